@@ -1,0 +1,165 @@
+"""The one protocol that every game follows.
+
+A hand is a series of steps, and a step asks one or more seats for a move. Whoever hosts the hand
+keeps the answers until all are in, so a half-finished sealed step is never part of a state.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from engine.chance import Chance
+from engine.reading import BadInput, number_between, slug, whole_number
+
+Move = int | str
+State = TypeVar("State")
+
+
+@dataclass(frozen=True)
+class Ask:
+    """What one seat may do now: the only source of legality, of buttons and of prompts."""
+
+    verb: str
+    """The command that carries a typed answer: `bet` or `pick`."""
+    moves: Sequence[Move]
+    default: Move | None
+    """Played when time runs out. None means a draw from the equilibrium, made by the host."""
+    quick: Mapping[str, Move]
+    """The usual moves, by button label."""
+    prompt: str
+    """A sentence that tells a person what is legal."""
+    words: Mapping[str, Move] = field(default_factory=dict)
+    """Other things that people type for a move."""
+
+    def allows(self, move: Move) -> bool:
+        if isinstance(self.moves, range) and not isinstance(move, int):
+            return False  # A range would compare a word with each of its numbers.
+        return move in self.moves
+
+    def read(self, text: str) -> Move:
+        """The legal move that a person means by `text`."""
+        move: Move | None = whole_number(text)
+        if move is None and not any(letter.isdigit() for letter in text):
+            named = {slug(word): meant for word, meant in self.words.items()}
+            move = named.get(slug(text))
+        if move is None or not self.allows(move):
+            raise BadInput(f"That is not a move here. {self.prompt}")
+        return move
+
+
+class Step(NamedTuple):
+    asks: Mapping[int, Ask]
+    pace: float | None = None
+    """Seconds. A paced step always runs this long, and hides who has answered."""
+
+
+class Result(NamedTuple):
+    payoffs: tuple[int, ...]
+    winners: tuple[int, ...]
+    house: int = 0
+    """With the payoffs, this sums to zero."""
+
+
+class View(NamedTuple):
+    """All that one seat, or the public, may know. It shows nothing that it does not name."""
+
+    seat: int | None
+    hands: tuple[int | None, ...]
+    """One for each seat: None where it is hidden, or where there is none."""
+    actions: tuple[tuple[int, Move], ...] = ()
+    """The (seat, move) pairs made public so far."""
+
+    @property
+    def hand(self) -> int | None:
+        return None if self.seat is None else self.hands[self.seat]
+
+    @property
+    def line(self) -> str:
+        """The key of this point in a policy."""
+        return " ".join([str(move) for _, move in self.actions])
+
+
+class Game(ABC, Generic[State]):
+    """A game is a frozen dataclass whose fields are its options (see `engine.options`)."""
+
+    key: ClassVar[str]
+    title: ClassVar[str]
+    pitch: ClassVar[str]
+    """One line, for lists of games."""
+    seat_range: ClassVar[range]
+    default_seats: ClassVar[int]
+    unit_name: ClassVar[str]
+    round_hands: ClassVar[int] = 1
+    """Hands that are staked together, with the seats rotated after each."""
+    rules_version: ClassVar[int] = 1
+    """Raise it with any change that would replay a stored hand differently."""
+
+    @property
+    @abstractmethod
+    def unit(self) -> int:
+        """The chips in which values and exploitability are counted."""
+
+    @property
+    def hand_values(self) -> int:
+        """A private hand is an integer below this."""
+        return 1
+
+    @abstractmethod
+    def most_at_stake(self) -> int:
+        """The most that a seat can lose in one hand."""
+
+    @abstractmethod
+    def deal(self, seats: int, chance: Chance) -> State:
+        """Makes every draw that the hand could need."""
+
+    @abstractmethod
+    def next_step(self, state: State) -> Step | Result: ...
+
+    @abstractmethod
+    def advance(self, state: State, moves: Mapping[int, Move]) -> State:
+        """`moves` holds a legal answer to each ask of the current step."""
+
+    @abstractmethod
+    def view(self, state: State, seat: int | None) -> View: ...
+
+    @abstractmethod
+    def rules(self) -> tuple[str, str, str]:
+        """The rules in three lines, with this table's numbers."""
+
+    @abstractmethod
+    def example(self) -> str: ...
+
+    @abstractmethod
+    def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
+        """Who won a finished hand, and why."""
+
+    def hand_text(self, hand: int) -> str:
+        return str(hand)
+
+    def hand_hint(self, hand: int) -> str:
+        """How good a hand is, for its owner."""
+        return ""
+
+    def move_text(self, move: Move) -> str:
+        """A move as it reads after a name: `bet 40`."""
+        return str(move)
+
+    def round_stake(self) -> int:
+        return self.most_at_stake() * self.round_hands
+
+    def check_seats(self, seats: int | str) -> int:
+        return number_between("seats", seats, self.seat_range[0], self.seat_range[-1])
+
+
+AnyGame = Game[Any]
+
+
+def replay(
+    game: Game[State], seats: int, seed: bytes, steps: Sequence[Mapping[int, Move]]
+) -> State:
+    """The state after the given complete steps."""
+    state = game.deal(seats, Chance(seed))
+    for moves in steps:
+        state = game.advance(state, moves)
+    return state

@@ -1,0 +1,60 @@
+"""What the betting games share: hands, ladders of bets and split pots."""
+
+from collections.abc import Sequence
+
+from engine.chance import Chance
+from engine.game import Result
+from engine.reading import BadInput
+
+HAND_VALUES = 10_000
+
+
+def deal_hands(seats: int, values: int, chance: Chance) -> tuple[int, ...]:
+    return tuple([chance.below(values, f"hand {seat}") for seat in range(seats)])
+
+
+def own_hand(hands: Sequence[int], seat: int | None) -> tuple[int | None, ...]:
+    return tuple([hand if holder == seat else None for holder, hand in enumerate(hands)])
+
+
+def decimal(hand: int) -> str:
+    """A hand is shown whole, so that hands which look equal are equal."""
+    return f"0.{hand:04d}"
+
+
+def beats(weaker: int, values: int) -> str:
+    return f"beats {100 * weaker // values}% of hands"
+
+
+def ladder(ante: int, stack: int, step: int, *, most_antes: int, most_bets: int) -> tuple[int, ...]:
+    """The legal bets, from the ante to all-in."""
+    if not ante < stack <= ante * most_antes:
+        raise BadInput(
+            f"`stack` must be above `ante` and at most {most_antes} antes: with ante {ante:,}, "
+            f"from {ante + 1:,} to {ante * most_antes:,}."
+        )
+    below_all_in = range(ante, stack, step)
+    if len(below_all_in) >= most_bets:
+        least_step = -((ante - stack) // (most_bets - 1))
+        raise BadInput(
+            f"That makes {len(below_all_in) + 1:,} different bets, and the most is {most_bets:,}. "
+            f"Use `step={least_step}` or more, or a smaller stack."
+        )
+    return (*below_all_in, stack)
+
+
+def award(bets: Sequence[int], winners: Sequence[int], luck: int) -> Result:
+    """Splits the pot evenly. Each odd chip goes to a different winner, drawn with `luck`."""
+    share, odd_chips = divmod(sum(bets), len(winners))
+    payoffs = [-bet for bet in bets]
+    for seat in winners:
+        payoffs[seat] += share
+    candidates = list(winners)
+    for _ in range(odd_chips):
+        luck, index = divmod(luck, len(candidates))
+        payoffs[candidates.pop(index)] += 1
+    return Result(tuple(payoffs), tuple(winners))
+
+
+def listed(words: Sequence[str]) -> str:
+    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"

@@ -1,0 +1,97 @@
+"""Smallest number: the lowest number that only one seat picked wins."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from engine import options
+from engine.chance import Chance
+from engine.game import Ask, Game, Move, Result, Step, View
+from engine.games import pots
+
+LARGEST_PICK = 1_000_000
+
+
+class Picks(NamedTuple):
+    seats: int
+    numbers: tuple[int, ...] = ()
+
+
+def smallest_unique(numbers: Sequence[int]) -> int | None:
+    return min((number for number, times in Counter(numbers).items() if times == 1), default=None)
+
+
+@dataclass(frozen=True)
+class SmallestNumber(Game[Picks]):
+    stake: int = options.number(10, "what each loser pays the winner")
+
+    key = "smallest-number"
+    title = "Smallest number"
+    pitch = "Pick the smallest number that nobody else picks."
+    seat_range = range(3, 26)
+    default_seats = 3
+    unit_name = "stake"
+
+    @cached_property
+    def ask(self) -> Ask:
+        return Ask(
+            verb="pick",
+            moves=range(1, LARGEST_PICK + 1),
+            default=None,
+            quick={str(number): number for number in range(1, 6)},
+            prompt=f"Pick a whole number from 1 to {LARGEST_PICK:,}.",
+            words={"min": 1, "max": LARGEST_PICK},
+        )
+
+    @property
+    def unit(self) -> int:
+        return self.stake
+
+    def most_at_stake(self) -> int:
+        return self.stake
+
+    def deal(self, seats: int, chance: Chance) -> Picks:
+        return Picks(seats)
+
+    def next_step(self, state: Picks) -> Step | Result:
+        if not state.numbers:
+            return Step(dict.fromkeys(range(state.seats), self.ask))
+        winning = smallest_unique(state.numbers)
+        if winning is None:
+            return Result((0,) * state.seats, ())
+        return pots.award([self.stake] * state.seats, [state.numbers.index(winning)], luck=0)
+
+    def advance(self, state: Picks, moves: Mapping[int, Move]) -> Picks:
+        return Picks(state.seats, tuple([int(moves[seat]) for seat in range(state.seats)]))
+
+    def view(self, state: Picks, seat: int | None) -> View:
+        return View(seat, (None,) * state.seats, tuple(enumerate(state.numbers)))
+
+    def rules(self) -> tuple[str, str, str]:
+        return (
+            "Everyone picks a whole number, 1 or more, in secret.",
+            "The smallest number that **only one** player picked wins.",
+            f"The winner takes {self.stake:,} from each other player. "
+            "If every number is shared, nobody pays.",
+        )
+
+    def example(self) -> str:
+        return "The picks are 1, 1 and 4. The two 1s cancel out, so 4 wins."
+
+    def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
+        if not result.winners:
+            return "Nobody wins: every number was picked more than once, so no chips move."
+        (winner,) = result.winners
+        numbers = [int(number) for _, number in view.actions]
+        shared = [f"{number:,}" for number in sorted(set(numbers)) if number < numbers[winner]]
+        why = (
+            f"more than one player picked {pots.listed(shared)}, so it is the smallest left"
+            if shared
+            else "the smallest number, and nobody else picked it"
+        )
+        return f"{names[winner]} wins with {numbers[winner]:,}: {why}."
+
+    def move_text(self, move: Move) -> str:
+        return f"picked {move:,}"

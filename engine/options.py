@@ -1,0 +1,77 @@
+"""Declares a game's options, and reads them from text such as `ante=5 stack=50`."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, fields
+from functools import partial
+from typing import Any
+
+from engine.game import AnyGame
+from engine.reading import BadInput, echo, number_between, one_of, tidy
+
+MOST_CHIPS = 1_000_000
+LONGEST_OPTIONS = 300
+
+# A value runs up to the next name, so that `stack=1,000` and `stack=50 chips` stay whole.
+_PAIR = re.compile(
+    r"-{0,2}(?P<name>[a-z]+)(?: ?[=:] ?| )"
+    r"(?P<value>\d{1,3}(?:[, ]\d{3})+(?: chips?)?|[^ ,;=:]+(?: chips?)?)(?:[ ,;]+|$)"
+)
+
+
+@dataclass(frozen=True)
+class Option:
+    help: str
+    read: Callable[[str, str], Any]
+    """From the option's name and the typed value."""
+    examples: tuple[str, ...]
+
+
+def option(default: Any, spec: Option) -> Any:
+    return field(default=default, metadata={"option": spec})
+
+
+def number(default: int | None, help: str, *, least: int = 1, most: int = MOST_CHIPS) -> Any:
+    """A whole-number option."""
+    examples = tuple(str(default * times) for times in (1, 2, 5)) if default else (str(most),)
+    legal = tuple(value for value in examples if int(value) <= most)
+    return option(default, Option(help, partial(number_between, least=least, most=most), legal))
+
+
+def declared(rules: type[AnyGame]) -> dict[str, Option]:
+    return {each.name: each.metadata["option"] for each in fields(rules)}  # type: ignore[arg-type]
+
+
+def values(game: AnyGame) -> dict[str, int | bool | str]:
+    """The options that are set, as JSON holds them. `configure` reads them back."""
+    chosen = {name: getattr(game, name) for name in declared(type(game))}
+    return {
+        name: value if isinstance(value, int) else str(value)
+        for name, value in chosen.items()
+        if value is not None
+    }
+
+
+def as_text(game: AnyGame) -> str:
+    return " ".join(f"{name}={value}".lower() for name, value in values(game).items())
+
+
+def split(text: str) -> dict[str, str]:
+    if len(text) > LONGEST_OPTIONS:
+        raise BadInput(f"Options can be at most {LONGEST_OPTIONS} characters.")
+    rest = tidy(re.sub('["“”`]', "", text))
+    pairs: dict[str, str] = {}
+    while rest:
+        match = _PAIR.match(rest)
+        if not match:
+            raise BadInput(f"I cannot read {echo(rest)}. Write options like `ante=5 stack=50`.")
+        if pairs.setdefault(match["name"], match["value"]) != match["value"]:
+            raise BadInput(f"{echo(match['name'])} is given twice. Keep one of them.")
+        rest = rest[match.end() :]
+    return pairs
+
+
+def configure(rules: type[AnyGame], given: Mapping[str, object]) -> AnyGame:
+    specs = declared(rules)
+    named = {one_of(f"{rules.key} option", name, specs): value for name, value in given.items()}
+    return rules(**{name: specs[name].read(name, str(value)) for name, value in named.items()})
