@@ -1,0 +1,1 @@
+"""Everything around the engine: storage, services, screens, Discord and the command line."""

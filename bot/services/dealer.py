@@ -1,0 +1,218 @@
+"""Runs a locked table: deals, moves each hand on as far as it can go, settles and closes."""
+
+from itertools import cycle
+from typing import Any
+
+from sqlalchemy import select, update
+
+from bot.services import hands, ledger, stakes
+from bot.services.hands import Hand, HandStatus, Played, Player
+from bot.services.tables import Ending, Phase, Sitter, Status, Table, touch
+from bot.services.transaction import Tx
+from bot.storage import schema
+from engine.chance import Chance, hand_seed
+from engine.game import Ask, Move, Result, Step
+from engine.opponents import follow
+
+PAUSE_SECONDS = 4
+IDLE_SECONDS = 600
+LAST_CALL_SECONDS = 10
+MISSES_TO_SIT_OUT = 2
+
+
+def deal(tx: Tx, table: Table) -> None:
+    """Starts the next hand, if there is anyone to play it."""
+    for sitter in table.sitters:
+        sitter.skips_pause = False
+    if _mid_round(table):
+        (hand,) = hands.numbered(tx, table.id, table.hand_number + 1)
+    else:
+        _sit_out_the_short(tx, table)
+        if not table.seated:
+            _wait(tx, table, Phase.IDLE, max(IDLE_SECONDS, table.terms.timer or 0))
+            return
+        hand = _stake_round(tx, table)
+    table.hand_number = hand.number
+    play_on(tx, table, hand, fresh=True)
+
+
+def current_hand(tx: Tx, table: Table) -> Hand:
+    (hand,) = hands.numbered(tx, table.id, table.hand_number)
+    if hand.rules_version != table.terms.game.rules_version:
+        raise RuntimeError(f"Hand {hand.id} was dealt under other rules.")
+    return hand
+
+
+def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool = False) -> None:
+    """Answers for bots and the absent, and advances until the hand needs a person or is over.
+
+    `fresh`: the step has no deadline yet. `late`: its deadline has passed.
+    """
+    game = table.terms.game
+    state, stored_step = hand.state(game), hand.step
+    while isinstance(step := game.next_step(state), Step):
+        waiting = _answer_for_others(tx, table, hand, state, step, late)
+        if waiting or (step.pace and table.seated and not late):
+            if hand.step != stored_step:
+                hands.save_step(tx, hand)
+            if fresh:
+                open_step(tx, table, step.pace or table.terms.timer, nudge=not step.pace)
+            if table.ending or (waiting and all(sitter.kicked for sitter in waiting)):
+                _last_call(tx, table)
+            return
+        state = game.advance(state, hand.answers(hand.step))
+        hand.step += 1
+        fresh, late = True, False
+    _finish_hand(tx, table, hand, step)
+
+
+def open_step(tx: Tx, table: Table, seconds: float | None, *, nudge: bool) -> None:
+    _wait(tx, table, Phase.HAND, seconds or 0)
+    if nudge and seconds and table.due_at:
+        table.nudge_at = table.due_at - max(5, seconds / 3)
+
+
+def reconsider(tx: Tx, table: Table) -> None:
+    """After someone comes or goes: does whatever the table no longer needs to wait for."""
+    pass_the_host(tx, table)
+    if table.phase == Phase.HAND:
+        play_on(tx, table, current_hand(tx, table))
+    elif table.phase != Phase.CLOSED and not _close_if_over(table):
+        all_skip = table.phase == Phase.PAUSE and all(each.skips_pause for each in table.seated)
+        if all_skip or (table.phase == Phase.IDLE and table.seated):
+            deal(tx, table)
+
+
+def pass_the_host(tx: Tx, table: Table) -> None:
+    able = [sitter for sitter in table.seated or table.present if not sitter.kicked]
+    if able and all(sitter.member_id != table.host_id for sitter in able):
+        table.host_id, table.host_seen_at = able[0].member_id, tx.now
+
+
+def close(table: Table, ending: str) -> None:
+    table.phase, table.ending = Phase.CLOSED, ending
+    table.due_at = table.nudge_at = None
+    for sitter in table.sitters:
+        sitter.status = Status.LEFT
+
+
+def refund_and_close(tx: Tx, table_id: int, ending: Ending) -> None:
+    """Reads neither the game nor its options, so that it works on a table that is broken."""
+    tables, sitters = schema.tables, schema.sitters
+    touch(tx, table_id)
+    book = tx.run(
+        update(tables)
+        .where(tables.c.id == table_id, tables.c.phase != Phase.CLOSED)
+        .values(phase=Phase.CLOSED, ending=ending, due_at=None, nudge_at=None)
+        .returning(tables.c.book)
+    ).scalar()
+    tx.run(update(sitters).where(sitters.c.table_id == table_id).values(status=Status.LEFT))
+    unsettled = select(schema.hands).filter_by(table_id=table_id, status=HandStatus.OPEN)
+    for hand in hands.load(tx, unsettled):
+        stakes.refund(tx, book, hand)
+
+
+def _mid_round(table: Table) -> bool:
+    return table.hand_number % table.terms.game.round_hands != 0
+
+
+def _wait(tx: Tx, table: Table, phase: Phase, seconds: float) -> None:
+    table.phase, table.nudge_at = phase, None
+    table.due_at = tx.now + seconds if table.terms.timer else None
+
+
+def _last_call(tx: Tx, table: Table) -> None:
+    """Defaults at once would let a host win by betting and then kicking, or ending the table."""
+    if table.due_at and table.due_at > tx.now + LAST_CALL_SECONDS:
+        table.due_at = tx.now + LAST_CALL_SECONDS
+        table.nudge_at = table.nudge_at and tx.now
+
+
+def _stake_round(tx: Tx, table: Table) -> Hand:
+    """Creates and stakes all the hands of a round, so that nobody leaves after the good seat."""
+    terms = table.terms
+    players = [Player(sitter.member_id) for sitter in table.seated]
+    empty_seats = terms.seats_for(len(players)) - len(players)
+    numbered = terms.seats_for(1) > 2
+    for nth, bot in zip(range(1, empty_seats + 1), cycle(terms.bots)):
+        players.append(Player(None, bot, nth if numbered else 0))
+    staked = []
+    for turn in range(terms.game.round_hands):
+        number = table.hand_number + 1 + turn
+        seed = hand_seed(table.secret, table.public_values.split(), number)
+        rotated = players[turn:] + players[:turn]
+        staked.append(hands.create(tx, table.id, number, terms.game, seed, rotated))
+        stakes.hold(tx, table, staked[-1])
+    return staked[0]
+
+
+def _answer_for_others(
+    tx: Tx, table: Table, hand: Hand, state: Any, step: Step, late: bool
+) -> list[Sitter]:
+    """Moves for bots, the absent and the late. Returns the people who are still to move."""
+    answers, waiting = {}, []
+    for seat, ask in step.asks.items():
+        if seat in hand.moves[hand.step]:
+            continue
+        sitter = table.sitter(hand.players[seat].member_id)
+        if sitter is None:
+            answers[seat] = Played(_nash_move(tx, table, hand, state, seat, ask))
+        elif sitter.status == Status.SEATED and not late:
+            waiting.append(sitter)
+        else:
+            move = ask.default or _nash_move(tx, table, hand, state, seat, ask)
+            answers[seat] = Played(move, by_default=True)
+            if sitter.status == Status.SEATED and not step.pace:
+                sitter.misses += 1
+                if sitter.misses >= MISSES_TO_SIT_OUT:
+                    sitter.status = Status.AWAY
+    hands.record(tx, hand, answers)
+    return waiting
+
+
+def _nash_move(tx: Tx, table: Table, hand: Hand, state: Any, seat: int, ask: Ask) -> Move:
+    game = table.terms.game
+    policy = tx.policies.get(game, len(hand.players), wanted_by=table.host_id)
+    fraction = Chance(hand.seed).fraction(f"move {hand.step} {seat}")
+    return follow(policy, game, game.view(state, seat), ask, fraction)
+
+
+def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
+    stakes.settle(tx, table, hand, result)
+    _wait(tx, table, Phase.PAUSE, PAUSE_SECONDS)
+    if not _mid_round(table):
+        for sitter in table.sitters:
+            if sitter.kicked:
+                sitter.status = Status.LEFT
+        if _close_if_over(table):
+            return
+        _sit_out_the_short(tx, table)  # Now, so that they can rebuy during the pause.
+    pass_the_host(tx, table)
+    if not table.seated:
+        deal(tx, table)  # Nobody is watching: play out the round, or go idle.
+
+
+def _close_if_over(table: Table) -> bool:
+    if _mid_round(table):
+        return False
+    if table.hand_number >= table.terms.hands:
+        close(table, Ending.FINISHED)
+    elif table.ending or not table.present:
+        close(table, table.ending or Ending.DESERTED)
+    return table.phase == Phase.CLOSED
+
+
+def _sit_out_the_short(tx: Tx, table: Table) -> None:
+    if table.book:
+        balances = ledger.balances(tx, table.book, [each.member_id for each in table.seated])
+        for sitter in table.seated:
+            if balances[sitter.member_id] < table.terms.game.round_stake():
+                sitter.status = Status.SHORT
+        pass_the_host(tx, table)
+
+
+def holds_stake_of(tx: Tx, table: Table, member_id: int) -> bool:
+    """Whether a member is in the hand in play, or in the rest of its round."""
+    if table.phase != Phase.HAND and not _mid_round(table):
+        return False
+    return current_hand(tx, table).seat_of(member_id) is not None

@@ -1,0 +1,172 @@
+"""A hand as stored: its seed, its seats and its moves. Its state is rebuilt by replay."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, bindparam, insert, select, update
+
+from bot.services.transaction import Tx
+from bot.storage.database import upsert
+from bot.storage.schema import hand_seats, hands, members, moves, people
+from engine.game import AnyGame, Move, replay
+
+
+class HandStatus(StrEnum):
+    OPEN = "open"  # Its stakes are in escrow.
+    SETTLED = "settled"
+    REFUNDED = "refunded"
+
+
+class Player(NamedTuple):
+    member_id: int | None
+    bot: str | None = None
+    bot_number: int = 0
+    """Tells a table's bots apart. 0 if there is only one."""
+    name: str | None = None
+    user: str | None = None
+
+
+class Played(NamedTuple):
+    move: Move
+    by_default: bool = False
+
+
+@dataclass
+class Hand:
+    id: int
+    table_id: int
+    number: int
+    rules_version: int
+    seed: bytes = field(repr=False)
+    status: str
+    step: int
+    stake: int
+    house: int | None
+    ended_at: float | None
+    players: list[Player] = field(default_factory=list)
+    payoffs: list[int] = field(default_factory=list)
+    moves: defaultdict[int, dict[int, Played]] = field(
+        default_factory=lambda: defaultdict(dict), repr=False
+    )
+    """By step, then seat."""
+
+    def seat_of(self, member_id: int) -> int | None:
+        seats = (seat for seat, each in enumerate(self.players) if each.member_id == member_id)
+        return next(seats, None)
+
+    def answers(self, step: int) -> dict[int, Move]:
+        return {seat: played.move for seat, played in self.moves[step].items()}
+
+    def moves_of(self, seat: int) -> list[Move]:
+        return [
+            self.moves[step][seat].move for step in range(self.step) if seat in self.moves[step]
+        ]
+
+    def state(self, game: AnyGame) -> Any:
+        steps = [self.answers(step) for step in range(self.step)]
+        return replay(game, len(self.players), self.seed, steps)
+
+
+_NUMBERED = (
+    select(hands)
+    .where(hands.c.table_id == bindparam("table"))
+    .where(hands.c.number.between(bindparam("first"), bindparam("last")))
+    .order_by(hands.c.number)
+)
+_SEATS = (
+    select(hand_seats, members.c.name, people.c.user)
+    .select_from(hand_seats.outerjoin(members).outerjoin(people))
+    .where(hand_seats.c.hand_id.in_(bindparam("ids", expanding=True)))
+    .order_by(hand_seats.c.hand_id, hand_seats.c.seat)
+)
+_MOVES = select(moves).where(moves.c.hand_id.in_(bindparam("ids", expanding=True)))
+_SAVE = update(hands).where(hands.c.id == bindparam("hand"))
+_SAVE_PAYOFF = update(hand_seats).where(
+    hand_seats.c.hand_id == bindparam("hand"), hand_seats.c.seat == bindparam("at")
+)
+
+
+def load(tx: Tx, query: Select[Any], parameters: Any = None) -> list[Hand]:
+    """`query` selects whole rows of `hands`."""
+    found = {row.id: Hand(*row) for row in tx.run(query, parameters)}
+    if found:
+        ids = {"ids": list(found)}
+        for row in tx.run(_SEATS, ids):
+            hand = found[row.hand_id]
+            hand.players.append(Player(row.member_id, row.bot, row.bot_number, row.name, row.user))
+            hand.payoffs.append(row.payoff or 0)
+        for hand_id, step, seat, text, by_default in tx.run(_MOVES, ids):
+            move = int(text) if text.isdigit() else text
+            found[hand_id].moves[step][seat] = Played(move, by_default)
+    return list(found.values())
+
+
+def numbered(tx: Tx, table_id: int, first: int, last: int | None = None) -> list[Hand]:
+    return load(tx, _NUMBERED, {"table": table_id, "first": first, "last": last or first})
+
+
+def create(
+    tx: Tx, table_id: int, number: int, game: AnyGame, seed: bytes, players: Sequence[Player]
+) -> Hand:
+    row = tx.run(
+        insert(hands).returning(hands),
+        {
+            "table_id": table_id,
+            "number": number,
+            "rules_version": game.rules_version,
+            "seed": seed,
+            "status": HandStatus.OPEN,
+            "step": 0,
+            "stake": game.most_at_stake(),
+        },
+    ).one()
+    tx.run(
+        insert(hand_seats),
+        [
+            {"hand_id": row.id, "seat": seat, "member_id": member, "bot": bot, "bot_number": nth}
+            for seat, (member, bot, nth, *_) in enumerate(players)
+        ],
+    )
+    return Hand(**row._asdict(), players=list(players))
+
+
+def record(tx: Tx, hand: Hand, answers: Mapping[int, Played]) -> None:
+    """Stores answers to the current step. A seat's later answer replaces its earlier one."""
+    if not answers:
+        return
+    hand.moves[hand.step].update(answers)
+    add = upsert(tx.connection, moves)
+    tx.run(
+        add.on_conflict_do_update(
+            index_elements=["hand_id", "step", "seat"],
+            set_={"move": add.excluded.move, "by_default": add.excluded.by_default},
+        ),
+        [
+            {
+                "hand_id": hand.id,
+                "step": hand.step,
+                "seat": seat,
+                "move": str(move),
+                "by_default": by,
+            }
+            for seat, (move, by) in answers.items()
+        ],
+    )
+
+
+def save_step(tx: Tx, hand: Hand) -> None:
+    tx.run(_SAVE, {"hand": hand.id, "step": hand.step})
+
+
+def finish(tx: Tx, hand: Hand, status: HandStatus, payoffs: Sequence[int], house: int) -> None:
+    """Payoffs are stored, not replayed, so that a later change of rules never rewrites them."""
+    hand.status, hand.payoffs, hand.house, hand.ended_at = status, list(payoffs), house, tx.now
+    ending = {"status": status, "step": hand.step, "house": house, "ended_at": tx.now}
+    tx.run(_SAVE, {"hand": hand.id, **ending})
+    tx.run(
+        _SAVE_PAYOFF,
+        [{"hand": hand.id, "at": seat, "payoff": payoff} for seat, payoff in enumerate(payoffs)],
+    )

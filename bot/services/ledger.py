@@ -1,0 +1,115 @@
+"""Double-entry chips. Nothing else writes a balance or a transfer."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select, update
+
+from bot.services.transaction import Refusal, Tx
+from bot.storage.database import upsert
+from bot.storage.schema import accounts, transfers
+
+# Far enough below 2^63 that no sum of balances can overflow.
+LARGEST_TRANSFER = 1_000_000_000
+
+
+class Account(NamedTuple):
+    kind: str
+    owner: int = 0
+
+
+HOUSE = Account("house")
+MINT = Account("mint")
+
+
+def wallet(member_id: int) -> Account:
+    return Account("member", member_id)
+
+
+def escrow(table_id: int) -> Account:
+    return Account("escrow", table_id)
+
+
+def guild_book(guild_id: int) -> str:
+    return f"guild:{guild_id}"
+
+
+class Transfer(NamedTuple):
+    source: Account
+    target: Account
+    amount: int
+
+
+_ADD = (
+    update(accounts)
+    .where(
+        accounts.c.book == bindparam("in_book"),
+        accounts.c.kind == bindparam("of_kind"),
+        accounts.c.owner == bindparam("of_owner"),
+    )
+    .values(balance=accounts.c.balance + bindparam("change"))
+)
+
+
+def post(tx: Tx, book: str, wanted: Mapping[str, Transfer]) -> bool:
+    """Makes each transfer whose key is new, and says whether there was one.
+
+    A key is made from the transfer's cause, so a repeat does nothing. The store itself refuses
+    an overdraft, which undoes the transaction.
+    """
+    if any(transfer.amount > LARGEST_TRANSFER for transfer in wanted.values()):
+        raise Refusal(f"At most {LARGEST_TRANSFER:,} chips can move at once.")
+    rows = [
+        {
+            "key": key,
+            "book": book,
+            "source_kind": source.kind,
+            "source_owner": source.owner,
+            "target_kind": target.kind,
+            "target_owner": target.owner,
+            "amount": amount,
+            "made_at": tx.now,
+        }
+        for key, (source, target, amount) in wanted.items()
+        if amount
+    ]
+    if not rows:
+        return False
+    record = upsert(tx.connection, transfers).on_conflict_do_nothing().returning(transfers.c.key)
+    changes: Counter[Account] = Counter()
+    for key in tx.run(record, rows).scalars().all():
+        changes[wanted[key].source] -= wanted[key].amount
+        changes[wanted[key].target] += wanted[key].amount
+    if not changes:
+        return False
+    ordered = sorted(changes)  # One order for everyone, so that two writers cannot deadlock.
+    tx.run(
+        upsert(tx.connection, accounts).on_conflict_do_nothing(),
+        [{"book": book, "kind": kind, "owner": owner, "balance": 0} for kind, owner in ordered],
+    )
+    tx.run(
+        _ADD,
+        [
+            {"in_book": book, "of_kind": each.kind, "of_owner": each.owner, "change": changes[each]}
+            for each in ordered
+        ],
+    )
+    return True
+
+
+def balances(tx: Tx, book: str, member_ids: Collection[int]) -> Counter[int]:
+    rows = tx.run(
+        select(accounts.c.owner, accounts.c.balance).where(
+            accounts.c.book == book, accounts.c.kind == "member", accounts.c.owner.in_(member_ids)
+        )
+    )
+    return Counter({row.owner: row.balance for row in rows})
+
+
+def balance(tx: Tx, book: str, member_id: int) -> int:
+    return balances(tx, book, [member_id])[member_id]
+
+
+def was_posted(tx: Tx, key: str) -> bool:
+    return tx.run(select(transfers.c.key).where(transfers.c.key == key)).first() is not None

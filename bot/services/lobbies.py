@@ -1,0 +1,128 @@
+"""Before the first deal: opening a table, changing its terms, starting, and rematches."""
+
+import secrets
+
+from sqlalchemy import insert
+
+from bot.services import dealer, seating, tables
+from bot.services.members import Caller, member_of
+from bot.services.tables import Phase, Status, Table
+from bot.services.terms import Terms
+from bot.services.transaction import Refusal, Tx, moment
+from bot.storage import schema
+
+HOST_PATIENCE_SECONDS = 120
+
+
+def open_table(
+    tx: Tx,
+    caller: Caller,
+    channel_id: int | None,
+    terms: Terms,
+    *,
+    guild_id: int | None = None,
+    known_secret: bytes | None = None,
+) -> int:
+    """Opens a lobby with the caller seated. A known secret makes it a practice table."""
+    host = member_of(tx, caller, guild_id)
+    if known_secret is None:
+        _check_stake(tx, terms)
+    table_id: int = tx.run(
+        insert(schema.tables).returning(schema.tables.c.id),
+        {
+            **tables.terms_columns(terms),
+            "guild_id": host.guild_id,
+            "channel_id": channel_id,
+            "host_id": host.id,
+            "host_seen_at": tx.now,
+            "terms_version": 1,
+            "book": None if known_secret else host.book,
+            "secret": known_secret or secrets.token_bytes(32),
+            "public_values": "",
+            "phase": Phase.LOBBY,
+            "hand_number": 0,
+            "revision": 0,
+            "shown_revision": 0,
+        },
+    ).scalar_one()
+    with tables.locked(tx, table_id) as table:
+        seating.seat(tx, caller, table)
+    return table_id
+
+
+def terms_to_change(tx: Tx, caller: Caller, table_id: int) -> Terms:
+    table = tables.load(tx, table_id, caller)
+    _check_may_change(caller, table)
+    return table.terms
+
+
+def change_terms(tx: Tx, caller: Caller, table_id: int, terms: Terms) -> None:
+    """Everyone else sits out until they say yes again."""
+    with tables.locked(tx, table_id, caller) as table:
+        _check_may_change(caller, table)
+        table.host_seen_at = tx.now
+        seating.keep_lobby_open(tx, table)
+        if terms == table.terms:
+            return
+        if len(table.seated) > terms.most_people:
+            raise Refusal(f"{len(table.seated)} people are seated, so keep that many seats.")
+        _check_stake(tx, terms)
+        table.terms, table.terms_version = terms, table.terms_version + 1
+        seating.check_cover(tx, table, member_of(tx, caller, table.guild_id))
+        for sitter in table.present:
+            sitter.status = Status.SEATED if sitter.user == caller.user else Status.UNAGREED
+
+
+def start(tx: Tx, caller: Caller, table_id: int) -> None:
+    with tables.locked(tx, table_id, caller) as table:
+        _check_lobby(table)
+        sitter = table.sitter_for(caller.user)
+        if sitter is None or sitter.status != Status.SEATED:
+            raise Refusal("Press **Join** first.")
+        free_for_all = table.host_seen_at + HOST_PATIENCE_SECONDS
+        if sitter.member_id != table.host_id and tx.now < free_for_all:
+            raise Refusal(
+                "Only the host can start the table. If they stay silent, press **Start** again "
+                f"{moment(free_for_all)} to take over."
+            )
+        table.host_id = sitter.member_id
+        seating.add_public_value(table, caller)
+        dealer.deal(tx, table)
+
+
+def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
+    """Seats only the caller, at the follow-up table. Returns it, and whether it is new."""
+    with tables.locked(tx, table_id, caller) as old:
+        if old.phase != Phase.CLOSED:
+            raise Refusal("This table is still playing.")
+        if old.rematch_id is not None:
+            with tables.locked(tx, old.rematch_id) as table:
+                if table.phase != Phase.CLOSED:
+                    if table.terms != old.terms:
+                        raise Refusal("The rematch has new settings. Press **Join** on its lobby.")
+                    seating.seat(tx, caller, table)
+                    return table.id, False
+        old.rematch_id = open_table(tx, caller, old.channel_id, old.terms, guild_id=old.guild_id)
+        return old.rematch_id, True
+
+
+def _check_lobby(table: Table) -> None:
+    if table.phase == Phase.CLOSED:
+        raise Refusal(seating.CLOSED)
+    if table.phase != Phase.LOBBY:
+        raise Refusal("This table has already started.")
+
+
+def _check_may_change(caller: Caller, table: Table) -> None:
+    _check_lobby(table)
+    if not table.is_hosted_by(caller.user):
+        raise Refusal("Only the host can change this table. For your own DMs, use `/settings`.")
+
+
+def _check_stake(tx: Tx, terms: Terms) -> None:
+    stake = terms.game.round_stake()
+    if stake > tx.chips.stake_limit:
+        raise Refusal(
+            f"That puts {stake:,} chips at stake for each player, and the limit here is "
+            f"{tx.chips.stake_limit:,}. Choose smaller stakes."
+        )

@@ -1,0 +1,88 @@
+"""People, and their membership of each server. Both are made on first use."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import select, update
+
+from bot.services import ledger
+from bot.services.transaction import Refusal, Tx
+from bot.storage.database import upsert
+from bot.storage.schema import guilds, members, people
+
+TERMINAL_GUILD = 0
+
+
+@dataclass(frozen=True)
+class Caller:
+    """Who is asking, as the front end knows them."""
+
+    user: str
+    name: str
+    guild_id: int | None
+    """None in a DM."""
+    request_id: str
+    """Unique to this request, and on Discord not ours to choose."""
+    guild_name: str | None = None
+    is_moderator: bool = False
+
+
+@dataclass(frozen=True)
+class Member:
+    id: int
+    person_id: int
+    guild_id: int
+    guild_name: str
+    name: str
+
+    @property
+    def book(self) -> str:
+        return ledger.guild_book(self.guild_id)
+
+
+def person_of(tx: Tx, user: str) -> int:
+    """Also locks the person, so that their requests take turns."""
+    add = upsert(tx.connection, people).values(user=user, wants_dms=True)
+    locking = add.on_conflict_do_update(index_elements=["user"], set_={"user": user})
+    return int(tx.run(locking.returning(people.c.id)).scalar_one())
+
+
+def member_of(tx: Tx, caller: Caller, guild_id: int | None = None) -> Member:
+    """The caller in the given server, else the one they are in, else the last that they used."""
+    person_id = person_of(tx, caller.user)
+    if caller.guild_id is None:
+        return _known_member(tx, person_id, guild_id)
+    names = {"name": caller.guild_name or guilds.c.name}
+    guild_name = tx.run(
+        upsert(tx.connection, guilds)
+        .values(id=caller.guild_id, name=caller.guild_name or "your server")
+        .on_conflict_do_update(index_elements=["id"], set_=names)
+        .returning(guilds.c.name)
+    ).scalar_one()
+    seen = {"name": caller.name, "seen_at": tx.now}
+    member_id = tx.run(
+        upsert(tx.connection, members)
+        .values(guild_id=caller.guild_id, person_id=person_id, **seen)
+        .on_conflict_do_update(index_elements=["person_id", "guild_id"], set_=seen)
+        .returning(members.c.id)
+    ).scalar_one()
+    member = Member(member_id, person_id, caller.guild_id, guild_name, caller.name)
+    grant = ledger.Transfer(ledger.MINT, ledger.wallet(member.id), tx.chips.starting)
+    ledger.post(tx, member.book, {f"welcome:{member.id}": grant})
+    return member
+
+
+def _known_member(tx: Tx, person_id: int, guild_id: int | None) -> Member:
+    query = (
+        select(members.c.id, members.c.person_id, guilds.c.id, guilds.c.name, members.c.name)
+        .join(guilds)
+        .where(members.c.person_id == person_id)
+        .order_by(members.c.seen_at.desc())
+    )
+    row = tx.run(query if guild_id is None else query.where(guilds.c.id == guild_id)).first()
+    if row is None:
+        raise Refusal("Chips belong to a server. Use this command in one first.")
+    return Member(*row)
+
+
+def remember_dm_channel(tx: Tx, person_id: int, channel_id: int) -> None:
+    tx.run(update(people).where(people.c.id == person_id).values(dm_channel_id=channel_id))

@@ -1,0 +1,118 @@
+"""Where a table's screens are on Discord, how far they lag, and who can be sent a DM."""
+
+from collections.abc import Collection
+from dataclasses import asdict, dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, select, update
+
+from bot.services import tables
+from bot.services.members import Caller, person_of
+from bot.services.tables import Sitter
+from bot.services.transaction import Tx
+from bot.storage import schema
+from bot.storage.database import upsert
+from bot.storage.schema import messages, people
+
+# Refused DMs count toward Discord's limit on failed requests, so we stop trying for a while.
+DM_RETRY_SECONDS = 3_600
+
+
+class Kind(StrEnum):
+    TABLE = "table"
+    DM = "dm"
+    PRIVATE = "private"  # An ephemeral message, which only a live token can edit.
+    NUDGE = "nudge"
+
+
+class Place(NamedTuple):
+    table_id: int
+    member_id: int = 0
+    kind: str = Kind.TABLE
+
+
+@dataclass(frozen=True)
+class Message:
+    channel_id: int
+    message_id: int
+    token: str | None = field(default=None, repr=False)
+    """The newest interaction token that reaches it. A credential: never log or export it."""
+    token_expires_at: float = 0
+    is_original: bool = False
+    """Whether it is the token's own message, rather than a follow-up to it."""
+
+    def live_token(self, now: float) -> str | None:
+        return self.token if now < self.token_expires_at else None
+
+
+_OF_TABLE = select(messages).where(messages.c.table_id == bindparam("table"))
+
+
+def of_table(tx: Tx, table_id: int) -> dict[Place, Message]:
+    return {Place(*row[:3]): Message(*row[3:]) for row in tx.run(_OF_TABLE, {"table": table_id})}
+
+
+def remember(tx: Tx, place: Place, message: Message) -> int:
+    """Returns the table's revision from which this is the place's message."""
+    revision = tables.touch(tx, place.table_id)
+    if place.kind == Kind.TABLE:  # Someone can see it, so the channel is worth trying again.
+        tx.run(update(schema.tables).filter_by(id=place.table_id).values(trouble=None))
+    tx.run(
+        upsert(tx.connection, messages)
+        .values(**place._asdict(), **asdict(message))
+        .on_conflict_do_update(index_elements=Place._fields, set_=asdict(message))
+    )
+    return revision
+
+
+def forget(tx: Tx, place: Place, message: Message) -> None:
+    tx.run(delete(messages).filter_by(**place._asdict(), message_id=message.message_id))
+
+
+def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]) -> None:
+    """`finished` places will never change again, so their tokens need not be kept."""
+    columns = schema.tables.c
+    newest = tx.run(
+        update(schema.tables)
+        .where(columns.id == table_id, columns.shown_revision < revision)
+        .values(shown_revision=revision)
+        .returning(columns.revision)
+    ).scalar()
+    for place in finished if newest == revision else ():
+        tx.run(delete(messages).filter_by(**place._asdict()))
+
+
+def lagging_tables(tx: Tx) -> list[int]:
+    columns = schema.tables.c
+    query = select(columns.id).where(columns.shown_revision < columns.revision)
+    return list(tx.run(query.where(columns.channel_id.is_not(None))).scalars())
+
+
+def set_trouble(tx: Tx, table_id: int, permissions: str) -> int:
+    """Returns the table's revision from which it knows."""
+    with tables.locked(tx, table_id) as table:
+        table.trouble = permissions
+    return table.revision
+
+
+def takes_dms(sitter: Sitter, now: float) -> bool:
+    failed_lately = sitter.dms_failed_at and now < sitter.dms_failed_at + DM_RETRY_SECONDS
+    return sitter.wants_dms and not failed_lately
+
+
+def dm_refused(tx: Tx, table_id: int, person_id: int) -> int:
+    """Returns the table's revision from which it knows."""
+    revision = tables.touch(tx, table_id)
+    tx.run(update(people).where(people.c.id == person_id).values(dms_failed_at=tx.now))
+    return revision
+
+
+def dm_preference(tx: Tx, caller: Caller, wanted: bool | None = None) -> bool:
+    """Reads the setting, or changes it. Turning DMs on also tries closed ones again."""
+    this_person = people.c.id == person_of(tx, caller.user)
+    if wanted is not None:
+        tx.run(update(people).where(this_person).values(wants_dms=wanted, dms_failed_at=None))
+        if table_id := tables.table_of(tx, caller.user):
+            tables.touch(tx, table_id)
+    return bool(tx.run(select(people.c.wants_dms).where(this_person)).scalar_one())

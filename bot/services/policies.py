@@ -1,0 +1,55 @@
+"""Equilibria, solved off the event loop and kept for the next table that needs them."""
+
+import asyncio
+from collections import OrderedDict
+from concurrent.futures import ThreadPoolExecutor
+from weakref import WeakValueDictionary
+
+from engine.game import AnyGame
+from engine.solvers import solve
+from engine.solvers.policy import Policy
+
+MOST_BYTES = 96 * 2**20
+Key = tuple[AnyGame, int]
+
+
+class Unsolved(Exception):
+    """Leaves a transaction, which is tried again once the policy is ready."""
+
+    def __init__(self, key: Key, wanted_by: int) -> None:
+        self.key = key
+        self.wanted_by = wanted_by
+
+
+class Policies:
+    def __init__(self) -> None:
+        self._solved: OrderedDict[Key, Policy] = OrderedDict()
+        self._solver = ThreadPoolExecutor(1, thread_name_prefix="solver")
+        self._turns: WeakValueDictionary[Key | int, asyncio.Lock] = WeakValueDictionary()
+
+    def get(self, game: AnyGame, seats: int, wanted_by: int) -> Policy:
+        key = (game, seats)
+        if key not in self._solved:
+            raise Unsolved(key, wanted_by)
+        self._solved.move_to_end(key)
+        return self._solved[key]
+
+    async def prepare(self, need: Unsolved) -> None:
+        # A person has one place in the solver's queue, so nobody can fill it with odd tables.
+        async with self._turn(need.wanted_by), self._turn(need.key):
+            if need.key not in self._solved:
+                loop = asyncio.get_running_loop()
+                policy = await loop.run_in_executor(self._solver, solve, *need.key)
+                while (
+                    self._solved and sum(map(_size, [policy, *self._solved.values()])) > MOST_BYTES
+                ):
+                    self._solved.popitem(last=False)
+                self._solved[need.key] = policy
+
+    def _turn(self, name: Key | int) -> asyncio.Lock:
+        return self._turns.setdefault(name, asyncio.Lock())
+
+
+def _size(policy: Policy) -> int:
+    overhead = 10_000  # So that tiny policies cannot pile up without limit either.
+    return overhead + sum(node.rows.nbytes for node in policy.values())

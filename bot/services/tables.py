@@ -1,0 +1,194 @@
+"""A table and the people at it, as stored: loading, locking and saving."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Row, bindparam, insert, select, update
+
+from bot.services.members import Caller
+from bot.services.terms import Terms, stored_game
+from bot.services.transaction import Refusal, Tx
+from bot.storage.schema import members, people, sitters, tables
+from engine import options
+
+
+class Phase(StrEnum):
+    LOBBY = "lobby"
+    HAND = "hand"
+    PAUSE = "pause"  # A reveal is sinking in.
+    IDLE = "idle"  # Everyone is sitting out.
+    CLOSED = "closed"
+
+
+class Status(StrEnum):
+    SEATED = "seated"
+    AWAY = "away"  # Missed too many moves.
+    SHORT = "short"  # Cannot cover the stake.
+    UNAGREED = "unagreed"  # Has not accepted changed terms.
+    LEFT = "left"
+
+
+class Ending(StrEnum):
+    FINISHED = "finished"
+    ENDED = "ended"
+    DESERTED = "deserted"
+    EXPIRED = "expired"
+    REFUNDED = "refunded"
+    FAULT = "fault"
+
+
+@dataclass
+class Sitter:
+    member_id: int
+    person_id: int
+    position: int
+    status: str = Status.SEATED
+    kicked: bool = False
+    misses: int = 0
+    skips_pause: bool = False
+    # The rest is read from the member and the person.
+    user: str | None = None
+    name: str = ""
+    wants_dms: bool = True
+    dm_channel_id: int | None = None
+    dms_failed_at: float | None = None
+
+
+@dataclass
+class Table:
+    id: int
+    guild_id: int
+    channel_id: int | None
+    host_id: int
+    host_seen_at: float
+    terms: Terms
+    terms_version: int
+    book: str | None
+    """None at a practice table, where no chips move."""
+    secret: bytes = field(repr=False)
+    public_values: str
+    phase: str
+    hand_number: int
+    due_at: float | None
+    nudge_at: float | None
+    ending: str | None
+    """Why it closed, or why it will once the hand in play is over."""
+    trouble: str | None
+    """Permissions that its message lacks."""
+    rematch_id: int | None
+    revision: int
+    shown_revision: int
+    sitters: list[Sitter]
+
+    @property
+    def seated(self) -> list[Sitter]:
+        return [sitter for sitter in self.sitters if sitter.status == Status.SEATED]
+
+    @property
+    def present(self) -> list[Sitter]:
+        return [sitter for sitter in self.sitters if sitter.status != Status.LEFT]
+
+    def sitter(self, member_id: int | None) -> Sitter | None:
+        return next((each for each in self.sitters if each.member_id == member_id), None)
+
+    def sitter_for(self, user: str) -> Sitter | None:
+        return next((each for each in self.sitters if each.user == user), None)
+
+    def is_hosted_by(self, user: str) -> bool:
+        return any(each.user == user and each.member_id == self.host_id for each in self.present)
+
+
+_TERMS = ("game", "options", "seats", "hands", "timer", "bots")
+_SITTER_COLUMNS = [column for column in sitters.c if column.name != "table_id"]
+_BY_ID = tables.c.id == bindparam("table")
+_READ = select(tables).where(_BY_ID)
+_LOCK = update(tables).where(_BY_ID).values(revision=tables.c.revision + 1).returning(tables)
+_SAVE = update(tables).where(_BY_ID)
+_SAVE_SITTER = update(sitters).where(
+    sitters.c.table_id == bindparam("table"), sitters.c.member_id == bindparam("member")
+)
+_SITTERS = (
+    select(*_SITTER_COLUMNS, people.c.user, members.c.name)
+    .add_columns(people.c.wants_dms, people.c.dm_channel_id, people.c.dms_failed_at)
+    .join_from(sitters, members)
+    .join(people, people.c.id == sitters.c.person_id)
+    .where(sitters.c.table_id == bindparam("table"))
+    .order_by(sitters.c.position)
+)
+
+
+def terms_columns(terms: Terms) -> dict[str, Any]:
+    game = terms.game
+    stored = (game.key, options.as_text(game), terms.seats, terms.hands, terms.timer)
+    return dict(zip(_TERMS, (*stored, ",".join(terms.bots)), strict=True))
+
+
+def load(tx: Tx, table_id: int, caller: Caller | None = None) -> Table:
+    """For reading only. With a caller, refuses a table that they cannot know of."""
+    return _build(tx, tx.run(_READ, {"table": table_id}).first(), caller)
+
+
+@contextmanager
+def locked(tx: Tx, table_id: int, caller: Caller | None = None) -> Iterator[Table]:
+    """Yields the table, and saves what was changed in it.
+
+    Raising its revision is the lock, on SQLite and PostgreSQL alike, and is also what tells
+    delivery that its messages are out of date.
+    """
+    table = _build(tx, tx.run(_LOCK, {"table": table_id}).first(), caller)
+    tx.changed_tables.add(table_id)
+    before = dict(vars(table))
+    sitters_before = {sitter.member_id: _columns(sitter) for sitter in table.sitters}
+    yield table
+    changes = {name: value for name, value in vars(table).items() if value != before[name]}
+    if "terms" in changes:
+        changes |= terms_columns(changes.pop("terms"))
+    if changes:
+        tx.run(_SAVE, {"table": table_id, **changes})
+    for sitter in table.sitters:
+        columns = _columns(sitter)
+        if sitter.member_id not in sitters_before:
+            tx.run(insert(sitters), {"table_id": table_id, **columns})
+        elif columns != sitters_before[sitter.member_id]:
+            tx.run(_SAVE_SITTER, {"table": table_id, "member": sitter.member_id, **columns})
+
+
+def touch(tx: Tx, table_id: int) -> int:
+    """Marks a table's messages as out of date. Returns its new revision."""
+    tx.changed_tables.add(table_id)
+    return int(tx.run(_LOCK, {"table": table_id}).one().revision)
+
+
+def table_of(tx: Tx, user: str) -> int | None:
+    """Where a person sits. The store allows them one table, across all servers."""
+    query = (
+        select(sitters.c.table_id)
+        .join(people)
+        # Spelled out, since a database uses a partial index only for a literal that matches it.
+        .where(
+            people.c.user == user, sitters.c.status != bindparam("s", "left", literal_execute=True)
+        )
+    )
+    table_id: int | None = tx.run(query).scalar()
+    return table_id
+
+
+def _columns(sitter: Sitter) -> dict[str, Any]:
+    return {column.name: getattr(sitter, column.name) for column in _SITTER_COLUMNS}
+
+
+def _build(tx: Tx, row: Row[Any] | None, caller: Caller | None) -> Table:
+    gone = "That table is gone. Open a new one with `/play`."
+    if row is None:
+        raise Refusal(gone)
+    columns = row._asdict()
+    key, chosen, seats, hands, timer, bots = (columns.pop(name) for name in _TERMS)
+    terms = Terms(stored_game(key, chosen), seats, hands, timer, tuple(bots.split(",")))
+    seated = [Sitter(*each) for each in tx.run(_SITTERS, {"table": row.id})]
+    table = Table(**columns, terms=terms, sitters=seated)
+    if caller and caller.guild_id != table.guild_id and not table.sitter_for(caller.user):
+        raise Refusal(gone)
+    return table

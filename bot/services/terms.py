@@ -1,0 +1,73 @@
+"""What players agree to when they sit down, read from what the host typed."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from engine.game import AnyGame
+from engine.games import make_game
+from engine.opponents import NASH, OPPONENTS
+from engine.reading import LONGEST_WORD, number_between, one_of, tidy
+
+DEFAULT_HANDS, MOST_HANDS = 10, 100
+DEFAULT_TIMER, SHORTEST_TIMER, LONGEST_TIMER = 45, 10, 86_400
+
+_DURATION = re.compile(r"(\d+) ?(?:(s)(?:ecs?|econds?)?|(m)(?:ins?|inutes?)?|(h)(?:rs?|ours?)?)")
+_SECONDS = {"s": 1, "m": 60, "h": 3_600}
+
+
+@dataclass(frozen=True)
+class Terms:
+    game: AnyGame
+    seats: int | None = None
+    """None: people up to the game's maximum, and bots only up to its default."""
+    hands: int = DEFAULT_HANDS
+    timer: int | None = DEFAULT_TIMER
+    """None: no deadlines, as in the terminal."""
+    bots: tuple[str, ...] = (NASH,)
+
+    @property
+    def most_people(self) -> int:
+        return self.seats or self.game.seat_range[-1]
+
+    def seats_for(self, people: int) -> int:
+        return self.seats or max(people, self.game.default_seats)
+
+
+def read_terms(
+    game: str,
+    seats: int | str | None = None,
+    hands: int | str | None = None,
+    timer: int | str | None = None,
+    bots: str | None = None,
+    options: str | None = None,
+) -> Terms:
+    """Whatever is None or blank takes its default."""
+    rules = make_game(game, options or "")
+    wanted = number_between("hands", _given(hands, DEFAULT_HANDS), 1, MOST_HANDS)
+    return Terms(
+        game=rules,
+        seats=None if _given(seats, "") == "" else rules.check_seats(_given(seats, "")),
+        hands=wanted + -wanted % rules.round_hands,
+        timer=_read_timer(_given(timer, DEFAULT_TIMER)),
+        bots=read_bots(bots or "")[: rules.seat_range[-1]] or (NASH,),
+    )
+
+
+def read_bots(text: str) -> tuple[str, ...]:
+    return tuple(one_of("bot", name, OPPONENTS) for name in re.findall(r"[^\s,;]+", text))
+
+
+@lru_cache(maxsize=256)
+def stored_game(key: str, options: str) -> AnyGame:
+    return make_game(key, options)
+
+
+def _given(value: int | str | None, default: int | str) -> int | str:
+    return default if value is None or not str(value).strip() else value
+
+
+def _read_timer(value: int | str) -> int:
+    if match := _DURATION.fullmatch(tidy(str(value)[:LONGEST_WORD])):
+        value = int(match[1]) * _SECONDS[match[2] or match[3] or match[4]]
+    return number_between("timer", value, SHORTEST_TIMER, LONGEST_TIMER)

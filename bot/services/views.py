@@ -1,0 +1,197 @@
+"""The one filter out: what the public may know of a table, and what each seat may.
+
+Screens are drawn from these alone, so a secret can leave only through its owner's `SeatView`.
+"""
+
+from dataclasses import dataclass
+
+from sqlalchemy import bindparam, func, select
+
+from bot.services import hands, ledger, messages, tables
+from bot.services.hands import Hand, HandStatus, Player
+from bot.services.members import Caller
+from bot.services.messages import Message, Place
+from bot.services.tables import Phase, Sitter, Table
+from bot.services.terms import Terms
+from bot.services.transaction import Refusal, Tx
+from bot.storage import schema
+from engine.chance import commitment
+from engine.game import AnyGame, Ask, Move, Result, Step, View
+
+
+@dataclass(frozen=True)
+class HandView:
+    """A hand as one seat sees it, or as the public does."""
+
+    number: int
+    step: int
+    players: tuple[Player, ...]
+    view: View
+    result: Result | None = None
+    timed_out: frozenset[int] = frozenset()
+    """Of a finished hand: the seats that had a move made for them."""
+    moved: frozenset[int] = frozenset()
+    waiting: frozenset[int] = frozenset()
+    paced: bool = False
+    ask: Ask | None = None
+    move: Move | None = None
+
+
+@dataclass(frozen=True)
+class TableView:
+    id: int
+    guild_id: int
+    guild_name: str
+    channel_id: int | None
+    message_id: int | None
+    terms: Terms
+    terms_version: int
+    practice: bool
+    phase: str
+    ending: str | None
+    trouble: str | None
+    hand_number: int
+    due_at: float | None
+    time_is_short: bool
+    host_id: int
+    sitters: tuple[Sitter, ...]
+    without_dms: frozenset[int]
+    totals: dict[Player, int]
+    commitment: str
+    secret: str | None
+    """Published once the table has closed."""
+    hand: HandView | None
+    last: HandView | None
+
+
+@dataclass(frozen=True)
+class SeatView:
+    sitter: Sitter
+    balance: int
+    rebuy_would_cover: bool
+    hand: HandView | None
+    """None unless they are in it; likewise `last`."""
+    last: HandView | None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    revision: int
+    table: TableView
+    seats: dict[int, SeatView]
+    messages: dict[Place, Message]
+
+    def seat_for(self, user: str) -> SeatView | None:
+        return next((seat for seat in self.seats.values() if seat.sitter.user == user), None)
+
+
+_SEAT = schema.hand_seats.c
+_WHO = (_SEAT.member_id, _SEAT.bot, _SEAT.bot_number, schema.members.c.name)
+_TOTALS = (
+    select(*_WHO, func.sum(_SEAT.payoff))
+    .select_from(schema.hands.join(schema.hand_seats).outerjoin(schema.members))
+    .where(schema.hands.c.table_id == bindparam("table"))
+    .where(schema.hands.c.status == HandStatus.SETTLED)
+    .group_by(*_WHO)
+    .order_by(*_WHO)
+)
+_GUILD_NAME = select(schema.guilds.c.name).where(schema.guilds.c.id == bindparam("guild"))
+
+
+def snapshot(tx: Tx, table_id: int) -> Snapshot:
+    table = tables.load(tx, table_id)
+    game = table.terms.game
+    recent = hands.numbered(tx, table.id, table.hand_number - 1, table.hand_number)
+    by_status = {hand.status: hand for hand in recent if hand.rules_version == game.rules_version}
+    live, last = by_status.get(HandStatus.OPEN), by_status.get(HandStatus.SETTLED)
+    live_views, last_views = hand_views(game, live), hand_views(game, last)
+    balances = ledger.balances(tx, table.book or "", [each.member_id for each in table.sitters])
+    seats = {
+        sitter.member_id: SeatView(
+            sitter=sitter,
+            balance=balances[sitter.member_id],
+            rebuy_would_cover=balances[sitter.member_id] < game.round_stake() <= tx.chips.rebuy,
+            hand=live_views.get(sitter.member_id),
+            last=last_views.get(sitter.member_id),
+        )
+        for sitter in table.sitters
+    }
+    placed = messages.of_table(tx, table.id)
+    public = _table_view(tx, table, placed, live_views.get(None), last_views.get(None))
+    return Snapshot(table.revision, public, seats, placed)
+
+
+def member_at(tx: Tx, table_id: int, caller: Caller) -> int:
+    """Whose seat view the caller may be shown."""
+    sitter = tables.load(tx, table_id, caller).sitter_for(caller.user)
+    if sitter is None:
+        raise Refusal("You have no hand at this table. Press **Join** to be dealt in.")
+    return sitter.member_id
+
+
+def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
+    """By member id, and under None for the public."""
+    if hand is None:
+        return {}
+    state = hand.state(game)
+    step = game.next_step(state)
+    players = tuple(hand.players)
+
+    def seen_from(seat: int | None) -> HandView:
+        view = game.view(state, seat)
+        if not isinstance(step, Step):
+            timed_out = frozenset(
+                who
+                for moves in hand.moves.values()
+                for who, played in moves.items()
+                if played.by_default
+            )
+            return HandView(hand.number, hand.step, players, view, step, timed_out)
+        answers = hand.answers(hand.step)
+        return HandView(
+            hand.number,
+            hand.step,
+            players,
+            view,
+            moved=frozenset(() if step.pace else answers),
+            waiting=frozenset(() if step.pace else step.asks.keys() - answers),
+            paced=bool(step.pace),
+            ask=None if seat is None else step.asks.get(seat),
+            move=None if seat is None else answers.get(seat),
+        )
+
+    people = {each.member_id: seat for seat, each in enumerate(players) if each.member_id}
+    return {member_id: seen_from(seat) for member_id, seat in (people | {None: None}).items()}
+
+
+def _table_view(
+    tx: Tx, table: Table, placed: dict[Place, Message], hand: HandView | None, last: HandView | None
+) -> TableView:
+    message = placed.get(Place(table.id))
+    totals = tx.run(_TOTALS, {"table": table.id})
+    return TableView(
+        id=table.id,
+        guild_id=table.guild_id,
+        guild_name=tx.run(_GUILD_NAME, {"guild": table.guild_id}).scalar_one(),
+        channel_id=table.channel_id,
+        message_id=message.message_id if message else None,
+        terms=table.terms,
+        terms_version=table.terms_version,
+        practice=table.book is None,
+        phase=table.phase,
+        ending=table.ending,
+        trouble=table.trouble,
+        hand_number=table.hand_number,
+        due_at=table.due_at,
+        time_is_short=table.phase == Phase.HAND and table.nudge_at is None,
+        host_id=table.host_id,
+        sitters=tuple(table.sitters),
+        without_dms=frozenset(
+            each.member_id for each in table.sitters if not messages.takes_dms(each, tx.now)
+        ),
+        totals={Player(*row[:4]): int(row[4]) for row in totals},
+        commitment=commitment(table.secret),
+        secret=table.secret.hex() if table.phase == Phase.CLOSED else None,
+        hand=hand,
+        last=last,
+    )

@@ -1,0 +1,49 @@
+"""Brings a database up to this version's schema. Alembic is slow to import, so only on need."""
+
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+from sqlalchemy import Connection, inspect, text
+
+from engine.reading import BadInput
+
+if TYPE_CHECKING:
+    from alembic.config import Config
+
+
+def known_versions() -> list[str]:
+    """Oldest first. A migration's file is named for its version."""
+    names = (file.name for file in (files("migrations") / "versions").iterdir())
+    return sorted(name[:4] for name in names if name.endswith(".py"))
+
+
+def stored_version(connection: Connection) -> str | None:
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    version: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    return version
+
+
+def is_current(connection: Connection) -> bool:
+    stored, known = stored_version(connection), known_versions()
+    if stored is not None and stored not in known:
+        raise BadInput(
+            f"This database was made by a newer Nashville (schema {stored}; this one knows "
+            f"{known[-1]}). Upgrade Nashville. The database was not changed."
+        )
+    return stored == known[-1]
+
+
+def alembic_config(connection: Connection) -> "Config":
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
+    return config
+
+
+def upgrade(connection: Connection) -> None:
+    if not is_current(connection):
+        from alembic import command
+
+        command.upgrade(alembic_config(connection), "head")

@@ -1,0 +1,219 @@
+"""The database's tables. A change here needs a migration. Times are Unix seconds."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    CheckConstraint,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ck": "ck_%(table_name)s_%(constraint_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "pk": "pk_%(table_name)s",
+    }
+)
+
+# SQLite numbers rows by itself only for a column typed exactly INTEGER, which is 64 bits there.
+Id = BigInteger().with_variant(Integer, "sqlite")
+
+
+def required(name: str, kind: Any, *extras: Any) -> Column[Any]:
+    return Column(name, kind, *extras, nullable=False)
+
+
+def key(name: str, kind: Any, *extras: Any) -> Column[Any]:
+    return Column(name, kind, *extras, primary_key=True, autoincrement=name == "id")
+
+
+def where(condition: str) -> dict[str, Any]:
+    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
+
+
+notes = Table("notes", metadata, key("name", Text), required("value", Text))
+
+guilds = Table(
+    "guilds",
+    metadata,
+    Column("id", BigInteger, primary_key=True, autoincrement=False),
+    required("name", Text),
+)
+
+# The only place that a Discord user id is kept. Other rows name a member by an internal id.
+people = Table(
+    "people",
+    metadata,
+    key("id", Id),
+    Column("user", Text, unique=True),
+    required("wants_dms", Boolean),
+    Column("dm_channel_id", BigInteger),
+    Column("dms_failed_at", Double),
+)
+
+members = Table(
+    "members",
+    metadata,
+    key("id", Id),
+    required("guild_id", BigInteger, ForeignKey("guilds.id")),
+    required("person_id", Id, ForeignKey("people.id")),
+    required("name", Text),
+    required("seen_at", Double),
+    UniqueConstraint("person_id", "guild_id"),
+)
+
+accounts = Table(
+    "accounts",
+    metadata,
+    key("book", Text),
+    key("kind", Text),
+    key("owner", BigInteger),
+    required("balance", BigInteger),
+    CheckConstraint("balance >= 0 OR kind IN ('house', 'mint')", name="no_overdraft"),
+    Index(None, "book", "kind", "balance"),
+)
+
+transfers = Table(
+    "transfers",
+    metadata,
+    key("key", Text),
+    required("book", Text),
+    required("source_kind", Text),
+    required("source_owner", BigInteger),
+    required("target_kind", Text),
+    required("target_owner", BigInteger),
+    required("amount", BigInteger),
+    required("made_at", Double),
+    CheckConstraint("amount > 0", name="positive"),
+)
+
+tables = Table(
+    "tables",
+    metadata,
+    key("id", Id),
+    required("guild_id", BigInteger, ForeignKey("guilds.id")),
+    Column("channel_id", BigInteger),
+    required("host_id", Id, ForeignKey("members.id")),
+    required("host_seen_at", Double),
+    required("game", Text),
+    required("options", Text),
+    Column("seats", Integer),
+    required("hands", Integer),
+    Column("timer", Integer),
+    required("bots", Text),
+    required("terms_version", Integer),
+    Column("book", Text),
+    required("secret", LargeBinary),
+    required("public_values", Text),
+    required("phase", Text),
+    required("hand_number", Integer),
+    Column("due_at", Double),
+    Column("nudge_at", Double),
+    Column("ending", Text),
+    Column("trouble", Text),
+    Column("rematch_id", Id),
+    required("revision", BigInteger),
+    required("shown_revision", BigInteger),
+    Index(None, "due_at", **where("due_at IS NOT NULL")),
+    Index(None, "nudge_at", **where("nudge_at IS NOT NULL")),
+    Index("ix_tables_lagging", "id", **where("shown_revision < revision")),
+    Index(None, "guild_id", "phase"),
+    # A button carries a table's id, so an id must never be given out twice.
+    sqlite_autoincrement=True,
+)
+
+sitters = Table(
+    "sitters",
+    metadata,
+    key("table_id", Id, ForeignKey("tables.id")),
+    key("member_id", Id, ForeignKey("members.id")),
+    required("person_id", Id, ForeignKey("people.id")),
+    required("position", Integer),
+    required("status", Text),
+    required("kicked", Boolean),
+    required("misses", Integer),
+    required("skips_pause", Boolean),
+    Index("ix_sitters_one_seat", "person_id", unique=True, **where("status != 'left'")),
+    Index(None, "member_id"),
+)
+
+hands = Table(
+    "hands",
+    metadata,
+    key("id", Id),
+    required("table_id", Id, ForeignKey("tables.id")),
+    required("number", Integer),
+    required("rules_version", Integer),
+    required("seed", LargeBinary),
+    required("status", Text),
+    required("step", Integer),
+    required("stake", BigInteger),
+    Column("house", BigInteger),
+    Column("ended_at", Double),
+    UniqueConstraint("table_id", "number"),
+)
+
+hand_seats = Table(
+    "hand_seats",
+    metadata,
+    key("hand_id", Id, ForeignKey("hands.id")),
+    key("seat", Integer),
+    Column("member_id", Id, ForeignKey("members.id")),
+    Column("bot", Text),
+    required("bot_number", Integer),
+    Column("payoff", BigInteger),
+    Index(None, "member_id", "hand_id", **where("member_id IS NOT NULL")),
+)
+
+moves = Table(
+    "moves",
+    metadata,
+    key("hand_id", Id, ForeignKey("hands.id")),
+    key("step", Integer),
+    key("seat", Integer),
+    required("move", Text),
+    required("by_default", Boolean),
+)
+
+# Running sums of settled hands, so that a board never reads the hands themselves.
+totals = Table(
+    "totals",
+    metadata,
+    key("member_id", Id, ForeignKey("members.id")),
+    key("period", Text),
+    key("game", Text),
+    key("with_bots", Boolean),
+    required("guild_id", BigInteger),
+    required("hands", Integer),
+    required("wins", Integer),
+    required("net", BigInteger),
+    Index(None, "guild_id", "period", "game", "with_bots", "net", "member_id"),
+)
+
+# Where each of a table's screens is on Discord. `member_id` is 0 for the public one.
+messages = Table(
+    "messages",
+    metadata,
+    key("table_id", Id, ForeignKey("tables.id")),
+    key("member_id", Id),
+    key("kind", Text),
+    required("channel_id", BigInteger),
+    required("message_id", BigInteger),
+    Column("token", Text),
+    required("token_expires_at", Double),
+    required("is_original", Boolean),
+)

@@ -1,0 +1,298 @@
+"""Tables, hands and chips."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "accounts",
+        sa.Column("book", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("kind", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("owner", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("balance", sa.BigInteger(), nullable=False),
+        sa.CheckConstraint(
+            "balance >= 0 OR kind IN ('house', 'mint')", name=op.f("ck_accounts_no_overdraft")
+        ),
+        sa.PrimaryKeyConstraint("book", "kind", "owner", name=op.f("pk_accounts")),
+    )
+    with op.batch_alter_table("accounts", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_accounts_book_kind_balance"), ["book", "kind", "balance"], unique=False
+        )
+
+    op.create_table(
+        "guilds",
+        sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_guilds")),
+    )
+    op.create_table(
+        "notes",
+        sa.Column("name", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_notes")),
+    )
+    op.create_table(
+        "people",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("user", sa.Text(), nullable=True),
+        sa.Column("wants_dms", sa.Boolean(), nullable=False),
+        sa.Column("dm_channel_id", sa.BigInteger(), nullable=True),
+        sa.Column("dms_failed_at", sa.Double(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_people")),
+        sa.UniqueConstraint("user", name=op.f("uq_people_user")),
+    )
+    op.create_table(
+        "transfers",
+        sa.Column("key", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("book", sa.Text(), nullable=False),
+        sa.Column("source_kind", sa.Text(), nullable=False),
+        sa.Column("source_owner", sa.BigInteger(), nullable=False),
+        sa.Column("target_kind", sa.Text(), nullable=False),
+        sa.Column("target_owner", sa.BigInteger(), nullable=False),
+        sa.Column("amount", sa.BigInteger(), nullable=False),
+        sa.Column("made_at", sa.Double(), nullable=False),
+        sa.CheckConstraint("amount > 0", name=op.f("ck_transfers_positive")),
+        sa.PrimaryKeyConstraint("key", name=op.f("pk_transfers")),
+    )
+    op.create_table(
+        "members",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "person_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("seen_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_members_guild_id")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_members_person_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_members")),
+        sa.UniqueConstraint("person_id", "guild_id", name=op.f("uq_members_person_id_guild_id")),
+    )
+    op.create_table(
+        "tables",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=True),
+        sa.Column("host_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("host_seen_at", sa.Double(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("options", sa.Text(), nullable=False),
+        sa.Column("seats", sa.Integer(), nullable=True),
+        sa.Column("hands", sa.Integer(), nullable=False),
+        sa.Column("timer", sa.Integer(), nullable=True),
+        sa.Column("bots", sa.Text(), nullable=False),
+        sa.Column("terms_version", sa.Integer(), nullable=False),
+        sa.Column("book", sa.Text(), nullable=True),
+        sa.Column("secret", sa.LargeBinary(), nullable=False),
+        sa.Column("public_values", sa.Text(), nullable=False),
+        sa.Column("phase", sa.Text(), nullable=False),
+        sa.Column("hand_number", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=True),
+        sa.Column("nudge_at", sa.Double(), nullable=True),
+        sa.Column("ending", sa.Text(), nullable=True),
+        sa.Column("trouble", sa.Text(), nullable=True),
+        sa.Column(
+            "rematch_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True
+        ),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("shown_revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_tables_guild_id")),
+        sa.ForeignKeyConstraint(["host_id"], ["members.id"], name=op.f("fk_tables_host_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tables")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("tables", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_tables_due_at"),
+            ["due_at"],
+            unique=False,
+            sqlite_where=sa.text("due_at IS NOT NULL"),
+            postgresql_where=sa.text("due_at IS NOT NULL"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_tables_guild_id_phase"), ["guild_id", "phase"], unique=False
+        )
+        batch_op.create_index(
+            "ix_tables_lagging",
+            ["id"],
+            unique=False,
+            sqlite_where=sa.text("shown_revision < revision"),
+            postgresql_where=sa.text("shown_revision < revision"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_tables_nudge_at"),
+            ["nudge_at"],
+            unique=False,
+            sqlite_where=sa.text("nudge_at IS NOT NULL"),
+            postgresql_where=sa.text("nudge_at IS NOT NULL"),
+        )
+
+    op.create_table(
+        "totals",
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("period", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("game", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("with_bots", sa.Boolean(), autoincrement=False, nullable=False),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("hands", sa.Integer(), nullable=False),
+        sa.Column("wins", sa.Integer(), nullable=False),
+        sa.Column("net", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_totals_member_id")),
+        sa.PrimaryKeyConstraint("member_id", "period", "game", "with_bots", name=op.f("pk_totals")),
+    )
+    with op.batch_alter_table("totals", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_totals_guild_id_period_game_with_bots_net_member_id"),
+            ["guild_id", "period", "game", "with_bots", "net", "member_id"],
+            unique=False,
+        )
+
+    op.create_table(
+        "hands",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("table_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("rules_version", sa.Integer(), nullable=False),
+        sa.Column("seed", sa.LargeBinary(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("step", sa.Integer(), nullable=False),
+        sa.Column("stake", sa.BigInteger(), nullable=False),
+        sa.Column("house", sa.BigInteger(), nullable=True),
+        sa.Column("ended_at", sa.Double(), nullable=True),
+        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_hands_table_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_hands")),
+        sa.UniqueConstraint("table_id", "number", name=op.f("uq_hands_table_id_number")),
+    )
+    op.create_table(
+        "messages",
+        sa.Column(
+            "table_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("kind", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("message_id", sa.BigInteger(), nullable=False),
+        sa.Column("token", sa.Text(), nullable=True),
+        sa.Column("token_expires_at", sa.Double(), nullable=False),
+        sa.Column("is_original", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_messages_table_id")),
+        sa.PrimaryKeyConstraint("table_id", "member_id", "kind", name=op.f("pk_messages")),
+    )
+    op.create_table(
+        "sitters",
+        sa.Column(
+            "table_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column(
+            "person_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("kicked", sa.Boolean(), nullable=False),
+        sa.Column("misses", sa.Integer(), nullable=False),
+        sa.Column("skips_pause", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_sitters_member_id")),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_sitters_person_id")),
+        sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_sitters_table_id")),
+        sa.PrimaryKeyConstraint("table_id", "member_id", name=op.f("pk_sitters")),
+    )
+    with op.batch_alter_table("sitters", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_sitters_member_id"), ["member_id"], unique=False)
+        batch_op.create_index(
+            "ix_sitters_one_seat",
+            ["person_id"],
+            unique=True,
+            sqlite_where=sa.text("status != 'left'"),
+            postgresql_where=sa.text("status != 'left'"),
+        )
+
+    op.create_table(
+        "hand_seats",
+        sa.Column(
+            "hand_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("seat", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("member_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("bot", sa.Text(), nullable=True),
+        sa.Column("bot_number", sa.Integer(), nullable=False),
+        sa.Column("payoff", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["hand_id"], ["hands.id"], name=op.f("fk_hand_seats_hand_id")),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_hand_seats_member_id")
+        ),
+        sa.PrimaryKeyConstraint("hand_id", "seat", name=op.f("pk_hand_seats")),
+    )
+    with op.batch_alter_table("hand_seats", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_hand_seats_member_id_hand_id"),
+            ["member_id", "hand_id"],
+            unique=False,
+            sqlite_where=sa.text("member_id IS NOT NULL"),
+            postgresql_where=sa.text("member_id IS NOT NULL"),
+        )
+
+    op.create_table(
+        "moves",
+        sa.Column(
+            "hand_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("step", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("seat", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("move", sa.Text(), nullable=False),
+        sa.Column("by_default", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["hand_id"], ["hands.id"], name=op.f("fk_moves_hand_id")),
+        sa.PrimaryKeyConstraint("hand_id", "step", "seat", name=op.f("pk_moves")),
+    )

@@ -1,0 +1,108 @@
+"""Drives the real services on a real database, with a clock that tests move by hand."""
+
+from itertools import count
+
+from bot.services import (
+    audit,
+    deadlines,
+    ledger,
+    lobbies,
+    members,
+    playing,
+    seating,
+    views,
+    wallets,
+)
+from bot.services.members import Caller
+from bot.services.playing import Turn
+from bot.services.terms import read_terms
+
+GUILD, CHANNEL = 1, 10
+NOON = 1_800_014_400.0  # Friday 15 January 2027, 12:00 UTC.
+
+_requests = count(1)
+
+
+class Clock:
+    def __init__(self):
+        self.now = NOON
+
+    def __call__(self):
+        return self.now
+
+
+def person(name, guild=GUILD, **more):
+    return Caller(name, name, guild, str(next(_requests)), guild_name=f"Server {guild}", **more)
+
+
+class Club:
+    def __init__(self, runner):
+        self.runner = runner
+        self.do, self.read = runner.transact, runner.read
+        self.expected_faults = []
+
+    async def lobby(self, host, *guests, game="sealed-poker", guild=GUILD, **terms):
+        terms = read_terms(game, **terms)
+        table = await self.do(lobbies.open_table, person(host, guild), CHANNEL, terms)
+        for guest in guests:
+            await self.join(guest, table, guild)
+        return table
+
+    async def table(self, host, *guests, guild=GUILD, **terms):
+        table = await self.lobby(host, *guests, guild=guild, **terms)
+        await self.do(lobbies.start, person(host, guild), table)
+        return table
+
+    async def join(self, name, table, guild=GUILD):
+        version = (await self.view(table)).terms_version
+        await self.do(seating.join, person(name, guild), table, version)
+
+    async def leave(self, name):
+        await self.do(seating.leave, person(name))
+
+    async def move(self, table, **moves):
+        for name, move in moves.items():
+            hand = (await self.view(table)).hand
+            turn = Turn(table, hand.number, hand.step)
+            await self.do(playing.move, person(name, None), turn, str(move))
+
+    async def wait(self, seconds):
+        """Moves the clock, then sweeps once."""
+        self.runner.clock.now += seconds
+        for table in await self.read(deadlines.due_tables):
+            await self.do(deadlines.meet, table)
+
+    async def view(self, table):
+        return (await self.read(views.snapshot, table)).table
+
+    async def seat(self, table, name):
+        return (await self.read(views.snapshot, table)).seat_for(name)
+
+    async def statuses(self, table):
+        return {sitter.name: sitter.status for sitter in (await self.view(table)).sitters}
+
+    async def host(self, table):
+        view = await self.view(table)
+        return next(each.name for each in view.sitters if each.member_id == view.host_id)
+
+    async def member(self, name, guild=GUILD):
+        return await self.do(members.member_of, person(name, guild))
+
+    async def balance(self, name, guild=GUILD):
+        return (await self.do(wallets.look, person(name, guild))).balance
+
+    async def set_balance(self, name, chips):
+        member, change = await self.member(name), chips - await self.balance(name)
+        ends = [ledger.MINT, ledger.wallet(member.id)][:: 1 if change > 0 else -1]
+        transfer = ledger.Transfer(*ends, abs(change))
+        await self.do(ledger.post, member.book, {f"test:{next(_requests)}": transfer})
+
+    async def sql(self, statement):
+        def run(tx):
+            result = tx.connection.exec_driver_sql(statement)
+            return [tuple(row) for row in result] if result.returns_rows else None
+
+        return await self.do(run)
+
+    async def faults(self):
+        return await self.read(audit.faults)

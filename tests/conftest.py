@@ -1,0 +1,52 @@
+import asyncio
+import logging
+import shutil
+
+import pytest
+
+from bot.config import ENVIRONMENT, Config
+from bot.services.runner import running
+from tests.club import Clock, Club
+
+
+@pytest.fixture(autouse=True)
+def away_from_real_settings(monkeypatch, tmp_path):
+    for variable in ENVIRONMENT:
+        monkeypatch.delenv(variable, raising=False)
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def no_errors_logged(caplog, request):
+    """The bot survives its own faults by logging them, so a test must not miss the log."""
+    yield
+    errors = [each for each in caplog.get_records("call") if each.levelno >= logging.ERROR]
+    assert bool(errors) == ("expect_errors" in request.keywords), caplog.text
+
+
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "nashville.db"
+
+    async def migrate():
+        async with running(Config(database={"url": f"sqlite:///{path}"})):
+            pass
+
+    asyncio.run(migrate())
+    return path
+
+
+@pytest.fixture
+def config(empty_database, tmp_path):
+    path = shutil.copy(empty_database, tmp_path)
+    return Config(database={"url": f"sqlite:///{path}"})
+
+
+@pytest.fixture
+async def club(config):
+    """Whatever a test does with it, the books must balance afterwards."""
+    async with running(config, Clock()) as runner:
+        club = Club(runner)
+        yield club
+        assert await club.faults() == club.expected_faults

@@ -1,0 +1,75 @@
+"""Separate runners share nothing but the database, as separate processes would."""
+
+import asyncio
+from contextlib import AsyncExitStack
+
+import pytest
+
+from bot.services import deadlines, lobbies, playing, seating, wallets
+from bot.services.playing import Turn
+from bot.services.runner import running
+from bot.services.transaction import Refusal
+from tests.club import person
+
+
+@pytest.fixture
+async def race(club, config):
+    """Runs (service, arguments...) tuples at once, and returns how many were not refused."""
+    async with AsyncExitStack() as stack:
+        runners = [
+            await stack.enter_async_context(running(config, club.runner.clock)) for _ in range(4)
+        ]
+
+        async def run(calls):
+            racing = (runners[n % 4].transact(*call) for n, call in enumerate(calls))
+            outcomes = await asyncio.gather(*racing, return_exceptions=True)
+            errors = [each for each in outcomes if isinstance(each, Exception)]
+            assert all(isinstance(each, Refusal) for each in errors), errors
+            return len(outcomes) - len(errors)
+
+        yield run
+
+
+async def test_twenty_press_join_for_the_last_seat(club, race):
+    table = await club.lobby("ann", seats=2)
+    assert await race([(seating.join, person(f"p{n}"), table, 1) for n in range(20)]) == 1
+    assert len(await club.statuses(table)) == 2
+
+
+async def test_joining_two_tables_at_once_with_one_stake(club, race):
+    tables = [await club.lobby(host) for host in ("ann", "bob")]
+    await club.set_balance("cy", 100)
+    await race([(seating.join, person("cy"), table, 1) for table in tables])
+    await race([(lobbies.start, person(h), t) for h, t in zip(("ann", "bob"), tables, strict=True)])
+    assert sorted([(await club.statuses(table))["cy"] for table in tables]) == ["left", "seated"]
+    assert await club.balance("cy") == 0
+
+
+async def test_simultaneous_moves_all_count(club, race):
+    table = await club.table(*"abcdef")
+    bets = [
+        (playing.move, person(name), Turn(table, 1, 0), str(20 + n))
+        for n, name in enumerate("abcdef")
+    ]
+    assert await race(bets) == 6
+    assert (await club.view(table)).last.result.payoffs == (-20, -21, -22, -23, -24, 110)
+
+
+async def test_the_last_move_and_the_deadline_settle_once(club, race):
+    tables = [await club.table(f"p{n}") for n in range(8)]
+    club.runner.clock.now += 45
+    calls = []
+    for n, table in enumerate(tables):
+        calls += [
+            (playing.move, person(f"p{n}"), Turn(table, 1, 0), "50"),
+            (deadlines.meet, table),
+        ] * 2
+    await race(calls)
+    assert await club.sql("SELECT status, count(*) FROM hands GROUP BY status") == [("settled", 8)]
+
+
+async def test_a_burst_of_grants_pays_once(club, race):
+    assert await race([(wallets.claim_daily, person("new"))] * 8) == 1
+    assert await club.balance("new") == 1100
+    await club.set_balance("new", 0)
+    assert await race([(wallets.rebuy, person("new")) for _ in range(8)]) == 1

@@ -1,0 +1,58 @@
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from bot.config import Config, load
+from engine.reading import BadInput
+
+EXAMPLE = Path(__file__).parents[1] / "config.example.toml"
+
+
+def saved(text, encoding="utf-8"):
+    Path("config.toml").write_bytes(text.encode(encoding))
+
+
+def test_the_example_has_every_key_with_its_default():
+    written = tomllib.loads(EXAMPLE.read_text())
+    assert {name: set(keys) for name, keys in written.items()} == {
+        name: set(keys) for name, keys in Config().model_dump().items()
+    }
+    assert load(EXAMPLE) == Config()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "pasted", ['"a.b-c"', '" a.b-c "', "'\"a.b-c\"'", '"Bot a.b-c"', '"“a.b-c”"']
+)
+def test_a_file_as_windows_saves_it(encoding, pasted):
+    saved(f"# café\r\n[discord]\r\ntoken = {pasted}\r\n", encoding)
+    assert load().discord.token.get_secret_value() == "a.b-c"
+
+
+def test_the_environment_wins(monkeypatch):
+    saved('[discord]\ntoken = "file"')
+    monkeypatch.setenv("DISCORD_TOKEN", ' "Bot environment"\r\n')
+    assert load().discord.token.get_secret_value() == "environment"
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ('[discord]\ntokn = "sesame"', "Did you mean `discord.token`"),
+        ('token = "sesame"', "Did you mean `discord.token`"),
+        ('[Discord]\ntoken = "sesame"', "Write `Discord.token` as `discord.token`"),
+        ("[discord]\ntoken = sesame", "line 2"),
+        ('[discord]\ntoken = "open sesame"', "copy it again"),
+        ('[database]\nurl = "sqlite:///C:\\Users\\me.db"', "single ones"),
+        ("[chips]\nstarting = -1", "chips.starting"),
+        ("[chips]\nstarting = 9223372036854775807", "1000000"),
+        ("#" * 70_000, "64 KiB"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_bad_file_gets_advice_that_does_not_show_the_token(text, advice):
+    saved(text)
+    with pytest.raises(BadInput, match=advice) as refusal:
+        load()
+    assert "sesame" not in str(refusal.value)
