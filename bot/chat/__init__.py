@@ -1,0 +1,1 @@
+"""All that speaks to Discord: commands, controls, messages and their delivery."""

@@ -1,0 +1,81 @@
+"""Sends, edits and removes single messages, through an interaction token wherever one is alive.
+
+Requests made with a token are exempt from the limit of 50 a second for the whole bot.
+"""
+
+from contextlib import suppress
+
+import discord
+from discord.http import handle_message_parameters
+from discord.webhook.async_ import async_context
+
+from bot.chat.render import message_parts
+from bot.screens.screen import Screen
+from bot.services.messages import Message
+
+# Discord's error codes, by what we do about them.
+DMS_CLOSED = {50007, 50278, 40003}  # By choice, no shared server, or opened too fast.
+CHANNEL_GONE = {10003}
+MESSAGE_GONE = {10008, 30046, 50083}  # Deleted, edited too often, or in an archived thread.
+TOKEN_DEAD = {50027, 10015}
+NOT_PERMITTED = {50001, 50013, 160005}
+
+
+class Courier:
+    def __init__(self, client: discord.Client) -> None:
+        self._client = client
+
+    async def open_dm(self, user: str) -> int:
+        return (await self._client.create_dm(discord.Object(user))).id
+
+    async def post(self, channel_id: int, screen: Screen, nonce: str) -> Message:
+        """Discord drops a repeat of a recent nonce, which makes a retry safe."""
+        channel = self._client.get_partial_messageable(channel_id)
+        sent = await channel.send(nonce=nonce, **message_parts(screen))
+        return Message(channel_id, sent.id)
+
+    async def follow_up(self, earlier: Message, screen: Screen, *, ephemeral: bool) -> Message:
+        hook = self._webhook(earlier)
+        sent = await hook.send(wait=True, ephemeral=ephemeral, **message_parts(screen))
+        return Message(earlier.channel_id, sent.id, earlier.token, earlier.token_expires_at)
+
+    async def edit_by_token(self, message: Message, screen: Screen) -> None:
+        hook = self._webhook(message)
+        if not message.is_original:
+            await hook.edit_message(message.message_id, **message_parts(screen))
+            return
+        # discord.py offers this only on an Interaction object, which would not outlive a restart.
+        with handle_message_parameters(**message_parts(screen)) as parameters:
+            await async_context.get().edit_original_interaction_response(
+                hook.id, message.token or "", session=hook.session, payload=parameters.payload
+            )
+
+    async def edit_in_channel(self, message: Message, screen: Screen) -> None:
+        await self._partial(message).edit(**message_parts(screen))
+
+    async def remove(self, message: Message, now: float, *, ephemeral: bool) -> None:
+        """Only tidiness depends on this, so it is tried once."""
+        if message.live_token(now):
+            hook = self._webhook(message)
+            with suppress(discord.HTTPException):
+                if message.is_original:
+                    return await async_context.get().delete_original_interaction_response(
+                        hook.id, message.token or "", session=hook.session
+                    )
+                return await hook.delete_message(message.message_id)
+        if not ephemeral:
+            with suppress(discord.HTTPException):
+                await self._partial(message).delete()
+        return None
+
+    def _partial(self, message: Message) -> discord.PartialMessage:
+        channel = self._client.get_partial_messageable(message.channel_id)
+        return channel.get_partial_message(message.message_id)
+
+    def _webhook(self, message: Message) -> discord.Webhook:
+        client = self._client
+        hook = discord.Webhook.partial(
+            client.application_id or 0, message.token or "", client=client
+        )
+        hook.type = discord.WebhookType.application
+        return hook

@@ -1,0 +1,35 @@
+"""The permissions that the bot needs, and the link that asks for just those."""
+
+import discord
+
+_NAMES = {
+    "view_channel": "View Channel",
+    "send_messages": "Send Messages",
+    "send_messages_in_threads": "Send Messages in Threads",
+    "embed_links": "Embed Links",
+}
+
+
+def invite_link(application_id: int) -> str:
+    needed = discord.Permissions(**dict.fromkeys(_NAMES, True))
+    return discord.utils.oauth_url(application_id, permissions=needed)
+
+
+def missing(granted: discord.Permissions, channel: object) -> str:
+    """Those that a table in this channel lacks, by the names that Discord's settings use."""
+    unused = "send_messages" if isinstance(channel, discord.Thread) else "send_messages_in_threads"
+    lacking = (
+        name for flag, name in _NAMES.items() if flag != unused and not getattr(granted, flag)
+    )
+    return ", ".join(lacking)
+
+
+def likely_missing(client: discord.Client, channel_id: int) -> str:
+    """After a refusal, which itself names none."""
+    channel = client.get_channel(channel_id)
+    if isinstance(channel, discord.Thread) and channel.locked:
+        return "the thread to be unlocked"
+    everything = missing(discord.Permissions.none(), channel)
+    if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and channel.guild.me:
+        return missing(channel.permissions_for(channel.guild.me), channel) or everything
+    return everything

@@ -1,0 +1,182 @@
+"""One command, press or form, and the ways to answer it. Each gets an answer, and in time."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeAlias
+
+import discord
+
+from bot.chat import render
+from bot.screens.boards import rebuy_buttons
+from bot.screens.screen import Form, Screen
+from bot.screens.seat import seat_screen
+from bot.screens.table import table_screen
+from bot.services import messages, views
+from bot.services.members import Caller
+from bot.services.messages import Kind, Message, Place
+from bot.services.seating import ShortOfChips
+from bot.services.transaction import Refusal
+from engine.reading import BadInput
+
+if TYPE_CHECKING:
+    from bot.chat.client import Nashville
+
+log = logging.getLogger(__name__)
+
+# Discord waits 3 s for a first response, and honours a token for 15 minutes.
+DEFER_AFTER_SECONDS = 1.5
+TOKEN_SECONDS = 14 * 60
+
+Interaction: TypeAlias = discord.Interaction["Nashville"]
+
+
+class Request:
+    def __init__(self, interaction: Interaction) -> None:
+        self.interaction = interaction
+        self.transact = interaction.client.runner.transact
+        self.read = interaction.client.runner.read
+        self._delivery = interaction.client.delivery
+        self._received_at = interaction.client.runner.clock()
+        self._first_response = asyncio.Lock()
+        self._answered = False
+        self.caller = Caller(
+            user=str(interaction.user.id),
+            name=interaction.user.display_name,
+            guild_id=interaction.guild_id,
+            request_id=str(interaction.id),
+            guild_name=interaction.guild.name if interaction.guild else None,
+            is_moderator=interaction.permissions.manage_guild
+            or interaction.permissions.administrator,
+        )
+
+    @property
+    def pressed(self) -> Kind | None:
+        """The kind of message that the button is on. None for a command."""
+        message = self.interaction.message
+        if message is None:
+            return None
+        if message.flags.ephemeral:
+            return Kind.PRIVATE
+        return Kind.TABLE if self.interaction.guild_id else Kind.DM
+
+    async def handle(self, handler: Callable[["Request"], Awaitable[None]]) -> None:
+        """The one error handler: refusals and faults are both told privately."""
+        watchdog = asyncio.create_task(self._defer_if_slow())
+        try:
+            try:
+                await handler(self)
+            except BadInput as refusal:
+                offer = rebuy_buttons(refusal.wallet) if isinstance(refusal, ShortOfChips) else []
+                await self.tell(Screen(note=str(refusal), buttons=offer))
+            except discord.HTTPException:
+                raise
+            except Exception:
+                error_id = secrets.token_hex(4)
+                log.exception("Error %s", error_id)
+                await self.tell(
+                    f"Something went wrong on my side (error {error_id}). No chips are lost. "
+                    "Check your table, and try again if it has not changed."
+                )
+        except discord.HTTPException as error:
+            # The work may well be committed, so it is not redone. Delivery will show it.
+            log.warning("An answer did not reach Discord: %s", error)
+        finally:
+            watchdog.cancel()
+
+    async def tell(self, screen: Screen | str) -> None:
+        """A new message that only the caller sees."""
+        await self._send(Screen(note=screen) if isinstance(screen, str) else screen, ephemeral=True)
+
+    async def announce(self, screen: Screen) -> None:
+        await self._send(screen, ephemeral=False)
+
+    async def turn_page(self, screen: Screen) -> None:
+        """Replaces a private message. A public one is not one person's to page through."""
+        await (self._update(screen) if self.pressed == Kind.PRIVATE else self.tell(screen))
+
+    async def ask(self, form: Form) -> None:
+        async with self._first_response:
+            if self._answered:
+                raise Refusal("I was too slow to open the form. Please press it again.")
+            self._answered = True
+            await self.interaction.response.send_modal(render.modal(form))
+
+    async def redraw(self, table_id: int) -> None:
+        """Answers a press by bringing the message that it is on up to date."""
+        if self.pressed == Kind.TABLE:
+            await self.show_table(table_id, in_place=True)
+        else:
+            await self.show_seat(table_id, in_place=self.pressed is not None)
+
+    async def show_table(self, table_id: int, *, in_place: bool = False) -> None:
+        await self._show(Place(table_id), in_place)
+
+    async def show_seat(self, table_id: int, *, in_place: bool = False, note: str = "") -> None:
+        member_id = await self.read(views.member_at, table_id, self.caller)
+        kind = Kind.DM if in_place and self.pressed == Kind.DM else Kind.PRIVATE
+        await self._show(Place(table_id, member_id, kind), in_place, note)
+
+    async def _show(self, place: Place, in_place: bool, note: str = "") -> None:
+        """The answer becomes the place's message, and this token the way to keep it current."""
+        canvas = self._delivery.canvas(place)
+        async with canvas.lock:
+            snapshot = await self.read(views.snapshot, place.table_id)
+            if place.kind == Kind.TABLE:
+                screen = table_screen(snapshot.table)
+            else:
+                screen = seat_screen(snapshot.table, snapshot.seats[place.member_id], note)
+            canvas.screen = None
+            if in_place:
+                message = await self._update(screen)
+            else:
+                message = await self._send(screen, ephemeral=place.kind != Kind.TABLE)
+            canvas.screen = screen
+            canvas.revision = await self.transact(messages.remember, place, message)
+        old = snapshot.messages.get(place)
+        if old and old.message_id != message.message_id:
+            await self._delivery.remove(place, old)
+
+    async def _send(self, screen: Screen, *, ephemeral: bool) -> Message:
+        interaction, parts = self.interaction, render.message_parts(screen)
+        async with self._first_response:
+            if not self._answered:
+                self._answered = True
+                sent = await interaction.response.send_message(ephemeral=ephemeral, **parts)
+                return self._reached_by_token(sent.message_id or 0)
+        if self.pressed is None:  # Our "thinking" message is private, and waits to be filled.
+            if ephemeral:
+                return self._reached_by_token(
+                    (await interaction.edit_original_response(**parts)).id
+                )
+            await interaction.edit_original_response(content="Done: see below.")
+        followup = await interaction.followup.send(ephemeral=ephemeral, wait=True, **parts)
+        return self._reached_by_token(followup.id, original=False)
+
+    async def _update(self, screen: Screen) -> Message:
+        interaction, parts = self.interaction, render.message_parts(screen)
+        assert interaction.message is not None
+        async with self._first_response:
+            if self._answered:
+                await interaction.edit_original_response(**parts)
+            else:
+                self._answered = True
+                await interaction.response.edit_message(**parts)
+        return self._reached_by_token(interaction.message.id)
+
+    def _reached_by_token(self, message_id: int, original: bool = True) -> Message:
+        channel_id, token = self.interaction.channel_id or 0, self.interaction.token
+        return Message(channel_id, message_id, token, self._received_at + TOKEN_SECONDS, original)
+
+    async def _defer_if_slow(self) -> None:
+        await asyncio.sleep(DEFER_AFTER_SECONDS)
+        async with self._first_response:
+            if not self._answered:
+                self._answered = True
+                try:
+                    # For a press this defers an update; `_send` then uses a follow-up, so a
+                    # private answer can never be written into the public message.
+                    await self.interaction.response.defer(ephemeral=True, thinking=not self.pressed)
+                except discord.HTTPException as error:
+                    log.warning("Could not ask Discord for more time: %s", error)

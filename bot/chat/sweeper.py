@@ -1,0 +1,68 @@
+"""The one loop: meets stored deadlines, and finds tables whose messages lag."""
+
+import logging
+from functools import partial
+
+from discord.ext import tasks as loops
+from sqlalchemy.exc import OperationalError
+
+from bot.chat.delivery import Delivery
+from bot.chat.tasks import Tasks
+from bot.services import deadlines, dealer, messages
+from bot.services.runner import Runner
+from bot.services.tables import Ending
+from bot.services.transaction import Tx
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 0.25
+
+
+class Sweeper:
+    def __init__(self, runner: Runner, delivery: Delivery, tasks: Tasks) -> None:
+        self._runner = runner
+        self._delivery = delivery
+        self._tasks = tasks
+        self._connected = False
+        self._last_heartbeat: float | None = None
+
+    def connected(self) -> None:
+        self._connected = True
+        if not self._tick.is_running():
+            self._tick.start()
+
+    def disconnected(self) -> None:
+        """While no move can reach us, no deadline may pass."""
+        self._connected, self._last_heartbeat = False, None
+
+    def stop(self) -> None:
+        self._tick.cancel()
+
+    @loops.loop(seconds=SWEEP_SECONDS)
+    async def _tick(self) -> None:
+        if self._connected:
+            self._tasks.start("The sweep", self._sweep)
+
+    async def _sweep(self) -> None:
+        now, last = self._runner.clock(), self._last_heartbeat
+        if last is None or now >= last + deadlines.HEARTBEAT_SECONDS:
+            await self._runner.transact(deadlines.heartbeat, just_started=last is None)
+            self._last_heartbeat = now if self._connected else None
+        due, lagging = await self._runner.read(_work_waiting)
+        for table_id in due:
+            self._tasks.start(f"The deadline of table {table_id}", partial(self._meet, table_id))
+        for table_id in lagging:
+            self._delivery.catch_up(table_id)
+
+    async def _meet(self, table_id: int) -> None:
+        try:
+            await self._runner.transact(deadlines.meet, table_id)
+        except OperationalError:
+            raise  # The database is at fault, not the table.
+        except Exception:
+            log.exception("Table %s is broken, so it is being refunded and closed", table_id)
+            await self._runner.transact(dealer.refund_and_close, table_id, Ending.FAULT)
+
+
+def _work_waiting(tx: Tx) -> tuple[list[int], list[int]]:
+    return deadlines.due_tables(tx), messages.lagging_tables(tx)

@@ -1,0 +1,42 @@
+"""Background work: at most one task for each name, and a pause after each failure."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine, Hashable
+from typing import Any
+
+log = logging.getLogger(__name__)
+
+LONGEST_PAUSE = 60
+
+
+class Tasks:
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock = clock
+        self._running: dict[Hashable, asyncio.Task[None]] = {}
+        self._failures: dict[Hashable, tuple[int, float]] = {}
+
+    def start(self, name: Hashable, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        """Does nothing if that work is running already, or is waiting out a failure."""
+        if name not in self._running and self._clock() >= self._failures.get(name, (0, 0))[1]:
+            self._running[name] = asyncio.create_task(self._run(name, work))
+
+    async def finish(self, seconds: float) -> None:
+        """Waits that long for the running tasks, and cancels the rest."""
+        if self._running:
+            await asyncio.wait(self._running.values(), timeout=seconds)
+        for task in self._running.values():
+            task.cancel()
+        await asyncio.gather(*self._running.values(), return_exceptions=True)
+
+    async def _run(self, name: Hashable, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        try:
+            await work()
+            self._failures.pop(name, None)
+        except Exception:
+            count = self._failures.get(name, (0, 0))[0] + 1
+            pause = min(2 ** min(count - 2, 10), LONGEST_PAUSE)
+            self._failures[name] = (count, self._clock() + pause)
+            log.exception("%s failed; trying again in %s s", name, pause)
+        finally:
+            del self._running[name]

@@ -1,0 +1,49 @@
+"""`nashville audit` and `nashville export`."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+from bot.config import Config
+from bot.services import history
+from bot.services.audit import faults
+from bot.services.runner import running
+from bot.services.transaction import Tx
+
+EXPORTS = {
+    "hands": (history.export_hands, "id guild table game seat player moves payoff"),
+    "balances": (history.export_balances, "guild player balance"),
+}
+
+
+async def audit(config: Config) -> bool:
+    async with running(config) as runner:
+        found = await runner.read(faults)
+    print("\n".join(found) or "The books balance.")
+    return not found
+
+
+async def export(config: Config, what: str, guild_id: int | None, file_format: str) -> None:
+    source, columns = EXPORTS[what]
+
+    def write(tx: Tx) -> None:
+        if file_format == "csv":
+            writer = csv.DictWriter(sys.stdout, columns.split(), lineterminator="\n")
+            writer.writeheader()
+            writer.writerows(row for record in source(tx, guild_id) for row in _flatten(record))
+        else:
+            for record in source(tx, guild_id):
+                print(json.dumps(record))
+
+    async with running(config) as runner:
+        await runner.read(write)
+
+
+def _flatten(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """A hand becomes one row for each seat."""
+    if "seats" not in record:
+        yield record
+    for number, seat in enumerate(record.pop("seats", [])):
+        yield record | seat | {"seat": number, "moves": " ".join(map(str, seat["moves"]))}

@@ -1,0 +1,143 @@
+"""The `nashville` command. Each subcommand imports what it needs, so that start-up stays quick."""
+
+import asyncio
+import io
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.reading import BadInput
+
+if TYPE_CHECKING:
+    from bot.config import Config
+
+NO_TOKEN = (
+    "No Discord token is set. To get one, make an application at "
+    "https://discord.com/developers/applications, press Reset Token on its Bot page, and put the "
+    "token in DISCORD_TOKEN or in config.toml."
+)
+GAME_AND_OPTIONS = {"ignore_unknown_options": True}
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+ConfigPath = Annotated[
+    Path | None, typer.Option("--config", metavar="PATH", help="Read this in place of config.toml.")
+]
+GameWords = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="GAME [--OPTION VALUE ...]", help="Such as: sealed-poker --ante 5"),
+]
+Seats = Annotated[str | None, typer.Option(metavar="N", help="The number of seats.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+class Exported(StrEnum):
+    hands = "hands"
+    balances = "balances"
+
+
+class Format(StrEnum):
+    jsonl = "jsonl"
+    csv = "csv"
+
+
+def load_config(context: typer.Context, path: Path | None) -> "Config":
+    from bot.config import load
+
+    return load(path or context.obj)
+
+
+@app.callback(invoke_without_command=True)
+def nashville(context: typer.Context, config: ConfigPath = None) -> None:
+    """Game-theory game nights. By itself: serves Discord if a token is set, else plays here."""
+    context.obj = config
+    if context.invoked_subcommand is not None:
+        return
+    if load_config(context, None).discord.token:
+        serve(context)
+    else:
+        print(f"{NO_TOKEN}\nUntil then, here is a table in the terminal.\n", file=sys.stderr)
+        play(context)
+
+
+@app.command()
+def serve(context: typer.Context, config: ConfigPath = None) -> None:
+    """Migrate the database and run the Discord bot."""
+    settings = load_config(context, config)
+    if not settings.discord.token:
+        raise BadInput(NO_TOKEN)
+    from bot.chat.serve import serve
+
+    asyncio.run(serve(settings))
+
+
+@app.command(context_settings=GAME_AND_OPTIONS)
+def play(
+    context: typer.Context,
+    words: GameWords = None,
+    hands: Annotated[str | None, typer.Option(metavar="N", help="How many hands.")] = None,
+    seats: Seats = None,
+    bots: Annotated[str | None, typer.Option(metavar="A,B", help="Who you play.")] = None,
+    seed: Annotated[str | None, typer.Option(metavar="S", help="Repeatable practice.")] = None,
+    config: ConfigPath = None,
+) -> None:
+    """Play against bots in the terminal, one move a line."""
+    from bot.cli.arguments import game_and_options
+    from bot.cli.terminal import play
+    from bot.services.terms import read_terms
+
+    game, options = game_and_options(words, required=False)
+    terms = read_terms(game, seats, hands, bots=bots, options=options)
+    play(load_config(context, config), terms, seed)
+
+
+@app.command(context_settings=GAME_AND_OPTIONS)
+def solve(
+    words: GameWords = None, seats: Seats = None, as_json: Json = False, config: ConfigPath = None
+) -> None:
+    """Print the policy that the nash bot plays, its value and its exploitability."""
+    from bot.cli.arguments import game_and_options
+    from bot.cli.solving import print_solution
+
+    print_solution(*game_and_options(words), seats, as_json)
+
+
+@app.command()
+def audit(context: typer.Context, config: ConfigPath = None) -> None:
+    """Check the books. Exits with 1, and lists each fault, if they are wrong."""
+    from bot.cli.books import audit
+
+    raise typer.Exit(0 if asyncio.run(audit(load_config(context, config))) else 1)
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    what: Annotated[Exported, typer.Argument(help="What to print.")],
+    guild: Annotated[
+        int | None, typer.Option(metavar="ID", min=0, max=2**63 - 1, help="One server only.")
+    ] = None,
+    file_format: Annotated[Format, typer.Option("--format", help="How.")] = Format.jsonl,
+    config: ConfigPath = None,
+) -> None:
+    """Print finished hands or balances. It works while the bot runs."""
+    from bot.cli.books import export
+
+    asyncio.run(export(load_config(context, config), what, guild, file_format))
+
+
+def main() -> None:
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes default to less.
+    try:
+        app()
+    except BadInput as error:
+        print(str(error).replace("`", ""), file=sys.stderr)
+        sys.exit(2)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # As after `| head`.

@@ -1,0 +1,152 @@
+"""A table in the terminal, on the same services and database as a table on Discord."""
+
+import asyncio
+import secrets
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from hashlib import sha256
+from typing import ParamSpec, TypeVar
+
+from rich import box
+from rich.console import Console
+from rich.markdown import Markdown
+from rich.table import Table
+
+from bot.config import Config
+from bot.screens import reveal, words
+from bot.screens.seat import holding
+from bot.services import lobbies, playing, seating, views, wallets
+from bot.services.members import TERMINAL_GUILD, Caller
+from bot.services.playing import Turn
+from bot.services.runner import Runner, Service
+from bot.services.tables import Phase, Status
+from bot.services.terms import Terms
+from bot.services.transaction import Refusal
+from bot.services.views import HandView, SeatView, TableView
+from engine.reading import BadInput, slug
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+PLAYER = "local"
+LEAVE_WORDS = {"q", "quit", "exit", "leave"}
+
+
+def play(config: Config, terms: Terms, seed: str | None) -> None:
+    # The loop runs only inside each call, so that waiting for a line is ordinary blocking input.
+    with asyncio.Runner() as loop:
+        runner = Runner(config)
+        try:
+            loop.run(runner.database.open())
+            Terminal(loop, runner, seed).play(replace(terms, timer=None))
+        finally:
+            loop.run(runner.database.close())
+
+
+class Terminal:
+    def __init__(self, loop: asyncio.Runner, runner: Runner, seed: str | None) -> None:
+        self._loop = loop
+        self._runner = runner
+        self._seed = seed
+        self._console = Console(highlight=False, markup=False)
+        self._revealed = 0
+
+    def play(self, terms: Terms) -> None:
+        table_id = self._open(terms)
+        self._console.rule(f"{terms.game.title} · {words.schedule(terms)}")
+        self._say(terms.game.rules())
+        self._say(["Type a move and press Enter, or `quit` to leave."])
+        self._do(lobbies.start, self._caller(), table_id)
+        while True:
+            snapshot = self._loop.run(self._runner.read(views.snapshot, table_id))
+            table, (seat,) = snapshot.table, snapshot.seats.values()
+            if seat.last and seat.last.number > self._revealed:
+                self._reveal(table, seat.last)
+            if table.phase == Phase.CLOSED:
+                return self._sum_up(table, seat)
+            self._act(table, seat)
+
+    def _open(self, terms: Terms) -> int:
+        secret = None if self._seed is None else sha256(self._seed.encode()).digest()
+        with suppress(Refusal):
+            self._do(seating.leave, self._caller())  # A table that a killed process left open.
+        if (
+            secret is None
+            and self._do(wallets.look, self._caller()).balance < terms.game.round_stake()
+        ):
+            with suppress(Refusal):
+                self._say_rebuy(self._do(wallets.rebuy, self._caller()).just_added)
+        return self._do(lobbies.open_table, self._caller(), None, terms, known_secret=secret)
+
+    def _act(self, table: TableView, seat: SeatView) -> None:
+        caller = self._caller()
+        if seat.hand:
+            self._take_turn(table, seat.hand)
+        elif seat.sitter.status == Status.SEATED:
+            self._do(playing.skip_pause, caller, table.id, table.hand_number)
+        elif seat.rebuy_would_cover:
+            self._do(seating.rebuy_and_return, caller, table.id)
+            self._say_rebuy(self._runner.config.chips.rebuy - seat.balance)
+        else:
+            self._say([f"You have {seat.balance:,} chips, too few for these stakes."])
+            self._do(seating.leave, caller, table.id)
+
+    def _take_turn(self, table: TableView, hand: HandView) -> None:
+        assert hand.ask is not None  # Bots never keep us waiting.
+        if hand.step == 0:
+            self._console.rule(f"Hand {hand.number} of {table.terms.hands}", align="left")
+        self._say([*holding(table.terms.game, hand), hand.ask.prompt])
+        turn = Turn(table.id, hand.number, hand.step)
+        while (line := self._read_line(hand.ask.verb)) is not None:
+            try:
+                self._do(playing.move, self._caller(), turn, line)
+                return
+            except Refusal:
+                raise  # Another terminal has taken the seat.
+            except BadInput as error:
+                print(error, file=sys.stderr)
+        self._say(["You leave the table. This hand is played out with the default move."])
+        self._do(seating.leave, self._caller(), table.id)
+
+    def _read_line(self, verb: str) -> str | None:
+        """None when the player leaves."""
+        try:
+            while not (line := input(f"{verb}> ")).strip():
+                pass
+        except (EOFError, KeyboardInterrupt):
+            line = None
+        if line is None or not sys.stdin.isatty():
+            print()
+        return None if line is None or slug(line) in LEAVE_WORDS else line
+
+    def _reveal(self, table: TableView, hand: HandView) -> None:
+        self._revealed = hand.number
+        lines = reveal.seat_lines(table.terms.game, hand)
+        grid = Table(box=box.SIMPLE, show_header=False)
+        for justify in ("left", "left", "left", "right"):
+            grid.add_column(justify=justify)
+        for won, *cells in lines:
+            grid.add_row(*cells, style="bold green" if won else None)
+        self._console.print(grid)
+        self._say([reveal.verdict(table.terms.game, hand)])
+
+    def _sum_up(self, table: TableView, seat: SeatView) -> None:
+        heading, lines = reveal.standings(table)
+        self._console.rule(heading, align="left")
+        ending = "Practice: no chips moved." if table.practice else f"Balance: {seat.balance:,}."
+        self._say([*lines, ending])
+
+    def _say_rebuy(self, chips: int) -> None:
+        self._say([f"You were short of chips, so you took a free rebuy of {chips:,}."])
+
+    def _say(self, lines: Iterable[str]) -> None:
+        self._console.print(Markdown("  \n".join(lines)))
+
+    def _caller(self) -> Caller:
+        request_id = "seeded" if self._seed is not None else secrets.token_hex(8)
+        return Caller(PLAYER, PLAYER, TERMINAL_GUILD, request_id, guild_name="the terminal")
+
+    def _do(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return self._loop.run(self._runner.transact(service, *args, **kwargs))

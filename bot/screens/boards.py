@@ -1,0 +1,119 @@
+"""The leaderboard, and a member's own balance, statistics and history."""
+
+from bot.screens import words
+from bot.screens.screen import Button, Screen, Section, Tone, action
+from bot.services.boards import ALL_GAMES, Board, Entry, Record, Tab
+from bot.services.history import History, PastHand
+from bot.services.members import Member
+from bot.services.transaction import moment
+from bot.services.wallets import Wallet
+from engine.games import GAMES
+
+PERIODS = {"all": "all time", "month": "this month", "week": "this week", "day": "today"}
+_TABS = {
+    Tab.PEOPLE: ("Among people", "Net winnings from hands with no bot in them"),
+    Tab.BOTS: ("With bots", "Net winnings from hands with a bot in them"),
+    Tab.BALANCE: ("Balance", "Chips in hand now, not counting stakes in play"),
+}
+
+
+def leaderboard_screen(board: Board) -> Screen:
+    def line(entry: Entry) -> str:
+        mark = {1: "🥇", 2: "🥈", 3: "🥉"}.get(entry.rank, f"`{entry.rank:,}.`")
+        start = f"{mark} {words.plain(entry.name)}"
+        if board.tab == Tab.BALANCE:
+            return f"{start} · **{entry.score:,}**"
+        return f"{start} · **{words.signed(entry.score)}** in {words.counted(entry.hands, 'hand')}"
+
+    def go(label: str, tab: Tab, page: int, disabled: bool = False) -> Button:
+        to = action("board", board.guild_id, tab, board.game, board.period, page, label[0])
+        return Button(label, to, disabled=disabled)
+
+    heading, about = _TABS[board.tab]
+    if board.tab != Tab.BALANCE:
+        game = "all games" if board.game == ALL_GAMES else GAMES[board.game].title
+        about += f": {game}, {PERIODS[board.period]}"
+    tabs = [
+        go(label, tab, 0)._replace(style="primary" if tab == board.tab else "secondary")
+        for tab, (label, _) in _TABS.items()
+    ]
+    paging = [
+        go("Previous", board.tab, board.page - 1, board.page == 0),
+        go("Next", board.tab, board.page + 1, board.page + 1 == board.pages),
+    ]
+    return Screen(
+        title="Leaderboard",
+        lines=[words.plain(board.guild_name), f"{about}."],
+        sections=[
+            Section(heading, [*map(line, board.entries)] or ["Nobody yet. Try `/play`."]),
+            Section("Your rank", [line(board.mine) if board.mine else "Not on this board yet."]),
+        ],
+        footer=f"Page {board.page + 1:,} of {board.pages:,}",
+        buttons=[tabs, paging] if board.pages > 1 else [tabs],
+    )
+
+
+def wallet_screen(wallet: Wallet) -> Screen:
+    lines = [f"You have **{wallet.balance:,}** chips in {words.plain(wallet.guild_name)}."]
+    if wallet.in_play:
+        lines.append(f"Another {wallet.in_play:,} are held for the hand in play.")
+    if wallet.daily_ready:
+        lines.append("Today's `/daily` chips are waiting.")
+    else:
+        lines.append(f"Your next `/daily` is ready {moment(wallet.next_day)}.")
+    return Screen(
+        title=f"{wallet.just_added:,} chips added" if wallet.just_added else "Your balance",
+        lines=lines,
+        footer="Chips have no cash value.",
+        buttons=rebuy_buttons(wallet),
+        tone=Tone.GOOD if wallet.just_added else Tone.CALM,
+    )
+
+
+def rebuy_buttons(wallet: Wallet) -> list[list[Button]]:
+    return [[Button("Rebuy", action("rebuy", wallet.guild_id), "success")]] if wallet.rebuy else []
+
+
+def stats_screen(member: Member, records: list[Record]) -> Screen:
+    by_game: dict[str, list[str]] = {}
+    for game, with_bots, hands, wins, net in records:
+        by_game.setdefault(GAMES[game].title, []).append(
+            f"{'With bots' if with_bots else 'Among people'}: **{words.signed(net)}** in "
+            f"{words.counted(hands, 'hand')}, {wins:,} won ({wins / hands:.0%})"
+        )
+    net, played = sum(each.net for each in records), sum(each.hands for each in records)
+    overall = f"**{words.signed(net)}** in {words.counted(played, 'hand')}"
+    return Screen(
+        title="Your statistics",
+        lines=[words.plain(member.guild_name), overall if played else "No hands yet. Try `/play`."],
+        sections=[Section(*each) for each in by_game.items()],
+    )
+
+
+def history_screen(history: History) -> Screen:
+    def turn(label: str, page: int, disabled: bool) -> Button:
+        return Button(label, action("history", history.guild_id, page), disabled=disabled)
+
+    paging = [
+        turn("Newer", history.page - 1, history.page == 0),
+        turn("Older", history.page + 1, not history.more),
+    ]
+    return Screen(
+        title="Your hands",
+        lines=[words.plain(history.guild_name)]
+        + ["No hands yet. Try `/play`."] * (not history.hands),
+        sections=[_past_hand(past) for past in history.hands],
+        buttons=[paging] if history.page or history.more else [],
+    )
+
+
+def _past_hand(past: PastHand) -> Section:
+    held = past.seen.view.hand if past.seen else None
+    parts = [
+        "" if held is None else f"`{past.game.hand_text(held)}`",
+        ", ".join(map(past.game.move_text, past.moves)),
+        f"**{words.signed(past.payoff)}**" + " (practice)" * past.practice,
+        moment(past.ended_at),
+    ]
+    heading = f"{past.game.title} · Table {past.table_id} · Hand {past.number}"
+    return Section(heading, [" · ".join(filter(None, parts))])

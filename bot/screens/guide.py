@@ -1,0 +1,75 @@
+"""Help, a game's rules, and personal settings."""
+
+from bot.screens.screen import Button, Screen, Section, action
+from engine import options
+from engine.game import AnyGame
+from engine.games import GAMES
+
+
+def help_screen(in_server: bool) -> Screen:
+    games = [f"**{rules.title}**: {rules.pitch}" for rules in GAMES.values()]
+    play = [Button(rules.title, action("play", key), "primary") for key, rules in GAMES.items()]
+    start = "Press a game below, then **Start**." if in_server else "Type `/play` in a server."
+    return Screen(
+        title="Nashville",
+        lines=["Quick games of bluff and second-guessing. Bots fill the empty seats.", start],
+        sections=[
+            Section("Games", games),
+            Section(
+                "At a table",
+                [
+                    "`/play` opens one, and `/rules` explains its game.",
+                    "`/bet` or `/pick` makes a move, if you would rather type than press.",
+                    "`/table` shows, leaves or ends it, or removes a player.",
+                    "`/settings` turns DMs on or off.",
+                ],
+            ),
+            Section(
+                "Chips",
+                [
+                    "`/balance` shows yours, with a free rebuy when low. `/daily` adds more.",
+                    "`/leaderboard`, `/stats` and `/history` show how it has gone.",
+                ],
+            ),
+        ],
+        footer="Chips have no cash value.",
+        buttons=[play[first : first + 3] for first in range(0, len(play), 3)] if in_server else [],
+    )
+
+
+def games_screen() -> Screen:
+    return Screen(
+        title="The games",
+        lines=["Use `/rules game` for one game's options and an example."],
+        sections=[Section(rules.title, rules().rules()) for rules in GAMES.values()],
+    )
+
+
+def rules_screen(game: AnyGame) -> Screen:
+    chosen, seats = options.values(game), game.seat_range
+    return Screen(
+        title=f"{game.title}: the rules",
+        lines=[f"{number}. {line}" for number, line in enumerate(game.rules(), 1)],
+        sections=[
+            Section("For example", [game.example()]),
+            Section(
+                "Options",
+                [
+                    f"`{name}={str(chosen.get(name, 'off')).lower()}`: {option.help}"
+                    for name, option in options.declared(type(game)).items()
+                ],
+            ),
+        ],
+        footer=f"{seats[0]} to {seats[-1]} seats" if len(seats) > 1 else f"{seats[0]} seats",
+    )
+
+
+def settings_screen(wants_dms: bool) -> Screen:
+    where = "come by DM" if wants_dms else "are behind the **My hand** button on your table"
+    return Screen(
+        title="Your settings",
+        lines=[f"DMs are **{'on' if wants_dms else 'off'}**: your hands {where}."],
+        buttons=[
+            [Button(f"Turn DMs {'off' if wants_dms else 'on'}", action("dms", int(not wants_dms)))]
+        ],
+    )

@@ -1,0 +1,44 @@
+"""Which messages a table should have now. Delivery makes Discord match."""
+
+from typing import NamedTuple
+
+from bot.screens.screen import Screen
+from bot.screens.seat import nudge_screen, seat_screen
+from bot.screens.table import table_screen
+from bot.services.messages import Kind, Place
+from bot.services.tables import Phase, Status
+from bot.services.views import SeatView, Snapshot
+
+
+class Wanted(NamedTuple):
+    screen: Screen | None
+    """None: the message should be removed."""
+    final: bool = False
+    """Once drawn, it is left as it is for good."""
+
+
+def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
+    table, placed = snapshot.table, snapshot.messages
+    closed = table.phase == Phase.CLOSED
+    wanted = {place: Wanted(None) for place in placed}
+    if not closed or Place(table.id) in placed:
+        wanted[Place(table.id)] = Wanted(table_screen(table), closed)
+    for member_id, seat in snapshot.seats.items():
+        dm, private, nudge = (
+            Place(table.id, member_id, kind) for kind in (Kind.DM, Kind.PRIVATE, Kind.NUDGE)
+        )
+        places = [private] if private in placed and placed[private].live_token(now) else []
+        is_news = table.phase != Phase.LOBBY and seat.sitter.status != Status.LEFT
+        if member_id not in table.without_dms and (dm in placed or (is_news and _has_news(seat))):
+            places.append(dm)
+        if places:
+            final = seat.sitter.status == Status.LEFT and not seat.hand
+            wanted |= dict.fromkeys(places, Wanted(seat_screen(table, seat), final))
+        if table.time_is_short and seat.hand and seat.hand.view.seat in seat.hand.waiting:
+            wanted[nudge] = Wanted(nudge_screen(table, seat, with_button=dm not in places))
+    return wanted
+
+
+def _has_news(seat: SeatView) -> bool:
+    """A late joiner's first DM waits for their first hand, since only a new message notifies."""
+    return bool(seat.hand or seat.last) or seat.sitter.status != Status.SEATED

@@ -1,0 +1,60 @@
+"""A screen: words and buttons, with nothing of any one front end."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal, NamedTuple
+
+
+class Tone(IntEnum):
+    """A screen's colour. The words always say the same thing too."""
+
+    CALM = 0x5865F2
+    ACT = 0xF0B232
+    GOOD = 0x23A55A
+    OVER = 0x80848E
+
+
+class Button(NamedTuple):
+    label: str
+    action: str
+    """A link, or a name and its arguments joined by colons. Never a secret."""
+    style: Literal["primary", "secondary", "success", "danger", "link"] = "secondary"
+    disabled: bool = False
+
+
+class Section(NamedTuple):
+    heading: str
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Screen:
+    title: str = ""
+    lines: Sequence[str] = ()
+    sections: Sequence[Section] = ()
+    footer: str = ""
+    buttons: Sequence[Sequence[Button]] = ()
+    tone: Tone = Tone.CALM
+    note: str = ""
+    """A plain sentence above the rest, or by itself."""
+    pings: str | None = None
+    """The one user whom this may notify."""
+
+
+class Field(NamedTuple):
+    name: str
+    label: str
+    hint: str = ""
+    value: str = ""
+    required: bool = False
+
+
+class Form(NamedTuple):
+    title: str
+    action: str
+    fields: Sequence[Field]
+
+
+def action(name: str, *arguments: object) -> str:
+    return ":".join([name, *map(str, arguments)])

@@ -1,0 +1,147 @@
+"""One player's private screen: the same by DM and behind the My hand button."""
+
+from bot.screens import reveal, words
+from bot.screens import table as public
+from bot.screens.screen import Button, Field, Form, Screen, Section, Tone, action
+from bot.services.dealer import MISSES_TO_SIT_OUT
+from bot.services.playing import Turn
+from bot.services.tables import Phase, Status
+from bot.services.transaction import moment
+from bot.services.views import HandView, SeatView, TableView
+from engine.game import AnyGame, Ask
+
+Part = tuple[Section, list[list[Button]]]
+
+
+def seat_screen(table: TableView, seat: SeatView, note: str = "") -> Screen:
+    lines = [f"{words.plain(table.guild_name)} · <#{table.channel_id}>"]
+    if table.trouble and table.host_id == seat.sitter.member_id:
+        lines.append(f"⚠️ I cannot update the table there. Ask a moderator for: {table.trouble}.")
+    last = seat.last or table.last
+    # The newest part comes last, beside its buttons, where a phone's screen is.
+    section, buttons = _now(table, seat)
+    buttons[-1].append(link_button(table))
+    return Screen(
+        title=public.title(table),
+        lines=lines,
+        sections=[*([reveal.reveal(table.terms.game, last)] if last else []), section],
+        footer=_footer(table, seat),
+        buttons=buttons,
+        tone=_tone(table, seat),
+        note=note,
+    )
+
+
+def nudge_screen(table: TableView, seat: SeatView, with_button: bool) -> Screen:
+    user = seat.sitter.user
+    return Screen(
+        note=f"<@{user}> your move at {public.title(table)}: "
+        f"time runs out {moment(table.due_at or 0)}.",
+        pings=user,
+        buttons=[[Button("My hand", action("hand", table.id), "primary")]] if with_button else [],
+    )
+
+
+def move_form(turn: Turn, ask: Ask) -> Form:
+    label = f"Your {ask.verb}"
+    return Form(label, action("typed", *turn), [Field("move", label, ask.prompt, required=True)])
+
+
+def link_button(table: TableView) -> Button:
+    ids = (table.guild_id, table.channel_id, table.message_id)
+    path = "/".join(str(each) for each in ids if each)
+    return Button("Table", f"https://discord.com/channels/{path}", "link")
+
+
+def holding(game: AnyGame, hand: HandView) -> list[str]:
+    held = hand.view.hand
+    if held is None:
+        return []
+    hint = game.hand_hint(held)
+    return [f"Your hand: **{game.hand_text(held)}**" + (f" ({hint})" if hint else "")]
+
+
+def _now(table: TableView, seat: SeatView) -> Part:
+    if table.phase == Phase.CLOSED:
+        totals = reveal.standings(table).lines
+        section = Section("Table closed", [public.ENDINGS[table.ending], *totals])
+        return section, [[public.rematch_button(table)]]
+    if seat.hand and seat.sitter.status != Status.LEFT:
+        return _in_hand(table, seat, seat.hand)
+    if seat.sitter.status != Status.SEATED:
+        return _sitting_out(table, seat)
+    leave = public.leave_button(table)
+    if table.phase == Phase.LOBBY:
+        hosting = table.host_id == seat.sitter.member_id
+        advice = "Press **Start** when all are in." if hosting else "The host will start it."
+        buttons = [public.start_button(table), leave] if hosting else [leave]
+        return Section("You are in the lobby", [advice]), [buttons]
+    if table.phase == Phase.HAND:
+        return Section("You have a seat", ["You will be dealt in next."]), [[leave]]
+    skip = public.skip_button(table)._replace(disabled=seat.sitter.skips_pause)
+    return Section("Up next", [f"Next hand {moment(table.due_at or 0)}."]), [[skip, leave]]
+
+
+def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
+    game, ask = table.terms.game, hand.ask
+    heading = f"Hand {hand.number} of {table.terms.hands}"
+    lines, rules = holding(game, hand), public.rules_button(table)
+    if seat.sitter.kicked or table.ending:
+        lines.append("This is your last hand at this table.")
+    if ask is None:
+        return Section(heading, [*lines, "Waiting for the others."]), [[rules]]
+    deadline = moment(table.due_at or 0)
+    if hand.move is None:
+        lines += [game.pitch] if hand.number == 1 else []
+        lines += [ask.prompt, f"Time runs out {deadline}."]
+    else:
+        lines.append(f"✅ You {game.move_text(hand.move)}.")
+        lines.append(f"You can change it until all have moved, or time runs out {deadline}.")
+    turn = Turn(table.id, hand.number, hand.step)
+    quick = [
+        Button(label, action("move", *turn, move), "success" if move == hand.move else "primary")
+        for label, move in ask.quick.items()
+    ]
+    more = [Button("Other…", action("form", *turn))] if len(ask.moves) > len(quick) else []
+    return Section(heading, lines), [quick, [*more, rules]]
+
+
+def _sitting_out(table: TableView, seat: SeatView) -> Part:
+    terms, status, leave = table.terms, seat.sitter.status, public.leave_button(table)
+    if status == Status.LEFT:
+        heading = "You were removed from this table" if seat.sitter.kicked else "You have left"
+        line = "Your last hand is played out with default moves." if seat.hand else "Come again!"
+        return Section(heading, ["Open your own with `/play`." if seat.sitter.kicked else line]), [
+            []
+        ]
+    back = Button("I'm back", action("back", table.id, table.terms_version), "success")
+    if status == Status.AWAY:
+        line = f"You missed {MISSES_TO_SIT_OUT} moves in a row, so you are not being dealt in."
+        return Section("You are sitting out", [line]), [[back, leave]]
+    if status == Status.UNAGREED:
+        lines = [words.stakes(terms.game), words.schedule(terms), "Press **Join** to accept them."]
+        return Section("The settings have changed", lines), [[public.join_button(table), leave]]
+    lines = [f"A hand needs {terms.game.round_stake():,} chips, and you have {seat.balance:,}."]
+    if seat.rebuy_would_cover:
+        back = Button("Rebuy", action("return", table.id), "success")
+        lines.append("Press **Rebuy** for free chips, and play on.")
+    else:
+        lines.append("Get more with `/daily` or `/balance`, then press **I'm back**.")
+    return Section("You are short of chips", lines), [[back, leave]]
+
+
+def _footer(table: TableView, seat: SeatView) -> str:
+    mine = (net for who, net in table.totals.items() if who.member_id == seat.sitter.member_id)
+    total = f"This table: {words.signed(sum(mine))}"
+    if table.practice:
+        return f"{total} · Practice: your balance is not touched"
+    in_play = f", and {table.terms.game.most_at_stake():,} held for this hand" if seat.hand else ""
+    return f"{total} · Balance: {seat.balance:,}{in_play}"
+
+
+def _tone(table: TableView, seat: SeatView) -> Tone:
+    if table.phase == Phase.CLOSED or seat.sitter.status != Status.SEATED:
+        return Tone.OVER
+    if seat.hand and seat.hand.ask:
+        return Tone.ACT if seat.hand.move is None else Tone.GOOD
+    return Tone.CALM

@@ -1,0 +1,197 @@
+"""The public table message. It is drawn from a `TableView`, which holds no secret."""
+
+from bot.screens import reveal, words
+from bot.screens.screen import Button, Field, Form, Screen, Section, Tone, action
+from bot.services import terms as limits
+from bot.services.tables import Ending, Phase, Sitter, Status
+from bot.services.terms import Terms
+from bot.services.transaction import moment
+from bot.services.views import TableView
+from engine import options
+
+ENDINGS: dict[str | None, str] = {
+    Ending.FINISHED: "All hands are played.",
+    Ending.ENDED: "This table was ended early.",
+    Ending.DESERTED: "Everyone has left.",
+    Ending.EXPIRED: "This table closed, since nobody was playing.",
+    Ending.REFUNDED: "A moderator ended this table. Any hand in play was refunded.",
+    Ending.FAULT: "This table closed after a fault. Any hand in play was refunded.",
+}
+_SITTING_OUT: dict[str, str] = {
+    Status.AWAY: "sitting out",
+    Status.SHORT: "short of chips",
+    Status.UNAGREED: "press **Join** to accept the new settings",
+    Status.LEFT: "left",
+}
+_MOST_ONLOOKERS = 8
+
+
+def title(table: TableView) -> str:
+    return (
+        f"{table.terms.game.title} · {'Practice table' if table.practice else 'Table'} {table.id}"
+    )
+
+
+def table_screen(table: TableView) -> Screen:
+    if table.phase == Phase.LOBBY:
+        return _lobby(table)
+    if table.phase == Phase.CLOSED:
+        return _summary(table)
+    last = [reveal.reveal(table.terms.game, table.last)] if table.last else []
+    buttons = [Button("My hand", action("hand", table.id), "primary")]
+    if table.phase == Phase.PAUSE:
+        buttons.append(skip_button(table))
+    if any(sitter.status == Status.AWAY for sitter in table.sitters):
+        buttons.append(Button("I'm back", action("back", table.id, table.terms_version), "success"))
+    return Screen(
+        title=title(table),
+        lines=[words.stakes(table.terms.game)],
+        sections=[*last, Section(_heading(table), [_status(table), *_roster(table)])],
+        footer=f"Deal commitment {table.commitment}",
+        buttons=[buttons, [join_button(table), leave_button(table), rules_button(table)]],
+        tone=Tone.ACT if table.phase == Phase.HAND else Tone.CALM,
+    )
+
+
+def join_button(table: TableView, label: str = "Join") -> Button:
+    return Button(label, action("join", table.id, table.terms_version), "success")
+
+
+def leave_button(table: TableView) -> Button:
+    return Button("Leave", action("leave", table.id))
+
+
+def start_button(table: TableView) -> Button:
+    return Button("Start", action("start", table.id), "primary")
+
+
+def rules_button(table: TableView) -> Button:
+    return Button("Rules", action("rules", table.id))
+
+
+def skip_button(table: TableView) -> Button:
+    return Button("Next hand", action("skip", table.id, table.hand_number), "primary")
+
+
+def rematch_button(table: TableView) -> Button:
+    return Button("Rematch", action("rematch", table.id), "success")
+
+
+def settings_form(table_id: int, terms: Terms) -> Form:
+    seats = terms.game.seat_range
+    return Form(
+        "Table settings",
+        action("terms", table_id, terms.game.key),
+        [
+            Field("options", "Stakes and options", "ante=5 stack=50", options.as_text(terms.game)),
+            Field("hands", f"Hands (1 to {limits.MOST_HANDS})", value=str(terms.hands)),
+            Field("timer", "Seconds a move (or 2m, 1h)", value=str(terms.timer)),
+            Field(
+                "seats",
+                f"Seats ({seats[0]} to {seats[-1]})",
+                "Leave empty to fit whoever joins",
+                str(terms.seats or ""),
+            ),
+            Field("bots", "Bots for empty seats", value=", ".join(terms.bots)),
+        ],
+    )
+
+
+def _lobby(table: TableView) -> Screen:
+    terms, game = table.terms, table.terms.game
+    seated = [sitter for sitter in table.sitters if sitter.status == Status.SEATED]
+    room = words.name_room(len(table.sitters))
+    lines = [
+        f"{'👑' if sitter.member_id == table.host_id else '▫️'} {words.plain(sitter.name, room)}"
+        for sitter in seated
+    ]
+    if empty := terms.seats_for(len(seated)) - len(seated):
+        bots = ", ".join(dict.fromkeys(terms.bots))
+        lines.append(f"{words.BOT_MARK} {bots} will fill {words.counted(empty, 'seat')}")
+    lines += _onlookers(table, {sitter.member_id for sitter in seated})
+    advice = [
+        "The host 👑 presses **Start**. If you join, your hands come by DM, unless you turn that "
+        "off in `/settings`."
+    ]
+    if table.due_at:
+        advice.append(f"If nothing happens, this lobby closes {moment(table.due_at)}.")
+    return Screen(
+        title=title(table),
+        lines=[game.pitch, words.stakes(game), words.schedule(terms)],
+        sections=[
+            Section(f"Players: {len(seated)} of up to {terms.most_people}", lines),
+            Section("To begin", advice),
+        ],
+        footer=f"Deal commitment {table.commitment}",
+        buttons=[
+            [join_button(table), leave_button(table), start_button(table)],
+            [rules_button(table), Button("Settings", action("settings", table.id))],
+        ],
+    )
+
+
+def _summary(table: TableView) -> Screen:
+    last = [reveal.reveal(table.terms.game, table.last)] if table.last else []
+    return Screen(
+        title=title(table),
+        lines=[ENDINGS[table.ending]],
+        sections=[*last, reveal.standings(table)] if table.totals else [],
+        footer=f"Deal commitment {table.commitment}\nSecret {table.secret}",
+        buttons=[[rematch_button(table)]],
+        tone=Tone.OVER,
+    )
+
+
+def _heading(table: TableView) -> str:
+    if table.phase == Phase.HAND:
+        return f"Hand {table.hand_number} of {table.terms.hands}"
+    return f"Totals after hand {table.hand_number} of {table.terms.hands}"
+
+
+def _status(table: TableView) -> str:
+    when = moment(table.due_at or 0)
+    if table.phase == Phase.PAUSE:
+        return f"Next hand {when}."
+    if table.phase == Phase.IDLE:
+        return f"Everyone is sitting out. The table closes {when} unless someone plays."
+    return f"Time runs out {when}." + (" The table ends after this." if table.ending else "")
+
+
+def _roster(table: TableView) -> list[str]:
+    hand = table.hand or table.last
+    players = hand.players if hand else ()
+    sitters = {sitter.member_id: sitter for sitter in table.sitters}
+    totals = {player[:3]: net for player, net in table.totals.items()}
+    lines = []
+    for seat, player in enumerate(players):
+        mark = "▫️"
+        if hand and seat in hand.moved | hand.waiting:
+            mark = "✅" if seat in hand.moved else "⏳"
+        name = words.player_name(player, words.name_room(len(players)))
+        if player.member_id == table.host_id:
+            name += " 👑"
+        remark = _remark(table, sitters[player.member_id]) if player.member_id else ""
+        parts = (f"{mark} {name}", f"**{words.signed(totals.get(player[:3], 0))}**", remark)
+        lines.append(" · ".join(filter(None, parts)))
+    if any(player.member_id in table.without_dms for player in players):
+        lines.append("📵 No DMs: press **My hand** to play here.")
+    return lines + _onlookers(table, {player.member_id for player in players})
+
+
+def _remark(table: TableView, sitter: Sitter) -> str:
+    if sitter.kicked:
+        return "removed"
+    return _SITTING_OUT.get(sitter.status, "📵" if sitter.member_id in table.without_dms else "")
+
+
+def _onlookers(table: TableView, shown: set[int | None]) -> list[str]:
+    others = [
+        each for each in table.sitters if each.member_id not in shown and each.status != Status.LEFT
+    ]
+    room = words.name_room(len(table.sitters))
+    lines = [
+        f"💤 {words.plain(each.name, room)} · "
+        + _SITTING_OUT.get(each.status, "joins at the next deal")
+        for each in others[:_MOST_ONLOOKERS]
+    ]
+    return lines + [f"…and {len(others) - len(lines)} more"] * (len(others) > len(lines))

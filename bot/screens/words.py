@@ -1,0 +1,70 @@
+"""Names, amounts and terms, worded the same way on every screen."""
+
+import re
+import unicodedata
+
+from bot.services.hands import Player
+from bot.services.terms import Terms
+from engine import options
+from engine.game import AnyGame
+
+LONGEST_NAME = 32
+BOT_MARK = "🤖"
+
+_DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
+
+
+def bare(name: str, longest: int = LONGEST_NAME) -> str:
+    """A user's text on one line, without control characters or a claim to be a bot."""
+    kept = (
+        letter
+        for letter in " ".join(name.replace(BOT_MARK, "").split())
+        if unicodedata.category(letter) != "Cc"
+        and unicodedata.bidirectional(letter) not in _DIRECTION_CONTROLS
+    )
+    text = "".join(kept) or "?"
+    return text if len(text) <= longest else f"{text[: longest - 1]}…"
+
+
+def plain(name: str, longest: int = LONGEST_NAME) -> str:
+    """A user's text, such that Markdown shows it as it is."""
+    text = re.sub(r"([\\*_~|`\[\]()<>:#]|^[-+])", r"\\\1", bare(name, longest))
+    text = text.replace("@", "@\u200b")
+    if any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in text):
+        return f"\u2068{text}\u2069"  # Or right-to-left text would reorder the numbers beside it.
+    return text
+
+
+def player_name(player: Player, longest: int = LONGEST_NAME) -> str:
+    if player.bot:
+        return f"{BOT_MARK} {player.bot} {player.bot_number or ''}".strip()
+    return plain(player.name or "", longest)
+
+
+def name_room(players: int) -> int:
+    """Names shrink at a crowded table, so that all of it fits in one message."""
+    return LONGEST_NAME if players <= 10 else 14
+
+
+def signed(chips: int) -> str:
+    return f"{chips:+,}".replace("-", "−") if chips else "0"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def duration(seconds: int) -> str:
+    for length, unit in ((3_600, "hour"), (60, "minute")):
+        if seconds % length == 0:
+            return counted(seconds // length, unit)
+    return counted(seconds, "second")
+
+
+def stakes(game: AnyGame) -> str:
+    return " · ".join(f"{name} {value}".lower() for name, value in options.values(game).items())
+
+
+def schedule(terms: Terms) -> str:
+    hands = counted(terms.hands, "hand")
+    return f"{hands} · {duration(terms.timer)} a move" if terms.timer else hands

@@ -1,0 +1,136 @@
+"""What people see and do in a simulated Discord server."""
+
+import re
+from contextlib import asynccontextmanager
+
+import discord
+import simcord
+
+from bot.chat.client import Nashville
+from bot.services import audit
+from bot.services.runner import Runner
+
+
+def text(message):
+    parts = [message.content]
+    for embed in message.embeds:
+        parts += [embed.title, embed.description]
+        parts += [part for field in embed.fields for part in (field.name, field.value)]
+        parts.append(embed.footer.text)
+    return "\n".join(filter(None, parts))
+
+
+def labels(message):
+    return [button.label for row in message.components for button in row.children]
+
+
+def private(result):
+    """The text of an answer, which must be one that only the asker sees."""
+    assert result.response.ephemeral
+    return text(result.response)
+
+
+def hand_in(message):
+    return re.search(r"Your hand: \*\*(.+?)\*\*", text(message))[1]
+
+
+class Person:
+    def __init__(self, server, name, roles=()):
+        self.server = server
+        self.user = server.env.create_user(
+            f"user{len(server.guild.member_ids())}", global_name=name
+        )
+        self.member = server.guild.add_member(self.user, roles=roles)
+
+    @property
+    def dms(self):
+        return self.user.dm_channel.history()
+
+    @property
+    def dm(self):
+        """The newest DM that is a whole screen, rather than a nudge."""
+        return [message for message in self.dms if message.embeds][-1]
+
+    @property
+    def ephemerals(self):
+        return [m for m in self.server.channel.history(viewer=self.member) if m.flags.ephemeral]
+
+    async def slash(self, name, /, **options):
+        return await self.member.slash(self.server.channel, name, **options)
+
+    async def press(self, label, message=None):
+        """On the table, unless another message is given."""
+        message = message or self.server.table
+        return await self._actor(message.channel.id).click(message, label=label)
+
+    async def fill(self, shown, **answers):
+        return await self._actor(shown._interaction.channel_id).submit_modal(shown, answers)
+
+    def close_dms(self):
+        path = f"/channels/{self.user.dm_channel.id}/messages"
+        self.server.env.inject_error("POST", path, status=403, code=50007, times=None)
+
+    def _actor(self, channel_id):
+        return self.user if channel_id == self.user.dm_channel.id else self.member
+
+
+class Server:
+    def __init__(self, env, new_client):
+        self.env = env
+        self.new_client = new_client
+        self.guild = env.create_guild("Friday Club")
+        self.channel = self.guild.create_text_channel("games")
+        self.wait = env.advance_time
+
+    def people(self, *names):
+        return [Person(self, name) for name in names]
+
+    def moderator(self, name="Mod"):
+        role = self.guild.create_role(name, permissions=discord.Permissions(manage_guild=True))
+        return Person(self, name, [role])
+
+    @property
+    def public(self):
+        return [message for message in self.channel.history() if not message.flags.ephemeral]
+
+    @property
+    def table(self):
+        return [message for message in self.public if message.embeds][-1]
+
+    async def start(self, host, *guests, game="sealed-poker", **options):
+        await host.slash("play", game=game, **options)
+        for guest in guests:
+            await guest.press("Join")
+        await host.press("Start")
+
+    async def restart(self):
+        await self.env.restart_bot(self.new_client())
+
+    def counted_requests(self):
+        """Those that count against Discord's global limit."""
+        exempt = ("/interactions/", "/webhooks/")
+        return [each for each in self.env.http_requests if not each.path.startswith(exempt)]
+
+
+@asynccontextmanager
+async def simulated_server(config):
+    """The real client in a simulated Discord. Afterwards the books must balance."""
+    runners = []
+
+    def new_client():
+        runners.append(Runner(config, lambda: env.now().timestamp()))
+        return Nashville(runners[-1])
+
+    env = simcord.Env(new_client(), settle_timeout=60)
+    await runners[0].database.open()
+    await env.start()
+    try:
+        server = Server(env, new_client)
+        await env.settle()
+        yield server
+        env.raise_errors()
+        assert await runners[-1].read(audit.faults) == []
+    finally:
+        await env.shutdown()
+        for runner in runners:
+            await runner.database.close()

@@ -1,0 +1,79 @@
+import csv
+import json
+import sqlite3
+
+import numpy as np
+import pytest
+
+from engine.games import make_game
+from engine.solvers import solve
+from tests.wire.process import nashville
+
+
+def exported(*arguments):
+    return [json.loads(line) for line in nashville("export", *arguments).stdout.splitlines()]
+
+
+def test_without_a_token_it_says_how_to_get_one_and_plays(tmp_path):
+    played = nashville(typed="abc\r\n\r\n 40 chips\r\nALL IN\r\n")
+    assert played.returncode == 0
+    assert "discord.com/developers" in played.stderr
+    assert "from 10 (the ante) to 100" in played.stderr
+    hands = exported("hands")
+    assert [hand["seats"][0]["moves"] for hand in hands] == [[40], [100], [10]]
+    assert [seat["player"] for seat in hands[0]["seats"]] == ["local", *["bot:nash"] * 3]
+    balance = 1000 + sum(hand["seats"][0]["payoff"] for hand in hands)
+    assert exported("balances") == [{"guild": "0", "player": "local", "balance": balance}]
+    assert exported("hands", "--guild", "7") == []
+    rows = list(csv.DictReader(nashville("export", "hands", "--format", "csv").stdout.splitlines()))
+    assert (len(rows), rows[4]["moves"]) == (12, "100")
+
+    assert nashville("audit").returncode == 0
+    with sqlite3.connect(tmp_path / "data/nashville/nashville.db") as database:
+        database.execute("UPDATE accounts SET balance = balance + 5 WHERE kind = 'member'")
+    audited = nashville("audit")
+    assert (audited.returncode, "sum to 5" in audited.stdout) == (1, True)
+
+
+def test_a_seed_repeats_and_is_practice():
+    arguments = ("play", "--stake", "5", "smallest-number", "--hands", "3", "--seed", "7")
+    first, second = (nashville(*arguments, typed="1\n2\n3\n").stdout for _ in range(2))
+    assert first == second
+    assert first.count("local") >= 4
+    assert exported("balances")[0]["balance"] == 1000
+
+
+def test_solve_prints_the_policy_that_nash_plays():
+    printed = json.loads(
+        nashville("solve", "sealed-poker", "--seats", "3", "--ante=20", "--json").stdout
+    )
+    node = solve(make_game("sealed-poker", "ante=20"), 3)[""]
+    assert printed["options"] == {"ante": 20, "stack": 100, "step": 1}
+    assert 0 < printed["exploitability"] < 0.1e-3
+    assert printed["policy"][""]["actions"] == list(range(20, 101))
+    assert np.allclose(printed["policy"][""]["rows"], node.rows)
+    assert "1: 50.000%" in nashville("solve", "smallest-number").stdout
+
+
+@pytest.mark.parametrize(
+    ("arguments", "environment", "advice"),
+    [
+        ("serve", {}, "No Discord token is set"),
+        ("solve sealed-poker --seats 11", {}, "from 2 to 10"),
+        ("solve sealed-poker --ante", {}, "takes a value"),
+        ("play --hands 0", {}, "from 1 to 100"),
+        ("--config nowhere.toml audit", {}, "Cannot read nowhere.toml"),
+        (
+            "audit",
+            {"NASHVILLE_DATABASE_URL": "sqlite:////dev/null/a.db"},
+            "Cannot use the database",
+        ),
+        ("audit", {"NASHVILLE_DATABASE_URL": "sqlite:///junk.db"}, "not a database"),
+        ("audit", {"NASHVILLE_DATABASE_URL": "mysql://x"}, "like sqlite:///"),
+    ],
+)
+def test_bad_input_gets_one_plain_message(arguments, environment, advice, tmp_path):
+    (tmp_path / "junk.db").write_text("not a database\n" * 100)
+    result = nashville(*arguments.split(), **environment)
+    assert (result.returncode, result.stdout, result.stderr.count("\n")) == (2, "", 1)
+    assert advice in result.stderr

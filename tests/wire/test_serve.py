@@ -1,0 +1,73 @@
+import asyncio
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.wire.process import nashville, serving
+from tests.wire.stand_in import EPHEMERAL, TOKEN, StandIn, text
+
+ANN, GUILD, CHANNEL = 11, 5, 50
+
+
+@pytest.fixture
+async def discord():
+    async with StandIn() as stand_in:
+        yield stand_in
+
+
+async def start_alone(discord, **options):
+    """Returns the table's message and Ann's DM."""
+    opened = await discord.slash(ANN, GUILD, CHANNEL, "play", game="sealed-poker", **options)
+    await opened.answered
+    await discord.press(ANN, GUILD, opened.original, "Start")
+    (dm,) = await discord.until(
+        lambda: list(discord.messages[discord.dm_channels.get(ANN)].values())
+    )
+    return opened.original, dm
+
+
+async def test_a_game_goes_on_after_the_process_is_killed(discord, config, tmp_path):
+    url, log = config.database.url, tmp_path / "log"
+    async with serving(discord, url, log):
+        table, dm = await start_alone(discord, hands=2)
+        await (await discord.press(ANN, None, dm, "40")).answered
+    async with serving(discord, url, log) as process:
+        await discord.until(lambda: "Hand 2 of 2" in text(dm))
+        burst = [await discord.slash(ANN, GUILD, CHANNEL, "bet", amount="ALL IN") for _ in range(5)]
+        for each in burst:
+            assert (await each.answered)["data"]["flags"] == EPHEMERAL
+        await discord.until(lambda: "All hands are played" in text(table))
+        exported = await asyncio.to_thread(nashville, "export", "hands", NASHVILLE_DATABASE_URL=url)
+        process.terminate()
+        assert await process.wait() == 0
+    seats = [json.loads(line)["seats"][0] for line in exported.stdout.splitlines()]
+    assert [(seat["player"], seat["moves"]) for seat in seats] == [("11", [40]), ("11", [100])]
+    assert nashville("audit", NASHVILLE_DATABASE_URL=url).returncode == 0
+    logged = log.read_text()
+    assert "oauth2/authorize?client_id=1000&scope=bot+applications.commands&permissions=" in logged
+    assert not any(secret in logged for secret in ["Traceback", TOKEN, *discord.interactions])
+
+
+async def test_a_slow_database_gets_a_deferred_answer_that_stays_private(discord, config, tmp_path):
+    async with serving(discord, config.database.url, tmp_path / "log"):
+        table, _ = await start_alone(discord)
+        with closing(sqlite3.connect(config.database.url.removeprefix("sqlite:///"))) as other:
+            other.execute("BEGIN IMMEDIATE")
+            bet = await discord.slash(ANN, GUILD, CHANNEL, "daily")
+            joined = await discord.press(ANN, GUILD, table, "Join")
+            assert [(await each.answered)["type"] for each in (bet, joined)] == [5, 6]
+        await discord.until(
+            lambda: len(discord.messages[CHANNEL]) == 3 and "added" in text(bet.original)
+        )
+        _, *answers = discord.messages[CHANNEL].values()
+        assert [each["flags"] for each in answers] == [EPHEMERAL] * 2
+        assert "already have a seat" in text(answers[1])
+
+
+async def test_a_bad_token_gets_one_plain_message(discord):
+    environment = discord.environment | {"DISCORD_TOKEN": "wrong"}
+    result = await asyncio.to_thread(nashville, **environment)
+    assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+    assert "Discord refused the token" in result.stderr
