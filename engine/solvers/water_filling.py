@@ -4,19 +4,20 @@ from typing import TypeVar
 
 import numpy as np
 
+from engine.games.clock import Clock
 from engine.games.sealed_poker import SealedPoker
 from engine.solvers.policy import Floats, Node, Policy
 from engine.solvers.sealed_bets import measure
 
 # Tried in turn, since deeper stacks need finer ranges and each costs memory.
-RANGE_COUNTS = (1_000, 2_500, 5_000, 10_000)
+RANGE_COUNTS = (1_000, 5_000, 10_000)
 GOOD_ENOUGH = 0.05e-3
 LEVELS = 1_000
 
 Number = TypeVar("Number", float, Floats)
 
 
-def equilibrium(game: SealedPoker, seats: int) -> Policy:
+def equilibrium(game: SealedPoker | Clock, seats: int) -> Policy:
     bets = np.array(game.ladder) / game.ante
     hands, masses = _fill(bets, seats - 1)
     for ranges in RANGE_COUNTS:
@@ -66,8 +67,10 @@ def _fill(bets: Floats, rivals: int) -> tuple[Floats, Floats]:
         mass = np.minimum(levels / full[1:], 1) * shares[1:]
         for _ in range(50):  # Newton's method; it is safe because the level is convex in the mass.
             rank, pot = below + mass, weight + mass * bet
-            slope = rivals * rank ** (rivals - 2) * ((rivals - 1) * pot + 2 * bet * rank)
-            better = mass - (_level(rank, pot, bet, rivals) - levels) / slope
+            power = rank ** (rivals - 2)  # The costly part, so `_level` is spelled out to share it.
+            level = power * rank * (rivals * pot + bet * rank) - bet + 1
+            slope = rivals * power * ((rivals - 1) * pot + 2 * bet * rank)
+            better = mass - (level - levels) / slope
             np.clip(better, 0, shares[1:], out=better)
             moved, mass = np.abs(better - mass).max(), better
             if moved < 1e-9:
@@ -92,9 +95,13 @@ def _fill(bets: Floats, rivals: int) -> tuple[Floats, Floats]:
 def _rows(hands: Floats, masses: Floats, ranges: int) -> Floats:
     """Each range of hands mixes the bets in proportion to how they grow across it."""
     edges = np.linspace(0, 1, ranges + 1)
+    places = np.interp(edges, hands, np.arange(len(hands)))
     rows = np.empty((ranges, masses.shape[1]))
-    for rung, mass in enumerate(masses.T):
-        rows[:, rung] = np.diff(np.interp(edges, hands, mass))
+    for first in range(0, ranges, 20):  # In blocks, to stay in the processor's cache.
+        place = places[first : first + 21, None]
+        lower = np.minimum(place[:, 0].astype(int), len(hands) - 2)
+        held = masses[lower] + (place - lower[:, None]) * (masses[lower + 1] - masses[lower])
+        rows[first : first + 20] = np.diff(held, axis=0)
     np.maximum(rows, 0, out=rows)
     rows /= rows.sum(axis=1, keepdims=True)
     return rows

@@ -5,8 +5,9 @@ import numpy as np
 import pytest
 
 from engine.games import make_game
-from engine.games.sealed_poker import Deal, SealedPoker
-from engine.solvers import measure, sealed_bets, solve
+from engine.games.sealed_bets import Deal
+from engine.games.sealed_poker import SealedPoker
+from engine.solvers import few_hands, measure, sealed_bets, solve
 from engine.solvers.policy import Node
 
 GAME = SealedPoker()
@@ -78,10 +79,7 @@ def test_the_best_response_finds_the_known_flaw_in_the_rounded_curve(given, seat
 
 
 def test_the_solvers_payoffs_are_those_of_the_rules():
-    class FewHands(SealedPoker):
-        hand_values = 3
-
-    game, seats = FewHands(ante=6, stack=18, step=6), 4  # Sixes split evenly.
+    game, seats = SealedPoker(ante=6, stack=18, step=6, cards=3), 4  # Sixes split evenly.
     rows = np.random.default_rng(1).dirichlet([1, 1, 1], size=3)
     expected = np.zeros((3, 3))
     cases = list(product(range(3), range(3)))
@@ -94,3 +92,32 @@ def test_the_solvers_payoffs_are_those_of_the_rules():
         expected[mine] += np.prod([rows[each] / 3 for each in rivals]) * (share - state.bets[0]) / 6
     ((_, worth),) = sealed_bets.payoffs(game, seats, Node(game.ladder, rows))
     assert worth == pytest.approx(expected)
+    assert few_hands.worth(game, seats, rows) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("given", "seats"),
+    [
+        ("cards=13", 4),
+        ("cards=2 ante=1 stack=2", 2),
+        ("cards=2 stack=200", 10),
+        ("cards=52 stack=11", 10),
+        ("cards=7 ante=50000 stack=950001 step=50000", 3),
+        ("cards=13 ante=999981 stack=1000000 step=1", 6),
+        ("cards=52 stack=200", 2),
+        ("cards=52 stack=200", 10),
+    ],
+)
+def test_the_equilibrium_with_cards_is_within_half_a_milli(given, seats):
+    game = make_game("sealed-poker", given)
+    policy = few_hands.equilibrium(game, seats)
+    assert policy[""].rows.sum(axis=1) == pytest.approx(np.ones(game.cards))
+    value, exploitability = few_hands.measure(game, seats, policy)
+    assert value == pytest.approx(0, abs=1e-9)
+    assert 0 <= exploitability < 0.5e-3
+
+
+def test_both_best_responses_agree_on_a_policy_with_fewer_rows_than_cards():
+    game = SealedPoker(cards=13)
+    policy = {"": Node(game.ladder, np.random.default_rng(2).dirichlet(np.ones(10), size=1))}
+    assert few_hands.measure(game, 5, policy) == pytest.approx(sealed_bets.measure(game, 5, policy))
