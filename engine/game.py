@@ -31,6 +31,8 @@ class Ask:
     """A sentence that tells a person what is legal."""
     words: Mapping[str, Move] = field(default_factory=dict)
     """Other things that people type for a move."""
+    standing: bool = False
+    """The default is the seat's own earlier order, so to give no answer is no lapse."""
 
     def allows(self, move: Move) -> bool:
         if isinstance(self.moves, range) and not isinstance(move, int):
@@ -39,9 +41,11 @@ class Ask:
 
     def read(self, text: str) -> Move:
         """The legal move that a person means by `text`."""
+        named = {slug(word): meant for word, meant in self.words.items()}
         move: Move | None = whole_number(text)
-        if move is None and not any(letter.isdigit() for letter in text):
-            named = {slug(word): meant for word, meant in self.words.items()}
+        if move is not None:
+            move = named.get(str(move), move)
+        elif any(letter.isalpha() for letter in text):
             move = named.get(slug(text))
         if move is None or not self.allows(move):
             raise BadInput(f"That is not a move here. {self.prompt}")
@@ -69,6 +73,8 @@ class View(NamedTuple):
     """One for each seat: None where it is hidden, or where there is none."""
     actions: tuple[tuple[int, Move], ...] = ()
     """The (seat, move) pairs made public so far."""
+    stage: int = 0
+    """How far the hand has gone, where the actions do not say."""
 
     @property
     def hand(self) -> int | None:
@@ -92,6 +98,10 @@ class Game(ABC, Generic[State]):
     unit_name: ClassVar[str]
     round_hands: ClassVar[int] = 1
     """Hands that are staked together, with the seats rotated after each."""
+    roles: ClassVar[tuple[str, ...]] = ()
+    """What each seat is called, where they differ."""
+    presets: ClassVar[Mapping[str, str]] = {}
+    """Options worth trying, by name."""
     rules_version: ClassVar[int] = 1
     """Raise it with any change that would replay a stored hand differently."""
 
@@ -134,6 +144,10 @@ class Game(ABC, Generic[State]):
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         """Who won a finished hand, and why."""
 
+    def situation(self, view: View, names: Sequence[str]) -> list[str]:
+        """Where a hand in play stands: the pot, the action so far, the price."""
+        return []
+
     def hand_text(self, hand: int) -> str:
         return str(hand)
 
@@ -150,6 +164,25 @@ class Game(ABC, Generic[State]):
 
     def check_seats(self, seats: int | str) -> int:
         return number_between("seats", seats, self.seat_range[0], self.seat_range[-1])
+
+
+class TurnBased(Game[State]):
+    """A game for two who move in turn, where a showdown turns only on whose hand is higher.
+
+    These few methods let a solver walk the rules themselves.
+    """
+
+    @abstractmethod
+    def hand_chances(self, seat: int) -> Sequence[float]:
+        """The chance of each of a seat's hands. A seat that holds none has one."""
+
+    @abstractmethod
+    def dealt(self, hands: tuple[int, int]) -> State:
+        """The opening state, with hands that no redraw will change."""
+
+    def just_redrew(self, state: State) -> bool:
+        """Whether the last move gave the first seat a fresh hand, and left no secret behind."""
+        return False
 
 
 AnyGame = Game[Any]

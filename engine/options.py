@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -11,11 +12,13 @@ from engine.reading import BadInput, echo, number_between, one_of, tidy
 
 MOST_CHIPS = 1_000_000
 LONGEST_OPTIONS = 300
+ON, OFF = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "none")
 
 # A value runs up to the next name, so that `stack=1,000` and `stack=50 chips` stay whole.
 _PAIR = re.compile(
     r"-{0,2}(?P<name>[a-z]+)(?: ?[=:] ?| )"
-    r"(?P<value>\d{1,3}(?:[, ]\d{3})+(?: chips?)?|[^ ,;=:]+(?: chips?)?)(?:[ ,;]+|$)"
+    r"(?P<value>\d{1,3}(?:[, ]\d{3})+(?: chips?)?|0,\d+|\d+ ?/ ?\d+"
+    r"|[^ ,;=:]+(?: chips?)?)(?:[ ,;]+|$)"
 )
 
 
@@ -32,10 +35,43 @@ def option(default: Any, spec: Option) -> Any:
 
 
 def number(default: int | None, help: str, *, least: int = 1, most: int = MOST_CHIPS) -> Any:
-    """A whole-number option."""
-    examples = tuple(str(default * times) for times in (1, 2, 5)) if default else (str(most),)
-    legal = tuple(value for value in examples if int(value) <= most)
-    return option(default, Option(help, partial(number_between, least=least, most=most), legal))
+    """A whole-number option. One with no default can also be `off`."""
+
+    def read(name: str, text: str) -> int | None:
+        if default is None and tidy(text) in OFF and not text.isdigit():
+            return None
+        return number_between(name, text, least, most)
+
+    examples = {min((default or 5) * times, most) for times in (1, 2, 5)} | {default or least}
+    return option(default, Option(help, read, tuple(map(str, sorted(examples)))))
+
+
+def switch(default: bool, help: str) -> Any:
+    return option(default, Option(help, _read_switch, ("true", "false")))
+
+
+def choice(names: tuple[str, ...], help: str) -> Any:
+    """The first name is the default."""
+    return option(names[0], Option(help, partial(one_of, names=names), names))
+
+
+def probability(default: Fraction, help: str) -> Any:
+    return option(default, Option(help, _read_probability, ("1/4", "1/3", "4/9", "0.1")))
+
+
+def _read_switch(name: str, text: str) -> bool:
+    if tidy(text) not in (*ON, *OFF):
+        raise BadInput(f"`{name}` must be `true` or `false`.")
+    return tidy(text) in ON
+
+
+def _read_probability(name: str, text: str) -> Fraction:
+    text = tidy(text).replace(" ", "").replace("⁄", "/").replace(",", ".")
+    if re.fullmatch(r"\d{1,9}/0*[1-9]\d{0,8}|\d{0,3}\.?\d{1,18}%?", text, re.ASCII):
+        value = Fraction(text.rstrip("%")) / (100 if text.endswith("%") else 1)
+        if 0 < (value := value.limit_denominator(999_999_999)) < 1:
+            return value
+    raise BadInput(f"`{name}` must be above 0 and below 1, like 1/4, 0.25 or 25%.")
 
 
 def declared(rules: type[AnyGame]) -> dict[str, Option]:

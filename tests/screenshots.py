@@ -57,7 +57,23 @@ async def tables(server, shoot):
     await shoot("leaderboard", ann, (await ann.slash("leaderboard")).response.message)
 
 
-SCENES = [tables]
+async def games(server, shoot):
+    ann, bob = server.people("Ann", "Bob")
+    for game, moves in {
+        "blinds": ["min-raise"],
+        "clairvoyant": ["bet", "call"],
+        "clock": ["ready", "60"],
+        "duel": ["all-in", "all-in"],
+    }.items():
+        await server.start(ann, bob, game=game)
+        for person, move in zip((ann, bob), moves, strict=False):
+            await person.slash("bet", amount=move)
+        mover = (ann, bob)[len(moves) % 2]
+        await shoot(game, mover, mover.dm)
+    await shoot("rules", ann, (await ann.slash("rules", game="clairvoyant")).response.message)
+
+
+SCENES = [tables, games]
 
 
 async def main(folder, *wanted):

@@ -43,7 +43,9 @@ def answered(handler: Callable[..., Awaitable[None]]) -> Any:
     bots="Who fills the empty seats (usually nash)",
     options="Stakes and variants, like: ante=5 stack=50",
 )
-@autocomplete(game=suggestions.games, bots=suggestions.bots, options=suggestions.game_options)
+@autocomplete(
+    game=suggestions.games_and_presets, bots=suggestions.bots, options=suggestions.game_options
+)
 @answered
 async def play(
     request: Request,
@@ -57,14 +59,14 @@ async def play(
     await controls.open_table(request, read_terms(game, seats, hands, timer, bots, options))
 
 
-@command(description="Make your secret bet. Only you see it.")
-@describe(amount="A number of chips, or ante, or all-in")
+@command(description="Make your bet or move. Only you see what you type.")
+@describe(amount="A number of chips, ante or all-in; or your move, such as call or drop")
 @answered
 async def bet(request: Request, amount: str) -> None:
     await _move(request, "bet", amount)
 
 
-@command(description="Pick your secret number. Only you see it.")
+@command(description="Pick your secret number or bid. Only you see it.")
 @describe(number="A whole number, 1 or more")
 @answered
 async def pick(request: Request, number: str) -> None:

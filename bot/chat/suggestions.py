@@ -8,7 +8,7 @@ from discord.app_commands import Choice
 from bot.chat.request import Interaction
 from bot.services import seating
 from engine import options
-from engine.games import DEFAULT_GAME, GAMES, make_game
+from engine.games import DEFAULT_GAME, GAMES, PRESETS, make_game
 from engine.opponents import OPPONENTS
 from engine.reading import BadInput, slug
 
@@ -27,6 +27,13 @@ def _choices(labels: Mapping[str, str], typed: str = "") -> list[Choice[str]]:
 
 async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return _choices({key: f"{key}: {rules.pitch}" for key, rules in GAMES.items()}, typed)
+
+
+async def games_and_presets(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    presets = {
+        name: f"{name}: {rules.key} with {rules.presets[name]}" for name, rules in PRESETS.items()
+    }
+    return [*await games(interaction, typed), *_choices(presets, typed)][:MOST_CHOICES]
 
 
 async def bots(interaction: Interaction, typed: str) -> list[Choice[str]]:

@@ -7,24 +7,38 @@ from bot.screens import words
 from bot.screens.strategy import policy_lines
 from engine import options
 from engine.games import make_game
-from engine.solvers import measure, solve
+from engine.games.smallest_number import SmallestNumber
+from engine.reading import number_between, one_of, slug
+from engine.solvers import measure, prize, solve
 from engine.solvers.policy import Policy
 
 
 def print_solution(name: str, given: str, seats: str | None, as_json: bool) -> None:
-    game = make_game(name, given)
-    count = game.check_seats(game.default_seats if seats is None else seats)
-    policy = solve(game, count)
-    value, exploitability = measure(game, count, policy)
+    chosen = options.split(given)
+    payout = chosen.pop("payout", "stake") if slug(name) == slug(SmallestNumber.key) else "stake"
+    game = make_game(name, chosen)
+    about: dict[str, object] = {"game": game.key, "options": options.values(game)}
+    if one_of("payout", payout, ("stake", "prize")) == "prize":
+        count = number_between("seats", seats or game.default_seats, 2, prize.LARGEST_CROWD)
+        policy, terms, unit = prize.equilibrium(count), "free entry for a prize", "prize"
+        value, exploitability = prize.measure(count, policy)
+        about |= {"options": {"payout": "prize"}, "approximate": count > prize.LARGEST_EXACT}
+    else:
+        count = game.check_seats(seats or game.default_seats)
+        policy, terms, unit = solve(game, count), words.stakes(game), game.unit_name
+        value, exploitability = measure(game, count, policy)
     if as_json:
-        about = {"game": game.key, "seats": count, "options": options.values(game)}
-        _print_json(about | {"value": value, "exploitability": exploitability}, policy)
+        _print_json(
+            about | {"seats": count, "value": value, "exploitability": exploitability}, policy
+        )
         return
-    print(f"{game.title}, {count} seats: {words.stakes(game)}")
-    print(f"Value to the first seat: {round(value, 6) + 0:.6f} {game.unit_name}s a hand")
+    print(f"{game.title}, {count:,} seats: {terms}")
+    if about.get("approximate"):
+        print("An approximation: solved and measured for a Poisson crowd of this mean size.")
     print(
-        f"Exploitability: {max(exploitability, 0) * 1000:.6f} thousandths of one {game.unit_name}"
+        f"Value to the {(*game.roles, 'first seat')[0]}: {round(value, 6) + 0:.6f} {unit}s a hand"
     )
+    print(f"Exploitability: {max(exploitability, 0) * 1000:.6f} thousandths of one {unit}")
     print("", *policy_lines(game, policy), sep="\n")
 
 

@@ -25,7 +25,7 @@ from bot.services.tables import Phase, Status
 from bot.services.terms import Terms
 from bot.services.transaction import Refusal
 from bot.services.views import HandView, SeatView, TableView
-from engine.reading import BadInput, slug
+from engine.reading import BadInput, slug, whole_number
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -51,7 +51,8 @@ class Terminal:
         self._runner = runner
         self._seed = seed
         self._console = Console(highlight=False, markup=False)
-        self._revealed = 0
+        self._begun = self._revealed = 0
+        self._named_a_number = False  # If so, a standing order is left to run without asking.
 
     def play(self, terms: Terms) -> None:
         table_id = self._open(terms)
@@ -95,20 +96,29 @@ class Terminal:
 
     def _take_turn(self, table: TableView, hand: HandView) -> None:
         assert hand.ask is not None  # Bots never keep us waiting.
-        if hand.step == 0:
-            self._console.rule(f"Hand {hand.number} of {table.terms.hands}", align="left")
-        self._say([*holding(table.terms.game, hand), hand.ask.prompt])
+        self._begin(table, hand)
         turn = Turn(table.id, hand.number, hand.step)
+        if hand.ask.standing and self._named_a_number:
+            self._say(reveal.situation(table.terms.game, hand))
+            self._do(playing.move, self._caller(), turn, str(hand.ask.default))
+            return
+        self._say([*holding(table.terms.game, hand), hand.ask.prompt])
         while (line := self._read_line(hand.ask.verb)) is not None:
             try:
                 self._do(playing.move, self._caller(), turn, line)
+                self._named_a_number = whole_number(line) is not None
                 return
             except Refusal:
                 raise  # Another terminal has taken the seat.
             except BadInput as error:
                 print(error, file=sys.stderr)
-        self._say(["You leave the table. This hand is played out with the default move."])
+        self._say(["You leave the table. This hand is played out with default moves."])
         self._do(seating.leave, self._caller(), table.id)
+
+    def _begin(self, table: TableView, hand: HandView) -> None:
+        if hand.number > self._begun:
+            self._begun = hand.number
+            self._console.rule(f"Hand {hand.number} of {table.terms.hands}", align="left")
 
     def _read_line(self, verb: str) -> str | None:
         """None when the player leaves."""
@@ -122,6 +132,7 @@ class Terminal:
         return None if line is None or slug(line) in LEAVE_WORDS else line
 
     def _reveal(self, table: TableView, hand: HandView) -> None:
+        self._begin(table, hand)
         self._revealed = hand.number
         lines = reveal.seat_lines(table.terms.game, hand)
         grid = Table(box=box.SIMPLE, show_header=False)

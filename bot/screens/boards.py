@@ -108,10 +108,12 @@ def history_screen(history: History) -> Screen:
 
 
 def _past_hand(past: PastHand) -> Section:
-    held = past.seen.view.hand if past.seen else None
+    held, moves = None, past.moves
+    if view := past.seen and past.seen.view:
+        held, moves = view.hand, [move for seat, move in view.actions if seat == view.seat]
     parts = [
         "" if held is None else f"`{past.game.hand_text(held)}`",
-        ", ".join(map(past.game.move_text, past.moves)),
+        ", ".join(map(past.game.move_text, moves)),
         f"**{words.signed(past.payoff)}**" + " (practice)" * past.practice,
         moment(past.ended_at),
     ]

@@ -32,11 +32,18 @@ def seat_lines(game: AnyGame, hand: HandView) -> list[SeatLine]:
                 won=seat in hand.result.winners,
                 name=name,
                 hand="" if held is None else game.hand_text(held),
-                moves=f"{moves} by default" if seat in hand.timed_out else moves,
+                moves=f"{moves} by default".strip() if seat in hand.timed_out else moves,
                 payoff=words.signed(payoffs[seat]),
             )
         )
     return lines
+
+
+def situation(game: AnyGame, hand: HandView) -> list[str]:
+    return game.situation(
+        hand.view,
+        ["you" if seat == hand.view.seat else name for seat, name in enumerate(names(hand))],
+    )
 
 
 def verdict(game: AnyGame, hand: HandView) -> str:

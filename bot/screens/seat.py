@@ -54,11 +54,13 @@ def link_button(table: TableView) -> Button:
 
 
 def holding(game: AnyGame, hand: HandView) -> list[str]:
-    held = hand.view.hand
-    if held is None:
-        return []
-    hint = game.hand_hint(held)
-    return [f"Your hand: **{game.hand_text(held)}**" + (f" ({hint})" if hint else "")]
+    """What a seat is, what it holds, and where the hand stands."""
+    held, seat, lines = hand.view.hand, hand.view.seat, []
+    if game.roles and seat is not None:
+        lines.append(f"You are the **{game.roles[seat]}**.")
+    if held is not None:
+        lines.append(f"Your hand: **{game.hand_text(held)}** ({game.hand_hint(held)})")
+    return [*lines, *reveal.situation(game, hand)]
 
 
 def _now(table: TableView, seat: SeatView) -> Part:
@@ -88,18 +90,24 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     lines, rules = holding(game, hand), public.rules_button(table)
     if seat.sitter.kicked or table.ending:
         lines.append("This is your last hand at this table.")
-    if ask is None:
-        return Section(heading, [*lines, "Waiting for the others."]), [[rules]]
     deadline = moment(table.due_at or 0)
-    if hand.move is None:
-        lines += [game.pitch] if hand.number == 1 else []
+    if ask is None:
+        others = ", ".join(name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting)
+        return Section(heading, [*lines, f"Waiting for {others}: time runs out {deadline}."]), [
+            [rules]
+        ]
+    chosen = hand.move or (ask.default if ask.standing else None)
+    if chosen is None:
+        lines += [game.pitch] if (hand.number, hand.step) == (1, 0) else []
         lines += [ask.prompt, f"Time runs out {deadline}."]
+    elif hand.paced:
+        lines += [f"✅ You {game.move_text(chosen)}.", ask.prompt]
     else:
-        lines.append(f"✅ You {game.move_text(hand.move)}.")
+        lines.append(f"✅ You {game.move_text(chosen)}.")
         lines.append(f"You can change it until all have moved, or time runs out {deadline}.")
     turn = Turn(table.id, hand.number, hand.step)
     quick = [
-        Button(label, action("move", *turn, move), "success" if move == hand.move else "primary")
+        Button(label, action("move", *turn, move), "success" if move == chosen else "primary")
         for label, move in ask.quick.items()
     ]
     more = [Button("Other…", action("form", *turn))] if len(ask.moves) > len(quick) else []
@@ -135,7 +143,9 @@ def _footer(table: TableView, seat: SeatView) -> str:
     total = f"This table: {words.signed(sum(mine))}"
     if table.practice:
         return f"{total} · Practice: your balance is not touched"
-    in_play = f", and {table.terms.game.most_at_stake():,} held for this hand" if seat.hand else ""
+    game = table.terms.game
+    hands_staked = 1 + -table.hand_number % game.round_hands
+    in_play = f", and {game.most_at_stake() * hands_staked:,} in play" if seat.hand else ""
     return f"{total} · Balance: {seat.balance:,}{in_play}"
 
 

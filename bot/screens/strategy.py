@@ -1,7 +1,7 @@
 """A policy in words: thresholds and frequencies."""
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -10,31 +10,48 @@ from engine.solvers.policy import Floats, Node, Policy
 
 RARE = 0.0005
 MOST_NAMED = 6
+FEW_ROWS = 52
 
 
 def policy_lines(game: AnyGame, policy: Policy) -> Iterator[str]:
     for line, node in policy.items():
         if len(policy) > 1:
             yield f"After {line}:" if line else "At the start:"
-        if len(node.rows) == 1:
+        if len(node.rows) == 1 and len(node.actions) > FEW_ROWS:
+            yield from _long_list(node)
+        elif len(node.rows) == 1:
             yield from (f"  {move}: {chance:.3%}" for move, chance in _used(node, node.rows[0]))
-            continue
-        for first, last in pairwise(_edges(node)):
-            low, high = (edge * game.hand_values // len(node.rows) for edge in (first, last))
-            hands = " to ".join(dict.fromkeys(map(game.hand_text, (low, high - 1))))
-            yield f"  {hands}: {_mix_text(node, node.rows[first:last].mean(axis=0))}"
+        else:
+            yield from (f"  {hands}: {_mix_text(node, mix)}" for hands, mix in bands(game, node))
+
+
+def bands(game: AnyGame, node: Node) -> Iterator[tuple[str, Floats]]:
+    for first, last in pairwise(_edges(node)):
+        low, high = (edge * game.hand_values // len(node.rows) for edge in (first, last))
+        ends = dict.fromkeys(map(game.hand_text, (low, high - 1)))
+        yield (" or " if high - low == 2 else " to ").join(ends), node.rows[first:last].mean(axis=0)
+
+
+def _long_list(node: Node) -> Iterator[str]:
+    for part in np.array_split(np.arange(len(node.actions)), 12):
+        first, last, chances = node.actions[part[0]], node.actions[part[-1]], node.rows[0, part]
+        yield f"  {first:,} to {last:,}: {chances.sum():.2%} in all, {chances.mean():.4%} each"
 
 
 def _edges(node: Node) -> list[int]:
-    """Where to cut the hands: at the thresholds if they are few, else into tenths."""
+    """Where to cut the hands into bands that each play one way."""
     rows = node.rows
-    used = rows > 0.02
-    changes = np.flatnonzero((used[1:] != used[:-1]).any(axis=1)) + 1
-    if len(changes) > 15:
-        pure_from = np.flatnonzero(rows[:, -1] < 0.999)[-1:] + 1
-        changes = np.union1d(np.arange(1, 10) * len(rows) // 10, pure_from)
-        changes = changes[changes <= pure_from.max(initial=0)]
-    return sorted({0, *changes.tolist(), len(rows)})
+    if len(node.actions) > MOST_NAMED and len(rows) > FEW_ROWS:
+        all_in_from = np.flatnonzero(rows[:, -1] < 0.999).max(initial=-1) + 1
+        tenths = range(0, all_in_from, len(rows) // 10)
+        return sorted({*tenths, int(all_in_from), len(rows)})
+    changes = np.flatnonzero(np.abs(np.diff(rows, axis=0)).max(axis=1) > 0.005) + 1
+    edges = [0, *changes.tolist(), len(rows)]
+    if len(rows) <= FEW_ROWS:
+        return edges
+    # Slivers side by side are one mixed band.
+    wide = [band for band in pairwise(edges) if band[1] - band[0] >= len(rows) // 50]
+    return sorted({0, *chain(*wide), len(rows)})
 
 
 def _used(node: Node, mix: Floats) -> list[tuple[int | str, float]]:

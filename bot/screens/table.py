@@ -46,7 +46,7 @@ def table_screen(table: TableView) -> Screen:
     return Screen(
         title=title(table),
         lines=[words.stakes(table.terms.game)],
-        sections=[*last, Section(_heading(table), [_status(table), *_roster(table)])],
+        sections=[*last, Section(_heading(table), [*_status(table), *_roster(table)])],
         footer=f"Deal commitment {table.commitment}",
         buttons=[buttons, [join_button(table), leave_button(table), rules_button(table)]],
         tone=Tone.ACT if table.phase == Phase.HAND else Tone.CALM,
@@ -148,13 +148,17 @@ def _heading(table: TableView) -> str:
     return f"Totals after hand {table.hand_number} of {table.terms.hands}"
 
 
-def _status(table: TableView) -> str:
+def _status(table: TableView) -> list[str]:
     when = moment(table.due_at or 0)
     if table.phase == Phase.PAUSE:
-        return f"Next hand {when}."
+        return [f"Next hand {when}."]
     if table.phase == Phase.IDLE:
-        return f"Everyone is sitting out. The table closes {when} unless someone plays."
-    return f"Time runs out {when}." + (" The table ends after this." if table.ending else "")
+        return [f"Everyone is sitting out. The table closes {when} unless someone plays."]
+    ending = ["The table ends after this."] if table.ending else []
+    if table.hand is None or table.hand.paced:
+        # The same all through, or several such tables would use up the channel's rate limit.
+        return ["Under way: the players follow it in their private messages.", *ending]
+    return [*reveal.situation(table.terms.game, table.hand), f"Time runs out {when}.", *ending]
 
 
 def _roster(table: TableView) -> list[str]:
@@ -170,8 +174,10 @@ def _roster(table: TableView) -> list[str]:
         name = words.player_name(player, words.name_room(len(players)))
         if player.member_id == table.host_id:
             name += " 👑"
+        role = table.terms.game.roles[seat] if table.terms.game.roles and table.hand else ""
         remark = _remark(table, sitters[player.member_id]) if player.member_id else ""
-        parts = (f"{mark} {name}", f"**{words.signed(totals.get(player[:3], 0))}**", remark)
+        total = words.signed(totals.get(player[:3], 0))
+        parts = (f"{mark} {name}", role, f"**{total}**", remark)
         lines.append(" · ".join(filter(None, parts)))
     if any(player.member_id in table.without_dms for player in players):
         lines.append("📵 No DMs: press **My hand** to play here.")

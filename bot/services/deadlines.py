@@ -1,6 +1,6 @@
 """Deadlines are columns. These find and meet them, and make up for time that the bot was down."""
 
-from sqlalchemy import select, union
+from sqlalchemy import select, union, update
 
 from bot.services import dealer, notes, tables
 from bot.services.members import TERMINAL_GUILD
@@ -42,18 +42,26 @@ def heartbeat(tx: Tx, just_started: bool) -> None:
     if not just_started and silence < OUTAGE_SECONDS:
         return
     waiting = select(_TABLES.id).where(
-        _TABLES.due_at.is_not(None), _TABLES.guild_id != TERMINAL_GUILD
+        _TABLES.due_at.is_not(None),
+        _TABLES.phase != Phase.PAUSE,
+        _TABLES.guild_id != TERMINAL_GUILD,
     )
-    for row in tx.run(waiting.add_columns(_TABLES.phase, _TABLES.due_at, _TABLES.timer)).all():
-        if row.phase == Phase.PAUSE:
-            continue
-        # Someone with two seconds left cannot be expected to be watching for our return.
-        allowed = row.timer if row.phase == Phase.HAND else dealer.IDLE_SECONDS
-        left = min(max(row.due_at + silence - tx.now, GRACE_SECONDS), allowed)
-        due_at = max(row.due_at, tx.now + left)
-        tables.touch(tx, row.id)
-        tx.run(
-            schema.tables.update()
-            .where(_TABLES.id == row.id, _TABLES.due_at == row.due_at)
-            .values(due_at=due_at, nudge_at=_TABLES.nudge_at + (due_at - row.due_at))
-        )
+    for table_id in tx.run(waiting.order_by(_TABLES.id)).scalars().all():
+        _give_back(tx, table_id, silence)
+
+
+def _give_back(tx: Tx, table_id: int, seconds: float) -> None:
+    """Reads neither the game nor its options, so that a broken table cannot stop the others."""
+    revision = tables.touch(tx, table_id)
+    row = tx.run(select(schema.tables).filter_by(id=table_id)).one()
+    if row.due_at is None:
+        return
+    # Someone with two seconds left cannot be expected to be watching for our return.
+    allowed = row.timer if row.phase == Phase.HAND else dealer.IDLE_SECONDS
+    due_at = max(
+        row.due_at, tx.now + min(max(row.due_at + seconds - tx.now, GRACE_SECONDS), allowed)
+    )
+    changes = {"due_at": due_at, "nudge_at": row.nudge_at and row.nudge_at + due_at - row.due_at}
+    if row.pace:  # It starts again, at the same price, once it has been shown again.
+        changes = {"due_at": tx.now + dealer.IDLE_SECONDS, "paced_from": revision}
+    tx.run(update(schema.tables).filter_by(id=table_id).values(changes))

@@ -17,6 +17,7 @@ from engine.opponents import follow
 PAUSE_SECONDS = 4
 IDLE_SECONDS = 600
 LAST_CALL_SECONDS = 10
+LAG_SECONDS = 1  # Added to a paced step, for a press that is still on its way.
 MISSES_TO_SIT_OUT = 2
 
 
@@ -52,24 +53,21 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
     state, stored_step = hand.state(game), hand.step
     while isinstance(step := game.next_step(state), Step):
         waiting = _answer_for_others(tx, table, hand, state, step, late)
-        if waiting or (step.pace and table.seated and not late):
+        watched = any(
+            each.member_id == seat.member_id for each in table.seated for seat in hand.players
+        )
+        if waiting or (step.pace and table.terms.timer and watched and not late):
             if hand.step != stored_step:
                 hands.save_step(tx, hand)
             if fresh:
-                open_step(tx, table, step.pace or table.terms.timer, nudge=not step.pace)
-            if table.ending or (waiting and all(sitter.kicked for sitter in waiting)):
+                _open_step(tx, table, step)
+            if not step.pace and (table.ending or all(sitter.kicked for sitter in waiting)):
                 _last_call(tx, table)
             return
         state = game.advance(state, hand.answers(hand.step))
         hand.step += 1
         fresh, late = True, False
     _finish_hand(tx, table, hand, step)
-
-
-def open_step(tx: Tx, table: Table, seconds: float | None, *, nudge: bool) -> None:
-    _wait(tx, table, Phase.HAND, seconds or 0)
-    if nudge and seconds and table.due_at:
-        table.nudge_at = table.due_at - max(5, seconds / 3)
 
 
 def reconsider(tx: Tx, table: Table) -> None:
@@ -91,7 +89,7 @@ def pass_the_host(tx: Tx, table: Table) -> None:
 
 def close(table: Table, ending: str) -> None:
     table.phase, table.ending = Phase.CLOSED, ending
-    table.due_at = table.nudge_at = None
+    table.due_at = table.nudge_at = table.paced_from = None
     for sitter in table.sitters:
         sitter.status = Status.LEFT
 
@@ -103,7 +101,7 @@ def refund_and_close(tx: Tx, table_id: int, ending: Ending) -> None:
     book = tx.run(
         update(tables)
         .where(tables.c.id == table_id, tables.c.phase != Phase.CLOSED)
-        .values(phase=Phase.CLOSED, ending=ending, due_at=None, nudge_at=None)
+        .values(phase=Phase.CLOSED, ending=ending, due_at=None, nudge_at=None, paced_from=None)
         .returning(tables.c.book)
     ).scalar()
     tx.run(update(sitters).where(sitters.c.table_id == table_id).values(status=Status.LEFT))
@@ -117,8 +115,21 @@ def _mid_round(table: Table) -> bool:
 
 
 def _wait(tx: Tx, table: Table, phase: Phase, seconds: float) -> None:
-    table.phase, table.nudge_at = phase, None
+    table.phase = phase
+    table.nudge_at = table.pace = table.paced_from = None
     table.due_at = tx.now + seconds if table.terms.timer else None
+
+
+def _open_step(tx: Tx, table: Table, step: Step) -> None:
+    if step.pace:
+        # Its time starts once it has been shown. This deadline is only in case it never is.
+        _wait(tx, table, Phase.HAND, IDLE_SECONDS)
+        table.pace, table.paced_from = step.pace + LAG_SECONDS, table.revision
+    elif timer := table.terms.timer:
+        _wait(tx, table, Phase.HAND, timer)
+        table.nudge_at = tx.now + timer - max(5, timer / 3)
+    else:
+        _wait(tx, table, Phase.HAND, 0)
 
 
 def _last_call(tx: Tx, table: Table) -> None:
@@ -155,14 +166,16 @@ def _answer_for_others(
         if seat in hand.moves[hand.step]:
             continue
         sitter = table.sitter(hand.players[seat].member_id)
-        if sitter is None:
+        if len(ask.moves) == 1:
+            answers[seat] = Played(ask.moves[0])
+        elif sitter is None:
             answers[seat] = Played(_nash_move(tx, table, hand, state, seat, ask))
         elif sitter.status == Status.SEATED and not late:
             waiting.append(sitter)
         else:
             move = ask.default or _nash_move(tx, table, hand, state, seat, ask)
-            answers[seat] = Played(move, by_default=True)
-            if sitter.status == Status.SEATED and not step.pace:
+            answers[seat] = Played(move, by_default=not ask.standing)
+            if sitter.status == Status.SEATED and not ask.standing:
                 sitter.misses += 1
                 if sitter.misses >= MISSES_TO_SIT_OUT:
                     sitter.status = Status.AWAY

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import bindparam, case, delete, select, update
 
 from bot.services import tables
 from bot.services.members import Caller, person_of
@@ -73,10 +73,15 @@ def forget(tx: Tx, place: Place, message: Message) -> None:
 def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]) -> None:
     """`finished` places will never change again, so their tokens need not be kept."""
     columns = schema.tables.c
+    starts = columns.paced_from <= revision  # A paced step's time starts once it is shown.
     newest = tx.run(
         update(schema.tables)
         .where(columns.id == table_id, columns.shown_revision < revision)
-        .values(shown_revision=revision)
+        .values(
+            shown_revision=revision,
+            due_at=case((starts, columns.pace + tx.now), else_=columns.due_at),
+            paced_from=case((starts, None), else_=columns.paced_from),
+        )
         .returning(columns.revision)
     ).scalar()
     for place in finished if newest == revision else ():

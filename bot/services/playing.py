@@ -9,6 +9,7 @@ from bot.services.seating import NOT_SEATED
 from bot.services.tables import Phase, Sitter, Status, Table
 from bot.services.transaction import Refusal, Tx
 from engine.game import Ask, Step
+from engine.reading import whole_number
 
 HAND_OVER = "That hand is over, so nothing changed. Your newest message has the one in play."
 
@@ -23,7 +24,10 @@ class Turn(NamedTuple):
 
 def move(tx: Tx, caller: Caller, turn: Turn, text: str) -> None:
     with tables.locked(tx, turn.table_id, caller) as table:
-        _play(tx, table, *_open_ask(tx, caller, table, turn), text)
+        sitter, hand, seat, ask = _open_ask(tx, caller, table, turn)
+        if turn.step != hand.step and (named := whole_number(text)) and named < int(ask.moves[0]):
+            text = str(ask.moves[0])  # An order that came too late is met as soon as it can be.
+        _play(tx, table, sitter, hand, seat, ask, text)
 
 
 def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
@@ -75,11 +79,12 @@ def _open_ask(
         raise Refusal("You left this table, so your hand is played out with the default moves.")
     step = table.terms.game.next_step(hand.state(table.terms.game))
     assert isinstance(step, Step)
-    if turn and turn.step != hand.step:
+    ask = step.asks.get(seat)
+    if turn and turn.step != hand.step and not (ask and ask.standing):
         raise Refusal("That turn is over, so nothing changed. Use your newest buttons.")
-    if seat not in step.asks:
+    if ask is None:
         raise Refusal("It is not your turn yet.")
-    return sitter, hand, seat, step.asks[seat]
+    return sitter, hand, seat, ask
 
 
 def _play(tx: Tx, table: Table, sitter: Sitter, hand: Hand, seat: int, ask: Ask, text: str) -> None:

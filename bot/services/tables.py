@@ -76,6 +76,10 @@ class Table:
     nudge_at: float | None
     ending: str | None
     """Why it closed, or why it will once the hand in play is over."""
+    pace: float | None
+    """How long the current step lasts, if it is paced."""
+    paced_from: int | None
+    """The revision that must be shown before that time starts."""
     trouble: str | None
     """Permissions that its message lacks."""
     rematch_id: int | None

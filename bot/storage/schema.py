@@ -124,6 +124,8 @@ tables = Table(
     Column("due_at", Double),
     Column("nudge_at", Double),
     Column("ending", Text),
+    Column("pace", Double),
+    Column("paced_from", BigInteger),
     Column("trouble", Text),
     Column("rematch_id", Id),
     required("revision", BigInteger),

@@ -4,16 +4,34 @@ from collections.abc import Mapping
 
 from engine import options
 from engine.game import AnyGame
+from engine.games.blinds import Blinds
+from engine.games.clairvoyant import Clairvoyant
+from engine.games.clock import Clock
+from engine.games.duel import Duel
 from engine.games.sealed_poker import SealedPoker
 from engine.games.smallest_number import SmallestNumber
+from engine.games.unique_bid import UniqueBid
 from engine.reading import one_of
 
-_LISTED: tuple[type[AnyGame], ...] = (SealedPoker, SmallestNumber)
+_LISTED: tuple[type[AnyGame], ...] = (
+    SealedPoker,
+    SmallestNumber,
+    Blinds,
+    Clairvoyant,
+    Clock,
+    Duel,
+    UniqueBid,
+)
 GAMES = {rules.key: rules for rules in _LISTED}
+PRESETS = {name: rules for rules in _LISTED for name in rules.presets}
 DEFAULT_GAME = SealedPoker.key
 
 
 def make_game(name: str, given: str | Mapping[str, object] = "") -> AnyGame:
-    """A game from its key and its options, both as a person would type them."""
-    rules = GAMES[one_of("game", name, GAMES)]
-    return options.configure(rules, options.split(given) if isinstance(given, str) else given)
+    """A game from its key or a preset's name, and its options, as a person would type them."""
+    name = one_of("game", name, [*GAMES, *PRESETS])
+    rules = GAMES.get(name) or PRESETS[name]
+    preset = options.split(rules.presets.get(name, ""))
+    return options.configure(
+        rules, {**preset, **(options.split(given) if isinstance(given, str) else given)}
+    )

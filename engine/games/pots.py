@@ -58,3 +58,14 @@ def award(bets: Sequence[int], winners: Sequence[int], luck: int) -> Result:
 
 def listed(words: Sequence[str]) -> str:
     return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
+
+
+def gaps(ladder: Sequence[int]) -> str:
+    """Ends a sentence about a ladder, if it has gaps."""
+    step = ladder[1] - ladder[0]
+    return f", in steps of {step:,}" if step > 1 else ""
+
+
+def end_words(ladder: Sequence[int]) -> dict[str, int]:
+    lowest = dict.fromkeys(("min", "minimum"), ladder[0])
+    return lowest | dict.fromkeys(("all-in", "all", "max", "maximum", "shove"), ladder[-1])

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine import options
@@ -34,15 +34,22 @@ class SmallestNumber(Game[Picks]):
     default_seats = 3
     unit_name = "stake"
 
-    @cached_property
-    def ask(self) -> Ask:
+    def largest_pick(self, seats: int) -> int:
+        return LARGEST_PICK
+
+    def ask(self, seats: int) -> Ask:
+        return self.ask_up_to(LARGEST_PICK, f"Pick a whole number from 1 to {LARGEST_PICK:,}.")
+
+    @staticmethod
+    @lru_cache(maxsize=64)
+    def ask_up_to(largest: int, prompt: str) -> Ask:
         return Ask(
             verb="pick",
-            moves=range(1, LARGEST_PICK + 1),
+            moves=range(1, largest + 1),
             default=None,
             quick={str(number): number for number in range(1, 6)},
-            prompt=f"Pick a whole number from 1 to {LARGEST_PICK:,}.",
-            words={"min": 1, "max": LARGEST_PICK},
+            prompt=prompt,
+            words={"min": 1, "max": largest},
         )
 
     @property
@@ -57,7 +64,7 @@ class SmallestNumber(Game[Picks]):
 
     def next_step(self, state: Picks) -> Step | Result:
         if not state.numbers:
-            return Step(dict.fromkeys(range(state.seats), self.ask))
+            return Step(dict.fromkeys(range(state.seats), self.ask(state.seats)))
         winning = smallest_unique(state.numbers)
         if winning is None:
             return Result((0,) * state.seats, ())

@@ -3,11 +3,21 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from engine.game import AnyGame
-from engine.games.sealed_poker import SealedPoker
+from engine.game import AnyGame, TurnBased
+from engine.games.clock import Clock
+from engine.games.sealed_bets import SealedBets
 from engine.games.smallest_number import SmallestNumber
-from engine.solvers import lowest_unique, sealed_bets, water_filling
+from engine.solvers import (
+    best_response,
+    few_hands,
+    lowest_unique,
+    sealed_bets,
+    sequence_form,
+    water_filling,
+)
 from engine.solvers.policy import Measure, Policy
+
+FEW_HANDS = 52
 
 
 class Solver(NamedTuple):
@@ -15,17 +25,24 @@ class Solver(NamedTuple):
     measure: Callable[[Any, int, Policy], Measure]
 
 
-SOLVERS: dict[type[AnyGame], Solver] = {
-    SealedPoker: Solver(water_filling.equilibrium, sealed_bets.measure),
-    SmallestNumber: Solver(lowest_unique.equilibrium, lowest_unique.measure),
-}
+def solver_for(game: AnyGame) -> Solver:
+    match game:
+        case TurnBased():
+            return Solver(sequence_form.equilibrium, best_response.measure)
+        case SealedBets() if game.hand_values <= FEW_HANDS:
+            return Solver(few_hands.equilibrium, few_hands.measure)
+        case SealedBets() | Clock():  # A drop price is a sealed bet by another name.
+            return Solver(water_filling.equilibrium, sealed_bets.measure)
+        case SmallestNumber():
+            return Solver(lowest_unique.equilibrium, lowest_unique.measure)
+    raise NotImplementedError(f"{game.key} has no solver.")
 
 
 def solve(game: AnyGame, seats: int) -> Policy:
     """The policy that `nash` plays."""
-    return SOLVERS[type(game)].equilibrium(game, game.check_seats(seats))
+    return solver_for(game).equilibrium(game, game.check_seats(seats))
 
 
 def measure(game: AnyGame, seats: int, policy: Policy) -> Measure:
     """A policy's value and exploitability, by a best response on the game as it is dealt."""
-    return SOLVERS[type(game)].measure(game, seats, policy)
+    return solver_for(game).measure(game, seats, policy)

@@ -110,6 +110,8 @@ def upgrade() -> None:
         sa.Column("due_at", sa.Double(), nullable=True),
         sa.Column("nudge_at", sa.Double(), nullable=True),
         sa.Column("ending", sa.Text(), nullable=True),
+        sa.Column("pace", sa.Double(), nullable=True),
+        sa.Column("paced_from", sa.BigInteger(), nullable=True),
         sa.Column("trouble", sa.Text(), nullable=True),
         sa.Column(
             "rematch_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True

@@ -55,6 +55,20 @@ def test_solve_prints_the_policy_that_nash_plays():
     assert "1: 50.000%" in nashville("solve", "smallest-number").stdout
 
 
+def test_solve_is_readable_and_takes_a_crowd():
+    assert (
+        "0.5000 to 0.9999: always fold"
+        in nashville("solve", "blinds", "--opens", "min-raise").stdout
+    )
+    crowd = nashville("solve", "smallest-number", "--payout", "prize", "--seats", "100000").stdout
+    assert ("An approximation" in crowd, len(crowd.splitlines()) < 20) == (True, True)
+
+
+def test_the_clock_in_the_terminal_runs_a_named_price_and_asks_otherwise():
+    played = nashville("play", "clock", "--hands", "2", "--seed", "3", typed="100\nready\ndrop\n")
+    assert (played.stdout.count("bet>"), "You leave" in played.stdout) == (3, False)
+
+
 @pytest.mark.parametrize(
     ("arguments", "environment", "advice"),
     [

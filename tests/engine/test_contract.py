@@ -8,11 +8,16 @@ import pytest
 from engine import options
 from engine.chance import Chance
 from engine.game import Step, replay
-from engine.games import GAMES, make_game
-from engine.solvers import SOLVERS, solve
+from engine.games import GAMES, PRESETS, make_game
+from engine.solvers import solve
 
 VARIANTS = {
-    "sealed-poker": ["ante=1 stack=3", "ante=7 stack=100 step=13"],
+    "sealed-poker": ["ante=1 stack=3", "ante=7 stack=100 step=13", "cards=3"],
+    "blinds": ["opens=limp reraise=false", "opens=triple blind=1"],
+    "clairvoyant": ["streets=1", "streets=3 chance=0.6", "streets=3 redraw=false"],
+    "clock": ["ante=3 stack=10 step=4"],
+    "duel": ["ante=1 stack=2"],
+    "unique-bid": ["stake=2"],
     "smallest-number": ["stake=1"],
 }
 TABLES = [
@@ -101,14 +106,21 @@ def test_options_survive_storage(game, seats):
     assert make_game(game.key, options.values(game)) == game
 
 
+@pytest.mark.parametrize("name", PRESETS)
+def test_a_preset_is_a_game_whose_options_can_be_overridden(name):
+    first = next(iter(options.declared(PRESETS[name])))
+    assert getattr(make_game(name.upper(), f"{first}=12"), first) == 12
+
+
 @pytest.mark.parametrize("rules", GAMES.values())
 def test_a_listed_game_has_a_solver_whose_moves_are_legal(rules):
-    assert rules in SOLVERS
     game, seats = rules(), rules.default_seats
     policy = solve(game, seats)
     for number in range(30):
         for state in random_hand(game, seats, number)[1][:-1]:
             for seat, ask in game.next_step(state).asks.items():
+                if ask.standing:
+                    continue
                 node = policy[game.view(state, seat).line]
                 assert all(ask.allows(move) for move in node.actions)
                 assert game.hand_values % len(node.rows) == 0

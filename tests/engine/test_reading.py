@@ -76,12 +76,30 @@ def test_options_are_read_as_meant(typed):
         ("sealed-poker", "ante=5 ante=6", "given twice"),
         ("sealed-poker", "ante", "like `ante=5 stack=50`"),
         ("sealed-poker", "ante=5 " * 100, "at most 300 characters"),
+        ("sealed-poker", "cards=53", "from 2 to 52"),
+        ("sealed-poker", "cards=13 step=1", "the most is 20"),
+        ("duel", "stack=300", "at most 20 antes"),
+        ("clock", "step=1", "Use `step=5` or more"),
+        ("unique-bid", "stake=1", "from 2 to"),
+        ("blinds", "opens=limpp", "Did you mean `limp`"),
+        ("blinds", "reraise=maybe", "`true` or `false`"),
+        ("clairvoyant", "streets=4", "from 1 to 3"),
+        *[
+            ("clairvoyant", f"chance={bad}", "above 0 and below 1")
+            for bad in ["0", "1", "1/0", "-0.2", "25", "nan", "1e-9"]
+        ],
+        ("smallest-number", "payout=prize", "no smallest-number option"),
         ("smallest-number", "stake=1000001", "from 1 to 1,000,000"),
     ],
 )
 def test_options_that_make_no_game_are_refused_with_advice(game, typed, advice):
     with pytest.raises(BadInput, match=advice):
         make_game(game, typed)
+
+
+@pytest.mark.parametrize("typed", ["1/4", "0.25", ".25", "25%", "0,25", "¼", "2 / 8"])
+def test_a_chance_is_read_as_meant(typed):
+    assert make_game("clairvoyant", f"chance={typed} redraw=No").chance == 0.25
 
 
 def test_a_refusal_does_not_repeat_markup():

@@ -1,0 +1,145 @@
+"""The clairvoyant knows whether she has won. The defender can only guess."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import NamedTuple
+
+from engine import options
+from engine.chance import Chance
+from engine.game import Move, Result, Step, TurnBased, View
+from engine.games import pots, turns
+
+CLAIRVOYANT, DEFENDER = 0, 1
+LOSER, WINNER = 0, 1
+
+
+class Streets(NamedTuple):
+    cards: tuple[int, ...]
+    """The one that she holds, then those that redraws would bring."""
+    actions: tuple[tuple[int, Move], ...] = ()
+
+
+def _count(actions: Sequence[tuple[int, Move]], *kinds: str) -> int:
+    return sum([move in kinds for _, move in actions])
+
+
+@dataclass(frozen=True)
+class Clairvoyant(TurnBased[Streets]):
+    ante: int = options.number(10, "what each player puts in first")
+    streets: int = options.number(2, "rounds of betting", most=3)
+    chance: Fraction = options.probability(Fraction(1, 4), "how often a card is a winner")
+    redraw: bool = options.switch(True, "whether an early check brings a fresh card")
+
+    key = "clairvoyant"
+    title = "Clairvoyant"
+    pitch = "One of you knows who has won. The other must spot the bluff."
+    seat_range = range(2, 3)
+    default_seats = 2
+    unit_name = "ante"
+    round_hands = 2
+    roles = ("clairvoyant", "defender")
+    presets = {
+        "One street": "streets=1",
+        "Two streets": "streets=2",
+        "Flush threat": "streets=2 chance=4/9 redraw=false",
+    }
+
+    @property
+    def unit(self) -> int:
+        return self.ante
+
+    @property
+    def hand_values(self) -> int:
+        return 2
+
+    def most_at_stake(self) -> int:
+        return self._each_has_in(calls=self.streets)
+
+    def deal(self, seats: int, chance: Chance) -> Streets:
+        winners, cards = self.chance.as_integer_ratio()
+        draws = range(self.streets if self.redraw else 1)
+        return Streets(tuple([int(chance.below(cards, f"card {n}") < winners) for n in draws]))
+
+    def hand_chances(self, seat: int) -> Sequence[float]:
+        return [float(1 - self.chance), float(self.chance)] if seat == CLAIRVOYANT else [1]
+
+    def dealt(self, hands: tuple[int, int]) -> Streets:
+        return Streets((hands[CLAIRVOYANT],) * self.streets)
+
+    def just_redrew(self, state: Streets) -> bool:
+        checked = bool(state.actions) and state.actions[-1][1] == "check"
+        return self.redraw and checked and not self._is_showdown(state.actions)
+
+    def next_step(self, state: Streets) -> Step | Result:
+        actions = state.actions
+        each, last = self._each_has_in(_count(actions, "call")), actions[-1][1] if actions else None
+        if last == "fold":
+            return pots.award([each, each], [CLAIRVOYANT], luck=0)
+        if self._is_showdown(actions):
+            winner = CLAIRVOYANT if state.cards[0] == WINNER else DEFENDER
+            return pots.award([each, each], [winner], luck=0)
+        if last == "bet":
+            labels = {"fold": "Fold", "call": f"Call {2 * each:,}"}
+            return Step({DEFENDER: turns.ask(labels, {str(2 * each): "call"})})
+        labels = {"check": "Check", "bet": f"Bet {2 * each:,}"}
+        return Step({CLAIRVOYANT: turns.ask(labels, {str(2 * each): "bet", "pot": "bet"})})
+
+    def advance(self, state: Streets, moves: Mapping[int, Move]) -> Streets:
+        after = Streets(state.cards, (*state.actions, *moves.items()))
+        return Streets(after.cards[1:], after.actions) if self.just_redrew(after) else after
+
+    def view(self, state: Streets, seat: int | None) -> View:
+        shown = seat == CLAIRVOYANT or self._is_showdown(state.actions)
+        return View(seat, (state.cards[0] if shown else None, None), state.actions)
+
+    def _each_has_in(self, calls: int) -> int:
+        return int(self.ante * 3**calls)
+
+    def _is_showdown(self, actions: Sequence[tuple[int, Move]]) -> bool:
+        gave_up = bool(actions) and actions[-1][1] == "check" and _count(actions, "call") > 0
+        return gave_up or _count(actions, "check", "call") == self.streets
+
+    def rules(self) -> tuple[str, str, str]:
+        rounds = "Once" if self.streets == 1 else f"Up to {self.streets} times"
+        fresh = self.redraw and self.streets > 1
+        return (
+            f"You each put in {self.ante:,}, and swap roles each hand. The clairvoyant alone sees "
+            f"a card, which is a winner {self.chance} of the time.",
+            f"{rounds}, the clairvoyant checks or bets the pot, and the defender folds or calls."
+            + (" A check before any call brings a fresh card." if fresh else ""),
+            "If nobody folds, the card is shown after the last round, or at a check after a call. "
+            "A winner takes the pot; a loser gives it to the defender.",
+        )
+
+    def example(self) -> str:
+        return (
+            "You see a loser, and bet 20 anyway. The defender folds, so your bluff wins their 10."
+        )
+
+    def situation(self, view: View, names: Sequence[str]) -> list[str]:
+        pot = 2 * self._each_has_in(_count(view.actions, "call"))
+        bet = pot if view.line.endswith("bet") else 0
+        street = _count(view.actions, "check", "call") + 1
+        fresh = " The card is a fresh one." if self.redraw and view.line.endswith("check") else ""
+        return [
+            f"Street {street} of {self.streets}. A card wins {self.chance} of the time.{fresh}",
+            *turns.situation(self, view, names, pot + bet, bet),
+        ]
+
+    def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
+        (winner,) = result.winners
+        if view.line.endswith("fold"):
+            why = f"{names[DEFENDER]} folded, so the card stays hidden"
+        else:
+            why = f"the card was a {self.hand_text(view.hands[CLAIRVOYANT] or LOSER)}"
+        return f"{names[winner]} wins {result.payoffs[winner]:,}: {why}."
+
+    def hand_text(self, hand: int) -> str:
+        return "winner" if hand == WINNER else "loser"
+
+    def hand_hint(self, hand: int) -> str:
+        return "you win if it is shown" if hand == WINNER else "you win only if they fold"
+
+    def move_text(self, move: Move) -> str:
+        return turns.PAST[str(move)]

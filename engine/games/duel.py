@@ -1,0 +1,65 @@
+"""The duel: sealed bets, where a tie for the highest is settled by a shoot-out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine import options
+from engine.game import View
+from engine.games import pots
+from engine.games.sealed_bets import Deal, SealedBets
+
+MOST_BULLETS = 10
+
+
+@dataclass(frozen=True)
+class Duel(SealedBets):
+    ante: int = options.number(10, "the smallest bet")
+    stack: int = options.number(100, "the largest bet: all-in")
+    step: int = options.number(10, "the gap between bets")
+
+    key = "duel"
+    title = "Duel"
+    pitch = "The biggest secret bet wins. Tie for it, and you shoot it out."
+
+    @cached_property
+    def ladder(self) -> tuple[int, ...]:
+        return pots.ladder(self.ante, self.stack, self.step, most_antes=20, most_bets=20)
+
+    @property
+    def hand_values(self) -> int:
+        return MOST_BULLETS + 1
+
+    def break_tie(self, tied: list[int], state: Deal) -> list[int]:
+        shots = [seat for seat in tied for _ in range(state.hands[seat])] or tied
+        return [shots[state.luck % len(shots)]]
+
+    def tie_verdict(
+        self, view: View, tied: list[int], winners: Sequence[int], names: Sequence[str]
+    ) -> str:
+        bullets = {seat: view.hands[seat] or 0 for seat in tied}
+        (winner,), total = winners, sum(bullets.values())
+        if not total:
+            return "and drew their guns. Every one was empty, so lots were drawn"
+        guns = " against ".join(map(str, sorted(bullets.values(), reverse=True)))
+        return (
+            f"so they shot it out, {guns} bullets. With {bullets[winner]} of the {total}, "
+            f"{names[winner]} had a {bullets[winner] / total:.0%} chance, and hit"
+        )
+
+    def rules(self) -> tuple[str, str, str]:
+        return (
+            f"Your gun secretly holds 0 to {MOST_BULLETS} bullets.",
+            f"Everyone bets {self.ante:,} to {self.stack:,} chips at once, in secret. "
+            "The highest **bet** takes the pot.",
+            "Those who tie for it shoot it out: each bullet is one chance to take the whole pot.",
+        )
+
+    def example(self) -> str:
+        return "You and a rival both go all-in, with 6 bullets against 2. You win 6 times in 8."
+
+    def hand_text(self, hand: int) -> str:
+        return "1 bullet" if hand == 1 else f"{hand} bullets"
+
+    def hand_hint(self, hand: int) -> str:
+        return f"out of {MOST_BULLETS}"

@@ -1,0 +1,105 @@
+"""What sealed poker and the duel share: one secret bet each, from a ladder."""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from engine.chance import Chance
+from engine.game import Ask, Game, Move, Result, Step, View
+from engine.games import pots
+
+
+class Deal(NamedTuple):
+    hands: tuple[int, ...]
+    luck: int
+    bets: tuple[int, ...] = ()
+
+
+class SealedBets(Game[Deal]):
+    ante: int
+    stack: int
+
+    seat_range = range(2, 11)
+    default_seats = 4
+    unit_name = "ante"
+
+    def __post_init__(self) -> None:
+        _ = self.ladder  # Refuses options that make no game.
+
+    @cached_property
+    @abstractmethod
+    def ladder(self) -> tuple[int, ...]: ...
+
+    @abstractmethod
+    def break_tie(self, tied: list[int], state: Deal) -> list[int]:
+        """Who shares the pot, among the seats with the highest bet."""
+
+    @abstractmethod
+    def tie_verdict(
+        self, view: View, tied: list[int], winners: Sequence[int], names: Sequence[str]
+    ) -> str: ...
+
+    @cached_property
+    def ask(self) -> Ask:
+        ladder = self.ladder
+        between = [ladder[len(ladder) * sixths // 6] for sixths in (1, 2, 3)]
+        round_bets = [bet for bet in (2 * self.ante, 4 * self.ante, 7 * self.ante) if bet in ladder]
+        if len(round_bets) == len(between) and self.stack <= 20 * self.ante:
+            between = round_bets
+        return Ask(
+            verb="bet",
+            moves=ladder,
+            default=self.ante,
+            quick={
+                f"Ante {self.ante:,}": self.ante,
+                **{f"{bet:,}": bet for bet in between if self.ante < bet < self.stack},
+                f"All-in {self.stack:,}": self.stack,
+            },
+            prompt=f"Bet from {self.ante:,} (the ante) to {self.stack:,} (all-in)"
+            f"{pots.gaps(ladder)}.",
+            words=pots.end_words(ladder) | {"ante": self.ante},
+        )
+
+    @property
+    def unit(self) -> int:
+        return self.ante
+
+    def most_at_stake(self) -> int:
+        return self.stack
+
+    def deal(self, seats: int, chance: Chance) -> Deal:
+        return Deal(pots.deal_hands(seats, self.hand_values, chance), chance.draw("luck"))
+
+    def next_step(self, state: Deal) -> Step | Result:
+        hands, luck, bets = state
+        if not bets:
+            return Step(dict.fromkeys(range(len(hands)), self.ask))
+        return pots.award(bets, self.break_tie(_highest(bets), state), luck)
+
+    def advance(self, state: Deal, moves: Mapping[int, Move]) -> Deal:
+        bets = tuple([int(moves[seat]) for seat in range(len(state.hands))])
+        return Deal(state.hands, state.luck, bets)
+
+    def view(self, state: Deal, seat: int | None) -> View:
+        if state.bets:
+            return View(seat, state.hands, tuple(enumerate(state.bets)))
+        return View(seat, pots.own_hand(state.hands, seat))
+
+    def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
+        bets = [int(bet) for _, bet in view.actions]
+        winners = pots.listed([names[seat] for seat in result.winners])
+        outcome = f"{winners} {'split' if result.winners[1:] else 'wins'} the pot of {sum(bets):,}"
+        tied = _highest(bets)
+        if len(tied) == 1:
+            return f"{outcome} with the highest bet, {max(bets):,}."
+        how = self.tie_verdict(view, tied, result.winners, names)
+        return f"{outcome}: {len(tied)} players tied for the highest bet, {max(bets):,}, {how}."
+
+    def move_text(self, move: Move) -> str:
+        return f"bet {move:,} (all-in)" if move == self.stack else f"bet {move:,}"
+
+
+def _highest(bets: Sequence[int]) -> list[int]:
+    top = max(bets)
+    return [seat for seat, bet in enumerate(bets) if bet == top]

@@ -1,0 +1,63 @@
+import pytest
+
+from engine.games import GAMES
+from tests.chat.server import hand_in, labels, private, text
+
+
+@pytest.mark.parametrize("game", GAMES)
+async def test_a_game_is_played_to_its_end_by_buttons_alone(server, game):
+    (ann,) = server.people("Ann")
+    assert GAMES[game].title in private(await ann.slash("rules", game=game))
+    await server.start(ann, game=game, hands=2)
+    for _ in range(30):
+        if "Rematch" in labels(ann.dm):
+            break
+        drops = [label for label in labels(ann.dm) if label.startswith("Drop")]
+        await ann.press([*drops, *labels(ann.dm)][0], ann.dm)
+        if drops:
+            await server.wait(4.5)
+    assert "Hand 2 revealed" in text(server.table)
+    assert "Hand 2" in private(await ann.slash("history"))
+
+
+async def test_a_turn_shows_the_pot_the_price_and_only_legal_moves(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, game="Min-raise")
+    hands = [hand_in(ann.dm), hand_in(bob.dm)]
+    assert labels(ann.dm) == ["Fold", "Min-raise to 20", "Rules", "Table"]
+    assert ("Waiting for Ann" in text(bob.dm), labels(bob.dm)) == (True, ["Rules", "Table"])
+    assert "`fold` or `min-raise`" in private(await ann.slash("bet", amount="limp"))
+    await ann.slash("bet", amount="20")
+    for shown in ("Your turn", "Ann raised to 20", "The pot is **30**. A call costs **10**."):
+        assert shown in text(bob.dm)
+    assert labels(bob.dm)[:3] == ["Fold", "Call (+10)", "Raise to 60"]
+    await bob.press("Fold", bob.dm)
+    assert "**Ann** wins 10: **Bob** folded." in text(server.table)
+    assert hands[1] not in text(server.table) + text(ann.dm) + private(await ann.slash("history"))
+
+
+async def test_the_price_ticks_in_private_and_a_drop_waits_for_its_rung(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, game="clock")
+    await ann.press("Ready", ann.dm)
+    await bob.fill(await bob.press("Other…", bob.dm), move="80")
+    table = server.table
+    await server.wait(9)
+    assert "The price is **30**" in text(bob.dm)
+    before = text(bob.dm)
+    await ann.press("Drop at 30", ann.dm)
+    assert (text(bob.dm), server.table.edited_at) == (before, table.edited_at)
+    await server.restart()
+    await server.wait(3.5)
+    assert text(bob.dm) == before
+    await server.wait(1)
+    assert "**Bob** wins 30: **Ann** dropped first." in text(server.table)
+    assert "drop at 80" not in text(server.table) + text(ann.dm)
+
+
+async def test_presets_are_offered(server):
+    (ann,) = server.people("Ann")
+    offered = {
+        each["value"] for each in await ann.member.autocomplete(server.channel, "play", "game", "")
+    }
+    assert offered >= {*GAMES, "Limp or fold", "Min-raise", "Two streets", "Flush threat"}
