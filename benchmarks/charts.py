@@ -1,0 +1,49 @@
+"""Every chart, at the default tables and the largest, by processor time.
+
+Matplotlib's import is reported apart: the bot pays for it once.
+"""
+
+import importlib
+import time
+
+from benchmarks.report import Report
+from bot.screens.charts import chart_names, strategy_chart, winnings_chart
+from engine.games import GAMES, make_game
+from engine.solvers import prize, solve
+
+LARGEST = [
+    ("sealed-poker", "ante=6 stack=1005", 10),
+    ("sealed-poker", "cards=52 stack=200", 2),
+    ("smallest-number", "", 25),
+    ("clairvoyant", "streets=3", 2),
+]
+
+
+def seconds(work, *arguments):
+    start = time.process_time()
+    work(*arguments)
+    return time.process_time() - start
+
+
+def main():
+    report = Report()
+    loading = seconds(importlib.import_module, "matplotlib.figure")
+    print(f"     importing Matplotlib: {loading:.3g} s")
+    defaults = [(key, "", rules.default_seats) for key, rules in GAMES.items()]
+    for key, options, seats in defaults + LARGEST:
+        game = make_game(key, options)
+        policy = solve(game, seats)
+        for name in chart_names(game):
+            took = seconds(strategy_chart, game, seats, policy, name)
+            report.at_most(f"{f'{key} {options}'.strip()} at {seats} seats, {name}", took, 1, "s")
+    crowd = prize.LARGEST_CROWD
+    game, policy = make_game("smallest-number"), prize.equilibrium(crowd)
+    took = seconds(strategy_chart, game, crowd, policy, "chances")
+    report.at_most(f"a prize among {crowd:,}, chances", took, 1, "s")
+    points = [(1.8e9 + 63_000 * index, index * 7919 % 1000 - 400) for index in range(500)]
+    report.at_most("winnings, 500 points", seconds(winnings_chart, points), 1, "s")
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,84 @@
+"""Why a bet is worth what it is: what it wins and loses against each of a rival's hands."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bot.screens.charts import canvas
+from bot.screens.charts.amounts import chips, outcome
+from bot.screens.screen import Picture
+from engine.games.clock import Clock
+from engine.games.sealed_poker import SealedPoker
+from engine.solvers.policy import Floats, Node, Policy
+
+COLUMNS = 250
+
+
+class Areas(NamedTuple):
+    """Average chips by one rival's hand. Any other rivals hold hands at random."""
+
+    won: Floats
+    lost: Floats
+
+
+def draw(game: SealedPoker | Clock, seats: int, policy: Policy) -> Picture:
+    hand, rung = example(game, policy[""])
+    won, lost = areas(game, seats, policy[""], hand, rung)
+    gain, loss = float(won.mean()), float(lost.mean())
+    move = f"{'Dropping at' if isinstance(game, Clock) else 'Betting'} {game.ladder[rung]:,}"
+    notes = [
+        f"{move} with {game.hand_text(hand)}, at {seats} seats,",
+        f"{outcome(gain - loss)} on average.",
+    ]
+    if rung:  # A weak hand loses whatever it does, so a loss alone would look like a mistake.
+        least = areas(game, seats, policy[""], hand, 0)
+        notes.append(f"The ante instead {outcome(float(np.mean(least.won - least.lost)))}.")
+    axes = canvas.start(
+        "What one move wins and loses",
+        notes,
+        "Your rival's hand" if seats == 2 else "One rival's hand",
+        "Average chips",
+    )
+    above, below = (side.reshape(COLUMNS, -1).mean(axis=1) for side in (won, -lost))
+    canvas.fill_steps(axes, (0, 1), np.zeros(COLUMNS), above, canvas.BLUE)
+    canvas.fill_steps(axes, (0, 1), below, np.zeros(COLUMNS), canvas.ORANGE)
+    axes.axhline(0, color=canvas.INK, linewidth=1.5)
+    # The labels get strips of their own, because either area can be too thin to hold one.
+    room = 0.16 * (above.max() - below.min())
+    axes.set_ylim(below.min() - room, above.max() + room)
+    for words, height, colour in (
+        (f"▲ Area won: {chips(gain)}", above.max() + room / 2, canvas.BLUE),
+        (f"▼ Area lost: {chips(loss)}", below.min() - room / 2, canvas.ORANGE),
+    ):
+        label = axes.text(0.02, height, words, color=colour, size=canvas.NORMAL, va="center")
+        label.set(weight="bold", backgroundcolor=canvas.PAPER, zorder=0.9)
+    canvas.share_ticks(axes)
+    canvas.whole_ticks(axes, "y", signs=True)
+    return canvas.finish(
+        axes,
+        f"Area chart of chips won and lost against each hand that a rival may hold, at {seats} "
+        f"seats. {move} with {game.hand_text(hand)} wins an area of {chips(gain)}, above the line, "
+        f"and loses an area of {chips(loss)}, below it. So it {' '.join(notes[1:])}",
+    )
+
+
+def example(game: SealedPoker | Clock, node: Node) -> tuple[int, int]:
+    """A middling rung of the ladder, after the typical hand among those that choose it."""
+    rung = len(game.ladder) // 3
+    running = node.rows[:, rung].cumsum()
+    row = int(running.searchsorted(running[-1] / 2))
+    return row * game.hand_values // len(node.rows), rung
+
+
+def areas(game: SealedPoker | Clock, seats: int, node: Node, hand: int, rung: int) -> Areas:
+    """An equal hand counts as half beaten, which is exact at two seats and very close above."""
+    bet, hands = game.ladder[rung], np.arange(game.hand_values)
+    row = hands * len(node.rows) // game.hand_values
+    lower = node.rows[:, :rung]
+    outranked = node.rows[row, rung] * (np.sign(hand - hands) + 1) / 2
+    beaten = lower.sum(axis=1)[row] + outranked
+    brings = (lower @ np.array(game.ladder[:rung], dtype=float))[row] + outranked * bet
+    others = seats - 2
+    rest_beaten = beaten.mean() ** others
+    rest_bring = others * beaten.mean() ** max(others - 1, 0) * brings.mean()
+    return Areas(brings * rest_beaten + beaten * rest_bring, bet * (1 - beaten * rest_beaten))

@@ -1,0 +1,170 @@
+"""The turn-based games: one band for each point where someone decides."""
+
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bot.screens.charts import canvas
+from bot.screens.charts.amounts import percent
+from bot.screens.screen import Picture
+from engine.games.blinds import Blinds
+from engine.games.clairvoyant import LOSER, WINNER, Clairvoyant
+from engine.solvers.policy import Node, Policy
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+THICKNESS = 0.5
+LETTER, SLIVER = 0.021, 0.02
+"""Shares of a band's length."""
+
+# Colour and hatching. The moves that share a look never meet in one band.
+LOOKS = {
+    "fold": (canvas.GRID, ""),
+    "limp": (canvas.BLUE, ""),
+    "check": (canvas.BLUE, ""),
+    "call": (canvas.BLUE, ""),
+    "min-raise": (canvas.ORANGE, "///"),
+    "raise": (canvas.ORANGE, "///"),
+    "triple": (canvas.PINK, "xxxx"),
+}
+KEY = {"fold": "fold", "call": "limp, check, call", "raise": "raise", "triple": "triple"}
+
+
+def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Picture:
+    from matplotlib.patches import Patch
+
+    axes = canvas.start(
+        "What to do with each hand",
+        ["Where moves are stacked, mix them at random."],
+        "Your hand (low is good)",
+        height=1.75 + 0.56 * len(policy),
+        grid=False,
+    )
+    told = []
+    for index, (line, node) in enumerate(policy.items()):
+        heading = _decision(game, line)
+        _heading(axes, index, heading)
+        _range_band(axes, index, node)
+        told.append(f"{heading}: {_ranges_text(node)}.")
+    canvas.share_ticks(axes)
+    axes.set(ylim=(len(policy), 0), yticks=[])
+    used = {LOOKS[str(move)] for node in policy.values() for move in node.actions}
+    axes.figure.legend(
+        handles=[
+            Patch(
+                facecolor=LOOKS[move][0], hatch=LOOKS[move][1], edgecolor=canvas.PAPER, label=label
+            )
+            for move, label in KEY.items()
+            if LOOKS[move] in used
+        ],
+        loc="outside lower center",
+        ncols=len(KEY),
+        frameon=False,
+        labelcolor=canvas.INK,
+        fontsize=canvas.SMALL,
+        handlelength=1.2,
+        handleheight=1.2,
+        handletextpad=0.3,
+        columnspacing=0.8,
+        borderpad=0,
+    )
+    return canvas.finish(
+        axes, f"Bands of the usual move for each hand, from 0 (best) to 1. {' '.join(told)}"
+    )
+
+
+def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Picture:
+    hers = [line for line, node in policy.items() if "bet" in node.actions]
+    hers.sort(key=lambda line: len(_history(line)))
+    axes = canvas.start(
+        "How often to bet and to call",
+        [f"Her card is a winner {percent(float(game.chance))} of the time."],
+        height=1.35 + 0.62 * len(hers),
+        grid=False,
+    )
+    told = []
+    for index, line in enumerate(hers):
+        past = _history(line)
+        heading = f"Street {len(past) + 1}" + f", after a {' and a '.join(past)}" * bool(past)
+        _heading(axes, index, heading)
+        winner, loser = (_chance(policy[line], "bet", card) for card in (WINNER, LOSER))
+        call = _chance(policy[f"{line} bet".strip()], "call", 0)
+        columns = ((winner, canvas.BLUE), (loser, canvas.ORANGE), (call, canvas.PINK))
+        for left, (chance, colour) in enumerate(columns):
+            middle = index + 1 - THICKNESS / 2
+            axes.barh(middle, [0.92, 0.92 * chance], THICKNESS, left, color=[canvas.GRID, colour])
+            _label(axes, left + 0.46, middle, percent(chance))
+        told.append(
+            f"{heading}: she bets {percent(winner)} of winners and {percent(loser)} of losers, "
+            f"and he calls {percent(call)}."
+        )
+    axes.set(xlim=(0, 2.92), ylim=(len(hers), 0), yticks=[])
+    axes.set_xticks(
+        np.arange(3) + 0.46, ["She bets\na winner", "She bluffs\na loser", "He calls\nher bet"]
+    )
+    axes.tick_params(labeltop=True, labelbottom=False, labelcolor=canvas.INK)
+    return canvas.finish(axes, f"Bands of how often each player bets or calls. {' '.join(told)}")
+
+
+def _decision(game: Blinds, line: str) -> str:
+    moves = line.split()
+    role = game.roles[len(moves) % 2].capitalize()
+    return f"{role}, after a {' and a '.join(moves)}" if moves else f"{role}, first to act"
+
+
+def _range_band(axes: "Axes", index: int, node: Node) -> None:
+    floor = np.full(len(node.rows), index + 1.0)
+    for move, chances in zip(node.actions, node.rows.T, strict=True):
+        ceiling = floor - THICKNESS * chances
+        canvas.fill_steps(axes, (0, 1), floor, ceiling, *LOOKS[str(move)])
+        floor = ceiling
+    for name, first, last in _runs(node, least=0.99):
+        if last - first > LETTER * (len(name) + 1):
+            _label(axes, (first + last) / 2, index + 1 - THICKNESS / 2, name)
+
+
+def _ranges_text(node: Node) -> str:
+    wide = [(move, last) for move, first, last in _runs(node) if last - first >= SLIVER]
+    joined = (list(runs)[-1] for _, runs in groupby(wide, key=lambda run: run[0]))
+    return ", ".join(f"{move} up to {last:.2f}" for move, last in joined)
+
+
+def _runs(node: Node, least: float = 0) -> list[tuple[str, float, float]]:
+    """Stretches of hands whose likeliest move is the same, and has at least that chance."""
+    likeliest = np.where(node.rows.max(axis=1) >= least, node.rows.argmax(axis=1), -1)
+    runs, first = [], 0
+    for choice, rows in groupby(likeliest):
+        last = first + len(list(rows))
+        if choice >= 0:
+            runs.append((str(node.actions[choice]), first / len(likeliest), last / len(likeliest)))
+        first = last
+    return runs
+
+
+def _history(line: str) -> list[str]:
+    """How each earlier street ended."""
+    return [move for move in line.split() if move != "bet"]
+
+
+def _chance(node: Node, move: str, card: int) -> float:
+    return float(node.mix(card, 2)[node.actions.index(move)])
+
+
+def _heading(axes: "Axes", index: int, words: str) -> None:
+    axes.text(0, index + 0.9 - THICKNESS, words, color=canvas.INK, size=canvas.SMALL)
+
+
+def _label(axes: "Axes", across: float, down: float, words: str) -> None:
+    plate = {"facecolor": canvas.PAPER, "linewidth": 0, "boxstyle": "round,pad=0.12"}
+    axes.text(
+        across,
+        down,
+        words,
+        color=canvas.INK,
+        size=canvas.SMALL,
+        ha="center",
+        va="center",
+        bbox=plate,
+    )

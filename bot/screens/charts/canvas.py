@@ -1,0 +1,123 @@
+"""The look that all charts share.
+
+A phone shows a chart about 340 pixels wide, which makes a point of type about one pixel.
+"""
+
+from collections.abc import Sequence
+from io import BytesIO
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from bot.screens.screen import Picture
+from engine.solvers.policy import Floats
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+WIDTH, HEIGHT, DOTS_PER_INCH = 4.6, 4.3, 200
+LARGE, NORMAL, SMALL = 15, 12, 11
+LONGEST_ALT = 1024
+
+# Opaque, and a little darker than Discord's dark theme, so that it reads as a card in either.
+PAPER, GRID, FAINT, INK = "#1e1f24", "#3d4049", "#b5bac4", "#f5f6f8"
+# From the Okabe-Ito palette, which colour-blind readers can tell apart.
+BLUE, ORANGE, PINK = "#56b4e9", "#e69f00", "#cc79a7"
+
+_MARGIN, _TITLE_ROOM, _LINE_ROOM = 0.12, 0.3, 0.2  # Inches.
+
+
+def start(
+    title: str,
+    notes: Sequence[str],
+    across: str = "",
+    up: str = "",
+    *,
+    height: float = HEIGHT,
+    grid: bool = True,
+) -> "Axes":
+    """Empty axes under a heading. A title has room for 32 letters, and a note for 50."""
+    from matplotlib.figure import Figure
+    from matplotlib.layout_engine import ConstrainedLayoutEngine
+
+    heading = _MARGIN + _TITLE_ROOM + _LINE_ROOM * len(notes)
+    layout = ConstrainedLayoutEngine(w_pad=_MARGIN, h_pad=0.1, rect=(0, 0, 1, 1 - heading / height))
+    figure = Figure((WIDTH, height), DOTS_PER_INCH, facecolor=PAPER, layout=layout)
+    left, top = _MARGIN / WIDTH, 1 - _MARGIN / height
+    figure.text(left, top, title, color=INK, size=LARGE, weight="bold", va="top")
+    figure.text(
+        left, top - _TITLE_ROOM / height, "\n".join(notes), color=FAINT, size=SMALL, va="top"
+    )
+    axes = figure.add_subplot(facecolor=PAPER, axisbelow=True)
+    axes.spines[:].set_visible(False)
+    axes.tick_params(colors=FAINT, labelsize=NORMAL, length=0, pad=5)
+    axes.set_xlabel(across, color=INK, size=NORMAL)
+    axes.set_ylabel(up, color=INK, size=NORMAL)
+    if grid:
+        axes.grid(axis="y", color=GRID)
+    return axes
+
+
+def finish(axes: "Axes", alt: str) -> Picture:
+    png = BytesIO()
+    figure = axes.figure.figure  # Axes may sit in a subfigure, so the type needs one more step.
+    figure.savefig(png, format="png", dpi=DOTS_PER_INCH, facecolor=PAPER)
+    if len(alt) > LONGEST_ALT:
+        alt = f"{alt[: LONGEST_ALT - 1]}…"
+    return Picture(png.getvalue(), alt)
+
+
+def share_ticks(axes: "Axes") -> None:
+    """For a horizontal axis that runs from 0 to 1."""
+    axes.set_xlim(0, 1)
+    axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "0.25", "0.5", "0.75", "1"])
+
+
+def whole_ticks(axes: "Axes", which: Literal["x", "y"], *, signs: bool = False) -> None:
+    """A few round numbers, written in full."""
+    from matplotlib.ticker import MaxNLocator
+
+    def written(number: float, _: float) -> str:
+        return f"{number:{'+' if signs else ''},.0f}".replace("-", "−") if number else "0"
+
+    axis = axes.xaxis if which == "x" else axes.yaxis
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+    axis.set_major_formatter(written)
+
+
+def fill_steps(
+    axes: "Axes",
+    ends: tuple[float, float],
+    floor: Floats,
+    ceiling: Floats,
+    colour: str,
+    hatch: str = "",
+) -> None:
+    """Equal columns side by side, as one shape: `bar` and `stairs` are many times slower."""
+    edges = np.linspace(*ends, len(floor) + 1).repeat(2)[1:-1]
+    low, high = floor.repeat(2), ceiling.repeat(2)
+    axes.fill_between(edges, low, high, facecolor=colour, hatch=hatch, edgecolor=PAPER, linewidth=0)
+
+
+def numbered_line(
+    axes: "Axes",
+    points: tuple[Sequence[float], Sequence[float]],
+    number: int,
+    at: tuple[float, float],
+    *,
+    chosen: bool,
+) -> None:
+    """One of a family of lines. Its number sits on it, since lines run too close for words."""
+    colour, layer = (ORANGE, 3) if chosen else (BLUE, 2)
+    axes.plot(*points, "-" if chosen else "--", color=colour, lw=3.5 if chosen else 2, zorder=layer)
+    axes.plot(*at, "o", ms=21, mfc=PAPER, mec=colour, mew=2, zorder=4, clip_on=False)
+    axes.text(
+        *at,
+        str(number),
+        color=INK,
+        size=SMALL,
+        weight="bold",
+        ha="center",
+        va="center_baseline",
+        zorder=5,
+    )

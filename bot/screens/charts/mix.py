@@ -1,0 +1,67 @@
+"""A heat map of how often each hand makes each bet."""
+
+from math import ceil
+
+import numpy as np
+
+from bot.screens.charts import canvas
+from bot.screens.charts.sentences import ladder_sentences
+from bot.screens.screen import Picture
+from engine.games.clock import Clock
+from engine.games.duel import Duel
+from engine.games.pots import HAND_VALUES
+from engine.games.sealed_bets import SealedBets
+from engine.solvers.policy import Floats, Policy
+
+MOST_COLUMNS = 100
+MOST_ROWS = 20
+
+
+def draw(game: SealedBets | Clock, seats: int, policy: Policy) -> Picture:
+    from matplotlib.colors import PowerNorm
+
+    noun = "drop price" if isinstance(game, Clock) else "bet"
+    cells, firsts = pooled(policy[""].rows)
+    notes = [f"The equilibrium at {seats} seats. Brighter is more often."]
+    if (group := firsts[2] - firsts[1] if firsts[2:] else 1) > 1:
+        notes.append(f"Between ante and all-in, a row is {group} bets.")
+    axes = canvas.start(f"Each hand's mix of {noun}s", notes, up=noun.capitalize(), grid=False)
+    if game.hand_values == HAND_VALUES:
+        left, right = 0.0, 1.0
+        canvas.share_ticks(axes)
+        axes.set_xlabel("Your hand (high is good)")
+    else:
+        left = -0.5 if isinstance(game, Duel) else 0.5
+        right = left + game.hand_values
+        canvas.whole_ticks(axes, "x")
+        axes.set_xlabel("Your bullets" if isinstance(game, Duel) else "Your card (high is good)")
+    mesh = axes.pcolormesh(
+        np.linspace(left, right, len(cells) + 1),
+        np.arange(len(firsts) + 1) - 0.5,
+        cells.T,
+        cmap="viridis",
+        norm=PowerNorm(0.5, 0, 1),  # Bluffs are spread thin: on an even scale they would vanish.
+    )
+    rows = np.unique(np.linspace(0, len(firsts) - 1, 4).round().astype(int))
+    labels = [f"{game.ladder[firsts[row]]:,}" for row in rows]
+    axes.set_yticks(rows, [f"ante\n{labels[0]}", *labels[1:-1], f"all-in\n{labels[-1]}"])
+    scale = axes.figure.colorbar(mesh, ax=axes, pad=0.02, aspect=25)
+    scale.set_ticks([0, 0.05, 0.25, 0.5, 1], labels=["0", "5%", "25%", "50%", "100%"])
+    scale.ax.tick_params(colors=canvas.FAINT, labelsize=canvas.SMALL, length=0)
+    return canvas.finish(
+        axes,
+        f"Heat map of how often each hand chooses each {noun} from {game.ante:,} to "
+        f"{game.stack:,}, at {seats} seats. {' '.join(ladder_sentences(game, policy['']))}",
+    )
+
+
+def pooled(rows: Floats) -> tuple[Floats, list[int]]:
+    """Cells large enough to see, by hands and then bets, and the first bet of each group.
+
+    The ante and all-in keep cells of their own, since they are played far more than the others.
+    """
+    hands, bets = rows.shape
+    group = max(1, ceil((bets - 2) / (MOST_ROWS - 2)))
+    firsts = [0, *range(1, bets - 1, group), bets - 1]
+    columns = [part.mean(axis=0) for part in np.array_split(rows, min(hands, MOST_COLUMNS))]
+    return np.add.reduceat(np.array(columns), firsts, axis=1), firsts

@@ -1,0 +1,55 @@
+"""The chance of each number, as bars."""
+
+import numpy as np
+
+from bot.screens.charts import canvas
+from bot.screens.charts.amounts import percent
+from bot.screens.charts.sentences import pick_sentences
+from bot.screens.screen import Picture
+from engine.games.smallest_number import SmallestNumber
+from engine.games.unique_bid import UniqueBid
+from engine.solvers.policy import Policy
+from engine.solvers.prize import LARGEST_EXACT
+
+MOST_LABELLED = 9
+MOST_BARS = 50
+SHOWN = 0.995
+
+
+def draw(game: SmallestNumber, seats: int, policy: Policy) -> Picture:
+    everything = policy[""].rows[0]
+    # A crowd's tail is short and shows the cliff, so only a small table's endless one is cut.
+    count = (
+        len(everything)
+        if seats > LARGEST_EXACT
+        else int(everything.cumsum().searchsorted(SHOWN)) + 1
+    )
+    chances, rest = everything[:count], float(everything[count:].sum())
+    numbers = np.arange(1, count + 1)
+    noun = "bid" if isinstance(game, UniqueBid) else "number"
+    about = "An approximate" if seats > LARGEST_EXACT else "The"
+    notes = [f"{about} equilibrium for {seats:,} players."]
+    if rest > 1e-4:
+        notes.append(f"Above {count:,}: {percent(rest)} in all.")
+    axes = canvas.start(
+        f"How often to pick each {noun}", notes, noun.capitalize(), grid=count > MOST_LABELLED
+    )
+    if count > MOST_BARS:  # Thousands of separate bars are slow, and thinner than a pixel.
+        canvas.fill_steps(axes, (0.5, count + 0.5), np.zeros(count), chances, canvas.BLUE)
+    else:
+        bars = axes.bar(numbers, chances, color=canvas.BLUE)
+    if count <= MOST_LABELLED:
+        labels = [percent(chance) if chance >= 0.0095 else "<1%" for chance in chances]
+        axes.bar_label(bars, labels, color=canvas.INK, size=canvas.SMALL, padding=3)
+        axes.set(xticks=numbers, yticks=[], xlim=(0.4, max(count, 3) + 0.6))
+    else:
+        canvas.whole_ticks(axes, "x")
+        axes.set_xlim(0.4, count + 0.6)
+        axes.locator_params(axis="y", nbins=4, steps=[1, 2, 5, 10])
+        axes.yaxis.set_major_formatter(lambda chance, _: f"{chance * 100:g}%")
+    axes.set_ylim(0, chances.max() * 1.1)
+    listed = ", ".join(
+        f"{number}: {percent(chance)}" for number, chance in enumerate(chances[:12], 1)
+    )
+    told = " ".join(pick_sentences(game, policy[""])) if count > 12 else f"{listed}."
+    return canvas.finish(axes, f"Bar chart of how often to pick each {noun}. {notes[0]} {told}")

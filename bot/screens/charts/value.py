@@ -1,0 +1,53 @@
+"""What the clairvoyant wins, against the chance that her card is a winner."""
+
+import numpy as np
+
+from bot.screens.charts import canvas
+from bot.screens.charts.amounts import outcome, percent
+from bot.screens.screen import Picture
+from bot.screens.words import counted, signed
+from engine.games.clairvoyant import Clairvoyant
+from engine.solvers.policy import Floats, Policy
+
+
+def her_value(chances: Floats, streets: int, redraw: bool) -> Floats:
+    """In antes. Her bets are worth the pot, and each street lets her bet half as many again."""
+    value = np.full_like(chances, -1.0)
+    for left in range(1, streets + 1):
+        betting = np.minimum(1, chances * 1.5**left)
+        value = betting + (1 - betting) * (value if redraw else -1)
+    return value
+
+
+def draw(game: Clairvoyant, seats: int, policy: Policy) -> Picture:
+    chance = float(game.chance)
+    here = float(her_value(np.array([chance]), game.streets, game.redraw)[0])
+    axes = canvas.start(
+        "What the clairvoyant wins",
+        ["By number of streets (circled).", f"Here (◆) she {outcome(here * game.ante)} a hand."],
+        "Chance that her card is a winner",
+        "Chips a hand",
+    )
+    chances = np.linspace(0, 1, 2001)
+    told = []
+    for streets, height in ((1, -0.45), (2, -0.1), (3, 0.3)):
+        values = her_value(chances, streets, game.redraw)
+        if abs(height - here) < 0.2:  # Out from under the marker.
+            height = here + 0.4
+        at = (float(chances[values.searchsorted(height)]), height)
+        points = (chances.tolist(), values.tolist())
+        canvas.numbered_line(axes, points, streets, at, chosen=streets == game.streets)
+        told.append(f"{percent(np.interp(0, values, chances))} with {counted(streets, 'street')}")
+    axes.axhline(0, color=canvas.FAINT, linewidth=1, zorder=1)
+    axes.text(1, 0.04, "breaks even", color=canvas.FAINT, size=canvas.SMALL, ha="right")
+    axes.plot(chance, here, "D", ms=11, mfc=canvas.INK, mec=canvas.PAPER, zorder=6, clip_on=False)
+    axes.set_xlim(0, 1)
+    axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "25%", "50%", "75%", "100%"])
+    axes.set_yticks([-1, 0, 1], [signed(-game.ante), "0", signed(game.ante)])
+    return canvas.finish(
+        axes,
+        "Line chart of the clairvoyant's value, which rises from losing one ante to winning one as "
+        f"winners grow more likely. She breaks even at a chance of {', '.join(told)}. Here, with "
+        f"a chance of {game.chance} and {counted(game.streets, 'street')}, she "
+        f"{outcome(here * game.ante)} a hand.",
+    )
