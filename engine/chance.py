@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
 
+_from_bytes = int.from_bytes  # Bound once, since a simulation makes millions of draws.
+
 
 def commitment(secret: bytes) -> str:
     return sha256(secret).hexdigest()
@@ -22,7 +24,7 @@ class Chance:
 
     def draw(self, label: str) -> int:
         """A uniform 256-bit integer."""
-        return int.from_bytes(sha256(self.seed + label.encode()).digest())
+        return _from_bytes(sha256(self.seed + label.encode()).digest())
 
     def below(self, bound: int, label: str) -> int:
         return self.draw(label) % bound

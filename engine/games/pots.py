@@ -1,6 +1,8 @@
 """What the betting games share: hands, ladders of bets and split pots."""
 
 from collections.abc import Sequence
+from functools import cache
+from operator import neg
 
 from engine.chance import Chance
 from engine.game import Result
@@ -10,11 +12,22 @@ HAND_VALUES = 10_000
 
 
 def deal_hands(seats: int, values: int, chance: Chance) -> tuple[int, ...]:
-    return tuple([chance.below(values, f"hand {seat}") for seat in range(seats)])
+    hands = []
+    for label in _hand_labels(seats):  # For so few, a loop is quicker than a comprehension.
+        hands.append(chance.draw(label) % values)
+    return tuple(hands)
+
+
+@cache
+def _hand_labels(seats: int) -> tuple[str, ...]:
+    return tuple([f"hand {seat}" for seat in range(seats)])
 
 
 def own_hand(hands: Sequence[int], seat: int | None) -> tuple[int | None, ...]:
-    return tuple([hand if holder == seat else None for holder, hand in enumerate(hands)])
+    shown: list[int | None] = [None] * len(hands)
+    if seat is not None:
+        shown[seat] = hands[seat]
+    return tuple(shown)
 
 
 def decimal(hand: int) -> str:
@@ -46,13 +59,14 @@ def ladder(ante: int, stack: int, step: int, *, most_antes: int, most_bets: int)
 def award(bets: Sequence[int], winners: Sequence[int], luck: int) -> Result:
     """Splits the pot evenly. Each odd chip goes to a different winner, drawn with `luck`."""
     share, odd_chips = divmod(sum(bets), len(winners))
-    payoffs = [-bet for bet in bets]
+    payoffs = list(map(neg, bets))
     for seat in winners:
         payoffs[seat] += share
-    candidates = list(winners)
-    for _ in range(odd_chips):
-        luck, index = divmod(luck, len(candidates))
-        payoffs[candidates.pop(index)] += 1
+    if odd_chips:
+        candidates = list(winners)
+        for _ in range(odd_chips):
+            luck, index = divmod(luck, len(candidates))
+            payoffs[candidates.pop(index)] += 1
     return Result(tuple(payoffs), tuple(winners))
 
 

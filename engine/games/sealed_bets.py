@@ -61,6 +61,11 @@ class SealedBets(Game[Deal]):
             words=pots.end_words(ladder) | {"ante": self.ante},
         )
 
+    @cached_property
+    def _steps(self) -> dict[int, Step]:
+        """By the number of seats. They are the same for every hand."""
+        return {seats: Step(dict.fromkeys(range(seats), self.ask)) for seats in self.seat_range}
+
     @property
     def unit(self) -> int:
         return self.ante
@@ -74,12 +79,16 @@ class SealedBets(Game[Deal]):
     def next_step(self, state: Deal) -> Step | Result:
         hands, luck, bets = state
         if not bets:
-            return Step(dict.fromkeys(range(len(hands)), self.ask))
-        return pots.award(bets, self.break_tie(_highest(bets), state), luck)
+            return self._steps[len(hands)]
+        tied = _highest(bets)
+        return pots.award(bets, self.break_tie(tied, state) if len(tied) > 1 else tied, luck)
 
     def advance(self, state: Deal, moves: Mapping[int, Move]) -> Deal:
-        bets = tuple([int(moves[seat]) for seat in range(len(state.hands))])
-        return Deal(state.hands, state.luck, bets)
+        hands, luck, _ = state
+        bets = []
+        for seat in range(len(hands)):  # For so few, a loop is quicker than a comprehension.
+            bets.append(int(moves[seat]))
+        return Deal(hands, luck, tuple(bets))
 
     def view(self, state: Deal, seat: int | None) -> View:
         if state.bets:
@@ -102,4 +111,6 @@ class SealedBets(Game[Deal]):
 
 def _highest(bets: Sequence[int]) -> list[int]:
     top = max(bets)
+    if bets.count(top) == 1:
+        return [bets.index(top)]
     return [seat for seat, bet in enumerate(bets) if bet == top]
