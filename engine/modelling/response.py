@@ -1,0 +1,69 @@
+"""What each move is worth against modelled players, and so the best response to them."""
+
+from collections.abc import Sequence
+from itertools import combinations
+from math import factorial
+
+import numpy as np
+
+from engine.games.clock import Clock
+from engine.games.sealed_bets import SealedBets
+from engine.games.sealed_poker import SealedPoker
+from engine.games.smallest_number import SmallestNumber
+from engine.modelling.layout import Layout
+from engine.solvers import few_hands, lowest_unique
+from engine.solvers.best_response import evaluate
+from engine.solvers.policy import Floats, Node, Policy
+
+# Telling rivals apart doubles the work with each one. Beyond this many, their average stands in.
+MOST_TOLD_APART = 3
+
+
+def worth_against_alike(layout: Layout, rows: Floats) -> Floats:
+    """Ranges by moves, in a game where all move at once and every rival plays `rows`."""
+    game = layout.game
+    if isinstance(game, SmallestNumber):
+        return lowest_unique.payoffs(game, layout.seats, rows)
+    if isinstance(game, Clock):
+        game = SealedPoker(game.ante, game.stack, game.step)
+    assert isinstance(game, SealedBets)
+    # A range counts as one card. A tie within it is an even chance, which is worth the same.
+    return few_hands.worth(game, layout.seats, rows)
+
+
+def best_response(layout: Layout, mover: int, rivals: Sequence[Policy]) -> dict[str, Node]:
+    """One move for each range, at each of the mover's spots that the rivals can bring about."""
+    if layout.root:
+        worths = evaluate(layout.root, layout.chances, mover, rivals[0])[1]
+    else:
+        worths = {"": _worth_against_each(layout, [rival[""].rows for rival in rivals])}
+    return {
+        line: Node(layout.spots[line].moves, _only_the_best(worth))
+        for line, worth in worths.items()
+        if line in layout.spots
+    }
+
+
+def _worth_against_each(layout: Layout, rivals: Sequence[Floats]) -> Floats:
+    """A payoff is linear in each rival's play, and does not care who sits where.
+
+    So the polarisation identity gives it exactly from tables whose rivals all play alike.
+    """
+    count = len(rivals)
+    if count > MOST_TOLD_APART:
+        return worth_against_alike(layout, np.mean(rivals, axis=0))
+    teams = [team for size in range(1, count + 1) for team in combinations(rivals, size)]
+    weights = [(-1) ** (count - len(team)) * len(team) ** count for team in teams]
+    averages = [sum(team[1:], team[0]) / len(team) for team in teams]
+    if isinstance(layout.game, SmallestNumber):  # Its solver takes many tables as fast as one.
+        worths = worth_against_alike(layout, np.array(averages))
+    else:
+        worths = np.array([worth_against_alike(layout, rows) for rows in averages])
+    worth: Floats = np.einsum("i,ijk->jk", weights, worths) / factorial(count)
+    return worth
+
+
+def _only_the_best(worth: Floats) -> Floats:
+    rows = np.zeros_like(worth)
+    rows[np.arange(len(worth)), worth.argmax(axis=1)] = 1
+    return rows
