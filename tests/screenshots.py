@@ -73,7 +73,25 @@ async def games(server, shoot):
     await shoot("rules", ann, (await ann.slash("rules", game="clairvoyant")).response.message)
 
 
-SCENES = [tables, games]
+async def coach(server, shoot):
+    (ann,) = server.people("Ann")
+    await shoot("lessons", ann, (await ann.slash("learn")).response.message)
+    await ann.slash("learn", lesson="beat-the-maniac")
+    for _ in range(10):
+        await ann.slash("bet", amount="40")
+        await server.wait(4.5)
+    await shoot("debrief", ann, ann.ephemerals[-1])
+    await shoot("review", ann, (await ann.slash("review")).response.message)
+    await shoot("strategy", ann, (await ann.slash("strategy", game="blinds")).response.message)
+    await server.start(ann, hands=5)
+    for _ in range(5):
+        await ann.slash("bet", amount="all-in")
+        await server.wait(4.5)
+    await shoot("stats", ann, (await ann.slash("stats")).response.message)
+    await shoot("receipt", ann, (await ann.slash("verify")).response.message)
+
+
+SCENES = [tables, games, coach]
 
 
 async def main(folder, *wanted):

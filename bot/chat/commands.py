@@ -1,18 +1,15 @@
 """The slash commands. Each reads its options, calls a service, and shows a screen."""
 
-import inspect
-from collections.abc import Awaitable, Callable
-from functools import wraps
 from typing import Any, Literal
 
 import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
 
-from bot.chat import controls, suggestions
-from bot.chat.request import Interaction, Request
+from bot.chat import coaching, controls, suggestions
+from bot.chat.request import Request, answered
 from bot.screens import boards as board_screens
-from bot.screens import guide
+from bot.screens import charts, guide
 from bot.services import boards, history, members, messages, playing, seating, tables, wallets
 from bot.services import terms as limits
 from bot.services.boards import ALL_GAMES, Tab
@@ -22,17 +19,6 @@ from engine.games import GAMES, make_game
 from engine.reading import one_of
 
 
-def answered(handler: Callable[..., Awaitable[None]]) -> Any:
-    """Gives a command a `Request` in place of discord.py's interaction."""
-
-    @wraps(handler)
-    async def callback(interaction: Interaction, **given: Any) -> None:
-        await Request(interaction).handle(lambda request: handler(request, **given))
-
-    callback.__signature__ = inspect.signature(handler)  # type: ignore[attr-defined]
-    return callback
-
-
 @command(description="Open a table here. Friends can join, and bots fill the empty seats.")
 @describe(
     game="Which game to play",
@@ -40,7 +26,7 @@ def answered(handler: Callable[..., Awaitable[None]]) -> Any:
     hands=f"How many hands: 1 to {limits.MOST_HANDS} (usually {limits.DEFAULT_HANDS})",
     timer=f"Seconds for each move: {limits.SHORTEST_TIMER} to {limits.LONGEST_TIMER:,} "
     f"(usually {limits.DEFAULT_TIMER})",
-    bots="Who fills the empty seats (usually nash)",
+    bots="Who fills the empty seats (usually nash). Any other makes it practice",
     options="Stakes and variants, like: ante=5 stack=50",
 )
 @autocomplete(
@@ -90,7 +76,7 @@ async def table_show(request: Request, table: int | None = None) -> None:
     here = request.interaction.channel_id
     table_id = await request.read(seating.meant_table, request.caller, here, table)
     found = await request.read(tables.load, table_id)
-    if found.channel_id == here:
+    if found.channel_id == here and not found.terms.lesson:
         controls.check_channel(request)
         await request.show_table(table_id)
     elif found.sitter_for(request.caller.user):
@@ -165,9 +151,10 @@ async def leaderboard(
 @answered
 async def stats(request: Request) -> None:
     member = await request.transact(members.member_of, request.caller)
-    await request.tell(
-        board_screens.stats_screen(member, await request.read(boards.records, member))
-    )
+    records = await request.read(boards.records, member)
+    points = await request.read(boards.winnings, member, sum(each.net for each in records))
+    chart = await request.runner.compute(charts.winnings_chart, points) if points else None
+    await request.tell(board_screens.stats_screen(member, records, chart))
 
 
 @command(name="history", description="See your latest hands.")
@@ -208,4 +195,5 @@ COMMANDS: list[Any] = [
     *(play, bet, pick, table_group),
     *(balance, daily, leaderboard, stats, past_hands),
     *(show_help, rules, settings),
+    *coaching.COMMANDS,
 ]

@@ -1,6 +1,7 @@
 """Turns screens and forms into what discord.py sends."""
 
 from collections.abc import Iterator, Sequence
+from io import BytesIO
 from typing import Any
 
 import discord
@@ -8,10 +9,11 @@ import discord
 from bot.screens.screen import Form, Screen
 
 FIELD_LIMIT = 1_024
+PICTURE = "chart.png"
 
 
 def message_parts(screen: Screen) -> dict[str, Any]:
-    """Every part is always given, so that an edit leaves nothing of the last screen."""
+    """Each part is given, so that an edit leaves nothing of the last screen. Files are apart."""
     pinged = [discord.Object(screen.pings)] if screen.pings else []
     return {
         "content": screen.note or None,
@@ -21,6 +23,15 @@ def message_parts(screen: Screen) -> dict[str, Any]:
             everyone=False, roles=False, replied_user=False, users=pinged
         ),
     }
+
+
+def files(screen: Screen) -> list[discord.File]:
+    attached = []
+    if picture := screen.picture:
+        attached.append(discord.File(BytesIO(picture.png), PICTURE, description=picture.alt))
+    if document := screen.document:
+        attached.append(discord.File(BytesIO(document.content), document.name))
+    return attached
 
 
 def modal(form: Form) -> discord.ui.Modal:
@@ -54,6 +65,8 @@ def _embed(screen: Screen) -> discord.Embed:
     for heading, lines in screen.sections:
         for part, text in enumerate(_within_field_limit(lines)):
             embed.add_field(name="\u200b" if part else heading, value=text, inline=False)
+    if screen.picture:
+        embed.set_image(url=f"attachment://{PICTURE}")
     return embed.set_footer(text=screen.footer) if screen.footer else embed
 
 

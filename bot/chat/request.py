@@ -1,10 +1,12 @@
 """One command, press or form, and the ways to answer it. Each gets an answer, and in time."""
 
 import asyncio
+import inspect
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING, TypeAlias
+from functools import wraps
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import discord
 
@@ -35,6 +37,7 @@ Interaction: TypeAlias = discord.Interaction["Nashville"]
 class Request:
     def __init__(self, interaction: Interaction) -> None:
         self.interaction = interaction
+        self.runner = interaction.client.runner
         self.transact = interaction.client.runner.transact
         self.read = interaction.client.runner.read
         self._delivery = interaction.client.delivery
@@ -140,22 +143,28 @@ class Request:
 
     async def _send(self, screen: Screen, *, ephemeral: bool) -> Message:
         interaction, parts = self.interaction, render.message_parts(screen)
+        files = render.files(screen)
         async with self._first_response:
             if not self._answered:
                 self._answered = True
-                sent = await interaction.response.send_message(ephemeral=ephemeral, **parts)
+                sent = await interaction.response.send_message(
+                    ephemeral=ephemeral, files=files, **parts
+                )
                 return self._reached_by_token(sent.message_id or 0)
         if self.pressed is None:  # Our "thinking" message is private, and waits to be filled.
             if ephemeral:
                 return self._reached_by_token(
-                    (await interaction.edit_original_response(**parts)).id
+                    (await interaction.edit_original_response(attachments=files, **parts)).id
                 )
             await interaction.edit_original_response(content="Done: see below.")
-        followup = await interaction.followup.send(ephemeral=ephemeral, wait=True, **parts)
+        followup = await interaction.followup.send(
+            ephemeral=ephemeral, wait=True, files=files, **parts
+        )
         return self._reached_by_token(followup.id, original=False)
 
     async def _update(self, screen: Screen) -> Message:
         interaction, parts = self.interaction, render.message_parts(screen)
+        parts["attachments"] = render.files(screen)
         assert interaction.message is not None
         async with self._first_response:
             if self._answered:
@@ -180,3 +189,14 @@ class Request:
                     await self.interaction.response.defer(ephemeral=True, thinking=not self.pressed)
                 except discord.HTTPException as error:
                     log.warning("Could not ask Discord for more time: %s", error)
+
+
+def answered(handler: Callable[..., Awaitable[None]]) -> Any:
+    """Gives a command a `Request` in place of discord.py's interaction."""
+
+    @wraps(handler)
+    async def callback(interaction: Interaction, **given: Any) -> None:
+        await Request(interaction).handle(lambda request: handler(request, **given))
+
+    callback.__signature__ = inspect.signature(handler)  # type: ignore[attr-defined]
+    return callback

@@ -5,6 +5,7 @@ import logging
 import re
 import signal
 from contextlib import suppress
+from functools import partial
 
 import aiohttp
 import discord
@@ -15,6 +16,7 @@ from discord.http import Route
 from bot.chat.client import Nashville
 from bot.chat.permissions import invite_link
 from bot.config import Config
+from bot.screens import charts
 from bot.services.runner import running
 from engine.reading import BadInput
 
@@ -40,11 +42,18 @@ async def serve(config: Config) -> None:
             f"Invite Nashville to a server: {invite_link(client.application_id or 0)}", flush=True
         )
         connection = asyncio.create_task(client.connect())
+        client.tasks.start("Loading the charts", partial(_warm_up, client))
         with suppress(NotImplementedError):  # Windows has no SIGTERM; Ctrl-C works there too.
             asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, connection.cancel)
         with suppress(asyncio.CancelledError):
             await connection
         log.info("Stopping")
+
+
+async def _warm_up(client: Nashville) -> None:
+    """The first chart would otherwise wait a second or two for Matplotlib and its fonts."""
+    await client.wait_until_ready()
+    await client.runner.compute(charts.winnings_chart, [(0, 0)])
 
 
 async def _log_in(client: Nashville, config: Config) -> None:

@@ -8,8 +8,10 @@ from discord.app_commands import Choice
 from bot.chat.request import Interaction
 from bot.services import seating
 from engine import options
+from engine.coach.lessons import LESSONS
+from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, PRESETS, make_game
-from engine.opponents import OPPONENTS
+from engine.opponents import OPPONENTS, opponents_for
 from engine.reading import BadInput, slug
 
 MOST_CHOICES = 25
@@ -23,6 +25,17 @@ def _choices(labels: Mapping[str, str], typed: str = "") -> list[Choice[str]]:
         for value, label in labels.items()
         if len(value) <= LONGEST_CHOICE and slug(typed) in slug(f"{value} {label}")
     ][:MOST_CHOICES]
+
+
+def _chosen_game(interaction: Interaction) -> AnyGame | None:
+    try:
+        return make_game(interaction.namespace.game or DEFAULT_GAME)
+    except BadInput:
+        return None
+
+
+async def lessons(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return _choices({key: lesson.title for key, lesson in LESSONS.items()}, typed)
 
 
 async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -39,16 +52,14 @@ async def games_and_presets(interaction: Interaction, typed: str) -> list[Choice
 async def bots(interaction: Interaction, typed: str) -> list[Choice[str]]:
     done, _, last = typed.rpartition(",")
     done += ", " * bool(done)
-    matching = {name: about for name, about in OPPONENTS.items() if slug(last) in name}
+    able = opponents_for(game) if (game := _chosen_game(interaction)) else OPPONENTS
+    matching = {name: OPPONENTS[name] for name in able if slug(last) in name}
     return _choices({done + name: f"{done}{name}: {about}" for name, about in matching.items()})
 
 
 async def game_options(interaction: Interaction, typed: str) -> list[Choice[str]]:
     """Completes the option being typed. Discord replaces the whole text, so each repeats it."""
-    try:
-        specs = options.declared(type(make_game(interaction.namespace.game or DEFAULT_GAME)))
-    except BadInput:
-        return []
+    specs = options.declared(type(game)) if (game := _chosen_game(interaction)) else {}
     *done, last = re.split(r"\s+", typed.lstrip().lower())
     labels = {typed.strip(): typed.strip()} if re.search(r"=\S", last) else {}
     for name, spec in specs.items():

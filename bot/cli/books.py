@@ -1,4 +1,4 @@
-"""`nashville audit` and `nashville export`."""
+"""`nashville audit`, `export` and `receipt`."""
 
 import csv
 import json
@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot.config import Config
-from bot.services import history
+from bot.screens.coach import receipt_text
+from bot.services import history, receipts
 from bot.services.audit import faults
 from bot.services.runner import running
 from bot.services.transaction import Tx
@@ -23,6 +24,11 @@ async def audit(config: Config) -> bool:
         found = await runner.read(faults)
     print("\n".join(found) or "The books balance.")
     return not found
+
+
+async def print_receipt(config: Config, table_id: int) -> None:
+    async with running(config) as runner:
+        print(receipt_text(await runner.read(receipts.of_table, table_id)))
 
 
 async def export(config: Config, what: str, guild_id: int | None, file_format: str) -> None:

@@ -32,6 +32,7 @@ GameWords = Annotated[
     typer.Argument(metavar="GAME [--OPTION VALUE ...]", help="Such as: sealed-poker --ante 5"),
 ]
 Seats = Annotated[str | None, typer.Option(metavar="N", help="The number of seats.")]
+Hands = Annotated[str | None, typer.Option(metavar="N", help="How many hands.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -79,7 +80,7 @@ def serve(context: typer.Context, config: ConfigPath = None) -> None:
 def play(
     context: typer.Context,
     words: GameWords = None,
-    hands: Annotated[str | None, typer.Option(metavar="N", help="How many hands.")] = None,
+    hands: Hands = None,
     seats: Seats = None,
     bots: Annotated[str | None, typer.Option(metavar="A,B", help="Who you play.")] = None,
     seed: Annotated[str | None, typer.Option(metavar="S", help="Repeatable practice.")] = None,
@@ -87,23 +88,80 @@ def play(
 ) -> None:
     """Play against bots in the terminal, one move a line."""
     from bot.cli.arguments import game_and_options
-    from bot.cli.terminal import play
+    from bot.cli.terminal import terminal
     from bot.services.terms import read_terms
 
     game, options = game_and_options(words, required=False)
     terms = read_terms(game, seats, hands, bots=bots, options=options)
-    play(load_config(context, config), terms, seed)
+    with terminal(load_config(context, config), seed) as table:
+        table.play(terms)
 
 
 @app.command(context_settings=GAME_AND_OPTIONS)
 def solve(
-    words: GameWords = None, seats: Seats = None, as_json: Json = False, config: ConfigPath = None
+    words: GameWords = None,
+    seats: Seats = None,
+    as_json: Json = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw it, as a PNG.")
+    ] = None,
+    chart: Annotated[str | None, typer.Option(metavar="NAME", help="Which chart to draw.")] = None,
+    config: ConfigPath = None,
 ) -> None:
     """Print the policy that the nash bot plays, its value and its exploitability."""
     from bot.cli.arguments import game_and_options
     from bot.cli.solving import print_solution
 
-    print_solution(*game_and_options(words), seats, as_json)
+    print_solution(*game_and_options(words), seats, as_json, plot, chart)
+
+
+@app.command(context_settings=GAME_AND_OPTIONS)
+def simulate(
+    bots: Annotated[str, typer.Option(metavar="A,B,...", help="One for each seat.")],
+    words: GameWords = None,
+    hands: Hands = None,
+    seed: Annotated[str | None, typer.Option(metavar="S", help="Makes it repeat.")] = None,
+    as_json: Json = False,
+    config: ConfigPath = None,
+) -> None:
+    """Play bots against bots, and print what each wins a hand."""
+    from bot.cli.arguments import game_and_options
+    from bot.cli.simulating import print_simulation
+
+    print_simulation(*game_and_options(words), bots, hands, seed, as_json)
+
+
+@app.command()
+def learn(
+    context: typer.Context,
+    lesson: Annotated[str | None, typer.Argument(help="Without one, lists them.")] = None,
+    config: ConfigPath = None,
+) -> None:
+    """Play a short lesson in the terminal."""
+    from bot.cli.terminal import terminal
+
+    with terminal(load_config(context, config)) as table:
+        table.learn(lesson)
+
+
+@app.command()
+def receipt(
+    context: typer.Context,
+    table: Annotated[int, typer.Argument(min=1, max=2**63 - 1, help="The table's number.")],
+    config: ConfigPath = None,
+) -> None:
+    """Print a closed table's fairness receipt."""
+    from bot.cli.books import print_receipt
+
+    asyncio.run(print_receipt(load_config(context, config), table))
+
+
+@app.command()
+def verify(file: Path, config: ConfigPath = None) -> None:
+    """Check a table's fairness receipt, offline. Exits with 1 if it was changed."""
+    from bot.cli.verifying import verify
+
+    raise typer.Exit(0 if verify(file) else 1)
 
 
 @app.command()

@@ -2,18 +2,22 @@
 
 import json
 import sys
+from pathlib import Path
 
-from bot.screens import words
+from bot.screens import charts, words
 from bot.screens.strategy import policy_lines
 from engine import options
+from engine.game import AnyGame
 from engine.games import make_game
 from engine.games.smallest_number import SmallestNumber
-from engine.reading import number_between, one_of, slug
+from engine.reading import BadInput, number_between, one_of, slug
 from engine.solvers import measure, prize, solve
 from engine.solvers.policy import Policy
 
 
-def print_solution(name: str, given: str, seats: str | None, as_json: bool) -> None:
+def print_solution(
+    name: str, given: str, seats: str | None, as_json: bool, plot: Path | None, chart: str | None
+) -> None:
     chosen = options.split(given)
     payout = chosen.pop("payout", "stake") if slug(name) == slug(SmallestNumber.key) else "stake"
     game = make_game(name, chosen)
@@ -27,6 +31,8 @@ def print_solution(name: str, given: str, seats: str | None, as_json: bool) -> N
         count = game.check_seats(seats or game.default_seats)
         policy, terms, unit = solve(game, count), words.stakes(game), game.unit_name
         value, exploitability = measure(game, count, policy)
+    if plot:
+        _plot(game, count, policy, plot, chart)
     if as_json:
         _print_json(
             about | {"seats": count, "value": value, "exploitability": exploitability}, policy
@@ -40,6 +46,18 @@ def print_solution(name: str, given: str, seats: str | None, as_json: bool) -> N
     )
     print(f"Exploitability: {max(exploitability, 0) * 1000:.6f} thousandths of one {unit}")
     print("", *policy_lines(game, policy), sep="\n")
+
+
+def _plot(game: AnyGame, seats: int, policy: Policy, path: Path, chart: str | None) -> None:
+    names = charts.chart_names(game)
+    name = one_of("chart", chart, names) if chart else next(iter(names))
+    if path.suffix.lower() not in (".png", ""):
+        raise BadInput("A chart is a PNG, so give `--plot` a name that ends in .png.")
+    try:
+        path.write_bytes(charts.strategy_chart(game, seats, policy, name).png)
+    except OSError as error:
+        raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
+    print(f"Drew the {name} chart in {path}. --chart takes: {', '.join(names)}.", file=sys.stderr)
 
 
 def _print_json(about: dict[str, object], policy: Policy) -> None:

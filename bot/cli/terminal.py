@@ -3,8 +3,8 @@
 import asyncio
 import secrets
 import sys
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from hashlib import sha256
 from typing import ParamSpec, TypeVar
@@ -15,9 +15,9 @@ from rich.markdown import Markdown
 from rich.table import Table
 
 from bot.config import Config
-from bot.screens import reveal, words
+from bot.screens import coach, reveal, words
 from bot.screens.seat import holding
-from bot.services import lobbies, playing, seating, views, wallets
+from bot.services import lessons, lobbies, playing, seating, views, wallets
 from bot.services.members import TERMINAL_GUILD, Caller
 from bot.services.playing import Turn
 from bot.services.runner import Runner, Service
@@ -25,7 +25,8 @@ from bot.services.tables import Phase, Status
 from bot.services.terms import Terms
 from bot.services.transaction import Refusal
 from bot.services.views import HandView, SeatView, TableView
-from engine.reading import BadInput, slug, whole_number
+from engine.coach.lessons import LESSONS
+from engine.reading import BadInput, one_of, slug, whole_number
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -34,13 +35,14 @@ PLAYER = "local"
 LEAVE_WORDS = {"q", "quit", "exit", "leave"}
 
 
-def play(config: Config, terms: Terms, seed: str | None) -> None:
+@contextmanager
+def terminal(config: Config, seed: str | None = None) -> Iterator["Terminal"]:
     # The loop runs only inside each call, so that waiting for a line is ordinary blocking input.
     with asyncio.Runner() as loop:
         runner = Runner(config)
         try:
             loop.run(runner.database.open())
-            Terminal(loop, runner, seed).play(replace(terms, timer=None))
+            yield Terminal(loop, runner, seed)
         finally:
             loop.run(runner.database.close())
 
@@ -54,10 +56,19 @@ class Terminal:
         self._begun = self._revealed = 0
         self._named_a_number = False  # If so, a standing order is left to run without asking.
 
+    def learn(self, name: str | None) -> None:
+        if name:
+            self.play(lessons.terms_of(one_of("lesson", name, LESSONS)))
+        else:
+            listed = coach.lessons_screen(self._do(lessons.progress, self._caller()))
+            self._say([*listed.lines, f"{listed.footer}. Try `nashville learn beat-the-maniac`."])
+
     def play(self, terms: Terms) -> None:
+        terms = replace(terms, timer=None)
         table_id = self._open(terms)
         self._console.rule(f"{terms.game.title} · {words.schedule(terms)}")
         self._say(terms.game.rules())
+        self._say([f"**Goal:** {LESSONS[terms.lesson].goal}"] if terms.lesson else [])
         self._say(["Type a move and press Enter, or `quit` to leave."])
         self._do(lobbies.start, self._caller(), table_id)
         while True:
@@ -65,6 +76,7 @@ class Terminal:
             table, (seat,) = snapshot.table, snapshot.seats.values()
             if seat.last and seat.last.number > self._revealed:
                 self._reveal(table, seat.last)
+                self._say((seat.sitter.remark or "").splitlines())
             if table.phase == Phase.CLOSED:
                 return self._sum_up(table, seat)
             self._act(table, seat)
@@ -75,6 +87,7 @@ class Terminal:
             self._do(seating.leave, self._caller())  # A table that a killed process left open.
         if (
             secret is None
+            and not terms.for_practice
             and self._do(wallets.look, self._caller()).balance < terms.game.round_stake()
         ):
             with suppress(Refusal):
@@ -153,7 +166,8 @@ class Terminal:
         self._say([f"You were short of chips, so you took a free rebuy of {chips:,}."])
 
     def _say(self, lines: Iterable[str]) -> None:
-        self._console.print(Markdown("  \n".join(lines)))
+        if text := "  \n".join(lines):
+            self._console.print(Markdown(text))
 
     def _caller(self) -> Caller:
         request_id = "seeded" if self._seed is not None else secrets.token_hex(8)

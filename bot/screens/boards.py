@@ -1,7 +1,7 @@
 """The leaderboard, and a member's own balance, statistics and history."""
 
 from bot.screens import words
-from bot.screens.screen import Button, Screen, Section, Tone, action
+from bot.screens.screen import Button, Picture, Screen, Section, Tone, action
 from bot.services.boards import ALL_GAMES, Board, Entry, Record, Tab
 from bot.services.history import History, PastHand
 from bot.services.members import Member
@@ -74,7 +74,7 @@ def rebuy_buttons(wallet: Wallet) -> list[list[Button]]:
     return [[Button("Rebuy", action("rebuy", wallet.guild_id), "success")]] if wallet.rebuy else []
 
 
-def stats_screen(member: Member, records: list[Record]) -> Screen:
+def stats_screen(member: Member, records: list[Record], chart: Picture | None) -> Screen:
     by_game: dict[str, list[str]] = {}
     for game, with_bots, hands, wins, net in records:
         by_game.setdefault(GAMES[game].title, []).append(
@@ -87,6 +87,7 @@ def stats_screen(member: Member, records: list[Record]) -> Screen:
         title="Your statistics",
         lines=[words.plain(member.guild_name), overall if played else "No hands yet. Try `/play`."],
         sections=[Section(*each) for each in by_game.items()],
+        picture=chart,
     )
 
 

@@ -1,6 +1,6 @@
 """Help, a game's rules, and personal settings."""
 
-from bot.screens.screen import Button, Screen, Section, action
+from bot.screens.screen import Button, Screen, Section, action, in_rows
 from engine import options
 from engine.game import AnyGame
 from engine.games import GAMES
@@ -25,6 +25,14 @@ def help_screen(in_server: bool) -> Screen:
                 ],
             ),
             Section(
+                "Get better",
+                [
+                    "`/learn` has short lessons, and `/play` with `bots` has opponents to exploit.",
+                    "`/review` goes over your hands, and `/strategy` shows the equilibrium.",
+                    "`/verify` lets you check that a table's deals were fair.",
+                ],
+            ),
+            Section(
                 "Chips",
                 [
                     "`/balance` shows yours, with a free rebuy when low. `/daily` adds more.",
@@ -33,7 +41,7 @@ def help_screen(in_server: bool) -> Screen:
             ),
         ],
         footer="Chips have no cash value.",
-        buttons=[play[first : first + 3] for first in range(0, len(play), 3)] if in_server else [],
+        buttons=in_rows(play) if in_server else [],
     )
 
 

@@ -21,7 +21,7 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
     table, placed = snapshot.table, snapshot.messages
     closed = table.phase == Phase.CLOSED
     wanted = {place: Wanted(None) for place in placed}
-    if not closed or Place(table.id) in placed:
+    if table.is_public and (not closed or Place(table.id) in placed):
         wanted[Place(table.id)] = Wanted(table_screen(table), closed)
     for member_id, seat in snapshot.seats.items():
         dm, private, nudge = (

@@ -1,6 +1,6 @@
 """A screen: words and buttons, with nothing of any one front end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, NamedTuple
@@ -28,6 +28,17 @@ class Section(NamedTuple):
     lines: Sequence[str]
 
 
+class Picture(NamedTuple):
+    png: bytes
+    alt: str
+    """What it shows, in words: at most 1,024 characters."""
+
+
+class Document(NamedTuple):
+    name: str
+    content: bytes
+
+
 @dataclass(frozen=True)
 class Screen:
     title: str = ""
@@ -40,6 +51,8 @@ class Screen:
     """A plain sentence above the rest, or by itself."""
     pings: str | None = None
     """The one user whom this may notify."""
+    picture: Picture | None = None
+    document: Document | None = None
 
 
 class Field(NamedTuple):
@@ -54,6 +67,11 @@ class Form(NamedTuple):
     title: str
     action: str
     fields: Sequence[Field]
+
+
+def in_rows(buttons: Iterable[Button], width: int = 3) -> list[list[Button]]:
+    listed = list(buttons)
+    return [listed[first : first + width] for first in range(0, len(listed), width)]
 
 
 def action(name: str, *arguments: object) -> str:

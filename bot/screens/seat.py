@@ -5,9 +5,10 @@ from bot.screens import table as public
 from bot.screens.screen import Button, Field, Form, Screen, Section, Tone, action
 from bot.services.dealer import MISSES_TO_SIT_OUT
 from bot.services.playing import Turn
-from bot.services.tables import Phase, Status
+from bot.services.tables import Ending, Phase, Status
 from bot.services.transaction import moment
 from bot.services.views import HandView, SeatView, TableView
+from engine.coach.lessons import LESSONS
 from engine.game import AnyGame, Ask
 
 Part = tuple[Section, list[list[Button]]]
@@ -15,16 +16,22 @@ Part = tuple[Section, list[list[Button]]]
 
 def seat_screen(table: TableView, seat: SeatView, note: str = "") -> Screen:
     lines = [f"{words.plain(table.guild_name)} · <#{table.channel_id}>"]
+    if table.terms.lesson:
+        lines = [f"🎯 {LESSONS[table.terms.lesson].goal}"]
     if table.trouble and table.host_id == seat.sitter.member_id:
         lines.append(f"⚠️ I cannot update the table there. Ask a moderator for: {table.trouble}.")
     last = seat.last or table.last
     # The newest part comes last, beside its buttons, where a phone's screen is.
     section, buttons = _now(table, seat)
-    buttons[-1].append(link_button(table))
+    buttons[-1] += public.review_buttons(table.id, seat.last)
+    buttons[-1] += [link_button(table)] if table.is_public else []
+    sections = [reveal.reveal(table.terms.game, last)] if last else []
+    if seat.sitter.remark and not table.terms.lesson:
+        sections.append(Section("The shark says", [seat.sitter.remark]))
     return Screen(
         title=public.title(table),
         lines=lines,
-        sections=[*([reveal.reveal(table.terms.game, last)] if last else []), section],
+        sections=[*sections, section],
         footer=_footer(table, seat),
         buttons=buttons,
         tone=_tone(table, seat),
@@ -64,6 +71,11 @@ def holding(game: AnyGame, hand: HandView) -> list[str]:
 
 
 def _now(table: TableView, seat: SeatView) -> Part:
+    if table.phase == Phase.CLOSED and table.terms.lesson:
+        finished = table.ending == Ending.FINISHED and seat.sitter.remark
+        again = Button("Try again", action("learn", table.terms.lesson), "success")
+        section = Section("Debrief", (finished or "You left before the end.").splitlines())
+        return section, [[again, Button("All lessons", "lessons")]]
     if table.phase == Phase.CLOSED:
         totals = reveal.standings(table).lines
         section = Section("Table closed", [public.ENDINGS[table.ending], *totals])

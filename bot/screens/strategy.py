@@ -1,11 +1,11 @@
 """A policy in words: thresholds and frequencies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 
 import numpy as np
 
-from engine.game import AnyGame
+from engine.game import AnyGame, Move
 from engine.solvers.policy import Floats, Node, Policy
 
 RARE = 0.0005
@@ -20,9 +20,13 @@ def policy_lines(game: AnyGame, policy: Policy) -> Iterator[str]:
         if len(node.rows) == 1 and len(node.actions) > FEW_ROWS:
             yield from _long_list(node)
         elif len(node.rows) == 1:
-            yield from (f"  {move}: {chance:.3%}" for move, chance in _used(node, node.rows[0]))
+            yield from (
+                f"  {move}: {chance:.3%}" for move, chance in _used(node.actions, node.rows[0])
+            )
         else:
-            yield from (f"  {hands}: {_mix_text(node, mix)}" for hands, mix in bands(game, node))
+            yield from (
+                f"  {hands}: {mix_text(node.actions, mix)}" for hands, mix in bands(game, node)
+            )
 
 
 def bands(game: AnyGame, node: Node) -> Iterator[tuple[str, Floats]]:
@@ -54,18 +58,18 @@ def _edges(node: Node) -> list[int]:
     return sorted({0, *chain(*wide), len(rows)})
 
 
-def _used(node: Node, mix: Floats) -> list[tuple[int | str, float]]:
-    return [each for each in zip(node.actions, mix.tolist(), strict=True) if each[1] >= RARE]
+def _used(moves: Sequence[Move], mix: Floats) -> list[tuple[Move, float]]:
+    return [each for each in zip(moves, mix.tolist(), strict=True) if each[1] >= RARE]
 
 
-def _mix_text(node: Node, mix: Floats) -> str:
-    used = _used(node, mix)
+def mix_text(moves: Sequence[Move], mix: Floats) -> str:
+    used = _used(moves, mix)
     if len(used) == 1:
         return f"always {used[0][0]}"
     if len(used) <= MOST_NAMED:
         return ", ".join(f"{move} ({chance:.1%})" for move, chance in used)
-    low, middle, high = (node.actions[i] for i in mix.cumsum().searchsorted([0.1, 0.5, 0.9]))
-    return (
-        f"{node.actions[0]} ({mix[0]:.0%}), {node.actions[-1]} ({mix[-1]:.0%}), the rest in "
-        f"between; typically {middle}, and four times in five from {low} to {high}"
-    )
+    usual = sorted(sorted(used, key=lambda each: -each[1])[:3])
+    named = [f"{move} ({chance:.0%})" for move, chance in usual if chance >= 0.1]
+    rest = [(move, chance) for move, chance in used if (move, chance) not in usual or chance < 0.1]
+    share = sum(chance for _, chance in rest)
+    return ", ".join([*named, f"a spread from {rest[0][0]} to {rest[-1][0]} ({share:.0%})"])

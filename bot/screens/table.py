@@ -6,8 +6,9 @@ from bot.services import terms as limits
 from bot.services.tables import Ending, Phase, Sitter, Status
 from bot.services.terms import Terms
 from bot.services.transaction import moment
-from bot.services.views import TableView
+from bot.services.views import HandView, TableView
 from engine import options
+from engine.coach.lessons import LESSONS
 
 ENDINGS: dict[str | None, str] = {
     Ending.FINISHED: "All hands are played.",
@@ -23,10 +24,13 @@ _SITTING_OUT: dict[str, str] = {
     Status.UNAGREED: "press **Join** to accept the new settings",
     Status.LEFT: "left",
 }
+PRACTICE = "**Practice:** no balance or board is touched."
 _MOST_ONLOOKERS = 8
 
 
 def title(table: TableView) -> str:
+    if table.terms.lesson:
+        return f"Lesson · {LESSONS[table.terms.lesson].title}"
     return (
         f"{table.terms.game.title} · {'Practice table' if table.practice else 'Table'} {table.id}"
     )
@@ -41,6 +45,7 @@ def table_screen(table: TableView) -> Screen:
     buttons = [Button("My hand", action("hand", table.id), "primary")]
     if table.phase == Phase.PAUSE:
         buttons.append(skip_button(table))
+    buttons += review_buttons(table.id, table.last)
     if any(sitter.status == Status.AWAY for sitter in table.sitters):
         buttons.append(Button("I'm back", action("back", table.id, table.terms_version), "success"))
     return Screen(
@@ -71,6 +76,10 @@ def rules_button(table: TableView) -> Button:
 
 def skip_button(table: TableView) -> Button:
     return Button("Next hand", action("skip", table.id, table.hand_number), "primary")
+
+
+def review_buttons(table_id: int, last: HandView | None) -> list[Button]:
+    return [Button("Review", action("coach", table_id, last.number))] if last else []
 
 
 def rematch_button(table: TableView) -> Button:
@@ -117,7 +126,7 @@ def _lobby(table: TableView) -> Screen:
         advice.append(f"If nothing happens, this lobby closes {moment(table.due_at)}.")
     return Screen(
         title=title(table),
-        lines=[game.pitch, words.stakes(game), words.schedule(terms)],
+        lines=[game.pitch, words.stakes(game), words.schedule(terms), *[PRACTICE] * table.practice],
         sections=[
             Section(f"Players: {len(seated)} of up to {terms.most_people}", lines),
             Section("To begin", advice),
@@ -137,7 +146,7 @@ def _summary(table: TableView) -> Screen:
         lines=[ENDINGS[table.ending]],
         sections=[*last, reveal.standings(table)] if table.totals else [],
         footer=f"Deal commitment {table.commitment}\nSecret {table.secret}",
-        buttons=[[rematch_button(table)]],
+        buttons=[[rematch_button(table), *review_buttons(table.id, table.last)]],
         tone=Tone.OVER,
     )
 

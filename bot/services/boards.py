@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from sqlalchemy import func, literal, select
 
-from bot.services.hands import Hand
+from bot.services.hands import Hand, HandStatus
 from bot.services.members import Member
 from bot.services.transaction import Tx
 from bot.storage.database import upsert
-from bot.storage.schema import accounts, members, totals
+from bot.storage.schema import accounts, hand_seats, hands, members, tables, totals
 
 PAGE_SIZE = 10
 ALL_GAMES = "all"
@@ -132,6 +132,22 @@ def leaderboard(
     own = tx.run(named.where(scores.c.member_id == member.id)).first()
     mine = Entry(rank_of(own.score), *own) if own else None
     return Board(member.guild_id, member.guild_name, tab, game, period, page, pages, entries, mine)
+
+
+def winnings(tx: Tx, member: Member, net: int, most: int = 500) -> list[tuple[float, int]]:
+    """The running net after each of the member's latest hands, ending on `net`."""
+    query = (
+        select(hands.c.ended_at, hand_seats.c.payoff)
+        .select_from(hand_seats.join(hands).join(tables))
+        .where(hand_seats.c.member_id == member.id, tables.c.book == member.book)
+        .where(hands.c.status == HandStatus.SETTLED)
+        .order_by(hand_seats.c.hand_id.desc())
+    )
+    points = []
+    for ended_at, payoff in tx.run(query.limit(most)):
+        points.append((ended_at, net))
+        net -= payoff
+    return points[::-1]
 
 
 def records(tx: Tx, member: Member) -> list[Record]:

@@ -5,14 +5,14 @@ from typing import Any
 
 from sqlalchemy import select, update
 
-from bot.services import hands, ledger, stakes
+from bot.services import hands, house_players, ledger, lessons, stakes
 from bot.services.hands import Hand, HandStatus, Played, Player
 from bot.services.tables import Ending, Phase, Sitter, Status, Table, touch
 from bot.services.transaction import Tx
 from bot.storage import schema
-from engine.chance import Chance, hand_seed
-from engine.game import Ask, Move, Result, Step
-from engine.opponents import follow
+from engine.chance import hand_seed
+from engine.game import Result, Step
+from engine.opponents import NASH
 
 PAUSE_SECONDS = 4
 IDLE_SECONDS = 600
@@ -67,6 +67,7 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
         state = game.advance(state, hand.answers(hand.step))
         hand.step += 1
         fresh, late = True, False
+    house_players.learn(tx, table, hand, state)
     _finish_hand(tx, table, hand, step)
 
 
@@ -165,15 +166,15 @@ def _answer_for_others(
     for seat, ask in step.asks.items():
         if seat in hand.moves[hand.step]:
             continue
-        sitter = table.sitter(hand.players[seat].member_id)
+        sitter, bot = table.sitter(hand.players[seat].member_id), hand.players[seat].bot or NASH
         if len(ask.moves) == 1:
             answers[seat] = Played(ask.moves[0])
         elif sitter is None:
-            answers[seat] = Played(_nash_move(tx, table, hand, state, seat, ask))
+            answers[seat] = Played(house_players.move(tx, table, hand, state, seat, ask, bot))
         elif sitter.status == Status.SEATED and not late:
             waiting.append(sitter)
         else:
-            move = ask.default or _nash_move(tx, table, hand, state, seat, ask)
+            move = ask.default or house_players.move(tx, table, hand, state, seat, ask, NASH)
             answers[seat] = Played(move, by_default=not ask.standing)
             if sitter.status == Status.SEATED and not ask.standing:
                 sitter.misses += 1
@@ -181,13 +182,6 @@ def _answer_for_others(
                     sitter.status = Status.AWAY
     hands.record(tx, hand, answers)
     return waiting
-
-
-def _nash_move(tx: Tx, table: Table, hand: Hand, state: Any, seat: int, ask: Ask) -> Move:
-    game = table.terms.game
-    policy = tx.policies.get(game, len(hand.players), wanted_by=table.host_id)
-    fraction = Chance(hand.seed).fraction(f"move {hand.step} {seat}")
-    return follow(policy, game, game.view(state, seat), ask, fraction)
 
 
 def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
@@ -198,6 +192,8 @@ def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
             if sitter.kicked:
                 sitter.status = Status.LEFT
         if _close_if_over(table):
+            if table.terms.lesson and table.ending == Ending.FINISHED:
+                lessons.conclude(tx, table)
             return
         _sit_out_the_short(tx, table)  # Now, so that they can rebuy during the pause.
     pass_the_host(tx, table)

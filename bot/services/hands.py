@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import accumulate
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, bindparam, insert, select, update
@@ -11,6 +12,7 @@ from sqlalchemy import Select, bindparam, insert, select, update
 from bot.services.transaction import Tx
 from bot.storage.database import upsert
 from bot.storage.schema import hand_seats, hands, members, moves, people
+from engine.coach import decisions
 from engine.game import AnyGame, Move, replay
 
 
@@ -64,6 +66,19 @@ class Hand:
         return [
             self.moves[step][seat].move for step in range(self.step) if seat in self.moves[step]
         ]
+
+    def timed_out(self, member_id: int) -> bool:
+        seat = self.seat_of(member_id)
+        return any(step[seat].by_default for step in self.moves.values() if seat in step)
+
+    def side_of(self, game: AnyGame, member_id: int) -> decisions.Side:
+        seat = self.seat_of(member_id)
+        assert seat is not None and self.status == HandStatus.SETTLED
+        steps = (self.answers(step) for step in range(self.step))
+        states = accumulate(
+            steps, game.advance, initial=replay(game, len(self.players), self.seed, [])
+        )
+        return decisions.side_of(game, list(states), self.moves_of(seat), seat)
 
     def state(self, game: AnyGame) -> Any:
         steps = [self.answers(step) for step in range(self.step)]

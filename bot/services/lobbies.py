@@ -4,7 +4,7 @@ import secrets
 
 from sqlalchemy import insert
 
-from bot.services import dealer, seating, tables
+from bot.services import dealer, ledger, seating, tables
 from bot.services.members import Caller, member_of
 from bot.services.tables import Phase, Status, Table
 from bot.services.terms import Terms
@@ -25,8 +25,6 @@ def open_table(
 ) -> int:
     """Opens a lobby with the caller seated. A known secret makes it a practice table."""
     host = member_of(tx, caller, guild_id)
-    if known_secret is None:
-        _check_stake(tx, terms)
     table_id: int = tx.run(
         insert(schema.tables).returning(schema.tables.c.id),
         {
@@ -36,7 +34,7 @@ def open_table(
             "host_id": host.id,
             "host_seen_at": tx.now,
             "terms_version": 1,
-            "book": None if known_secret else host.book,
+            "book": None if known_secret else _book(tx, host.guild_id, terms),
             "secret": known_secret or secrets.token_bytes(32),
             "public_values": "",
             "phase": Phase.LOBBY,
@@ -47,6 +45,12 @@ def open_table(
     ).scalar_one()
     with tables.locked(tx, table_id) as table:
         seating.seat(tx, caller, table)
+    return table_id
+
+
+def open_and_start(tx: Tx, caller: Caller, channel_id: int | None, terms: Terms) -> int:
+    table_id = open_table(tx, caller, channel_id, terms)
+    start(tx, caller, table_id)
     return table_id
 
 
@@ -66,7 +70,7 @@ def change_terms(tx: Tx, caller: Caller, table_id: int, terms: Terms) -> None:
             return
         if len(table.seated) > terms.most_people:
             raise Refusal(f"{len(table.seated)} people are seated, so keep that many seats.")
-        _check_stake(tx, terms)
+        table.book = _book(tx, table.guild_id, terms)
         table.terms, table.terms_version = terms, table.terms_version + 1
         seating.check_cover(tx, table, member_of(tx, caller, table.guild_id))
         for sitter in table.present:
@@ -119,10 +123,14 @@ def _check_may_change(caller: Caller, table: Table) -> None:
         raise Refusal("Only the host can change this table. For your own DMs, use `/settings`.")
 
 
-def _check_stake(tx: Tx, terms: Terms) -> None:
+def _book(tx: Tx, guild_id: int, terms: Terms) -> str | None:
+    """Whose chips a table plays for, if its stakes are within the limit."""
+    if terms.for_practice:
+        return None
     stake = terms.game.round_stake()
     if stake > tx.chips.stake_limit:
         raise Refusal(
             f"That puts {stake:,} chips at stake for each player, and the limit here is "
             f"{tx.chips.stake_limit:,}. Choose smaller stakes."
         )
+    return ledger.guild_book(guild_id)

@@ -46,6 +46,12 @@ class Policies:
                     self._solved.popitem(last=False)
                 self._solved[need.key] = policy
 
+    async def solved(self, game: AnyGame, seats: int, wanted_by: int) -> Policy:
+        """For use outside a transaction."""
+        if (game, seats) not in self._solved:
+            await self.prepare(Unsolved((game, seats), wanted_by))
+        return self.get(game, seats, wanted_by)
+
     def _turn(self, name: Key | int) -> asyncio.Lock:
         return self._turns.setdefault(name, asyncio.Lock())
 

@@ -1,8 +1,11 @@
 """The one door to the services: runs each as a transaction, and says which tables changed."""
 
+import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
+from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
@@ -23,6 +26,8 @@ class Runner:
         self.clock = clock
         self.database = Database(config.database.url_or_default())
         self.policies = Policies()
+        # One thread, since Matplotlib is not safe on more. Solving has its own.
+        self._thinker = ThreadPoolExecutor(1, thread_name_prefix="thinker")
         self.on_change: Callable[[int], None] = lambda table_id: None
 
     async def transact(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -42,6 +47,11 @@ class Runner:
 
     async def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.database.read(lambda each: service(self._begin(each), *args, **kwargs))
+
+    async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """For work too slow for the event loop, such as a chart."""
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._thinker, partial(work, *args, **kwargs))
 
     def _begin(self, connection: Connection) -> Tx:
         return Tx(connection, self.clock(), self.config.chips, self.policies)

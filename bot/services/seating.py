@@ -51,6 +51,8 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
         raise Refusal("You were removed from this table. You can open your own with `/play`.")
     if sitter and sitter.status == Status.SEATED:
         raise Refusal("You already have a seat at this table.")
+    if table.terms.lesson and member.id != table.host_id:
+        raise Refusal("That is someone's lesson. Start your own with `/learn`.")
     if len(table.seated) >= table.terms.most_people:
         raise Refusal("This table is full. Open another with `/play`.")
     elsewhere = tables.table_of(tx, caller.user)
@@ -118,15 +120,17 @@ def end(tx: Tx, caller: Caller, table_id: int, refund: bool = False) -> bool:
 def meant_table(tx: Tx, caller: Caller, channel_id: int | None, number: int | None) -> int:
     """The table that a command is about: by its number, else the caller's, else the channel's."""
     own = tables.table_of(tx, caller.user)
-    if caller.guild_id is None and own is not None:
+    if (
+        own is not None
+        and number is None
+        and caller.guild_id in (None, tables.load(tx, own).guild_id)
+    ):
         return own
     here: dict[int, int] = {row.id: row.channel_id for row in open_tables(tx, caller.guild_id)}
     if number is not None:
         if number not in here:
             raise Refusal(f"There is no open table {number} in this server.")
         return number
-    if own is not None and own in here:
-        return own
     in_channel = [table_id for table_id, channel in here.items() if channel == channel_id]
     if len(in_channel) > 1:
         numbers = ", ".join(map(str, in_channel[:10]))
@@ -140,7 +144,15 @@ def open_tables(tx: Tx, guild_id: int | None) -> list[Row[int, int, str]]:
     columns = schema.tables.c
     still_open = [phase for phase in Phase if phase != Phase.CLOSED]
     query = select(columns.id, columns.channel_id, columns.game).order_by(columns.id)
-    return list(tx.run(query.where(columns.guild_id == guild_id, columns.phase.in_(still_open))))
+    return list(
+        tx.run(
+            query.where(
+                columns.guild_id == guild_id,
+                columns.phase.in_(still_open),
+                columns.lesson.is_(None),
+            )
+        )
+    )
 
 
 def check_cover(tx: Tx, table: Table, member: Member) -> None:

@@ -49,6 +49,8 @@ class Sitter:
     kicked: bool = False
     misses: int = 0
     skips_pause: bool = False
+    remark: str | None = None
+    """For their eyes only: what the shark has noticed, or a lesson's debrief."""
     # The rest is read from the member and the person.
     user: str | None = None
     name: str = ""
@@ -105,7 +107,7 @@ class Table:
         return any(each.user == user and each.member_id == self.host_id for each in self.present)
 
 
-_TERMS = ("game", "options", "seats", "hands", "timer", "bots")
+_TERMS = ("game", "options", "seats", "hands", "timer", "bots", "lesson")
 _SITTER_COLUMNS = [column for column in sitters.c if column.name != "table_id"]
 _BY_ID = tables.c.id == bindparam("table")
 _READ = select(tables).where(_BY_ID)
@@ -127,7 +129,7 @@ _SITTERS = (
 def terms_columns(terms: Terms) -> dict[str, Any]:
     game = terms.game
     stored = (game.key, options.as_text(game), terms.seats, terms.hands, terms.timer)
-    return dict(zip(_TERMS, (*stored, ",".join(terms.bots)), strict=True))
+    return dict(zip(_TERMS, (*stored, ",".join(terms.bots), terms.lesson), strict=True))
 
 
 def load(tx: Tx, table_id: int, caller: Caller | None = None) -> Table:
@@ -189,8 +191,8 @@ def _build(tx: Tx, row: Row[Any] | None, caller: Caller | None) -> Table:
     if row is None:
         raise Refusal(gone)
     columns = row._asdict()
-    key, chosen, seats, hands, timer, bots = (columns.pop(name) for name in _TERMS)
-    terms = Terms(stored_game(key, chosen), seats, hands, timer, tuple(bots.split(",")))
+    key, chosen, seats, hands, timer, bots, lesson = (columns.pop(name) for name in _TERMS)
+    terms = Terms(stored_game(key, chosen), seats, hands, timer, tuple(bots.split(",")), lesson)
     seated = [Sitter(*each) for each in tx.run(_SITTERS, {"table": row.id})]
     table = Table(**columns, terms=terms, sitters=seated)
     if caller and caller.guild_id != table.guild_id and not table.sitter_for(caller.user):

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from engine.game import AnyGame
 from engine.games import make_game
-from engine.opponents import NASH, OPPONENTS
+from engine.opponents import NASH, opponents_for
 from engine.reading import LONGEST_WORD, number_between, one_of, tidy
 
 DEFAULT_HANDS, MOST_HANDS = 10, 100
@@ -25,6 +25,12 @@ class Terms:
     timer: int | None = DEFAULT_TIMER
     """None: no deadlines, as in the terminal."""
     bots: tuple[str, ...] = (NASH,)
+    lesson: str | None = None
+
+    @property
+    def for_practice(self) -> bool:
+        """Any other bot could be milked, so its tables touch no balance or board."""
+        return set(self.bots) != {NASH} or self.lesson is not None
 
     @property
     def most_people(self) -> int:
@@ -50,12 +56,13 @@ def read_terms(
         seats=None if _given(seats, "") == "" else rules.check_seats(_given(seats, "")),
         hands=wanted + -wanted % rules.round_hands,
         timer=_read_timer(_given(timer, DEFAULT_TIMER)),
-        bots=read_bots(bots or "")[: rules.seat_range[-1]] or (NASH,),
+        bots=read_bots(rules, bots or "")[: rules.seat_range[-1]] or (NASH,),
     )
 
 
-def read_bots(text: str) -> tuple[str, ...]:
-    return tuple(one_of("bot", name, OPPONENTS) for name in re.findall(r"[^\s,;]+", text))
+def read_bots(game: AnyGame, text: str) -> tuple[str, ...]:
+    able = opponents_for(game)
+    return tuple(one_of(f"{game.key} bot", name, able) for name in re.findall(r"[^\s,;]+", text))
 
 
 @lru_cache(maxsize=256)

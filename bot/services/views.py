@@ -3,7 +3,7 @@
 Screens are drawn from these alone, so a secret can leave only through its owner's `SeatView`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import bindparam, func, select
 
@@ -44,6 +44,8 @@ class TableView:
     guild_name: str
     channel_id: int | None
     message_id: int | None
+    is_public: bool
+    """Whether it has a message in its channel."""
     terms: Terms
     terms_version: int
     practice: bool
@@ -175,6 +177,7 @@ def _table_view(
         guild_name=tx.run(_GUILD_NAME, {"guild": table.guild_id}).scalar_one(),
         channel_id=table.channel_id,
         message_id=message.message_id if message else None,
+        is_public=not table.terms.lesson,
         terms=table.terms,
         terms_version=table.terms_version,
         practice=table.book is None,
@@ -185,9 +188,11 @@ def _table_view(
         due_at=table.due_at,
         time_is_short=table.phase == Phase.HAND and table.nudge_at is None,
         host_id=table.host_id,
-        sitters=tuple(table.sitters),
+        sitters=tuple(replace(each, remark=None) for each in table.sitters),
         without_dms=frozenset(
-            each.member_id for each in table.sitters if not messages.takes_dms(each, tx.now)
+            each.member_id
+            for each in table.sitters
+            if table.terms.lesson or not messages.takes_dms(each, tx.now)
         ),
         totals={Player(*row[:4]): int(row[4]) for row in totals},
         commitment=commitment(table.secret),

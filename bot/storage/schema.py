@@ -115,6 +115,7 @@ tables = Table(
     required("hands", Integer),
     Column("timer", Integer),
     required("bots", Text),
+    Column("lesson", Text),
     required("terms_version", Integer),
     Column("book", Text),
     required("secret", LargeBinary),
@@ -149,6 +150,7 @@ sitters = Table(
     required("kicked", Boolean),
     required("misses", Integer),
     required("skips_pause", Boolean),
+    Column("remark", Text),
     Index("ix_sitters_one_seat", "person_id", unique=True, **where("status != 'left'")),
     Index(None, "member_id"),
 )
@@ -204,6 +206,24 @@ totals = Table(
     required("wins", Integer),
     required("net", BigInteger),
     Index(None, "guild_id", "period", "game", "with_bots", "net", "member_id"),
+)
+
+# What the shark has learnt of a member or a bot, in one game with one set of options.
+reads = Table(
+    "reads",
+    metadata,
+    key("guild_id", BigInteger),
+    key("subject", Text),
+    key("game", Text),
+    required("read", Text),
+)
+
+lessons = Table(
+    "lessons",
+    metadata,
+    key("person_id", Id, ForeignKey("people.id")),
+    key("lesson", Text),
+    required("passed", Boolean),
 )
 
 # Where each of a table's screens is on Discord. `member_id` is 0 for the public one.

@@ -111,6 +111,8 @@ def _safest_plan(root: Point, chances: Floats, seat: int) -> dict[str, Floats]:
     value = average(sure_of(root, program.variables(hands, 1, 1), 1), theirs)
     safest = program.maximise([(1, value)])[value[0]]
     program.require([(1, value)], least=safest - NEVER, most=np.inf)
+    if np.count_nonzero(mine) == 1:  # With no hands to sort, the simplest plan is the most passive.
+        against_random = [(4.0 ** -line.count(" "), moves[0]) for line, moves in plan.items()]
     solution = program.maximise(against_random)
     return {
         line: np.where(solution[moves] > 10 * NEVER, solution[moves], 0).T

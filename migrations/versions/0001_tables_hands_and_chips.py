@@ -52,6 +52,14 @@ def upgrade() -> None:
         sa.UniqueConstraint("user", name=op.f("uq_people_user")),
     )
     op.create_table(
+        "reads",
+        sa.Column("guild_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("subject", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("game", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("read", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("guild_id", "subject", "game", name=op.f("pk_reads")),
+    )
+    op.create_table(
         "transfers",
         sa.Column("key", sa.Text(), autoincrement=False, nullable=False),
         sa.Column("book", sa.Text(), nullable=False),
@@ -63,6 +71,19 @@ def upgrade() -> None:
         sa.Column("made_at", sa.Double(), nullable=False),
         sa.CheckConstraint("amount > 0", name=op.f("ck_transfers_positive")),
         sa.PrimaryKeyConstraint("key", name=op.f("pk_transfers")),
+    )
+    op.create_table(
+        "lessons",
+        sa.Column(
+            "person_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("lesson", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("passed", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_lessons_person_id")),
+        sa.PrimaryKeyConstraint("person_id", "lesson", name=op.f("pk_lessons")),
     )
     op.create_table(
         "members",
@@ -101,6 +122,7 @@ def upgrade() -> None:
         sa.Column("hands", sa.Integer(), nullable=False),
         sa.Column("timer", sa.Integer(), nullable=True),
         sa.Column("bots", sa.Text(), nullable=False),
+        sa.Column("lesson", sa.Text(), nullable=True),
         sa.Column("terms_version", sa.Integer(), nullable=False),
         sa.Column("book", sa.Text(), nullable=True),
         sa.Column("secret", sa.LargeBinary(), nullable=False),
@@ -240,6 +262,7 @@ def upgrade() -> None:
         sa.Column("kicked", sa.Boolean(), nullable=False),
         sa.Column("misses", sa.Integer(), nullable=False),
         sa.Column("skips_pause", sa.Boolean(), nullable=False),
+        sa.Column("remark", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_sitters_member_id")),
         sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_sitters_person_id")),
         sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_sitters_table_id")),

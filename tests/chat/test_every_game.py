@@ -1,5 +1,6 @@
 import pytest
 
+from engine import receipt
 from engine.games import GAMES
 from tests.chat.server import hand_in, labels, private, text
 
@@ -18,6 +19,11 @@ async def test_a_game_is_played_to_its_end_by_buttons_alone(server, game):
             await server.wait(4.5)
     assert "Hand 2 revealed" in text(server.table)
     assert "Hand 2" in private(await ann.slash("history"))
+    assert "Luck: " in private(await ann.press("Review", ann.dm))
+    (file,) = (await ann.slash("verify")).response.attachments
+    written = receipt.parse(server.env.backend.cdn.get(file.url))
+    receipt.check(written)
+    assert len(written["hands"]) == 2
 
 
 async def test_a_turn_shows_the_pot_the_price_and_only_legal_moves(server):

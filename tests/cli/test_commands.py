@@ -1,6 +1,7 @@
 import csv
 import json
 import sqlite3
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -41,6 +42,19 @@ def test_a_seed_repeats_and_is_practice():
     assert first == second
     assert first.count("local") >= 4
     assert exported("balances")[0]["balance"] == 1000
+    written = nashville("receipt", "1").stdout
+    for content, code in (
+        (written, 0),
+        (written.replace('"0": 1', '"0": 9'), 1),
+        (written[:500], 2),
+    ):
+        Path("receipt.json").write_text(content, encoding="utf-16")  # As PowerShell's > saves it.
+        assert nashville("verify", "receipt.json").returncode == code
+
+
+def test_a_lesson_runs_in_the_terminal_and_is_remembered():
+    assert "Lesson passed" in nashville("learn", "feel-a-collusion", typed="1\n2\n3\n1\n1\n").stdout
+    assert "1 of 7 passed" in nashville("learn").stdout
 
 
 def test_solve_prints_the_policy_that_nash_plays():
@@ -58,8 +72,9 @@ def test_solve_prints_the_policy_that_nash_plays():
 def test_solve_is_readable_and_takes_a_crowd():
     assert (
         "0.5000 to 0.9999: always fold"
-        in nashville("solve", "blinds", "--opens", "min-raise").stdout
+        in nashville("solve", "blinds", "--opens", "min-raise", "--plot", "b.png").stdout
     )
+    assert Path("b.png").read_bytes().startswith(b"\x89PNG")
     crowd = nashville("solve", "smallest-number", "--payout", "prize", "--seats", "100000").stdout
     assert ("An approximation" in crowd, len(crowd.splitlines()) < 20) == (True, True)
 

@@ -128,6 +128,7 @@ def test_the_flush_threat():
     worths = evaluate(public_tree(game), hand_chances(game, 2), 1, policy)[1]
     fold, call = worths["bet"][0]
     assert call <= fold + 1e-6
+    assert aggression(policy)["bet"] == pytest.approx(0, abs=1e-6)
     assert aggression(policy)["bet call bet"] == pytest.approx(1 / 2, abs=1e-6)
     # Against someone whose bets are bluffs more than five times in nine, folding is wrong.
     looser = Clairvoyant(chance=Fraction(2, 5), redraw=False)

@@ -1,0 +1,111 @@
+"""The coach's commands and buttons, and receipts."""
+
+from functools import lru_cache
+from typing import Any
+
+from discord.app_commands import autocomplete, command, describe
+
+from bot.chat import suggestions
+from bot.chat.controls import control
+from bot.chat.request import Request, answered
+from bot.screens import coach
+from bot.screens.screen import Screen
+from bot.services import lessons, lobbies, members, receipts, reviews
+from engine import options as game_options
+from engine.coach.lessons import LESSONS
+from engine.game import AnyGame
+from engine.games import GAMES, make_game
+from engine.reading import one_of
+
+CACHED_CHARTS = 64
+
+
+@command(description="Go over your finished hands beside the equilibrium. Only you see it.")
+@describe(table="The table's number. Without it, your latest", hand="The hand's number there")
+@answered
+async def review(request: Request, table: int | None = None, hand: int | None = None) -> None:
+    found = await reviews.review(request.runner, request.caller, table, hand)
+    await request.tell(coach.review_screen(found))
+
+
+@control("coach")
+async def review_a_reveal(request: Request, table_id: int, hand: int) -> None:
+    await request.tell(
+        coach.review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
+    )
+
+
+@control("review")
+async def review_another(request: Request, table_id: int, hand: int) -> None:
+    await request.turn_page(
+        coach.review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
+    )
+
+
+@command(description="How the equilibrium plays a game: a chart and three sentences.")
+@describe(game="Which game", seats="How many seats", options="Its options, like: ante=5 stack=50")
+@autocomplete(game=suggestions.games_and_presets, options=suggestions.game_options)
+@answered
+async def strategy(
+    request: Request, game: str, seats: int | None = None, options: str = ""
+) -> None:
+    rules = make_game(game, options)
+    count = rules.default_seats if seats is None else rules.check_seats(seats)
+    await request.tell(await _strategy(request, rules, count, None))
+
+
+@control("chart")
+async def another_chart(request: Request, key: str, seats: int, chart: str, values: str) -> None:
+    rules = make_game(
+        key, dict(zip(game_options.declared(GAMES[key]), values.split(","), strict=False))
+    )
+    await request.turn_page(await _strategy(request, rules, seats, chart))
+
+
+@lru_cache(CACHED_CHARTS)
+def _drawn(game: AnyGame, seats: int, chart: str | None) -> list[Screen]:
+    """A slot for the screen. The policy is left out of the key, so as not to keep it alive."""
+    return []
+
+
+async def _strategy(request: Request, game: AnyGame, seats: int, chart: str | None) -> Screen:
+    slot = _drawn(game, seats, chart)
+    if not slot:
+        policy = await request.runner.policies.solved(game, seats, int(request.caller.user))
+        slot[:] = [await request.runner.compute(coach.strategy_screen, game, seats, policy, chart)]
+    return slot[0]
+
+
+@command(description="Short playable lessons, each with a goal and a debrief.")
+@describe(lesson="Start this one. Without it, see them all")
+@autocomplete(lesson=suggestions.lessons)
+@answered
+async def learn(request: Request, lesson: str | None = None) -> None:
+    await (start_lesson(request, lesson) if lesson else list_lessons(request))
+
+
+@control("lessons")
+async def list_lessons(request: Request) -> None:
+    await request.tell(
+        coach.lessons_screen(await request.transact(lessons.progress, request.caller))
+    )
+
+
+@control("learn")
+async def start_lesson(request: Request, name: str) -> None:
+    terms = lessons.terms_of(one_of("lesson", name, LESSONS))
+    here = request.interaction.channel_id
+    await request.show_seat(
+        await request.transact(lobbies.open_and_start, request.caller, here, terms)
+    )
+
+
+@command(description="Get a closed table's receipt, to check its deals for yourself.")
+@describe(table="The table's number. Without it, your latest")
+@answered
+async def verify(request: Request, table: int | None = None) -> None:
+    member = await request.transact(members.member_of, request.caller)
+    await request.tell(coach.receipt_screen(await request.read(receipts.for_member, member, table)))
+
+
+COMMANDS: list[Any] = [review, strategy, learn, verify]

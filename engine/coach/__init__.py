@@ -1,0 +1,1 @@
+"""Judges finished hands, and teaches."""

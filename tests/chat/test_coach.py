@@ -1,0 +1,58 @@
+from tests.chat.server import hand_in, private, text
+
+
+async def test_a_lesson_is_private_from_goal_to_debrief_and_progress_is_saved(server):
+    (ann,) = server.people("Ann")
+    await ann.press("Beat the maniac", (await ann.slash("learn")).response.message)
+    assert "goes all-in every hand" in text(ann.ephemerals[-1])
+    for number in range(10):
+        if number:
+            await ann.press("Next hand", ann.ephemerals[-1])
+        strong = float(hand_in(ann.ephemerals[-1])) > 0.45
+        await ann.press("All-in 100" if strong else "Ante 10", ann.ephemerals[-1])
+    assert "Lesson passed.**\nYou got 10 of 10" in text(ann.ephemerals[-1])
+    assert (server.public, ann.dms) == ([], [])
+    await server.restart()
+    assert "✅ **Beat the maniac**" in private(await ann.slash("learn"))
+    assert "**1,000** chips" in private(await ann.slash("balance"))
+
+
+async def test_a_review_is_private_and_never_scolds_a_tie(server):
+    ann, eve = server.people("Ann", "Eve")
+    await server.start(ann, game="smallest-number", hands=2)
+    for _ in range(2):
+        await ann.slash("pick", number="7")
+        await server.wait(4.5)
+    review = await ann.press("Review")
+    assert "That costs nothing" in private(review)
+    assert "1 (50%), 2 (25%)" in private(review)
+    await ann.press("Earlier hand", review.response.message)
+    assert "Hand 1: " in private(review)
+    assert "no finished hand" in private(await eve.press("Review"))
+    (chart,) = (await ann.slash("stats")).response.attachments
+    assert chart.description
+
+
+async def test_strategy_has_a_chart_with_alt_text_and_buttons_for_the_others(server):
+    (ann,) = server.people("Ann")
+    shown = await ann.slash("strategy", game="clairvoyant", options="chance=1/3 redraw=false")
+    (first,) = shown.response.attachments
+    assert (shown.response.ephemeral, len(shown.response.embeds[0].description.splitlines())) == (
+        True,
+        3,
+    )
+    other = shown.response.message.components[0].children[1].label
+    await ann.press(other, shown.response.message)
+    (second,) = shown.response.attachments
+    assert first.description != second.description
+    assert "chance 1/3 · redraw false" in private(shown)
+
+
+async def test_a_practice_table_says_so(server):
+    (ann,) = server.people("Ann")
+    assert "no sealed-poker bot" in private(
+        await ann.slash("play", game="sealed-poker", bots="eager")
+    )
+    await server.start(ann, bots="maniac, rock")
+    assert "Practice table" in text(server.table)
+    assert "🤖 rock 2" in text(server.table)
