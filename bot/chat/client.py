@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 
 from bot.chat import controls
+from bot.chat.bulletins import Bulletins
 from bot.chat.commands import COMMANDS
 from bot.chat.delivery import Delivery
 from bot.chat.request import Interaction, Request
@@ -28,7 +29,9 @@ class Nashville(discord.Client):
         self.runner = runner
         self.tasks = Tasks(runner.clock)
         self.delivery = Delivery(self, runner, self.tasks)
-        self.sweeper = Sweeper(runner, self.delivery, self.tasks)
+        self.sweeper = Sweeper(
+            runner, self.delivery, Bulletins(self, runner, self.delivery.courier), self.tasks
+        )
         runner.on_change = self.delivery.wake
         self.tree = app_commands.CommandTree(
             self,

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
 
-from bot.chat import coaching, controls, suggestions
+from bot.chat import admin, coaching, controls, daily_number, nights, privacy, seasons, suggestions
 from bot.chat.request import Request, answered
 from bot.screens import boards as board_screens
 from bot.screens import charts, guide
@@ -196,4 +196,6 @@ COMMANDS: list[Any] = [
     *(balance, daily, leaderboard, stats, past_hands),
     *(show_help, rules, settings),
     *coaching.COMMANDS,
+    *(nights.COMMANDS + seasons.COMMANDS + daily_number.COMMANDS),
+    *(admin.COMMANDS + privacy.COMMANDS),
 ]

@@ -9,7 +9,8 @@ import discord
 from discord.http import handle_message_parameters
 from discord.webhook.async_ import async_context
 
-from bot.chat.render import message_parts
+from bot.chat.pace import Pace
+from bot.chat.render import files, message_parts
 from bot.screens.screen import Screen
 from bot.services.messages import Message
 
@@ -24,14 +25,17 @@ NOT_PERMITTED = {50001, 50013, 160005}
 class Courier:
     def __init__(self, client: discord.Client) -> None:
         self._client = client
+        # Discord publishes no limit for opening DMs, but refuses bots that do it too fast.
+        self._dm_pace = Pace(per_second=10, burst=20)
 
     async def open_dm(self, user: str) -> int:
+        await self._dm_pace.wait()
         return (await self._client.create_dm(discord.Object(user))).id
 
     async def post(self, channel_id: int, screen: Screen, nonce: str) -> Message:
         """Discord drops a repeat of a recent nonce, which makes a retry safe."""
         channel = self._client.get_partial_messageable(channel_id)
-        sent = await channel.send(nonce=nonce, **message_parts(screen))
+        sent = await channel.send(nonce=nonce, files=files(screen), **message_parts(screen))
         return Message(channel_id, sent.id)
 
     async def follow_up(self, earlier: Message, screen: Screen, *, ephemeral: bool) -> Message:
@@ -51,7 +55,7 @@ class Courier:
             )
 
     async def edit_in_channel(self, message: Message, screen: Screen) -> None:
-        await self._partial(message).edit(**message_parts(screen))
+        await self._partial(message).edit(attachments=files(screen), **message_parts(screen))
 
     async def remove(self, message: Message, now: float, *, ephemeral: bool) -> None:
         """Only tidiness depends on this, so it is tried once."""

@@ -44,7 +44,14 @@ class Request:
         self._received_at = interaction.client.runner.clock()
         self._first_response = asyncio.Lock()
         self._answered = False
+        user, parent_id = interaction.user, getattr(interaction.channel, "parent_id", None)
+        joined_at = user.joined_at if isinstance(user, discord.Member) else None
         self.caller = Caller(
+            channel_ids=tuple(filter(None, (interaction.channel_id, parent_id))),
+            # The ids as Discord sent them: `roles` would leave out any that are not cached.
+            role_ids=frozenset(user._roles if isinstance(user, discord.Member) else ()),
+            created_at=user.created_at.timestamp(),
+            joined_at=joined_at.timestamp() if joined_at else None,
             user=str(interaction.user.id),
             name=interaction.user.display_name,
             guild_id=interaction.guild_id,

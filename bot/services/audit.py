@@ -57,7 +57,7 @@ def _ledger(tx: Tx) -> Iterator[str]:
 
 def _escrows(tx: Tx) -> Iterator[str]:
     held = _sums(tx, accounts.c.balance, accounts.c.owner, only=accounts.c.kind == "escrow")
-    for_chips = _OPEN & tables.c.book.is_not(None)
+    for_chips = _OPEN & hands.c.for_chips
     staked = _sums(tx, hands.c.stake, tables.c.id, source=_SEATS, only=for_chips)
     for (table_id,), balance, expected in _differences(held, staked):
         yield f"Table {table_id} has {balance} in escrow, but {expected} at stake."
@@ -80,7 +80,7 @@ def _winnings(tx: Tx) -> Iterator[str]:
     moved = _received(tx, through_escrow)
     paid = Counter({(book, who): n for (book, kind, who), n in moved.items() if kind == "member"})
     by = (tables.c.book, hand_seats.c.member_id)
-    for_chips = tables.c.book.is_not(None) & hand_seats.c.member_id.is_not(None)
+    for_chips = hands.c.for_chips & hand_seats.c.member_id.is_not(None)
     owed = _sums(tx, hand_seats.c.payoff, *by, source=_SEATS, only=for_chips)
     owed.subtract(_sums(tx, hands.c.stake, *by, source=_SEATS, only=for_chips & _OPEN))
     for (book, member_id), got, expected in _differences(paid, owed):

@@ -1,7 +1,7 @@
 """Leaderboards and statistics, from running totals of settled hands. Grants never count."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,6 +9,7 @@ from sqlalchemy import func, literal, select
 
 from bot.services.hands import Hand, HandStatus
 from bot.services.members import Member
+from bot.services.servers import settings_of
 from bot.services.transaction import Tx
 from bot.storage.database import upsert
 from bot.storage.schema import accounts, hand_seats, hands, members, tables, totals
@@ -53,12 +54,14 @@ class Record(NamedTuple):
     net: int
 
 
-def period_keys(at: float) -> dict[str, str]:
-    day = datetime.fromtimestamp(at, UTC)
+def period_keys(tx: Tx, guild_id: int, at: float) -> dict[str, str]:
+    day = datetime.fromtimestamp(at, settings_of(tx, guild_id).timezone)
     return {period: day.strftime(pattern) for period, pattern in PERIODS.items()}
 
 
-def count(tx: Tx, guild_id: int, game: str, hand: Hand) -> None:
+def count(tx: Tx, guild_id: int, game: str, hand: Hand, times: int = 1) -> None:
+    """With `times` at -1, takes a counted hand off the boards again."""
+    periods = period_keys(tx, guild_id, hand.ended_at or tx.now).values()
     with_bots = any(player.bot for player in hand.players)
     rows = [
         {
@@ -67,13 +70,13 @@ def count(tx: Tx, guild_id: int, game: str, hand: Hand) -> None:
             "game": scope,
             "with_bots": with_bots,
             "guild_id": guild_id,
-            "hands": 1,
-            "wins": int(payoff > 0),
-            "net": payoff,
+            "hands": times,
+            "wins": times * (payoff > 0),
+            "net": times * payoff,
         }
         for player, payoff in zip(hand.players, hand.payoffs, strict=True)
         if player.member_id
-        for period in period_keys(tx.now).values()
+        for period in periods
         for scope in (game, ALL_GAMES)
     ]
     add = upsert(tx.connection, totals)
@@ -106,7 +109,7 @@ def leaderboard(
     else:
         source = select(totals.c.member_id, totals.c.net.label("score"), totals.c.hands).filter_by(
             guild_id=member.guild_id,
-            period=period_keys(tx.now)[period],
+            period=period_keys(tx, member.guild_id, tx.now)[period],
             game=game,
             with_bots=tab == Tab.BOTS,
         )

@@ -153,7 +153,8 @@ def _stake_round(tx: Tx, table: Table) -> Hand:
         number = table.hand_number + 1 + turn
         seed = hand_seed(table.secret, table.public_values.split(), number)
         rotated = players[turn:] + players[:turn]
-        staked.append(hands.create(tx, table.id, number, terms.game, seed, rotated))
+        for_chips = table.book is not None and number > table.warm_up
+        staked.append(hands.create(tx, table.id, number, terms.game, seed, rotated, for_chips))
         stakes.hold(tx, table, staked[-1])
     return staked[0]
 

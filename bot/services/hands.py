@@ -20,6 +20,7 @@ class HandStatus(StrEnum):
     OPEN = "open"  # Its stakes are in escrow.
     SETTLED = "settled"
     REFUNDED = "refunded"
+    VOID = "void"  # Settled, and then undone by a moderator.
 
 
 class Player(NamedTuple):
@@ -46,6 +47,8 @@ class Hand:
     status: str
     step: int
     stake: int
+    for_chips: bool
+    """False at a practice table, and in a warm-up."""
     house: int | None
     ended_at: float | None
     players: list[Player] = field(default_factory=list)
@@ -124,7 +127,13 @@ def numbered(tx: Tx, table_id: int, first: int, last: int | None = None) -> list
 
 
 def create(
-    tx: Tx, table_id: int, number: int, game: AnyGame, seed: bytes, players: Sequence[Player]
+    tx: Tx,
+    table_id: int,
+    number: int,
+    game: AnyGame,
+    seed: bytes,
+    players: Sequence[Player],
+    for_chips: bool,
 ) -> Hand:
     row = tx.run(
         insert(hands).returning(hands),
@@ -136,6 +145,7 @@ def create(
             "status": HandStatus.OPEN,
             "step": 0,
             "stake": game.most_at_stake(),
+            "for_chips": for_chips,
         },
     ).one()
     tx.run(

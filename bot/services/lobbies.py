@@ -4,7 +4,7 @@ import secrets
 
 from sqlalchemy import insert
 
-from bot.services import dealer, ledger, seating, tables
+from bot.services import dealer, ledger, seating, servers, tables
 from bot.services.members import Caller, member_of
 from bot.services.tables import Phase, Status, Table
 from bot.services.terms import Terms
@@ -31,6 +31,9 @@ def open_table(
             **tables.terms_columns(terms),
             "guild_id": host.guild_id,
             "channel_id": channel_id,
+            "is_public": not terms.lesson,
+            "warm_up": 0,
+            "held": False,
             "host_id": host.id,
             "host_seen_at": tx.now,
             "terms_version": 1,
@@ -128,9 +131,10 @@ def _book(tx: Tx, guild_id: int, terms: Terms) -> str | None:
     if terms.for_practice:
         return None
     stake = terms.game.round_stake()
-    if stake > tx.chips.stake_limit:
+    limit = servers.settings_of(tx, guild_id).stake_limit
+    if stake > limit:
         raise Refusal(
             f"That puts {stake:,} chips at stake for each player, and the limit here is "
-            f"{tx.chips.stake_limit:,}. Choose smaller stakes."
+            f"{limit:,}. Choose smaller stakes."
         )
     return ledger.guild_book(guild_id)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlalchemy import select, update
 
 from bot.services import ledger
+from bot.services.servers import settings_of
 from bot.services.transaction import Refusal, Tx
 from bot.storage.database import upsert
 from bot.storage.schema import guilds, members, people
@@ -24,6 +25,11 @@ class Caller:
     """Unique to this request, and on Discord not ours to choose."""
     guild_name: str | None = None
     is_moderator: bool = False
+    channel_ids: tuple[int, ...] = ()
+    """Where they are asking: the channel, or a thread and its parent."""
+    role_ids: frozenset[int] = frozenset()
+    created_at: float | None = None
+    joined_at: float | None = None
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,9 @@ def member_of(tx: Tx, caller: Caller, guild_id: int | None = None) -> Member:
         .returning(members.c.id)
     ).scalar_one()
     member = Member(member_id, person_id, caller.guild_id, guild_name, caller.name)
-    grant = ledger.Transfer(ledger.MINT, ledger.wallet(member.id), tx.chips.starting)
+    grant = ledger.Transfer(
+        ledger.MINT, ledger.wallet(member.id), settings_of(tx, member.guild_id).starting
+    )
     ledger.post(tx, member.book, {f"welcome:{member.id}": grant})
     return member
 

@@ -9,7 +9,6 @@ from sqlalchemy import bindparam, case, delete, select, update
 
 from bot.services import tables
 from bot.services.members import Caller, person_of
-from bot.services.tables import Sitter
 from bot.services.transaction import Tx
 from bot.storage import schema
 from bot.storage.database import upsert
@@ -101,15 +100,18 @@ def set_trouble(tx: Tx, table_id: int, permissions: str) -> int:
     return table.revision
 
 
-def takes_dms(sitter: Sitter, now: float) -> bool:
-    failed_lately = sitter.dms_failed_at and now < sitter.dms_failed_at + DM_RETRY_SECONDS
-    return sitter.wants_dms and not failed_lately
+def takes_dms(wants_dms: bool, failed_at: float | None, now: float) -> bool:
+    return wants_dms and not (failed_at and now < failed_at + DM_RETRY_SECONDS)
+
+
+def close_dms(tx: Tx, person_id: int) -> None:
+    tx.run(update(people).where(people.c.id == person_id).values(dms_failed_at=tx.now))
 
 
 def dm_refused(tx: Tx, table_id: int, person_id: int) -> int:
     """Returns the table's revision from which it knows."""
     revision = tables.touch(tx, table_id)
-    tx.run(update(people).where(people.c.id == person_id).values(dms_failed_at=tx.now))
+    close_dms(tx, person_id)
     return revision
 
 

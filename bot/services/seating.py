@@ -2,7 +2,7 @@
 
 from sqlalchemy import Row, select
 
-from bot.services import dealer, ledger, tables, wallets
+from bot.services import dealer, gates, ledger, tables, wallets
 from bot.services.members import Caller, Member, member_of
 from bot.services.tables import Ending, Phase, Sitter, Status, Table
 from bot.services.transaction import Refusal, Tx
@@ -46,6 +46,7 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
     if table.phase == Phase.CLOSED or table.ending:
         raise Refusal(CLOSED)
     member = member_of(tx, caller, table.guild_id)
+    gates.admit(tx, caller, member)
     sitter = table.sitter(member.id)
     if sitter and sitter.kicked:
         raise Refusal("You were removed from this table. You can open your own with `/play`.")

@@ -10,7 +10,7 @@ from engine.game import Result
 
 def hold(tx: Tx, table: Table, hand: Hand) -> None:
     """Holds each seat's whole stake: holding only the bet would show it in the balance."""
-    if table.book:
+    if table.book and hand.for_chips:
         held = {
             f"stake:{hand.id}:{seat}": Transfer(_purse(player), ledger.escrow(table.id), hand.stake)
             for seat, player in enumerate(hand.players)
@@ -32,7 +32,7 @@ def refund(tx: Tx, book: str | None, hand: Hand) -> None:
 
 def _release(tx: Tx, book: str | None, hand: Hand) -> None:
     """A payout and a refund share their keys, so that no hand can have both."""
-    if book:
+    if book and hand.for_chips:
         escrow = ledger.escrow(hand.table_id)
         paid = {
             f"payout:{hand.id}:{seat}": Transfer(escrow, _purse(player), hand.stake + payoff)

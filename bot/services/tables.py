@@ -47,6 +47,8 @@ class Sitter:
     position: int
     status: str = Status.SEATED
     kicked: bool = False
+    forfeited: bool = False
+    """Left or sat out before the end, which in a contest places last."""
     misses: int = 0
     skips_pause: bool = False
     remark: str | None = None
@@ -64,6 +66,13 @@ class Table:
     id: int
     guild_id: int
     channel_id: int | None
+    is_public: bool
+    """Whether it has a message in that channel."""
+    contest_id: int | None
+    warm_up: int
+    """How many of its first hands are unscored."""
+    held: bool
+    """Its night is paused, so it deals no new round."""
     host_id: int
     host_seen_at: float
     terms: Terms

@@ -177,7 +177,7 @@ def _table_view(
         guild_name=tx.run(_GUILD_NAME, {"guild": table.guild_id}).scalar_one(),
         channel_id=table.channel_id,
         message_id=message.message_id if message else None,
-        is_public=not table.terms.lesson,
+        is_public=table.is_public,
         terms=table.terms,
         terms_version=table.terms_version,
         practice=table.book is None,
@@ -192,7 +192,8 @@ def _table_view(
         without_dms=frozenset(
             each.member_id
             for each in table.sitters
-            if table.terms.lesson or not messages.takes_dms(each, tx.now)
+            if table.terms.lesson
+            or not messages.takes_dms(each.wants_dms, each.dms_failed_at, tx.now)
         ),
         totals={Player(*row[:4]): int(row[4]) for row in totals},
         commitment=commitment(table.secret),

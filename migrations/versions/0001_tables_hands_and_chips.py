@@ -73,6 +73,40 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("key", name=op.f("pk_transfers")),
     )
     op.create_table(
+        "bulletins",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("subject", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "member_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("message_id", sa.BigInteger(), nullable=True),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("shown_revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_bulletins_guild_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_bulletins")),
+        sa.UniqueConstraint(
+            "kind", "subject", "member_id", name=op.f("uq_bulletins_kind_subject_member_id")
+        ),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("bulletins", schema=None) as batch_op:
+        batch_op.create_index(
+            "ix_bulletins_lagging",
+            ["id"],
+            unique=False,
+            sqlite_where=sa.text("shown_revision < revision"),
+            postgresql_where=sa.text("shown_revision < revision"),
+        )
+
+    op.create_table(
         "lessons",
         sa.Column(
             "person_id",
@@ -105,7 +139,7 @@ def upgrade() -> None:
         sa.UniqueConstraint("person_id", "guild_id", name=op.f("uq_members_person_id_guild_id")),
     )
     op.create_table(
-        "tables",
+        "nights",
         sa.Column(
             "id",
             sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
@@ -113,64 +147,50 @@ def upgrade() -> None:
             nullable=False,
         ),
         sa.Column("guild_id", sa.BigInteger(), nullable=False),
-        sa.Column("channel_id", sa.BigInteger(), nullable=True),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
         sa.Column("host_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
-        sa.Column("host_seen_at", sa.Double(), nullable=False),
-        sa.Column("game", sa.Text(), nullable=False),
-        sa.Column("options", sa.Text(), nullable=False),
-        sa.Column("seats", sa.Integer(), nullable=True),
+        sa.Column("ranked", sa.Boolean(), nullable=False),
+        sa.Column("programme", sa.Text(), nullable=False),
         sa.Column("hands", sa.Integer(), nullable=False),
-        sa.Column("timer", sa.Integer(), nullable=True),
-        sa.Column("bots", sa.Text(), nullable=False),
-        sa.Column("lesson", sa.Text(), nullable=True),
-        sa.Column("terms_version", sa.Integer(), nullable=False),
-        sa.Column("book", sa.Text(), nullable=True),
-        sa.Column("secret", sa.LargeBinary(), nullable=False),
-        sa.Column("public_values", sa.Text(), nullable=False),
+        sa.Column("threads", sa.Text(), nullable=True),
         sa.Column("phase", sa.Text(), nullable=False),
-        sa.Column("hand_number", sa.Integer(), nullable=False),
+        sa.Column("paused", sa.Boolean(), nullable=False),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("starts_at", sa.Double(), nullable=True),
         sa.Column("due_at", sa.Double(), nullable=True),
-        sa.Column("nudge_at", sa.Double(), nullable=True),
-        sa.Column("ending", sa.Text(), nullable=True),
-        sa.Column("pace", sa.Double(), nullable=True),
-        sa.Column("paced_from", sa.BigInteger(), nullable=True),
-        sa.Column("trouble", sa.Text(), nullable=True),
-        sa.Column(
-            "rematch_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True
-        ),
-        sa.Column("revision", sa.BigInteger(), nullable=False),
-        sa.Column("shown_revision", sa.BigInteger(), nullable=False),
-        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_tables_guild_id")),
-        sa.ForeignKeyConstraint(["host_id"], ["members.id"], name=op.f("fk_tables_host_id")),
-        sa.PrimaryKeyConstraint("id", name=op.f("pk_tables")),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_nights_guild_id")),
+        sa.ForeignKeyConstraint(["host_id"], ["members.id"], name=op.f("fk_nights_host_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_nights")),
         sqlite_autoincrement=True,
     )
-    with op.batch_alter_table("tables", schema=None) as batch_op:
+    with op.batch_alter_table("nights", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("ix_tables_due_at"),
+            batch_op.f("ix_nights_due_at"),
             ["due_at"],
             unique=False,
             sqlite_where=sa.text("due_at IS NOT NULL"),
             postgresql_where=sa.text("due_at IS NOT NULL"),
         )
-        batch_op.create_index(
-            batch_op.f("ix_tables_guild_id_phase"), ["guild_id", "phase"], unique=False
-        )
-        batch_op.create_index(
-            "ix_tables_lagging",
-            ["id"],
-            unique=False,
-            sqlite_where=sa.text("shown_revision < revision"),
-            postgresql_where=sa.text("shown_revision < revision"),
-        )
-        batch_op.create_index(
-            batch_op.f("ix_tables_nudge_at"),
-            ["nudge_at"],
-            unique=False,
-            sqlite_where=sa.text("nudge_at IS NOT NULL"),
-            postgresql_where=sa.text("nudge_at IS NOT NULL"),
-        )
+        batch_op.create_index(batch_op.f("ix_nights_guild_id"), ["guild_id"], unique=False)
 
+    op.create_table(
+        "queue",
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("request_id", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.Double(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_queue_guild_id")),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_queue_member_id")),
+        sa.PrimaryKeyConstraint("member_id", name=op.f("pk_queue")),
+    )
     op.create_table(
         "totals",
         sa.Column(
@@ -197,6 +217,163 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "contests",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("night_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("round", sa.Integer(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("ranked", sa.Boolean(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_contests_guild_id")),
+        sa.ForeignKeyConstraint(["night_id"], ["nights.id"], name=op.f("fk_contests_night_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_contests")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("contests", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_contests_night_id"), ["night_id"], unique=False)
+        batch_op.create_index(
+            "ix_contests_open",
+            ["id"],
+            unique=False,
+            sqlite_where=sa.text("status = 'open'"),
+            postgresql_where=sa.text("status = 'open'"),
+        )
+
+    op.create_table(
+        "night_players",
+        sa.Column(
+            "night_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("present", sa.Boolean(), nullable=False),
+        sa.Column("ready", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_night_players_member_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["night_id"], ["nights.id"], name=op.f("fk_night_players_night_id")
+        ),
+        sa.PrimaryKeyConstraint("night_id", "member_id", name=op.f("pk_night_players")),
+    )
+    op.create_table(
+        "placings",
+        sa.Column(
+            "contest_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("net", sa.BigInteger(), nullable=True),
+        sa.Column("points", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["contest_id"], ["contests.id"], name=op.f("fk_placings_contest_id")
+        ),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_placings_member_id")),
+        sa.PrimaryKeyConstraint("contest_id", "member_id", name=op.f("pk_placings")),
+    )
+    op.create_table(
+        "tables",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=True),
+        sa.Column("is_public", sa.Boolean(), nullable=False),
+        sa.Column(
+            "contest_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True
+        ),
+        sa.Column("warm_up", sa.Integer(), nullable=False),
+        sa.Column("held", sa.Boolean(), nullable=False),
+        sa.Column("host_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("host_seen_at", sa.Double(), nullable=False),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("options", sa.Text(), nullable=False),
+        sa.Column("seats", sa.Integer(), nullable=True),
+        sa.Column("hands", sa.Integer(), nullable=False),
+        sa.Column("timer", sa.Integer(), nullable=True),
+        sa.Column("bots", sa.Text(), nullable=False),
+        sa.Column("lesson", sa.Text(), nullable=True),
+        sa.Column("terms_version", sa.Integer(), nullable=False),
+        sa.Column("book", sa.Text(), nullable=True),
+        sa.Column("secret", sa.LargeBinary(), nullable=False),
+        sa.Column("public_values", sa.Text(), nullable=False),
+        sa.Column("phase", sa.Text(), nullable=False),
+        sa.Column("hand_number", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=True),
+        sa.Column("nudge_at", sa.Double(), nullable=True),
+        sa.Column("ending", sa.Text(), nullable=True),
+        sa.Column("pace", sa.Double(), nullable=True),
+        sa.Column("paced_from", sa.BigInteger(), nullable=True),
+        sa.Column("trouble", sa.Text(), nullable=True),
+        sa.Column(
+            "rematch_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True
+        ),
+        sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("shown_revision", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["contest_id"], ["contests.id"], name=op.f("fk_tables_contest_id")),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_tables_guild_id")),
+        sa.ForeignKeyConstraint(["host_id"], ["members.id"], name=op.f("fk_tables_host_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_tables")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("tables", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_tables_contest_id"),
+            ["contest_id"],
+            unique=False,
+            sqlite_where=sa.text("contest_id IS NOT NULL"),
+            postgresql_where=sa.text("contest_id IS NOT NULL"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_tables_due_at"),
+            ["due_at"],
+            unique=False,
+            sqlite_where=sa.text("due_at IS NOT NULL"),
+            postgresql_where=sa.text("due_at IS NOT NULL"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_tables_guild_id_phase"), ["guild_id", "phase"], unique=False
+        )
+        batch_op.create_index(
+            "ix_tables_lagging",
+            ["id"],
+            unique=False,
+            sqlite_where=sa.text("shown_revision < revision"),
+            postgresql_where=sa.text("shown_revision < revision"),
+        )
+        batch_op.create_index(
+            batch_op.f("ix_tables_nudge_at"),
+            ["nudge_at"],
+            unique=False,
+            sqlite_where=sa.text("nudge_at IS NOT NULL"),
+            postgresql_where=sa.text("nudge_at IS NOT NULL"),
+        )
+
+    op.create_table(
         "hands",
         sa.Column(
             "id",
@@ -211,6 +388,7 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("step", sa.Integer(), nullable=False),
         sa.Column("stake", sa.BigInteger(), nullable=False),
+        sa.Column("for_chips", sa.Boolean(), nullable=False),
         sa.Column("house", sa.BigInteger(), nullable=True),
         sa.Column("ended_at", sa.Double(), nullable=True),
         sa.ForeignKeyConstraint(["table_id"], ["tables.id"], name=op.f("fk_hands_table_id")),
@@ -260,6 +438,7 @@ def upgrade() -> None:
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("kicked", sa.Boolean(), nullable=False),
+        sa.Column("forfeited", sa.Boolean(), nullable=False),
         sa.Column("misses", sa.Integer(), nullable=False),
         sa.Column("skips_pause", sa.Boolean(), nullable=False),
         sa.Column("remark", sa.Text(), nullable=True),

@@ -121,7 +121,7 @@ async def simulated_server(config):
         runners.append(Runner(config, lambda: env.now().timestamp()))
         return Nashville(runners[-1])
 
-    env = simcord.Env(new_client(), settle_timeout=60)
+    env = simcord.Env(new_client(), settle_timeout=30)
     await runners[0].database.open()
     await env.start()
     try:

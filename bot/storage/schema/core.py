@@ -1,4 +1,5 @@
-"""The database's tables. A change here needs a migration. Times are Unix seconds."""
+"""People, chips, tables and hands."""
+
 
 from typing import Any
 
@@ -19,31 +20,7 @@ from sqlalchemy import (
     text,
 )
 
-metadata = MetaData(
-    naming_convention={
-        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
-        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
-        "ck": "ck_%(table_name)s_%(constraint_name)s",
-        "fk": "fk_%(table_name)s_%(column_0_name)s",
-        "pk": "pk_%(table_name)s",
-    }
-)
-
-# SQLite numbers rows by itself only for a column typed exactly INTEGER, which is 64 bits there.
-Id = BigInteger().with_variant(Integer, "sqlite")
-
-
-def required(name: str, kind: Any, *extras: Any) -> Column[Any]:
-    return Column(name, kind, *extras, nullable=False)
-
-
-def key(name: str, kind: Any, *extras: Any) -> Column[Any]:
-    return Column(name, kind, *extras, primary_key=True, autoincrement=name == "id")
-
-
-def where(condition: str) -> dict[str, Any]:
-    return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
-
+from bot.storage.schema.columns import Id, key, metadata, required, where
 
 notes = Table("notes", metadata, key("name", Text), required("value", Text))
 
@@ -107,6 +84,10 @@ tables = Table(
     key("id", Id),
     required("guild_id", BigInteger, ForeignKey("guilds.id")),
     Column("channel_id", BigInteger),
+    required("is_public", Boolean),
+    Column("contest_id", Id, ForeignKey("contests.id")),
+    required("warm_up", Integer),
+    required("held", Boolean),
     required("host_id", Id, ForeignKey("members.id")),
     required("host_seen_at", Double),
     required("game", Text),
@@ -135,6 +116,7 @@ tables = Table(
     Index(None, "nudge_at", **where("nudge_at IS NOT NULL")),
     Index("ix_tables_lagging", "id", **where("shown_revision < revision")),
     Index(None, "guild_id", "phase"),
+    Index(None, "contest_id", **where("contest_id IS NOT NULL")),
     # A button carries a table's id, so an id must never be given out twice.
     sqlite_autoincrement=True,
 )
@@ -148,6 +130,7 @@ sitters = Table(
     required("position", Integer),
     required("status", Text),
     required("kicked", Boolean),
+    required("forfeited", Boolean),
     required("misses", Integer),
     required("skips_pause", Boolean),
     Column("remark", Text),
@@ -166,6 +149,7 @@ hands = Table(
     required("status", Text),
     required("step", Integer),
     required("stake", BigInteger),
+    required("for_chips", Boolean),
     Column("house", BigInteger),
     Column("ended_at", Double),
     UniqueConstraint("table_id", "number"),
@@ -238,4 +222,22 @@ messages = Table(
     Column("token", Text),
     required("token_expires_at", Double),
     required("is_original", Boolean),
+)
+
+# Messages that belong to no table, waiting to be sent or brought up to date.
+bulletins = Table(
+    "bulletins",
+    metadata,
+    key("id", Id),
+    required("guild_id", BigInteger, ForeignKey("guilds.id")),
+    required("kind", Text),
+    required("subject", BigInteger),
+    required("member_id", Id),
+    required("channel_id", BigInteger),
+    Column("message_id", BigInteger),
+    required("revision", BigInteger),
+    required("shown_revision", BigInteger),
+    UniqueConstraint("kind", "subject", "member_id"),
+    Index("ix_bulletins_lagging", "id", **where("shown_revision < revision")),
+    sqlite_autoincrement=True,
 )

@@ -1,0 +1,5 @@
+"""`/night`: game nights."""
+
+from typing import Any
+
+COMMANDS: list[Any] = []

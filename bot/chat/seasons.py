@@ -1,0 +1,5 @@
+"""`/season`: seasons and their standings."""
+
+from typing import Any
+
+COMMANDS: list[Any] = []

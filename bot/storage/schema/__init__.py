@@ -1,0 +1,50 @@
+"""The database's tables. A change here needs a migration. Times are Unix seconds.
+
+Each table has a `guild_id`, or a foreign key that leads to one, unless it is about a person. Rows
+name a member only by `member_id` or `host_id`. Erasing relies on both.
+"""
+
+from bot.storage.schema import contests, daily, seasons, servers
+from bot.storage.schema.columns import metadata
+from bot.storage.schema.core import (
+    accounts,
+    bulletins,
+    guilds,
+    hand_seats,
+    hands,
+    lessons,
+    members,
+    messages,
+    moves,
+    notes,
+    people,
+    reads,
+    sitters,
+    tables,
+    totals,
+    transfers,
+)
+
+__all__ = [
+    "accounts",
+    "bulletins",
+    "contests",
+    "daily",
+    "guilds",
+    "hand_seats",
+    "hands",
+    "lessons",
+    "members",
+    "messages",
+    "metadata",
+    "moves",
+    "notes",
+    "people",
+    "reads",
+    "seasons",
+    "servers",
+    "sitters",
+    "tables",
+    "totals",
+    "transfers",
+]

@@ -1,0 +1,73 @@
+"""Game nights, the season's queue, and the contests that both are played as."""
+
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
+
+from bot.storage.schema.columns import Id, key, metadata, required, where
+
+nights = Table(
+    "nights",
+    metadata,
+    key("id", Id),
+    required("guild_id", BigInteger, ForeignKey("guilds.id")),
+    required("channel_id", BigInteger),
+    required("host_id", Id, ForeignKey("members.id")),
+    required("ranked", Boolean),
+    required("programme", Text),
+    required("hands", Integer),
+    Column("threads", Text),
+    required("phase", Text),
+    required("paused", Boolean),
+    required("round", Integer),
+    Column("starts_at", Double),
+    Column("due_at", Double),
+    Index(None, "due_at", **where("due_at IS NOT NULL")),
+    Index(None, "guild_id"),
+    sqlite_autoincrement=True,
+)
+
+night_players = Table(
+    "night_players",
+    metadata,
+    key("night_id", Id, ForeignKey("nights.id")),
+    key("member_id", Id, ForeignKey("members.id")),
+    required("position", Integer),
+    required("present", Boolean),
+    required("ready", Boolean),
+)
+
+# A night's round, or a queued match: tables on equal chips, scored together.
+contests = Table(
+    "contests",
+    metadata,
+    key("id", Id),
+    required("guild_id", BigInteger, ForeignKey("guilds.id")),
+    Column("night_id", Id, ForeignKey("nights.id")),
+    required("round", Integer),
+    required("game", Text),
+    required("ranked", Boolean),
+    required("status", Text),
+    Index("ix_contests_open", "id", **where("status = 'open'")),
+    Index(None, "night_id"),
+    sqlite_autoincrement=True,
+)
+
+placings = Table(
+    "placings",
+    metadata,
+    key("contest_id", Id, ForeignKey("contests.id")),
+    key("member_id", Id, ForeignKey("members.id")),
+    Column("net", BigInteger),
+    required("points", Double),
+)
+
+queue = Table(
+    "queue",
+    metadata,
+    key("member_id", Id, ForeignKey("members.id")),
+    required("guild_id", BigInteger, ForeignKey("guilds.id")),
+    required("channel_id", BigInteger),
+    required("game", Text),
+    required("request_id", Text),
+    required("expires_at", Double),
+    required("due_at", Double),
+)

@@ -1,0 +1,1 @@
+"""Seasons, their matches and standings, and skill ratings."""

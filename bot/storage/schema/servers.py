@@ -1,0 +1,1 @@
+"""Each server's settings, its bars and its audit log."""
