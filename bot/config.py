@@ -59,10 +59,16 @@ class ChipsConfig(Section):
     stake_limit: Annotated[int, Field(ge=1, le=MOST_CHIPS)] = 1_000
 
 
+class PrivacyConfig(Section):
+    contact: str = Field(default="", max_length=200)
+    retention_days: int = Field(default=30, ge=1, le=365)
+
+
 class Config(Section):
     discord: DiscordConfig = DiscordConfig()
     database: DatabaseConfig = DatabaseConfig()
     chips: ChipsConfig = ChipsConfig()
+    privacy: PrivacyConfig = PrivacyConfig()
 
 
 def load(path: Path | None = None) -> Config:

@@ -1,5 +1,190 @@
-"""`/admin`: a server's settings and its moderators' tools."""
+"""`/admin`: a server's settings and its moderators' tools.
+
+Discord's own permission only hides the commands, and a server can override it. The services check.
+"""
 
 from typing import Any
 
-COMMANDS: list[Any] = []
+import discord
+from discord import app_commands
+from discord.app_commands import Choice, autocomplete, describe
+
+from bot.chat.controls import control
+from bot.chat.request import Interaction, Request, answered
+from bot.chat.suggestions import MOST_CHOICES
+from bot.screens import admin as screens
+from bot.screens.standings import standings_csv
+from bot.services import audit_log, gates, moderation, seasons, server_setup, voiding, zones
+from bot.services.moderation import Target
+
+Channel = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
+
+_WHY = "Why, for the audit log"
+
+admin = app_commands.Group(
+    name="admin",
+    description="Settings and tools for this server's moderators",
+    default_permissions=discord.Permissions(manage_guild=True),
+    allowed_contexts=app_commands.AppCommandContext(guild=True),
+)
+
+
+async def _zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return [Choice(name=name, value=name) for name in zones.matching(typed)[:MOST_CHOICES]]
+
+
+def _target(member: discord.User) -> Target:
+    return Target(str(member.id), member.display_name, member.bot)
+
+
+@admin.command(description="Show the settings, or change the chips and the time zone.")
+@describe(
+    starting="Chips for each new member, or: default",
+    daily="Chips from /daily (0 turns it off), or: default",
+    stake_limit="The most that a table may put at stake for one player, or: default",
+    timezone="Where midnight is. Type a large city near you",
+    reason=_WHY,
+)
+@autocomplete(timezone=_zones)
+@answered
+async def settings(
+    request: Request,
+    starting: str | None = None,
+    daily: str | None = None,
+    stake_limit: str | None = None,
+    timezone: str | None = None,
+    reason: str = "",
+) -> None:
+    now = await request.transact(
+        server_setup.set_chips_and_zone,
+        request.caller,
+        starting=starting,
+        daily=daily,
+        stake_limit=stake_limit,
+        timezone=timezone,
+        reason=reason,
+    )
+    await request.tell(screens.settings_screen(now))
+
+
+@admin.command(name="gates", description="Choose who may play: by role, or by how new they are.")
+@describe(
+    role="The role that players need. Choose @everyone for none",
+    account_days="How old their Discord account must be, in days. 0 for any",
+    member_days="How long they must have been in this server, in days. 0 for any",
+    reason=_WHY,
+)
+@answered
+async def set_gates(
+    request: Request,
+    role: discord.Role | None = None,
+    account_days: int | None = None,
+    member_days: int | None = None,
+    reason: str = "",
+) -> None:
+    now = await request.transact(
+        server_setup.set_gates,
+        request.caller,
+        role_id=role.id if role else None,
+        account_days=account_days,
+        member_days=member_days,
+        reason=reason,
+    )
+    await request.tell(screens.settings_screen(now))
+
+
+@admin.command(description="Keep games to some channels, and their threads.")
+@describe(
+    allow="Add a channel to the list",
+    remove="Take a channel off the list",
+    anywhere="Empty the list, so that every channel is allowed",
+    reason=_WHY,
+)
+@answered
+async def channels(
+    request: Request,
+    allow: Channel | None = None,
+    remove: Channel | None = None,
+    anywhere: bool = False,
+    reason: str = "",
+) -> None:
+    now = await request.transact(
+        server_setup.set_channels,
+        request.caller,
+        allow=allow.id if allow else None,
+        remove=remove.id if remove else None,
+        anywhere=anywhere,
+        reason=reason,
+    )
+    await request.tell(screens.settings_screen(now))
+
+
+@admin.command(description="Give a member chips. It moves no winnings and no standings.")
+@describe(member="Who gets them", amount="How many chips", reason=_WHY)
+@answered
+async def grant(request: Request, member: discord.User, amount: str, reason: str) -> None:
+    done = await request.transact(moderation.grant, request.caller, _target(member), amount, reason)
+    await request.tell(screens.done_screen(done))
+
+
+@admin.command(description="Take chips from a member's wallet. A hand in play is not touched.")
+@describe(member="Whose chips", amount="How many chips, or: all", reason=_WHY)
+@answered
+async def take(request: Request, member: discord.User, amount: str, reason: str) -> None:
+    done = await request.transact(moderation.take, request.caller, _target(member), amount, reason)
+    await request.tell(screens.done_screen(done))
+
+
+@admin.command(description="Keep a member out of every game in this server.")
+@describe(member="Who to bar. They finish the hand in play", reason=_WHY)
+@answered
+async def bar(request: Request, member: discord.User, reason: str) -> None:
+    done = await request.transact(moderation.bar, request.caller, _target(member), reason)
+    await request.tell(screens.done_screen(done))
+
+
+@admin.command(description="Let a barred member play again.")
+@describe(member="Whose bar to lift", reason=_WHY)
+@answered
+async def unbar(request: Request, member: discord.User, reason: str) -> None:
+    done = await request.transact(moderation.unbar, request.caller, _target(member), reason)
+    await request.tell(screens.done_screen(done))
+
+
+@admin.command(name="void-hand", description="Undo a hand: its chips, and its place on the boards.")
+@describe(table="The table's number, from its title", hand="The hand's number there", reason=_WHY)
+@answered
+async def void_hand(request: Request, table: int, hand: int, reason: str) -> None:
+    done = await request.transact(voiding.void_hand, request.caller, table, hand, reason)
+    await request.tell(screens.done_screen(done))
+
+
+@admin.command(name="void-match", description="Strike out a ranked match, and rebuild standings.")
+@describe(match="The match's number, from /season matches", reason=_WHY)
+@answered
+async def void_match(request: Request, match: int, reason: str) -> None:
+    done = await request.transact(voiding.void_match, request.caller, match, reason)
+    await request.tell(screens.done_screen(done))
+
+
+@admin.command(description="See what moderators have done here, and why.")
+@answered
+async def log(request: Request) -> None:
+    await request.tell(screens.log_screen(await request.read(audit_log.page_of, request.caller)))
+
+
+@control("log")
+async def log_page(request: Request, guild_id: int, page: int) -> None:
+    found = await request.read(audit_log.page_of, request.caller, page, guild_id)
+    await request.turn_page(screens.log_screen(found))
+
+
+@admin.command(description="Get every season's standings as a file for a spreadsheet.")
+@answered
+async def export(request: Request) -> None:
+    rows = await request.read(seasons.export_standings, gates.check_moderator(request.caller))
+    content = await request.runner.compute(standings_csv, rows)
+    await request.tell(screens.export_screen(content))
+
+
+COMMANDS: list[Any] = [admin]

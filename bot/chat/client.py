@@ -13,7 +13,7 @@ from bot.chat.delivery import Delivery
 from bot.chat.request import Interaction, Request
 from bot.chat.sweeper import Sweeper
 from bot.chat.tasks import Tasks
-from bot.services import notes
+from bot.services import notes, retention
 from bot.services.runner import Runner
 
 FINISH_SECONDS = 2
@@ -27,6 +27,7 @@ class Nashville(discord.Client):
             max_messages=None,
         )
         self.runner = runner
+        self._online = False
         self.tasks = Tasks(runner.clock)
         self.delivery = Delivery(self, runner, self.tasks)
         self.sweeper = Sweeper(
@@ -50,13 +51,40 @@ class Nashville(discord.Client):
             await self.runner.transact(notes.put, name, digest)
 
     async def on_connect(self) -> None:
-        self.sweeper.connected()
+        self._online = True
+        try:
+            # Before any sweep, which could delete a server that invited us back while we were down.
+            await self.runner.transact(retention.present, self._guild_ids())
+        finally:
+            if self._online:
+                self.sweeper.connected()
 
     async def on_resumed(self) -> None:
+        self._online = True
         self.sweeper.connected()
 
     async def on_disconnect(self) -> None:
+        self._online = False
         self.sweeper.disconnected()
+
+    async def on_ready(self) -> None:
+        days = self.runner.config.privacy.retention_days
+        await self.runner.transact(retention.reconcile, self._guild_ids(), days)
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.runner.transact(retention.present, [guild.id])
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        if self.is_ready():  # Until then, `on_ready` will see to them all at once.
+            await self.on_guild_join(guild)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        days = self.runner.config.privacy.retention_days
+        await self.runner.transact(retention.removed, guild.id, days)
+
+    def _guild_ids(self) -> set[int]:
+        """Includes servers that are in an outage or still loading: those have not removed us."""
+        return {guild.id for guild in self.guilds}
 
     async def on_interaction(self, interaction: Interaction) -> None:
         kinds = discord.InteractionType
@@ -64,6 +92,7 @@ class Nashville(discord.Client):
             await Request(interaction).handle(controls.route)
 
     async def close(self) -> None:
+        self._online = False
         self.sweeper.stop()
         await self.tasks.finish(FINISH_SECONDS)
         await super().close()

@@ -2,4 +2,44 @@
 
 from typing import Any
 
-COMMANDS: list[Any] = []
+from discord.app_commands import command
+
+from bot.chat.controls import control
+from bot.chat.request import Request, answered
+from bot.screens import privacy as screens
+from bot.services import personal_data, privacy
+from bot.services.transaction import Refusal
+
+
+@command(name="privacy", description="What I keep about you, and how to export or erase it.")
+@answered
+async def show_policy(request: Request) -> None:
+    await policy(request)
+
+
+@control("privacy")
+async def policy(request: Request) -> None:
+    await request.turn_page(screens.policy_screen(request.runner.config.privacy))
+
+
+@control("my-data")
+async def export(request: Request) -> None:
+    found = await request.read(personal_data.collect, request.caller)
+    await request.tell(await request.runner.compute(screens.export_screen, found))
+
+
+@control("ask-erase")
+async def ask_to_erase(request: Request) -> None:
+    await request.read(privacy.check_erasable, request.caller)
+    await request.turn_page(screens.confirm_screen(request.caller.user))
+
+
+@control("erase")
+async def erase(request: Request, user: str) -> None:
+    if user != request.caller.user:
+        raise Refusal("That button is someone else's. Use `/privacy` for your own data.")
+    await request.transact(privacy.erase, request.caller)
+    await request.turn_page(screens.erased_screen())
+
+
+COMMANDS: list[Any] = [show_policy]

@@ -16,11 +16,12 @@ Sums = Counter[tuple[Any, ...]]
 
 _SEATS = hand_seats.join(hands).join(tables)
 _OPEN = hands.c.status == HandStatus.OPEN
+_VOID = hands.c.status == HandStatus.VOID
 
 
 def faults(tx: Tx) -> list[str]:
     """Empty if all is well. No fault names a hand's cards or moves."""
-    return [*_ledger(tx), *_escrows(tx), *_hands(tx), *_winnings(tx), *_boards(tx)]
+    return [*_ledger(tx), *_escrows(tx), *_hands(tx), *_winnings(tx), *_voids(tx), *_boards(tx)]
 
 
 def _sums(tx: Tx, amount: Any, *by: Any, source: Any = None, only: Any = True) -> Sums:
@@ -87,10 +88,19 @@ def _winnings(tx: Tx) -> Iterator[str]:
         yield f"{book} member {member_id} was paid {got} for hands that come to {expected}."
 
 
+def _voids(tx: Tx) -> Iterator[str]:
+    moved = _received(tx, transfers.c.key.startswith("void:"))
+    undone = Counter({(book, who): n for (book, kind, who), n in moved.items() if kind == "member"})
+    by, voided = (tables.c.book, hand_seats.c.member_id), hand_seats.c.member_id.is_not(None)
+    owed = _sums(tx, -hand_seats.c.payoff, *by, source=_SEATS, only=voided & _VOID)
+    for (book, member_id), got, expected in _differences(undone, owed):
+        yield f"{book} member {member_id} got {got} for void hands that come to {expected}."
+
+
 def _boards(tx: Tx) -> Iterator[str]:
     overall = (totals.c.period == "all") & (totals.c.game == ALL_GAMES)
     shown = _sums(tx, totals.c.net, totals.c.member_id, only=overall)
-    counted = tables.c.book.startswith("guild:") & hand_seats.c.member_id.is_not(None)
+    counted = tables.c.book.startswith("guild:") & hand_seats.c.member_id.is_not(None) & ~_VOID
     won = _sums(tx, hand_seats.c.payoff, hand_seats.c.member_id, source=_SEATS, only=counted)
     for (member_id,), net, expected in _differences(shown, won):
         yield f"Member {member_id} has {net} on the boards, but their hands come to {expected}."

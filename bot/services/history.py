@@ -78,7 +78,9 @@ def export_hands(tx: Tx, guild_id: int | None) -> Iterator[dict[str, Any]]:
         for hand, table in batch:
             seats = [
                 {
-                    "player": f"bot:{player.bot}" if player.bot else player.user,
+                    "player": f"bot:{player.bot}"
+                    if player.bot
+                    else _who(player.user, player.member_id),
                     "moves": hand.moves_of(seat),
                     "payoff": hand.payoffs[seat],
                 }
@@ -103,7 +105,11 @@ def export_balances(tx: Tx, guild_id: int | None) -> Iterator[dict[str, Any]]:
     balances = {(row.book, row.owner): row.balance for row in tx.run(held)}
     for member_id, guild, user in tx.run(query.order_by(members.guild_id, members.id)):
         balance = balances.get((ledger.guild_book(guild), member_id), 0)
-        yield {"guild": str(guild), "player": user, "balance": balance}
+        yield {"guild": str(guild), "player": _who(user, member_id), "balance": balance}
+
+
+def _who(user: str | None, member_id: int | None) -> str:
+    return user or f"erased:{member_id}"
 
 
 def _with_tables(tx: Tx, query: Select[Any]) -> list[tuple[Hand, Row[Any]]]:

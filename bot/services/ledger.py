@@ -1,10 +1,10 @@
 """Double-entry chips. Nothing else writes a balance or a transfer."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from bot.services.transaction import Refusal, Tx
 from bot.storage.database import upsert
@@ -12,6 +12,7 @@ from bot.storage.schema import accounts, transfers
 
 # Far enough below 2^63 that no sum of balances can overflow.
 LARGEST_TRANSFER = 1_000_000_000
+_BOOKS_AT_ONCE = 10_000  # A statement takes only so many parameters.
 
 
 class Account(NamedTuple):
@@ -33,6 +34,10 @@ def escrow(table_id: int) -> Account:
 
 def guild_book(guild_id: int) -> str:
     return f"guild:{guild_id}"
+
+
+def contest_book(contest_id: int) -> str:
+    return f"contest:{contest_id}"
 
 
 class Transfer(NamedTuple):
@@ -111,5 +116,14 @@ def balance(tx: Tx, book: str, member_id: int) -> int:
     return balances(tx, book, [member_id])[member_id]
 
 
-def was_posted(tx: Tx, key: str) -> bool:
-    return tx.run(select(transfers.c.key).where(transfers.c.key == key)).first() is not None
+def locked_balance(tx: Tx, book: str, member_id: int) -> int:
+    """For taking up to all of it: nobody else can spend it before this transaction ends."""
+    query = select(accounts.c.balance).filter_by(book=book, kind="member", owner=member_id)
+    return int(tx.run(query.with_for_update()).scalar() or 0)
+
+
+def drop_books(tx: Tx, books: Sequence[str]) -> None:
+    """Only whole books go, and each sums to nothing, so the rest still balance."""
+    for first in range(0, len(books), _BOOKS_AT_ONCE):
+        for table in (transfers, accounts):
+            tx.run(delete(table).where(table.c.book.in_(books[first : first + _BOOKS_AT_ONCE])))

@@ -2,15 +2,27 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import select, update
+from sqlalchemy import bindparam, insert, select, update
 
-from bot.services import ledger
+from bot.services import erasures, ledger
 from bot.services.servers import settings_of
 from bot.services.transaction import Refusal, Tx
 from bot.storage.database import upsert
 from bot.storage.schema import guilds, members, people
 
 TERMINAL_GUILD = 0
+
+_LOCK_PERSON = (
+    update(people)
+    .where(people.c.user == bindparam("who"))
+    .values(wants_dms=people.c.wants_dms)
+    .returning(people.c.id)
+)
+_SEE_MEMBER = (
+    update(members)
+    .where(members.c.person_id == bindparam("person"), members.c.guild_id == bindparam("guild"))
+    .returning(members.c.id)
+)
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,9 @@ class Member:
 
 def person_of(tx: Tx, user: str) -> int:
     """Also locks the person, so that their requests take turns."""
+    known = tx.run(_LOCK_PERSON, {"who": user}).scalar() or erasures.relink(tx, user)
+    if known:
+        return int(known)
     add = upsert(tx.connection, people).values(user=user, wants_dms=True)
     locking = add.on_conflict_do_update(index_elements=["user"], set_={"user": user})
     return int(tx.run(locking.returning(people.c.id)).scalar_one())
@@ -66,17 +81,29 @@ def member_of(tx: Tx, caller: Caller, guild_id: int | None = None) -> Member:
     ).scalar_one()
     seen = {"name": caller.name, "seen_at": tx.now}
     member_id = tx.run(
-        upsert(tx.connection, members)
-        .values(guild_id=caller.guild_id, person_id=person_id, **seen)
-        .on_conflict_do_update(index_elements=["person_id", "guild_id"], set_=seen)
-        .returning(members.c.id)
-    ).scalar_one()
-    member = Member(member_id, person_id, caller.guild_id, guild_name, caller.name)
-    grant = ledger.Transfer(
-        ledger.MINT, ledger.wallet(member.id), settings_of(tx, member.guild_id).starting
-    )
-    ledger.post(tx, member.book, {f"welcome:{member.id}": grant})
-    return member
+        _SEE_MEMBER, {"person": person_id, "guild": caller.guild_id, **seen}
+    ).scalar()
+    member_id = member_id or _enrol(tx, caller.guild_id, person_id, caller.name)
+    return Member(member_id, person_id, caller.guild_id, guild_name, caller.name)
+
+
+def member_named(tx: Tx, by: Member, user: str, name: str) -> Member:
+    """Someone else in `by`'s server. Naming an erased person does not undo their erasure."""
+    erased = erasures.find(tx, user)
+    person_id, name = (erased, erasures.PLACEHOLDER) if erased else (person_of(tx, user), name)
+    found = tx.run(_SEE_MEMBER, {"person": person_id, "guild": by.guild_id, "name": name}).scalar()
+    member_id = found or _enrol(tx, by.guild_id, person_id, name)
+    return Member(member_id, person_id, by.guild_id, by.guild_name, name)
+
+
+def _enrol(tx: Tx, guild_id: int, person_id: int, name: str) -> int:
+    """Starting chips are paid only here, so that a later change of the amount pays nobody."""
+    row = {"guild_id": guild_id, "person_id": person_id, "name": name, "seen_at": tx.now}
+    member_id: int = tx.run(insert(members).returning(members.c.id), row).scalar_one()
+    chips = settings_of(tx, guild_id).starting
+    grant = ledger.Transfer(ledger.MINT, ledger.wallet(member_id), chips)
+    ledger.post(tx, ledger.guild_book(guild_id), {f"welcome:{member_id}": grant})
+    return member_id
 
 
 def _known_member(tx: Tx, person_id: int, guild_id: int | None) -> Member:

@@ -1,15 +1,18 @@
 """A member's own chips: the balance, the daily grant and the free rebuy."""
 
 from dataclasses import dataclass
+from datetime import datetime, time, timedelta
+from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
 from bot.services import ledger
 from bot.services.members import Caller, Member, member_of
+from bot.services.servers import settings_of
 from bot.services.transaction import Refusal, Tx, moment
+from bot.storage.database import upsert
 from bot.storage.schema import hand_seats, hands, sitters, tables
-
-DAY = 86_400
+from bot.storage.schema.servers import claims
 
 
 @dataclass(frozen=True)
@@ -31,15 +34,19 @@ def look(tx: Tx, caller: Caller) -> Wallet:
 
 def claim_daily(tx: Tx, caller: Caller) -> Wallet:
     member = member_of(tx, caller)
-    if not tx.chips.daily:
+    settings = settings_of(tx, member.guild_id)
+    if not settings.daily:
         raise Refusal("Daily chips are turned off here.")
-    if not _grant(tx, member, _daily_key(tx, member), tx.chips.daily):
-        turn = _next_day(tx)
+    if (turn := _daily_due(tx, member, settings.timezone)) > tx.now:
         raise Refusal(
             f"You have already claimed today's chips. The next are ready {moment(turn)}: "
             f"the day turns at {moment(turn, 't')}."
         )
-    return wallet_of(tx, member, just_added=tx.chips.daily)
+    claim = {"day_ends_at": _midnight_after(tx.now, settings.timezone)}
+    add = upsert(tx.connection, claims).values(member_id=member.id, **claim)
+    tx.run(add.on_conflict_do_update(index_elements=["member_id"], set_=claim))
+    _grant(tx, member, f"daily:{member.id}:{claim['day_ends_at']:.0f}", settings.daily)
+    return wallet_of(tx, member, just_added=settings.daily)
 
 
 def rebuy(tx: Tx, caller: Caller, guild_id: int | None = None) -> Wallet:
@@ -57,14 +64,16 @@ def rebuy(tx: Tx, caller: Caller, guild_id: int | None = None) -> Wallet:
 def wallet_of(tx: Tx, member: Member, just_added: int = 0) -> Wallet:
     balance = ledger.balance(tx, member.book, member.id)
     in_play = _in_play(tx, member)
+    settings = settings_of(tx, member.guild_id)
+    due = _daily_due(tx, member, settings.timezone)
     return Wallet(
         guild_id=member.guild_id,
         guild_name=member.guild_name,
         balance=balance,
         in_play=in_play,
         rebuy=max(0, tx.chips.rebuy - balance - in_play),
-        daily_ready=not ledger.was_posted(tx, _daily_key(tx, member)),
-        next_day=_next_day(tx),
+        daily_ready=due <= tx.now,
+        next_day=max(due, _midnight_after(tx.now, settings.timezone)),
         just_added=just_added,
     )
 
@@ -91,9 +100,12 @@ def _grant(tx: Tx, member: Member, key: str, amount: int) -> bool:
     return ledger.post(tx, member.book, {key: grant})
 
 
-def _daily_key(tx: Tx, member: Member) -> str:
-    return f"daily:{member.id}:{int(tx.now // DAY)}"
+def _daily_due(tx: Tx, member: Member, zone: ZoneInfo) -> float:
+    """The first midnight once the claimed day is over, so that a new zone never pays early."""
+    ends = tx.run(select(claims.c.day_ends_at).filter_by(member_id=member.id)).scalar()
+    return 0 if ends is None else _midnight_after(ends - 1, zone)
 
 
-def _next_day(tx: Tx) -> float:
-    return (tx.now // DAY + 1) * DAY
+def _midnight_after(at: float, zone: ZoneInfo) -> float:
+    tomorrow = datetime.fromtimestamp(at, zone).date() + timedelta(days=1)
+    return datetime.combine(tomorrow, time(), zone).timestamp()

@@ -1,0 +1,76 @@
+"""What moderators see: their server's settings, and its audit log."""
+
+from bot.screens import words
+from bot.screens.screen import Button, Document, Screen, Section, action
+from bot.services.audit_log import LONGEST_REASON, Deed, Entry, Page
+from bot.services.servers import Settings
+from bot.services.transaction import moment
+
+_DEEDS: dict[str, str] = {
+    Deed.SET: "set {detail}",
+    Deed.GRANT: "granted {detail} to {member}",
+    Deed.TAKE: "took {detail} from {member}",
+    Deed.BAR: "barred {member}",
+    Deed.UNBAR: "lifted the bar on {member}",
+    Deed.VOID: "voided {detail}",
+}
+
+
+def settings_screen(settings: Settings) -> Screen:
+    def days(number: int) -> str:
+        return words.counted(number, "day") if number else "any"
+
+    chips = [
+        f"Starting chips: **{settings.starting:,}**, for new members",
+        f"Daily chips: **{f'{settings.daily:,}' if settings.daily else 'off'}**",
+        f"Stake limit: **{settings.stake_limit:,}**, for new tables",
+        f"Time zone: `{settings.timezone.key}`",
+    ]
+    gates = [
+        f"Role: {f'<@&{settings.role_id}>' if settings.role_id else '**none needed**'}",
+        f"Account age: **{days(settings.account_days)}**",
+        f"Time in this server: **{days(settings.member_days)}**",
+    ]
+    channels = " ".join(f"<#{each}>" for each in settings.channels) or "Anywhere"
+    return Screen(
+        title="Server settings",
+        sections=[
+            Section("Chips and time · /admin settings", chips),
+            Section("Who may play · /admin gates", gates),
+            Section("Where · /admin channels", [channels]),
+        ],
+    )
+
+
+def done_screen(entry: Entry) -> Screen:
+    after = " They leave any table after the hand in play." if entry.deed == Deed.BAR else ""
+    return Screen(note=f"You {_deed(entry)}.{after} It is in `/admin log`.")
+
+
+def export_screen(csv: bytes) -> Screen:
+    return Screen(
+        note="Here are the standings, newest season first.", document=Document("standings.csv", csv)
+    )
+
+
+def log_screen(log: Page) -> Screen:
+    def go(label: str, page: int) -> Button:
+        return Button(label, action("log", log.guild_id, page), disabled=not 0 <= page < log.pages)
+
+    # A section each, since a page of escaped reasons is too long for one description.
+    return Screen(
+        title="Audit log",
+        lines=[] if log.entries else ["No moderator has done anything yet."],
+        sections=[Section(entry.deed.capitalize(), _lines(entry)) for entry in log.entries],
+        footer=f"Page {log.page + 1:,} of {log.pages:,}",
+        buttons=[[go("Newer", log.page - 1), go("Older", log.page + 1)]] if log.pages > 1 else [],
+    )
+
+
+def _lines(entry: Entry) -> list[str]:
+    what = f"{moment(entry.made_at, 'f')} {words.plain(entry.moderator)} {_deed(entry)}"
+    return [what, f"“{words.plain(entry.reason, LONGEST_REASON)}”"] if entry.reason else [what]
+
+
+def _deed(entry: Entry) -> str:
+    return _DEEDS[entry.deed].format(detail=entry.detail, member=words.plain(entry.member or ""))

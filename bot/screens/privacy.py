@@ -1,0 +1,87 @@
+"""The privacy policy in brief, a person's export, and erasing."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from bot.config import PrivacyConfig
+from bot.screens import words
+from bot.screens.screen import Button, Document, Screen, Section, Tone, action
+from bot.services.erasures import PLACEHOLDER
+from bot.services.personal_data import MOST_ROWS, Rows
+
+LARGEST_EXPORT = 9 * 2**20  # Discord takes 10 MiB, for the whole request.
+
+_GOES = (
+    "Your Discord id and names, your DM setting, your lessons, what the shark has learnt of you, "
+    "and your places in queues, nights and today's number."
+)
+_STAYS = (
+    f"Your hands, chips, season results, any bar and moderators' log entries, as “{PLACEHOLDER}”, "
+    "with a keyed hash of your id. If you use me again, they become yours again: erasing lifts "
+    "no bar, wipes no season and gives no new chips. Messages already sent stay on Discord."
+)
+
+
+def policy_screen(privacy: PrivacyConfig) -> Screen:
+    kept = (
+        "Your Discord id, your name in each server where you use me, and your chips, hands and "
+        "results there. I cannot read the chat."
+    )
+    days = words.counted(privacy.retention_days, "day")
+    until = f"Until you erase it, or {days} after I am removed from the server."
+    contact = privacy.contact or "Whoever runs this bot has given none. Ask a moderator who it is."
+    return Screen(
+        title="Your data",
+        sections=[
+            Section("What I keep", [kept]),
+            Section("For how long", [until]),
+            Section("What erasing leaves", [_STAYS]),
+            Section("Contact", [contact]),
+        ],
+        buttons=[[Button("Export my data", "my-data"), Button("Erase my data", "ask-erase")]],
+    )
+
+
+def confirm_screen(user: str) -> Screen:
+    return Screen(
+        title="Erase your data in every server?",
+        sections=[Section("What goes", [_GOES]), Section("What stays", [_STAYS])],
+        buttons=[
+            [Button("Erase it", action("erase", user), "danger"), Button("Keep it", "privacy")]
+        ],
+        tone=Tone.ACT,
+    )
+
+
+def erased_screen() -> Screen:
+    return Screen(title="Erased", sections=[Section("What stays", [_STAYS])], tone=Tone.OVER)
+
+
+def export_screen(found: Mapping[str, Rows], largest: int = LARGEST_EXPORT) -> Screen:
+    if not found:
+        return Screen(note="I hold nothing about you.")
+    most = MOST_ROWS
+    while len(content := _as_json(found, most)) > largest and most:
+        most //= 2
+    note = "Here is your data, from every server. A hand or pick still in play is left out."
+    if any(len(rows) > most for rows in found.values()):
+        note += (
+            f" To fit, each list stops at its newest {most:,} rows. "
+            "For the rest, ask the contact in `/privacy`."
+        )
+    return Screen(note=note, document=Document("nashville-my-data.json", content))
+
+
+def _as_json(found: Mapping[str, Rows], most: int) -> bytes:
+    data = {
+        kind: [{name: _exact(value) for name, value in row.items()} for row in rows[:most]]
+        for kind, rows in found.items()
+    }
+    cut = [kind for kind, rows in found.items() if len(rows) > most]
+    return json.dumps({"cut_short": cut, **data}, ensure_ascii=False, indent=1).encode()
+
+
+def _exact(value: Any) -> Any:
+    """Many JSON readers would round a Discord id."""
+    return str(value) if isinstance(value, int) and abs(value) >= 2**53 else value
