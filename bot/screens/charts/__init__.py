@@ -1,7 +1,16 @@
-"""Charts of a strategy and of winnings. Matplotlib is loaded only when one is drawn."""
+"""Charts of strategies and results. Matplotlib is loaded only when one is drawn."""
 
 from bot.screens.charts.catalogue import chart_names, strategy_chart
+from bot.screens.charts.histogram import histogram_chart
+from bot.screens.charts.podium import podium_chart
 from bot.screens.charts.sentences import strategy_sentences
 from bot.screens.charts.winnings import winnings_chart
 
-__all__ = ["chart_names", "strategy_chart", "strategy_sentences", "winnings_chart"]
+__all__ = [
+    "chart_names",
+    "histogram_chart",
+    "podium_chart",
+    "strategy_chart",
+    "strategy_sentences",
+    "winnings_chart",
+]
