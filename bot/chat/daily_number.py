@@ -1,5 +1,51 @@
 """`/number`: the server's daily round of smallest number."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-COMMANDS: list[Any] = []
+from discord.app_commands import command, describe
+
+from bot.chat.bulletins import bulletin
+from bot.chat.controls import check_channel, control
+from bot.chat.request import Request, answered
+from bot.screens import charts
+from bot.screens import daily_number as screens
+from bot.screens.screen import Screen
+from bot.services import daily_number, members
+from bot.services.bulletins import Bulletin
+
+if TYPE_CHECKING:
+    from bot.chat.client import Nashville
+
+
+@command(name="number", description="The daily number: the smallest pick that is unique wins.")
+@describe(number="Your secret pick: a whole number, 1 or more. Without it, see today's round")
+@answered
+async def pick_or_look(request: Request, number: str | None = None) -> None:
+    if number is None:
+        member = await request.transact(members.member_of, request.caller)
+    else:
+        if request.caller.guild_id:
+            check_channel(request)  # The reveal may be posted here.
+        here = request.interaction.channel_id or 0
+        member = await request.transact(daily_number.pick, request.caller, here, number)
+    today = await request.read(daily_number.today, member)
+    await request.tell(screens.today_screen(today, member.guild_id))
+
+
+@control("how-close")
+async def how_close(request: Request, guild_id: int, round_id: int) -> None:
+    member = await request.transact(members.member_of, request.caller, guild_id)
+    result, pick = await request.read(daily_number.my_result, member, round_id)
+    await request.tell(screens.closeness_screen(result, pick))
+
+
+@bulletin(daily_number.REVEAL)
+async def reveal(client: "Nashville", posted: Bulletin) -> Screen | None:
+    result = await client.runner.read(daily_number.result, posted.guild_id, posted.subject)
+    if result is None or result.entrants < 2:  # A lone pick is not worth a message at midnight.
+        return None
+    chart = await client.runner.compute(charts.histogram_chart, result.counts, result.number)
+    return screens.reveal_screen(result, posted.guild_id, chart)
+
+
+COMMANDS: list[Any] = [pick_or_look]

@@ -1,0 +1,57 @@
+"""A daily number of 5,000 entries, from the close to a reveal that is ready to send."""
+
+import asyncio
+import random
+import time
+from tempfile import TemporaryDirectory
+
+from benchmarks.report import Report
+from bot.chat.render import message_parts
+from bot.config import Config
+from bot.screens.charts import histogram_chart
+from bot.screens.daily_number import reveal_screen
+from bot.services import daily_number
+from bot.services.members import Caller
+from bot.services.runner import running
+from engine.solvers import prize
+
+ENTRIES = 5_000
+
+
+def enter(tx, numbers):
+    for user, number in enumerate(numbers):
+        caller = Caller(str(user), "_" * 32, 1, str(user))
+        daily_number.pick(tx, caller, 10, str(number))
+
+
+async def measure(report, folder):
+    now = 1_800_014_400.0
+    mix = prize.equilibrium(ENTRIES)[""]
+    numbers = random.Random(1).choices(mix.actions, mix.rows[0], k=ENTRIES)
+    config = Config(database={"url": f"sqlite:///{folder}/daily.db"})
+    async with running(config, lambda: now) as runner:
+        await runner.transact(enter, numbers)
+        now += 86_400
+        await runner.compute(histogram_chart, {1: 2}, None)  # Matplotlib is imported only once.
+        start = time.perf_counter()
+        await runner.transact(daily_number.close, 1)
+        report.at_most("settling", time.perf_counter() - start, 2, "s")
+        result = await runner.read(daily_number.result, 1, 1)
+        chart = await runner.compute(histogram_chart, result.counts, result.number)
+        (embed,) = message_parts(reveal_screen(result, 1, chart))["embeds"]
+        report.at_most("settling and drawing the reveal", time.perf_counter() - start, 2, "s")
+    assert (result.entrants, result.prize) == (ENTRIES, 1_000)
+    report.at_most("the reveal's text", len(embed), 4_096, "characters")
+    report.at_most("the chart's description", len(chart.alt), 1_024, "characters")
+    report.at_most("the chart", len(chart.png) / 1024, 10 * 1024, "KiB")
+
+
+def main():
+    report = Report()
+    with TemporaryDirectory() as folder:
+        asyncio.run(measure(report, folder))
+    report.finish()
+
+
+if __name__ == "__main__":
+    main()

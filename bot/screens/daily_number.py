@@ -1,0 +1,97 @@
+"""The daily number: today's round, the reveal, and how close a member came."""
+
+from bot.screens import words
+from bot.screens.screen import Button, Picture, Screen, Section, Tone, action
+from bot.services.daily_number import Result, Today
+from bot.services.transaction import moment
+from engine import crowd
+
+_MOST_PICKED = 3
+
+
+def today_screen(today: Today, guild_id: int) -> Screen:
+    if today.pick is None:
+        mine = "You have not picked today. Enter for free with `/number 7`, or any whole number."
+    else:
+        mine = f"Your secret pick is **{today.pick:,}**. Use `/number` again to change it."
+    prize = (
+        f"The prize is {crowd.prize(today.entrants):,} chips so far."
+        if today.entrants > 1
+        else f"It takes two to play: the prize is {crowd.PRIZE_PER_RIVAL} chips for each rival."
+    )
+    closes = f"Closes {moment(today.closes_at)}, at {moment(today.closes_at, 't')}."
+    streak = f"{words.counted(today.streak, 'day')} (best {today.best_streak:,})"
+    sections = [
+        Section("Today", [mine, f"{words.counted(today.entrants, 'entrant')}. {prize}", closes]),
+        Section("Your streak", [streak]),
+    ]
+    if today.last:
+        sections.append(Section(f"Last result: {_date(today.last)}", [_outcome(today.last)]))
+    return Screen(
+        title="The daily number",
+        lines=[words.plain(today.guild_name), "The smallest number that nobody else picks wins."],
+        sections=sections,
+        buttons=_how_close(today.last, guild_id) if today.last else [],
+        tone=Tone.ACT if today.pick is None else Tone.GOOD,
+    )
+
+
+def reveal_screen(result: Result, guild_id: int, chart: Picture | None) -> Screen:
+    busiest = sorted(result.counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_PICKED]
+    shared = [f"{number:,} ({times:,} times)" for number, times in busiest if times > 1]
+    return Screen(
+        title=f"The daily number: {_date(result)}",
+        lines=[_outcome(result), *[f"Most picked: {', '.join(shared)}."] * bool(shared)],
+        footer="The next round is open: enter with /number.",
+        buttons=_how_close(result, guild_id),
+        picture=chart,
+        tone=Tone.GOOD if result.number else Tone.OVER,
+    )
+
+
+def closeness_screen(result: Result, pick: int | None) -> Screen:
+    won = pick is not None and pick == result.number
+    return Screen(
+        title=f"How close you were: {_date(result)}",
+        lines=[_outcome(result), *_closeness(result, pick)],
+        tone=Tone.GOOD if won else Tone.CALM,
+    )
+
+
+def _closeness(result: Result, pick: int | None) -> list[str]:
+    if pick is None:
+        return ["You did not enter that round. Use `/number` to enter today's."]
+    picked = f"You picked **{pick:,}**"
+    if result.entrants == 1:
+        return [f"{picked}. It still counts for your streak."]
+    if pick == result.number:
+        return [f"{picked}, and won."]
+    shared_with, unique_below, nearest_win = crowd.closeness(result.counts, pick)
+    if shared_with:
+        why = f"{picked}, and so did {words.counted(shared_with, 'other')}."
+    else:
+        why = f"{picked} alone, behind {words.counted(unique_below, 'smaller unique number')}."
+    if nearest_win is None:
+        return [why, "No other pick would have won for you."]
+    away = abs(nearest_win - pick)
+    return [why, f"**{nearest_win:,}** would have won for you: {away:,} away."]
+
+
+def _outcome(result: Result) -> str:
+    if result.entrants < 2:
+        return "It takes two to play, so there was no prize."
+    if result.number is None:
+        return f"Nobody won: none of the {result.entrants:,} picks was unique."
+    winner = words.plain(result.winner or "A former member")
+    return (
+        f"**{winner}** won {result.prize:,} chips with **{result.number:,}**, "
+        f"among {result.entrants:,} entrants."
+    )
+
+
+def _date(result: Result) -> str:
+    return f"{result.day.day} {result.day:%B %Y}"
+
+
+def _how_close(result: Result, guild_id: int) -> list[list[Button]]:
+    return [[Button("How close was I?", action("how-close", guild_id, result.round_id), "primary")]]

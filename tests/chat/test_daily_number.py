@@ -1,0 +1,22 @@
+from tests.chat.server import private, text
+
+
+async def test_a_round_that_closed_while_the_bot_was_down(server):
+    ann, bob, cy, dee = server.people("Ann", "Bob", "__Cy__", "Dee")
+    assert "not picked" in private(await ann.slash("number"))
+    for player, number in ((ann, "1"), (bob, "1"), (cy, "9"), (cy, "3")):
+        assert f"pick is **{number}**" in private(await player.slash("number", number=number))
+    assert "1 to 1,000,000" in private(await dee.slash("number", number="0"))
+    assert server.public == []
+
+    server.env.bot.sweeper.stop()
+    await server.wait(86_400)
+    await server.restart()
+    await server.wait(2)
+    (reveal,) = server.public
+    assert r"**\_\_Cy\_\_** won 20 chips with **3**" in text(reveal)
+    assert len(reveal.attachments) == 1
+    assert "and won" in private(await cy.press("How close was I?"))
+    assert "so did 1 other" in private(await ann.press("How close was I?"))
+    assert "did not enter" in private(await dee.press("How close was I?"))
+    assert "2 days" in private(await ann.slash("number", number="2"))

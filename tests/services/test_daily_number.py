@@ -1,0 +1,120 @@
+from dataclasses import replace
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bot.services import boards, daily_number, gates
+from bot.services.servers import settings_of
+from bot.services.transaction import Refusal
+from engine.reading import BadInput
+from tests.club import CHANNEL, GUILD, NOON, person
+
+HOUR, DAY = 3_600, 86_400
+
+
+async def enter(club, channel=CHANNEL, **picks):
+    for name, number in picks.items():
+        await club.do(daily_number.pick, person(name), channel, str(number))
+
+
+async def today(club, name, guild=GUILD):
+    return await club.read(daily_number.today, await club.member(name, guild))
+
+
+def move_to(monkeypatch, zone):
+    def settings(tx, guild_id):
+        return replace(settings_of(tx, guild_id), timezone=ZoneInfo(zone))
+
+    monkeypatch.setattr(daily_number, "settings_of", settings)
+
+
+async def test_the_winner_is_paid_once_and_it_is_not_winnings(club):
+    await club.table("Cy")
+    await club.set_balance("Dee", 0)
+    await enter(club, 5, Ann=2)
+    await enter(club, Bob=1, Cy=1, Dee=1)
+    await enter(club, Dee=" ２ ", Eve="1k")
+    await enter(club, 5, Ann=7)
+    await club.do(daily_number.close, 1)
+    assert (await today(club, "Ann")).last is None
+    club.runner.clock.now += 12 * HOUR
+    await club.do_chores()
+    await club.do(daily_number.close, 1)
+    last = (await today(club, "Ann")).last
+    assert (last.winner, last.number, await club.balance("Dee")) == ("Dee", 2, 40)
+    assert await club.read(boards.records, await club.member("Dee")) == []
+    assert await club.sql("SELECT channel_id, revision FROM bulletins") == [(CHANNEL, 1)]
+
+
+async def test_no_result_shows_before_the_close_or_in_another_server(club):
+    await enter(club, Ann=1, Bob=2)
+    with pytest.raises(Refusal):
+        await club.read(daily_number.my_result, await club.member("Cy"), 1)
+    await club.wait(DAY)
+    await club.do_chores()
+    assert (await today(club, "Ann", 2)).last is None
+    with pytest.raises(Refusal):
+        await club.read(daily_number.my_result, await club.member("Ann", 2), 1)
+
+
+async def test_a_late_pick_joins_the_next_round_even_before_the_sweep(club):
+    await enter(club, Ann=1, Bob=2)
+    await club.wait(12 * HOUR)
+    await enter(club, Bob=1)
+    await club.do_chores()
+    seen = await today(club, "Bob")
+    assert (seen.last.winner, seen.pick, seen.entrants, seen.streak) == ("Ann", 1, 1, 2)
+
+
+@pytest.mark.parametrize("picks", [{"Ann": 1}, {"Ann": 1, "Bob": 1}])
+async def test_no_prize_alone_or_without_a_unique_pick(club, picks):
+    await enter(club, **picks)
+    await club.wait(DAY)
+    await club.do_chores()
+    assert (await today(club, "Ann")).last.prize == 0
+    assert await club.balance("Ann") == await club.balance("Cy")
+
+
+async def test_a_streak_counts_days_and_ends_at_a_gap(club):
+    for _ in range(3):
+        await enter(club, Ann=1)
+        await enter(club, Ann=2)
+        await club.wait(DAY)
+    assert (await today(club, "Ann")).streak == 3
+    await club.wait(DAY)
+    assert (await today(club, "Ann")).streak == 0
+    await enter(club, Ann=1)
+    seen = await today(club, "Ann")
+    assert (seen.streak, seen.best_streak) == (1, 3)
+
+
+async def test_the_close_follows_daylight_saving(club, monkeypatch):
+    move_to(monkeypatch, "Europe/Berlin")
+    club.runner.clock.now = datetime.fromisoformat("2027-03-28 00:00+01:00").timestamp()
+    assert (await today(club, "Ann")).closes_at == club.runner.clock.now + 23 * HOUR
+
+
+async def test_a_new_time_zone_moves_no_close_and_repeats_no_day(club, monkeypatch):
+    await enter(club, Ann=1)
+    move_to(monkeypatch, "America/New_York")
+    assert (await today(club, "Ann")).closes_at == NOON + 12 * HOUR
+    await club.wait(12 * HOUR)
+    await enter(club, Ann=1)
+    assert (await today(club, "Ann")).closes_at == NOON + 41 * HOUR
+
+
+async def test_refused_picks_change_nothing(club, monkeypatch):
+    def shut(*_):
+        raise Refusal("Shut.")
+
+    await enter(club, Ann=3)
+    for text in ["0", "-5", "1e99", "12.5", "abc", "9" * 5000]:
+        with pytest.raises(BadInput, match="1 to 1,000,000"):
+            await enter(club, Ann=text)
+    with pytest.raises(Refusal, match="belongs to a server"):
+        await club.do(daily_number.pick, person("Ann", None), CHANNEL, "1")
+    monkeypatch.setattr(gates, "admit", shut)
+    with pytest.raises(Refusal, match="Shut"):
+        await enter(club, Ann=1)
+    assert (await today(club, "Ann")).pick == 3
