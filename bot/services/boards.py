@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from itertools import pairwise
 from typing import NamedTuple
 
-from sqlalchemy import func, literal, select
+from sqlalchemy import ColumnElement, Subquery, delete, func, literal, select
 
 from bot.services.hands import Hand, HandStatus
 from bot.services.members import Member
@@ -17,6 +18,7 @@ from bot.storage.schema import accounts, hand_seats, hands, members, tables, tot
 PAGE_SIZE = 10
 ALL_GAMES = "all"
 PERIODS = {"all": "all", "month": "%Y-%m", "week": "%G-W%V", "day": "%Y-%m-%d"}
+_BEYOND = 2**62  # Further from 0 than any score.
 
 
 class Tab(StrEnum):
@@ -82,6 +84,9 @@ def count(tx: Tx, guild_id: int, game: str, hand: Hand, times: int = 1) -> None:
     add = upsert(tx.connection, totals)
     sums = {name: totals.c[name] + add.excluded[name] for name in ("hands", "wins", "net")}
     tx.run(add.on_conflict_do_update(index_elements=totals.primary_key, set_=sums), rows)
+    if times < 0:
+        players = [player.member_id for player in hand.players if player.member_id]
+        tx.run(delete(totals).where(totals.c.member_id.in_(players), totals.c.hands <= 0))
 
 
 def leaderboard(
@@ -93,13 +98,29 @@ def leaderboard(
     page: int = 0,
 ) -> Board:
     """Without a tab, opens on one that has the member's results. Equal scores share a rank."""
-    if tab is None:
-        among_people = leaderboard(tx, member, Tab.PEOPLE, game, period, page)
-        if among_people.mine:
-            return among_people
-        with_bots = leaderboard(tx, member, Tab.BOTS, game, period, page)
-        better = with_bots.mine or (with_bots.entries and not among_people.entries)
-        return with_bots if better else among_people
+    tab = tab or _opening_tab(tx, member, game, period)
+    scores = _scores(tx, member, tab, game, period)
+    own = tx.run(select(scores).filter_by(member_id=member.id)).first()
+    # Breaking even is near the middle of a board, and is where its one huge tie can be.
+    even = settings_of(tx, member.guild_id).starting if tab == Tab.BALANCE else 0
+    above = _landmarks(tx, scores, {even, even - 1, own.score if own else even})
+    mine = Entry(above[own.score] + 1, member.id, member.name, *own[1:]) if own else None
+    pages = max(1, -(-above[-_BEYOND] // PAGE_SIZE))
+    page = min(max(page, 0), pages - 1)
+    entries = _entries(tx, scores, page * PAGE_SIZE, above)
+    return Board(member.guild_id, member.guild_name, tab, game, period, page, pages, entries, mine)
+
+
+def _opening_tab(tx: Tx, member: Member, game: str, period: str) -> Tab:
+    tabs = {tab: _scores(tx, member, tab, game, period) for tab in (Tab.PEOPLE, Tab.BOTS)}
+    for whose in ({"member_id": member.id}, {}):
+        for tab, scores in tabs.items():
+            if tx.run(select(scores).filter_by(**whose).limit(1)).first():
+                return tab
+    return Tab.PEOPLE
+
+
+def _scores(tx: Tx, member: Member, tab: Tab, game: str, period: str) -> Subquery:
     if tab == Tab.BALANCE:
         source = select(
             accounts.c.owner.label("member_id"),
@@ -113,28 +134,48 @@ def leaderboard(
             game=game,
             with_bots=tab == Tab.BOTS,
         )
-    scores = source.subquery()
-    how_many = select(func.count()).select_from(scores)
-    named = select(scores.c.member_id, members.c.name, scores.c.score, scores.c.hands).join_from(
-        scores, members, members.c.id == scores.c.member_id
-    )
+    return source.subquery()
 
-    def rank_of(score: int) -> int:
-        return 1 + int(tx.run(how_many.where(scores.c.score > score)).scalar_one())
 
-    pages = max(1, -(-tx.run(how_many).scalar_one() // PAGE_SIZE))
-    page = min(max(page, 0), pages - 1)
-    ordered = named.order_by(scores.c.score.desc(), scores.c.member_id.desc())
+def _how_many(tx: Tx, scores: Subquery, *conditions: ColumnElement[bool]) -> int:
+    return int(tx.run(select(func.count()).select_from(scores).where(*conditions)).scalar_one())
+
+
+def _landmarks(tx: Tx, scores: Subquery, cuts: set[int]) -> dict[int, int]:
+    """How many are above each cut, the top and the bottom. In all it walks the index once."""
+    above = {_BEYOND: 0}
+    for high, low in pairwise([_BEYOND, *sorted(cuts, reverse=True), -_BEYOND]):
+        between = _how_many(tx, scores, scores.c.score <= high, scores.c.score > low)
+        above[low] = above[high] + between
+    return above
+
+
+def _entries(tx: Tx, scores: Subquery, first: int, above: dict[int, int]) -> list[Entry]:
+    """Skips along the index from the nearest landmark, and looks up only the page's own rows."""
+    end = min(first + PAGE_SIZE, above[-_BEYOND])
+    length, keys = end - first, (scores.c.score, scores.c.member_id)
+    down, high = min((first - count, cut) for cut, count in above.items() if count <= first)
+    up, low = min((count - end, cut) for cut, count in above.items() if count >= end)
+    if down <= up:
+        downwards = select(scores).order_by(*(key.desc() for key in keys))
+        skipped = downwards.where(scores.c.score <= high).offset(down)
+    else:
+        skipped = select(scores).order_by(*keys).where(scores.c.score > low).offset(up)
+    page = skipped.limit(length).subquery()
+    name = select(members.c.name).where(members.c.id == page.c.member_id).scalar_subquery()
+    rows = tx.run(select(page.c.member_id, name, page.c.score, page.c.hands)).all()
     entries: list[Entry] = []
-    for row in tx.run(ordered.offset(page * PAGE_SIZE).limit(PAGE_SIZE)).all():
-        if not entries:
-            rank = rank_of(row.score)
-        elif row.score != entries[-1].score:
-            rank = page * PAGE_SIZE + len(entries) + 1
+    for row in sorted(rows, key=lambda row: (row.score, row.member_id), reverse=True):
+        rank = first + len(entries) + 1
+        if entries and row.score == entries[-1].score:
+            rank = entries[-1].rank
+        elif row.score in above:
+            rank = above[row.score] + 1
+        elif first and not entries:  # A tie may have begun on an earlier page.
+            tied = scores.c.score == row.score, scores.c.member_id > row.member_id
+            rank -= _how_many(tx, scores, *tied)
         entries.append(Entry(rank, *row))
-    own = tx.run(named.where(scores.c.member_id == member.id)).first()
-    mine = Entry(rank_of(own.score), *own) if own else None
-    return Board(member.guild_id, member.guild_name, tab, game, period, page, pages, entries, mine)
+    return entries
 
 
 def winnings(tx: Tx, member: Member, net: int, most: int = 500) -> list[tuple[float, int]]:

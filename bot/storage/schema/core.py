@@ -61,7 +61,7 @@ accounts = Table(
     key("owner", BigInteger),
     required("balance", BigInteger),
     CheckConstraint("balance >= 0 OR kind IN ('house', 'mint')", name="no_overdraft"),
-    Index(None, "book", "kind", "balance"),
+    Index(None, "book", "kind", "balance", "owner"),
 )
 
 transfers = Table(
@@ -116,6 +116,7 @@ tables = Table(
     Index(None, "nudge_at", **where("nudge_at IS NOT NULL")),
     Index("ix_tables_lagging", "id", **where("shown_revision < revision")),
     Index(None, "guild_id", "phase"),
+    Index(None, "host_id"),
     Index(None, "contest_id", **where("contest_id IS NOT NULL")),
     # A button carries a table's id, so an id must never be given out twice.
     sqlite_autoincrement=True,
@@ -136,6 +137,7 @@ sitters = Table(
     Column("remark", Text),
     Index("ix_sitters_one_seat", "person_id", unique=True, **where("status != 'left'")),
     Index(None, "member_id"),
+    Index(None, "person_id"),
 )
 
 hands = Table(
