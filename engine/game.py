@@ -95,6 +95,8 @@ class Game(ABC, Generic[State]):
     """One line, for lists of games."""
     seat_range: ClassVar[range]
     default_seats: ClassVar[int]
+    crowd_seats: ClassVar[int | None] = None
+    """The largest table to make when seating a crowd, if that is below the game's maximum."""
     unit_name: ClassVar[str]
     round_hands: ClassVar[int] = 1
     """Hands that are staked together, with the seats rotated after each."""

@@ -4,6 +4,7 @@ from itertools import count
 
 from bot.services import (
     audit,
+    chores,
     deadlines,
     ledger,
     lobbies,
@@ -71,6 +72,10 @@ class Club:
         self.runner.clock.now += seconds
         for table in await self.read(deadlines.due_tables):
             await self.do(deadlines.meet, table)
+
+    async def do_chores(self):
+        for chore, subject in await self.read(chores.due):
+            await self.do(chore.meet, subject)
 
     async def view(self, table):
         return (await self.read(views.snapshot, table)).table

@@ -91,7 +91,27 @@ async def coach(server, shoot):
     await shoot("receipt", ann, (await ann.slash("verify")).response.message)
 
 
-SCENES = [tables, games, coach]
+async def night(server, shoot):
+    people = server.people("Ann", "Bob", "Cy", "Dee")
+    await people[0].slash("night start", games="smallest-number, duel", hands=1)
+    await server.wait(1)
+    for person in people[1:]:
+        await person.press("Join", server.public[0])
+    await shoot("sign-up", people[0], server.public[0])
+    await people[0].press("Start", server.public[0])
+    await server.wait(10)
+    await shoot("warm-up", people[0], people[0].dm)
+    for _ in range(2):
+        for person, pick in zip(people, "1123", strict=True):
+            await person.press(pick, person.dm)
+        await server.wait(4.5)
+    await shoot("scoreboard", people[0], server.public[0])
+    await people[0].slash("night skip")
+    await server.wait(2)
+    await shoot("podium", people[0], server.public[-1])
+
+
+SCENES = [tables, games, coach, night]
 
 
 async def main(folder, *wanted):

@@ -1,5 +1,6 @@
 """Sends bulletins. Each kind registers what it says, or what it does on Discord."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from hashlib import sha256
@@ -35,8 +36,13 @@ class Bulletins:
         self._client = client
         self._runner = runner
         self._courier = courier
+        self._few_at_once = asyncio.Semaphore(4)
 
     async def send(self, bulletin_id: int) -> None:
+        async with self._few_at_once:  # A call to 200 players must not crowd out people's moves.
+            await self._send(bulletin_id)
+
+    async def _send(self, bulletin_id: int) -> None:
         found = await self._runner.read(bulletins.load, bulletin_id)
         if found is None or found.shown_revision >= found.revision:
             return

@@ -76,7 +76,7 @@ async def table_show(request: Request, table: int | None = None) -> None:
     here = request.interaction.channel_id
     table_id = await request.read(seating.meant_table, request.caller, here, table)
     found = await request.read(tables.load, table_id)
-    if found.channel_id == here and not found.terms.lesson:
+    if found.channel_id == here and found.is_public:
         controls.check_channel(request)
         await request.show_table(table_id)
     elif found.sitter_for(request.caller.user):

@@ -27,6 +27,7 @@ class Courier:
         self._client = client
         # Discord publishes no limit for opening DMs, but refuses bots that do it too fast.
         self._dm_pace = Pace(per_second=10, burst=20)
+        self._post_pace = Pace(per_second=20, burst=20)
 
     async def open_dm(self, user: str) -> int:
         await self._dm_pace.wait()
@@ -34,6 +35,7 @@ class Courier:
 
     async def post(self, channel_id: int, screen: Screen, nonce: str) -> Message:
         """Discord drops a repeat of a recent nonce, which makes a retry safe."""
+        await self._post_pace.wait()
         channel = self._client.get_partial_messageable(channel_id)
         sent = await channel.send(nonce=nonce, files=files(screen), **message_parts(screen))
         return Message(channel_id, sent.id)

@@ -1,5 +1,214 @@
-"""`/night`: game nights."""
+"""`/night` and `/season queue`: their commands, buttons and bulletins."""
 
-from typing import Any
+from string import ascii_uppercase
+from typing import TYPE_CHECKING, Any
 
-COMMANDS: list[Any] = []
+import discord
+from discord import app_commands
+from discord.app_commands import autocomplete, describe
+
+from bot.chat import suggestions
+from bot.chat.bulletins import bulletin
+from bot.chat.controls import check_channel, control
+from bot.chat.request import Request, answered
+from bot.chat.seasons import season_group
+from bot.screens import nights as screens
+from bot.screens.screen import Screen
+from bot.services import match_queue, night_actions, scoreboards, tables
+from bot.services.bulletins import Bulletin
+from bot.services.messages import Message
+from bot.services.nights import Stage
+from bot.services.transaction import Refusal
+
+if TYPE_CHECKING:
+    from bot.chat.client import Nashville
+
+night_group = app_commands.Group(name="night", description="Host a game night", guild_only=True)
+_WHICH = "The night's number, if there are several"
+
+
+@night_group.command(name="start", description="Host a game night, now or later. Anyone can.")
+@describe(
+    when="Like 20:30, fri 8pm or in 2h, in the server's time zone. Without it, now",
+    length=f"Like 45 minutes (usually {night_actions.DEFAULT_MINUTES})",
+    games="Your own programme, separated by commas",
+    hands=f"Hands in each round (usually {night_actions.DEFAULT_HANDS})",
+    ranked="Moderators only: each round counts toward the season",
+)
+@autocomplete(games=suggestions.programme)
+@answered
+async def start(
+    request: Request,
+    when: str | None = None,
+    length: str | None = None,
+    games: str | None = None,
+    hands: int = night_actions.DEFAULT_HANDS,
+    ranked: bool = False,
+) -> None:
+    check_channel(request)
+    interaction = request.interaction
+    granted = interaction.app_permissions
+    night_id = await request.transact(
+        night_actions.host,
+        request.caller,
+        interaction.channel_id or 0,
+        start=when,
+        length=length,
+        games=games,
+        hands=hands,
+        ranked=ranked,
+        threads=isinstance(interaction.channel, discord.TextChannel)
+        and granted.create_public_threads
+        and granted.send_messages_in_threads,
+    )
+    await _tell_own_place(request, night_id)
+
+
+def _add_order(order: str, description: str) -> None:
+    @night_group.command(name=order, description=f"Host or moderator: {description}")
+    @describe(night=_WHICH)
+    @answered
+    async def give(request: Request, night: int | None = None) -> None:
+        await direct(request, await _meant(request, night), order)
+
+
+_add_order("pause", "stop the night after the hands in play.")
+_add_order("resume", "go on with a paused night.")
+_add_order("skip", "drop this round unscored, and go to the next.")
+_add_order("cancel", "end the night now, with no podium.")
+
+
+@night_group.command(
+    name="show", description="Bring the scoreboard down to the bottom of the chat."
+)
+@describe(night=_WHICH)
+@answered
+async def show(request: Request, night: int | None = None) -> None:
+    night_id = await _meant(request, night)
+    channel_id, old = await request.transact(night_actions.bring_down, night_id)
+    await request.tell(f"The scoreboard is on its way to the bottom of <#{channel_id}>.")
+    if old:
+        courier = request.interaction.client.delivery.courier
+        await courier.remove(Message(channel_id, old), request.runner.clock(), ephemeral=False)
+
+
+@control("night-join")
+async def join(request: Request, night_id: int) -> None:
+    await request.transact(night_actions.join, request.caller, night_id)
+    await _tell_own_place(request, night_id)
+
+
+@control("night-leave")
+async def drop_out(request: Request, night_id: int) -> None:
+    await request.transact(night_actions.drop_out, request.caller, night_id)
+    await request.tell("You have left the night. Your points stay, and you can join again.")
+
+
+@control("night-order")
+async def direct(request: Request, night_id: int, order: str) -> None:
+    await request.transact(night_actions.direct, request.caller, night_id, order)
+    await request.tell(screens.ORDERS[order])
+
+
+@control("night-seat")
+async def my_seat(request: Request, night_id: int) -> None:
+    table_id = await request.read(night_actions.table_in, request.caller, night_id)
+    await (request.show_seat(table_id) if table_id else _tell_own_place(request, night_id))
+
+
+async def _meant(request: Request, number: int | None) -> int:
+    here = request.interaction.channel_id
+    return await request.read(night_actions.meant_night, request.caller, here, number)
+
+
+async def _tell_own_place(request: Request, night_id: int) -> None:
+    board = await request.read(scoreboards.of_night, night_id)
+    await request.tell(screens.own_screen(board, request.caller.user))
+
+
+@season_group.command(
+    name="queue", description="Wait for a ranked match. The bot picks your rival."
+)
+@describe(game="Which game. Without it, the one that most are waiting for")
+@autocomplete(game=suggestions.games)
+@answered
+async def enter_queue(request: Request, game: str | None = None) -> None:
+    check_channel(request)
+    here = request.interaction.channel_id or 0
+    await request.tell(
+        screens.ticket_screen(await request.transact(match_queue.enter, request.caller, here, game))
+    )
+
+
+@control("unqueue")
+async def leave_queue(request: Request, guild_id: int) -> None:
+    await request.transact(match_queue.leave, request.caller, guild_id)
+    await request.turn_page(Screen(note="You have left the queue."))
+
+
+@control("seat")
+async def any_seat(request: Request) -> None:
+    table_id = await request.read(tables.table_of, request.caller.user)
+    if table_id is None:
+        raise Refusal("You have no seat yet. Press this again once your match has started.")
+    await request.show_seat(table_id)
+
+
+@bulletin("night")
+async def scoreboard(client: "Nashville", post: Bulletin) -> Screen:
+    return screens.scoreboard_screen(await client.runner.read(scoreboards.of_night, post.subject))
+
+
+@bulletin("night reminder")
+async def reminder(client: "Nashville", post: Bulletin) -> Screen | None:
+    board = await client.runner.read(scoreboards.of_night, post.subject)
+    return screens.reminder_screen(board) if board.night.phase == Stage.SIGN_UP else None
+
+
+@bulletin("check-in")
+async def call_to_check_in(client: "Nashville", post: Bulletin) -> Screen | None:
+    board = await client.runner.read(scoreboards.of_night, post.subject)
+    waited_for = any(each.user == post.user and not each.ready for each in board.standings)
+    return (
+        screens.check_in_screen(board)
+        if waited_for and board.night.phase == Stage.CHECK_IN
+        else None
+    )
+
+
+@bulletin("podium")
+async def podium(client: "Nashville", post: Bulletin) -> Screen | None:
+    board = await client.runner.read(scoreboards.of_night, post.subject)
+    return (
+        await client.runner.compute(screens.podium_screen, board) if board.rounds_scored else None
+    )
+
+
+@bulletin("threads")
+async def give_tables_threads(client: "Nashville", post: Bulletin) -> None:
+    """Play has begun already. If Discord refuses a thread, its table just stays private."""
+    night, table_ids = await client.runner.read(night_actions.thread_plan, post.subject)
+    made, channel = [*map(int, (night.threads or "").split())], client.get_channel(night.channel_id)
+    for slot, table_id in enumerate(table_ids):
+        if slot >= len(made) and isinstance(channel, discord.TextChannel):
+            name = f"Game night {night.id} · table {ascii_uppercase[slot]}"
+            made.append(
+                (await channel.create_thread(name=name, type=discord.ChannelType.public_thread)).id
+            )
+        if slot < len(made):
+            await client.runner.transact(
+                night_actions.move_into_thread, night.id, table_id, made[slot]
+            )
+
+
+@bulletin("match")
+async def match_result(client: "Nashville", post: Bulletin) -> Screen:
+    return screens.match_screen(await client.runner.read(scoreboards.of_match, post.subject))
+
+
+@bulletin("queue expired")
+async def queue_expired(client: "Nashville", post: Bulletin) -> Screen:
+    return screens.queue_expired_screen()
+
+
+COMMANDS: list[Any] = [night_group]

@@ -12,7 +12,8 @@ _NAMES = {
 
 
 def invite_link(application_id: int) -> str:
-    needed = discord.Permissions(**dict.fromkeys(_NAMES, True))
+    """Threads are for game nights, which also work without them."""
+    needed = discord.Permissions(create_public_threads=True, **dict.fromkeys(_NAMES, True))
     return discord.utils.oauth_url(application_id, permissions=needed)
 
 

@@ -49,6 +49,14 @@ async def games_and_presets(interaction: Interaction, typed: str) -> list[Choice
     return [*await games(interaction, typed), *_choices(presets, typed)][:MOST_CHOICES]
 
 
+async def programme(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    done, _, last = typed.rpartition(",")
+    lists = (
+        f"{done}, {name}".lstrip(", ") for name in [*GAMES, *PRESETS] if slug(last) in slug(name)
+    )
+    return _choices({each: each for each in lists})
+
+
 async def bots(interaction: Interaction, typed: str) -> list[Choice[str]]:
     done, _, last = typed.rpartition(",")
     done += ", " * bool(done)

@@ -3,19 +3,23 @@
 import csv
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from bot.config import Config
+from bot.screens import standings
 from bot.screens.coach import receipt_text
-from bot.services import history, receipts
+from bot.services import history, receipts, seasons
 from bot.services.audit import faults
 from bot.services.runner import running
 from bot.services.transaction import Tx
 
-EXPORTS = {
+Source = Callable[[Tx, int | None], Iterable[dict[str, Any]]]
+
+EXPORTS: dict[str, tuple[Source, str]] = {
     "hands": (history.export_hands, "id guild table game seat player moves payoff"),
     "balances": (history.export_balances, "guild player balance"),
+    "standings": (seasons.export_standings, standings.COLUMNS),
 }
 
 
@@ -35,7 +39,9 @@ async def export(config: Config, what: str, guild_id: int | None, file_format: s
     source, columns = EXPORTS[what]
 
     def write(tx: Tx) -> None:
-        if file_format == "csv":
+        if (what, file_format) == ("standings", "csv"):
+            sys.stdout.buffer.write(standings.standings_csv(source(tx, guild_id)))
+        elif file_format == "csv":
             writer = csv.DictWriter(sys.stdout, columns.split(), lineterminator="\n")
             writer.writeheader()
             writer.writerows(row for record in source(tx, guild_id) for row in _flatten(record))

@@ -39,6 +39,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 class Exported(StrEnum):
     hands = "hands"
     balances = "balances"
+    standings = "standings"
 
 
 class Format(StrEnum):
@@ -182,7 +183,7 @@ def export(
     file_format: Annotated[Format, typer.Option("--format", help="How.")] = Format.jsonl,
     config: ConfigPath = None,
 ) -> None:
-    """Print finished hands or balances. It works while the bot runs."""
+    """Print finished hands, balances or standings. It works while the bot runs."""
     from bot.cli.books import export
 
     asyncio.run(export(load_config(context, config), what, guild, file_format))

@@ -25,6 +25,14 @@ def help_screen(in_server: bool) -> Screen:
                 ],
             ),
             Section(
+                "Together",
+                [
+                    "`/night start` runs a whole game night, and `/season` a competition.",
+                    "`/number` is the server's daily pick.",
+                    "`/admin` is for moderators, and `/privacy` for your own data.",
+                ],
+            ),
+            Section(
                 "Get better",
                 [
                     "`/learn` has short lessons, and `/play` with `bots` has opponents to exploit.",

@@ -64,7 +64,7 @@ def standings(table: TableView, most: int = 25) -> Section:
     room, lines = words.name_room(len(ranked)), []
     for player, net in ranked[:most]:
         place = 1 + sum(other > net for _, other in ranked)
-        mark = {1: "🥇", 2: "🥈", 3: "🥉"}.get(place, f"`{place}.`")
+        mark = words.rank(place)
         lines.append(f"{mark} {words.player_name(player, room)} · **{words.signed(net)}**")
     if len(ranked) > most:
         lines.append(f"…and {len(ranked) - most:,} more")

@@ -74,5 +74,11 @@ def in_rows(buttons: Iterable[Button], width: int = 3) -> list[list[Button]]:
     return [listed[first : first + width] for first in range(0, len(listed), width)]
 
 
+def link(label: str, *ids: int | None) -> Button:
+    """To a server's channel, or to a message in it."""
+    path = "/".join(str(each) for each in ids if each)
+    return Button(label, f"https://discord.com/channels/{path}", "link")
+
+
 def action(name: str, *arguments: object) -> str:
     return ":".join([name, *map(str, arguments)])

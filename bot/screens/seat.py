@@ -2,7 +2,7 @@
 
 from bot.screens import reveal, words
 from bot.screens import table as public
-from bot.screens.screen import Button, Field, Form, Screen, Section, Tone, action
+from bot.screens.screen import Button, Field, Form, Screen, Section, Tone, action, link
 from bot.services.dealer import MISSES_TO_SIT_OUT
 from bot.services.playing import Turn
 from bot.services.tables import Ending, Phase, Status
@@ -24,7 +24,11 @@ def seat_screen(table: TableView, seat: SeatView, note: str = "") -> Screen:
     # The newest part comes last, beside its buttons, where a phone's screen is.
     section, buttons = _now(table, seat)
     buttons[-1] += public.review_buttons(table.id, seat.last)
-    buttons[-1] += [link_button(table)] if table.is_public else []
+    buttons[-1] += (
+        [link("Table", table.guild_id, table.channel_id, table.message_id)]
+        if table.is_public
+        else []
+    )
     sections = [reveal.reveal(table.terms.game, last)] if last else []
     if seat.sitter.remark and not table.terms.lesson:
         sections.append(Section("The shark says", [seat.sitter.remark]))
@@ -54,12 +58,6 @@ def move_form(turn: Turn, ask: Ask) -> Form:
     return Form(label, action("typed", *turn), [Field("move", label, ask.prompt, required=True)])
 
 
-def link_button(table: TableView) -> Button:
-    ids = (table.guild_id, table.channel_id, table.message_id)
-    path = "/".join(str(each) for each in ids if each)
-    return Button("Table", f"https://discord.com/channels/{path}", "link")
-
-
 def holding(game: AnyGame, hand: HandView) -> list[str]:
     """What a seat is, what it holds, and where the hand stands."""
     held, seat, lines = hand.view.hand, hand.view.seat, []
@@ -79,7 +77,7 @@ def _now(table: TableView, seat: SeatView) -> Part:
     if table.phase == Phase.CLOSED:
         totals = reveal.standings(table).lines
         section = Section("Table closed", [public.ENDINGS[table.ending], *totals])
-        return section, [[public.rematch_button(table)]]
+        return section, [public.what_next(table)]
     if seat.hand and seat.sitter.status != Status.LEFT:
         return _in_hand(table, seat, seat.hand)
     if seat.sitter.status != Status.SEATED:
@@ -92,14 +90,18 @@ def _now(table: TableView, seat: SeatView) -> Part:
         return Section("You are in the lobby", [advice]), [buttons]
     if table.phase == Phase.HAND:
         return Section("You have a seat", ["You will be dealt in next."]), [[leave]]
+    if table.phase == Phase.IDLE:
+        return Section("Paused", ["The next hand comes when the night goes on."]), [[leave]]
     skip = public.skip_button(table)._replace(disabled=seat.sitter.skips_pause)
     return Section("Up next", [f"Next hand {moment(table.due_at or 0)}."]), [[skip, leave]]
 
 
 def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     game, ask = table.terms.game, hand.ask
-    heading = f"Hand {hand.number} of {table.terms.hands}"
+    heading = public.hand_heading(table)
     lines, rules = holding(game, hand), public.rules_button(table)
+    if hand.number <= table.warm_up and hand.step == 0:
+        lines = [*(f"> {line}" for line in game.rules()), "", *lines]
     if seat.sitter.kicked or table.ending:
         lines.append("This is your last hand at this table.")
     deadline = moment(table.due_at or 0)
@@ -110,7 +112,7 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
         ]
     chosen = hand.move or (ask.default if ask.standing else None)
     if chosen is None:
-        lines += [game.pitch] if (hand.number, hand.step) == (1, 0) else []
+        lines += [game.pitch] if (hand.number, hand.step, table.warm_up) == (1, 0, 0) else []
         lines += [ask.prompt, f"Time runs out {deadline}."]
     elif hand.paced:
         lines += [f"✅ You {game.move_text(chosen)}.", ask.prompt]
@@ -155,6 +157,8 @@ def _footer(table: TableView, seat: SeatView) -> str:
     total = f"This table: {words.signed(sum(mine))}"
     if table.practice:
         return f"{total} · Practice: your balance is not touched"
+    if table.contest:
+        return f"{total} · Played with the event's own chips"
     game = table.terms.game
     hands_staked = 1 + -table.hand_number % game.round_hands
     in_play = f", and {game.most_at_stake() * hands_staked:,} in play" if seat.hand else ""

@@ -16,6 +16,8 @@ ENDINGS: dict[str | None, str] = {
     Ending.DESERTED: "Everyone has left.",
     Ending.EXPIRED: "This table closed, since nobody was playing.",
     Ending.REFUNDED: "A moderator ended this table. Any hand in play was refunded.",
+    Ending.FORFEITED: "Too few players are left. Whoever left or sat out places last.",
+    Ending.CALLED_OFF: "This round was called off, and scores nothing.",
     Ending.FAULT: "This table closed after a fault. Any hand in play was refunded.",
 }
 _SITTING_OUT: dict[str, str] = {
@@ -29,6 +31,9 @@ _MOST_ONLOOKERS = 8
 
 
 def title(table: TableView) -> str:
+    if contest := table.contest:
+        event = f"Round {contest.round}" if contest.night_id else "Ranked match"
+        return f"{event} · {table.terms.game.title} · Table {table.id}"
     if table.terms.lesson:
         return f"Lesson · {LESSONS[table.terms.lesson].title}"
     return (
@@ -53,9 +58,17 @@ def table_screen(table: TableView) -> Screen:
         lines=[words.stakes(table.terms.game)],
         sections=[*last, Section(_heading(table), [*_status(table), *_roster(table)])],
         footer=f"Deal commitment {table.commitment}",
-        buttons=[buttons, [join_button(table), leave_button(table), rules_button(table)]],
+        buttons=[
+            buttons,
+            [*[join_button(table)] * (not table.contest), leave_button(table), rules_button(table)],
+        ],
         tone=Tone.ACT if table.phase == Phase.HAND else Tone.CALM,
     )
+
+
+def hand_heading(table: TableView) -> str:
+    unscored = ": a warm-up, not scored" if table.hand_number <= table.warm_up else ""
+    return f"Hand {table.hand_number} of {table.terms.hands}{unscored}"
 
 
 def join_button(table: TableView, label: str = "Join") -> Button:
@@ -82,8 +95,13 @@ def review_buttons(table_id: int, last: HandView | None) -> list[Button]:
     return [Button("Review", action("coach", table_id, last.number))] if last else []
 
 
-def rematch_button(table: TableView) -> Button:
-    return Button("Rematch", action("rematch", table.id), "success")
+def what_next(table: TableView) -> list[Button]:
+    if table.contest is None:
+        return [Button("Rematch", action("rematch", table.id), "success")]
+    again = Button(
+        "Check in for the next round", action("night-join", table.contest.night_id), "success"
+    )
+    return [again] if table.contest.has_next_round else []
 
 
 def settings_form(table_id: int, terms: Terms) -> Form:
@@ -146,14 +164,14 @@ def _summary(table: TableView) -> Screen:
         lines=[ENDINGS[table.ending]],
         sections=[*last, reveal.standings(table)] if table.totals else [],
         footer=f"Deal commitment {table.commitment}\nSecret {table.secret}",
-        buttons=[[rematch_button(table), *review_buttons(table.id, table.last)]],
+        buttons=[[*what_next(table), *review_buttons(table.id, table.last)]],
         tone=Tone.OVER,
     )
 
 
 def _heading(table: TableView) -> str:
     if table.phase == Phase.HAND:
-        return f"Hand {table.hand_number} of {table.terms.hands}"
+        return hand_heading(table)
     return f"Totals after hand {table.hand_number} of {table.terms.hands}"
 
 
@@ -161,6 +179,8 @@ def _status(table: TableView) -> list[str]:
     when = moment(table.due_at or 0)
     if table.phase == Phase.PAUSE:
         return [f"Next hand {when}."]
+    if table.phase == Phase.IDLE and table.held:
+        return ["The night is paused."]
     if table.phase == Phase.IDLE:
         return [f"Everyone is sitting out. The table closes {when} unless someone plays."]
     ending = ["The table ends after this."] if table.ending else []
@@ -181,7 +201,7 @@ def _roster(table: TableView) -> list[str]:
         if hand and seat in hand.moved | hand.waiting:
             mark = "✅" if seat in hand.moved else "⏳"
         name = words.player_name(player, words.name_room(len(players)))
-        if player.member_id == table.host_id:
+        if player.member_id == table.host_id and not table.contest:
             name += " 👑"
         role = table.terms.game.roles[seat] if table.terms.game.roles and table.hand else ""
         remark = _remark(table, sitters[player.member_id]) if player.member_id else ""

@@ -46,6 +46,10 @@ def name_room(players: int) -> int:
     return LONGEST_NAME if players <= 10 else 14
 
 
+def rank(place: int) -> str:
+    return {1: "🥇", 2: "🥈", 3: "🥉"}.get(place, f"`{place:,}.`")
+
+
 def signed(chips: int) -> str:
     return f"{chips:+,}".replace("-", "−") if chips else "0"
 

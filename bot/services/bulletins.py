@@ -67,6 +67,13 @@ def message_of(tx: Tx, kind: str, subject: int) -> int | None:
     return message_id
 
 
+def detach(tx: Tx, kind: str, subject: int) -> int | None:
+    """Has the next redraw posted as a new message. Returns the old one."""
+    old = message_of(tx, kind, subject)
+    tx.run(delete(bulletins).filter_by(kind=kind, subject=subject, member_id=0))
+    return old
+
+
 def mark_shown(tx: Tx, bulletin: Bulletin, message_id: int | None) -> None:
     this = bulletins.c.id == bulletin.id
     if bulletin.member_id:

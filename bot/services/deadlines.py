@@ -2,7 +2,7 @@
 
 from sqlalchemy import select, union, update
 
-from bot.services import dealer, notes, tables
+from bot.services import dealer, nights, notes, tables
 from bot.services.members import TERMINAL_GUILD
 from bot.services.tables import Ending, Phase
 from bot.services.transaction import Tx
@@ -41,6 +41,7 @@ def heartbeat(tx: Tx, just_started: bool) -> None:
     silence = max(0, tx.now - float(last or tx.now))
     if not just_started and silence < OUTAGE_SECONDS:
         return
+    nights.extend_check_ins(tx)
     waiting = select(_TABLES.id).where(
         _TABLES.due_at.is_not(None),
         _TABLES.phase != Phase.PAUSE,

@@ -16,6 +16,7 @@ from engine.opponents import NASH
 
 PAUSE_SECONDS = 4
 IDLE_SECONDS = 600
+HELD_SECONDS = 86_400  # Longer than its night can stay paused.
 LAST_CALL_SECONDS = 10
 LAG_SECONDS = 1  # Added to a paced step, for a press that is still on its way.
 MISSES_TO_SIT_OUT = 2
@@ -27,6 +28,9 @@ def deal(tx: Tx, table: Table) -> None:
         sitter.skips_pause = False
     if _mid_round(table):
         (hand,) = hands.numbered(tx, table.id, table.hand_number + 1)
+    elif table.held:
+        _wait(tx, table, Phase.IDLE, HELD_SECONDS)
+        return
     else:
         _sit_out_the_short(tx, table)
         if not table.seated:
@@ -180,7 +184,7 @@ def _answer_for_others(
             if sitter.status == Status.SEATED and not ask.standing:
                 sitter.misses += 1
                 if sitter.misses >= MISSES_TO_SIT_OUT:
-                    sitter.status = Status.AWAY
+                    sitter.status, sitter.forfeited = Status.AWAY, True
     hands.record(tx, hand, answers)
     return waiting
 
@@ -207,6 +211,8 @@ def _close_if_over(table: Table) -> bool:
         return False
     if table.hand_number >= table.terms.hands:
         close(table, Ending.FINISHED)
+    elif table.contest_id and len(table.seated) < min(2, len(table.sitters)):
+        close(table, table.ending or Ending.FORFEITED)
     elif table.ending or not table.present:
         close(table, table.ending or Ending.DESERTED)
     return table.phase == Phase.CLOSED

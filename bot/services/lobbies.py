@@ -14,6 +14,17 @@ from bot.storage import schema
 HOST_PATIENCE_SECONDS = 120
 
 
+def create(tx: Tx, terms: Terms, **columns: object) -> int:
+    """An empty lobby."""
+    fresh = {
+        **{"phase": Phase.LOBBY, "terms_version": 1, "host_seen_at": tx.now, "held": False},
+        **{"secret": secrets.token_bytes(32), "public_values": ""},
+        **dict.fromkeys(("warm_up", "hand_number", "revision", "shown_revision"), 0),
+    }
+    add = insert(schema.tables).returning(schema.tables.c.id)
+    return int(tx.run(add, {**fresh, **tables.terms_columns(terms), **columns}).scalar_one())
+
+
 def open_table(
     tx: Tx,
     caller: Caller,
@@ -25,27 +36,16 @@ def open_table(
 ) -> int:
     """Opens a lobby with the caller seated. A known secret makes it a practice table."""
     host = member_of(tx, caller, guild_id)
-    table_id: int = tx.run(
-        insert(schema.tables).returning(schema.tables.c.id),
-        {
-            **tables.terms_columns(terms),
-            "guild_id": host.guild_id,
-            "channel_id": channel_id,
-            "is_public": not terms.lesson,
-            "warm_up": 0,
-            "held": False,
-            "host_id": host.id,
-            "host_seen_at": tx.now,
-            "terms_version": 1,
-            "book": None if known_secret else _book(tx, host.guild_id, terms),
-            "secret": known_secret or secrets.token_bytes(32),
-            "public_values": "",
-            "phase": Phase.LOBBY,
-            "hand_number": 0,
-            "revision": 0,
-            "shown_revision": 0,
-        },
-    ).scalar_one()
+    table_id = create(
+        tx,
+        terms,
+        guild_id=host.guild_id,
+        channel_id=channel_id,
+        host_id=host.id,
+        book=None if known_secret else _book(tx, host.guild_id, terms),
+        is_public=not terms.lesson,
+        **({"secret": known_secret} if known_secret else {}),
+    )
     with tables.locked(tx, table_id) as table:
         seating.seat(tx, caller, table)
     return table_id
@@ -102,6 +102,8 @@ def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
     with tables.locked(tx, table_id, caller) as old:
         if old.phase != Phase.CLOSED:
             raise Refusal("This table is still playing.")
+        if old.contest_id or old.terms.lesson:
+            raise Refusal("This table has no rematch. Open your own with `/play`.")
         if old.rematch_id is not None:
             with tables.locked(tx, old.rematch_id) as table:
                 if table.phase != Phase.CLOSED:

@@ -3,6 +3,7 @@
 import asyncio
 from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
+from threading import Lock
 from weakref import WeakValueDictionary
 
 from engine.game import AnyGame
@@ -24,33 +25,36 @@ class Unsolved(Exception):
 class Policies:
     def __init__(self) -> None:
         self._solved: OrderedDict[Key, Policy] = OrderedDict()
+        self._guard = Lock()  # Transactions run on the writer's thread.
         self._solver = ThreadPoolExecutor(1, thread_name_prefix="solver")
         self._turns: WeakValueDictionary[Key | int, asyncio.Lock] = WeakValueDictionary()
 
     def get(self, game: AnyGame, seats: int, wanted_by: int) -> Policy:
         key = (game, seats)
-        if key not in self._solved:
-            raise Unsolved(key, wanted_by)
-        self._solved.move_to_end(key)
-        return self._solved[key]
+        with self._guard:
+            if key not in self._solved:
+                raise Unsolved(key, wanted_by)
+            self._solved.move_to_end(key)
+            return self._solved[key]
 
     async def prepare(self, need: Unsolved) -> None:
         # A person has one place in the solver's queue, so nobody can fill it with odd tables.
         async with self._turn(need.wanted_by), self._turn(need.key):
             if need.key not in self._solved:
                 loop = asyncio.get_running_loop()
-                policy = await loop.run_in_executor(self._solver, solve, *need.key)
-                while (
-                    self._solved and sum(map(_size, [policy, *self._solved.values()])) > MOST_BYTES
-                ):
-                    self._solved.popitem(last=False)
-                self._solved[need.key] = policy
+                self._keep(need.key, await loop.run_in_executor(self._solver, solve, *need.key))
 
     async def solved(self, game: AnyGame, seats: int, wanted_by: int) -> Policy:
         """For use outside a transaction."""
         if (game, seats) not in self._solved:
             await self.prepare(Unsolved((game, seats), wanted_by))
         return self.get(game, seats, wanted_by)
+
+    def _keep(self, key: Key, policy: Policy) -> None:
+        with self._guard:
+            self._solved[key] = policy
+            while len(self._solved) > 1 and sum(map(_size, self._solved.values())) > MOST_BYTES:
+                self._solved.popitem(last=False)
 
     def _turn(self, name: Key | int) -> asyncio.Lock:
         return self._turns.setdefault(name, asyncio.Lock())

@@ -52,6 +52,8 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
         raise Refusal("You were removed from this table. You can open your own with `/play`.")
     if sitter and sitter.status == Status.SEATED:
         raise Refusal("You already have a seat at this table.")
+    if table.contest_id and (sitter is None or sitter.status == Status.LEFT):
+        raise Refusal("Seats at this table were given out by the bot. Wait for the next round.")
     if table.terms.lesson and member.id != table.host_id:
         raise Refusal("That is someone's lesson. Start your own with `/learn`.")
     if len(table.seated) >= table.terms.most_people:
@@ -80,7 +82,7 @@ def leave(tx: Tx, caller: Caller, table_id: int | None = None) -> None:
         sitter = table.sitter_for(caller.user)
         if sitter is None or sitter.status == Status.LEFT:
             raise Refusal("You are not at this table.")
-        sitter.status = Status.LEFT
+        sitter.status, sitter.forfeited = Status.LEFT, True
         keep_lobby_open(tx, table)
         dealer.reconsider(tx, table)
 
@@ -109,7 +111,7 @@ def end(tx: Tx, caller: Caller, table_id: int, refund: bool = False) -> bool:
         if not refund:
             table.ending = Ending.ENDED
             if sitter := table.sitter_for(caller.user):
-                sitter.status = Status.LEFT
+                sitter.status, sitter.forfeited = Status.LEFT, True
             dealer.reconsider(tx, table)
             return table.phase == Phase.CLOSED
         if not _moderates(caller, table):
@@ -150,7 +152,7 @@ def open_tables(tx: Tx, guild_id: int | None) -> list[Row[int, int, str]]:
             query.where(
                 columns.guild_id == guild_id,
                 columns.phase.in_(still_open),
-                columns.lesson.is_(None),
+                columns.is_public,
             )
         )
     )

@@ -38,6 +38,8 @@ class Ending(StrEnum):
     EXPIRED = "expired"
     REFUNDED = "refunded"
     FAULT = "fault"
+    FORFEITED = "forfeited"
+    CALLED_OFF = "called off"
 
 
 @dataclass
@@ -113,7 +115,8 @@ class Table:
         return next((each for each in self.sitters if each.user == user), None)
 
     def is_hosted_by(self, user: str) -> bool:
-        return any(each.user == user and each.member_id == self.host_id for each in self.present)
+        hosts = [] if self.contest_id else self.present  # Nobody may kick a rival from a contest.
+        return any(each.user == user and each.member_id == self.host_id for each in hosts)
 
 
 _TERMS = ("game", "options", "seats", "hands", "timer", "bots", "lesson")

@@ -4,6 +4,7 @@ Screens are drawn from these alone, so a secret can leave only through its owner
 """
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
@@ -15,6 +16,7 @@ from bot.services.tables import Phase, Sitter, Table
 from bot.services.terms import Terms
 from bot.services.transaction import Refusal, Tx
 from bot.storage import schema
+from bot.storage.schema.contests import contests, nights
 from engine.chance import commitment
 from engine.game import AnyGame, Ask, Move, Result, Step, View
 
@@ -37,6 +39,17 @@ class HandView:
     move: Move | None = None
 
 
+class Contest(NamedTuple):
+    night_id: int | None
+    round: int
+    rounds: str | None
+    """The night's programme."""
+
+    @property
+    def has_next_round(self) -> bool:
+        return self.round <= (self.rounds or "").count(",")
+
+
 @dataclass(frozen=True)
 class TableView:
     id: int
@@ -46,6 +59,9 @@ class TableView:
     message_id: int | None
     is_public: bool
     """Whether it has a message in its channel."""
+    contest: Contest | None
+    warm_up: int
+    held: bool
     terms: Terms
     terms_version: int
     practice: bool
@@ -93,9 +109,16 @@ _TOTALS = (
     select(*_WHO, func.sum(_SEAT.payoff))
     .select_from(schema.hands.join(schema.hand_seats).outerjoin(schema.members))
     .where(schema.hands.c.table_id == bindparam("table"))
-    .where(schema.hands.c.status == HandStatus.SETTLED)
+    .where(
+        schema.hands.c.status == HandStatus.SETTLED, schema.hands.c.number > bindparam("warm_up")
+    )
     .group_by(*_WHO)
     .order_by(*_WHO)
+)
+_CONTEST = (
+    select(contests.c.night_id, contests.c.round, nights.c.programme)
+    .outerjoin(nights)
+    .where(contests.c.id == bindparam("id"))
 )
 _GUILD_NAME = select(schema.guilds.c.name).where(schema.guilds.c.id == bindparam("guild"))
 
@@ -170,7 +193,7 @@ def _table_view(
     tx: Tx, table: Table, placed: dict[Place, Message], hand: HandView | None, last: HandView | None
 ) -> TableView:
     message = placed.get(Place(table.id))
-    totals = tx.run(_TOTALS, {"table": table.id})
+    totals = tx.run(_TOTALS, {"table": table.id, "warm_up": table.warm_up})
     return TableView(
         id=table.id,
         guild_id=table.guild_id,
@@ -178,6 +201,11 @@ def _table_view(
         channel_id=table.channel_id,
         message_id=message.message_id if message else None,
         is_public=table.is_public,
+        contest=Contest(*tx.run(_CONTEST, {"id": table.contest_id}).one())
+        if table.contest_id
+        else None,
+        warm_up=table.warm_up,
+        held=table.held,
         terms=table.terms,
         terms_version=table.terms_version,
         practice=table.book is None,

@@ -1,17 +1,17 @@
 """Opens the database, and runs plain functions of a connection as transactions."""
 
-import asyncio
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlalchemy import URL, Connection, Table, event
+from sqlalchemy import URL, Connection, Table, create_engine, event
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.storage.migrate import upgrade
+from bot.storage.writer import Writer
 from engine.reading import BadInput
 
 T = TypeVar("T")
@@ -36,12 +36,15 @@ class Database:
         self.url = read_url(url)
         self.path = Path(self.url.database or "")
         # Parameters include tables' secrets and interaction tokens, so errors must not show them.
-        self._engine = create_async_engine(
-            self.url, hide_parameters=True, connect_args={"timeout": BUSY_SECONDS}
-        )
-        event.listen(self._engine.sync_engine, "connect", _prepare_sqlite)
-        # SQLite has one writer. Queueing here is fair, where its own busy handler only polls.
-        self._turn_to_write = asyncio.Lock()
+        options: dict[str, Any] = {
+            "hide_parameters": True,
+            "connect_args": {"timeout": BUSY_SECONDS},
+        }
+        self._readers = create_async_engine(self.url, **options)
+        writing = create_engine(self.url.set(drivername="sqlite"), **options)
+        for engine in (self._readers.sync_engine, writing):
+            event.listen(engine, "connect", _prepare_sqlite)
+        self._writer = Writer(writing)
 
     async def open(self) -> None:
         """Creates or migrates the database."""
@@ -59,20 +62,17 @@ class Database:
             ) from None
 
     async def close(self) -> None:
-        await self._engine.dispose()
+        await self._readers.dispose()
+        await self._writer.close()
 
     async def write(self, work: Callable[[Connection], T]) -> T:
         """Returns once the work is durable. An exception undoes all of it."""
-        async with self._turn_to_write:
-            return await self._run("BEGIN IMMEDIATE", work)
+        return await self._writer.run(work)
 
     async def read(self, work: Callable[[Connection], T]) -> T:
         """The work sees one moment of the database, and holds up no writer."""
-        return await self._run("BEGIN", work)
-
-    async def _run(self, begin: str, work: Callable[[Connection], T]) -> T:
-        async with self._engine.begin() as connection:
-            await connection.exec_driver_sql(begin)
+        async with self._readers.begin() as connection:
+            await connection.exec_driver_sql("BEGIN")
             return await connection.run_sync(work)
 
 

@@ -25,6 +25,11 @@ _LISTED: tuple[type[AnyGame], ...] = (
 GAMES = {rules.key: rules for rules in _LISTED}
 PRESETS = {name: rules for rules in _LISTED for name in rules.presets}
 DEFAULT_GAME = SealedPoker.key
+# The simplest first, and no two alike in a row.
+NIGHT_PROGRAMME = [
+    rules.key
+    for rules in (SmallestNumber, SealedPoker, Blinds, UniqueBid, Duel, Clairvoyant, Clock)
+]
 
 
 def make_game(name: str, given: str | Mapping[str, object] = "") -> AnyGame:

@@ -22,6 +22,7 @@ class SealedBets(Game[Deal]):
 
     seat_range = range(2, 11)
     default_seats = 4
+    crowd_seats = 5
     unit_name = "ante"
 
     def __post_init__(self) -> None:

@@ -21,7 +21,9 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("accounts", schema=None) as batch_op:
         batch_op.create_index(
-            batch_op.f("ix_accounts_book_kind_balance"), ["book", "kind", "balance"], unique=False
+            batch_op.f("ix_accounts_book_kind_balance_owner"),
+            ["book", "kind", "balance", "owner"],
+            unique=False,
         )
 
     op.create_table(
@@ -107,6 +109,30 @@ def upgrade() -> None:
         )
 
     op.create_table(
+        "departures",
+        sa.Column("guild_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("removed_at", sa.Double(), nullable=False),
+        sa.Column("due_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_departures_guild_id")),
+        sa.PrimaryKeyConstraint("guild_id", name=op.f("pk_departures")),
+    )
+    with op.batch_alter_table("departures", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_departures_due_at"), ["due_at"], unique=False)
+
+    op.create_table(
+        "erasures",
+        sa.Column(
+            "person_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["person_id"], ["people.id"], name=op.f("fk_erasures_person_id")),
+        sa.PrimaryKeyConstraint("person_id", name=op.f("pk_erasures")),
+        sa.UniqueConstraint("digest", name=op.f("uq_erasures_digest")),
+    )
+    op.create_table(
         "lessons",
         sa.Column(
             "person_id",
@@ -138,6 +164,187 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_members")),
         sa.UniqueConstraint("person_id", "guild_id", name=op.f("uq_members_person_id_guild_id")),
     )
+    op.create_table(
+        "number_rounds",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("day", sa.Integer(), nullable=False),
+        sa.Column("closes_at", sa.Double(), nullable=False),
+        sa.Column("counts", sa.Text(), nullable=True),
+        sa.Column("prize", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["guild_id"], ["guilds.id"], name=op.f("fk_number_rounds_guild_id")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_number_rounds")),
+        sa.UniqueConstraint("guild_id", "day", name=op.f("uq_number_rounds_guild_id_day")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("number_rounds", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_number_rounds_closes_at"),
+            ["closes_at"],
+            unique=False,
+            sqlite_where=sa.text("counts IS NULL"),
+            postgresql_where=sa.text("counts IS NULL"),
+        )
+
+    op.create_table(
+        "past_zones",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("timezone", sa.Text(), nullable=False),
+        sa.Column("until", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_past_zones_guild_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_past_zones")),
+    )
+    op.create_table(
+        "seasons",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("length", sa.Text(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("role_id", sa.BigInteger(), nullable=True),
+        sa.Column("starts_at", sa.Double(), nullable=False),
+        sa.Column("ends_at", sa.Double(), nullable=False),
+        sa.Column("closed_at", sa.Double(), nullable=True),
+        sa.Column("most_matches", sa.Integer(), nullable=False),
+        sa.Column("least_matches", sa.Integer(), nullable=False),
+        sa.Column("most_meetings", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_seasons_guild_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_seasons")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("seasons", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_seasons_guild_id_number"), ["guild_id", "number"], unique=True
+        )
+        batch_op.create_index(
+            "ix_seasons_open",
+            ["ends_at"],
+            unique=False,
+            sqlite_where=sa.text("closed_at IS NULL"),
+            postgresql_where=sa.text("closed_at IS NULL"),
+        )
+
+    op.create_table(
+        "settings",
+        sa.Column("guild_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("starting", sa.BigInteger(), nullable=True),
+        sa.Column("daily", sa.BigInteger(), nullable=True),
+        sa.Column("stake_limit", sa.BigInteger(), nullable=True),
+        sa.Column("timezone", sa.Text(), nullable=True),
+        sa.Column("channels", sa.Text(), nullable=True),
+        sa.Column("role_id", sa.BigInteger(), nullable=True),
+        sa.Column("account_days", sa.Integer(), nullable=True),
+        sa.Column("member_days", sa.Integer(), nullable=True),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_settings_guild_id")),
+        sa.PrimaryKeyConstraint("guild_id", name=op.f("pk_settings")),
+    )
+    op.create_table(
+        "audit_log",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("host_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("member_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("deed", sa.Text(), nullable=False),
+        sa.Column("detail", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("made_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_audit_log_guild_id")),
+        sa.ForeignKeyConstraint(["host_id"], ["members.id"], name=op.f("fk_audit_log_host_id")),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_audit_log_member_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_audit_log")),
+    )
+    with op.batch_alter_table("audit_log", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_audit_log_guild_id_id"), ["guild_id", "id"], unique=False
+        )
+        batch_op.create_index(batch_op.f("ix_audit_log_host_id"), ["host_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_audit_log_member_id"), ["member_id"], unique=False)
+
+    op.create_table(
+        "bars",
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_bars_member_id")),
+        sa.PrimaryKeyConstraint("member_id", name=op.f("pk_bars")),
+    )
+    op.create_table(
+        "champions",
+        sa.Column("role_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_champions_member_id")),
+        sa.PrimaryKeyConstraint("role_id", "member_id", name=op.f("pk_champions")),
+    )
+    op.create_table(
+        "claims",
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("day_ends_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_claims_member_id")),
+        sa.PrimaryKeyConstraint("member_id", name=op.f("pk_claims")),
+    )
+    op.create_table(
+        "matches",
+        sa.Column(
+            "id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=True,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column(
+            "contest_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False
+        ),
+        sa.Column("season_id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=True),
+        sa.Column("game", sa.Text(), nullable=False),
+        sa.Column("ended_at", sa.Double(), nullable=False),
+        sa.Column("voided", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_matches_guild_id")),
+        sa.ForeignKeyConstraint(["season_id"], ["seasons.id"], name=op.f("fk_matches_season_id")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_matches")),
+        sqlite_autoincrement=True,
+    )
+    with op.batch_alter_table("matches", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_matches_contest_id"), ["contest_id"], unique=True)
+        batch_op.create_index(
+            batch_op.f("ix_matches_guild_id_game_id"), ["guild_id", "game", "id"], unique=False
+        )
+
     op.create_table(
         "nights",
         sa.Column(
@@ -172,7 +379,55 @@ def upgrade() -> None:
             postgresql_where=sa.text("due_at IS NOT NULL"),
         )
         batch_op.create_index(batch_op.f("ix_nights_guild_id"), ["guild_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_nights_host_id"), ["host_id"], unique=False)
 
+    op.create_table(
+        "number_picks",
+        sa.Column(
+            "round_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("channel_id", sa.BigInteger(), nullable=False),
+        sa.Column("streak", sa.Integer(), nullable=False),
+        sa.Column("best_streak", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["member_id"], ["members.id"], name=op.f("fk_number_picks_member_id")
+        ),
+        sa.ForeignKeyConstraint(
+            ["round_id"], ["number_rounds.id"], name=op.f("fk_number_picks_round_id")
+        ),
+        sa.PrimaryKeyConstraint("round_id", "member_id", name=op.f("pk_number_picks")),
+    )
+    with op.batch_alter_table("number_picks", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_number_picks_member_id_round_id"),
+            ["member_id", "round_id"],
+            unique=False,
+        )
+
+    op.create_table(
+        "passes",
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("guild_id", sa.BigInteger(), nullable=False),
+        sa.Column("passed_at", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["guild_id"], ["guilds.id"], name=op.f("fk_passes_guild_id")),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_passes_member_id")),
+        sa.PrimaryKeyConstraint("member_id", name=op.f("pk_passes")),
+    )
     op.create_table(
         "queue",
         sa.Column(
@@ -191,6 +446,65 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_queue_member_id")),
         sa.PrimaryKeyConstraint("member_id", name=op.f("pk_queue")),
     )
+    op.create_table(
+        "ratings",
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("game", sa.Text(), autoincrement=False, nullable=False),
+        sa.Column("mu", sa.Double(), nullable=False),
+        sa.Column("sigma", sa.Double(), nullable=False),
+        sa.Column("played", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_ratings_member_id")),
+        sa.PrimaryKeyConstraint("member_id", "game", name=op.f("pk_ratings")),
+    )
+    op.create_table(
+        "standing_bands",
+        sa.Column(
+            "season_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("band", sa.Integer(), autoincrement=False, nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["season_id"], ["seasons.id"], name=op.f("fk_standing_bands_season_id")
+        ),
+        sa.PrimaryKeyConstraint("season_id", "band", name=op.f("pk_standing_bands")),
+    )
+    op.create_table(
+        "standings",
+        sa.Column(
+            "season_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("played", sa.Integer(), nullable=False),
+        sa.Column("counted", sa.Integer(), nullable=False),
+        sa.Column("mean", sa.Double(), nullable=False),
+        sa.Column("merit", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_standings_member_id")),
+        sa.ForeignKeyConstraint(["season_id"], ["seasons.id"], name=op.f("fk_standings_season_id")),
+        sa.PrimaryKeyConstraint("season_id", "member_id", name=op.f("pk_standings")),
+    )
+    with op.batch_alter_table("standings", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_standings_season_id_merit_member_id"),
+            ["season_id", "merit", "member_id"],
+            unique=False,
+        )
+
     op.create_table(
         "totals",
         sa.Column(
@@ -270,6 +584,39 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("night_id", "member_id", name=op.f("pk_night_players")),
     )
+    with op.batch_alter_table("night_players", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_night_players_member_id"), ["member_id"], unique=False)
+
+    op.create_table(
+        "results",
+        sa.Column(
+            "match_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column(
+            "member_id",
+            sa.BigInteger().with_variant(sa.Integer(), "sqlite"),
+            autoincrement=False,
+            nullable=False,
+        ),
+        sa.Column("table_number", sa.Integer(), nullable=False),
+        sa.Column("rivals", sa.Integer(), nullable=False),
+        sa.Column("net", sa.BigInteger(), nullable=True),
+        sa.Column("points", sa.Double(), nullable=False),
+        sa.Column("counted", sa.Boolean(), nullable=False),
+        sa.Column("mu", sa.Double(), nullable=False),
+        sa.Column("sigma", sa.Double(), nullable=False),
+        sa.ForeignKeyConstraint(["match_id"], ["matches.id"], name=op.f("fk_results_match_id")),
+        sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_results_member_id")),
+        sa.PrimaryKeyConstraint("match_id", "member_id", name=op.f("pk_results")),
+    )
+    with op.batch_alter_table("results", schema=None) as batch_op:
+        batch_op.create_index(
+            batch_op.f("ix_results_member_id_match_id"), ["member_id", "match_id"], unique=False
+        )
+
     op.create_table(
         "placings",
         sa.Column(
@@ -292,6 +639,9 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["member_id"], ["members.id"], name=op.f("fk_placings_member_id")),
         sa.PrimaryKeyConstraint("contest_id", "member_id", name=op.f("pk_placings")),
     )
+    with op.batch_alter_table("placings", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_placings_member_id"), ["member_id"], unique=False)
+
     op.create_table(
         "tables",
         sa.Column(
@@ -358,6 +708,7 @@ def upgrade() -> None:
         batch_op.create_index(
             batch_op.f("ix_tables_guild_id_phase"), ["guild_id", "phase"], unique=False
         )
+        batch_op.create_index(batch_op.f("ix_tables_host_id"), ["host_id"], unique=False)
         batch_op.create_index(
             "ix_tables_lagging",
             ["id"],
@@ -456,6 +807,7 @@ def upgrade() -> None:
             sqlite_where=sa.text("status != 'left'"),
             postgresql_where=sa.text("status != 'left'"),
         )
+        batch_op.create_index(batch_op.f("ix_sitters_person_id"), ["person_id"], unique=False)
 
     op.create_table(
         "hand_seats",

@@ -1,3 +1,4 @@
+import asyncio
 import sqlite3
 
 import pytest
@@ -5,6 +6,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine
 
+from bot.services import notes
 from bot.services.runner import running
 from bot.storage.schema import metadata
 from engine.reading import BadInput
@@ -40,3 +42,14 @@ async def test_a_database_from_a_newer_version_is_refused(club, config):
     with pytest.raises(BadInput, match="newer Nashville"):
         async with running(config):
             pass
+
+
+async def test_a_failure_among_writes_committed_together_undoes_only_itself(club):
+    def note(tx, number):
+        notes.put(tx, f"note {number}", "kept")
+        if number % 3 == 0:
+            raise BadInput("no")
+
+    outcomes = await asyncio.gather(*(club.do(note, n) for n in range(40)), return_exceptions=True)
+    kept = [await club.read(notes.get, f"note {n}") == "kept" for n in range(40)]
+    assert kept == [each is None for each in outcomes] == [n % 3 != 0 for n in range(40)]

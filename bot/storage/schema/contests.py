@@ -22,6 +22,7 @@ nights = Table(
     Column("due_at", Double),
     Index(None, "due_at", **where("due_at IS NOT NULL")),
     Index(None, "guild_id"),
+    Index(None, "host_id"),
     sqlite_autoincrement=True,
 )
 
@@ -33,6 +34,7 @@ night_players = Table(
     required("position", Integer),
     required("present", Boolean),
     required("ready", Boolean),
+    Index(None, "member_id"),
 )
 
 # A night's round, or a queued match: tables on equal chips, scored together.
@@ -58,6 +60,7 @@ placings = Table(
     key("member_id", Id, ForeignKey("members.id")),
     Column("net", BigInteger),
     required("points", Double),
+    Index(None, "member_id"),
 )
 
 queue = Table(

@@ -1,0 +1,198 @@
+"""A game night's scoreboard and calls, and the season queue's messages."""
+
+from bot.screens import charts, words
+from bot.screens.screen import Button, Screen, Section, Tone, action, link
+from bot.services.match_queue import HANDS, WAIT_SECONDS, Ticket
+from bot.services.nights import Stage
+from bot.services.scoreboards import MatchResult, Scoreboard, Standing
+from bot.services.transaction import moment
+from engine.games import GAMES
+
+MOST_SHOWN = 20
+SCORING = (
+    "Each round gives 0 to 100 points, by your place in net chips. "
+    "Ties go to more rounds won, then to the better latest round."
+)
+ORDERS = {
+    "start": "The first check-in is open.",
+    "pause": "Paused. Tables stop after the hand in play.",
+    "resume": "The night goes on.",
+    "skip": "That round is skipped, and scores nothing.",
+    "cancel": "The night is cancelled.",
+}
+
+
+def title(board: Scoreboard) -> str:
+    return f"{'Ranked game' if board.night.ranked else 'Game'} night {board.night.id}"
+
+
+def scoreboard_screen(board: Scoreboard) -> Screen:
+    night = board.night
+    programme = " → ".join(
+        f"**{game.title}**" if number == night.round and not night.is_over else game.title
+        for number, game in enumerate(night.games, 1)
+    )
+    return Screen(
+        title=title(board),
+        lines=[f"Hosted by {words.plain(board.host_name)}", programme],
+        sections=[_now(board), _standings(board)],
+        footer=SCORING,
+        buttons=[] if night.is_over else _buttons(board),
+        tone=Tone.OVER if night.is_over else Tone.CALM,
+    )
+
+
+def own_screen(board: Scoreboard, user: str) -> Screen:
+    """Where one player stands, when they have no table to show."""
+    mine = next((each for each in board.standings if each.user == user), None)
+    if mine is None or not mine.present:
+        state = "You are not playing. Press **Join** on the scoreboard to be in the next round."
+    elif mine.ready:
+        state = (
+            "✅ You are checked in. Your hand comes by DM, or press **My seat** once play starts."
+        )
+    elif board.night.phase == Stage.SIGN_UP:
+        state = "You are signed up, and will get a reminder ten minutes before."
+    else:
+        state = "Press **Check in** to be in the next round."
+    lines = [state, *([_line(board, mine)] if mine and board.rounds_scored else [])]
+    buttons = [] if board.night.is_over else [_join(board, "Check in"), _my_seat(board)]
+    return Screen(title(board), lines, [_now(board)], buttons=[[*buttons, _link(board)]])
+
+
+def reminder_screen(board: Scoreboard) -> Screen:
+    starts = moment(board.night.starts_at)
+    note = f"{title(board)} in {words.plain(board.guild_name)} starts {starts}."
+    return Screen(note=note, buttons=[[_join(board, "Check in"), _link(board)]])
+
+
+def check_in_screen(board: Scoreboard) -> Screen:
+    return Screen(
+        title=title(board),
+        lines=[words.plain(board.guild_name)],
+        sections=[_now(board)],
+        buttons=[[_join(board, "Check in"), _link(board)]],
+        tone=Tone.ACT,
+    )
+
+
+def podium_screen(board: Scoreboard) -> Screen:
+    """Draws a chart, so it belongs off the event loop."""
+    top = [each for each in board.standings if each.place <= 3][:5]
+    winners = ", ".join(f"**{words.plain(each.name)}**" for each in top if each.place == 1)
+    places = [(each.place, each.name, f"{each.points:,.0f} points") for each in top]
+    return Screen(
+        title=f"{title(board)} is over",
+        lines=[f"🏆 {winners}, after {words.counted(board.rounds_scored, 'round')}."],
+        picture=charts.podium_chart(title(board), places),
+        buttons=[[_link(board)]],
+        tone=Tone.GOOD,
+    )
+
+
+def ticket_screen(ticket: Ticket) -> Screen:
+    return Screen(
+        title=f"In the queue for {GAMES[ticket.game].title}",
+        lines=[
+            f"A match is {HANDS} hands on equal chips, not your own. Leaving places last.",
+            "It starts by itself, and takes you from any other table. Your hand comes by DM; "
+            "without DMs, press **My seat**.",
+            f"If nobody comes, the wait ends {moment(ticket.expires_at)}.",
+        ],
+        buttons=[
+            [
+                Button("My seat", "seat", "primary"),
+                Button("Leave the queue", action("unqueue", ticket.guild_id)),
+            ]
+        ],
+    )
+
+
+def queue_expired_screen() -> Screen:
+    waited = words.duration(WAIT_SECONDS)
+    return Screen(
+        note=f"No match came of your wait, which lasts {waited}. Try `/season queue` again."
+    )
+
+
+def match_screen(match: MatchResult) -> Screen:
+    return Screen(
+        title=f"Ranked match {match.id} · {GAMES[match.game].title}",
+        lines=[
+            f"{words.plain(name)} · {'left' if net is None else words.signed(net)} · "
+            f"**{points:.0f}** points"
+            for name, net, points in match.lines
+        ],
+    )
+
+
+def _now(board: Scoreboard) -> Section:
+    night = board.night
+    if night.is_over:
+        return Section(
+            "Cancelled" if night.phase == Stage.CANCELLED else "Over", ["Thanks for playing."]
+        )
+    if night.phase == Stage.SIGN_UP:
+        starts = (
+            f"Starts {moment(night.starts_at, 'F')} ({moment(night.starts_at)}), "
+            "or when the host presses **Start**."
+        )
+        return Section(
+            "Sign-up", [starts, "If you join, I will DM you, unless `/settings` says not."]
+        )
+    game = night.games[night.round - 1]
+    if night.paused:
+        state = "⏸️ Paused until the host resumes. A round needs two players checked in."
+    elif night.phase == Stage.CHECK_IN:
+        state = f"Press **Check in** to play. Seats are given out {moment(night.due_at or 0)}."
+    else:
+        state = f"{board.tables_playing} of {words.counted(board.tables, 'table')} still playing."
+    rules = [f"{number}. {line}" for number, line in enumerate(game.rules(), 1)]
+    return Section(f"Round {night.round} of {len(night.games)}: {game.title}", [*rules, "", state])
+
+
+def _standings(board: Scoreboard) -> Section:
+    lines = [_line(board, each) for each in board.standings[:MOST_SHOWN]]
+    if more := len(board.standings) - len(lines):
+        lines.append(f"…and {more:,} more. **My seat** shows your place between rounds.")
+    return Section(
+        words.counted(len(board.standings), "player").capitalize(), lines or ["Nobody yet."]
+    )
+
+
+def _line(board: Scoreboard, each: Standing) -> str:
+    checking_in = board.night.phase == Stage.CHECK_IN
+    parts = (
+        f"{words.rank(each.place) if board.rounds_scored else '▫️'} {words.plain(each.name, 20)}",
+        f"**{each.points:,.0f}**" if board.rounds_scored else "",
+        "" if each.net is None else f"{words.signed(each.net)} this round",
+        "left" if not each.present else ("✅" if each.ready else "⏳") * checking_in,
+    )
+    return " · ".join(filter(None, parts))
+
+
+def _buttons(board: Scoreboard) -> list[list[Button]]:
+    night = board.night
+    joining = _join(board, "Check in" if night.phase == Stage.CHECK_IN else "Join")
+    leaving = Button("Leave", action("night-leave", night.id))
+    if night.phase == Stage.SIGN_UP:
+        return [
+            [joining, leaving, Button("Start", action("night-order", night.id, "start"), "primary")]
+        ]
+    order = "resume" if night.paused else "pause"
+    return [
+        [joining, _my_seat(board), leaving],
+        [Button(order.capitalize(), action("night-order", night.id, order))],
+    ]
+
+
+def _join(board: Scoreboard, label: str) -> Button:
+    return Button(label, action("night-join", board.night.id), "success")
+
+
+def _my_seat(board: Scoreboard) -> Button:
+    return Button("My seat", action("night-seat", board.night.id), "primary")
+
+
+def _link(board: Scoreboard) -> Button:
+    return link("Scoreboard", board.night.guild_id, board.night.channel_id, board.message_id)

@@ -1,0 +1,222 @@
+"""Seasons: their announcements, standings and archive, and a member's own matches."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from bot.screens import charts, words
+from bot.screens.screen import Button, Screen, Section, Tone, action
+from bot.services.ratings import Skill
+from bot.services.season_boards import Archive, MatchList, PastMatch, Profile, SeasonBoard
+from bot.services.season_calendar import Season
+from bot.services.standings import Standing
+from bot.services.transaction import moment
+from engine.games import GAMES
+
+COLUMNS = "guild season starts ends final rank player name points counted played"
+TIE_BREAK = "Ties go to more counted matches, then to whoever got there first."
+HOW_TO_PLAY = "Play with `/season queue`, or at a ranked game night."
+MOST_ON_PODIUM = 5
+
+# What a spreadsheet would run, or turn into a number, a date or a truth value.
+_NOT_TEXT = re.compile(
+    r"[\W\d_]|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.I
+)
+
+
+def opening_screen(board: SeasonBoard | None) -> Screen:
+    if board is None:
+        return Screen(note="This season was called off before it began.")
+    season = board.season
+    lines = [_dates(season), HOW_TO_PLAY, _rules(season), TIE_BREAK]
+    if season.role_id:
+        lines.append(f"The champion gets <@&{season.role_id}>.")
+    if season.rolls_on:
+        lines.append(f"It is {season.length}: the next one starts by itself.")
+    return Screen(title=f"Season {season.number}", lines=lines, buttons=_to_standings(season))
+
+
+def closing_screen(board: SeasonBoard) -> Screen:
+    """Draws a picture, so it is too slow for the event loop."""
+    season = board.season
+    screen = Screen(title=f"Season {season.number} is over", lines=[_dates(season)], tone=Tone.OVER)
+    if not board.entries:
+        needed = _matches(season.rules.least_matches)
+        return replace(screen, lines=[*screen.lines, f"Nobody had the {needed} to be ranked."])
+    podium = [
+        (each.place, words.bare(each.name), f"{each.mean:.2f}")
+        for each in board.entries[:MOST_ON_PODIUM]
+        if each.place and each.place <= 3
+    ]
+    winners = [each for each in board.entries if each.place == 1]
+    return replace(
+        screen,
+        lines=[f"🏆 **{_names(winners)}** won, of {board.ranked:,} ranked.", *screen.lines],
+        sections=[Section("Final standings", [*map(_line, board.entries)])],
+        footer=TIE_BREAK,
+        buttons=_to_standings(season),
+        tone=Tone.GOOD,
+        picture=charts.podium_chart(f"Season {season.number}", podium),
+    )
+
+
+def started(season: Season) -> str:
+    return f"Season {season.number} is set, and I am announcing it here. {_dates(season)}"
+
+
+def confirm_end_screen(season: Season) -> Screen:
+    return Screen(
+        note=f"End season {season.number} now? Its standings become final, and no other season "
+        "starts until a moderator starts one.",
+        buttons=[[Button("End the season", action("season-end", season.id), "danger")]],
+    )
+
+
+ENDED = Screen(note="The season has ended.")
+
+
+def role_trouble_screen(role_id: int, *, deleted: bool) -> Screen:
+    if deleted:
+        return Screen(note="The champion's role has been deleted, so I could not give it.")
+    return Screen(
+        note=f"I could not pass <@&{role_id}> to the champion. I need Manage Roles, and my own "
+        "role must be above it. A moderator can give it by hand this time."
+    )
+
+
+def standings_screen(board: SeasonBoard) -> Screen:
+    season = board.season
+    heading = "Standings" if season.closed_at is None else "Final standings"
+    return Screen(
+        title=f"Season {season.number}",
+        lines=[_dates(season), _rules(season)],
+        sections=[
+            Section(heading, [*map(_line, board.entries)] or ["Nobody is ranked."]),
+            Section("Your rank", [_own_line(season, board.mine)]),
+        ],
+        footer=f"Page {board.page + 1:,} of {board.pages:,} · {TIE_BREAK}",
+        buttons=_paging(
+            action("season-page", season.number), board.page, board.page + 1 < board.pages
+        ),
+    )
+
+
+def profile_screen(profile: Profile) -> Screen:
+    season, sections = profile.season, []
+    if season:
+        sections.append(Section(f"Season {season.number}", [_own_line(season, profile.standing)]))
+    skills = [*map(_skill, profile.skills)] or ["None until your first ranked match."]
+    return Screen(
+        title="Your ranked play",
+        sections=[*sections, Section("Skill ratings", skills)],
+        footer="Ratings start at 25 and carry over. They do not decide a season.",
+        buttons=[[Button("My matches", action("season-matches", 0))]],
+    )
+
+
+def matches_screen(found: MatchList) -> Screen:
+    return Screen(
+        title="Your ranked matches",
+        lines=[*map(_match, found.matches)] or [f"None yet. {HOW_TO_PLAY}"],
+        footer="A match does not count once you have your fill, or after too many with one rival.",
+        buttons=_paging("season-matches", found.page, found.more),
+    )
+
+
+def archive_screen(archive: Archive) -> Screen:
+    lines = [
+        f"**Season {season.number}** · ended {moment(season.ends_at, 'd')} · "
+        + (f"🏆 {_names(winners)}" if winners else "no champion")
+        for season, winners in archive.seasons
+    ]
+    return Screen(
+        title="Past seasons",
+        lines=lines or ["No season has ended yet."],
+        footer="Give a season's number to /season standings for its whole table.",
+        buttons=_paging("season-archive", archive.page, archive.more),
+    )
+
+
+def standings_csv(rows: Iterable[Mapping[str, Any]]) -> bytes:
+    """For a spreadsheet. An apostrophe marks text that it would otherwise run, round or convert."""
+    out = io.StringIO()
+    writer = csv.DictWriter(out, COLUMNS.split(), lineterminator="\r\n")
+    writer.writeheader()
+    for row in rows:
+        name = words.bare(row["name"], longest=100)
+        cells = {"name": f"'{name}" if _NOT_TEXT.match(name) else name}
+        # Spreadsheets shorten any number of more than 11 digits.
+        cells |= {id: f"'{row[id]}" for id in ("guild", "player") if len(row[id] or "") > 11}
+        writer.writerow({**row, **cells})
+    return out.getvalue().encode("utf-8-sig")
+
+
+def _dates(season: Season) -> str:
+    return f"From {moment(season.starts_at, 'f')} to {moment(season.ends_at, 'f')}."
+
+
+def _rules(season: Season) -> str:
+    most, least, meetings = season.rules
+    return (
+        f"Ranked by mean points (0 for last, 100 for first) over your first {_matches(most)}. "
+        f"You need {least}, and at most {meetings} can be against the same person."
+    )
+
+
+def _matches(number: int) -> str:
+    return "1 match" if number == 1 else f"{number:,} matches"
+
+
+def _names(winners: list[Standing]) -> str:
+    named = " and ".join(words.plain(each.name) for each in winners[:3])
+    return f"{named} and others" if len(winners) > 3 else named
+
+
+def _line(each: Standing) -> str:
+    name = words.plain(each.name, 24)
+    return f"{words.rank(each.place or 0)} {name} · **{each.mean:.2f}** in {_matches(each.counted)}"
+
+
+def _own_line(season: Season, mine: Standing | None) -> str:
+    if mine and mine.place:
+        extra = mine.played - mine.counted
+        return _line(mine) + (f" ({extra:,} more did not count)" if extra else "")
+    so_far = f"{mine.counted if mine else 0} of the {_matches(season.rules.least_matches)} needed"
+    return f"Unranked, with {so_far}." + (f" {HOW_TO_PLAY}" if season.closed_at is None else "")
+
+
+def _skill(skill: Skill) -> str:
+    rating = skill.rating
+    return (
+        f"{GAMES[skill.game].title} · **{rating.mu:.1f}** ± {rating.sigma:.1f} in "
+        f"{_matches(skill.played)}" + " (provisional)" * rating.provisional
+    )
+
+
+def _match(match: PastMatch) -> str:
+    if match.voided:
+        standing = "void"
+    elif match.season_number is None:
+        standing = "outside a season"
+    else:
+        standing = f"season {match.season_number}" + ", not counted" * (not match.counted)
+    chips = "left" if match.net is None else words.signed(match.net)
+    return (
+        f"Match `{match.id}` · {GAMES[match.game].title} · **{match.points:.0f}** points ({chips})"
+        f" · {standing} · {moment(match.ended_at)}"
+    )
+
+
+def _to_standings(season: Season) -> list[list[Button]]:
+    return [[Button("Standings", action("season-page", season.number, 0))]]
+
+
+def _paging(prefix: str, page: int, more: bool) -> list[list[Button]]:
+    buttons = [
+        Button("Previous", action(prefix, page - 1), disabled=page == 0),
+        Button("Next", action(prefix, page + 1), disabled=not more),
+    ]
+    return [buttons] if page or more else []

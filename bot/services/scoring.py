@@ -1,0 +1,80 @@
+"""Which matches count toward a season, and what they come to. No database here."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from math import fsum
+from typing import NamedTuple
+
+MOST_MEETINGS = 3  # The least with which eight friends can fill 20 matches: 7 rivals, 3 each.
+MOST_COUNTED = 500
+
+_SLACK = 1e-9  # Seven sevenths must make a whole meeting.
+_MATCH_IDS = 2**36
+BAND = 100 * (MOST_COUNTED + 1) * _MATCH_IDS
+"""The merit that one whole point of the mean is worth."""
+
+
+class Rules(NamedTuple):
+    most_matches: int = 20
+    least_matches: int = 5
+    most_meetings: int = MOST_MEETINGS
+
+
+class Result(NamedTuple):
+    """One member's, in one match."""
+
+    match_id: int
+    points: float
+    rivals: int
+    """How many others sat at the table."""
+    table: Collection[int]
+    """Who sat there. It may leave out any who are of no interest."""
+    counted: bool = False
+
+
+class Score(NamedTuple):
+    played: int
+    counted: int
+    mean: float
+    merit: int | None
+    """Orders the standings, tie-break included. None while unranked."""
+
+
+def meetings(results: Iterable[Result]) -> dict[int, float]:
+    """A match is one meeting, split among the rivals: none of a crowd has much sway over it."""
+    met: dict[int, float] = defaultdict(lambda: _SLACK)
+    for result in results:
+        for member_id in result.table:
+            met[member_id] += 1 / max(result.rivals, 1)
+    return met
+
+
+def counts(rules: Rules, earlier: Iterable[Result], rivals: Collection[int]) -> bool:
+    """Whether a member's next match counts. How it went plays no part."""
+    counted = [result for result in earlier if result.counted]
+    if len(counted) >= rules.most_matches or not rivals:
+        return False
+    if sum(1 / result.rivals for result in counted) + _SLACK < rules.most_meetings:
+        return True  # Nobody can be at the cap yet, which spares a crowd the sums below.
+    met = meetings(counted)
+    # Not "any": one familiar face must not spoil a whole table.
+    return 2 * sum(met[rival] >= rules.most_meetings for rival in rivals) < len(rivals)
+
+
+def recount(rules: Rules, member_id: int, results: Iterable[Result]) -> list[Result]:
+    judged: list[Result] = []
+    for result in results:
+        rivals = set(result.table) - {member_id}
+        judged.append(result._replace(counted=counts(rules, judged, rivals)))
+    return judged
+
+
+def score(rules: Rules, results: Sequence[Result]) -> Score:
+    """By mean points as shown, then by more counted matches, then by who got there first."""
+    counted = [result for result in results if result.counted]
+    hundredths = round(100 * fsum(result.points for result in counted) / max(len(counted), 1))
+    merit = None
+    if len(counted) >= rules.least_matches:
+        earliness = _MATCH_IDS - 1 - counted[-1].match_id
+        merit = (hundredths * (MOST_COUNTED + 1) + len(counted)) * _MATCH_IDS + earliness
+    return Score(len(results), len(counted), hundredths / 100, merit)

@@ -1,0 +1,65 @@
+import discord
+
+from tests.chat.server import labels, private, text
+
+
+def scoreboard(server):
+    return next(each for each in server.public if "Hosted by" in text(each))
+
+
+async def test_a_night_of_eight_with_threads_a_restart_and_a_podium(server):
+    people = server.people(*"ABCDEFGH")
+    await people[0].slash("night start", games="smallest-number, Limp or fold", hands=1)
+    await server.wait(0.5)
+    for person in people[1:]:
+        await person.press("Join", scoreboard(server))
+    await people[0].press("Start", scoreboard(server))
+    await server.wait(1)
+    assert "1. Everyone picks a whole number" in text(scoreboard(server))
+    await server.wait(9)
+    assert "a warm-up, not scored" in text(people[7].dm)
+    for picks in ("11111112", "12222222"):
+        for person, pick in zip(people, picks, strict=True):
+            await person.press(pick, person.dm)
+        await server.wait(4.5)
+    assert "🥇 A · **100**" in text(scoreboard(server))
+    assert "Round 2 of 2: Blinds" in text(people[0].dm)
+
+    await server.restart()
+    for person in people:
+        await person.press("Check in", person.dm)
+    await server.wait(10)
+    assert len(server.channel.threads) == 4
+    assert all("Round 2 · Blinds" in text(thread.last_message) for thread in server.channel.threads)
+    for _ in range(4):
+        for person in people:
+            if "Fold" in labels(person.dm):
+                await person.press("Fold", person.dm)
+        await server.wait(4.5)
+    podium = server.public[-1]
+    assert "🏆 **A**, after 2 rounds." in text(podium)
+    assert podium.attachments[0].description
+    assert "🥇 A · **150**" in text(scoreboard(server))
+
+
+async def test_without_threads_or_dms_a_player_uses_my_seat(server):
+    denied = {server.guild.default_role: discord.PermissionOverwrite(create_public_threads=False)}
+    server.channel = server.guild.create_text_channel("plain", overwrites=denied)
+    ann, bob = server.people("Ann", "Bob")
+    bob.close_dms()
+    assert "pm" in private(await ann.slash("night start", when="8:30"))
+    await ann.slash("night start", games="duel", hands=1)
+    await server.wait(0.5)
+    await bob.press("Join", scoreboard(server))
+    await ann.press("Start", scoreboard(server))
+    await server.wait(10)
+    await ann.slash("night show")
+    await server.wait(0.5)
+    await bob.press("My seat", scoreboard(server))
+    await bob.press("20", bob.ephemerals[-1])
+    await ann.press("Ante 10", ann.dm)
+    assert "**Bob** wins" in text(bob.ephemerals[-1])
+    assert (len(server.public), server.channel.threads) == (1, [])
+    assert "or the host" in private(await bob.slash("night cancel"))
+    await ann.slash("night cancel")
+    assert "called off" in text(ann.dm)

@@ -1,0 +1,146 @@
+import pytest
+
+from bot.services import deadlines, night_actions, scoreboards, seating, tables
+from bot.services.points import placing_points
+from bot.services.transaction import Refusal
+from tests.club import CHANNEL, NOON, person
+
+
+async def tick(club, seconds=0):
+    await club.wait(seconds)
+    await club.do_chores()
+
+
+async def order(club, night, what, by="a"):
+    await club.do(night_actions.direct, person(by), night, what)
+
+
+async def check_in(club, night, names):
+    for name in names:
+        await club.do(night_actions.join, person(name), night)
+
+
+async def begin(club, names, **how):
+    night = await club.do(night_actions.host, person(names[0]), CHANNEL, **{"hands": 1} | how)
+    await check_in(club, night, names[1:])
+    await order(club, night, "start", names[0])
+    await tick(club, 8)
+    return night
+
+
+async def play(club, **moves):
+    for name, move in moves.items():
+        await club.move(await club.read(tables.table_of, name), **{name: move})
+    await tick(club, 4)
+
+
+async def board(club, night):
+    return await club.read(scoreboards.of_night, night)
+
+
+async def places(club, night):
+    return [(each.place, each.name, each.points) for each in (await board(club, night)).standings]
+
+
+def test_points_go_by_place_with_ties_sharing_and_leavers_last():
+    assert placing_points({1: 900, 2: 5, 3: 5, 4: -999, 5: None}) == {
+        1: 100,
+        2: 62.5,
+        3: 62.5,
+        4: 25,
+        5: 0,
+    }
+
+
+async def test_only_a_new_game_has_a_warm_up_and_no_wallet_is_touched(club):
+    night = await begin(club, "abc", games="sealed-poker, sealed-poker")
+    await play(club, a=10, b=100, c=99)
+    await play(club, a=30, b=20, c=10)
+    assert await places(club, night) == [(1, "a", 100), (2, "c", 50), (3, "b", 0)]
+    await check_in(club, night, "abc")
+    await tick(club, 8)
+    await play(club, a=20, b=30, c=10)
+    # All have 100 points. Two won a round, and of those the later winner goes first.
+    assert await places(club, night) == [(1, "b", 100), (2, "a", 100), (3, "c", 100)]
+    assert (await board(club, night)).night.phase == "over"
+    assert [await club.balance(name) for name in "abc"] == [1000] * 3
+    assert await club.sql("SELECT * FROM totals") == []
+
+
+async def test_a_late_arrival_plays_the_next_round_and_a_drop_out_places_last(club):
+    night = await begin(club, "abc", games="sealed-poker, duel")
+    await play(club, a=10, b=10, c=10)
+    table = await club.read(tables.table_of, "a")
+    with pytest.raises(Refusal, match="given out by the bot"):
+        await club.join("d", table)
+    with pytest.raises(Refusal, match="host or a moderator"):
+        await club.do(seating.kick, person("a"), "b")
+    await check_in(club, night, "d")
+    await club.move(table, c=100)
+    await club.do(night_actions.drop_out, person("c"), night)
+    await play(club, a=10, b=20)
+    assert (await places(club, night))[:3] == [(1, "a", 100), (2, "b", 50), (3, "c", 0)]
+    await check_in(club, night, "a")
+    await tick(club, 90)
+    assert set(await club.statuses(await club.read(tables.table_of, "d"))) == {"a", "d"}
+
+
+async def test_pause_resume_skip_and_cancel(club):
+    night = await begin(club, "abc", games="sealed-poker duel clock", hands=3)
+    table = await club.read(tables.table_of, "a")
+    with pytest.raises(Refusal, match="or the host"):
+        await order(club, night, "pause", by="b")
+    await order(club, night, "pause")
+    await play(club, a=10, b=10, c=10)
+    await tick(club, 3600)
+    assert (await club.view(table)).phase == "idle"
+    await order(club, night, "resume")
+    assert (await club.view(table)).hand.number == 2
+    await order(club, night, "skip")
+    now = await board(club, night)
+    assert (now.night.round, now.rounds_scored, (await club.view(table)).ending) == (
+        2,
+        0,
+        "called off",
+    )
+    await club.do(night_actions.direct, person("mod", is_moderator=True), night, "cancel")
+    with pytest.raises(Refusal, match="is over"):
+        await check_in(club, night, "b")
+
+
+async def test_a_scheduled_night_reminds_and_waits_out_an_outage(club):
+    night = await club.do(
+        night_actions.host, person("a"), CHANNEL, start="in 2h", length="about 30 minutes"
+    )
+    await check_in(club, night, "b")
+    assert len((await board(club, night)).night.games) == 5
+    await tick(club, 6600)
+    assert len(await club.sql("SELECT id FROM bulletins WHERE kind = 'night reminder'")) == 2
+    await tick(club, 600)
+    await check_in(club, night, "a")
+    club.runner.clock.now += 1000
+    await club.do(deadlines.heartbeat, just_started=True)
+    await tick(club)
+    now = (await board(club, night)).night
+    assert (now.phase, now.paused, now.due_at) == ("check-in", False, NOON + 8290)
+    await tick(club, 90)
+    assert (await board(club, night)).night.paused
+
+
+async def test_two_hundred_and_one_play_at_once(club):
+    await begin(club, [f"p{n}" for n in range(201)], games="clock")
+    assert await club.sql("SELECT phase, count(*) FROM tables GROUP BY phase") == [("hand", 101)]
+    assert await club.sql("SELECT count(*) FROM hand_seats WHERE bot = 'nash'") == [(1,)]
+
+
+@pytest.mark.parametrize(
+    ("how", "advice"),
+    [
+        ({"ranked": True}, "moderators"),
+        ({"games": "blindz"}, "Did you mean"),
+        ({"length": "5h"}, "the most is 12"),
+    ],
+)
+async def test_a_night_that_cannot_be_is_refused(club, how, advice):
+    with pytest.raises(ValueError, match=advice):
+        await club.do(night_actions.host, person("a"), CHANNEL, **how)
