@@ -6,14 +6,11 @@ from math import inf
 
 
 def placing_points(nets: Mapping[int, int | None]) -> dict[int, float]:
-    """From 0 for last to 100 for first, with ties sharing. None, for a leaver, places last."""
-    scores = {member: -inf if net is None else net for member, net in nets.items()}
-    ranked = sorted(scores.values())
-    if len(ranked) < 2:
-        return dict.fromkeys(scores, 50)
-    return {
-        member: 50
-        * (bisect_left(ranked, score) + bisect_right(ranked, score) - 1)
-        / (len(ranked) - 1)
-        for member, score in scores.items()
-    }
+    """From 0 for last to 100 for first, with ties sharing. A leaver, None, always gets 0."""
+    ranked = sorted(-inf if net is None else net for net in nets.values())
+
+    def points(net: int) -> float:
+        twice_beaten = bisect_left(ranked, net) + bisect_right(ranked, net) - 1
+        return 50 * twice_beaten / (len(ranked) - 1) if ranked[1:] else 50
+
+    return {member: 0 if net is None else points(net) for member, net in nets.items()}

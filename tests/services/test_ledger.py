@@ -40,7 +40,8 @@ async def test_random_transfers_match_a_model_and_never_overdraw(club, seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-async def test_whatever_people_do_the_books_balance(club, seed):
+async def test_whatever_people_do_the_books_balance(club, seed, monkeypatch):
+    monkeypatch.setattr("secrets.token_bytes", random.Random(seed).randbytes)
     choices, names, tables = random.Random(seed), "abcde", []
 
     async def act(name):
@@ -70,7 +71,7 @@ async def test_whatever_people_do_the_books_balance(club, seed):
             raise outcome
         if turn % 20 == 0:
             assert await club.faults() == []
-    for _ in range(12):
+    for _ in range(60):  # Nothing is shown here, so each rung of a clock waits its longest.
         await club.wait(1000)
     assert await club.sql("SELECT id FROM tables WHERE phase != 'closed'") == []
     assert await club.sql("SELECT owner FROM accounts WHERE kind = 'escrow' AND balance != 0") == []

@@ -52,6 +52,10 @@ def test_points_go_by_place_with_ties_sharing_and_leavers_last():
     }
 
 
+def test_leaving_together_earns_nothing():
+    assert placing_points({1: None, 2: None}) == {1: 0, 2: 0}
+
+
 async def test_only_a_new_game_has_a_warm_up_and_no_wallet_is_touched(club):
     night = await begin(club, "abc", games="sealed-poker, sealed-poker")
     await play(club, a=10, b=100, c=99)
