@@ -1,4 +1,3 @@
-import asyncio
 import logging
 import shutil
 
@@ -7,6 +6,7 @@ import pytest
 from bot.config import ENVIRONMENT, Config
 from bot.services.runner import running
 from tests.club import Clock, Club
+from tests.databases import POSTGRESQL, migrate, postgresql_database
 
 
 @pytest.fixture(autouse=True)
@@ -28,19 +28,35 @@ def no_errors_logged(caplog, request):
 @pytest.fixture(scope="session")
 def empty_database(tmp_path_factory):
     path = tmp_path_factory.mktemp("empty") / "nashville.db"
-
-    async def migrate():
-        async with running(Config(database={"url": f"sqlite:///{path}"})):
-            pass
-
-    asyncio.run(migrate())
+    migrate(f"sqlite:///{path}")
     return path
 
 
 @pytest.fixture
-def config(empty_database, tmp_path):
+def sqlite_config(empty_database, tmp_path):
     path = shutil.copy(empty_database, tmp_path)
     return Config(database={"url": f"sqlite:///{path}"})
+
+
+@pytest.fixture(scope="session")
+def postgresql_template():
+    if POSTGRESQL is None:
+        pytest.skip("NASHVILLE_TEST_POSTGRESQL names no server")
+    with postgresql_database() as url:
+        migrate(url)
+        yield url.rpartition("/")[2]
+
+
+@pytest.fixture
+def postgresql_config(postgresql_template):
+    with postgresql_database(postgresql_template) as url:
+        yield Config(database={"url": url})
+
+
+@pytest.fixture
+def config(request):
+    """An empty database: on the PostgreSQL server if one is named, else a SQLite file."""
+    return request.getfixturevalue("postgresql_config" if POSTGRESQL else "sqlite_config")
 
 
 @pytest.fixture

@@ -4,7 +4,6 @@ import logging
 from functools import partial
 
 from discord.ext import tasks as loops
-from sqlalchemy.exc import OperationalError
 
 from bot.chat.bulletins import Bulletins
 from bot.chat.delivery import Delivery
@@ -13,6 +12,7 @@ from bot.services import bulletins, chores, deadlines, dealer, messages
 from bot.services.runner import Runner
 from bot.services.tables import Ending
 from bot.services.transaction import Tx
+from bot.storage.database import is_outage
 
 log = logging.getLogger(__name__)
 
@@ -71,9 +71,9 @@ class Sweeper:
     async def _meet(self, table_id: int) -> None:
         try:
             await self._runner.transact(deadlines.meet, table_id)
-        except OperationalError:
-            raise  # The database is at fault, not the table.
-        except Exception:
+        except Exception as error:
+            if is_outage(error):
+                raise
             log.exception("Table %s is broken, so it is being refunded and closed", table_id)
             await self._runner.transact(dealer.refund_and_close, table_id, Ending.FAULT)
 

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from bot.config import Config
 from bot.services.policies import Policies, Unsolved
 from bot.services.transaction import Tx
-from bot.storage.database import Database
+from bot.storage.urls import database_at
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -24,7 +24,7 @@ class Runner:
     def __init__(self, config: Config, clock: Callable[[], float] = time.time) -> None:
         self.config = config
         self.clock = clock
-        self.database = Database(config.database.url_or_default())
+        self.database = database_at(config.database.url_or_default())
         self.policies = Policies()
         # One thread, since Matplotlib is not safe on more. Solving has its own.
         self._thinker = ThreadPoolExecutor(1, thread_name_prefix="thinker")

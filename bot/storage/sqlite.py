@@ -1,0 +1,67 @@
+"""A SQLite file: read through aiosqlite, and written by one thread."""
+
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, event
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import create_async_engine
+
+from bot.storage.database import Database, T
+from bot.storage.migrate import upgrade
+from bot.storage.writer import Writer
+from engine.reading import BadInput
+
+BUSY_SECONDS = 10
+
+
+class SQLite(Database):
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        # Parameters include tables' secrets and interaction tokens, so errors must not show them.
+        options: dict[str, Any] = {
+            "hide_parameters": True,
+            "connect_args": {"timeout": BUSY_SECONDS},
+        }
+        self._readers = create_async_engine(
+            URL.create("sqlite+aiosqlite", database=str(path)), **options
+        )
+        writing = create_engine(URL.create("sqlite", database=str(path)), **options)
+        for engine in (self._readers.sync_engine, writing):
+            event.listen(engine, "connect", _prepare)
+        self._writer = Writer(writing)
+
+    async def open(self) -> None:
+        try:
+            if not self.path.exists():
+                self.path.parent.mkdir(parents=True, exist_ok=True)
+                self.path.touch(mode=0o600)  # It will hold live hands and interaction tokens.
+            await self.write(upgrade)
+        except (OSError, DBAPIError, sqlite3.Error) as error:
+            reason = getattr(error, "strerror", None) or getattr(error, "orig", error)
+            raise BadInput(
+                f"Cannot use the database {self.path}: {reason}. Check that it and its folder "
+                "are writable, or change `database.url`."
+            ) from None
+
+    async def close(self) -> None:
+        await self._readers.dispose()
+        await self._writer.close()
+
+    async def write(self, work: Callable[[Connection], T]) -> T:
+        return await self._writer.run(work)
+
+    async def read(self, work: Callable[[Connection], T]) -> T:
+        async with self._readers.begin() as connection:
+            await connection.exec_driver_sql("BEGIN")
+            return await connection.run_sync(work)
+
+
+def _prepare(connection: Any, _record: object) -> None:
+    connection.isolation_level = None  # Or the driver would begin transactions by its own rules.
+    cursor = connection.cursor()
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
