@@ -19,6 +19,7 @@ ENVIRONMENT = {
     "NASHVILLE_DATABASE_URL": ("database", "url"),
     "NASHVILLE_API_URL": ("discord", "api_url"),
     "NASHVILLE_GATEWAY_URL": ("discord", "gateway_url"),
+    "NASHVILLE_MONITORING_PORT": ("monitoring", "port"),
 }
 _WRAPPING = " \t\r\n\"'“”‘’`\ufeff\u200b\xa0"
 
@@ -64,11 +65,18 @@ class PrivacyConfig(Section):
     retention_days: int = Field(default=30, ge=1, le=365)
 
 
+class MonitoringConfig(Section):
+    port: int = Field(default=0, ge=0, le=65_535)
+    host: str = Field(default="127.0.0.1", min_length=1)  # Empty would mean every interface.
+    metrics: bool = False
+
+
 class Config(Section):
     discord: DiscordConfig = DiscordConfig()
     database: DatabaseConfig = DatabaseConfig()
     chips: ChipsConfig = ChipsConfig()
     privacy: PrivacyConfig = PrivacyConfig()
+    monitoring: MonitoringConfig = MonitoringConfig()
 
 
 def load(path: Path | None = None) -> Config:

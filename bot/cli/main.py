@@ -189,6 +189,43 @@ def export(
     asyncio.run(export(load_config(context, config), what, guild, file_format))
 
 
+@app.command()
+def doctor(context: typer.Context, config: ConfigPath = None) -> None:
+    """Check the config, database, token and permissions. Exits with 1, and lists each fault."""
+    from bot.cli.doctor import doctor
+
+    raise typer.Exit(0 if asyncio.run(doctor(config or context.obj)) else 1)
+
+
+@app.command()
+def backup(context: typer.Context, path: Path, config: ConfigPath = None) -> None:
+    """Copy the SQLite database to a new file. It works while the bot runs."""
+    from bot.cli.operations import back_up
+
+    back_up(load_config(context, config), path)
+
+
+@app.command()
+def restore(
+    context: typer.Context,
+    path: Path,
+    force: Annotated[bool, typer.Option("--force", help="Replace an existing database.")] = False,
+    config: ConfigPath = None,
+) -> None:
+    """Make a backup the SQLite database. Stop the bot first."""
+    from bot.cli.operations import restore
+
+    restore(load_config(context, config), path, force)
+
+
+@app.command()
+def copy_to(context: typer.Context, url: str, config: ConfigPath = None) -> None:
+    """Copy the SQLite database to an empty PostgreSQL one, and audit both."""
+    from bot.cli.operations import copy_to
+
+    raise typer.Exit(0 if asyncio.run(copy_to(load_config(context, config), url)) else 1)
+
+
 def main() -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from sqlalchemy import Connection, inspect, text
 
+from bot.storage.schema import metadata
 from engine.reading import BadInput
 
 if TYPE_CHECKING:
@@ -32,6 +33,10 @@ def is_current(connection: Connection) -> bool:
             f"{known[-1]}). Upgrade Nashville. The database was not changed."
         )
     return stored == known[-1]
+
+
+def missing_tables(connection: Connection) -> list[str]:
+    return sorted(set(metadata.tables) - set(inspect(connection).get_table_names()))
 
 
 def alembic_config(connection: Connection) -> "Config":

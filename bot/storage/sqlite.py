@@ -1,18 +1,20 @@
 """A SQLite file: read through aiosqlite, and written by one thread."""
 
-import sqlite3
+import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Connection, create_engine, event
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy import URL, Connection, create_engine, event, inspect
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.storage.database import Database, T
-from bot.storage.migrate import upgrade
+from bot.storage.migrate import is_current, stored_version, upgrade
+from bot.storage.snapshots import FILE_ERRORS, beside, reason, save
 from bot.storage.writer import Writer
 from engine.reading import BadInput
+
+log = logging.getLogger(__name__)
 
 BUSY_SECONDS = 10
 
@@ -38,12 +40,11 @@ class SQLite(Database):
             if not self.path.exists():
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)  # It will hold live hands and interaction tokens.
-            await self.write(upgrade)
-        except (OSError, DBAPIError, sqlite3.Error) as error:
-            reason = getattr(error, "strerror", None) or getattr(error, "orig", error)
+            await self.write(self._upgrade)
+        except FILE_ERRORS as error:
             raise BadInput(
-                f"Cannot use the database {self.path}: {reason}. Check that it and its folder "
-                "are writable, or change `database.url`."
+                f"Cannot use the database {self.path}: {reason(error)}. Check that it and its "
+                "folder are writable, or change `database.url`."
             ) from None
 
     async def close(self) -> None:
@@ -57,6 +58,17 @@ class SQLite(Database):
         async with self._readers.begin() as connection:
             await connection.exec_driver_sql("BEGIN")
             return await connection.run_sync(work)
+
+    def _upgrade(self, connection: Connection) -> None:
+        """We hold the write lock, so nothing can change between the backup and the migration."""
+        if is_current(connection):
+            return
+        if inspect(connection).get_table_names():
+            # One name for each schema, so that a migration that keeps failing fills no disk.
+            copy = beside(self.path, f".schema-{stored_version(connection) or 'none'}")
+            save(self.path, copy)
+            log.warning("Backed the database up to %s before migrating it", copy)
+        upgrade(connection)
 
 
 def _prepare(connection: Any, _record: object) -> None:

@@ -1,0 +1,61 @@
+"""Asks Discord about the token and the bot's permissions. It only reads, and opens no gateway."""
+
+import asyncio
+from collections.abc import AsyncIterator
+
+import aiohttp
+import discord
+from discord.http import HTTPClient, Route
+
+from bot.chat.permissions import invite_link, missing
+from bot.config import DiscordConfig
+
+Finding = tuple[bool, str]
+"""Whether it is as it should be, and what to say."""
+
+PAGE = 200
+
+
+async def examine(config: DiscordConfig) -> list[Finding]:
+    Route.BASE = config.api_url.rstrip("/")
+    http = HTTPClient(asyncio.get_running_loop())
+    found: list[Finding] = []
+    try:
+        user = await http.static_login(config.token.get_secret_value())
+        found.append((True, f"Token: it belongs to {user['username']}."))
+        found += [each async for each in _permissions(http)]
+    except discord.LoginFailure:
+        advice = "Press Reset Token on your application's Bot page, and use the new one."
+        found.append((False, f"Token: Discord refused it. {advice}"))
+    except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
+        reason = str(error).partition("\n")[0] or "it did not answer"
+        found.append((False, f"Discord: cannot ask {config.api_url}: {reason}"))
+    finally:
+        await http.close()
+    return found
+
+
+async def _permissions(http: HTTPClient) -> AsyncIterator[Finding]:
+    """Those that the bot's roles give. A channel can still override them."""
+    servers = page = await http.get_guilds(PAGE, with_counts=False)
+    while len(page) == PAGE:
+        page = await http.get_guilds(PAGE, after=page[-1]["id"], with_counts=False)
+        servers = servers + page
+    fine = 0
+    for server in servers:
+        if lacking := _lacking(discord.Permissions(int(server.get("permissions", 0)))):
+            yield False, f"Permissions: {server['name']!r} ({server['id']}) withholds {lacking}."
+        else:
+            fine += 1
+    if not servers:
+        link = invite_link(int((await http.application_info())["id"]))
+        yield True, f"Permissions: the bot is in no server yet. Invite it: {link}"
+    elif fine:
+        yield True, f"Permissions: complete in {fine:,} of {len(servers):,} servers."
+
+
+def _lacking(granted: discord.Permissions) -> str:
+    if granted.administrator:
+        return ""
+    in_threads = "" if granted.send_messages_in_threads else "Send Messages in Threads"
+    return ", ".join(filter(None, (missing(granted, None), in_threads)))

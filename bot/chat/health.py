@@ -1,0 +1,101 @@
+"""The optional `/health` and `/metrics` endpoints. Neither names a server or a person."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
+
+import discord
+from aiohttp import web
+
+from bot.config import MonitoringConfig
+from bot.services import notes
+from engine.reading import BadInput
+
+if TYPE_CHECKING:
+    from bot.chat.client import Nashville
+
+DATABASE_SECONDS = 5
+
+
+def require_exporter(config: MonitoringConfig) -> None:
+    if config.metrics and not config.port:
+        raise BadInput("`monitoring.metrics` needs a `monitoring.port`.")
+    if config.metrics and find_spec("prometheus_client") is None:
+        raise BadInput('Metrics need their library. In a clone: pip install ".[metrics]".')
+
+
+@asynccontextmanager
+async def endpoints(client: "Nashville", config: MonitoringConfig) -> AsyncIterator[None]:
+    require_exporter(config)
+    if not config.port:
+        yield
+        return
+    probes, app = Probes(client), web.Application()
+    app.router.add_get("/health", probes.health)
+    if config.metrics:
+        app.router.add_get("/metrics", probes.metrics)
+    server = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await server.setup()
+    try:
+        try:
+            await web.TCPSite(server, config.host, config.port).start()
+        except (OSError, UnicodeError) as error:
+            raise BadInput(
+                f"Cannot listen on {config.host} port {config.port}: {error}. "
+                "Change `monitoring.host` or `monitoring.port`."
+            ) from None
+        yield
+    finally:
+        await server.cleanup()
+
+
+def _connected(client: discord.Client) -> bool:
+    """A client stays ready through a disconnection, so ask its sockets too."""
+    if not client.is_ready():
+        return False
+    if isinstance(client, discord.AutoShardedClient):
+        return not any(shard.is_closed() for shard in client.shards.values())
+    return client.ws.open
+
+
+class Probes:
+    def __init__(self, client: "Nashville") -> None:
+        self._client = client
+
+    async def health(self, _request: web.Request) -> web.Response:
+        state = {
+            "discord": _connected(self._client),
+            "database": math.isfinite(await self._time_read()),
+        }
+        return web.json_response(state, status=200 if all(state.values()) else 503)
+
+    async def metrics(self, _request: web.Request) -> web.Response:
+        from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, generate_latest
+
+        client, read = self._client, await self._time_read()
+        registry = CollectorRegistry()
+        ProcessCollector(registry=registry)
+        for name, meaning, value in (
+            ("discord_up", "Whether the gateway is connected.", _connected(client)),
+            ("gateway_latency_seconds", "The last heartbeat's round trip.", client.latency),
+            ("servers", "Servers that this process holds.", len(client.guilds)),
+            ("database_up", "Whether the database answers.", math.isfinite(read)),
+            ("database_read_seconds", "How long one small read took.", read),
+            ("tasks", "Tasks on the event loop.", len(asyncio.all_tasks())),
+        ):
+            Gauge(f"nashville_{name}", meaning, registry=registry).set(value)
+        kind = "text/plain; version=0.0.4; charset=utf-8"
+        return web.Response(body=generate_latest(registry), headers={"Content-Type": kind})
+
+    async def _time_read(self) -> float:
+        started = time.perf_counter()
+        try:
+            async with asyncio.timeout(DATABASE_SECONDS):
+                await self._client.runner.read(notes.get, "health")
+        except Exception:  # Whatever the cause, the answer is the same.
+            return math.nan
+        return time.perf_counter() - started

@@ -1,0 +1,41 @@
+"""`nashville doctor`: says what would stop the bot from working, and changes nothing."""
+
+from collections.abc import AsyncIterator
+from pathlib import Path
+
+from bot.chat import checkup as discord_checkup
+from bot.chat.checkup import Finding
+from bot.chat.health import require_exporter
+from bot.config import load
+from bot.storage import checkup as database_checkup
+from engine.reading import BadInput
+
+
+async def doctor(path: Path | None) -> bool:
+    healthy = True
+    async for fine, finding in _findings(path):
+        print("ok   " if fine else "FAULT", finding.replace("`", ""), flush=True)
+        healthy &= fine
+    return healthy
+
+
+async def _findings(path: Path | None) -> AsyncIterator[Finding]:
+    try:
+        config = load(path)
+    except BadInput as error:
+        yield False, f"Config: {error}"
+        return
+    try:
+        require_exporter(config.monitoring)
+        yield True, "Config: every key is valid."
+    except BadInput as error:
+        yield False, f"Config: {error}"
+    try:
+        yield True, f"Database: {await database_checkup.examine(config.database.url_or_default())}"
+    except BadInput as error:
+        yield False, f"Database: {error}"
+    if not config.discord.token:
+        yield False, "Token: none is set. Put it in DISCORD_TOKEN or in config.toml."
+        return
+    for finding in await discord_checkup.examine(config.discord):
+        yield finding

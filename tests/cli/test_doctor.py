@@ -1,0 +1,71 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from aiohttp import web
+from discord.http import Route
+
+from bot.cli.doctor import doctor
+from tests.wire.stand_in import PERMISSIONS, TOKEN, StandIn, reply
+
+
+class WithServers(StandIn):
+    def __init__(self):
+        super().__init__()
+        self.granted = []
+        self.methods = set()
+
+    @web.middleware
+    async def guard(self, request, handler):
+        self.methods.add(request.method)
+        listing = request.path.endswith("/users/@me/guilds")
+        return await super().guard(request, self.list_servers if listing else handler)
+
+    async def list_servers(self, request):
+        servers = [
+            {"id": str(number), "name": f"Club {number}", "permissions": granted}
+            for number, granted in enumerate(self.granted, 1)
+        ]
+        return reply(servers[int(request.query.get("after", 0)) :][: int(request.query["limit"])])
+
+
+@pytest.fixture
+async def discord(monkeypatch):
+    monkeypatch.setattr(Route, "BASE", Route.BASE)  # So that it is put back.
+    async with WithServers() as stand_in:
+        for variable, value in stand_in.environment.items():
+            monkeypatch.setenv(variable, value)
+        yield stand_in
+
+
+async def test_a_new_installation_is_healthy_and_left_alone(discord, tmp_path, capsys):
+    assert await doctor(None)
+    said = capsys.readouterr().out
+    assert "Invite it" in said and "not there yet" in said and TOKEN not in said
+    assert (list(tmp_path.iterdir()), discord.methods) == ([], {"GET"})
+
+
+async def test_a_server_that_withholds_a_permission_is_named(discord, capsys):
+    administrator, without_files = "8", str(int(PERMISSIONS) & ~(1 << 15))
+    discord.granted = [administrator, *[PERMISSIONS] * 200, without_files]
+    assert not await doctor(None)
+    said = capsys.readouterr().out
+    assert "'Club 202' (202) withholds Attach Files." in said and "201 of 202" in said
+
+
+async def test_each_fault_is_listed(discord, sqlite_config, tmp_path, monkeypatch, capsys):
+    path = tmp_path / "nashville.db"
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    before = path.read_bytes()
+    monkeypatch.setenv("NASHVILLE_DATABASE_URL", sqlite_config.database.url)
+    monkeypatch.setenv("DISCORD_TOKEN", "wrong")
+    assert not await doctor(None)
+    said = capsys.readouterr().out
+    assert "newer Nashville" in said and "Discord refused" in said
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
+
+
+async def test_a_bad_config_is_a_fault(discord, tmp_path, capsys):
+    assert not await doctor(tmp_path / "absent.toml")
+    assert capsys.readouterr().out.startswith("FAULT Config: Cannot read")
