@@ -1,4 +1,4 @@
-"""Makes databases for tests. Each runs its own event loop, on a thread, so any fixture can call it."""
+"""Makes databases for tests, on a thread with its own event loop, so any fixture can call it."""
 
 import asyncio
 import os

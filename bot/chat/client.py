@@ -10,6 +10,7 @@ from bot.chat import controls
 from bot.chat.bulletins import Bulletins
 from bot.chat.commands import COMMANDS
 from bot.chat.delivery import Delivery
+from bot.chat.flood import FloodGuard
 from bot.chat.request import Interaction, Request
 from bot.chat.sweeper import Sweeper
 from bot.chat.tasks import Tasks
@@ -27,6 +28,7 @@ class Nashville(discord.Client):
             max_messages=None,
         )
         self.runner = runner
+        self.flood_guard = FloodGuard()
         self._online = False
         self.tasks = Tasks(runner.clock)
         self.delivery = Delivery(self, runner, self.tasks)

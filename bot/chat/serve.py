@@ -14,10 +14,12 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot.chat.client import Nashville
+from bot.chat.health import endpoints
 from bot.chat.permissions import invite_link
 from bot.config import Config
 from bot.screens import charts
 from bot.services.runner import running
+from bot.storage.claim import claimed
 from engine.reading import BadInput
 
 log = logging.getLogger(__name__)
@@ -36,7 +38,12 @@ async def serve(config: Config) -> None:
     _log_to_stderr()
     Route.BASE = config.discord.api_url.rstrip("/")
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.discord.gateway_url)
-    async with running(config) as runner, Nashville(runner) as client:
+    async with (
+        running(config) as runner,
+        claimed(runner.database),
+        Nashville(runner) as client,
+        endpoints(client, config.monitoring),
+    ):
         await _log_in(client, config)
         print(
             f"Invite Nashville to a server: {invite_link(client.application_id or 0)}", flush=True

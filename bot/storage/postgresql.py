@@ -12,7 +12,7 @@ from bot.storage.database import Database, T
 from bot.storage.migrate import upgrade
 from engine.reading import BadInput
 
-MIGRATION_LOCK = 0x4E617368
+MIGRATION_LOCK, SERVING_LOCK = 0x4E617368, 0x4E617369
 DEADLOCK = "40P01"
 MOST_TRIES = 10
 
@@ -39,6 +39,16 @@ class PostgreSQL(Database):
 
     async def close(self) -> None:
         await self._engine.dispose()
+
+    @asynccontextmanager
+    async def serving_lock(self) -> AsyncIterator[bool]:
+        async with self._engine.connect() as connection:
+            got_it = await connection.scalar(select(func.pg_try_advisory_lock(SERVING_LOCK)))
+            await connection.commit()
+            try:
+                yield bool(got_it)
+            finally:
+                await connection.invalidate()  # The lock goes with the connection.
 
     async def write(self, work: Callable[[Connection], T]) -> T:
         for tries_left in reversed(range(MOST_TRIES)):

@@ -168,6 +168,11 @@ class StandIn:
                 }
                 await self.dispatch(shard, "READY", ready)
                 self.changed.set()
+            elif sent["op"] == 6:
+                shard = int(sent["d"]["session_id"])
+                self.sockets[shard] = socket
+                await self.dispatch(shard, "RESUMED", {})
+                self.changed.set()
         self.sockets = {shard: each for shard, each in self.sockets.items() if each is not socket}
         return socket
 

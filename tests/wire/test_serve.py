@@ -50,7 +50,10 @@ async def test_a_game_goes_on_after_the_process_is_killed(discord, config, tmp_p
     assert not any(secret in logged for secret in ["Traceback", TOKEN, *discord.interactions])
 
 
-async def test_a_slow_database_gets_a_deferred_answer_that_stays_private(discord, config, tmp_path):
+async def test_a_slow_database_gets_a_deferred_answer_that_stays_private(
+    discord, sqlite_config, tmp_path
+):
+    config = sqlite_config
     async with serving(discord, config.database.url, tmp_path / "log"):
         table, _ = await start_alone(discord)
         with closing(sqlite3.connect(config.database.url.removeprefix("sqlite:///"))) as other:

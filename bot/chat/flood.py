@@ -1,0 +1,21 @@
+"""Slows a member who floods the bot, and nobody else."""
+
+BURST = 40
+PER_SECOND = 4
+MOST_REMEMBERED = 10_000
+
+
+class FloodGuard:
+    """Only a cache: after a restart everyone starts afresh."""
+
+    def __init__(self) -> None:
+        self._clear_at: dict[str, float] = {}
+
+    def allows(self, user: str, now: float) -> bool:
+        clear_at = max(self._clear_at.get(user, now), now) + 1 / PER_SECOND
+        if clear_at - now > BURST / PER_SECOND:
+            return False
+        if len(self._clear_at) >= MOST_REMEMBERED:
+            self._clear_at = {each: at for each, at in self._clear_at.items() if at > now}
+        self._clear_at[user] = clear_at
+        return True
