@@ -18,7 +18,7 @@ from bot.chat.courier import Courier
 from bot.chat.tasks import Tasks
 from bot.screens.layout import wanted_messages
 from bot.screens.screen import Screen
-from bot.services import dealer, members, messages, views
+from bot.services import dealer, members, messages, night_actions, views
 from bot.services.messages import Kind, Message, Place
 from bot.services.runner import Runner
 from bot.services.tables import Ending, Phase
@@ -195,6 +195,10 @@ class Delivery:
             canvas.revision = await transact(messages.set_trouble, table.id, lacking)
         elif code not in courier.CHANNEL_GONE:
             return False
+        elif table.contest:  # It can go on without a channel, so that its scores are whole.
+            canvas.revision = await transact(
+                night_actions.leave_thread, table.id, table.contest.night_id
+            )
         elif table.phase != Phase.CLOSED:
             await transact(dealer.refund_and_close, table.id, Ending.FAULT)
         return True
@@ -214,5 +218,6 @@ def _nonce(snapshot: Snapshot, place: Place, old: Message | None) -> str:
     """The same for a retry of this message, even after a crash, and for no other."""
     table = snapshot.table
     turn = (table.hand.number, table.hand.step) if table.hand and place.kind == Kind.NUDGE else ()
-    cause = (table.commitment, *map(str, place), turn, old and old.message_id)
+    past_dms = snapshot.seats[place.member_id].sitter.past_dms if place.member_id else 0
+    cause = (table.commitment, *map(str, place), turn, past_dms, old and old.message_id)
     return sha256(repr(cause).encode()).hexdigest()[:24]

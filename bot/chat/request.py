@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from functools import wraps
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import aiohttp
 import discord
 
 from bot.chat import render
@@ -30,6 +31,8 @@ log = logging.getLogger(__name__)
 # Discord waits 3 s for a first response, and honours a token for 15 minutes.
 DEFER_AFTER_SECONDS = 1.5
 TOKEN_SECONDS = 14 * 60
+
+_UNDELIVERED = (discord.HTTPException, aiohttp.ClientError)
 
 Interaction: TypeAlias = discord.Interaction["Nashville"]
 
@@ -76,11 +79,15 @@ class Request:
         watchdog = asyncio.create_task(self._defer_if_slow())
         try:
             try:
+                if not self.interaction.client.flood_guard.allows(
+                    self.caller.user, self._received_at
+                ):
+                    raise Refusal("That is too fast for me. Wait a second, and try again.")
                 await handler(self)
             except BadInput as refusal:
                 offer = rebuy_buttons(refusal.wallet) if isinstance(refusal, ShortOfChips) else []
                 await self.tell(Screen(note=str(refusal), buttons=offer))
-            except discord.HTTPException:
+            except _UNDELIVERED:
                 raise
             except Exception:
                 error_id = secrets.token_hex(4)
@@ -89,7 +96,7 @@ class Request:
                     f"Something went wrong on my side (error {error_id}). No chips are lost. "
                     "Check your table, and try again if it has not changed."
                 )
-        except discord.HTTPException as error:
+        except _UNDELIVERED as error:
             # The work may well be committed, so it is not redone. Delivery will show it.
             log.warning("An answer did not reach Discord: %s", error)
         finally:
@@ -194,7 +201,7 @@ class Request:
                     # For a press this defers an update; `_send` then uses a follow-up, so a
                     # private answer can never be written into the public message.
                     await self.interaction.response.defer(ephemeral=True, thinking=not self.pressed)
-                except discord.HTTPException as error:
+                except _UNDELIVERED as error:
                     log.warning("Could not ask Discord for more time: %s", error)
 
 

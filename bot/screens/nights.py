@@ -73,6 +73,7 @@ def check_in_screen(board: Scoreboard) -> Screen:
         sections=[_now(board)],
         buttons=[[_join(board, "Check in"), _link(board)]],
         tone=Tone.ACT,
+        note=f"Round {board.night.round} of {title(board).lower()} is about to start.",
     )
 
 
@@ -141,8 +142,10 @@ def _now(board: Scoreboard) -> Section:
             "Sign-up", [starts, "If you join, I will DM you, unless `/settings` says not."]
         )
     game = night.games[night.round - 1]
-    if night.paused:
-        state = "⏸️ Paused until the host resumes. A round needs two players checked in."
+    if night.stalled:
+        state = "⏸️ Waiting for two players to press **Check in**."
+    elif night.paused:
+        state = "⏸️ Paused until the host resumes."
     elif night.phase == Stage.CHECK_IN:
         state = f"Press **Check in** to play. Seats are given out {moment(night.due_at or 0)}."
     else:

@@ -11,6 +11,8 @@ from bot.services.views import HandView, SeatView, TableView
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame, Ask
 
+_NO_POINTS = "You can play on, but this table now gives you no points."
+
 Part = tuple[Section, list[list[Button]]]
 
 
@@ -139,7 +141,9 @@ def _sitting_out(table: TableView, seat: SeatView) -> Part:
     back = Button("I'm back", action("back", table.id, table.terms_version), "success")
     if status == Status.AWAY:
         line = f"You missed {MISSES_TO_SIT_OUT} moves in a row, so you are not being dealt in."
-        return Section("You are sitting out", [line]), [[back, leave]]
+        return Section("You are sitting out", [line, *[_NO_POINTS] * bool(table.contest)]), [
+            [back, leave]
+        ]
     if status == Status.UNAGREED:
         lines = [words.stakes(terms.game), words.schedule(terms), "Press **Join** to accept them."]
         return Section("The settings have changed", lines), [[public.join_button(table), leave]]

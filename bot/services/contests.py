@@ -68,6 +68,8 @@ def begin(
             is_public=False,
             contest_id=contest_id,
             warm_up=warm_up,
+            # At a night a bot takes a leaver's seat. A queued match has no use for one.
+            least_people=1 if venue.night_id else 2,
             public_values=book,
         )
         with tables.locked(tx, table_id) as table:

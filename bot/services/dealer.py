@@ -18,6 +18,7 @@ PAUSE_SECONDS = 4
 IDLE_SECONDS = 600
 HELD_SECONDS = 86_400  # Longer than its night can stay paused.
 LAST_CALL_SECONDS = 10
+LIVE_TIMER_SECONDS = 120
 LAG_SECONDS = 1  # Added to a paced step, for a press that is still on its way.
 MISSES_TO_SIT_OUT = 2
 
@@ -139,7 +140,8 @@ def _open_step(tx: Tx, table: Table, step: Step) -> None:
 
 def _last_call(tx: Tx, table: Table) -> None:
     """Defaults at once would let a host win by betting and then kicking, or ending the table."""
-    if table.due_at and table.due_at > tx.now + LAST_CALL_SECONDS:
+    is_live = (table.terms.timer or 0) <= LIVE_TIMER_SECONDS  # Else nobody need be watching.
+    if is_live and table.due_at and table.due_at > tx.now + LAST_CALL_SECONDS:
         table.due_at = tx.now + LAST_CALL_SECONDS
         table.nudge_at = table.nudge_at and tx.now
 
@@ -181,7 +183,7 @@ def _answer_for_others(
         else:
             move = ask.default or house_players.move(tx, table, hand, state, seat, ask, NASH)
             answers[seat] = Played(move, by_default=not ask.standing)
-            if sitter.status == Status.SEATED and not ask.standing:
+            if sitter.status == Status.SEATED and not ask.standing and hand.number > table.warm_up:
                 sitter.misses += 1
                 if sitter.misses >= MISSES_TO_SIT_OUT:
                     sitter.status, sitter.forfeited = Status.AWAY, True
@@ -211,7 +213,7 @@ def _close_if_over(table: Table) -> bool:
         return False
     if table.hand_number >= table.terms.hands:
         close(table, Ending.FINISHED)
-    elif table.contest_id and len(table.seated) < min(2, len(table.sitters)):
+    elif len(table.seated) < table.least_people:
         close(table, table.ending or Ending.FORFEITED)
     elif table.ending or not table.present:
         close(table, table.ending or Ending.DESERTED)

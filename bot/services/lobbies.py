@@ -19,7 +19,9 @@ def create(tx: Tx, terms: Terms, **columns: object) -> int:
     fresh = {
         **{"phase": Phase.LOBBY, "terms_version": 1, "host_seen_at": tx.now, "held": False},
         **{"secret": secrets.token_bytes(32), "public_values": ""},
-        **dict.fromkeys(("warm_up", "hand_number", "revision", "shown_revision"), 0),
+        **dict.fromkeys(
+            ("warm_up", "least_people", "hand_number", "revision", "shown_revision"), 0
+        ),
     }
     add = insert(schema.tables).returning(schema.tables.c.id)
     return int(tx.run(add, {**fresh, **tables.terms_columns(terms), **columns}).scalar_one())
@@ -111,6 +113,9 @@ def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
                         raise Refusal("The rematch has new settings. Press **Join** on its lobby.")
                     seating.seat(tx, caller, table)
                     return table.id, False
+        allowed = servers.settings_of(tx, old.guild_id).channels
+        if caller.guild_id is None and allowed and old.channel_id not in allowed:
+            raise Refusal("Press **Rematch** on the table itself, or use `/play` in the server.")
         old.rematch_id = open_table(tx, caller, old.channel_id, old.terms, guild_id=old.guild_id)
         return old.rematch_id, True
 

@@ -35,7 +35,7 @@ def enter(tx: Tx, caller: Caller, channel_id: int, game: str | None) -> Ticket:
     gates.admit(tx, caller, member)
     if not seasons.is_running(tx, member.guild_id):
         raise Refusal("No season is running here. A moderator can begin one with `/season start`.")
-    if _in_a_contest(tx, caller.user):
+    if tables.is_in_a_contest(tx, caller.user):
         raise Refusal("Finish the match that you are in first.")
     busiest = select(queue.c.game).filter_by(guild_id=member.guild_id).group_by(queue.c.game)
     key = one_of(
@@ -64,7 +64,12 @@ def meet(tx: Tx, guild_id: int) -> None:
     query = select(queue, people.c.user).select_from(queue.join(members).join(people)).where(here)
     running, waiting = seasons.is_running(tx, guild_id), {}
     for row in tx.run(query.order_by(queue.c.expires_at)).all():
-        if running and row.expires_at > tx.now and row.user and not _in_a_contest(tx, row.user):
+        if (
+            running
+            and row.expires_at > tx.now
+            and row.user
+            and not tables.is_in_a_contest(tx, row.user)
+        ):
             waiting[row.member_id] = row
         else:
             tx.run(delete(queue).filter_by(member_id=row.member_id))
@@ -85,8 +90,3 @@ def meet(tx: Tx, guild_id: int) -> None:
             tx.run(delete(queue).where(queue.c.member_id.in_(group)))
             venue = Venue(guild_id, waiting[group[0]].channel_id, ranked=True)
             contests.begin(tx, venue, Terms(game, hands=HANDS), [group])
-
-
-def _in_a_contest(tx: Tx, user: str) -> bool:
-    table_id = tables.table_of(tx, user)
-    return table_id is not None and tables.load(tx, table_id).contest_id is not None

@@ -67,6 +67,16 @@ def remember(tx: Tx, place: Place, message: Message) -> int:
 
 def forget(tx: Tx, place: Place, message: Message) -> None:
     tx.run(delete(messages).filter_by(**place._asdict(), message_id=message.message_id))
+    _count_past_dm(tx, place)
+
+
+def _count_past_dm(tx: Tx, place: Place) -> None:
+    """So that a later DM gets a new nonce. Discord would drop it as a repeat of this one."""
+    if place.kind == Kind.DM:
+        theirs = update(schema.sitters).filter_by(
+            table_id=place.table_id, member_id=place.member_id
+        )
+        tx.run(theirs.values(past_dms=schema.sitters.c.past_dms + 1))
 
 
 def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]) -> None:
@@ -85,6 +95,7 @@ def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]
     ).scalar()
     for place in finished if newest == revision else ():
         tx.run(delete(messages).filter_by(**place._asdict()))
+        _count_past_dm(tx, place)
 
 
 def lagging_tables(tx: Tx) -> list[int]:

@@ -55,7 +55,13 @@ def host(
             "hands": number_between("hands", hands, 1, MOST_HANDS),
             "programme": ",".join(_programme(games, length, hands)),
             **{"ranked": ranked, "threads": "" if threads else None},
-            **{"phase": Stage.SIGN_UP, "paused": False, "round": 0, "starts_at": starts_at},
+            **{
+                "phase": Stage.SIGN_UP,
+                "paused": False,
+                "stalled": False,
+                "round": 0,
+                "starts_at": starts_at,
+            },
             "due_at": remind_at if remind_at > tx.now + 1 else starts_at,
         },
     ).scalar_one()
@@ -80,6 +86,9 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
             .values(night_id=night.id, member_id=member.id, position=len(joined), **state)
             .on_conflict_do_update(index_elements=night_players.primary_key, set_=state)
         )
+        if night.stalled and nights.field(tx, night)[1:]:
+            night.paused = night.stalled = False
+            nights.open_check_in(tx, night)
         nights.hurry_if_all_ready(tx, night)
 
 
@@ -90,6 +99,13 @@ def drop_out(tx: Tx, caller: Caller, night_id: int) -> None:
         )
         if not tx.run(this.filter_by(present=True).values(present=False, ready=False)).rowcount:
             raise Refusal("You are not signed up for this night.")
+        staying = [each.member_id for each in nights.players(tx, night.id) if each.present]
+        if (
+            staying
+            and night.host_id == _member(tx, caller, night).id
+            and night.phase != Stage.SIGN_UP
+        ):
+            night.host_id = staying[0]
         if table_id := table_in(tx, caller, night_id):
             seating.leave(tx, caller, table_id)
         nights.hurry_if_all_ready(tx, night)
@@ -124,7 +140,7 @@ def direct(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
         elif night.paused == (order == "pause"):
             raise Refusal(f"This night is {'already' if night.paused else 'not'} paused.")
         else:
-            night.paused = order == "pause"
+            night.paused, night.stalled = order == "pause", False
             night.due_at = tx.now + (
                 nights.LONGEST_PAUSE if night.paused else nights.REFRESH_SECONDS
             )
@@ -164,6 +180,18 @@ def move_into_thread(tx: Tx, night_id: int, table_id: int, thread_id: int) -> No
         night.threads = " ".join(dict.fromkeys([*(night.threads or "").split(), str(thread_id)]))
         with tables.locked(tx, table_id) as table:
             table.channel_id, table.is_public = thread_id, True
+
+
+def leave_thread(tx: Tx, table_id: int, night_id: int | None) -> int:
+    """A contest table's channel is gone. Returns the revision from which the table knows."""
+    table = tables.load(tx, table_id)
+    if night_id is None or not table.is_public:
+        return table.revision
+    with nights.locked(tx, night_id) as night, tables.locked(tx, table_id) as table:
+        kept = [each for each in (night.threads or "").split() if int(each) != table.channel_id]
+        night.threads = " ".join(kept)
+        table.channel_id, table.is_public = night.channel_id, False
+    return table.revision
 
 
 def _unfinished(guild_id: int | None) -> Select[int]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, select, update
 
-from bot.services import bulletins, contests
+from bot.services import bulletins, contests, tables
 from bot.services.contests import Venue
 from bot.services.terms import Terms
 from bot.services.transaction import Refusal, Tx
@@ -54,6 +54,8 @@ class Night:
     """The ids of its threads so far, or None where it may make none."""
     phase: str
     paused: bool
+    stalled: bool
+    """It paused itself for want of players, and goes on when they come."""
     round: int
     starts_at: float
     due_at: float | None
@@ -173,14 +175,16 @@ def extend_check_ins(tx: Tx) -> None:
         bulletins.post(tx, "night", night.id, night.guild_id, night.channel_id)
 
 
+def field(tx: Tx, night: Night) -> list[int]:
+    """Who can be seated now. Nobody is pulled out of another contest, which they would forfeit."""
+    ready = (each for each in players(tx, night.id) if each.present and each.ready and each.user)
+    return [each.member_id for each in ready if not tables.is_in_a_contest(tx, each.user)]
+
+
 def _seat(tx: Tx, night: Night) -> None:
-    field = [
-        each.member_id
-        for each in players(tx, night.id)
-        if each.present and each.ready and each.user
-    ]
-    if len(field) < 2:
-        night.paused, night.due_at = True, tx.now + LONGEST_PAUSE
+    entrants = field(tx, night)
+    if len(entrants) < 2:
+        night.paused, night.stalled, night.due_at = True, True, tx.now + LONGEST_PAUSE
         return
     game = night.games[night.round - 1]
     earlier = tx.run(
@@ -192,7 +196,7 @@ def _seat(tx: Tx, night: Night) -> None:
         if make_game(key).seat_range[-1] == 2
         for table in contests.seatings(tx, contest_id).values()
     )
-    groups = pairing.assign(game, field, met, Chance(f"{night.id}:{tx.now}".encode()))
+    groups = pairing.assign(game, entrants, met, Chance(f"{night.id}:{tx.now}".encode()))
     contest_id = contests.begin(
         tx,
         Venue(night.guild_id, night.channel_id, night.ranked, night.id, night.round),
@@ -200,7 +204,8 @@ def _seat(tx: Tx, night: Night) -> None:
         groups,
         warm_up=0 if any(key == game.key for _, key in earlier) else game.round_hands,
     )
-    tx.run(update(night_players).filter_by(night_id=night.id).values(ready=False))
+    seated = update(night_players).filter_by(night_id=night.id)
+    tx.run(seated.where(night_players.c.member_id.in_(entrants)).values(ready=False))
     night.phase, night.due_at = Stage.PLAYING, tx.now + REFRESH_SECONDS
     if night.threads is not None and len(groups) <= MOST_THREADS:
         bulletins.post(tx, "threads", contest_id, night.guild_id, night.channel_id)

@@ -55,6 +55,8 @@ class Sitter:
     skips_pause: bool = False
     remark: str | None = None
     """For their eyes only: what the shark has noticed, or a lesson's debrief."""
+    past_dms: int = 0
+    """How many of their DMs for this table are no longer kept current."""
     # The rest is read from the member and the person.
     user: str | None = None
     name: str = ""
@@ -75,6 +77,8 @@ class Table:
     """How many of its first hands are unscored."""
     held: bool
     """Its night is paused, so it deals no new round."""
+    least_people: int
+    """A contest's table closes once fewer than this are seated."""
     host_id: int
     host_seen_at: float
     terms: Terms
@@ -192,6 +196,11 @@ def table_of(tx: Tx, user: str) -> int | None:
     )
     table_id: int | None = tx.run(query).scalar()
     return table_id
+
+
+def is_in_a_contest(tx: Tx, user: str) -> bool:
+    table_id = table_of(tx, user)
+    return table_id is not None and load(tx, table_id).contest_id is not None
 
 
 def _columns(sitter: Sitter) -> dict[str, Any]:

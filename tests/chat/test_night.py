@@ -63,3 +63,21 @@ async def test_without_threads_or_dms_a_player_uses_my_seat(server):
     assert "or the host" in private(await bob.slash("night cancel"))
     await ann.slash("night cancel")
     assert "called off" in text(ann.dm)
+
+
+async def test_a_deleted_thread_costs_no_hand_and_closed_dms_still_get_the_call(server):
+    ann, bob = server.people("Ann", "Bob")
+    bob.close_dms()
+    await ann.slash("night start", games="duel, duel", hands=1)
+    await server.wait(0.5)
+    await bob.press("Join", scoreboard(server))
+    await ann.press("Start", scoreboard(server))
+    await server.wait(10)
+    server.env.backend.delete_channel(server.channel.threads[0].id)
+    for _ in range(2):
+        await ann.slash("bet", amount="10")
+        await bob.slash("bet", amount="20")
+        await server.wait(4.5)
+    await server.wait(1.5)
+    assert "🥇 Bob · **100**" in text(scoreboard(server))
+    assert server.public[-1].content.startswith(f"{bob.user.mention} Round 2")

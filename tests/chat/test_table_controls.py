@@ -203,3 +203,34 @@ def test_commands_fit_discords_limits():
         for command in getattr(top, "commands", [top]):
             for described in (command, *command.parameters):
                 assert 8 < len(described.description) <= 100, described.name
+
+
+async def test_a_member_who_floods_is_slowed_and_nobody_else_is(server):
+    ann, bob = server.people("Ann", "Bob")
+    answers = [private(await ann.slash("help")) for _ in range(42)]
+    assert ["too fast" in answer for answer in answers] == [False] * 40 + [True] * 2
+    assert "**1,000** chips" in private(await bob.slash("balance"))
+    await server.wait(1)
+    assert "**1,000** chips" in private(await ann.slash("balance"))
+
+
+async def test_someone_who_leaves_and_returns_gets_a_dm_that_is_no_repeat(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob)
+    await bob.press("Leave")
+    await ann.press("20", ann.dm)
+    await server.wait(1)
+    await bob.press("Join")
+    await server.wait(4)
+    path = f"/channels/{bob.user.dm_channel.id}/messages"
+    first, second = (each.json["nonce"] for each in server.env.http_requests if each.path == path)
+    assert (first != second, "Hand 2 of 10" in text(bob.dm)) == (True, True)
+
+
+async def test_a_rematch_by_dm_keeps_to_the_allowed_channels(server):
+    (ann,) = server.people("Ann")
+    await server.start(ann, hands=1)
+    await ann.press("20", ann.dm)
+    elsewhere = server.guild.create_text_channel("elsewhere")
+    await server.moderator().slash("admin channels", allow=elsewhere)
+    assert "on the table itself" in private(await ann.press("Rematch", ann.dm))

@@ -129,6 +129,30 @@ async def test_a_scheduled_night_reminds_and_waits_out_an_outage(club):
     assert (now.phase, now.paused, now.due_at) == ("check-in", False, NOON + 8290)
     await tick(club, 90)
     assert (await board(club, night)).night.paused
+    await check_in(club, night, "b")
+    await tick(club, 8)
+    assert (await board(club, night)).night.phase == "playing"
+
+
+async def test_a_warm_up_costs_no_misses_and_a_bot_takes_a_drop_outs_seat(club):
+    night = await begin(club, "ab", games="blinds, duel", hands=2)
+    table = await club.read(tables.table_of, "b")
+    await club.do(night_actions.drop_out, person("a"), night)
+    for _ in range(12):
+        if (await club.view(table)).hand_number > 2:
+            break
+        await tick(club, 30)
+    seat = await club.seat(table, "b")
+    assert (seat.sitter.status, seat.sitter.forfeited) == ("seated", False)
+    assert "nash" in [each.bot for each in (seat.hand or seat.last).players]
+    await order(club, night, "skip", by="b")
+
+
+async def test_nobody_is_pulled_out_of_another_contest(club):
+    await begin(club, "ab", games="duel")
+    await begin(club, "cda", games="duel")
+    assert await club.statuses(1) == {"a": "seated", "b": "seated"}
+    assert set(await club.statuses(2)) == {"c", "d"}
 
 
 async def test_two_hundred_and_one_play_at_once(club):

@@ -114,11 +114,12 @@ async def test_a_leavers_bet_stands_and_the_host_passes(club):
 
 
 @pytest.mark.parametrize("order", ["kick", "end"])
-async def test_a_host_cannot_win_by_forcing_a_default(club, order):
-    table = await club.table("ann", "bob", seats=2, timer=86_400)
+@pytest.mark.parametrize(("timer", "left"), [(120, 10), (86_400, 86_400)])
+async def test_a_host_cannot_win_by_forcing_a_default(club, order, timer, left):
+    table = await club.table("ann", "bob", seats=2, timer=timer)
     await club.move(table, ann=11)
     await club.do(getattr(seating, order), person("ann"), "bob" if order == "kick" else table)
-    assert (await club.view(table)).due_at == NOON + 10
+    assert (await club.view(table)).due_at == NOON + left
     await club.move(table, bob=12)
     assert (await club.balance("bob"), (await club.statuses(table))["bob"]) == (1011, "left")
     with pytest.raises(Refusal, match=r"removed|closed"):

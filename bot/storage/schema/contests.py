@@ -17,6 +17,7 @@ nights = Table(
     Column("threads", Text),
     required("phase", Text),
     required("paused", Boolean),
+    required("stalled", Boolean),
     required("round", Integer),
     Column("starts_at", Double),
     Column("due_at", Double),

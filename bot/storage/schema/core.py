@@ -1,8 +1,5 @@
 """People, chips, tables and hands."""
 
-
-from typing import Any
-
 from sqlalchemy import (
     BigInteger,
     Boolean,
@@ -13,11 +10,9 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
-    MetaData,
     Table,
     Text,
     UniqueConstraint,
-    text,
 )
 
 from bot.storage.schema.columns import Id, key, metadata, required, where
@@ -88,6 +83,7 @@ tables = Table(
     Column("contest_id", Id, ForeignKey("contests.id")),
     required("warm_up", Integer),
     required("held", Boolean),
+    required("least_people", Integer),
     required("host_id", Id, ForeignKey("members.id")),
     required("host_seen_at", Double),
     required("game", Text),
@@ -135,6 +131,7 @@ sitters = Table(
     required("misses", Integer),
     required("skips_pause", Boolean),
     Column("remark", Text),
+    required("past_dms", Integer),
     Index("ix_sitters_one_seat", "person_id", unique=True, **where("status != 'left'")),
     Index(None, "member_id"),
     Index(None, "person_id"),
