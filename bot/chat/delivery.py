@@ -46,12 +46,28 @@ class Delivery:
         self._canvases: dict[int, dict[Place, Canvas]] = defaultdict(lambda: defaultdict(Canvas))
         self._passes: dict[int, int] = {}
         self._unread: set[int] = set()
+        self._loading: dict[int, asyncio.Task[Snapshot]] = {}
 
     def canvas(self, place: Place) -> Canvas:
         return self._canvases[place.table_id][place]
 
+    async def snapshot(self, table_id: int) -> Snapshot:
+        """A move's answer and its redraw want the same one, so they share a read."""
+
+        def forget(done: asyncio.Task[Snapshot]) -> None:
+            if self._loading.get(table_id) is done:
+                del self._loading[table_id]
+
+        if table_id not in self._loading:
+            self._loading[table_id] = asyncio.create_task(
+                self._runner.glance(views.snapshot, table_id)
+            )
+            self._loading[table_id].add_done_callback(forget)
+        return await self._loading[table_id]
+
     def wake(self, table_id: int) -> None:
         """The table has changed. Passes may overlap, so that a slow message holds up no other."""
+        self._loading.pop(table_id, None)
         if table_id not in self._unread:
             self._unread.add(table_id)
             self._tasks.start(object(), partial(self._redraw_once, table_id))
@@ -71,7 +87,7 @@ class Delivery:
         self._unread.discard(table_id)
         self._passes[table_id] = self._passes.get(table_id, 0) + 1
         try:
-            snapshot = await self._runner.read(views.snapshot, table_id)
+            snapshot = await self.snapshot(table_id)
             wanted = wanted_messages(snapshot, self._runner.clock())
             drawn = await asyncio.gather(
                 *(self._draw(snapshot, place, each.screen) for place, each in wanted.items()),

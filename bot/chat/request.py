@@ -16,11 +16,12 @@ from bot.screens.boards import rebuy_buttons
 from bot.screens.screen import Form, Screen
 from bot.screens.seat import seat_screen
 from bot.screens.table import table_screen
-from bot.services import messages, views
+from bot.services import messages
 from bot.services.members import Caller
 from bot.services.messages import Kind, Message, Place
 from bot.services.seating import ShortOfChips
 from bot.services.transaction import Refusal
+from bot.services.views import Snapshot
 from engine.reading import BadInput
 
 if TYPE_CHECKING:
@@ -130,28 +131,35 @@ class Request:
     async def show_table(self, table_id: int, *, in_place: bool = False) -> None:
         await self._show(Place(table_id), in_place)
 
-    async def show_seat(self, table_id: int, *, in_place: bool = False, note: str = "") -> None:
-        member_id = await self.read(views.member_at, table_id, self.caller)
+    async def show_seat(self, table_id: int, *, in_place: bool = False) -> None:
+        snapshot = await self._delivery.snapshot(table_id)
+        seat = snapshot.seat_for(self.caller.user)
+        if seat is None:
+            raise Refusal("You have no hand at this table. Press **Join** to be dealt in.")
         kind = Kind.DM if in_place and self.pressed == Kind.DM else Kind.PRIVATE
-        await self._show(Place(table_id, member_id, kind), in_place, note)
+        await self._show(Place(table_id, seat.sitter.member_id, kind), in_place, snapshot)
 
-    async def _show(self, place: Place, in_place: bool, note: str = "") -> None:
+    async def _show(self, place: Place, in_place: bool, snapshot: Snapshot | None = None) -> None:
         """The answer becomes the place's message, and this token the way to keep it current."""
         canvas = self._delivery.canvas(place)
         async with canvas.lock:
-            snapshot = await self.read(views.snapshot, place.table_id)
+            if snapshot is None or snapshot.revision < canvas.revision:
+                snapshot = await self._delivery.snapshot(place.table_id)
             if place.kind == Kind.TABLE:
                 screen = table_screen(snapshot.table)
             else:
-                screen = seat_screen(snapshot.table, snapshot.seats[place.member_id], note)
+                screen = seat_screen(snapshot.table, snapshot.seats[place.member_id])
             canvas.screen = None
             if in_place:
                 message = await self._update(screen)
             else:
                 message = await self._send(screen, ephemeral=place.kind != Kind.TABLE)
-            canvas.screen = screen
-            canvas.revision = await self.transact(messages.remember, place, message)
-        old = snapshot.messages.get(place)
+            canvas.screen, canvas.revision = screen, max(canvas.revision, snapshot.revision)
+            old = snapshot.messages.get(place)
+            if place.kind == Kind.DM and old and old.message_id == message.message_id:
+                await self.transact(messages.renew_token, place, message)
+            else:
+                canvas.revision = await self.transact(messages.remember, place, message)
         if old and old.message_id != message.message_id:
             await self._delivery.remove(place, old)
 

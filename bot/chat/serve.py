@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 import signal
+import sys
 from contextlib import suppress
 from functools import partial
 
@@ -36,6 +37,8 @@ class WithoutTokens(logging.Formatter):
 
 async def serve(config: Config) -> None:
     _log_to_stderr()
+    # The writer's thread gives up Python's lock at every statement, and would wait 5 ms for it.
+    sys.setswitchinterval(0.0005)
     Route.BASE = config.discord.api_url.rstrip("/")
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.discord.gateway_url)
     async with (

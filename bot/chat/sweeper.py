@@ -54,7 +54,7 @@ class Sweeper:
         if last is None or now >= last + deadlines.HEARTBEAT_SECONDS:
             await self._runner.transact(deadlines.heartbeat, just_started=last is None)
             self._last_heartbeat = now if self._connected else None
-        due, lagging, posts = await self._runner.read(_work_waiting)
+        due, lagging, posts = await self._runner.glance(_work_waiting)
         for table_id in due:
             self._tasks.start(f"The deadline of table {table_id}", partial(self._meet, table_id))
         for table_id in lagging:

@@ -16,7 +16,7 @@ _NO_POINTS = "You can play on, but this table now gives you no points."
 Part = tuple[Section, list[list[Button]]]
 
 
-def seat_screen(table: TableView, seat: SeatView, note: str = "") -> Screen:
+def seat_screen(table: TableView, seat: SeatView) -> Screen:
     lines = [f"{words.plain(table.guild_name)} · <#{table.channel_id}>"]
     if table.terms.lesson:
         lines = [f"🎯 {LESSONS[table.terms.lesson].goal}"]
@@ -41,7 +41,6 @@ def seat_screen(table: TableView, seat: SeatView, note: str = "") -> Screen:
         footer=_footer(table, seat),
         buttons=buttons,
         tone=_tone(table, seat),
-        note=note,
     )
 
 

@@ -45,6 +45,23 @@ class Message:
         return self.token if now < self.token_expires_at else None
 
 
+_RENEW = update(messages).where(
+    messages.c.table_id == bindparam("table"),
+    messages.c.member_id == bindparam("member"),
+    messages.c.kind == bindparam("of_kind"),
+)
+_TABLES = schema.tables.c
+_STARTS = _TABLES.paced_from <= bindparam("shown")  # A paced step's time starts once it is shown.
+_SHOWN = (
+    update(schema.tables)
+    .where(_TABLES.id == bindparam("table"), _TABLES.shown_revision < bindparam("shown"))
+    .values(
+        shown_revision=bindparam("shown"),
+        due_at=case((_STARTS, _TABLES.pace + bindparam("now")), else_=_TABLES.due_at),
+        paced_from=case((_STARTS, None), else_=_TABLES.paced_from),
+    )
+    .returning(_TABLES.revision)
+)
 _OF_TABLE = select(messages).where(messages.c.table_id == bindparam("table"))
 
 
@@ -65,6 +82,14 @@ def remember(tx: Tx, place: Place, message: Message) -> int:
     return revision
 
 
+def renew_token(tx: Tx, place: Place, message: Message) -> None:
+    """The same message by a newer token. Nothing that is shown changes, so no redraw is due."""
+    tx.run(
+        _RENEW,
+        {"table": place.table_id, "member": place.member_id, "of_kind": place.kind} | vars(message),
+    )
+
+
 def forget(tx: Tx, place: Place, message: Message) -> None:
     tx.run(delete(messages).filter_by(**place._asdict(), message_id=message.message_id))
     _count_past_dm(tx, place)
@@ -81,18 +106,7 @@ def _count_past_dm(tx: Tx, place: Place) -> None:
 
 def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]) -> None:
     """`finished` places will never change again, so their tokens need not be kept."""
-    columns = schema.tables.c
-    starts = columns.paced_from <= revision  # A paced step's time starts once it is shown.
-    newest = tx.run(
-        update(schema.tables)
-        .where(columns.id == table_id, columns.shown_revision < revision)
-        .values(
-            shown_revision=revision,
-            due_at=case((starts, columns.pace + tx.now), else_=columns.due_at),
-            paced_from=case((starts, None), else_=columns.paced_from),
-        )
-        .returning(columns.revision)
-    ).scalar()
+    newest = tx.run(_SHOWN, {"table": table_id, "shown": revision, "now": tx.now}).scalar()
     for place in finished if newest == revision else ():
         tx.run(delete(messages).filter_by(**place._asdict()))
         _count_past_dm(tx, place)

@@ -48,6 +48,10 @@ class Runner:
     async def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.database.read(lambda each: service(self._begin(each), *args, **kwargs))
 
+    async def glance(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """`read`, for a service that takes a millisecond or two whatever the database's size."""
+        return await self.database.glance(lambda each: service(self._begin(each), *args, **kwargs))
+
     async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """For work too slow for the event loop, such as a chart."""
         loop = asyncio.get_running_loop()

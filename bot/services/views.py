@@ -10,11 +10,10 @@ from sqlalchemy import bindparam, func, select
 
 from bot.services import hands, ledger, messages, tables
 from bot.services.hands import Hand, HandStatus, Player
-from bot.services.members import Caller
 from bot.services.messages import Message, Place
 from bot.services.tables import Phase, Sitter, Table
 from bot.services.terms import Terms
-from bot.services.transaction import Refusal, Tx
+from bot.services.transaction import Tx
 from bot.storage import schema
 from bot.storage.schema.contests import contests, nights
 from engine.chance import commitment
@@ -144,14 +143,6 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
     placed = messages.of_table(tx, table.id)
     public = _table_view(tx, table, placed, live_views.get(None), last_views.get(None))
     return Snapshot(table.revision, public, seats, placed)
-
-
-def member_at(tx: Tx, table_id: int, caller: Caller) -> int:
-    """Whose seat view the caller may be shown."""
-    sitter = tables.load(tx, table_id, caller).sitter_for(caller.user)
-    if sitter is None:
-        raise Refusal("You have no hand at this table. Press **Join** to be dealt in.")
-    return sitter.member_id
 
 
 def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:

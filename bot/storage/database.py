@@ -27,6 +27,10 @@ class Database(ABC):
     async def read(self, work: Callable[[Connection], T]) -> T:
         """The work sees one moment of the database, and holds up no writer."""
 
+    async def glance(self, work: Callable[[Connection], T]) -> T:
+        """A read of a few indexed rows, which can take a shorter way."""
+        return await self.read(work)
+
 
 def upsert(connection: Connection, table: Table) -> Any:
     """An INSERT that has `on_conflict_...`, in the connection's dialect."""

@@ -33,7 +33,7 @@ class SQLite(Database):
         writing = create_engine(URL.create("sqlite", database=str(path)), **options)
         for engine in (self._readers.sync_engine, writing):
             event.listen(engine, "connect", _prepare)
-        self._writer = Writer(writing)
+        self._direct, self._writer = writing, Writer(writing)
 
     async def open(self) -> None:
         try:
@@ -69,6 +69,12 @@ class SQLite(Database):
             save(self.path, copy)
             log.warning("Backed the database up to %s before migrating it", copy)
         upgrade(connection)
+
+    async def glance(self, work: Callable[[Connection], T]) -> T:
+        # In WAL mode a reader never waits, and this is over sooner than a thread could be woken.
+        with self._direct.begin() as connection:
+            connection.exec_driver_sql("BEGIN")
+            return work(connection)
 
 
 def _prepare(connection: Any, _record: object) -> None:

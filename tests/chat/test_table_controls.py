@@ -146,7 +146,7 @@ async def test_a_withdrawn_permission_is_told_to_the_host_and_not_retried(server
 async def test_an_unexpected_error_is_logged_with_the_id_that_the_user_is_told(server, caplog):
     (ann,) = server.people("Ann")
     await server.env.bot.runner.transact(
-        lambda tx: tx.connection.exec_driver_sql("DROP TABLE people")
+        lambda tx: tx.connection.exec_driver_sql("ALTER TABLE people RENAME TO lost")
     )
     error_id = private(await ann.slash("balance")).split("(error ")[1][:8]
     assert f"Error {error_id}" in caplog.text

@@ -10,6 +10,7 @@ from bot.services import notes
 from bot.services.runner import running
 from bot.storage.schema import metadata
 from engine.reading import BadInput
+from tests.club import Club
 
 
 def definitions(path):
@@ -30,10 +31,10 @@ def test_the_migrations_build_exactly_the_schema(empty_database, tmp_path):
     assert definitions(empty_database) == definitions(tmp_path / "direct.db")
 
 
-async def test_sqlite_is_in_wal_mode_and_durable_at_commit(club):
-    pragmas = [
-        await club.sql(f"PRAGMA {name}") for name in ("journal_mode", "synchronous", "foreign_keys")
-    ]
+async def test_sqlite_is_in_wal_mode_and_durable_at_commit(sqlite_config):
+    async with running(sqlite_config) as runner:
+        names = ("journal_mode", "synchronous", "foreign_keys")
+        pragmas = [await Club(runner).sql(f"PRAGMA {name}") for name in names]
     assert pragmas == [[("wal",)], [(2,)], [(1,)]]
 
 
