@@ -1,96 +1,95 @@
 """A loopback stand-in for Discord's gateway and REST API, for driving a real `nashville serve`."""
 
 import asyncio
-import json
 import secrets
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import count
 
-from aiohttp import WSMsgType, web
+from aiohttp import web
 
-TOKEN = "stand-in.token"
-APPLICATION = 1000
-EPHEMERAL = 64
-PERMISSIONS = str(52224 | 1 << 35 | 1 << 38)
+from tests.wire import limits
+from tests.wire.gateway import Gateway
+from tests.wire.payloads import (
+    EPHEMERAL,
+    LARGEST_FILE,
+    PERMISSIONS,
+    TOKEN,
+    Message,
+    Refused,
+    buttons,
+    interaction_payload,
+    reply,
+    text,
+)
+from tests.wire.rest import Rest
+
+__all__ = ["EPHEMERAL", "PERMISSIONS", "TOKEN", "StandIn", "buttons", "reply", "text"]
+
+TOKEN_MARK = "interaction-token-"
+"""Starts every interaction's token, so that a log can be searched for forgotten ones too."""
+TIDY_SECONDS = 10
 
 
-class Refused(Exception):
-    def __init__(self, status, code):
-        self.status, self.code = status, code
-
-
-@dataclass
+@dataclass(slots=True)
 class Interaction:
     id: int
-    token: str
     user: int
+    guild: int | None
     channel: int
-    pressed: dict | None
-    sent_at: float
+    kind: int
+    data: dict
+    pressed: Message | None
+    token: str = field(default_factory=lambda: TOKEN_MARK + secrets.token_hex(8))
+    sent_at: float = field(default_factory=time.time)
     answered: asyncio.Future = field(default_factory=asyncio.Future)
     """The first response's body."""
-    original: dict | None = None
+    original: Message | None = None
 
 
-def user_payload(user):
-    return {"id": str(user), "username": f"user{user}", "discriminator": "0", "avatar": None}
+@dataclass(slots=True)
+class Grant:
+    """What a token allows. It lasts 15 minutes, so it lets go of the interaction once answered."""
 
-
-def reply(body, status=200, **headers):
-    # discord.py parses JSON only when the content type has no charset after it.
-    return web.Response(
-        body=json.dumps(body).encode(),
-        status=status,
-        headers={"Content-Type": "application/json", **headers},
-    )
+    channel: int
+    sent_at: float
+    unanswered: Interaction | None
+    original: Message | None = None
 
 
 class StandIn:
-    def __init__(self):
-        self._serial = count()
+    def __init__(self, guilds=(), *, rate_limits=True, recommended_shards=1):
+        self.rate_limits, self.recommended_shards = rate_limits, recommended_shards
+        self.token_seconds = limits.TOKEN_SECONDS
+        self.changed = asyncio.Event()
+        self.gateway = Gateway(guilds, self.changed)
+        self.sockets, self.identified = self.gateway.sockets, self.gateway.identified
         self.messages = defaultdict(dict)  # By channel, then id.
-        self.interactions = {}  # By token.
+        self.interactions = {}  # Each live token's grant, oldest first.
         self.dm_channels = {}  # By user.
         self.commands = []
-        self.sockets = {}  # By shard.
-        self.shard_count = 1
-        self.changed = asyncio.Event()
-        self._nonces = {}
-        self._sequence = count(1)
+        self.closed_dms = set()  # Users.
+        self.deleted_channels = set()
+        self.barred = {}  # The error code, by channel. A token still works there.
+        self.counted = 0  # Requests that count against the global limit, even if refused.
+        self.rate_limited = 0
+        self.late = 0  # First responses that missed the deadline.
+        self.oversized = []
+        self._rates, self._serial, self._tidied_at = limits.Rates(), count(), time.time()
 
     async def __aenter__(self):
-        app = web.Application(middlewares=[self.guard])
-        hook, message = "/webhooks/{app}/{token}", "/channels/{channel}/messages"
-        app.add_routes(
-            [
-                web.get("/gateway/", self.gateway),
-                *(
-                    web.route(method, f"/api/v10{path}", handler)
-                    for method, path, handler in [
-                        ("GET", "/users/@me", self.me),
-                        ("GET", "/oauth2/applications/@me", self.application),
-                        ("GET", "/gateway/bot", self.gateway_address),
-                        ("PUT", "/applications/{app}/commands", self.set_commands),
-                        ("POST", "/users/@me/channels", self.open_dm),
-                        ("POST", "/interactions/{id}/{token}/callback", self.callback),
-                        ("POST", hook, self.follow_up),
-                        ("*", hook + "/messages/{message}", self.change_by_token),
-                        ("POST", message, self.post),
-                        ("*", message + "/{message}", self.change_in_channel),
-                    ]
-                ),
-            ]
-        )
+        app = web.Application(middlewares=[self.guard], client_max_size=11 * LARGEST_FILE)
+        app.add_routes([web.get("/gateway/", self.gateway.connect), *Rest(self).routes()])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0).start()
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
         address = f"127.0.0.1:{self._runner.addresses[0][1]}"
+        self.gateway.address = f"ws://{address}/gateway/"
         self.environment = {
             "DISCORD_TOKEN": TOKEN,
             "NASHVILLE_API_URL": f"http://{address}/api/v10",
-            "NASHVILLE_GATEWAY_URL": f"ws://{address}/gateway/",
+            "NASHVILLE_GATEWAY_URL": self.gateway.address,
         }
         return self
 
@@ -101,19 +100,29 @@ class StandIn:
         return int(time.time() * 1000 - 1_420_070_400_000) << 22 | next(self._serial) % 2**22
 
     async def until(self, condition, seconds=20):
+        """Asks again after every request, so under load use `shows`."""
         async with asyncio.timeout(seconds):
             while not (found := condition()):
                 self.changed.clear()
                 await self.changed.wait()
         return found
 
+    async def shows(self, message, words, seconds=60):
+        async with asyncio.timeout(seconds):
+            while words not in text(message):
+                message.watchers.append(edited := asyncio.Future())
+                await edited
+
     # What people do.
 
     async def slash(self, user, guild, channel, name, **options):
         typed = [
-            {"name": key, "value": value, "type": 4 if isinstance(value, int) else 3}
+            {"name": key, "value": value, "type": {bool: 5, int: 4, str: 3}[type(value)]}
             for key, value in options.items()
         ]
+        name, *subcommands = name.split()
+        for subcommand in subcommands:
+            typed = [{"name": subcommand, "type": 1, "options": typed}]
         data = {"id": "1", "name": name, "type": 1, "options": typed}
         return await self.interact(user, guild, channel, 2, data)
 
@@ -123,143 +132,48 @@ class StandIn:
         return await self.interact(user, guild, int(message["channel_id"]), 3, data, message)
 
     async def interact(self, user, guild, channel, kind, data, pressed=None):
-        sent = Interaction(
-            self.snowflake(), secrets.token_hex(), user, channel, pressed, time.time()
-        )
-        self.interactions[sent.token] = sent
-        payload = {
-            **{"id": str(sent.id), "token": sent.token, "type": kind, "data": data, "version": 1},
-            **{"application_id": str(APPLICATION), "app_permissions": PERMISSIONS},
-            "channel": {"id": str(channel), "type": 1},
-            "attachment_size_limit": 10 * 2**20,
-            **({"message": pressed} if pressed else {}),
-        }
-        if guild:
-            member = {"user": user_payload(user), "roles": [], "flags": 0, "permissions": "0"}
-            payload |= {"guild_id": str(guild), "member": member}
-            payload["channel"] |= {"type": 0, "name": "games", "position": 0}
-        else:
-            payload["user"] = user_payload(user)
-        await self.dispatch(((guild or 0) >> 22) % self.shard_count, "INTERACTION_CREATE", payload)
+        sent = Interaction(self.snowflake(), user, guild, channel, kind, data, pressed)
+        self._tidy(sent.sent_at)
+        self.interactions[sent.token] = Grant(channel, sent.sent_at, sent)
+        await self.deliver(sent)
         return sent
 
-    # The gateway.
+    async def deliver(self, sent):
+        payload = interaction_payload(sent, "0" if sent.channel in self.barred else PERMISSIONS)
+        shard = self.gateway.shard_of(sent.guild)
+        await self.gateway.dispatch(shard, "INTERACTION_CREATE", payload)
 
-    async def dispatch(self, shard, name, payload):
-        frame = {"op": 0, "t": name, "s": next(self._sequence), "d": payload}
-        await self.sockets[shard].send_json(frame)
+    def delete(self, message):
+        self.messages[int(message["channel_id"])].pop(message["id"], None)
 
-    async def gateway(self, request):
-        socket = web.WebSocketResponse()
-        await socket.prepare(request)
-        await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41_250}})
-        async for frame in socket:
-            sent = json.loads(frame.data) if frame.type == WSMsgType.TEXT else {"op": None}
-            if sent["op"] == 1:
-                await socket.send_json({"op": 11})
-            elif sent["op"] == 2:
-                shard, self.shard_count = sent["d"].get("shard", (0, 1))
-                self.sockets[shard] = socket
-                ready = {
-                    **{"user": user_payload(APPLICATION), "guilds": [], "session_id": str(shard)},
-                    "resume_gateway_url": self.environment["NASHVILLE_GATEWAY_URL"],
-                    "application": {"id": str(APPLICATION), "flags": 0},
-                    "shard": [shard, self.shard_count],
-                }
-                await self.dispatch(shard, "READY", ready)
-                self.changed.set()
-            elif sent["op"] == 6:
-                shard = int(sent["d"]["session_id"])
-                self.sockets[shard] = socket
-                await self.dispatch(shard, "RESUMED", {})
-                self.changed.set()
-        self.sockets = {shard: each for shard, each in self.sockets.items() if each is not socket}
-        return socket
+    def delete_channel(self, channel):
+        self.deleted_channels.add(channel)
+        self.messages.pop(channel, None)
 
-    # The REST API.
+    # What the bot does.
 
     @web.middleware
     async def guard(self, request, handler):
+        headers = {}
         try:
-            needs_login = "/api/" in request.path and "token" not in request.match_info
-            if needs_login and request.headers.get("Authorization") != f"Bot {TOKEN}":
-                raise Refused(401, 0)
-            return await handler(request)
+            if "/api/" in request.path and "token" not in request.match_info:
+                if request.headers.get("Authorization") != f"Bot {TOKEN}":
+                    raise Refused(401, 0)
+                self.counted += 1
+                if self.rate_limits:
+                    refusal, headers = self._rates.admit(request.match_info.get("channel"))
+                    if refusal is not None:
+                        self.rate_limited += 1
+                        return refusal
+            response = await handler(request)
+            response.headers.update(headers)
+            return response
         except Refused as refusal:
-            return reply({"code": refusal.code, "message": "Refused"}, refusal.status)
+            return reply({"code": refusal.code, "message": "Refused"}, refusal.status, **headers)
+        except ConnectionError:  # The bot was killed in mid-request.
+            return web.Response(status=400)
         finally:
             self.changed.set()
-
-    async def me(self, request):
-        return reply(user_payload(APPLICATION))
-
-    async def application(self, request):
-        about = {"id": str(APPLICATION), "name": "Nashville", "description": "", "icon": None}
-        flags = {"bot_public": True, "bot_require_code_grant": False, "verify_key": ""}
-        return reply(about | flags | {"owner": user_payload(1)})
-
-    async def gateway_address(self, request):
-        limit = {"total": 1000, "remaining": 1000, "reset_after": 0, "max_concurrency": 1}
-        url = self.environment["NASHVILLE_GATEWAY_URL"]
-        return reply({"url": url, "shards": 1, "session_start_limit": limit})
-
-    async def set_commands(self, request):
-        self.commands = await request.json()
-        return reply([])
-
-    async def open_dm(self, request):
-        user = int((await request.json())["recipient_id"])
-        channel = self.dm_channels.setdefault(user, self.snowflake())
-        return reply({"id": str(channel), "type": 1, "recipients": [user_payload(user)]})
-
-    async def callback(self, request):
-        interaction, body = self.interactions[request.match_info["token"]], await request.json()
-        if interaction.answered.done():
-            raise Refused(400, 40060)
-        if time.time() > interaction.sent_at + 3:
-            raise Refused(404, 10062)
-        if body["type"] in (4, 5):
-            interaction.original = self.create(interaction.channel, body.get("data", {}))
-        elif body["type"] in (6, 7):
-            interaction.original = self.find(interaction.channel, interaction.pressed["id"])
-            self.edit(interaction.original, body.get("data", {}))
-        interaction.answered.set_result(body)
-        shown = {"response_message_id": interaction.original["id"]} if interaction.original else {}
-        return reply({"interaction": {"id": str(interaction.id), "type": 2, **shown}})
-
-    def answered(self, request):
-        interaction = self.interactions.get(request.match_info["token"])
-        if interaction is None or not interaction.answered.done():
-            raise Refused(404, 10015)
-        if time.time() > interaction.sent_at + 15 * 60:
-            raise Refused(401, 50027)
-        return interaction
-
-    async def follow_up(self, request):
-        return reply(self.create(self.answered(request).channel, await request.json()))
-
-    async def change_by_token(self, request):
-        interaction, wanted = self.answered(request), request.match_info["message"]
-        message_id = interaction.original["id"] if wanted == "@original" else wanted
-        return await self.change(request, self.find(interaction.channel, message_id))
-
-    async def post(self, request):
-        body = await request.json()
-        if body.get("nonce") not in self._nonces or not body.get("enforce_nonce"):
-            self._nonces[body.get("nonce")] = self.create(int(request.match_info["channel"]), body)
-        return reply(self._nonces[body.get("nonce")])
-
-    async def change_in_channel(self, request):
-        message = self.find(int(request.match_info["channel"]), request.match_info["message"])
-        if message["flags"] & EPHEMERAL:
-            raise Refused(404, 10008)
-        return await self.change(request, message)
-
-    async def change(self, request, message):
-        if request.method == "DELETE":
-            del self.messages[int(message["channel_id"])][message["id"]]
-            return web.Response(status=204)
-        return reply(self.edit(message, await request.json()))
 
     def find(self, channel, message_id):
         if message_id not in self.messages[channel]:
@@ -267,25 +181,30 @@ class StandIn:
         return self.messages[channel][message_id]
 
     def create(self, channel, body):
-        message = {
-            **{"id": str(self.snowflake()), "channel_id": str(channel), "type": 0},
-            **{"author": user_payload(APPLICATION), "flags": body.get("flags") or 0},
-            **{"content": "", "embeds": [], "components": [], "attachments": []},
-            **{"edited_timestamp": None, "tts": False, "pinned": False, "mention_everyone": False},
-        }
-        self.messages[channel][message["id"]] = self.edit(message, body)
-        return message
+        if channel in self.deleted_channels:
+            raise Refused(404, 10003)
+        message = Message(self.snowflake(), channel, body.get("flags") or 0)
+        message.reached_at = time.time()
+        self.messages[channel][message["id"]] = message
+        return self.edit(message, body)
 
     def edit(self, message, body):
-        for part, empty in (("content", ""), ("embeds", []), ("components", [])):
+        for part in ("content", "embeds", "components", "attachments"):
             if part in body:
-                message[part] = body[part] or empty
+                message[part] = body[part] or ("" if part == "content" else [])
+        message.cached_text = None
+        while message.watchers:
+            if not (edited := message.watchers.pop()).done():
+                edited.set_result(None)
         return message
 
-
-def buttons(message):
-    return [button for row in message["components"] for button in row["components"]]
-
-
-def text(message):
-    return json.dumps([message["content"], message["embeds"]], ensure_ascii=False)
+    def _tidy(self, now):
+        """Forgets dead tokens, and the private messages that only they could reach."""
+        if now < self._tidied_at + TIDY_SECONDS:
+            return
+        self._tidied_at, oldest = now, now - self.token_seconds
+        dead = limits.forget_oldest(self.interactions, lambda grant: grant.sent_at < oldest)
+        for channel in {grant.channel for grant in dead}:
+            for message in list(self.messages[channel].values()):
+                if message["flags"] & EPHEMERAL and message.reached_at < oldest:
+                    self.delete(message)

@@ -13,7 +13,7 @@ ANN, GUILD, CHANNEL = 11, 5, 50
 
 @pytest.fixture
 async def discord():
-    async with StandIn() as stand_in:
+    async with StandIn([GUILD]) as stand_in:
         yield stand_in
 
 
@@ -39,6 +39,8 @@ async def test_a_game_goes_on_after_the_process_is_killed(discord, config, tmp_p
         for each in burst:
             assert (await each.answered)["data"]["flags"] == EPHEMERAL
         await discord.until(lambda: "All hands are played" in text(table))
+        stats = await discord.slash(ANN, GUILD, CHANNEL, "stats")
+        await discord.until(lambda: stats.original and stats.original["attachments"])
         exported = await asyncio.to_thread(nashville, "export", "hands", NASHVILLE_DATABASE_URL=url)
         process.terminate()
         assert await process.wait() == 0

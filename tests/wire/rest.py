@@ -1,0 +1,151 @@
+"""Discord's REST API, over the messages and interactions that the stand-in keeps."""
+
+import json
+import time
+
+from aiohttp import web
+
+from tests.wire import limits, payloads
+from tests.wire.payloads import APPLICATION, EPHEMERAL, Refused, reply, user_payload
+
+
+class Rest:
+    def __init__(self, discord):
+        self._discord = discord
+        self._nonces = {}  # Oldest first: when it was sent, and its message.
+
+    def routes(self):
+        hook, messages = "/webhooks/{app}/{token}", "/channels/{channel}/messages"
+        return [
+            web.route(method, f"/api/v10{path}", handler)
+            for method, path, handler in [
+                ("POST", "/interactions/{id}/{token}/callback", self.callback),
+                ("POST", hook, self.follow_up),
+                ("*", hook + "/messages/{message}", self.change_by_token),
+                ("POST", messages, self.post),
+                ("*", messages + "/{message}", self.change_in_channel),
+                ("POST", "/users/@me/channels", self.open_dm),
+                ("GET", "/users/@me", self.me),
+                ("GET", "/oauth2/applications/@me", self.application),
+                ("GET", "/gateway/bot", self.gateway_address),
+                ("PUT", "/applications/{app}/commands", self.set_commands),
+            ]
+        ]
+
+    async def me(self, request):
+        return reply(user_payload(APPLICATION))
+
+    async def application(self, request):
+        return reply(payloads.application_payload())
+
+    async def gateway_address(self, request):
+        discord = self._discord
+        left = 1000 - discord.identified.total()
+        limit = {"total": 1000, "remaining": left, "reset_after": 0, "max_concurrency": 1}
+        advice = {"shards": discord.recommended_shards, "session_start_limit": limit}
+        return reply({"url": discord.gateway.address, **advice})
+
+    async def set_commands(self, request):
+        self._discord.commands = await request.json()
+        return reply([])
+
+    async def open_dm(self, request):
+        user = int((await request.json())["recipient_id"])
+        channel = self._discord.dm_channels.setdefault(user, self._discord.snowflake())
+        if user in self._discord.closed_dms:  # Opening one works. It is sending that fails.
+            self._discord.barred[channel] = 50007
+        return reply({"id": str(channel), "type": 1, "recipients": [user_payload(user)]})
+
+    async def callback(self, request):
+        discord, body = self._discord, await self._read(request)
+        grant = discord.interactions.get(request.match_info["token"])
+        if grant and grant.unanswered is None:
+            raise Refused(400, 40060)
+        if grant is None or time.time() > grant.sent_at + limits.FIRST_RESPONSE_SECONDS:
+            discord.late += 1
+            raise Refused(404, 10062)
+        sent, kind, data = grant.unanswered, body["type"], body.get("data") or {}
+        if kind in (4, 5):
+            sent.original = discord.create(sent.channel, data)
+        elif kind in (6, 7):
+            sent.original = discord.find(sent.channel, sent.pressed["id"])
+            sent.original.reached_at = time.time()
+            if kind == 7:
+                discord.edit(sent.original, data)
+        grant.unanswered, grant.original = None, sent.original
+        if not sent.answered.done():  # Whoever waited may have given up, which cancels it.
+            sent.answered.set_result(body)
+        if request.query.get("with_response", "").lower() not in ("1", "true"):
+            return web.Response(status=204)
+        return reply(payloads.callback_payload(sent, kind))
+
+    async def follow_up(self, request):
+        body = await self._read(request)
+        return reply(self._discord.create(self._grant(request).channel, body))
+
+    async def change_by_token(self, request):
+        body = await self._read(request)
+        grant, wanted = self._grant(request), request.match_info["message"]
+        if wanted == "@original":
+            wanted = grant.original and grant.original["id"]
+        return self._change(request, self._discord.find(grant.channel, wanted), body)
+
+    async def post(self, request):
+        body, now = await self._read(request), time.time()
+        channel, nonce = self._channel(request), body.get("nonce")
+        if not body.get("enforce_nonce"):
+            return reply(self._discord.create(channel, body))
+        limits.forget_oldest(self._nonces, lambda sent: now > sent[0] + limits.NONCE_SECONDS)
+        if nonce not in self._nonces:
+            self._nonces[nonce] = now, self._discord.create(channel, body)
+        return reply(self._nonces[nonce][1])
+
+    async def change_in_channel(self, request):
+        body = await self._read(request)
+        message = self._discord.find(self._channel(request), request.match_info["message"])
+        if message["flags"] & EPHEMERAL:
+            raise Refused(404, 10008)
+        return self._change(request, message, body)
+
+    def _change(self, request, message, body):
+        if request.method == "DELETE":
+            self._discord.delete(message)
+            return web.Response(status=204)
+        return reply(self._discord.edit(message, body) if request.method == "PATCH" else message)
+
+    def _channel(self, request):
+        channel = int(request.match_info["channel"])
+        if channel in self._discord.deleted_channels:
+            raise Refused(404, 10003)
+        if channel in self._discord.barred:
+            raise Refused(403, self._discord.barred[channel])
+        return channel
+
+    def _grant(self, request):
+        grant = self._discord.interactions.get(request.match_info["token"])
+        if grant is None or time.time() > grant.sent_at + self._discord.token_seconds:
+            raise Refused(401, 50027)
+        if grant.unanswered:
+            raise Refused(404, 10015)
+        return grant
+
+    async def _read(self, request):
+        """The body, once its sizes are checked. Files become its attachments."""
+        files = []
+        if request.content_type == "multipart/form-data":
+            async for part in await request.multipart():
+                content = await part.read()
+                if part.name == "payload_json":
+                    body = json.loads(content)
+                else:
+                    file_id = self._discord.snowflake()
+                    files.append(payloads.attachment_payload(file_id, part.filename, len(content)))
+        else:
+            body = json.loads(await request.read() or "{}")
+        shown = body.get("data") or body
+        if files:
+            shown["attachments"] = files
+        if broken := limits.oversized(shown):
+            self._discord.oversized += broken
+            raise Refused(400, 50035)
+        return body
