@@ -52,6 +52,7 @@ class Interaction:
 class Grant:
     """What a token allows. It lasts 15 minutes, so it lets go of the interaction once answered."""
 
+    user: int
     channel: int
     sent_at: float
     unanswered: Interaction | None
@@ -134,7 +135,7 @@ class StandIn:
     async def interact(self, user, guild, channel, kind, data, pressed=None):
         sent = Interaction(self.snowflake(), user, guild, channel, kind, data, pressed)
         self._tidy(sent.sent_at)
-        self.interactions[sent.token] = Grant(channel, sent.sent_at, sent)
+        self.interactions[sent.token] = Grant(user, channel, sent.sent_at, sent)
         await self.deliver(sent)
         return sent
 

@@ -1,0 +1,1 @@
+"""Plays every game through real `nashville serve` processes while things go wrong."""

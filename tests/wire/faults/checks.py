@@ -1,0 +1,120 @@
+"""What must hold after the faults. Each check returns a line for each thing that is wrong."""
+
+import asyncio
+from collections import Counter, defaultdict
+
+from engine.games import Clock
+from tests.wire.faults.players import Turn
+from tests.wire.faults.reading import is_public, table_of
+from tests.wire.process import nashville
+from tests.wire.stand_in import EPHEMERAL, text
+
+
+async def audit(database):
+    result = await asyncio.to_thread(nashville, "audit", NASHVILLE_DATABASE_URL=database.url)
+    return (result.stdout + result.stderr or "it failed").splitlines() if result.returncode else []
+
+
+async def lost_moves(database, moves):
+    rows = await database.rows(
+        'SELECT people."user", table_id, number, moves.step, move FROM moves '
+        "JOIN hands ON hands.id = hand_id JOIN hand_seats USING (hand_id, seat) "
+        "JOIN members ON members.id = member_id JOIN people ON people.id = person_id "
+        "WHERE NOT by_default"
+    )
+    stored = {Turn(int(user), *turn): move for user, *turn, move in rows}
+
+    def is_kept(turn, choice):
+        if choice.is_order:
+            orders = (stored.get(turn._replace(step=turn.step + late)) for late in range(10))
+            return any(order and int(order) < Clock().stack for order in orders)
+        return turn in stored and (choice.may_be_replaced or stored[turn] in choice.labels)
+
+    return [
+        f"{turn}: {' or '.join(choice.labels)} was confirmed, and {stored.get(turn)} is stored"
+        for turn, choice in moves.items()
+        if choice.confirmed and not is_kept(turn, choice)
+    ]
+
+
+async def unsettled_hands(database):
+    """Each stake went into its table's escrow once, and came out once."""
+    wrong = [
+        f"table {table}, hand {number} is {status}"
+        for table, number, status in await database.rows(
+            "SELECT table_id, number, status FROM hands WHERE status NOT IN ('settled', 'refunded')"
+        )
+    ]
+    staked = await database.rows(
+        "SELECT table_id, sum(stake) FROM hands JOIN hand_seats ON hands.id = hand_id "
+        "WHERE for_chips GROUP BY table_id"
+    )
+    for end in ("source", "target"):
+        moved = await database.rows(
+            f"SELECT {end}_owner, sum(amount) FROM transfers WHERE {end}_kind = 'escrow' GROUP BY 1"
+        )
+        tables = {table for table, _ in set(staked) ^ set(moved)}
+        wrong += [f"table {each}: its escrow's {end} transfers are off" for each in tables]
+    miscounted = await database.rows(
+        "SELECT id FROM tables WHERE ending = 'finished' AND tables.hands != "
+        "(SELECT count(*) FROM hands WHERE table_id = tables.id AND status = 'settled')"
+    )
+    return wrong + [f"table {each} finished with hands missing" for (each,) in miscounted]
+
+
+async def unfinished_tables(database):
+    rows = await database.rows(
+        "SELECT id, game, phase, hand_number, revision - shown_revision FROM tables "
+        "WHERE phase != 'closed' OR shown_revision < revision"
+    )
+    return ["table {} ({}): {} at hand {}, {} revisions behind".format(*row) for row in rows]
+
+
+async def needless_refunds(database, discord):
+    rows = await database.rows("SELECT id, channel_id FROM tables WHERE ending = 'fault'")
+    return [f"table {table}" for table, channel in rows if channel not in discord.deleted_channels]
+
+
+async def doubled_tables(database):
+    """A table's first public value is the id of the interaction that opened it."""
+    rows = await database.rows("SELECT public_values FROM tables")
+    openers = Counter(values.partition(" ")[0] for (values,) in rows)
+    return [f"interaction {each} opened {n} tables" for each, n in openers.items() if n > 1]
+
+
+async def stale_messages(database, discord):
+    """Returns those that are the newest of their table in a channel or DM, and then the others."""
+    tables = {
+        table: rest
+        for table, *rest in await database.rows("SELECT id, phase, hand_number, secret FROM tables")
+    }
+    copies, newest, older = defaultdict(list), [], []
+    for channel, messages in discord.messages.items():
+        for message in messages.values():
+            if not message["flags"] & EPHEMERAL and table_of(message) in tables:
+                copies[table_of(message), channel].append(message)
+    for (table, _), messages in copies.items():
+        for message in messages:
+            if not any(words in text(message) for words in _signs(message, *tables[table])):
+                shown = [field["name"] for field in message["embeds"][0].get("fields", ())]
+                (newest if message is messages[-1] else older).append(
+                    f"table {table} is {tables[table][0]} at hand {tables[table][1]}, but "
+                    f"{'its message' if is_public(message) else 'a DM'} shows {shown}"
+                )
+    return newest, older
+
+
+def _signs(message, phase, hand, secret):
+    """A current message says one of these."""
+    if is_public(message):
+        return {
+            "lobby": ["To begin"],
+            "hand": [f'"Hand {hand} of '],
+            "closed": [f"Secret {secret.hex()}"],
+        }.get(phase, [f"Totals after hand {hand} of "])
+    seated = {
+        "lobby": ["You are in the lobby"],
+        "hand": [f'"Hand {hand} of ', "You have a seat"],
+        "closed": ["Table closed"],
+    }.get(phase, [f"Hand {hand} revealed"])
+    return [*seated, "You have left", "You are sitting out"]

@@ -1,0 +1,133 @@
+"""The run itself: play under faults, stand still, play every table out, and check."""
+
+import asyncio
+import random
+import time
+from collections import Counter
+from dataclasses import dataclass
+
+from engine.games import GAMES
+from tests.wire.faults import checks
+from tests.wire.faults.fleet import Database, Fleet
+from tests.wire.faults.mishaps import Mishaps
+from tests.wire.faults.players import LINE_UPS, Crowd
+from tests.wire.faults.secrecy import Secrecy, in_log
+from tests.wire.faults.unreliable import Unreliable
+
+HANDS_TO_A_PARTY, MOST_PARTIES = 20, 84
+STALL_SECONDS = 40
+# The bot waits up to a minute before it tries a failed redraw again.
+CATCH_UP_SECONDS, FINISH_SECONDS = 70, 90
+
+
+@dataclass
+class Outcome:
+    faults: Counter
+    hands: dict[str, int]
+    """By status."""
+    confirmed_moves: int
+    slowest_stop: float
+    problems: dict[str, list[str]]
+    """By check. All are empty after a good run."""
+
+
+async def run(url, folder, kills, hands, seed, processes=1, restart_command=None):
+    """Faults and choices come from the seed. Timing and deals do not, so no two runs are alike."""
+    guilds = [nth << 22 | 5 for nth in range(3 * processes)]
+    parties = min(max(hands // HANDS_TO_A_PARTY, len(GAMES) * len(LINE_UPS)), MOST_PARTIES)
+    database = Database(url)
+    async with (
+        Unreliable(guilds, random.Random(f"{seed} requests")) as discord,
+        Fleet(discord, url, folder, processes) as fleet,
+    ):
+        crowd, secrecy = Crowd(discord, random.Random(f"{seed} play"), parties), Secrecy(discord)
+        mishaps = Mishaps(crowd, fleet, database, random.Random(seed), restart_command)
+        await asyncio.gather(*map(fleet.start, range(processes)))
+        async with asyncio.TaskGroup() as tasks:
+            playing = tasks.create_task(crowd.play())
+            stalled = await _suffer(mishaps, kills, hands, lambda: len(secrecy.revealed_at))
+            discord.faulty = crowd.opening = crowd.playing = False
+            await fleet.revive()
+            lagging = await _until_none(lambda: _lagging(database, discord), CATCH_UP_SECONDS)
+            crowd.playing = True
+            stuck = await _until_none(lambda: _unfinished(database, crowd), FINISH_SECONDS)
+            playing.cancel()
+        for shard in range(processes):
+            await fleet.stop(shard, gently=True)
+    stale, strays = await checks.stale_messages(database, discord)
+    dealt = await database.rows(
+        "SELECT table_id, number, ended_at, seed, secret FROM hands "
+        "JOIN tables ON tables.id = table_id"
+    )
+    keys = [key for (key,) in await database.rows("SELECT secret FROM tables")]
+    keys += [seed for *_, seed, _ in dealt]
+    played = await database.rows("SELECT DISTINCT game FROM tables WHERE ending = 'finished'")
+    problems = {
+        "kinds of fault that never struck": mishaps.missing(),
+        "games never played to the end": sorted(GAMES.keys() - {game for (game,) in played}),
+        "faults in the audit": await checks.audit(database),
+        "confirmed moves that are missing": await checks.lost_moves(database, crowd.moves),
+        "hands not settled once or refunded": await checks.unsettled_hands(database),
+        "tables stuck": stalled + stuck,
+        "tables refunded without cause": await checks.needless_refunds(database, discord),
+        "tables opened twice by one command": await checks.doubled_tables(database),
+        "messages out of date": lagging + stale,
+        "older copies of a message left out of date": strays,
+        "live secrets shown": list(secrecy.leaks(dealt)),
+        "secrets and tokens in the log": list(in_log(fleet.log.read_text(errors="replace"), keys)),
+        "size limits broken": discord.oversized,
+        "processes that ended by themselves": fleet.crashes,
+        "SIGTERMs that did not end in 0": [str(code) for code, _ in fleet.stops if code != 0],
+    }
+    return Outcome(
+        faults=+discord.faults,
+        hands=dict(await database.rows("SELECT status, count(*) FROM hands GROUP BY status")),
+        confirmed_moves=sum(choice.confirmed for choice in crowd.moves.values()),
+        slowest_stop=max((seconds for _, seconds in fleet.stops), default=0),
+        problems=problems,
+    )
+
+
+async def _suffer(mishaps, kills, hands, played):
+    """Until there are enough hands, kills and kinds of fault, or no more are coming."""
+    async with asyncio.TaskGroup() as tasks:
+        killing = tasks.create_task(mishaps.kill(kills, hands, played))
+        progress, progress_at = None, time.time()
+
+        def is_over():
+            nonlocal progress, progress_at
+            now = min(played(), hands), mishaps.faults["kill -9"], mishaps.missing()
+            if now != progress:
+                progress, progress_at = now, time.time()
+            is_enough = killing.done() and played() >= hands and not mishaps.missing()
+            return is_enough or time.time() > progress_at + STALL_SECONDS
+
+        await mishaps.meddle(is_over)
+        async with mishaps.fleet.steady:
+            killing.cancel()
+    return [f"play stopped after {played()} hands"] * (played() < hands)
+
+
+async def _lagging(database, discord):
+    """With nobody pressing anything, the bot must bring its messages up to date by itself."""
+    newest, _ = await checks.stale_messages(database, discord)
+    return newest
+
+
+async def _unfinished(database, crowd):
+    # A lobby in a deleted channel would wait ten minutes to expire, so its people leave.
+    for (channel,) in await database.rows("SELECT channel_id FROM tables WHERE phase = 'lobby'"):
+        if channel in crowd.discord.deleted_channels:
+            for person in crowd.parties[channel].people:
+                dm = crowd.discord.dm_channels.setdefault(person.user, crowd.discord.snowflake())
+                await crowd.discord.slash(person.user, None, dm, "table leave")
+    return await checks.unfinished_tables(database)
+
+
+async def _until_none(check, seconds):
+    """Returns what is still wrong when the time is up."""
+    end, wrong = time.time() + seconds, await check()
+    while wrong and time.time() < end:
+        await asyncio.sleep(0.3)
+        wrong = await check()
+    return wrong

@@ -1,0 +1,79 @@
+"""Watches every payload for what should still be secret."""
+
+import json
+import re
+import time
+
+from engine.games import Blinds, Clairvoyant
+from tests.wire.faults.reading import is_public, offered, table_of
+from tests.wire.stand_in import TOKEN, TOKEN_MARK, text
+
+_KEY = re.compile(r"[0-9a-f]{64}")
+_BYTES = re.compile(r"""\bb'(?:[^'\\\n]|\\.)+'|\bb"(?:[^"\\\n]|\\.)+\"""")
+_REVEAL = re.compile(r"Hand (\d+) revealed")
+_PRIVATE = re.compile(r"Your hand:|✅ You ")
+# The ways in which the games word a hand, and a sealed move.
+_HAND = re.compile(r"\b0\.\d{4}\b|\b\d bullets?\b|\b(?:winner|loser)\b")
+_MOVE = re.compile(r"\b(?:bet|picked|bid) \d|chose to ")
+_PLAYED_OPENLY = (Blinds.title, Clairvoyant.title)
+
+
+class Secrecy:
+    def __init__(self, discord):
+        self.revealed_at = {}  # By table and hand: when it was first shown to anyone.
+        self._seen_at = {}  # By anything that looks like a secret or a seed.
+        self._slips = []
+        discord.onlookers.append(self._see)
+
+    def _see(self, message, _token):
+        now, table, words = time.time(), table_of(message), text(message)
+        ids = json.dumps(message["components"])
+        for key in _KEY.findall(words + ids):
+            self._seen_at.setdefault(key, now)
+        for hand in _REVEAL.findall(words):
+            self.revealed_at.setdefault((table, int(hand)), now)
+        if is_public(message) and (slip := _slip(message)):
+            self._slips.append(f"table {table} showed {slip!r} in public")
+
+    def leaks(self, hands):
+        """`hands`: the table, number, end, seed and table's secret of each."""
+        yield from self._slips
+        for table, number, ended_at, seed, secret in hands:
+            for what, shown_at in [
+                ("the reveal", self.revealed_at.get((table, number))),
+                ("the seed", self._seen_at.get(seed.hex())),
+                ("the secret", self._seen_at.get(secret.hex())),
+            ]:
+                if shown_at and (ended_at is None or shown_at < ended_at):
+                    yield f"table {table} showed {what} before hand {number} ended"
+
+
+def _slip(message):
+    """Outside a reveal, a table in play has no cause to name any hand or sealed move."""
+    if offered(message, "move"):
+        return "a player's buttons"
+    found = _PRIVATE.search(text(message))
+    if not found and not offered(message, "start"):  # A lobby explains the game.
+        lines = [message["content"]]
+        for embed in message["embeds"]:
+            lines += [embed.get("description", ""), embed.get("footer", {}).get("text", "")]
+            heading = ""
+            for field in embed.get("fields", ()):
+                heading = field["name"].strip("\u200b") or heading
+                lines += [] if _REVEAL.match(heading) else [field["name"], field["value"]]
+        live = "\n".join(lines)
+        is_sealed = not any(title in text(message) for title in _PLAYED_OPENLY)
+        found = _HAND.search(live) or (is_sealed and _MOVE.search(live))
+    return found and found[0]
+
+
+def in_log(log, keys):
+    """`keys`: every table's secret and hand's seed."""
+    written = {*_KEY.findall(log), *_BYTES.findall(log)}
+    yield from ("a secret or a seed" for key in keys if written & {key.hex(), repr(key)})
+    for what, mark in [
+        ("the bot's token", TOKEN),
+        ("an interaction's token", TOKEN_MARK),
+        ("a private screen", "Your hand:"),
+    ]:
+        yield from [what] * log.count(mark)
