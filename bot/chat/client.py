@@ -9,29 +9,36 @@ from discord import app_commands
 from bot.chat import controls
 from bot.chat.bulletins import Bulletins
 from bot.chat.commands import COMMANDS
+from bot.chat.courier import Courier
 from bot.chat.delivery import Delivery
 from bot.chat.flood import FloodGuard
+from bot.chat.pace import before_counted_requests, global_pace
 from bot.chat.request import Interaction, Request
 from bot.chat.sweeper import Sweeper
 from bot.chat.tasks import Tasks
 from bot.services import notes, retention
 from bot.services.runner import Runner
+from bot.services.shards import DM_SHARD
 
 FINISH_SECONDS = 2
 
 
-class Nashville(discord.Client):
+class Nashville(discord.AutoShardedClient):
     def __init__(self, runner: Runner) -> None:
+        pace, shards = global_pace(runner), runner.shards
         super().__init__(
+            shard_count=shards.count,
+            shard_ids=sorted(shards.ids),
+            http_trace=before_counted_requests(pace),
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
         )
         self.runner = runner
         self.flood_guard = FloodGuard()
-        self._online = False
+        self._online: set[int] = set()
         self.tasks = Tasks(runner.clock)
-        self.delivery = Delivery(self, runner, self.tasks)
+        self.delivery = Delivery(self, runner, self.tasks, Courier(self, pace))
         self.sweeper = Sweeper(
             runner, self.delivery, Bulletins(self, runner, self.delivery.courier), self.tasks
         )
@@ -45,33 +52,38 @@ class Nashville(discord.Client):
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
-        """Discord limits how often commands are registered, so do it only when they change."""
+        """Discord limits how often commands are registered, so one process does, on a change."""
         described = json.dumps([command.to_dict(self.tree) for command in COMMANDS])
         name, digest = f"commands:{self.application_id}", sha256(described.encode()).hexdigest()
-        if await self.runner.read(notes.get, name) != digest:
+        if DM_SHARD in self.runner.shards.ids and await self.runner.read(notes.get, name) != digest:
             await self.tree.sync()
             await self.runner.transact(notes.put, name, digest)
 
-    async def on_connect(self) -> None:
-        self._online = True
+    async def on_shard_connect(self, shard: int) -> None:
+        self._online.add(shard)
         try:
             # Before any sweep, which could delete a server that invited us back while we were down.
             await self.runner.transact(retention.present, self._guild_ids())
         finally:
-            if self._online:
-                self.sweeper.connected()
+            if shard in self._online:
+                self.sweeper.connected(shard)
 
-    async def on_resumed(self) -> None:
-        self._online = True
-        self.sweeper.connected()
+    async def on_shard_resumed(self, shard: int) -> None:
+        self._online.add(shard)
+        self.sweeper.connected(shard)
 
-    async def on_disconnect(self) -> None:
-        self._online = False
-        self.sweeper.disconnected()
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self._online.discard(shard)
+        self.sweeper.disconnected(shard)
+
+    @property
+    def is_connected(self) -> bool:
+        """A client stays ready through a disconnection, so that alone does not say."""
+        return self.is_ready() and self._online == self.runner.shards.ids
 
     async def on_ready(self) -> None:
         days = self.runner.config.privacy.retention_days
-        await self.runner.transact(retention.reconcile, self._guild_ids(), days)
+        await self.runner.transact(retention.reconcile, self._guild_ids(), days, self.runner.shards)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         await self.runner.transact(retention.present, [guild.id])
@@ -94,7 +106,7 @@ class Nashville(discord.Client):
             await Request(interaction).handle(controls.route)
 
     async def close(self) -> None:
-        self._online = False
+        self._online.clear()
         self.sweeper.stop()
         await self.tasks.finish(FINISH_SECONDS)
         await super().close()

@@ -3,16 +3,17 @@
 Requests made with a token are exempt from the limit of 50 a second for the whole bot.
 """
 
+from collections import deque
 from contextlib import suppress
 
 import discord
-from discord.http import handle_message_parameters
 from discord.webhook.async_ import async_context
 
 from bot.chat.pace import Pace
-from bot.chat.render import files, message_parts
+from bot.chat.render import files, message_parts, payload
 from bot.screens.screen import Screen
 from bot.services.messages import Message
+from bot.services.pacing import Rate
 
 # Discord's error codes, by what we do about them.
 DMS_CLOSED = {50007, 50278, 40003}  # By choice, no shared server, or opened too fast.
@@ -21,13 +22,27 @@ MESSAGE_GONE = {10008, 30046, 50083}  # Deleted, edited too often, or in an arch
 TOKEN_DEAD = {50027, 10015}
 NOT_PERMITTED = {50001, 50013, 160005}
 
+# A channel takes about five writes in five seconds. Most are kept for prompts and reveals.
+SPARE_CHANNEL_EDITS, CHANNEL_SECONDS = 2, 5
+
 
 class Courier:
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, global_pace: Pace) -> None:
         self._client = client
+        self._global_pace = global_pace
+        self._spare_edits: deque[tuple[float, int]] = deque()
         # Discord publishes no limit for opening DMs, but refuses bots that do it too fast.
-        self._dm_pace = Pace(per_second=10, burst=20)
-        self._post_pace = Pace(per_second=20, burst=20)
+        self._dm_pace = Pace(Rate(per_second=20, burst=20))
+
+    def take_spare_edit(self, channel_id: int, now: float) -> bool:
+        """Whether the rate limits have room for an edit that could be done without."""
+        while self._spare_edits and self._spare_edits[0][0] <= now - CHANNEL_SECONDS:
+            self._spare_edits.popleft()
+        used = sum(channel == channel_id for _, channel in self._spare_edits)
+        if used >= SPARE_CHANNEL_EDITS or self._global_pace.is_tight:
+            return False
+        self._spare_edits.append((now, channel_id))
+        return True
 
     async def open_dm(self, user: str) -> int:
         await self._dm_pace.wait()
@@ -35,7 +50,6 @@ class Courier:
 
     async def post(self, channel_id: int, screen: Screen, nonce: str) -> Message:
         """Discord drops a repeat of a recent nonce, which makes a retry safe."""
-        await self._post_pace.wait()
         channel = self._client.get_partial_messageable(channel_id)
         sent = await channel.send(nonce=nonce, files=files(screen), **message_parts(screen))
         return Message(channel_id, sent.id)
@@ -51,10 +65,9 @@ class Courier:
             await hook.edit_message(message.message_id, **message_parts(screen))
             return
         # discord.py offers this only on an Interaction object, which would not outlive a restart.
-        with handle_message_parameters(**message_parts(screen)) as parameters:
-            await async_context.get().edit_original_interaction_response(
-                hook.id, message.token or "", session=hook.session, payload=parameters.payload
-            )
+        await async_context.get().edit_original_interaction_response(
+            hook.id, message.token or "", session=hook.session, payload=payload(screen)
+        )
 
     async def edit_in_channel(self, message: Message, screen: Screen) -> None:
         await self._partial(message).edit(attachments=files(screen), **message_parts(screen))

@@ -7,7 +7,7 @@ database says now, and note the revision once all of it is shown.
 import asyncio
 import logging
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
 
@@ -22,7 +22,7 @@ from bot.services import dealer, members, messages, night_actions, views
 from bot.services.messages import Kind, Message, Place
 from bot.services.runner import Runner
 from bot.services.tables import Ending, Phase
-from bot.services.views import Snapshot
+from bot.services.views import Snapshot, TableView
 
 log = logging.getLogger(__name__)
 
@@ -33,23 +33,31 @@ class Canvas:
 
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     screen: Screen | None = None
+    message: Message | None = None
+    """As stored then. Another process that edits it stores a new token, which tells us."""
+    table: TableView | None = None
+    """What the screen was drawn from."""
     revision: int = 0
     """Snapshots older than this are no longer worth drawing."""
 
 
 class Delivery:
-    def __init__(self, client: discord.Client, runner: Runner, tasks: Tasks) -> None:
+    def __init__(
+        self, client: discord.Client, runner: Runner, tasks: Tasks, sender: Courier
+    ) -> None:
         self._client = client
         self._runner = runner
         self._tasks = tasks
-        self.courier = Courier(client)
+        self.courier = sender
         self._canvases: dict[int, dict[Place, Canvas]] = defaultdict(lambda: defaultdict(Canvas))
         self._passes: dict[int, int] = {}
         self._unread: set[int] = set()
         self._loading: dict[int, asyncio.Task[Snapshot]] = {}
 
-    def canvas(self, place: Place) -> Canvas:
-        return self._canvases[place.table_id][place]
+    def canvas(self, snapshot: Snapshot, place: Place) -> Canvas:
+        """Only the process that holds a table's server redraws it, so only that one keeps any."""
+        is_ours = self._runner.shards.hold(snapshot.table.guild_id)
+        return self._canvases[place.table_id][place] if is_ours else Canvas()
 
     async def snapshot(self, table_id: int) -> Snapshot:
         """A move's answer and its redraw want the same one, so they share a read."""
@@ -65,10 +73,10 @@ class Delivery:
             self._loading[table_id].add_done_callback(forget)
         return await self._loading[table_id]
 
-    def wake(self, table_id: int) -> None:
+    def wake(self, table_id: int, guild_id: int) -> None:
         """The table has changed. Passes may overlap, so that a slow message holds up no other."""
         self._loading.pop(table_id, None)
-        if table_id not in self._unread:
+        if self._runner.shards.hold(guild_id) and table_id not in self._unread:
             self._unread.add(table_id)
             self._tasks.start(object(), partial(self._redraw_once, table_id))
 
@@ -108,15 +116,15 @@ class Delivery:
 
     async def _draw(self, snapshot: Snapshot, place: Place, screen: Screen | None) -> bool:
         """False if a newer snapshot has overtaken this one."""
-        canvas = self.canvas(place)
+        canvas = self.canvas(snapshot, place)
         canvas.revision = max(canvas.revision, snapshot.revision)
         async with canvas.lock:
             if canvas.revision > snapshot.revision:
                 return False
             message = snapshot.messages.get(place)
-            if message and screen and (screen == canvas.screen or place.kind == Kind.NUDGE):
+            if message and screen and self._will_do(canvas, snapshot, place, screen):
                 return True
-            canvas.screen = None  # If this fails, we cannot know what is shown.
+            canvas.screen, canvas.message = None, message  # If this fails, we cannot know.
             try:
                 if screen is None:
                     assert message is not None
@@ -127,8 +135,22 @@ class Delivery:
             except discord.HTTPException as error:
                 if not await self._give_up(snapshot, place, error.code):
                     raise
-            canvas.screen = screen
+            canvas.screen, canvas.table = screen, snapshot.table
             return True
+
+    def _will_do(self, canvas: Canvas, snapshot: Snapshot, place: Place, screen: Screen) -> bool:
+        """Whether a message can be left as it is. Under pressure, "who has moved" goes first."""
+        message, now = snapshot.messages[place], self._runner.clock()
+        if place.kind == Kind.NUDGE or (message, screen) == (canvas.message, canvas.screen):
+            return True
+        return (
+            place.kind == Kind.TABLE
+            and not message.live_token(now)
+            and message == canvas.message
+            and None not in (canvas.screen, canvas.table)
+            and _apart_from_who_has_moved(canvas.table) == _apart_from_who_has_moved(snapshot.table)
+            and not self.courier.take_spare_edit(message.channel_id, now)
+        )
 
     async def remove(self, place: Place, message: Message) -> None:
         ephemeral = place.kind == Kind.PRIVATE or (place.kind == Kind.NUDGE and bool(message.token))
@@ -174,7 +196,9 @@ class Delivery:
             message = await self.courier.post(
                 channel_id or snapshot.table.channel_id or 0, screen, nonce
             )
-        self.canvas(place).revision = await self._runner.transact(messages.remember, place, message)
+        canvas = self.canvas(snapshot, place)
+        canvas.revision = await self._runner.transact(messages.remember, place, message)
+        canvas.message = message
 
     async def _follow_up(self, snapshot: Snapshot, place: Place, screen: Screen) -> Message | None:
         """A nudge goes beside the player's own screen, by that screen's token if it is alive."""
@@ -199,7 +223,11 @@ class Delivery:
 
     async def _give_up(self, snapshot: Snapshot, place: Place, code: int) -> bool:
         """Acts on a refusal that a retry would not cure. False for any other error."""
-        table, canvas, transact = snapshot.table, self.canvas(place), self._runner.transact
+        table, canvas, transact = (
+            snapshot.table,
+            self.canvas(snapshot, place),
+            self._runner.transact,
+        )
         if _goes_by_dm(snapshot, place):
             if code not in courier.DMS_CLOSED | courier.CHANNEL_GONE | courier.NOT_PERMITTED:
                 return False
@@ -218,6 +246,12 @@ class Delivery:
         elif table.phase != Phase.CLOSED:
             await transact(dealer.refund_and_close, table.id, Ending.FAULT)
         return True
+
+
+def _apart_from_who_has_moved(table: TableView | None) -> TableView | None:
+    if table is None or table.hand is None:
+        return table
+    return replace(table, hand=replace(table.hand, moved=frozenset(), waiting=frozenset()))
 
 
 def _goes_by_dm(snapshot: Snapshot, place: Place) -> bool:

@@ -8,7 +8,6 @@ from contextlib import asynccontextmanager
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
-import discord
 from aiohttp import web
 
 from bot.config import MonitoringConfig
@@ -53,22 +52,13 @@ async def endpoints(client: "Nashville", config: MonitoringConfig) -> AsyncItera
         await server.cleanup()
 
 
-def _connected(client: discord.Client) -> bool:
-    """A client stays ready through a disconnection, so ask its sockets too."""
-    if not client.is_ready():
-        return False
-    if isinstance(client, discord.AutoShardedClient):
-        return not any(shard.is_closed() for shard in client.shards.values())
-    return client.ws.open
-
-
 class Probes:
     def __init__(self, client: "Nashville") -> None:
         self._client = client
 
     async def health(self, _request: web.Request) -> web.Response:
         state = {
-            "discord": _connected(self._client),
+            "discord": self._client.is_connected,
             "database": math.isfinite(await self._time_read()),
         }
         return web.json_response(state, status=200 if all(state.values()) else 503)
@@ -80,7 +70,7 @@ class Probes:
         registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         for name, meaning, value in (
-            ("discord_up", "Whether the gateway is connected.", _connected(client)),
+            ("discord_up", "Whether the gateway is connected.", client.is_connected),
             ("gateway_latency_seconds", "The last heartbeat's round trip.", client.latency),
             ("servers", "Servers that this process holds.", len(client.guilds)),
             ("database_up", "Whether the database answers.", math.isfinite(read)),

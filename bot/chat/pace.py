@@ -1,18 +1,60 @@
-"""Spaces out requests, first come first served."""
+"""Spaces out requests, first come first served, so that Discord need refuse none."""
 
 import asyncio
 import time
+from typing import Any
+
+import aiohttp
+
+from bot.services import pacing
+from bot.services.pacing import Rate
+from bot.services.runner import Runner
 
 
 class Pace:
-    def __init__(self, per_second: float, burst: int) -> None:
-        self._gap = 1 / per_second
-        self._credit = (burst - 1) * self._gap
-        self._next = float("-inf")
+    def __init__(self, rate: Rate) -> None:
+        self._rate = rate
+        self._last_turn = float("-inf")
+
+    @property
+    def is_tight(self) -> bool:
+        """Whether a request would have to wait."""
+        now = time.monotonic()
+        return self._rate.turn_after(self._last_turn, now) > now
 
     async def wait(self) -> None:
-        now = time.monotonic()
-        turn = max(self._next, now - self._credit)
-        self._next = turn + self._gap
-        if turn > now:
-            await asyncio.sleep(turn - now)
+        if (seconds := await self._take_turn() - time.monotonic()) > 0:
+            await asyncio.sleep(seconds)
+
+    async def _take_turn(self) -> float:
+        self._last_turn = self._rate.turn_after(self._last_turn, time.monotonic())
+        return self._last_turn
+
+
+class SharedPace(Pace):
+    """Takes its turns from the database, among the other processes."""
+
+    def __init__(self, runner: Runner) -> None:
+        super().__init__(pacing.GLOBAL)
+        self._runner = runner
+
+    async def _take_turn(self) -> float:
+        turn = await self._runner.transact(pacing.take_turn)
+        self._last_turn = turn - self._runner.clock() + time.monotonic()
+        return self._last_turn
+
+
+def global_pace(runner: Runner) -> Pace:
+    return Pace(pacing.GLOBAL) if runner.shards.is_all else SharedPace(runner)
+
+
+def before_counted_requests(pace: Pace) -> aiohttp.TraceConfig:
+    """This sees discord.py's own retries too. Requests by interaction token are not counted."""
+
+    async def wait(_session: Any, _context: Any, request: aiohttp.TraceRequestStartParams) -> None:
+        if "Authorization" in request.headers:
+            await pace.wait()
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_start.append(wait)
+    return trace

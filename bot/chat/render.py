@@ -6,23 +6,50 @@ from typing import Any
 
 import discord
 
-from bot.screens.screen import Form, Screen
+from bot.screens.screen import Button, Form, Screen
 
 FIELD_LIMIT = 1_024
 PICTURE = "chart.png"
+_STYLES = {"primary": 1, "secondary": 2, "success": 3, "danger": 4, "link": 5}
 
 
-def message_parts(screen: Screen) -> dict[str, Any]:
+def payload(screen: Screen) -> dict[str, Any]:
     """Each part is given, so that an edit leaves nothing of the last screen. Files are apart."""
-    pinged = [discord.Object(screen.pings)] if screen.pings else []
     return {
         "content": screen.note or None,
         "embeds": [_embed(screen)] if screen.title else [],
-        "view": _view(screen),
+        "components": [
+            {"type": 1, "components": list(map(_button, row))} for row in screen.buttons if row
+        ],
+        "allowed_mentions": {"parse": [], "users": [screen.pings] if screen.pings else []},
+    }
+
+
+def message_parts(screen: Screen) -> dict[str, Any]:
+    """The payload, as the arguments of discord.py's own methods."""
+    parts = payload(screen)
+    pinged = [discord.Object(screen.pings)] if screen.pings else []
+    return {
+        "content": parts["content"],
+        "embeds": list(map(discord.Embed.from_dict, parts["embeds"])),
+        "view": _Rows(parts["components"]),
         "allowed_mentions": discord.AllowedMentions(
             everyone=False, roles=False, replied_user=False, users=pinged
         ),
     }
+
+
+class _Rows(discord.ui.View):
+    """Ready-made components. Building discord.py's buttons costs more than all the rest."""
+
+    def __init__(self, rows: list[dict[str, Any]]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        # A stopped view is not kept by discord.py. Presses go to our router, even after a restart.
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._rows
 
 
 def files(screen: Screen) -> list[discord.File]:
@@ -58,16 +85,20 @@ def form_answers(component: Any) -> dict[str, str]:
     return {name: text for child in children for name, text in form_answers(child).items()}
 
 
-def _embed(screen: Screen) -> discord.Embed:
-    embed = discord.Embed(
-        title=screen.title, description="\n".join(screen.lines) or None, colour=int(screen.tone)
-    )
-    for heading, lines in screen.sections:
-        for part, text in enumerate(_within_field_limit(lines)):
-            embed.add_field(name="\u200b" if part else heading, value=text, inline=False)
-    if screen.picture:
-        embed.set_image(url=f"attachment://{PICTURE}")
-    return embed.set_footer(text=screen.footer) if screen.footer else embed
+def _embed(screen: Screen) -> dict[str, Any]:
+    embed = {
+        "title": screen.title,
+        "description": "\n".join(screen.lines),
+        "color": int(screen.tone),
+        "fields": [
+            {"name": "\u200b" if part else heading, "value": text, "inline": False}
+            for heading, lines in screen.sections
+            for part, text in enumerate(_within_field_limit(lines))
+        ],
+        "image": screen.picture and {"url": f"attachment://{PICTURE}"},
+        "footer": screen.footer and {"text": screen.footer},
+    }
+    return {name: part for name, part in embed.items() if part}
 
 
 def _within_field_limit(lines: Sequence[str]) -> Iterator[str]:
@@ -80,20 +111,11 @@ def _within_field_limit(lines: Sequence[str]) -> Iterator[str]:
     yield text
 
 
-def _view(screen: Screen) -> discord.ui.View:
-    view = discord.ui.View(timeout=None)
-    for row, buttons in enumerate(screen.buttons):
-        for label, action, style, disabled in buttons:
-            view.add_item(
-                discord.ui.Button(
-                    label=label,
-                    style=discord.ButtonStyle[style],
-                    url=action if style == "link" else None,
-                    custom_id=None if style == "link" else action,
-                    disabled=disabled,
-                    row=row,
-                )
-            )
-    # A stopped view is not kept by discord.py. Presses go to our router, even after a restart.
-    view.stop()
-    return view
+def _button(button: Button) -> dict[str, Any]:
+    return {
+        "type": 2,
+        "style": _STYLES[button.style],
+        "label": button.label,
+        "url" if button.style == "link" else "custom_id": button.action,
+        "disabled": button.disabled,
+    }

@@ -32,6 +32,7 @@ log = logging.getLogger(__name__)
 # Discord waits 3 s for a first response, and honours a token for 15 minutes.
 DEFER_AFTER_SECONDS = 1.5
 TOKEN_SECONDS = 14 * 60
+RENEW_TOKEN_SECONDS = 3 * 60
 
 _UNDELIVERED = (discord.HTTPException, aiohttp.ClientError)
 
@@ -129,7 +130,7 @@ class Request:
             await self.show_seat(table_id, in_place=self.pressed is not None)
 
     async def show_table(self, table_id: int, *, in_place: bool = False) -> None:
-        await self._show(Place(table_id), in_place)
+        await self._show(Place(table_id), in_place, await self._delivery.snapshot(table_id))
 
     async def show_seat(self, table_id: int, *, in_place: bool = False) -> None:
         snapshot = await self._delivery.snapshot(table_id)
@@ -139,11 +140,11 @@ class Request:
         kind = Kind.DM if in_place and self.pressed == Kind.DM else Kind.PRIVATE
         await self._show(Place(table_id, seat.sitter.member_id, kind), in_place, snapshot)
 
-    async def _show(self, place: Place, in_place: bool, snapshot: Snapshot | None = None) -> None:
+    async def _show(self, place: Place, in_place: bool, snapshot: Snapshot) -> None:
         """The answer becomes the place's message, and this token the way to keep it current."""
-        canvas = self._delivery.canvas(place)
+        canvas = self._delivery.canvas(snapshot, place)
         async with canvas.lock:
-            if snapshot is None or snapshot.revision < canvas.revision:
+            if snapshot.revision < canvas.revision:
                 snapshot = await self._delivery.snapshot(place.table_id)
             if place.kind == Kind.TABLE:
                 screen = table_screen(snapshot.table)
@@ -154,12 +155,13 @@ class Request:
                 message = await self._update(screen)
             else:
                 message = await self._send(screen, ephemeral=place.kind != Kind.TABLE)
-            canvas.screen, canvas.revision = screen, max(canvas.revision, snapshot.revision)
+            canvas.screen, canvas.table = screen, snapshot.table
+            canvas.revision = max(canvas.revision, snapshot.revision)
             old = snapshot.messages.get(place)
-            if place.kind == Kind.DM and old and old.message_id == message.message_id:
-                await self.transact(messages.renew_token, place, message)
-            else:
+            if old != canvas.message or snapshot.table.trouble or _replaces(message, old):
+                canvas.message = None
                 canvas.revision = await self.transact(messages.remember, place, message)
+                canvas.message = message
         if old and old.message_id != message.message_id:
             await self._delivery.remove(place, old)
 
@@ -211,6 +213,15 @@ class Request:
                     await self.interaction.response.defer(ephemeral=True, thinking=not self.pressed)
                 except _UNDELIVERED as error:
                     log.warning("Could not ask Discord for more time: %s", error)
+
+
+def _replaces(new: Message, old: Message | None) -> bool:
+    """A token that is nearly as fresh is not worth a write for every move."""
+    return (
+        old is None
+        or old.message_id != new.message_id
+        or old.token_expires_at + RENEW_TOKEN_SECONDS < new.token_expires_at
+    )
 
 
 def answered(handler: Callable[..., Awaitable[None]]) -> Any:

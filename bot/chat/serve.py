@@ -1,6 +1,7 @@
 """Runs the bot until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import re
 import signal
@@ -19,12 +20,13 @@ from bot.chat.health import endpoints
 from bot.chat.permissions import invite_link
 from bot.config import Config
 from bot.screens import charts
-from bot.services.runner import running
-from bot.storage.claim import claimed
+from bot.services.runner import Runner, running
+from bot.services.shards import Shards
 from engine.reading import BadInput
 
 log = logging.getLogger(__name__)
 
+SHARDING_REQUIRED = 4011
 _TOKEN_IN_URL = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.%-]+")
 
 
@@ -35,35 +37,52 @@ class WithoutTokens(logging.Formatter):
         return _TOKEN_IN_URL.sub(r"\1[token]", super().format(record))
 
 
-async def serve(config: Config) -> None:
+async def serve(config: Config, shards: Shards) -> None:
     _log_to_stderr()
-    # The writer's thread gives up Python's lock at every statement, and would wait 5 ms for it.
+    # A commit's thread needs Python's lock twice, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
     Route.BASE = config.discord.api_url.rstrip("/")
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.discord.gateway_url)
-    async with (
-        running(config) as runner,
-        claimed(runner.database),
-        Nashville(runner) as client,
-        endpoints(client, config.monitoring),
-    ):
-        await _log_in(client, config)
+    loop = asyncio.get_running_loop()
+    stops: asyncio.Queue[BadInput | None] = asyncio.Queue()
+    with suppress(NotImplementedError):  # Windows has no SIGTERM; Ctrl-C works there too.
+        loop.add_signal_handler(signal.SIGTERM, stops.put_nowait, None)
+    async with running(config, shards=shards) as runner, runner.serving(stops.put_nowait):
+        connection = asyncio.create_task(_connect(runner))
+        stop = asyncio.create_task(stops.get())
+        try:
+            await asyncio.wait([connection, stop], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            connection.cancel()
+            with suppress(asyncio.CancelledError):
+                await connection
+        log.info("Stopping")
+        if stop.done() and (reason := stop.result()):
+            raise reason
+
+
+async def _connect(runner: Runner) -> None:
+    async with Nashville(runner) as client, endpoints(client, runner.config.monitoring):
+        await _log_in(client, runner.config)
         print(
             f"Invite Nashville to a server: {invite_link(client.application_id or 0)}", flush=True
         )
-        connection = asyncio.create_task(client.connect())
         client.tasks.start("Loading the charts", partial(_warm_up, client))
-        with suppress(NotImplementedError):  # Windows has no SIGTERM; Ctrl-C works there too.
-            asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, connection.cancel)
-        with suppress(asyncio.CancelledError):
-            await connection
-        log.info("Stopping")
+        try:
+            await client.connect()
+        except discord.ConnectionClosed as error:
+            if error.code != SHARDING_REQUIRED:
+                raise
+            raise BadInput(
+                "Discord wants more shards: it allows 2,500 servers on each. Raise `--shard-count`."
+            ) from None
 
 
 async def _warm_up(client: Nashville) -> None:
     """The first chart would otherwise wait a second or two for Matplotlib and its fonts."""
     await client.wait_until_ready()
     await client.runner.compute(charts.winnings_chart, [(0, 0)])
+    gc.freeze()  # Or every full collection would stop the loop to walk all that is imported.
 
 
 async def _log_in(client: Nashville, config: Config) -> None:

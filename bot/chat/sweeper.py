@@ -10,6 +10,7 @@ from bot.chat.delivery import Delivery
 from bot.chat.tasks import Tasks
 from bot.services import bulletins, chores, deadlines, dealer, messages
 from bot.services.runner import Runner
+from bot.services.shards import Shards
 from bot.services.tables import Ending
 from bot.services.transaction import Tx
 from bot.storage.database import is_outage
@@ -29,17 +30,19 @@ class Sweeper:
         self._bulletins = bulletins
         self._tasks = tasks
         self._last_chores = 0.0
-        self._connected = False
-        self._last_heartbeat: float | None = None
+        self._connected: set[int] = set()
+        self._unannounced: set[int] = set()
+        self._last_heartbeat = 0.0
 
-    def connected(self) -> None:
-        self._connected = True
+    def connected(self, shard: int) -> None:
+        self._connected.add(shard)
+        self._unannounced.add(shard)
         if not self._tick.is_running():
             self._tick.start()
 
-    def disconnected(self) -> None:
+    def disconnected(self, shard: int) -> None:
         """While no move can reach us, no deadline may pass."""
-        self._connected, self._last_heartbeat = False, None
+        self._connected.discard(shard)
 
     def stop(self) -> None:
         self._tick.cancel()
@@ -50,11 +53,9 @@ class Sweeper:
             self._tasks.start("The sweep", self._sweep)
 
     async def _sweep(self) -> None:
-        now, last = self._runner.clock(), self._last_heartbeat
-        if last is None or now >= last + deadlines.HEARTBEAT_SECONDS:
-            await self._runner.transact(deadlines.heartbeat, just_started=last is None)
-            self._last_heartbeat = now if self._connected else None
-        due, lagging, posts = await self._runner.glance(_work_waiting)
+        now, shards = self._runner.clock(), self._runner.shards.only(self._connected)
+        await self._beat(now, shards)
+        due, lagging, posts = await self._runner.glance(_work_waiting, shards)
         for table_id in due:
             self._tasks.start(f"The deadline of table {table_id}", partial(self._meet, table_id))
         for table_id in lagging:
@@ -64,9 +65,18 @@ class Sweeper:
             self._tasks.start(f"Bulletin {bulletin_id}", send)
         if now >= self._last_chores + CHORE_SECONDS:
             self._last_chores = now
-            for chore, subject in await self._runner.read(chores.due):
+            for chore, subject in await self._runner.glance(chores.due, shards):
                 do = partial(self._runner.transact, chore.meet, subject)
                 self._tasks.start(f"{chore.name} {subject}", do)
+
+    async def _beat(self, now: float, shards: Shards) -> None:
+        """Before any deadline is met, so that the time lost to an outage is given back first."""
+        if back := shards.ids & self._unannounced:
+            await self._runner.transact(deadlines.heartbeat, True, shards.only(back))
+            self._unannounced -= back
+        if abs(now - self._last_heartbeat) >= deadlines.HEARTBEAT_SECONDS:
+            await self._runner.transact(deadlines.heartbeat, False, shards)
+            self._last_heartbeat = now
 
     async def _meet(self, table_id: int) -> None:
         try:
@@ -78,5 +88,9 @@ class Sweeper:
             await self._runner.transact(dealer.refund_and_close, table_id, Ending.FAULT)
 
 
-def _work_waiting(tx: Tx) -> tuple[list[int], list[int], list[int]]:
-    return deadlines.due_tables(tx), messages.lagging_tables(tx), bulletins.lagging(tx)
+def _work_waiting(tx: Tx, shards: Shards) -> tuple[list[int], list[int], list[int]]:
+    return (
+        deadlines.due_tables(tx, shards),
+        messages.lagging_tables(tx, shards),
+        bulletins.lagging(tx, shards),
+    )

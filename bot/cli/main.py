@@ -67,14 +67,26 @@ def nashville(context: typer.Context, config: ConfigPath = None) -> None:
 
 
 @app.command()
-def serve(context: typer.Context, config: ConfigPath = None) -> None:
+def serve(
+    context: typer.Context,
+    shard_count: Annotated[
+        str | None, typer.Option(metavar="N", help="The number of shards, over all processes.")
+    ] = None,
+    shards: Annotated[
+        str | None, typer.Option(metavar="0,1", help="The shards of this process. Default: all.")
+    ] = None,
+    config: ConfigPath = None,
+) -> None:
     """Migrate the database and run the Discord bot."""
+    from bot.services.shards import read_shards
+
+    held = read_shards(shard_count, shards)
     settings = load_config(context, config)
     if not settings.discord.token:
         raise BadInput(NO_TOKEN)
     from bot.chat.serve import serve
 
-    asyncio.run(serve(settings))
+    asyncio.run(serve(settings, held))
 
 
 @app.command(context_settings=GAME_AND_OPTIONS)

@@ -1,5 +1,6 @@
 """A finished hand, and a table's running totals."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from bot.screens import words
@@ -51,12 +52,13 @@ def verdict(game: AnyGame, hand: HandView) -> str:
     return game.verdict(hand.view, hand.result, [f"**{name}**" for name in names(hand)])
 
 
+@lru_cache(maxsize=4_096)  # Every message of a table shows it again at each move of the next hand.
 def reveal(game: AnyGame, hand: HandView) -> Section:
     lines = [verdict(game, hand)]
     for won, name, held, moves, payoff in seat_lines(game, hand):
         parts = (f"{'🏆' if won else '▫️'} {name}", held and f"`{held}`", moves, f"**{payoff}**")
         lines.append(" · ".join(filter(None, parts)))
-    return Section(f"Hand {hand.number} revealed", lines)
+    return Section(f"Hand {hand.number} revealed", tuple(lines))
 
 
 def standings(table: TableView, most: int = 25) -> Section:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from bot.services.hands import Player
 from bot.services.terms import Terms
@@ -26,6 +27,7 @@ def bare(name: str, longest: int = LONGEST_NAME) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
+@lru_cache(maxsize=8_192)
 def plain(name: str, longest: int = LONGEST_NAME) -> str:
     """A user's text, such that Markdown shows it as it is."""
     text = re.sub(r"([\\*_~|`\[\]()<>:#]|^[-+])", r"\\\1", bare(name, longest))
@@ -65,6 +67,7 @@ def duration(seconds: int) -> str:
     return counted(seconds, "second")
 
 
+@lru_cache(maxsize=256)
 def stakes(game: AnyGame) -> str:
     return " · ".join(f"{name} {value}".lower() for name, value in options.values(game).items())
 

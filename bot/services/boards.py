@@ -12,13 +12,20 @@ from bot.services.hands import Hand, HandStatus
 from bot.services.members import Member
 from bot.services.servers import settings_of
 from bot.services.transaction import Tx
-from bot.storage.database import upsert
+from bot.storage.prepared import Prepared
 from bot.storage.schema import accounts, hand_seats, hands, members, tables, totals
 
 PAGE_SIZE = 10
 ALL_GAMES = "all"
 PERIODS = {"all": "all", "month": "%Y-%m", "week": "%G-W%V", "day": "%Y-%m-%d"}
 _BEYOND = 2**62  # Further from 0 than any score.
+_COUNT = Prepared.upsert(
+    totals,
+    lambda add: add.on_conflict_do_update(
+        index_elements=totals.primary_key,
+        set_={name: totals.c[name] + add.excluded[name] for name in ("hands", "wins", "net")},
+    ),
+)
 
 
 class Tab(StrEnum):
@@ -81,9 +88,7 @@ def count(tx: Tx, guild_id: int, game: str, hand: Hand, times: int = 1) -> None:
         for period in periods
         for scope in (game, ALL_GAMES)
     ]
-    add = upsert(tx.connection, totals)
-    sums = {name: totals.c[name] + add.excluded[name] for name in ("hands", "wins", "net")}
-    tx.run(add.on_conflict_do_update(index_elements=totals.primary_key, set_=sums), rows)
+    tx.rows(_COUNT, *rows)
     if times < 0:
         players = [player.member_id for player in hand.players if player.member_id]
         tx.run(delete(totals).where(totals.c.member_id.in_(players), totals.c.hands <= 0))

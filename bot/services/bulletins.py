@@ -4,9 +4,17 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, select, update
 
+from bot.services.shards import ONLY_SHARD, Shards
 from bot.services.transaction import Tx
 from bot.storage.database import upsert
+from bot.storage.prepared import Prepared
 from bot.storage.schema import bulletins, members, people
+
+_LAGGING = Prepared(
+    select(bulletins.c.id, bulletins.c.guild_id)
+    .where(bulletins.c.shown_revision < bulletins.c.revision)
+    .order_by(bulletins.c.id)
+)
 
 
 @dataclass(frozen=True)
@@ -42,9 +50,8 @@ def post(
     )
 
 
-def lagging(tx: Tx) -> list[int]:
-    query = select(bulletins.c.id).where(bulletins.c.shown_revision < bulletins.c.revision)
-    return list(tx.run(query.order_by(bulletins.c.id)).scalars())
+def lagging(tx: Tx, shards: Shards = ONLY_SHARD) -> list[int]:
+    return [each for each, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
 
 
 def load(tx: Tx, bulletin_id: int) -> Bulletin | None:

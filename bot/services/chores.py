@@ -1,18 +1,20 @@
 """Stored deadlines other than a table's. The sweeper meets each as it falls due."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import Select, literal, union_all
 
 from bot.services import contests, daily_number, match_queue, nights, retention, season_calendar
+from bot.services.shards import ONLY_SHARD, Shards
 from bot.services.transaction import Tx
+from bot.storage.prepared import Prepared
 
 
 class Chore(NamedTuple):
     name: str
-    due: Select[int]
-    """The ids that are due by the bound parameter `now`."""
+    due: Select[*tuple[Any, ...]]
+    """The id, first, and the `guild_id` of all that is due by the bound parameter `now`."""
     meet: Callable[[Tx, int], None]
     """Must lock its row, and check again that it is due."""
 
@@ -26,9 +28,15 @@ CHORES: list[Chore] = [
     Chore("The data of server", retention.DUE, retention.meet),
 ]
 
-_DUE = union_all(*(chore.due.add_columns(literal(n)) for n, chore in enumerate(CHORES)))
+
+def _tagged(kind: int, due: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+    columns = due.selected_columns
+    return due.with_only_columns(literal(kind), columns[0].label("subject"), columns.guild_id)
 
 
-def due(tx: Tx) -> list[tuple[Chore, int]]:
-    rows = tx.run(_DUE, {"now": tx.now}).all() if CHORES else []
-    return [(CHORES[kind], subject) for subject, kind in rows]
+_DUE = Prepared(union_all(*(_tagged(kind, chore.due) for kind, chore in enumerate(CHORES))))
+
+
+def due(tx: Tx, shards: Shards = ONLY_SHARD) -> list[tuple[Chore, int]]:
+    rows = tx.rows(_DUE, {"now": tx.now})
+    return [(CHORES[kind], subject) for kind, subject, guild_id in rows if shards.hold(guild_id)]

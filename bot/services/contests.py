@@ -21,7 +21,7 @@ from bot.storage.schema.contests import contests, placings
 
 _TABLES = schema.tables.c
 
-FINISHED = select(contests.c.id).where(
+FINISHED = select(contests.c.id, contests.c.guild_id).where(
     contests.c.status == literal_column("'open'"),
     ~exists().where(_TABLES.contest_id == contests.c.id, _TABLES.phase != Phase.CLOSED),
 )

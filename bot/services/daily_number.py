@@ -10,7 +10,7 @@ from sqlalchemy import bindparam, func, select, update
 from bot.services import bulletins, gates, ledger
 from bot.services.members import Caller, Member, member_of
 from bot.services.servers import settings_of
-from bot.services.transaction import Refusal, Tx
+from bot.services.transaction import Refusal, Tx, lengthy
 from bot.storage.database import upsert
 from bot.storage.schema import members
 from bot.storage.schema.daily import number_picks as picks
@@ -21,7 +21,7 @@ REVEAL = "daily-number"
 
 _OPEN = rounds.c.counts.is_(None)
 _IS_DUE = _OPEN & (rounds.c.closes_at <= bindparam("now"))
-DUE = select(rounds.c.id).where(_IS_DUE)
+DUE = select(rounds.c.id, rounds.c.guild_id).where(_IS_DUE)
 
 
 @dataclass(frozen=True)
@@ -90,6 +90,7 @@ def pick(tx: Tx, caller: Caller, channel_id: int, text: str) -> Member:
     return member
 
 
+@lengthy
 def close(tx: Tx, round_id: int) -> None:
     this = update(rounds).filter_by(id=round_id)
     locking = this.where(_IS_DUE).values(prize=0).returning(rounds.c.guild_id)

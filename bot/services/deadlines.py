@@ -1,23 +1,42 @@
 """Deadlines are columns. These find and meet them, and make up for time that the bot was down."""
 
-from sqlalchemy import select, union, update
+from sqlalchemy import Double, bindparam, null, select, union_all, update
 
 from bot.services import dealer, nights, notes, tables
 from bot.services.members import TERMINAL_GUILD
+from bot.services.shards import DM_SHARD, ONLY_SHARD, Shards
 from bot.services.tables import Ending, Phase
 from bot.services.transaction import Tx
 from bot.storage import schema
+from bot.storage.prepared import Prepared
 
-HEARTBEAT_SECONDS = 5
+HEARTBEAT_SECONDS = 2
+SILENT_SECONDS = 5
 OUTAGE_SECONDS = 15
 GRACE_SECONDS = 60
+WAIT_FOR_DMS_SECONDS = 120
 
 _TABLES = schema.tables.c
+_NOW = bindparam("now", type_=Double)
+_DUE = Prepared(
+    union_all(
+        select(_TABLES.id, _TABLES.guild_id, _TABLES.phase, _TABLES.due_at).where(
+            _TABLES.due_at <= _NOW
+        ),
+        select(_TABLES.id, _TABLES.guild_id, null(), null()).where(_TABLES.nudge_at <= _NOW),
+    )
+)
 
 
-def due_tables(tx: Tx) -> list[int]:
-    due = [select(_TABLES.id).where(at <= tx.now) for at in (_TABLES.due_at, _TABLES.nudge_at)]
-    return list(tx.run(union(*due)).scalars())
+def due_tables(tx: Tx, shards: Shards = ONLY_SHARD) -> list[int]:
+    """While no DM can reach the bot, a hand waits a little longer for the moves sent that way."""
+    patience = WAIT_FOR_DMS_SECONDS if DM_SHARD not in shards.ids and _dms_are_down(tx) else 0
+    due = {
+        table_id
+        for table_id, guild_id, phase, due_at in tx.rows(_DUE, {"now": tx.now})
+        if shards.hold(guild_id) and (phase != Phase.HAND or due_at + patience <= tx.now)
+    }
+    return sorted(due)
 
 
 def meet(tx: Tx, table_id: int) -> None:
@@ -34,21 +53,37 @@ def meet(tx: Tx, table_id: int) -> None:
             dealer.close(table, Ending.EXPIRED)
 
 
-def heartbeat(tx: Tx, just_started: bool) -> None:
+def heartbeat(tx: Tx, just_started: bool, shards: Shards = ONLY_SHARD) -> None:
     """Notes that players could reach us. After a silence, gives them back the time it took."""
-    last = notes.get(tx, "heartbeat")
-    notes.put(tx, "heartbeat", str(tx.now))
-    silence = max(0, tx.now - float(last or tx.now))
-    if not just_started and silence < OUTAGE_SECONDS:
-        return
-    nights.extend_check_ins(tx)
-    waiting = select(_TABLES.id).where(
+    for shard in sorted(shards.ids):
+        silence = _silence(tx, shard)
+        notes.put(tx, _heartbeat_name(shard), str(tx.now))
+        if just_started or silence >= OUTAGE_SECONDS:
+            _make_up_for(tx, silence, ONLY_SHARD if shard == DM_SHARD else shards.only([shard]))
+
+
+def _heartbeat_name(shard: int) -> str:
+    return f"heartbeat {shard}" if shard else "heartbeat"
+
+
+def _silence(tx: Tx, shard: int) -> float:
+    return max(0, tx.now - float(notes.get(tx, _heartbeat_name(shard)) or tx.now))
+
+
+def _dms_are_down(tx: Tx) -> bool:
+    return _silence(tx, DM_SHARD) > SILENT_SECONDS
+
+
+def _make_up_for(tx: Tx, silence: float, cut_off: Shards) -> None:
+    nights.extend_check_ins(tx, cut_off)
+    waiting = select(_TABLES.id, _TABLES.guild_id).where(
         _TABLES.due_at.is_not(None),
         _TABLES.phase != Phase.PAUSE,
         _TABLES.guild_id != TERMINAL_GUILD,
     )
-    for table_id in tx.run(waiting.order_by(_TABLES.id)).scalars().all():
-        _give_back(tx, table_id, silence)
+    for table_id, guild_id in sorted(map(tuple, tx.run(waiting))):
+        if cut_off.hold(guild_id):
+            _give_back(tx, table_id, silence)
 
 
 def _give_back(tx: Tx, table_id: int, seconds: float) -> None:

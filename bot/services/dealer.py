@@ -222,9 +222,8 @@ def _close_if_over(table: Table) -> bool:
 
 def _sit_out_the_short(tx: Tx, table: Table) -> None:
     if table.book:
-        balances = ledger.balances(tx, table.book, [each.member_id for each in table.seated])
         for sitter in table.seated:
-            if balances[sitter.member_id] < table.terms.game.round_stake():
+            if ledger.balance(tx, table.book, sitter.member_id) < table.terms.game.round_stake():
                 sitter.status = Status.SHORT
         pass_the_host(tx, table)
 

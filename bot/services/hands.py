@@ -1,7 +1,7 @@
 """A hand as stored: its seed, its seats and its moves. Its state is rebuilt by replay."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import accumulate
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Select, bindparam, insert, select, update
 
 from bot.services.transaction import Tx
-from bot.storage.database import upsert
+from bot.storage.prepared import Prepared
 from bot.storage.schema import hand_seats, hands, members, moves, people
 from engine.coach import decisions
 from engine.game import AnyGame, Move, replay
@@ -88,42 +88,58 @@ class Hand:
         return replay(game, len(self.players), self.seed, steps)
 
 
-_NUMBERED = (
-    select(hands)
-    .where(hands.c.table_id == bindparam("table"))
-    .where(hands.c.number.between(bindparam("first"), bindparam("last")))
-    .order_by(hands.c.number)
-)
 _SEATS = (
-    select(hand_seats, members.c.name, people.c.user)
-    .select_from(hand_seats.outerjoin(members).outerjoin(people))
-    .where(hand_seats.c.hand_id.in_(bindparam("ids", expanding=True)))
-    .order_by(hand_seats.c.hand_id, hand_seats.c.seat)
+    select(hand_seats.c.hand_id, hand_seats.c.payoff)
+    .add_columns(hand_seats.c.member_id, hand_seats.c.bot, hand_seats.c.bot_number)
+    .add_columns(members.c.name, people.c.user)
+    .select_from(hands.join(hand_seats).outerjoin(members).outerjoin(people))
+    .order_by(hand_seats.c.seat)
 )
-_MOVES = select(moves).where(moves.c.hand_id.in_(bindparam("ids", expanding=True)))
-_SAVE = update(hands).where(hands.c.id == bindparam("hand"))
-_SAVE_PAYOFF = update(hand_seats).where(
-    hand_seats.c.hand_id == bindparam("hand"), hand_seats.c.seat == bindparam("at")
+_MOVES = select(moves).join(hands)
+_IS_NUMBERED = (hands.c.table_id == bindparam("table")) & hands.c.number.between(
+    bindparam("first"), bindparam("last")
+)
+_NUMBERED = [
+    Prepared(query.where(_IS_NUMBERED))
+    for query in (select(hands).order_by(hands.c.number), _SEATS, _MOVES)
+]
+_ADD = Prepared(insert(hands).returning(hands))
+_ADD_SEAT = Prepared(insert(hand_seats))
+_RECORD = Prepared.upsert(
+    moves,
+    lambda add: add.on_conflict_do_update(
+        index_elements=moves.primary_key,
+        set_={"move": add.excluded.move, "by_default": add.excluded.by_default},
+    ),
+)
+_SAVE = Prepared(update(hands).where(hands.c.id == bindparam("hand")))
+_SAVE_PAYOFF = Prepared(
+    update(hand_seats).where(
+        hand_seats.c.hand_id == bindparam("hand"), hand_seats.c.seat == bindparam("at")
+    )
 )
 
 
-def load(tx: Tx, query: Select[Any], parameters: Any = None) -> list[Hand]:
+def load(tx: Tx, query: Select[Any]) -> list[Hand]:
     """`query` selects whole rows of `hands`."""
-    found = {row.id: Hand(*row) for row in tx.run(query, parameters)}
-    if found:
-        ids = {"ids": list(found)}
-        for row in tx.run(_SEATS, ids):
-            hand = found[row.hand_id]
-            hand.players.append(Player(row.member_id, row.bot, row.bot_number, row.name, row.user))
-            hand.payoffs.append(row.payoff or 0)
-        for hand_id, step, seat, text, by_default in tx.run(_MOVES, ids):
-            move = int(text) if text.isdigit() else text
-            found[hand_id].moves[step][seat] = Played(move, by_default)
-    return list(found.values())
+    rows = tx.run(query).all()
+    these = hands.c.id.in_([row.id for row in rows])
+    return _assemble(rows, tx.run(_SEATS.where(these)), tx.run(_MOVES.where(these)))
 
 
 def numbered(tx: Tx, table_id: int, first: int, last: int | None = None) -> list[Hand]:
-    return load(tx, _NUMBERED, {"table": table_id, "first": first, "last": last or first})
+    which = {"table": table_id, "first": first, "last": last or first}
+    return _assemble(*(tx.rows(query, which) for query in _NUMBERED))
+
+
+def _assemble(rows: Iterable[Any], seats: Iterable[Any], played: Iterable[Any]) -> list[Hand]:
+    found = {row[0]: Hand(*row) for row in rows}
+    for hand_id, payoff, *player in seats:
+        found[hand_id].players.append(Player(*player))
+        found[hand_id].payoffs.append(payoff or 0)
+    for hand_id, step, seat, text, by_default in played:
+        found[hand_id].moves[step][seat] = Played(int(text) if text.isdigit() else text, by_default)
+    return list(found.values())
 
 
 def create(
@@ -135,8 +151,8 @@ def create(
     players: Sequence[Player],
     for_chips: bool,
 ) -> Hand:
-    row = tx.run(
-        insert(hands).returning(hands),
+    (row,) = tx.rows(
+        _ADD,
         {
             "table_id": table_id,
             "number": number,
@@ -147,51 +163,42 @@ def create(
             "stake": game.most_at_stake(),
             "for_chips": for_chips,
         },
-    ).one()
-    tx.run(
-        insert(hand_seats),
-        [
-            {"hand_id": row.id, "seat": seat, "member_id": member, "bot": bot, "bot_number": nth}
+    )
+    hand = Hand(*row)
+    hand.players = list(players)
+    tx.rows(
+        _ADD_SEAT,
+        *[
+            {"hand_id": hand.id, "seat": seat, "member_id": member, "bot": bot, "bot_number": nth}
             for seat, (member, bot, nth, *_) in enumerate(players)
         ],
     )
-    return Hand(**row._asdict(), players=list(players))
+    return hand
 
 
 def record(tx: Tx, hand: Hand, answers: Mapping[int, Played]) -> None:
     """Stores answers to the current step. A seat's later answer replaces its earlier one."""
-    if not answers:
-        return
     hand.moves[hand.step].update(answers)
-    add = upsert(tx.connection, moves)
-    tx.run(
-        add.on_conflict_do_update(
-            index_elements=["hand_id", "step", "seat"],
-            set_={"move": add.excluded.move, "by_default": add.excluded.by_default},
+    this_step = {"hand_id": hand.id, "step": hand.step}
+    tx.rows(
+        _RECORD,
+        *(
+            this_step | {"seat": seat, "move": str(move), "by_default": by_default}
+            for seat, (move, by_default) in answers.items()
         ),
-        [
-            {
-                "hand_id": hand.id,
-                "step": hand.step,
-                "seat": seat,
-                "move": str(move),
-                "by_default": by,
-            }
-            for seat, (move, by) in answers.items()
-        ],
     )
 
 
 def save_step(tx: Tx, hand: Hand) -> None:
-    tx.run(_SAVE, {"hand": hand.id, "step": hand.step})
+    tx.rows(_SAVE, {"hand": hand.id, "step": hand.step})
 
 
 def finish(tx: Tx, hand: Hand, status: HandStatus, payoffs: Sequence[int], house: int) -> None:
     """Payoffs are stored, not replayed, so that a later change of rules never rewrites them."""
     hand.status, hand.payoffs, hand.house, hand.ended_at = status, list(payoffs), house, tx.now
     ending = {"status": status, "step": hand.step, "house": house, "ended_at": tx.now}
-    tx.run(_SAVE, {"hand": hand.id, **ending})
-    tx.run(
+    tx.rows(_SAVE, {"hand": hand.id, **ending})
+    tx.rows(
         _SAVE_PAYOFF,
-        [{"hand": hand.id, "at": seat, "payoff": payoff} for seat, payoff in enumerate(payoffs)],
+        *[{"hand": hand.id, "at": seat, "payoff": payoff} for seat, payoff in enumerate(payoffs)],
     )

@@ -1,14 +1,14 @@
 """Double-entry chips. Nothing else writes a balance or a transfer."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, select, update
 
 from bot.services.transaction import Refusal, Tx
-from bot.storage.database import upsert
-from bot.storage.schema import accounts, transfers
+from bot.storage.prepared import Prepared
+from bot.storage.schema import accounts, sitters, transfers
 
 # Far enough below 2^63 that no sum of balances can overflow.
 LARGEST_TRANSFER = 1_000_000_000
@@ -46,7 +46,11 @@ class Transfer(NamedTuple):
     amount: int
 
 
-_ADD = (
+_RECORD = Prepared.upsert(
+    transfers, lambda add: add.on_conflict_do_nothing().returning(transfers.c.key)
+)
+_OPEN = Prepared.upsert(accounts, lambda add: add.on_conflict_do_nothing())
+_ADD = Prepared(
     update(accounts)
     .where(
         accounts.c.book == bindparam("in_book"),
@@ -54,6 +58,16 @@ _ADD = (
         accounts.c.owner == bindparam("of_owner"),
     )
     .values(balance=accounts.c.balance + bindparam("change"))
+)
+_WALLETS = (accounts.c.book == bindparam("book")) & (accounts.c.kind == "member")
+_BALANCE = Prepared(select(accounts.c.balance).where(_WALLETS, accounts.c.owner == bindparam("of")))
+_AT_TABLE = Prepared(
+    select(accounts.c.owner, accounts.c.balance).where(
+        _WALLETS,
+        accounts.c.owner.in_(
+            select(sitters.c.member_id).where(sitters.c.table_id == bindparam("table"))
+        ),
+    )
 )
 
 
@@ -79,23 +93,20 @@ def post(tx: Tx, book: str, wanted: Mapping[str, Transfer]) -> bool:
         for key, (source, target, amount) in wanted.items()
         if amount
     ]
-    if not rows:
-        return False
-    record = upsert(tx.connection, transfers).on_conflict_do_nothing().returning(transfers.c.key)
     changes: Counter[Account] = Counter()
-    for key in tx.run(record, rows).scalars().all():
+    for (key,) in tx.rows(_RECORD, *rows):
         changes[wanted[key].source] -= wanted[key].amount
         changes[wanted[key].target] += wanted[key].amount
     if not changes:
         return False
     ordered = sorted(changes)  # One order for everyone, so that two writers cannot deadlock.
-    tx.run(
-        upsert(tx.connection, accounts).on_conflict_do_nothing(),
-        [{"book": book, "kind": kind, "owner": owner, "balance": 0} for kind, owner in ordered],
+    tx.rows(
+        _OPEN,
+        *[{"book": book, "kind": kind, "owner": owner, "balance": 0} for kind, owner in ordered],
     )
-    tx.run(
+    tx.rows(
         _ADD,
-        [
+        *[
             {"in_book": book, "of_kind": each.kind, "of_owner": each.owner, "change": changes[each]}
             for each in ordered
         ],
@@ -103,17 +114,13 @@ def post(tx: Tx, book: str, wanted: Mapping[str, Transfer]) -> bool:
     return True
 
 
-def balances(tx: Tx, book: str, member_ids: Collection[int]) -> Counter[int]:
-    rows = tx.run(
-        select(accounts.c.owner, accounts.c.balance).where(
-            accounts.c.book == book, accounts.c.kind == "member", accounts.c.owner.in_(member_ids)
-        )
-    )
-    return Counter({row.owner: row.balance for row in rows})
+def balances_at(tx: Tx, book: str, table_id: int) -> Counter[int]:
+    """By member, for those whose seat at the table has been saved."""
+    return Counter(dict(tx.rows(_AT_TABLE, {"book": book, "table": table_id})))
 
 
 def balance(tx: Tx, book: str, member_id: int) -> int:
-    return balances(tx, book, [member_id])[member_id]
+    return next((chips for (chips,) in tx.rows(_BALANCE, {"book": book, "of": member_id})), 0)
 
 
 def locked_balance(tx: Tx, book: str, member_id: int) -> int:

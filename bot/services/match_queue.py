@@ -8,7 +8,7 @@ from bot.services import bulletins, contests, gates, seasons, tables
 from bot.services.contests import Venue
 from bot.services.members import Caller, member_of
 from bot.services.terms import Terms
-from bot.services.transaction import Refusal, Tx
+from bot.services.transaction import Refusal, Tx, lengthy
 from bot.storage.database import upsert
 from bot.storage.schema import members, people
 from bot.storage.schema.contests import queue
@@ -58,6 +58,7 @@ def leave(tx: Tx, caller: Caller, guild_id: int) -> None:
         raise Refusal("You are no longer in the queue.")
 
 
+@lengthy
 def meet(tx: Tx, guild_id: int) -> None:
     here = queue.c.guild_id == guild_id
     tx.run(update(queue).where(here, queue.c.due_at <= tx.now).values(due_at=queue.c.expires_at))

@@ -1,7 +1,7 @@
 """Where a table's screens are on Discord, how far they lag, and who can be sent a DM."""
 
 from collections.abc import Collection
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -9,9 +9,10 @@ from sqlalchemy import bindparam, case, delete, select, update
 
 from bot.services import tables
 from bot.services.members import Caller, person_of
+from bot.services.shards import ONLY_SHARD, Shards
 from bot.services.transaction import Tx
 from bot.storage import schema
-from bot.storage.database import upsert
+from bot.storage.prepared import Prepared
 from bot.storage.schema import messages, people
 
 # Refused DMs count toward Discord's limit on failed requests, so we stop trying for a while.
@@ -45,14 +46,16 @@ class Message:
         return self.token if now < self.token_expires_at else None
 
 
-_RENEW = update(messages).where(
-    messages.c.table_id == bindparam("table"),
-    messages.c.member_id == bindparam("member"),
-    messages.c.kind == bindparam("of_kind"),
+_REMEMBER = Prepared.upsert(
+    messages,
+    lambda add: add.on_conflict_do_update(
+        index_elements=messages.primary_key,
+        set_={each.name: add.excluded[each.name] for each in fields(Message)},
+    ),
 )
 _TABLES = schema.tables.c
 _STARTS = _TABLES.paced_from <= bindparam("shown")  # A paced step's time starts once it is shown.
-_SHOWN = (
+_SHOWN = Prepared(
     update(schema.tables)
     .where(_TABLES.id == bindparam("table"), _TABLES.shown_revision < bindparam("shown"))
     .values(
@@ -62,11 +65,16 @@ _SHOWN = (
     )
     .returning(_TABLES.revision)
 )
-_OF_TABLE = select(messages).where(messages.c.table_id == bindparam("table"))
+_LAGGING = Prepared(
+    select(_TABLES.id, _TABLES.guild_id).where(
+        _TABLES.shown_revision < _TABLES.revision, _TABLES.channel_id.is_not(None)
+    )
+)
+_OF_TABLE = Prepared(select(messages).where(messages.c.table_id == bindparam("table")))
 
 
 def of_table(tx: Tx, table_id: int) -> dict[Place, Message]:
-    return {Place(*row[:3]): Message(*row[3:]) for row in tx.run(_OF_TABLE, {"table": table_id})}
+    return {Place(*row[:3]): Message(*row[3:]) for row in tx.rows(_OF_TABLE, {"table": table_id})}
 
 
 def remember(tx: Tx, place: Place, message: Message) -> int:
@@ -74,20 +82,8 @@ def remember(tx: Tx, place: Place, message: Message) -> int:
     revision = tables.touch(tx, place.table_id)
     if place.kind == Kind.TABLE:  # Someone can see it, so the channel is worth trying again.
         tx.run(update(schema.tables).filter_by(id=place.table_id).values(trouble=None))
-    tx.run(
-        upsert(tx.connection, messages)
-        .values(**place._asdict(), **asdict(message))
-        .on_conflict_do_update(index_elements=Place._fields, set_=asdict(message))
-    )
+    tx.rows(_REMEMBER, place._asdict() | vars(message))
     return revision
-
-
-def renew_token(tx: Tx, place: Place, message: Message) -> None:
-    """The same message by a newer token. Nothing that is shown changes, so no redraw is due."""
-    tx.run(
-        _RENEW,
-        {"table": place.table_id, "member": place.member_id, "of_kind": place.kind} | vars(message),
-    )
 
 
 def forget(tx: Tx, place: Place, message: Message) -> None:
@@ -106,16 +102,14 @@ def _count_past_dm(tx: Tx, place: Place) -> None:
 
 def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]) -> None:
     """`finished` places will never change again, so their tokens need not be kept."""
-    newest = tx.run(_SHOWN, {"table": table_id, "shown": revision, "now": tx.now}).scalar()
-    for place in finished if newest == revision else ():
+    newest = tx.rows(_SHOWN, {"table": table_id, "shown": revision, "now": tx.now})
+    for place in finished if newest == [(revision,)] else ():
         tx.run(delete(messages).filter_by(**place._asdict()))
         _count_past_dm(tx, place)
 
 
-def lagging_tables(tx: Tx) -> list[int]:
-    columns = schema.tables.c
-    query = select(columns.id).where(columns.shown_revision < columns.revision)
-    return list(tx.run(query.where(columns.channel_id.is_not(None))).scalars())
+def lagging_tables(tx: Tx, shards: Shards = ONLY_SHARD) -> list[int]:
+    return [table_id for table_id, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
 
 
 def set_trouble(tx: Tx, table_id: int, permissions: str) -> int:

@@ -10,7 +10,7 @@ from bot.services import bulletins, contests, gates, nights, seasons, seating, t
 from bot.services.members import Caller, Member, member_of
 from bot.services.nights import Night, Stage
 from bot.services.servers import settings_of
-from bot.services.transaction import Refusal, Tx
+from bot.services.transaction import Refusal, Tx, lengthy
 from bot.storage.database import upsert
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players
@@ -119,6 +119,7 @@ def table_in(tx: Tx, caller: Caller, night_id: int) -> int | None:
     return table_id if tx.run(in_night).first() else None
 
 
+@lengthy
 def direct(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
     """For the host or a moderator: start, pause, resume, skip or cancel."""
     with nights.locked(tx, night_id) as night:

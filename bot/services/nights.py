@@ -11,8 +11,9 @@ from sqlalchemy import Row, bindparam, select, update
 
 from bot.services import bulletins, contests, tables
 from bot.services.contests import Venue
+from bot.services.shards import Shards
 from bot.services.terms import Terms
-from bot.services.transaction import Refusal, Tx
+from bot.services.transaction import Refusal, Tx, lengthy
 from bot.storage import schema
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, nights
@@ -29,7 +30,7 @@ REFRESH_SECONDS = 10
 LONGEST_PAUSE = 6 * 3_600
 MOST_THREADS = 10
 
-DUE = select(nights.c.id).where(nights.c.due_at <= bindparam("now"))
+DUE = select(nights.c.id, nights.c.guild_id).where(nights.c.due_at <= bindparam("now"))
 
 
 class Stage(StrEnum):
@@ -99,6 +100,7 @@ def contest_in_play(tx: Tx, night: Night) -> int | None:
     return found
 
 
+@lengthy
 def meet(tx: Tx, night_id: int) -> None:
     with locked(tx, night_id) as night:
         if night.due_at is None or night.due_at > tx.now:
@@ -118,6 +120,7 @@ def meet(tx: Tx, night_id: int) -> None:
             night.due_at = tx.now + REFRESH_SECONDS
 
 
+@lengthy
 def score_contest(tx: Tx, contest_id: int) -> None:
     venue = contests.score(tx, contest_id)
     if venue and venue.night_id:
@@ -167,12 +170,14 @@ def finish(tx: Tx, night: Night, phase: Stage) -> None:
         bulletins.post(tx, "podium", night.id, night.guild_id, night.channel_id)
 
 
-def extend_check_ins(tx: Tx) -> None:
-    """After an outage, during which nobody could check in."""
+def extend_check_ins(tx: Tx, cut_off: Shards) -> None:
+    """After an outage, during which nobody on those shards could check in."""
     until = tx.now + CHECK_IN_SECONDS
-    closing = update(nights).where(nights.c.phase == Stage.CHECK_IN, nights.c.due_at < until)
-    for night in tx.run(closing.values(due_at=until).returning(nights)).all():
-        bulletins.post(tx, "night", night.id, night.guild_id, night.channel_id)
+    closing = (nights.c.phase == Stage.CHECK_IN) & (nights.c.due_at < until)
+    for night in tx.run(select(nights).where(closing)).all():
+        if cut_off.hold(night.guild_id):
+            tx.run(update(nights).where(closing, nights.c.id == night.id).values(due_at=until))
+            bulletins.post(tx, "night", night.id, night.guild_id, night.channel_id)
 
 
 def field(tx: Tx, night: Night) -> list[int]:

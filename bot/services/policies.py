@@ -25,7 +25,7 @@ class Unsolved(Exception):
 class Policies:
     def __init__(self) -> None:
         self._solved: OrderedDict[Key, Policy] = OrderedDict()
-        self._guard = Lock()  # Transactions run on the writer's thread.
+        self._guard = Lock()  # Lengthy transactions run on the writer's thread.
         self._solver = ThreadPoolExecutor(1, thread_name_prefix="solver")
         self._turns: WeakValueDictionary[Key | int, asyncio.Lock] = WeakValueDictionary()
 

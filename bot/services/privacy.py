@@ -5,7 +5,7 @@ from sqlalchemy import delete, exists, select, update
 from bot.services import erasures, tables, withdrawal
 from bot.services.hands import HandStatus
 from bot.services.members import Caller
-from bot.services.transaction import Refusal, Tx
+from bot.services.transaction import Refusal, Tx, lengthy
 from bot.storage import schema
 from bot.storage.schema import hand_seats, hands, members, people
 from bot.storage.schema.servers import passes
@@ -27,6 +27,7 @@ def check_erasable(tx: Tx, caller: Caller) -> int:
     return person_id
 
 
+@lengthy
 def erase(tx: Tx, caller: Caller) -> None:
     """In every server at once."""
     tx.run(select(people.c.id).filter_by(user=caller.user).with_for_update()).all()

@@ -7,7 +7,8 @@ from sqlalchemy import bindparam, delete, exists, func, select
 from bot.services import ledger, ownership
 from bot.services.members import TERMINAL_GUILD
 from bot.services.servers import DAY
-from bot.services.transaction import Tx
+from bot.services.shards import ONLY_SHARD, Shards
+from bot.services.transaction import Tx, lengthy
 from bot.storage.database import upsert
 from bot.storage.schema import guilds, members, metadata, people
 from bot.storage.schema.contests import contests
@@ -27,13 +28,16 @@ def present(tx: Tx, guild_ids: Collection[int]) -> None:
         tx.run(delete(departures).filter_by(guild_id=guild_id))
 
 
-def reconcile(tx: Tx, guild_ids: Collection[int], days: int) -> None:
+@lengthy
+def reconcile(tx: Tx, guild_ids: Collection[int], days: int, shards: Shards = ONLY_SHARD) -> None:
     """Finds removals made while the bot was down. It only starts their clocks."""
     present(tx, guild_ids)
     for guild_id in set(tx.run(select(guilds.c.id)).scalars()) - {*guild_ids} - _leaving(tx):
-        removed(tx, guild_id, days)
+        if shards.hold(guild_id):  # Of any other, Discord tells us nothing.
+            removed(tx, guild_id, days)
 
 
+@lengthy
 def meet(tx: Tx, guild_id: int) -> None:
     due = delete(departures).filter_by(guild_id=guild_id).where(departures.c.due_at <= tx.now)
     departure = tx.run(due.returning(departures)).first()

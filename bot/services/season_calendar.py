@@ -12,7 +12,7 @@ from bot.services import bulletins, gates, when
 from bot.services.members import Caller, member_of
 from bot.services.scoring import MOST_COUNTED, Rules
 from bot.services.servers import settings_of
-from bot.services.transaction import Refusal, Tx, moment
+from bot.services.transaction import Refusal, Tx, lengthy, moment
 from bot.storage.schema import guilds
 from bot.storage.schema.seasons import seasons
 from engine.reading import number_between
@@ -125,6 +125,7 @@ def to_end(tx: Tx, caller: Caller) -> Season:
     return season
 
 
+@lengthy
 def end(tx: Tx, caller: Caller, season_id: int) -> None:
     """Closes it now, and no other follows. One that has not begun is simply dropped."""
     season = to_end(tx, caller)
@@ -137,6 +138,7 @@ def end(tx: Tx, caller: Caller, season_id: int) -> None:
         _close(tx, season, tx.now)
 
 
+@lengthy
 def meet(tx: Tx, guild_id: int) -> None:
     catch_up(tx, guild_id)
 

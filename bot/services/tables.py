@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Row, bindparam, insert, select, update
+from sqlalchemy import bindparam, insert, literal_column, select, update
 
 from bot.services.members import Caller
 from bot.services.terms import Terms, stored_game
 from bot.services.transaction import Refusal, Tx
+from bot.storage.prepared import Prepared
 from bot.storage.schema import members, people, sitters, tables
 from engine import options
 
@@ -124,15 +125,27 @@ class Table:
 
 
 _TERMS = ("game", "options", "seats", "hands", "timer", "bots", "lesson")
+_NAMES = tables.c.keys()
 _SITTER_COLUMNS = [column for column in sitters.c if column.name != "table_id"]
 _BY_ID = tables.c.id == bindparam("table")
-_READ = select(tables).where(_BY_ID)
-_LOCK = update(tables).where(_BY_ID).values(revision=tables.c.revision + 1).returning(tables)
-_SAVE = update(tables).where(_BY_ID)
-_SAVE_SITTER = update(sitters).where(
-    sitters.c.table_id == bindparam("table"), sitters.c.member_id == bindparam("member")
+_RAISE = update(tables).where(_BY_ID).values(revision=tables.c.revision + 1)
+_READ = Prepared(select(tables).where(_BY_ID))
+_LOCK = Prepared(_RAISE.returning(tables))
+_TOUCH = Prepared(_RAISE.returning(tables.c.revision, tables.c.guild_id))
+_SAVE = Prepared(update(tables).where(_BY_ID))
+_ADD_SITTER = Prepared(insert(sitters))
+_SAVE_SITTER = Prepared(
+    update(sitters).where(
+        sitters.c.table_id == bindparam("table"), sitters.c.member_id == bindparam("member")
+    )
 )
-_SITTERS = (
+_TABLE_OF = Prepared(
+    select(sitters.c.table_id)
+    .join(people)
+    # Spelled out, since a database uses a partial index only for a literal that matches it.
+    .where(people.c.user == bindparam("who"), sitters.c.status != literal_column("'left'"))
+)
+_SITTERS = Prepared(
     select(*_SITTER_COLUMNS, people.c.user, members.c.name)
     .add_columns(people.c.wants_dms, people.c.dm_channel_id, people.c.dms_failed_at)
     .join_from(sitters, members)
@@ -150,7 +163,7 @@ def terms_columns(terms: Terms) -> dict[str, Any]:
 
 def load(tx: Tx, table_id: int, caller: Caller | None = None) -> Table:
     """For reading only. With a caller, refuses a table that they cannot know of."""
-    return _build(tx, tx.run(_READ, {"table": table_id}).first(), caller)
+    return _build(tx, tx.rows(_READ, {"table": table_id}), caller)
 
 
 @contextmanager
@@ -160,42 +173,33 @@ def locked(tx: Tx, table_id: int, caller: Caller | None = None) -> Iterator[Tabl
     Raising its revision is the lock, on SQLite and PostgreSQL alike, and is also what tells
     delivery that its messages are out of date.
     """
-    table = _build(tx, tx.run(_LOCK, {"table": table_id}).first(), caller)
-    tx.changed_tables.add(table_id)
+    table = _build(tx, tx.rows(_LOCK, {"table": table_id}), caller)
+    tx.changed_tables[table_id] = table.guild_id
     before = dict(vars(table))
-    sitters_before = {sitter.member_id: _columns(sitter) for sitter in table.sitters}
+    sitters_before = {sitter.member_id: dict(vars(sitter)) for sitter in table.sitters}
     yield table
     changes = {name: value for name, value in vars(table).items() if value != before[name]}
     if "terms" in changes:
         changes |= terms_columns(changes.pop("terms"))
     if changes:
-        tx.run(_SAVE, {"table": table_id, **changes})
+        tx.rows(_SAVE, {"table": table_id, **changes})
     for sitter in table.sitters:
-        columns = _columns(sitter)
         if sitter.member_id not in sitters_before:
-            tx.run(insert(sitters), {"table_id": table_id, **columns})
-        elif columns != sitters_before[sitter.member_id]:
-            tx.run(_SAVE_SITTER, {"table": table_id, "member": sitter.member_id, **columns})
+            tx.rows(_ADD_SITTER, {"table_id": table_id, **_columns(sitter)})
+        elif vars(sitter) != sitters_before[sitter.member_id]:
+            whose = {"table": table_id, "member": sitter.member_id}
+            tx.rows(_SAVE_SITTER, whose | _columns(sitter))
 
 
 def touch(tx: Tx, table_id: int) -> int:
     """Marks a table's messages as out of date. Returns its new revision."""
-    tx.changed_tables.add(table_id)
-    return int(tx.run(_LOCK, {"table": table_id}).one().revision)
+    ((revision, tx.changed_tables[table_id]),) = tx.rows(_TOUCH, {"table": table_id})
+    return int(revision)
 
 
 def table_of(tx: Tx, user: str) -> int | None:
     """Where a person sits. The store allows them one table, across all servers."""
-    query = (
-        select(sitters.c.table_id)
-        .join(people)
-        # Spelled out, since a database uses a partial index only for a literal that matches it.
-        .where(
-            people.c.user == user, sitters.c.status != bindparam("s", "left", literal_execute=True)
-        )
-    )
-    table_id: int | None = tx.run(query).scalar()
-    return table_id
+    return next((table_id for (table_id,) in tx.rows(_TABLE_OF, {"who": user})), None)
 
 
 def is_in_a_contest(tx: Tx, user: str) -> bool:
@@ -207,14 +211,14 @@ def _columns(sitter: Sitter) -> dict[str, Any]:
     return {column.name: getattr(sitter, column.name) for column in _SITTER_COLUMNS}
 
 
-def _build(tx: Tx, row: Row[Any] | None, caller: Caller | None) -> Table:
+def _build(tx: Tx, found: list[Any], caller: Caller | None) -> Table:
     gone = "That table is gone. Open a new one with `/play`."
-    if row is None:
+    if not found:
         raise Refusal(gone)
-    columns = row._asdict()
+    columns = dict(zip(_NAMES, found[0], strict=True))
     key, chosen, seats, hands, timer, bots, lesson = (columns.pop(name) for name in _TERMS)
     terms = Terms(stored_game(key, chosen), seats, hands, timer, tuple(bots.split(",")), lesson)
-    seated = [Sitter(*each) for each in tx.run(_SITTERS, {"table": row.id})]
+    seated = [Sitter(*each) for each in tx.rows(_SITTERS, {"table": columns["id"]})]
     table = Table(**columns, terms=terms, sitters=seated)
     if caller and caller.guild_id != table.guild_id and not table.sitter_for(caller.user):
         raise Refusal(gone)

@@ -15,6 +15,7 @@ from bot.services.tables import Phase, Sitter, Table
 from bot.services.terms import Terms
 from bot.services.transaction import Tx
 from bot.storage import schema
+from bot.storage.prepared import Prepared
 from bot.storage.schema.contests import contests, nights
 from engine.chance import commitment
 from engine.game import AnyGame, Ask, Move, Result, Step, View
@@ -104,7 +105,7 @@ class Snapshot:
 
 _SEAT = schema.hand_seats.c
 _WHO = (_SEAT.member_id, _SEAT.bot, _SEAT.bot_number, schema.members.c.name)
-_TOTALS = (
+_TOTALS = Prepared(
     select(*_WHO, func.sum(_SEAT.payoff))
     .select_from(schema.hands.join(schema.hand_seats).outerjoin(schema.members))
     .where(schema.hands.c.table_id == bindparam("table"))
@@ -114,12 +115,12 @@ _TOTALS = (
     .group_by(*_WHO)
     .order_by(*_WHO)
 )
-_CONTEST = (
+_CONTEST = Prepared(
     select(contests.c.night_id, contests.c.round, nights.c.programme)
     .outerjoin(nights)
     .where(contests.c.id == bindparam("id"))
 )
-_GUILD_NAME = select(schema.guilds.c.name).where(schema.guilds.c.id == bindparam("guild"))
+_GUILD_NAME = Prepared(select(schema.guilds.c.name).where(schema.guilds.c.id == bindparam("guild")))
 
 
 def snapshot(tx: Tx, table_id: int) -> Snapshot:
@@ -129,7 +130,7 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
     by_status = {hand.status: hand for hand in recent if hand.rules_version == game.rules_version}
     live, last = by_status.get(HandStatus.OPEN), by_status.get(HandStatus.SETTLED)
     live_views, last_views = hand_views(game, live), hand_views(game, last)
-    balances = ledger.balances(tx, table.book or "", [each.member_id for each in table.sitters])
+    balances = ledger.balances_at(tx, table.book or "", table.id)
     seats = {
         sitter.member_id: SeatView(
             sitter=sitter,
@@ -184,15 +185,15 @@ def _table_view(
     tx: Tx, table: Table, placed: dict[Place, Message], hand: HandView | None, last: HandView | None
 ) -> TableView:
     message = placed.get(Place(table.id))
-    totals = tx.run(_TOTALS, {"table": table.id, "warm_up": table.warm_up})
+    totals = tx.rows(_TOTALS, {"table": table.id, "warm_up": table.warm_up})
     return TableView(
         id=table.id,
         guild_id=table.guild_id,
-        guild_name=tx.run(_GUILD_NAME, {"guild": table.guild_id}).scalar_one(),
+        guild_name=tx.rows(_GUILD_NAME, {"guild": table.guild_id})[0][0],
         channel_id=table.channel_id,
         message_id=message.message_id if message else None,
         is_public=table.is_public,
-        contest=Contest(*tx.run(_CONTEST, {"id": table.contest_id}).one())
+        contest=Contest(*tx.rows(_CONTEST, {"id": table.contest_id})[0])
         if table.contest_id
         else None,
         warm_up=table.warm_up,
@@ -207,7 +208,9 @@ def _table_view(
         due_at=table.due_at,
         time_is_short=table.phase == Phase.HAND and table.nudge_at is None,
         host_id=table.host_id,
-        sitters=tuple(replace(each, remark=None) for each in table.sitters),
+        sitters=tuple(
+            replace(each, remark=None) if each.remark else each for each in table.sitters
+        ),
         without_dms=frozenset(
             each.member_id
             for each in table.sitters

@@ -11,7 +11,7 @@ from bot.services.hands import Hand, HandStatus
 from bot.services.ledger import HOUSE, Transfer
 from bot.services.members import Caller
 from bot.services.tables import Phase
-from bot.services.transaction import Refusal, Tx
+from bot.services.transaction import Refusal, Tx, lengthy
 from bot.storage import schema
 
 
@@ -42,6 +42,7 @@ def void_hand(tx: Tx, caller: Caller, table_id: int, number: int, reason: str) -
     return audit_log.record(tx, by, Deed.VOID, reason, detail)
 
 
+@lengthy
 def void_match(tx: Tx, caller: Caller, match_id: int, reason: str) -> Entry:
     by = audit_log.moderator(tx, caller)
     seasons.void_match(tx, by.guild_id, match_id)

@@ -2,11 +2,15 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+
+from bot.storage.claim import Claim
 
 T = TypeVar("T")
 
@@ -20,8 +24,11 @@ class Database(ABC):
     async def close(self) -> None: ...
 
     @abstractmethod
-    async def write(self, work: Callable[[Connection], T]) -> T:
-        """Returns once the work is durable. An exception undoes all of it. It may be run again."""
+    async def write(self, work: Callable[[Connection], T], *, lengthy: bool = False) -> T:
+        """Returns once the work is durable. An exception undoes all of it. It may be run again.
+
+        `lengthy` work is kept from holding up the event loop.
+        """
 
     @abstractmethod
     async def read(self, work: Callable[[Connection], T]) -> T:
@@ -31,6 +38,14 @@ class Database(ABC):
         """A read of a few indexed rows, which can take a shorter way."""
         return await self.read(work)
 
+    @abstractmethod
+    def claimed(self, claim: Claim) -> AbstractAsyncContextManager[None]:
+        """Raises `BadInput` if another process serves any of the same shards."""
+
+    @abstractmethod
+    def announce(self, connection: Connection, notice: str) -> None:
+        """Tells the processes that hold a claim, once this transaction has committed."""
+
 
 def upsert(connection: Connection, table: Table) -> Any:
     """An INSERT that has `on_conflict_...`, in the connection's dialect."""
@@ -39,6 +54,6 @@ def upsert(connection: Connection, table: Table) -> Any:
 
 def is_outage(error: Exception) -> bool:
     """Whether the database itself is at fault, rather than what was asked of it."""
-    return isinstance(error, DBAPIError | OSError) and not isinstance(
+    return isinstance(error, DBAPIError | OSError | PoolTimeout) and not isinstance(
         error, DataError | IntegrityError
     )

@@ -1,18 +1,21 @@
 """A PostgreSQL database, through asyncpg."""
 
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 
 import asyncpg
 from sqlalchemy import URL, Connection, func, select
 from sqlalchemy.exc import DBAPIError
-from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
+from bot.storage.claim import Claim
 from bot.storage.database import Database, T
 from bot.storage.migrate import upgrade
+from bot.storage.shard_locks import CHANNEL, ShardLocks
 from engine.reading import BadInput
 
-MIGRATION_LOCK, SERVING_LOCK = 0x4E617368, 0x4E617369
+MIGRATION_LOCK = 0x4E617368
+CONNECTIONS = 10
 DEADLOCK = "40P01"
 MOST_TRIES = 10
 
@@ -26,6 +29,8 @@ class PostgreSQL(Database):
         self._engine = create_async_engine(
             url.set(drivername="postgresql+asyncpg", query=options),
             hide_parameters=True,
+            pool_size=CONNECTIONS,
+            max_overflow=0,
             connect_args={"timeout": 10},
         )
         self._readers = self._engine.execution_options(isolation_level="REPEATABLE READ")
@@ -40,39 +45,37 @@ class PostgreSQL(Database):
     async def close(self) -> None:
         await self._engine.dispose()
 
-    @asynccontextmanager
-    async def serving_lock(self) -> AsyncIterator[bool]:
-        async with self._engine.connect() as connection:
-            got_it = await connection.scalar(select(func.pg_try_advisory_lock(SERVING_LOCK)))
-            await connection.commit()
-            try:
-                yield bool(got_it)
-            finally:
-                await connection.invalidate()  # The lock goes with the connection.
+    def claimed(self, claim: Claim) -> AbstractAsyncContextManager[None]:
+        return ShardLocks(self._engine, claim).held()
 
-    async def write(self, work: Callable[[Connection], T]) -> T:
-        for tries_left in reversed(range(MOST_TRIES)):
-            try:
-                async with _transaction(self._engine) as connection:
-                    return await connection.run_sync(work)
-            except DBAPIError as error:
-                # Two people who swap tables lock them in opposite orders. One must go again.
-                if getattr(error.orig, "sqlstate", None) != DEADLOCK or not tries_left:
-                    raise
-        raise AssertionError("unreachable")
+    def announce(self, connection: Connection, notice: str) -> None:
+        connection.execute(select(func.pg_notify(CHANNEL, notice)))
+
+    async def write(self, work: Callable[[Connection], T], *, lengthy: bool = False) -> T:
+        return await _transact(self._engine, work)
 
     async def read(self, work: Callable[[Connection], T]) -> T:
-        async with _transaction(self._readers) as connection:
-            return await connection.run_sync(work)
+        return await _transact(self._readers, work)
 
 
-@asynccontextmanager
-async def _transaction(engine: AsyncEngine) -> AsyncIterator[AsyncConnection]:
-    try:
-        async with engine.begin() as connection:
-            yield connection
-    except asyncpg.PostgresError as error:  # SQLAlchemy does not wrap a refusal to connect.
-        raise ConnectionError(str(error)) from None
+async def _transact(engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
+    for tries_left in reversed(range(MOST_TRIES)):
+        committing = False
+        try:
+            async with engine.begin() as connection:
+                result = await connection.run_sync(work)
+                committing = True
+            return result
+        except DBAPIError as error:
+            # Two people who swap tables lock them in opposite orders. One must go again.
+            deadlocked = getattr(error.orig, "sqlstate", None) == DEADLOCK
+            # A pooled connection dies with a restart. Only a commit may have taken effect.
+            cut_off = error.connection_invalidated and not committing
+            if not (tries_left and (deadlocked or cut_off)):
+                raise
+        except asyncpg.PostgresError as error:  # SQLAlchemy does not wrap a refusal to connect.
+            raise ConnectionError(str(error)) from None
+    raise AssertionError("unreachable")
 
 
 def _upgrade_alone(connection: Connection) -> None:

@@ -1,22 +1,23 @@
-"""A SQLite file: read through aiosqlite, and written by one thread."""
+"""A SQLite file: read through aiosqlite, and written by one queue."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, inspect
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from bot.storage.claim import Claim, whole_file
 from bot.storage.database import Database, T
 from bot.storage.migrate import is_current, stored_version, upgrade
+from bot.storage.prepared import directly
 from bot.storage.snapshots import FILE_ERRORS, beside, reason, save
-from bot.storage.writer import Writer
+from bot.storage.writer import BUSY_SECONDS, Writer
 from engine.reading import BadInput
 
 log = logging.getLogger(__name__)
-
-BUSY_SECONDS = 10
 
 
 class SQLite(Database):
@@ -34,13 +35,14 @@ class SQLite(Database):
         for engine in (self._readers.sync_engine, writing):
             event.listen(engine, "connect", _prepare)
         self._direct, self._writer = writing, Writer(writing)
+        self._glancing: Connection | None = None
 
     async def open(self) -> None:
         try:
             if not self.path.exists():
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)  # It will hold live hands and interaction tokens.
-            await self.write(self._upgrade)
+            await self.write(self._upgrade, lengthy=True)
         except FILE_ERRORS as error:
             raise BadInput(
                 f"Cannot use the database {self.path}: {reason(error)}. Check that it and its "
@@ -49,15 +51,26 @@ class SQLite(Database):
 
     async def close(self) -> None:
         await self._readers.dispose()
+        if self._glancing:
+            self._glancing.close()
+            self._glancing = None
         await self._writer.close()
 
-    async def write(self, work: Callable[[Connection], T]) -> T:
-        return await self._writer.run(work)
+    async def write(self, work: Callable[[Connection], T], *, lengthy: bool = False) -> T:
+        return await self._writer.run(work, lengthy)
 
     async def read(self, work: Callable[[Connection], T]) -> T:
         async with self._readers.begin() as connection:
             await connection.exec_driver_sql("BEGIN")
             return await connection.run_sync(work)
+
+    @asynccontextmanager
+    async def claimed(self, claim: Claim) -> AsyncIterator[None]:
+        with whole_file(self.path):
+            yield
+
+    def announce(self, connection: Connection, notice: str) -> None:
+        """One process serves a file, so there is no other to tell."""
 
     def _upgrade(self, connection: Connection) -> None:
         """We hold the write lock, so nothing can change between the backup and the migration."""
@@ -72,8 +85,9 @@ class SQLite(Database):
 
     async def glance(self, work: Callable[[Connection], T]) -> T:
         # In WAL mode a reader never waits, and this is over sooner than a thread could be woken.
-        with self._direct.begin() as connection:
-            connection.exec_driver_sql("BEGIN")
+        connection = self._glancing = self._glancing or self._direct.connect()
+        with connection.begin():
+            directly(connection, "BEGIN")
             return work(connection)
 
 

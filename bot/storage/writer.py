@@ -1,23 +1,34 @@
-"""SQLite's one writer: a thread that commits together whatever is waiting for it.
+"""SQLite's one writer: commits together whatever is waiting for it.
 
-Through aiosqlite every statement would cross between threads, and every transaction would wait for
-its own sync to disk.
+A short job runs on the event loop, and only the sync to disk on a thread. On a thread it would give
+up Python's lock at every row, and then wait behind a busy loop to get it back.
 """
 
 import asyncio
+import sqlite3
+import time
 from collections import deque
 from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import nullcontext
-from typing import Any, TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Engine
 from sqlalchemy.exc import OperationalError
 
-T = TypeVar("T")
-Job = tuple[Callable[[Connection], Any], Future[Any]]
+from bot.storage.prepared import directly
 
-LARGEST_BATCH = 16
+T = TypeVar("T")
+Outcome = tuple[Any, Exception | None]
+
+LARGEST_BATCH = 32
+BUSY_SECONDS = 10
+_BUSY_PAUSE = 0.005
+
+
+class Job(NamedTuple):
+    work: Callable[[Connection], Any]
+    lengthy: bool
+    done: asyncio.Future[Any]
 
 
 class Writer:
@@ -25,40 +36,91 @@ class Writer:
         self._engine = engine
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
         self._waiting: deque[Job] = deque()
+        self._draining: asyncio.Task[None] | None = None
+        self._connection: Connection | None = None
 
-    async def run(self, work: Callable[[Connection], T]) -> T:
-        outcome: Future[T] = Future()
-        self._waiting.append((work, outcome))
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._commit_up_to, outcome)
-        return outcome.result()
+    async def run(self, work: Callable[[Connection], T], lengthy: bool) -> T:
+        done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        self._waiting.append(Job(work, lengthy, done))
+        if self._draining is None or self._draining.done():
+            self._draining = asyncio.create_task(self._drain())
+        return await done
 
     async def close(self) -> None:
-        await asyncio.get_running_loop().run_in_executor(self._thread, self._engine.dispose)
+        if self._draining and not self._draining.done():
+            await self._draining
+        await self._apart(self._disconnect)  # After anything that the thread is still doing.
 
-    def _commit_up_to(self, outcome: Future[Any]) -> None:
-        while not outcome.done():
+    async def _drain(self) -> None:
+        while self._waiting:
             batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), LARGEST_BATCH))]
             try:
-                results = self._commit(batch)
+                outcomes = await self._commit(batch)
             except Exception as error:
-                results = [(None, error)] * len(batch)
-            for (_, each), (result, failure) in zip(batch, results, strict=True):
+                outcomes = [(None, error)] * len(batch)
+            for job, (result, failure) in zip(batch, outcomes, strict=True):
+                if job.done.cancelled():
+                    continue
                 if failure:
-                    each.set_exception(failure)
+                    job.done.set_exception(failure)
                 else:
-                    each.set_result(result)
+                    job.done.set_result(result)
 
-    def _commit(self, batch: list[Job]) -> list[tuple[Any, Exception | None]]:
-        results: list[tuple[Any, Exception | None]] = []
-        with self._engine.begin() as connection:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            for work, _ in batch:
-                try:
-                    # A savepoint lets one job fail without undoing the others.
-                    with connection.begin_nested() if batch[1:] else nullcontext():
-                        results.append((work(connection), None))
-                except Exception as error:
-                    if isinstance(error, OperationalError) or not batch[1:]:
-                        raise  # A full disk, say, may have undone the whole transaction.
-                    results.append((None, error))
-        return results
+    async def _commit(self, batch: list[Job]) -> list[Outcome]:
+        connection = self._connection = self._connection or await self._apart(self._connect)
+        try:
+            await self._begin(connection)
+            outcomes = [
+                await self._apart(_attempt, connection, job.work)
+                if job.lengthy
+                else _attempt(connection, job.work)
+                for job in batch
+            ]
+            await self._apart(directly, connection, "COMMIT")
+        except BaseException:
+            await self._apart(connection.rollback)
+            raise
+        connection.commit()  # Nothing is left to write: this only tells SQLAlchemy.
+        return outcomes
+
+    async def _begin(self, connection: Connection) -> None:
+        """Another process may hold the file. The loop must not wait for it, so this polls."""
+        connection.begin()
+        give_up_at = time.monotonic() + BUSY_SECONDS
+        while True:
+            try:
+                directly(connection, "BEGIN IMMEDIATE")
+                return
+            except OperationalError as error:
+                code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
+                if code != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
+                    raise
+            await self._apart(time.sleep, _BUSY_PAUSE)
+
+    def _connect(self) -> Connection:
+        connection = self._engine.connect()
+        directly(connection, "PRAGMA busy_timeout=0")
+        return connection
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None
+        self._engine.dispose()
+
+    def _apart(self, work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+        return asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
+
+
+def _attempt(connection: Connection, work: Callable[[Connection], Any]) -> Outcome:
+    """A savepoint lets one job fail without undoing the others."""
+    directly(connection, "SAVEPOINT job")
+    try:
+        outcome: Outcome = (work(connection), None)
+    except OperationalError:
+        raise  # A full disk, say, may have undone the whole transaction.
+    except Exception as error:
+        directly(connection, "ROLLBACK TO job")
+        outcome = (None, error)
+    directly(connection, "RELEASE job")
+    return outcome

@@ -35,8 +35,8 @@ async def test_random_transfers_match_a_model_and_never_overdraw(club, seed):
         else:
             assert await club.do(ledger.post, "book", batch) == bool(batch.keys() - used)
             model, used = after, used | batch.keys()
-        stored = await club.read(ledger.balances, "book", [1, 2, 3])
-        assert [stored[n] for n in (1, 2, 3)] == [model[wallet(n)] for n in (1, 2, 3)]
+        stored = [await club.read(ledger.balance, "book", n) for n in (1, 2, 3)]
+        assert stored == [model[wallet(n)] for n in (1, 2, 3)]
 
 
 @pytest.mark.parametrize("seed", range(4))

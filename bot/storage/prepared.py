@@ -1,0 +1,83 @@
+"""Statements that every move needs, built and compiled once.
+
+On SQLite, SQLAlchemy's own work for a small statement takes several times as long as the
+database's, so these go straight to the driver. Elsewhere they run as any other statement does.
+"""
+
+import sqlite3
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Boolean, Connection, Table
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.exc import DBAPIError
+
+_SQLITE = sqlite.dialect(paramstyle="named")
+
+
+class _Compiled(NamedTuple):
+    text: str
+    constants: dict[str, Any]
+
+
+class Prepared:
+    """Takes no expanding `IN`, and returns plain tuples."""
+
+    def __init__(self, statement: Any, on_postgresql: Any = None) -> None:
+        self._statement = statement
+        self._on_postgresql = statement if on_postgresql is None else on_postgresql
+        self._compiled: dict[tuple[str, ...], _Compiled] = {}
+        returned = enumerate(statement.exported_columns)
+        self._flags = [at for at, column in returned if isinstance(column.type, Boolean)]
+
+    @classmethod
+    def upsert(cls, table: Table, on_conflict: Callable[[Any], Any]) -> "Prepared":
+        """`on_conflict` completes an INSERT, once for each dialect."""
+        return cls(on_conflict(sqlite.insert(table)), on_conflict(postgresql.insert(table)))
+
+    def run(self, connection: Connection, parameter_sets: Sequence[Mapping[str, Any]]) -> list[Any]:
+        """Runs once for each set, and returns all their rows. The sets have the same keys."""
+        if not parameter_sets:
+            return []
+        if connection.dialect.driver == "pysqlite":
+            return self._run_directly(connection, parameter_sets)
+        is_sqlite = connection.dialect.name == "sqlite"
+        statement = self._statement if is_sqlite else self._on_postgresql
+        result = connection.execute(statement, list(parameter_sets))
+        return list(map(tuple, result)) if result.returns_rows else []
+
+    def _run_directly(
+        self, connection: Connection, parameter_sets: Sequence[Mapping[str, Any]]
+    ) -> list[Any]:
+        text, constants = self._compile(tuple(parameter_sets[0]))
+        rows = [
+            row
+            for parameters in parameter_sets
+            for row in directly(connection, text, {**constants, **parameters})
+        ]
+        return list(map(self._with_flags, rows)) if self._flags else rows
+
+    def _compile(self, keys: tuple[str, ...]) -> _Compiled:
+        """An INSERT or an UPDATE sets the columns that its parameters name."""
+        if keys not in self._compiled:
+            compiled = self._statement.compile(dialect=_SQLITE, column_keys=list(keys))
+            names = compiled.bind_names.items()
+            constants = {name: bind.effective_value for bind, name in names if not bind.required}
+            self._compiled[keys] = _Compiled(str(compiled), constants)
+        return self._compiled[keys]
+
+    def _with_flags(self, row: tuple[Any, ...]) -> tuple[Any, ...]:
+        values = list(row)
+        for at in self._flags:
+            values[at] = None if values[at] is None else bool(values[at])
+        return tuple(values)
+
+
+def directly(connection: Connection, text: str, parameters: Any = ()) -> list[Any]:
+    """Runs SQL on SQLite's own driver. It fails with the errors that SQLAlchemy would raise."""
+    driver: Any = connection.connection.dbapi_connection
+    try:
+        rows: list[Any] = driver.execute(text, parameters).fetchall()
+    except sqlite3.Error as error:
+        raise DBAPIError.instance(text, None, error, sqlite3.Error) from error
+    return rows

@@ -1,0 +1,111 @@
+"""A process's claim on PostgreSQL: one connection that holds its shards' locks, and listens."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+import asyncpg
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+from bot.storage.claim import TAKEN, Claim
+from engine.reading import BadInput
+
+log = logging.getLogger(__name__)
+
+CHANNEL = "nashville"
+# Advisory locks. A release without shards takes the first for itself, so it keeps us off too.
+SERVING, SHARD, SHARD_COUNT = 0x4E617369, 0x4E61736A, 0x4E61736B
+CHECK_SECONDS, ANSWER_SECONDS = 1, 10
+TRIES, TRY_SECONDS = 5, 0.2
+
+_OTHER_COUNT = """
+    SELECT objid FROM pg_locks
+    WHERE locktype = 'advisory' AND classid = $1 AND objid != $2 AND objsubid = 2
+    AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+"""
+_END_OUR_OLD_CONNECTION = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE application_name = $1 AND pid != pg_backend_pid()
+"""
+_UNREACHABLE = (OSError, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError)
+
+
+class ShardLocks:
+    def __init__(self, engine: AsyncEngine, claim: Claim) -> None:
+        self._engine = engine
+        self._claim = claim
+        self._name = f"nashville serve {secrets.token_hex(4)}"
+        self._connection: AsyncConnection | None = None
+        self._driver: Any = None
+
+    @asynccontextmanager
+    async def held(self) -> AsyncIterator[None]:
+        keeping = None
+        try:
+            await self._take()
+            keeping = asyncio.create_task(self._keep())
+            yield
+        finally:
+            if keeping:
+                keeping.cancel()
+                await asyncio.wait([keeping])
+            await self._let_go()
+
+    async def _keep(self) -> None:
+        """A restart of PostgreSQL drops the locks and the listener, so they are taken again."""
+        while True:
+            await asyncio.sleep(CHECK_SECONDS)
+            try:
+                async with asyncio.timeout(ANSWER_SECONDS):
+                    await (self._driver.execute("SELECT 1") if self._connection else self._take())
+            except _UNREACHABLE as error:
+                log.warning("The claim on our shards must be renewed: %r", error)
+                await self._let_go()
+            except BadInput as refusal:
+                self._claim.on_lost(refusal)
+                return
+
+    async def _take(self) -> None:
+        self._connection = await self._engine.connect()
+        driver = self._driver = (await self._connection.get_raw_connection()).driver_connection
+        assert driver is not None
+        await driver.execute(_END_OUR_OLD_CONNECTION, self._name)
+        # Or the locks would outlive a host that lost its power by two hours.
+        await driver.execute(
+            f"SET application_name = '{self._name}'; SET tcp_keepalives_idle = 10;"
+            "SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+        )
+        for _ in range(TRIES):  # PostgreSQL notices a killed process only a moment later.
+            if not (refusal := await self._lock()):
+                await driver.add_listener(CHANNEL, lambda *heard: self._claim.on_notice(heard[-1]))
+                return
+            await driver.execute("SELECT pg_advisory_unlock_all()")
+            await asyncio.sleep(TRY_SECONDS * (0.5 + secrets.randbelow(100) / 100))
+        raise BadInput(refusal)
+
+    async def _lock(self) -> str | None:
+        """Returns why not, if it cannot."""
+        ask, count = self._driver.fetchval, self._claim.shard_count
+        if not await ask("SELECT pg_try_advisory_lock_shared($1::bigint)", SERVING):
+            return TAKEN
+        await ask("SELECT pg_advisory_lock_shared($1, $2)", SHARD_COUNT, count)
+        if other := await ask(_OTHER_COUNT, SHARD_COUNT, count):
+            return (
+                f"Another Nashville is already serving from this database with a shard count of "
+                f"{other}, not {count}. All must agree: to change it, stop them all first."
+            )
+        for shard in sorted(self._claim.shard_ids):
+            if not await ask("SELECT pg_try_advisory_lock($1, $2)", SHARD, shard):
+                return TAKEN.replace("serving", f"serving shard {shard}") if count > 1 else TAKEN
+        return None
+
+    async def _let_go(self) -> None:
+        connection, self._connection = self._connection, None
+        if connection:
+            with suppress(*_UNREACHABLE):
+                await connection.invalidate()  # The locks go with the connection.
+                await connection.close()
