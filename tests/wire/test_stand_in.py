@@ -3,7 +3,7 @@
 import aiohttp
 import pytest
 
-from tests.wire.stand_in import TOKEN, StandIn
+from tests.wire.stand_in import EPHEMERAL, TOKEN, StandIn
 
 GUILDS = [0 << 22 | 5, 1 << 22, 2 << 22]
 
@@ -71,3 +71,14 @@ async def test_a_shard_gets_its_own_guilds_and_what_it_missed(discord, http):
     assert (await socket.receive_json())["d"]["token"] == missed.token
     assert (await socket.receive_json())["t"] == "RESUMED"
     assert discord.identified == {1: 1}
+
+
+async def test_dead_tokens_and_their_private_messages_are_forgotten(discord, http, monkeypatch):
+    old = await discord.slash(1, 5, 1, "help")
+    body = {"type": 4, "data": {"content": "a", "flags": EPHEMERAL}}
+    await http.post(f"interactions/1/{old.token}/callback", json=body)
+    assert discord.messages[1]
+    monkeypatch.setattr("tests.wire.stand_in.TIDY_SECONDS", 0)
+    discord.token_seconds = 0
+    new = await discord.slash(1, 5, 1, "help")
+    assert (list(discord.interactions), discord.messages[1]) == ([new.token], {})

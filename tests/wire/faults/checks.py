@@ -99,7 +99,8 @@ async def stale_messages(database, discord):
                 shown = [field["name"] for field in message["embeds"][0].get("fields", ())]
                 (newest if message is messages[-1] else older).append(
                     f"table {table} is {tables[table][0]} at hand {tables[table][1]}, but "
-                    f"{'its message' if is_public(message) else 'a DM'} shows {shown}"
+                    f"{'its message' if is_public(message) else 'a DM'} shows {shown} "
+                    f"(copy {messages.index(message) + 1} of {len(messages)})"
                 )
     return newest, older
 

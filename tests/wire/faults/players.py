@@ -11,7 +11,7 @@ from tests.wire.faults.reading import CHANNELS, is_public, offered, table_of
 from tests.wire.stand_in import text
 
 RETRY_SECONDS = 2
-GLANCE_SECONDS = 0.15
+GLANCE_SECONDS = 0.1
 PLAYER_FAULTS = ["double tap", "overlapping interactions", "missed turn"]
 
 # Whether each person takes DMs, and whether they type their moves. Bots fill the empty seats.
@@ -52,8 +52,8 @@ class Person:
 
 
 class Crowd:
-    def __init__(self, discord, choices, parties):
-        self.discord, self.choices = discord, choices
+    def __init__(self, discord, choices, parties, hands):
+        self.discord, self.choices, self.hands = discord, choices, hands
         self.playing = self.opening = True
         self.moves = {}  # Each turn's choice.
         self.awaited = {}  # The choices that are not yet confirmed, by token.
@@ -73,8 +73,9 @@ class Crowd:
 
     async def play(self):
         while True:
-            for party in list(self.parties.values()):
-                await asyncio.sleep(GLANCE_SECONDS / len(self.parties))
+            for nth, party in enumerate(list(self.parties.values())):
+                if nth % 10 == 0:  # In small groups, or all would press at the same instant.
+                    await asyncio.sleep(GLANCE_SECONDS * 10 / len(self.parties))
                 if self.playing:
                     await party.act()
 
@@ -146,7 +147,9 @@ class Party:
         is_quiet = time.time() > self.acted_at + RETRY_SECONDS
         if not self.is_open:
             if self.crowd.opening and self._is_time("play"):
-                hands = 2 if self.game == Clock.key else 6  # Each of its prices takes 4 s.
+                hands = (
+                    2 if self.game == Clock.key else self.crowd.hands
+                )  # Each of its prices takes 4 s.
                 timer = 10 if self.is_hasty else 120
                 await self._type(host, "play", game=self.game, hands=hands, timer=timer)
         elif board is None:
@@ -216,7 +219,10 @@ class Party:
         return self.guild if int(message["channel_id"]) == self.channel else None
 
     def _is_time(self, what):
-        if time.time() < self.tried_at.get(what, 0) + RETRY_SECONDS:
+        """Again after a wait, or as soon as the bot is back."""
+        now, starts = time.time(), self.discord.identified.total()
+        tried_at, starts_then = self.tried_at.get(what, (0, 0))
+        if now < tried_at + RETRY_SECONDS and starts == starts_then:
             return False
-        self.tried_at[what] = time.time()
+        self.tried_at[what] = now, starts
         return True

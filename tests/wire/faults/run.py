@@ -14,7 +14,7 @@ from tests.wire.faults.players import LINE_UPS, Crowd
 from tests.wire.faults.secrecy import Secrecy, in_log
 from tests.wire.faults.unreliable import Unreliable
 
-HANDS_TO_A_PARTY, MOST_PARTIES = 20, 84
+HANDS_TO_A_PARTY, MOST_PARTIES = 10, 84
 STALL_SECONDS = 40
 # The bot waits up to a minute before it tries a failed redraw again.
 CATCH_UP_SECONDS, FINISH_SECONDS = 70, 90
@@ -40,7 +40,10 @@ async def run(url, folder, kills, hands, seed, processes=1, restart_command=None
         Unreliable(guilds, random.Random(f"{seed} requests")) as discord,
         Fleet(discord, url, folder, processes) as fleet,
     ):
-        crowd, secrecy = Crowd(discord, random.Random(f"{seed} play"), parties), Secrecy(discord)
+        # Short tables end a short run sooner. Longer ones spend less of a long run in lobbies.
+        hands_a_table = 4 if hands < 500 else 12
+        crowd = Crowd(discord, random.Random(f"{seed} play"), parties, hands_a_table)
+        secrecy = Secrecy(discord)
         mishaps = Mishaps(crowd, fleet, database, random.Random(seed), restart_command)
         await asyncio.gather(*map(fleet.start, range(processes)))
         async with asyncio.TaskGroup() as tasks:
