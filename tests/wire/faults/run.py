@@ -74,7 +74,7 @@ async def run(url, folder, kills, hands, seed, processes=1, restart_command=None
         "tables stuck": stalled + stuck,
         "tables refunded without cause": await checks.needless_refunds(database, discord),
         "tables opened twice by one command": await checks.doubled_tables(database),
-        "messages out of date": lagging + stale,
+        "messages out of date": list(dict.fromkeys(lagging + stale)),
         "older copies of a message left out of date": strays,
         "live secrets shown": list(secrecy.leaks(dealt)),
         "secrets and tokens in the log": list(in_log(fleet.log.read_text(errors="replace"), keys)),
