@@ -10,7 +10,6 @@ import gc
 import os
 import sys
 import time
-from itertools import count
 
 from benchmarks.players import SEATS, Four, cpu_seconds, mebibytes
 from benchmarks.report import Report, arguments, scratch_database
@@ -26,13 +25,14 @@ async def echo_rate():
     async def press_on(user, end):
         """On a message like a real hand's, since reading it is part of any bot's work."""
         dm = discord.create(user, {"embeds": [{"title": "Hand", "description": "Bet. " * 100}]})
-        for answered in count():
-            if time.time() > end:
-                return answered
+        answered = 0
+        while time.time() < end:
             data = {"custom_id": "press", "component_type": 2}
             sent = await discord.interact(user, None, user, 3, data, dm)
             await sent.answered
             discord.delete(sent.original)
+            answered += 1
+        return answered
 
     async with StandIn([GUILD]) as discord:
         command = (sys.executable, "-m", "benchmarks.echo_bot")

@@ -4,7 +4,10 @@ Requests made with a token are exempt from the limit of 50 a second for the whol
 """
 
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
 
 import discord
 from discord.webhook.async_ import async_context
@@ -21,6 +24,7 @@ CHANNEL_GONE = {10003}
 MESSAGE_GONE = {10008, 30046, 50083}  # Deleted, edited too often, or in an archived thread.
 TOKEN_DEAD = {50027, 10015}
 NOT_PERMITTED = {50001, 50013, 160005}
+UNREACHABLE_BY_TOKEN = TOKEN_DEAD | MESSAGE_GONE | CHANNEL_GONE
 
 # A channel takes about five writes in five seconds. Most are kept for prompts and reveals.
 SPARE_CHANNEL_EDITS, CHANNEL_SECONDS = 2, 5
@@ -72,18 +76,34 @@ class Courier:
     async def edit_in_channel(self, message: Message, screen: Screen) -> None:
         await self._partial(message).edit(attachments=files(screen), **message_parts(screen))
 
+    async def confirm(self, message: Message, title: str) -> Message | None:
+        """Finds a public response by its token. None if it gave some other answer, or none."""
+        hook = self._webhook(message)
+        try:
+            found: Any = await async_context.get().get_original_interaction_response(
+                hook.id, message.token or "", session=hook.session
+            )
+        except discord.HTTPException as error:
+            if error.code not in UNREACHABLE_BY_TOKEN:
+                raise
+            return None
+        is_private = discord.MessageFlags._from_value(found.get("flags", 0)).ephemeral
+        if is_private or [embed.get("title") for embed in found["embeds"]] != [title]:
+            return None
+        return replace(message, message_id=int(found["id"]))
+
     async def remove(self, message: Message, now: float, *, ephemeral: bool) -> None:
-        """Only tidiness depends on this, so it is tried once."""
+        """Only tidiness depends on this, so a refusal is let be. An outage is worth a retry."""
         if message.live_token(now):
             hook = self._webhook(message)
-            with suppress(discord.HTTPException):
+            with _unless_refused():
                 if message.is_original:
                     return await async_context.get().delete_original_interaction_response(
                         hook.id, message.token or "", session=hook.session
                     )
                 return await hook.delete_message(message.message_id)
         if not ephemeral:
-            with suppress(discord.HTTPException):
+            with _unless_refused():
                 await self._partial(message).delete()
         return None
 
@@ -98,3 +118,12 @@ class Courier:
         )
         hook.type = discord.WebhookType.application
         return hook
+
+
+@contextmanager
+def _unless_refused() -> Iterator[None]:
+    try:
+        yield
+    except discord.HTTPException as error:
+        if error.status == 429 or error.status >= 500:
+            raise

@@ -18,6 +18,7 @@ from bot.chat.courier import Courier
 from bot.chat.tasks import Tasks
 from bot.screens.layout import wanted_messages
 from bot.screens.screen import Screen
+from bot.screens.table import title
 from bot.services import dealer, members, messages, night_actions, views
 from bot.services.messages import Kind, Message, Place
 from bot.services.runner import Runner
@@ -25,6 +26,8 @@ from bot.services.tables import Ending, Phase
 from bot.services.views import Snapshot, TableView
 
 log = logging.getLogger(__name__)
+
+BARRED_SECONDS = 60
 
 
 @dataclass
@@ -39,6 +42,7 @@ class Canvas:
     """What the screen was drawn from."""
     revision: int = 0
     """Snapshots older than this are no longer worth drawing."""
+    barred_until: float = 0
 
 
 class Delivery:
@@ -126,17 +130,42 @@ class Delivery:
                 return True
             canvas.screen, canvas.message = None, message  # If this fails, we cannot know.
             try:
-                if screen is None:
-                    assert message is not None
-                    await self.remove(place, message)
-                    await self._runner.transact(messages.forget, place, message)
-                elif message is None or not await self._edit(snapshot, place, message, screen):
-                    await self._post(snapshot, place, screen)
+                await self._make_so(snapshot, place, screen)
             except discord.HTTPException as error:
                 if not await self._give_up(snapshot, place, error.code):
                     raise
             canvas.screen, canvas.table = screen, snapshot.table
             return True
+
+    async def _make_so(self, snapshot: Snapshot, place: Place, screen: Screen | None) -> None:
+        stored = message = snapshot.messages.get(place)
+        if stored and stored.message_id == messages.UNCONFIRMED:
+            message = await self.courier.confirm(stored, title(snapshot.table))
+            if message and screen:
+                await self._remember(snapshot, place, message)
+        if screen is None:
+            assert stored is not None
+            # A press on an old table message makes that one the table's again.
+            if message and message.message_id != snapshot.table.message_id:
+                await self.remove(place, message)
+            await self._runner.transact(messages.forget, place, stored)
+        elif message is None or not await self._edit(snapshot, place, message, screen):
+            await self._post(snapshot, place, screen)
+
+    async def _remember(self, snapshot: Snapshot, place: Place, message: Message) -> None:
+        canvas = self.canvas(snapshot, place)
+        canvas.revision = await self._runner.transact(messages.remember, place, message)
+        canvas.message = message
+
+    def _is_barred(self, snapshot: Snapshot, place: Place) -> bool:
+        """Discord counts refusals against us, so such a channel is tried only now and then."""
+        table = snapshot.table
+        if table.trouble is None or _goes_by_dm(snapshot, place):
+            return False
+        if place.kind != Kind.TABLE:
+            return True
+        waiting = self._runner.clock() < self.canvas(snapshot, place).barred_until
+        return waiting and table.phase != Phase.CLOSED
 
     def _will_do(self, canvas: Canvas, snapshot: Snapshot, place: Place, screen: Screen) -> bool:
         """Whether a message can be left as it is. Under pressure, "who has moved" goes first."""
@@ -165,12 +194,9 @@ class Delivery:
                 await self.courier.edit_by_token(message, screen)
                 return True
             except discord.HTTPException as error:
-                if (
-                    error.code
-                    not in courier.TOKEN_DEAD | courier.MESSAGE_GONE | courier.CHANNEL_GONE
-                ):
+                if error.code not in courier.UNREACHABLE_BY_TOKEN:
                     raise
-        if place.kind == Kind.PRIVATE or _is_barred(snapshot, place):
+        if place.kind == Kind.PRIVATE or self._is_barred(snapshot, place):
             return False
         try:
             await self.courier.edit_in_channel(message, screen)
@@ -178,6 +204,8 @@ class Delivery:
             if error.code not in courier.MESSAGE_GONE:
                 raise
             return False
+        if place.kind == Kind.TABLE and snapshot.table.trouble:
+            await self._runner.transact(messages.set_trouble, place.table_id, None)
         return True
 
     async def _post(self, snapshot: Snapshot, place: Place, screen: Screen) -> None:
@@ -188,17 +216,15 @@ class Delivery:
             return
         message = await self._follow_up(snapshot, place, screen)
         if message is None:
-            in_dm = _goes_by_dm(snapshot, place)
-            if not in_dm and snapshot.table.trouble:
+            if self._is_barred(snapshot, place):
                 return
+            in_dm = _goes_by_dm(snapshot, place)
             channel_id = await self._dm_channel(snapshot, place) if in_dm else None
             nonce = _nonce(snapshot, place, old)
             message = await self.courier.post(
                 channel_id or snapshot.table.channel_id or 0, screen, nonce
             )
-        canvas = self.canvas(snapshot, place)
-        canvas.revision = await self._runner.transact(messages.remember, place, message)
-        canvas.message = message
+        await self._remember(snapshot, place, message)
 
     async def _follow_up(self, snapshot: Snapshot, place: Place, screen: Screen) -> Message | None:
         """A nudge goes beside the player's own screen, by that screen's token if it is alive."""
@@ -234,6 +260,9 @@ class Delivery:
             person_id = snapshot.seats[place.member_id].sitter.person_id
             canvas.revision = await transact(messages.dm_refused, table.id, person_id)
         elif code in courier.NOT_PERMITTED:
+            canvas.barred_until = self._runner.clock() + BARRED_SECONDS
+            if table.trouble:
+                return True
             lacking = permissions.likely_missing(self._client, table.channel_id or 0)
             log.warning("Table %s cannot be shown in its channel. It needs: %s", table.id, lacking)
             canvas.revision = await transact(messages.set_trouble, table.id, lacking)
@@ -260,14 +289,11 @@ def _goes_by_dm(snapshot: Snapshot, place: Place) -> bool:
     return place.kind == Kind.DM
 
 
-def _is_barred(snapshot: Snapshot, place: Place) -> bool:
-    return place.kind == Kind.TABLE and snapshot.table.trouble is not None
-
-
 def _nonce(snapshot: Snapshot, place: Place, old: Message | None) -> str:
     """The same for a retry of this message, even after a crash, and for no other."""
     table = snapshot.table
     turn = (table.hand.number, table.hand.step) if table.hand and place.kind == Kind.NUDGE else ()
     past_dms = snapshot.seats[place.member_id].sitter.past_dms if place.member_id else 0
-    cause = (table.commitment, *map(str, place), turn, past_dms, old and old.message_id)
+    replaces = old and (old.message_id or old.token_expires_at)
+    cause = (table.commitment, *map(str, place), turn, past_dms, replaces)
     return sha256(repr(cause).encode()).hexdigest()[:24]

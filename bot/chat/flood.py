@@ -1,4 +1,6 @@
-"""Slows a member who floods the bot, and nobody else."""
+"""Slows a member who floods the bot, and nobody else. Drops an interaction that comes twice."""
+
+from collections import OrderedDict
 
 BURST = 40
 PER_SECOND = 4
@@ -10,6 +12,16 @@ class FloodGuard:
 
     def __init__(self) -> None:
         self._clear_at: dict[str, float] = {}
+        self._seen: OrderedDict[int, None] = OrderedDict()
+
+    def is_repeat(self, interaction_id: int) -> bool:
+        """The gateway can send an event again when it resumes."""
+        if interaction_id in self._seen:
+            return True
+        self._seen[interaction_id] = None
+        if len(self._seen) > MOST_REMEMBERED:
+            self._seen.popitem(last=False)
+        return False
 
     def allows(self, user: str, now: float) -> bool:
         clear_at = max(self._clear_at.get(user, now), now) + 1 / PER_SECOND

@@ -12,6 +12,7 @@ import aiohttp
 import discord
 
 from bot.chat import render
+from bot.chat.delivery import Canvas
 from bot.screens.boards import rebuy_buttons
 from bot.screens.screen import Form, Screen
 from bot.screens.seat import seat_screen
@@ -78,12 +79,14 @@ class Request:
 
     async def handle(self, handler: Callable[["Request"], Awaitable[None]]) -> None:
         """The one error handler: refusals and faults are both told privately."""
+        client = self.interaction.client
+        if client.flood_guard.is_repeat(self.interaction.id):
+            return
+        client.tasks.adopt_current()
         watchdog = asyncio.create_task(self._defer_if_slow())
         try:
             try:
-                if not self.interaction.client.flood_guard.allows(
-                    self.caller.user, self._received_at
-                ):
+                if not client.flood_guard.allows(self.caller.user, self._received_at):
                     raise Refusal("That is too fast for me. Wait a second, and try again.")
                 await handler(self)
             except BadInput as refusal:
@@ -150,31 +153,46 @@ class Request:
                 screen = table_screen(snapshot.table)
             else:
                 screen = seat_screen(snapshot.table, snapshot.seats[place.member_id])
-            canvas.screen = None
+            canvas.screen, old = None, snapshot.messages.get(place)
             if in_place:
                 message = await self._update(screen)
+            elif place.kind != Kind.TABLE:
+                message = await self._send(screen, ephemeral=True)
             else:
-                message = await self._send(screen, ephemeral=place.kind != Kind.TABLE)
+                # Noted first, so that delivery can find it even if Discord's reply never comes.
+                await self._remember(canvas, place, self._reached_by_token(messages.UNCONFIRMED))
+                if not (confirmed := await self._respond(screen, ephemeral=False)):
+                    await self.tell("Done: the table is below.")  # Delivery posts it.
+                    return
+                message = confirmed
             canvas.screen, canvas.table = screen, snapshot.table
             canvas.revision = max(canvas.revision, snapshot.revision)
-            old = snapshot.messages.get(place)
             if old != canvas.message or snapshot.table.trouble or _replaces(message, old):
-                canvas.message = None
-                canvas.revision = await self.transact(messages.remember, place, message)
-                canvas.message = message
-        if old and old.message_id != message.message_id:
+                await self._remember(canvas, place, message)
+        if place.kind != Kind.TABLE and old and old.message_id != message.message_id:
             await self._delivery.remove(place, old)
 
+    async def _remember(self, canvas: Canvas, place: Place, message: Message) -> None:
+        canvas.message = None
+        canvas.revision = await self.transact(messages.remember, place, message)
+        canvas.message = message
+
+    async def _respond(self, screen: Screen, *, ephemeral: bool) -> Message | None:
+        """None if the first response has been spent."""
+        async with self._first_response:
+            if self._answered:
+                return None
+            self._answered = True
+            sent = await self.interaction.response.send_message(
+                ephemeral=ephemeral, files=render.files(screen), **render.message_parts(screen)
+            )
+            return self._reached_by_token(sent.message_id or 0)
+
     async def _send(self, screen: Screen, *, ephemeral: bool) -> Message:
+        if message := await self._respond(screen, ephemeral=ephemeral):
+            return message
         interaction, parts = self.interaction, render.message_parts(screen)
         files = render.files(screen)
-        async with self._first_response:
-            if not self._answered:
-                self._answered = True
-                sent = await interaction.response.send_message(
-                    ephemeral=ephemeral, files=files, **parts
-                )
-                return self._reached_by_token(sent.message_id or 0)
         if self.pressed is None:  # Our "thinking" message is private, and waits to be filled.
             if ephemeral:
                 return self._reached_by_token(

@@ -41,6 +41,7 @@ async def serve(config: Config, shards: Shards) -> None:
     _log_to_stderr()
     # A commit's thread needs Python's lock twice, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
+    gc.set_threshold(20_000)  # Most of a move's objects are then gone before they are looked at.
     Route.BASE = config.discord.api_url.rstrip("/")
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.discord.gateway_url)
     loop = asyncio.get_running_loop()

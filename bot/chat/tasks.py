@@ -21,6 +21,12 @@ class Tasks:
         if name not in self._running and self._clock() >= self._failures.get(name, (0, 0))[1]:
             self._running[name] = asyncio.create_task(self._run(name, work))
 
+    def adopt_current(self) -> None:
+        """Has `finish` wait for a task that discord.py started."""
+        if task := asyncio.current_task():
+            self._running[task] = task
+            task.add_done_callback(self._running.pop)
+
     async def finish(self, seconds: float) -> None:
         """Waits that long for the running tasks, and cancels the rest."""
         if self._running:

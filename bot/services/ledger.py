@@ -8,7 +8,7 @@ from sqlalchemy import bindparam, delete, select, update
 
 from bot.services.transaction import Refusal, Tx
 from bot.storage.prepared import Prepared
-from bot.storage.schema import accounts, sitters, transfers
+from bot.storage.schema import accounts, transfers
 
 # Far enough below 2^63 that no sum of balances can overflow.
 LARGEST_TRANSFER = 1_000_000_000
@@ -59,14 +59,9 @@ _ADD = Prepared(
     )
     .values(balance=accounts.c.balance + bindparam("change"))
 )
-_WALLETS = (accounts.c.book == bindparam("book")) & (accounts.c.kind == "member")
-_BALANCE = Prepared(select(accounts.c.balance).where(_WALLETS, accounts.c.owner == bindparam("of")))
-_AT_TABLE = Prepared(
-    select(accounts.c.owner, accounts.c.balance).where(
-        _WALLETS,
-        accounts.c.owner.in_(
-            select(sitters.c.member_id).where(sitters.c.table_id == bindparam("table"))
-        ),
+_BALANCE = Prepared(
+    select(accounts.c.balance).filter_by(
+        book=bindparam("book"), kind="member", owner=bindparam("of")
     )
 )
 
@@ -112,11 +107,6 @@ def post(tx: Tx, book: str, wanted: Mapping[str, Transfer]) -> bool:
         ],
     )
     return True
-
-
-def balances_at(tx: Tx, book: str, table_id: int) -> Counter[int]:
-    """By member, for those whose seat at the table has been saved."""
-    return Counter(dict(tx.rows(_AT_TABLE, {"book": book, "table": table_id})))
 
 
 def balance(tx: Tx, book: str, member_id: int) -> int:

@@ -17,6 +17,8 @@ from bot.storage.schema import messages, people
 
 # Refused DMs count toward Discord's limit on failed requests, so we stop trying for a while.
 DM_RETRY_SECONDS = 3_600
+UNCONFIRMED = 0
+"""The id of a message that was given as a response, until Discord has said that it exists."""
 
 
 class Kind(StrEnum):
@@ -24,6 +26,7 @@ class Kind(StrEnum):
     DM = "dm"
     PRIVATE = "private"  # An ephemeral message, which only a live token can edit.
     NUDGE = "nudge"
+    REPLACED = "replaced"  # A table's old message, yet to be removed. A number follows it.
 
 
 class Place(NamedTuple):
@@ -82,8 +85,18 @@ def remember(tx: Tx, place: Place, message: Message) -> int:
     revision = tables.touch(tx, place.table_id)
     if place.kind == Kind.TABLE:  # Someone can see it, so the channel is worth trying again.
         tx.run(update(schema.tables).filter_by(id=place.table_id).values(trouble=None))
+        old = of_table(tx, place.table_id).get(place)
+        if old and not _is_same(old, message):
+            replaced = place._replace(kind=f"{Kind.REPLACED} {revision}")
+            tx.rows(_REMEMBER, replaced._asdict() | vars(old))
     tx.rows(_REMEMBER, place._asdict() | vars(message))
     return revision
+
+
+def _is_same(old: Message, new: Message) -> bool:
+    if old.message_id == UNCONFIRMED:
+        return old.token == new.token
+    return old.message_id == new.message_id
 
 
 def forget(tx: Tx, place: Place, message: Message) -> None:
@@ -112,7 +125,7 @@ def lagging_tables(tx: Tx, shards: Shards = ONLY_SHARD) -> list[int]:
     return [table_id for table_id, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
 
 
-def set_trouble(tx: Tx, table_id: int, permissions: str) -> int:
+def set_trouble(tx: Tx, table_id: int, permissions: str | None) -> int:
     """Returns the table's revision from which it knows."""
     with tables.locked(tx, table_id) as table:
         table.trouble = permissions

@@ -130,7 +130,10 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
     by_status = {hand.status: hand for hand in recent if hand.rules_version == game.rules_version}
     live, last = by_status.get(HandStatus.OPEN), by_status.get(HandStatus.SETTLED)
     live_views, last_views = hand_views(game, live), hand_views(game, last)
-    balances = ledger.balances_at(tx, table.book or "", table.id)
+    balances = {
+        each.member_id: ledger.balance(tx, table.book or "", each.member_id)
+        for each in table.sitters
+    }
     seats = {
         sitter.member_id: SeatView(
             sitter=sitter,
