@@ -8,14 +8,12 @@ import asyncio
 import statistics
 import time
 from functools import partial
-from tempfile import TemporaryDirectory
 
 from benchmarks.report import Report
-from bot.config import Config
+from benchmarks.scratch import insert_rows, scratch_runner
 from bot.services import boards, members, season_boards
 from bot.services.boards import PAGE_SIZE, Tab
 from bot.services.members import Caller
-from bot.services.runner import running
 from bot.services.scoring import BAND
 
 MEMBERS, RESULTS_EACH, TURNS = 50_000, 20, 41
@@ -25,17 +23,7 @@ ASKER = Caller("1", "Member 1", 1, "benchmark")
 
 
 def fill(tx, size):
-    def insert(table, rows, **columns):
-        """`i` counts from 1. A required column that is not given is 0."""
-        for _, name, _, required, *_ in sql(f"PRAGMA table_info({table})").all():
-            if required:
-                columns.setdefault(name, "0")
-        sql(
-            f"INSERT INTO {table} ({', '.join(columns)}) WITH RECURSIVE n(i) AS "
-            f"(SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {rows}) "
-            f"SELECT {', '.join(columns.values())} FROM n"
-        )
-
+    insert = partial(insert_rows, tx)
     sql, hands = tx.connection.exec_driver_sql, size * RESULTS_EACH // 4
     sql("PRAGMA cache_size = -200000")
     insert("guilds", 1, id="1", name="'Server'")
@@ -104,11 +92,7 @@ def spend_welcome(tx):
     )
 
 
-async def measure(report, folder):
-    def opened(name):
-        config = Config(database={"url": f"sqlite:///{folder}/{name}.db"})
-        return running(config, lambda: 1_800_014_400.0)
-
+async def measure(report):
     commands = {
         f"/leaderboard {tab}, {where} page": partial(leaderboard, tab, share)
         for tab in Tab
@@ -118,7 +102,7 @@ async def measure(report, folder):
     for where, share in PAGES.items():
         commands[f"/season standings, {where} page"] = partial(standings, share)
     commands["/stats"] = stats
-    async with opened("small") as small, opened("large") as large:
+    async with scratch_runner() as small, scratch_runner() as large:
         sizes = {small: MEMBERS // 10, large: MEMBERS}
         for runner, size in sizes.items():
             await runner.transact(fill, size)
@@ -135,12 +119,7 @@ async def measure(report, folder):
             report.at_most(f"  against {tenth:.3g} ms at a tenth", whole / tenth, 2, "times")
 
 
-def main():
-    report = Report()
-    with TemporaryDirectory() as folder:
-        asyncio.run(measure(report, folder))
-    report.finish()
-
-
 if __name__ == "__main__":
-    main()
+    report = Report()
+    asyncio.run(measure(report))
+    report.finish()

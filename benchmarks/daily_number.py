@@ -3,16 +3,14 @@
 import asyncio
 import random
 import time
-from tempfile import TemporaryDirectory
 
 from benchmarks.report import Report
+from benchmarks.scratch import scratch_runner
 from bot.chat.render import message_parts
-from bot.config import Config
 from bot.screens.charts import histogram_chart
 from bot.screens.daily_number import reveal_screen
 from bot.services import daily_number
 from bot.services.members import Caller
-from bot.services.runner import running
 from engine.solvers import prize
 
 ENTRIES = 5_000
@@ -24,14 +22,12 @@ def enter(tx, numbers):
         daily_number.pick(tx, caller, 10, str(number))
 
 
-async def measure(report, folder):
-    now = 1_800_014_400.0
+async def measure(report):
     mix = prize.equilibrium(ENTRIES)[""]
     numbers = random.Random(1).choices(mix.actions, mix.rows[0], k=ENTRIES)
-    config = Config(database={"url": f"sqlite:///{folder}/daily.db"})
-    async with running(config, lambda: now) as runner:
+    async with scratch_runner() as runner:
         await runner.transact(enter, numbers)
-        now += 86_400
+        runner.clock.now += 86_400
         await runner.compute(histogram_chart, {1: 2}, None)  # Matplotlib is imported only once.
         start = time.perf_counter()
         await runner.transact(daily_number.close, 1)
@@ -46,12 +42,7 @@ async def measure(report, folder):
     report.at_most("the chart", len(chart.png) / 1024, 10 * 1024, "KiB")
 
 
-def main():
-    report = Report()
-    with TemporaryDirectory() as folder:
-        asyncio.run(measure(report, folder))
-    report.finish()
-
-
 if __name__ == "__main__":
-    main()
+    report = Report()
+    asyncio.run(measure(report))
+    report.finish()

@@ -12,7 +12,8 @@ import time
 import numpy as np
 
 from benchmarks.players import SEATS, Four, cpu_seconds, mebibytes
-from benchmarks.report import Report, arguments, scratch_database
+from benchmarks.report import Report, arguments
+from benchmarks.scratch import scratch_database
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
 

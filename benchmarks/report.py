@@ -1,24 +1,10 @@
-"""What benchmarks share: their arguments, a database, and printing figures beside targets."""
+"""Reads a benchmark's arguments, and prints each figure beside its target."""
 
 import sys
-import tempfile
-from contextlib import contextmanager
-from pathlib import Path
-
-from tests.databases import migrate
 
 
 def arguments(*defaults):
     return [*map(int, sys.argv[1:]), *defaults[len(sys.argv) - 1 :]]
-
-
-@contextmanager
-def scratch_database():
-    """Yields the URL of an empty SQLite database, and a path for the bot's log."""
-    with tempfile.TemporaryDirectory() as folder:
-        url = f"sqlite:///{folder}/nashville.db"
-        migrate(url)
-        yield url, Path(folder, "log")
 
 
 class Report:

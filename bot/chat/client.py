@@ -13,6 +13,7 @@ from bot.chat.courier import Courier
 from bot.chat.delivery import Delivery
 from bot.chat.flood import FloodGuard
 from bot.chat.pace import before_counted_requests, global_pace
+from bot.chat.painter import Painter
 from bot.chat.request import Interaction, Request
 from bot.chat.sweeper import Sweeper
 from bot.chat.tasks import Tasks
@@ -38,9 +39,11 @@ class Nashville(discord.AutoShardedClient):
         self.flood_guard = FloodGuard()
         self._online: set[int] = set()
         self.tasks = Tasks(runner.clock)
-        self.delivery = Delivery(self, runner, self.tasks, Courier(self, pace))
+        self.courier = Courier(self, pace)
+        self.painter = Painter(self, runner, self.courier)
+        self.delivery = Delivery(runner, self.tasks, self.painter)
         self.sweeper = Sweeper(
-            runner, self.delivery, Bulletins(self, runner, self.delivery.courier), self.tasks
+            runner, self.delivery, Bulletins(self, runner, self.courier), self.tasks
         )
         runner.on_change = self.delivery.wake
         self.tree = app_commands.CommandTree(

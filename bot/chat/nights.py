@@ -88,7 +88,7 @@ async def show(request: Request, night: int | None = None) -> None:
     channel_id, old = await request.transact(night_actions.bring_down, night_id)
     await request.tell(f"The scoreboard is on its way to the bottom of <#{channel_id}>.")
     if old:
-        courier = request.interaction.client.delivery.courier
+        courier = request.interaction.client.courier
         await courier.remove(Message(channel_id, old), request.runner.clock(), ephemeral=False)
 
 

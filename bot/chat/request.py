@@ -12,7 +12,6 @@ import aiohttp
 import discord
 
 from bot.chat import render
-from bot.chat.delivery import Canvas
 from bot.screens.boards import rebuy_buttons
 from bot.screens.screen import Form, Screen
 from bot.screens.seat import seat_screen
@@ -47,6 +46,7 @@ class Request:
         self.transact = interaction.client.runner.transact
         self.read = interaction.client.runner.read
         self._delivery = interaction.client.delivery
+        self._painter = interaction.client.painter
         self._received_at = interaction.client.runner.clock()
         self._first_response = asyncio.Lock()
         self._answered = False
@@ -145,7 +145,7 @@ class Request:
 
     async def _show(self, place: Place, in_place: bool, snapshot: Snapshot) -> None:
         """The answer becomes the place's message, and this token the way to keep it current."""
-        canvas = self._delivery.canvas(snapshot, place)
+        canvas = self._painter.canvas(snapshot, place)
         async with canvas.lock:
             if snapshot.revision < canvas.revision:
                 snapshot = await self._delivery.snapshot(place.table_id)
@@ -160,7 +160,8 @@ class Request:
                 message = await self._send(screen, ephemeral=True)
             else:
                 # Noted first, so that delivery can find it even if Discord's reply never comes.
-                await self._remember(canvas, place, self._reached_by_token(messages.UNCONFIRMED))
+                unconfirmed = self._reached_by_token(messages.UNCONFIRMED)
+                await self._painter.remember(canvas, place, unconfirmed)
                 if not (confirmed := await self._respond(screen, ephemeral=False)):
                     await self.tell("Done: the table is below.")  # Delivery posts it.
                     return
@@ -168,14 +169,9 @@ class Request:
             canvas.screen, canvas.table = screen, snapshot.table
             canvas.revision = max(canvas.revision, snapshot.revision)
             if old != canvas.message or snapshot.table.trouble or _replaces(message, old):
-                await self._remember(canvas, place, message)
+                await self._painter.remember(canvas, place, message)
         if place.kind != Kind.TABLE and old and old.message_id != message.message_id:
-            await self._delivery.remove(place, old)
-
-    async def _remember(self, canvas: Canvas, place: Place, message: Message) -> None:
-        canvas.message = None
-        canvas.revision = await self.transact(messages.remember, place, message)
-        canvas.message = message
+            await self._painter.remove(place, old)
 
     async def _respond(self, screen: Screen, *, ephemeral: bool) -> Message | None:
         """None if the first response has been spent."""

@@ -4,6 +4,7 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from aiohttp import web
 
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import EPHEMERAL, TOKEN, StandIn, text
@@ -76,3 +77,31 @@ async def test_a_bad_token_gets_one_plain_message(discord):
     result = await asyncio.to_thread(nashville, **environment)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
     assert "Discord refused the token" in result.stderr
+
+
+class LosesFirstReply(StandIn):
+    lost = False
+
+    @web.middleware
+    async def guard(self, request, handler):
+        response = await super().guard(request, handler)
+        if request.path.endswith("/callback") and not self.lost:
+            self.lost = True
+            request.transport.close()
+        return response
+
+
+async def test_a_lost_reply_or_a_repeated_event_makes_no_second_table(config, tmp_path):
+    async with (
+        LosesFirstReply() as discord,
+        serving(discord, config.database.url, tmp_path / "log"),
+    ):
+        opened = await discord.slash(ANN, GUILD, CHANNEL, "play", game="sealed-poker", hands=1)
+        await discord.deliver(opened)
+        await opened.answered
+        await discord.press(ANN, GUILD, opened.original, "Start")
+        await discord.shows(opened.original, "Hand 1 of 1")
+        await discord.slash(ANN, GUILD, CHANNEL, "bet", amount="40")
+        await discord.shows(opened.original, "All hands are played")
+        public = [m for m in discord.messages[CHANNEL].values() if not m["flags"] & EPHEMERAL]
+        assert public == [opened.original]

@@ -1,0 +1,74 @@
+import asyncio
+
+import pytest
+
+from bot.services import chores, deadlines, messages, pacing, retention
+from bot.services.runner import running
+from bot.services.shards import Shards, read_shards
+from engine.reading import BadInput
+
+EVEN, ODD = 2 << 22, 3 << 22
+FIRST, SECOND = Shards(2, frozenset({0})), Shards(2, frozenset({1}))
+
+
+@pytest.mark.parametrize("typed", ["0,1,2", " 0, 1 ,2,", "0 1 2", "0-2", "0 – 1, 2", "[2,1,0,0]"])
+def test_shards_are_read_as_people_type_them(typed):
+    assert read_shards("4", typed) == Shards(4, frozenset({0, 1, 2}))
+
+
+def test_without_a_list_a_process_holds_every_shard():
+    assert (read_shards("3", None).ids, read_shards(None, None).ids) == ({0, 1, 2}, {0})
+
+
+@pytest.mark.parametrize(
+    ("count", "typed"),
+    [(None, "0"), ("0", None), ("x", "0"), ("2", "2"), ("2", "-1"), ("2", ""), ("2", "0-9" * 99)],
+)
+def test_shards_that_cannot_exist_are_refused(count, typed):
+    with pytest.raises(BadInput, match="--shard"):
+        read_shards(count, typed)
+
+
+async def test_each_process_finds_only_its_own_work(club):
+    tables = [await club.table("ann", guild=EVEN), await club.table("bob", guild=ODD)]
+    await club.do(retention.removed, ODD, 1)
+    club.runner.clock.now += 2 * 86_400
+    for shards, table, to_delete in zip((FIRST, SECOND), tables, ([], [ODD]), strict=True):
+        assert await club.read(deadlines.due_tables, shards) == [table]
+        assert await club.read(messages.lagging_tables, shards) == [table]
+        assert [subject for _, subject in await club.read(chores.due, shards)] == to_delete
+
+
+async def test_a_server_on_another_shard_is_not_taken_for_removed(club):
+    for guild in (EVEN, ODD):
+        await club.member("ann", guild)
+    await club.do(retention.reconcile, [], 30, FIRST)
+    assert await club.sql("SELECT guild_id FROM departures") == [(EVEN,)]
+
+
+@pytest.mark.parametrize(("returning", "left"), [(SECOND, [5, 45]), (FIRST, [45, 45])])
+async def test_time_is_given_back_to_those_who_were_cut_off(club, returning, left):
+    """The first shard carries everyone's DMs."""
+    tables = [await club.table("ann", guild=EVEN), await club.table("bob", guild=ODD)]
+    club.runner.clock.now += 40
+    await club.do(deadlines.heartbeat, True, returning)
+    assert [(await club.view(each)).due_at - club.runner.clock() for each in tables] == left
+
+
+async def test_a_hand_waits_for_dms_to_come_back_but_not_for_ever(club):
+    table = await club.table("bob", guild=ODD)
+    await club.wait(44)
+    await club.do(deadlines.heartbeat, False, FIRST)
+    due = []
+    for seconds in (2, 10, deadlines.WAIT_FOR_DMS_SECONDS):
+        club.runner.clock.now += seconds
+        due.append(await club.read(deadlines.due_tables, SECOND))
+    assert due == [[table], [], [table]]
+
+
+async def test_processes_take_turns_at_one_rate_limit(club, config):
+    async with running(config, club.runner.clock) as other:
+        taking = (each.transact(pacing.take_turn) for each in [club.runner, other] * 60)
+        sent_at = sorted(max(turn, other.clock()) for turn in await asyncio.gather(*taking))
+    assert min(later - first for first, later in zip(sent_at, sent_at[50:], strict=False)) > 1
+    assert sent_at[-1] - sent_at[0] < 3

@@ -1,0 +1,62 @@
+import asyncio
+import json
+from contextlib import AsyncExitStack
+
+from tests.databases import postgresql_database
+from tests.wire.process import nashville, serving
+from tests.wire.stand_in import StandIn, text
+
+ANN, BOB, CHANNEL = 11, 12, 50
+ON_SECOND_SHARD = 1 << 22
+
+
+def serving_shard(discord, url, log, shard):
+    flags = ("--shard-count", "2", "--shards", str(shard))
+    return serving(discord, url, log, *flags, shards=[shard])
+
+
+async def start_two(discord):
+    """Returns the table's message, and Ann's and Bob's DMs."""
+    guild = ON_SECOND_SHARD
+    opened = await discord.slash(ANN, guild, CHANNEL, "play", game="sealed-poker", hands=2)
+    await opened.answered
+    for user, label in ((BOB, "Join"), (ANN, "Start")):
+        await (await discord.press(user, guild, opened.original, label)).answered
+
+    def dms():
+        found = [discord.messages[discord.dm_channels.get(user)].values() for user in (ANN, BOB)]
+        return all(found) and [next(iter(each)) for each in found]
+
+    return opened.original, *await discord.until(dms)
+
+
+async def test_a_game_crosses_two_processes_and_outlives_one(postgresql_template, tmp_path):
+    log = tmp_path / "log"
+    with postgresql_database() as url:  # Empty, so that both set out to migrate it.
+        async with StandIn([ON_SECOND_SHARD]) as discord, AsyncExitStack() as stack:
+            starting = (serving_shard(discord, url, log, shard) for shard in (0, 1))
+            holds_dms, _ = await asyncio.gather(*map(stack.enter_async_context, starting))
+            table, anns, bobs = await start_two(discord)
+            for user, dm, bet in ((ANN, anns, "40"), (BOB, bobs, "20")):
+                assert (await (await discord.press(user, None, dm, bet)).answered)["type"] == 7
+            for message in (table, anns, bobs):
+                await discord.shows(message, "Hand 1 revealed")
+
+            environment = discord.environment | {"NASHVILLE_DATABASE_URL": url}
+            twin = ("serve", "--shard-count", "2", "--shards", "1")
+            refused = await asyncio.to_thread(nashville, *twin, **environment)
+            assert (refused.returncode, "serving shard 1" in refused.stderr) == (2, True)
+
+            holds_dms.kill()
+            await discord.shows(table, "Hand 2 of 2")
+            for user in (ANN, BOB):
+                await discord.slash(user, ON_SECOND_SHARD, CHANNEL, "bet", amount="70")
+            for dm in (anns, bobs):
+                await discord.shows(dm, "All hands are played")
+            assert discord.identified == {0: 1, 1: 1}
+            assert sum("Table 1" in text(each) for each in discord.messages[CHANNEL].values()) == 3
+        exported = nashville("export", "hands", NASHVILLE_DATABASE_URL=url).stdout.splitlines()
+        bets = [[seat["moves"] for seat in json.loads(line)["seats"][:2]] for line in exported]
+        assert bets == [[[40], [20]], [[70], [70]]]
+        assert nashville("audit", NASHVILLE_DATABASE_URL=url).returncode == 0
+    assert "Traceback" not in log.read_text()
