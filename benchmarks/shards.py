@@ -1,7 +1,8 @@
 """How soon a move made by DM, on shard 0, shows on a table that another process holds.
 
 `.ci/with-postgresql python -m benchmarks.shards [TABLES] [HANDS]`. Two real `nashville serve`
-processes share the database and Discord's rate limit. Tables start faster than it allows.
+processes share the database and Discord's rate limit. Tables start on both, faster than it allows,
+and then those of shard 1 play.
 """
 
 import asyncio
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.players import SEATS, Four, cpu_seconds
+from benchmarks.players import Four, cpu_seconds
 from benchmarks.report import Report, arguments
 from tests.databases import POSTGRESQL, postgresql_database
 from tests.wire.process import nashville, serving
@@ -46,14 +47,15 @@ async def run(tables, hands, url, log):
         sitting = []
         for four in fours:
             sitting.append(asyncio.create_task(four.sit_down(hands=hands, timer=600)))
-            await asyncio.sleep(0.1)
+            await asyncio.sleep(0.15)
         await asyncio.gather(*sitting)
         before = cpu_seconds(first.pid), cpu_seconds(second.pid)
-        delays = await asyncio.gather(*(play(four, hands) for four in fours))
+        delays = await asyncio.gather(*(play(four, hands) for four in fours[1::2]))
         cpu = cpu_seconds(first.pid) - before[0], cpu_seconds(second.pid) - before[1]
-    report, crossing, moves = Report(), 1000 * np.ravel(delays[1::2]), tables * hands * SEATS
+    report, crossing = Report(), 1000 * np.ravel(delays)
+    moves = len(crossing)
     print(f"     CPU a move: {1000 * cpu[0] / moves:.1f} ms on shard 0, which took every press,")
-    print(f"     and {1000 * cpu[1] / moves:.1f} ms on shard 1, which held half the tables")
+    print(f"     and {1000 * cpu[1] / moves:.1f} ms on shard 1, which held the tables")
     print(f"     {len(crossing):,} moves crossed, with a median of {np.median(crossing):.0f} ms")
     report.at_most("press to table on the other shard, p99", np.percentile(crossing, 99), 250, "ms")
     report.at_most(f"429s, of {discord.counted:,} counted requests", discord.rate_limited, 0)
@@ -66,4 +68,4 @@ if __name__ == "__main__":
     if not POSTGRESQL:
         sys.exit("Run this under .ci/with-postgresql.")
     with postgresql_database() as url, tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(run(*arguments(60, 6), url, Path(scratch, "log")))
+        asyncio.run(run(*arguments(200, 6), url, Path(scratch, "log")))

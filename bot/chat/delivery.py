@@ -11,10 +11,11 @@ from functools import partial
 from bot.chat.painter import Painter
 from bot.chat.tasks import Tasks
 from bot.screens.layout import wanted_messages
-from bot.services import messages, views
+from bot.services import dealer, messages, views
 from bot.services.runner import Runner
 from bot.services.tables import Phase
 from bot.services.views import Snapshot
+from bot.storage.database import is_outage
 
 log = logging.getLogger(__name__)
 
@@ -53,14 +54,21 @@ class Delivery:
         try:
             await self._redraw(table_id)
         except Exception as error:  # The table still lags, so the sweep will come back to it.
-            log.warning("Table %s is not redrawn yet: %r", table_id, error)
+            log.warning("Table %s is not redrawn yet: %s %s", table_id, type(error), error)
 
     async def _redraw(self, table_id: int) -> None:
         self._unread.discard(table_id)
         self._passes[table_id] = self._passes.get(table_id, 0) + 1
         try:
-            snapshot = await self.snapshot(table_id)
-            wanted = wanted_messages(snapshot, self._runner.clock())
+            try:
+                snapshot = await self.snapshot(table_id)
+                wanted = wanted_messages(snapshot, self._runner.clock())
+            except Exception as error:
+                if is_outage(error):
+                    raise
+                log.exception("Table %s is broken, so it is being refunded and closed", table_id)
+                self._painter.forget(table_id)
+                return await self._runner.transact(dealer.set_aside, table_id)
             drawn = await asyncio.gather(
                 *(
                     self._painter.draw(snapshot, place, each.screen)

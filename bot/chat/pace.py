@@ -37,9 +37,11 @@ class SharedPace(Pace):
     def __init__(self, runner: Runner) -> None:
         super().__init__(pacing.GLOBAL)
         self._runner = runner
+        self._one_at_a_time = asyncio.Lock()  # Or a burst would take the connections of moves.
 
     async def _take_turn(self) -> float:
-        turn = await self._runner.transact(pacing.take_turn)
+        async with self._one_at_a_time:
+            turn = await self._runner.transact(pacing.take_turn)
         self._last_turn = turn - self._runner.clock() + time.monotonic()
         return self._last_turn
 

@@ -111,6 +111,7 @@ class Painter:
         return (
             place.kind == Kind.TABLE
             and not message.live_token(now)
+            and (snapshot.table.terms.timer or 0) <= dealer.LIVE_TIMER_SECONDS
             and message == canvas.message
             and None not in (canvas.screen, canvas.table)
             and _apart_from_who_has_moved(canvas.table) == _apart_from_who_has_moved(snapshot.table)

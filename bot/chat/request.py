@@ -155,7 +155,13 @@ class Request:
                 screen = seat_screen(snapshot.table, snapshot.seats[place.member_id])
             canvas.screen, old = None, snapshot.messages.get(place)
             if in_place:
-                message = await self._update(screen)
+                try:
+                    message = await self._update(screen)
+                except _UNDELIVERED:
+                    if not self.runner.shards.hold(snapshot.table.guild_id):
+                        # It may have landed all the same, and the table's process must know.
+                        await self._painter.remember(canvas, place, self._pressed_message())
+                    raise
             elif place.kind != Kind.TABLE:
                 message = await self._send(screen, ephemeral=True)
             else:
@@ -203,14 +209,17 @@ class Request:
     async def _update(self, screen: Screen) -> Message:
         interaction, parts = self.interaction, render.message_parts(screen)
         parts["attachments"] = render.files(screen)
-        assert interaction.message is not None
         async with self._first_response:
             if self._answered:
                 await interaction.edit_original_response(**parts)
             else:
                 self._answered = True
                 await interaction.response.edit_message(**parts)
-        return self._reached_by_token(interaction.message.id)
+        return self._pressed_message()
+
+    def _pressed_message(self) -> Message:
+        assert self.interaction.message is not None
+        return self._reached_by_token(self.interaction.message.id)
 
     def _reached_by_token(self, message_id: int, original: bool = True) -> Message:
         channel_id, token = self.interaction.channel_id or 0, self.interaction.token

@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import logging
-import re
 import signal
 import sys
 from contextlib import suppress
@@ -12,11 +11,12 @@ from functools import partial
 import aiohttp
 import discord
 import yarl
-from discord.gateway import DiscordWebSocket
+from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 from discord.http import Route
 
 from bot.chat.client import Nashville
 from bot.chat.health import endpoints
+from bot.chat.logs import log_to_stderr
 from bot.chat.permissions import invite_link
 from bot.config import Config
 from bot.screens import charts
@@ -27,18 +27,11 @@ from engine.reading import BadInput
 log = logging.getLogger(__name__)
 
 SHARDING_REQUIRED = 4011
-_TOKEN_IN_URL = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.%-]+")
-
-
-class WithoutTokens(logging.Formatter):
-    """A network error can quote its URL, and an interaction's URL holds its token."""
-
-    def format(self, record: logging.LogRecord) -> str:
-        return _TOKEN_IN_URL.sub(r"\1[token]", super().format(record))
+CLOSE_SECONDS, RECONNECT_SECONDS = 3, 30
 
 
 async def serve(config: Config, shards: Shards) -> None:
-    _log_to_stderr()
+    log_to_stderr(config.discord.token.get_secret_value())
     # A commit's thread needs Python's lock twice, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
     gc.set_threshold(20_000)  # Most of a move's objects are then gone before they are looked at.
@@ -49,17 +42,27 @@ async def serve(config: Config, shards: Shards) -> None:
     with suppress(NotImplementedError):  # Windows has no SIGTERM; Ctrl-C works there too.
         loop.add_signal_handler(signal.SIGTERM, stops.put_nowait, None)
     async with running(config, shards=shards) as runner, runner.serving(stops.put_nowait):
-        connection = asyncio.create_task(_connect(runner))
+        connection = asyncio.create_task(_stay_connected(runner))
         stop = asyncio.create_task(stops.get())
         try:
             await asyncio.wait([connection, stop], return_when=asyncio.FIRST_COMPLETED)
         finally:
             connection.cancel()
-            with suppress(asyncio.CancelledError):
-                await connection
+            # A silent gateway would keep discord.py waiting half a minute for its goodbye.
+            with suppress(asyncio.CancelledError, TimeoutError):
+                await asyncio.wait_for(connection, CLOSE_SECONDS)
         log.info("Stopping")
         if stop.done() and (reason := stop.result()):
             raise reason
+
+
+async def _stay_connected(runner: Runner) -> None:
+    while True:
+        try:
+            return await _connect(runner)
+        except ReconnectWebSocket:  # discord.py gives up if a second try closes before its hello.
+            log.warning("The gateway is down. Trying again in %s s", RECONNECT_SECONDS)
+            await asyncio.sleep(RECONNECT_SECONDS)
 
 
 async def _connect(runner: Runner) -> None:
@@ -96,12 +99,3 @@ async def _log_in(client: Nashville, config: Config) -> None:
         ) from None
     except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
         raise BadInput(f"Cannot reach Discord at {config.discord.api_url}: {error}") from None
-
-
-def _log_to_stderr() -> None:
-    handler = logging.StreamHandler()
-    handler.setFormatter(WithoutTokens("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    logging.basicConfig(level=logging.INFO, handlers=[handler])
-    for chatty in ("alembic", "discord.client"):
-        logging.getLogger(chatty).setLevel(logging.WARNING)
-    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # We use no voice.

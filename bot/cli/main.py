@@ -84,6 +84,11 @@ def serve(
     settings = load_config(context, config)
     if not settings.discord.token:
         raise BadInput(NO_TOKEN)
+    if not held.is_all and settings.database.url_or_default().lower().startswith("sqlite"):
+        raise BadInput(
+            "Several processes need PostgreSQL: a SQLite file has one. Leave out `--shards`, "
+            "or move the data with `nashville copy-to`."
+        )
     from bot.chat.serve import serve
 
     asyncio.run(serve(settings, held))

@@ -47,7 +47,7 @@ def begin(
             **{"game": terms.game.key, "status": "open"},
         },
     ).scalar_one()
-    book, chips = f"contest:{contest_id}", terms.hands * terms.game.most_at_stake()
+    book, chips = ledger.contest_book(contest_id), terms.hands * terms.game.most_at_stake()
     everyone = [member_id for group in groups for member_id in group]
     grants = {
         f"{book}:{each}": ledger.Transfer(ledger.MINT, ledger.wallet(each), chips)

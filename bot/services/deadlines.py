@@ -6,7 +6,7 @@ from bot.services import dealer, nights, notes, tables
 from bot.services.members import TERMINAL_GUILD
 from bot.services.shards import DM_SHARD, ONLY_SHARD, Shards
 from bot.services.tables import Ending, Phase
-from bot.services.transaction import Tx
+from bot.services.transaction import Tx, lengthy
 from bot.storage import schema
 from bot.storage.prepared import Prepared
 
@@ -53,13 +53,15 @@ def meet(tx: Tx, table_id: int) -> None:
             dealer.close(table, Ending.EXPIRED)
 
 
+@lengthy
 def heartbeat(tx: Tx, just_started: bool, shards: Shards = ONLY_SHARD) -> None:
     """Notes that players could reach us. After a silence, gives them back the time it took."""
     for shard in sorted(shards.ids):
         silence = _silence(tx, shard)
         notes.put(tx, _heartbeat_name(shard), str(tx.now))
         if just_started or silence >= OUTAGE_SECONDS:
-            _make_up_for(tx, silence, ONLY_SHARD if shard == DM_SHARD else shards.only([shard]))
+            dms_were_down = shard == DM_SHARD and silence > SILENT_SECONDS
+            _make_up_for(tx, silence, ONLY_SHARD if dms_were_down else shards.only([shard]))
 
 
 def _heartbeat_name(shard: int) -> str:

@@ -3,7 +3,7 @@
 from itertools import cycle
 from typing import Any
 
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 
 from bot.services import hands, house_players, ledger, lessons, stakes
 from bot.services.hands import Hand, HandStatus, Played, Player
@@ -116,6 +116,16 @@ def refund_and_close(tx: Tx, table_id: int, ending: Ending) -> None:
         stakes.refund(tx, book, hand)
 
 
+def set_aside(tx: Tx, table_id: int) -> None:
+    """For a table that cannot be drawn. If it cannot be drawn closed either, it is given up."""
+    tables = schema.tables
+    closed = update(tables).filter_by(id=table_id, phase=Phase.CLOSED)
+    if tx.run(closed.values(shown_revision=tables.c.revision)).rowcount:
+        tx.run(delete(schema.messages).filter_by(table_id=table_id))
+    elif tx.run(select(tables.c.id).filter_by(id=table_id)).first():
+        refund_and_close(tx, table_id, Ending.FAULT)
+
+
 def _mid_round(table: Table) -> bool:
     return table.hand_number % table.terms.game.round_hands != 0
 
@@ -222,8 +232,12 @@ def _close_if_over(table: Table) -> bool:
 
 def _sit_out_the_short(tx: Tx, table: Table) -> None:
     if table.book:
-        for sitter in table.seated:
-            if ledger.balance(tx, table.book, sitter.member_id) < table.terms.game.round_stake():
+        # In the ledger's own order, so that two writers cannot deadlock.
+        for sitter in sorted(table.seated, key=lambda each: each.member_id):
+            if (
+                ledger.locked_balance(tx, table.book, sitter.member_id)
+                < table.terms.game.round_stake()
+            ):
                 sitter.status = Status.SHORT
         pass_the_host(tx, table)
 

@@ -59,11 +59,10 @@ _ADD = Prepared(
     )
     .values(balance=accounts.c.balance + bindparam("change"))
 )
-_BALANCE = Prepared(
-    select(accounts.c.balance).filter_by(
-        book=bindparam("book"), kind="member", owner=bindparam("of")
-    )
+_WALLET = select(accounts.c.balance).filter_by(
+    book=bindparam("book"), kind="member", owner=bindparam("of")
 )
+_BALANCE, _LOCKED_BALANCE = Prepared(_WALLET), Prepared(_WALLET.with_for_update())
 
 
 def post(tx: Tx, book: str, wanted: Mapping[str, Transfer]) -> bool:
@@ -94,7 +93,8 @@ def post(tx: Tx, book: str, wanted: Mapping[str, Transfer]) -> bool:
         changes[wanted[key].target] += wanted[key].amount
     if not changes:
         return False
-    ordered = sorted(changes)  # One order for everyone, so that two writers cannot deadlock.
+    # One order for everyone, so that two writers cannot deadlock. Wallets may be locked already.
+    ordered = sorted(changes, key=lambda account: (account.kind != "member", account))
     tx.rows(
         _OPEN,
         *[{"book": book, "kind": kind, "owner": owner, "balance": 0} for kind, owner in ordered],
@@ -110,13 +110,12 @@ def post(tx: Tx, book: str, wanted: Mapping[str, Transfer]) -> bool:
 
 
 def balance(tx: Tx, book: str, member_id: int) -> int:
-    return next((chips for (chips,) in tx.rows(_BALANCE, {"book": book, "of": member_id})), 0)
+    return sum(chips for (chips,) in tx.rows(_BALANCE, {"book": book, "of": member_id}))
 
 
 def locked_balance(tx: Tx, book: str, member_id: int) -> int:
     """For taking up to all of it: nobody else can spend it before this transaction ends."""
-    query = select(accounts.c.balance).filter_by(book=book, kind="member", owner=member_id)
-    return int(tx.run(query.with_for_update()).scalar() or 0)
+    return sum(chips for (chips,) in tx.rows(_LOCKED_BALANCE, {"book": book, "of": member_id}))
 
 
 def drop_books(tx: Tx, books: Sequence[str]) -> None:

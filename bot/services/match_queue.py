@@ -64,7 +64,7 @@ def meet(tx: Tx, guild_id: int) -> None:
     tx.run(update(queue).where(here, queue.c.due_at <= tx.now).values(due_at=queue.c.expires_at))
     query = select(queue, people.c.user).select_from(queue.join(members).join(people)).where(here)
     running, waiting = seasons.is_running(tx, guild_id), {}
-    for row in tx.run(query.order_by(queue.c.expires_at)).all():
+    for row in tx.run(query.order_by(queue.c.expires_at).with_for_update(of=queue)).all():
         if (
             running
             and row.expires_at > tx.now

@@ -203,6 +203,8 @@ def table_of(tx: Tx, user: str) -> int | None:
 
 
 def is_in_a_contest(tx: Tx, user: str) -> bool:
+    """Locks the person, so that two servers cannot both find them free."""
+    tx.run(select(people.c.id).filter_by(user=user).with_for_update(key_share=True))
     table_id = table_of(tx, user)
     return table_id is not None and load(tx, table_id).contest_id is not None
 

@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
+from typing import Any
 
 import asyncpg
-from sqlalchemy import URL, Connection, func, select
+from sqlalchemy import URL, Connection, event, func, select
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
@@ -15,7 +16,7 @@ from bot.storage.shard_locks import CHANNEL, ShardLocks
 from engine.reading import BadInput
 
 MIGRATION_LOCK = 0x4E617368
-CONNECTIONS = 10
+CONNECTIONS = 6  # For writes, and as many again for reads.
 DEADLOCK = "40P01"
 MOST_TRIES = 10
 
@@ -26,14 +27,13 @@ class PostgreSQL(Database):
         options = dict(url.query)
         if "sslmode" in options:  # As people copy it from their host, which asyncpg spells `ssl`.
             options["ssl"] = options.pop("sslmode")
-        self._engine = create_async_engine(
-            url.set(drivername="postgresql+asyncpg", query=options),
-            hide_parameters=True,
-            pool_size=CONNECTIONS,
-            max_overflow=0,
-            connect_args={"timeout": 10},
+        target = url.set(drivername="postgresql+asyncpg", query=options)
+        pool = {"pool_size": CONNECTIONS, "max_overflow": 0, "connect_args": {"timeout": 10}}
+        self._writers = create_async_engine(target, hide_parameters=True, **pool)
+        self._readers = create_async_engine(
+            target, hide_parameters=True, isolation_level="REPEATABLE READ", **pool
         )
-        self._readers = self._engine.execution_options(isolation_level="REPEATABLE READ")
+        event.listen(self._writers.sync_engine, "connect", _let_go_when_silent)
 
     async def open(self) -> None:
         try:
@@ -43,16 +43,17 @@ class PostgreSQL(Database):
             raise BadInput(f"Cannot use the database {self.url}: {reason[0]}.") from None
 
     async def close(self) -> None:
-        await self._engine.dispose()
+        await self._readers.dispose()
+        await self._writers.dispose()
 
     def claimed(self, claim: Claim) -> AbstractAsyncContextManager[None]:
-        return ShardLocks(self._engine, claim).held()
+        return ShardLocks(self._writers, claim).held()
 
     def announce(self, connection: Connection, notice: str) -> None:
         connection.execute(select(func.pg_notify(CHANNEL, notice)))
 
     async def write(self, work: Callable[[Connection], T], *, lengthy: bool = False) -> T:
-        return await _transact(self._engine, work)
+        return await _transact(self._writers, work)
 
     async def read(self, work: Callable[[Connection], T]) -> T:
         return await _transact(self._readers, work)
@@ -76,6 +77,15 @@ async def _transact(engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
         except asyncpg.PostgresError as error:  # SQLAlchemy does not wrap a refusal to connect.
             raise ConnectionError(str(error)) from None
     raise AssertionError("unreachable")
+
+
+def _let_go_when_silent(connection: Any, _record: object) -> None:
+    """Or a process that froze, or lost its power, would keep its locks for hours."""
+    settings = (
+        "SET idle_in_transaction_session_timeout = '15s'; SET tcp_keepalives_idle = 10;"
+        "SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
+    )
+    connection.run_async(lambda driver: driver.execute(settings))
 
 
 def _upgrade_alone(connection: Connection) -> None:

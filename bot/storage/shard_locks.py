@@ -7,8 +7,6 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
-import asyncpg
-from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.storage.claim import TAKEN, Claim
@@ -31,7 +29,6 @@ _END_OUR_OLD_CONNECTION = """
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE application_name = $1 AND pid != pg_backend_pid()
 """
-_UNREACHABLE = (OSError, DBAPIError, asyncpg.PostgresError, asyncpg.InterfaceError)
 
 
 class ShardLocks:
@@ -62,23 +59,19 @@ class ShardLocks:
             try:
                 async with asyncio.timeout(ANSWER_SECONDS):
                     await (self._driver.execute("SELECT 1") if self._connection else self._take())
-            except _UNREACHABLE as error:
-                log.warning("The claim on our shards must be renewed: %r", error)
-                await self._let_go()
             except BadInput as refusal:
                 self._claim.on_lost(refusal)
                 return
+            except Exception as error:  # Whatever it is, we must not serve on without the locks.
+                log.warning("The claim on our shards must be renewed: %r", error)
+                await self._let_go()
 
     async def _take(self) -> None:
         self._connection = await self._engine.connect()
         driver = self._driver = (await self._connection.get_raw_connection()).driver_connection
         assert driver is not None
         await driver.execute(_END_OUR_OLD_CONNECTION, self._name)
-        # Or the locks would outlive a host that lost its power by two hours.
-        await driver.execute(
-            f"SET application_name = '{self._name}'; SET tcp_keepalives_idle = 10;"
-            "SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
-        )
+        await driver.execute(f"SET application_name = '{self._name}'")
         for _ in range(TRIES):  # PostgreSQL notices a killed process only a moment later.
             if not (refusal := await self._lock()):
                 await driver.add_listener(CHANNEL, lambda *heard: self._claim.on_notice(heard[-1]))
@@ -106,6 +99,6 @@ class ShardLocks:
     async def _let_go(self) -> None:
         connection, self._connection = self._connection, None
         if connection:
-            with suppress(*_UNREACHABLE):
+            with suppress(Exception):
                 await connection.invalidate()  # The locks go with the connection.
                 await connection.close()

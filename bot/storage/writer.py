@@ -38,6 +38,7 @@ class Writer:
         self._waiting: deque[Job] = deque()
         self._draining: asyncio.Task[None] | None = None
         self._connection: Connection | None = None
+        self._closing = False
 
     async def run(self, work: Callable[[Connection], T], lengthy: bool) -> T:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -47,6 +48,7 @@ class Writer:
         return await done
 
     async def close(self) -> None:
+        self._closing = True
         if self._draining and not self._draining.done():
             await self._draining
         await self._apart(self._disconnect)  # After anything that the thread is still doing.
@@ -93,7 +95,7 @@ class Writer:
                 return
             except OperationalError as error:
                 code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
-                if code != sqlite3.SQLITE_BUSY or time.monotonic() > give_up_at:
+                if code != sqlite3.SQLITE_BUSY or self._closing or time.monotonic() > give_up_at:
                     raise
             await self._apart(time.sleep, _BUSY_PAUSE)
 

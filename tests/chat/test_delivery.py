@@ -1,5 +1,7 @@
+import pytest
+
 from bot.chat.painter import BARRED_SECONDS
-from tests.chat.server import text
+from tests.chat.server import private, text
 
 TOKEN_LIFE = 15 * 60
 
@@ -11,7 +13,7 @@ async def outlive_the_tokens(server):
 
 async def test_without_a_token_who_has_moved_is_dropped_but_never_the_reveal(server):
     people = server.people(*"ABCDEF")
-    await server.start(*people, timer=3_600)
+    await server.start(*people)
     await outlive_the_tokens(server)
     for each in people[:-1]:
         await each.press("20", each.dm)
@@ -32,3 +34,17 @@ async def test_a_channel_that_bars_the_bot_is_tried_again_later(server):
     await ann.press("20", ann.dm)
     assert "Hand 1 revealed" in text(server.table)
     assert "I cannot update the table" not in text(ann.dm)
+
+
+@pytest.mark.expect_errors
+async def test_a_table_that_cannot_be_drawn_is_refunded_and_then_left_alone(server, caplog):
+    ann, bob = server.people("Ann", "Bob")
+    for host in (ann, bob):
+        await server.start(host)
+    damage = "UPDATE tables SET options = 'ante=none', revision = revision + 1 WHERE id = 1"
+    await server.env.bot.runner.transact(lambda tx: tx.connection.exec_driver_sql(damage))
+    await server.wait(1)
+    assert "**1,000** chips" in private(await ann.slash("balance"))
+    await bob.press("20", bob.dm)
+    await server.wait(3)
+    assert ("Hand 1 revealed" in text(bob.dm), caplog.text.count("Table 1 is broken")) == (True, 2)

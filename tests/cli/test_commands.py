@@ -88,6 +88,8 @@ def test_the_clock_in_the_terminal_runs_a_named_price_and_asks_otherwise():
     ("arguments", "environment", "advice"),
     [
         ("serve", {}, "No Discord token is set"),
+        ("serve --shard-count 2 --shards 2", {}, "from 0 to 1"),
+        ("serve --shard-count 2 --shards 1", {"DISCORD_TOKEN": "a"}, "need PostgreSQL"),
         ("solve sealed-poker --seats 11", {}, "from 2 to 10"),
         ("solve sealed-poker --ante", {}, "takes a value"),
         ("play --hands 0", {}, "from 1 to 100"),

@@ -46,11 +46,16 @@ async def test_a_server_on_another_shard_is_not_taken_for_removed(club):
     assert await club.sql("SELECT guild_id FROM departures") == [(EVEN,)]
 
 
-@pytest.mark.parametrize(("returning", "left"), [(SECOND, [5, 45]), (FIRST, [45, 45])])
-async def test_time_is_given_back_to_those_who_were_cut_off(club, returning, left):
-    """The first shard carries everyone's DMs."""
+@pytest.mark.parametrize(
+    ("returning", "silence", "left"),
+    [(SECOND, 30, [5, 45]), (FIRST, 30, [45, 45]), (FIRST, 1, [45, 5])],
+)
+async def test_time_is_given_back_to_those_who_were_cut_off(club, returning, silence, left):
+    """The first shard carries everyone's DMs, but a brief reconnection loses none of them."""
     tables = [await club.table("ann", guild=EVEN), await club.table("bob", guild=ODD)]
-    club.runner.clock.now += 40
+    club.runner.clock.now += 40 - silence
+    await club.do(deadlines.heartbeat, False, returning)
+    club.runner.clock.now += silence
     await club.do(deadlines.heartbeat, True, returning)
     assert [(await club.view(each)).due_at - club.runner.clock() for each in tables] == left
 

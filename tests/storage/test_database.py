@@ -54,3 +54,11 @@ async def test_a_failure_among_writes_committed_together_undoes_only_itself(club
     outcomes = await asyncio.gather(*(club.do(note, n) for n in range(40)), return_exceptions=True)
     kept = [await club.read(notes.get, f"note {n}") == "kept" for n in range(40)]
     assert kept == [each is None for each in outcomes] == [n % 3 != 0 for n in range(40)]
+
+
+async def test_postgresql_takes_the_locks_back_from_a_frozen_process(postgresql_config):
+    async with running(postgresql_config) as runner:
+        for _ in range(2):  # The setting must outlast a rollback.
+            assert await Club(runner).sql("SHOW idle_in_transaction_session_timeout") == [("15s",)]
+            with pytest.raises(ZeroDivisionError):
+                await runner.transact(lambda tx: 1 / 0)

@@ -1,0 +1,29 @@
+"""Logs to standard error, with no token in them."""
+
+import logging
+import re
+
+import discord
+
+_TOKEN_IN_URL = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.%-]+")
+
+
+class WithoutTokens(logging.Formatter):
+    """A network error can quote its URL and its headers, and either can hold a token."""
+
+    def __init__(self, bot_token: str) -> None:
+        super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")
+        self._bot_token = bot_token
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = super().format(record).replace(self._bot_token, "[token]")
+        return _TOKEN_IN_URL.sub(r"\1[token]", line)
+
+
+def log_to_stderr(bot_token: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(WithoutTokens(bot_token))
+    logging.basicConfig(level=logging.INFO, handlers=[handler])
+    for chatty in ("alembic", "discord.client"):
+        logging.getLogger(chatty).setLevel(logging.WARNING)
+    discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # We use no voice.
