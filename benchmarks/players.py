@@ -3,6 +3,7 @@
 import asyncio
 import re
 import time
+from functools import partial
 from pathlib import Path
 
 from tests.wire.stand_in import text
@@ -21,10 +22,14 @@ class Four:
         """Opens a table, starts it, and waits for everyone's first hand."""
         discord, host = self.discord, self.users[0]
         play = discord.slash(host, self.guild, self.channel, "play", game="sealed-poker", **terms)
-        self.table = (await self._answered(play)).original
+        await self._answered(play)
+        self.table = await self._arrival(lambda: self.channel, "To begin")
         for user, label in [*((each, "Join") for each in self.users[1:]), (host, "Start")]:
             await self._answered(discord.press(user, self.guild, self.table, label))
-        self.dms = {user: await self._first_dm(user) for user in self.users}
+        self.dms = {
+            user: await self._arrival(partial(discord.dm_channels.get, user), "Hand 1 of ")
+            for user in self.users
+        }
 
     async def dealt(self, hand):
         for dm in self.dms.values():
@@ -46,12 +51,12 @@ class Four:
         self.responses.append(time.time() - sent.sent_at)
         return sent
 
-    async def _first_dm(self, user):
+    async def _arrival(self, channel, words):
         async with asyncio.timeout(PATIENCE):
             while True:
-                for dm in self.discord.messages[self.discord.dm_channels.get(user)].values():
-                    if "Hand 1 of " in text(dm):
-                        return dm
+                for message in self.discord.messages[channel()].values():
+                    if words in text(message):
+                        return message
                 await asyncio.sleep(0.2)
 
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 import discord
 from discord import app_commands
 
-from bot.chat import controls
+from bot.chat import controls, permissions
 from bot.chat.bulletins import Bulletins
 from bot.chat.commands import COMMANDS
 from bot.chat.courier import Courier
@@ -17,7 +17,7 @@ from bot.chat.painter import Painter
 from bot.chat.request import Interaction, Request
 from bot.chat.sweeper import Sweeper
 from bot.chat.tasks import Tasks
-from bot.services import notes, retention
+from bot.services import notes, retention, welcome
 from bot.services.runner import Runner
 from bot.services.shards import DM_SHARD
 
@@ -89,11 +89,12 @@ class Nashville(discord.AutoShardedClient):
         await self.runner.transact(retention.reconcile, self._guild_ids(), days, self.runner.shards)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.runner.transact(retention.present, [guild.id])
+        channel_ids = permissions.usable_channels(guild)
+        await self.runner.transact(welcome.joined, guild.id, guild.name, channel_ids)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         if self.is_ready():  # Until then, `on_ready` will see to them all at once.
-            await self.on_guild_join(guild)
+            await self.runner.transact(retention.present, [guild.id])
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         days = self.runner.config.privacy.retention_days

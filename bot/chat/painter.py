@@ -82,7 +82,8 @@ class Painter:
         if screen is None:
             assert stored is not None
             # A press on an old table message makes that one the table's again.
-            if message and message.message_id != snapshot.table.message_id:
+            is_spare = message and message.message_id != snapshot.table.message_id
+            if message and is_spare and place.kind != Kind.CONTACT:
                 await self.remove(place, message)
             await self._runner.transact(messages.forget, place, stored)
         elif message is None or not await self._edit(snapshot, place, message, screen):
@@ -147,11 +148,11 @@ class Painter:
 
     async def _post(self, snapshot: Snapshot, place: Place, screen: Screen) -> None:
         old = snapshot.messages.get(place)
-        if place.kind == Kind.PRIVATE:  # Only its owner's press can make a new one.
-            assert old is not None
-            await self._runner.transact(messages.forget, place, old)
-            return
         message = await self._follow_up(snapshot, place, screen)
+        if message is None and place.kind == Kind.PRIVATE:  # Only a press can make a new one.
+            if old:
+                await self._runner.transact(messages.forget, place, old)
+            return
         if message is None:
             if self._is_barred(snapshot, place):
                 return
@@ -164,13 +165,20 @@ class Painter:
         await self.remember(self.canvas(snapshot, place), place, message)
 
     async def _follow_up(self, snapshot: Snapshot, place: Place, screen: Screen) -> Message | None:
-        """A nudge goes beside the player's own screen, by that screen's token if it is alive."""
-        kind = Kind.DM if _goes_by_dm(snapshot, place) else Kind.PRIVATE
-        beside = snapshot.messages.get(place._replace(kind=kind))
-        if place.kind != Kind.NUDGE or not beside or not beside.live_token(self._runner.clock()):
+        """A nudge goes by the token of the player's own screen, and a first hand by their press."""
+        if place.kind == Kind.NUDGE:
+            kind = Kind.DM if _goes_by_dm(snapshot, place) else Kind.PRIVATE
+        elif place.kind == Kind.PRIVATE:
+            kind = Kind.CONTACT
+        else:
             return None
+        beside = snapshot.messages.get(place._replace(kind=kind))
+        if not beside or not beside.live_token(self._runner.clock()):
+            return None
+        if not beside.is_original and kind == Kind.PRIVATE:
+            return None  # They have pressed nothing on it, so only a real ping may reach them.
         try:
-            return await self._courier.follow_up(beside, screen, ephemeral=kind == Kind.PRIVATE)
+            return await self._courier.follow_up(beside, screen, ephemeral=kind != Kind.DM)
         except discord.HTTPException as error:
             if error.code not in courier.TOKEN_DEAD:
                 raise

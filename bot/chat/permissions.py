@@ -26,6 +26,20 @@ def missing(granted: discord.Permissions, channel: object) -> str:
     return ", ".join(lacking)
 
 
+def usable_channels(guild: discord.Guild) -> list[int]:
+    """Where the bot could show a table. Those that everyone can write in come first."""
+
+    def is_aside(channel: discord.TextChannel) -> tuple[bool, bool]:
+        is_open = channel.permissions_for(guild.default_role).send_messages
+        return not is_open, channel != guild.system_channel
+
+    return [
+        channel.id
+        for channel in sorted(guild.text_channels, key=is_aside)
+        if guild.me and not missing(channel.permissions_for(guild.me), channel)
+    ]
+
+
 def likely_missing(client: discord.Client, channel_id: int) -> str:
     """After a refusal, which itself names none."""
     channel = client.get_channel(channel_id)

@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import aiohttp
 import discord
 
-from bot.chat import render
+from bot.chat import permissions, render
 from bot.screens.boards import rebuy_buttons
+from bot.screens.layout import may_need_contact
 from bot.screens.screen import Form, Screen
 from bot.screens.seat import seat_screen
 from bot.screens.table import table_screen
@@ -107,6 +108,16 @@ class Request:
         finally:
             watchdog.cancel()
 
+    def check_channel(self) -> None:
+        """Refuses a place where the bot could not keep a public message."""
+        interaction = self.interaction
+        if interaction.guild_id is None:
+            raise Refusal("Tables live in servers. Use this in a server's channel.")
+        if lacking := permissions.missing(interaction.app_permissions, interaction.channel):
+            raise Refusal(
+                f"I need more permissions in this channel. Ask a moderator for: {lacking}."
+            )
+
     async def tell(self, screen: Screen | str) -> None:
         """A new message that only the caller sees."""
         await self._send(Screen(note=screen) if isinstance(screen, str) else screen, ephemeral=True)
@@ -133,7 +144,13 @@ class Request:
             await self.show_seat(table_id, in_place=self.pressed is not None)
 
     async def show_table(self, table_id: int, *, in_place: bool = False) -> None:
-        await self._show(Place(table_id), in_place, await self._delivery.snapshot(table_id))
+        snapshot = await self._delivery.snapshot(table_id)
+        await self._show(Place(table_id), in_place, snapshot)
+        if (seat := snapshot.seat_for(self.caller.user)) and may_need_contact(snapshot, seat):
+            contact = Place(table_id, seat.sitter.member_id, Kind.CONTACT)
+            await self.transact(
+                messages.remember, contact, self._reached_by_token(self.interaction.id)
+            )
 
     async def show_seat(self, table_id: int, *, in_place: bool = False) -> None:
         snapshot = await self._delivery.snapshot(table_id)
@@ -242,7 +259,7 @@ def _replaces(new: Message, old: Message | None) -> bool:
     """A token that is nearly as fresh is not worth a write for every move."""
     return (
         old is None
-        or old.message_id != new.message_id
+        or (old.message_id, old.is_original) != (new.message_id, new.is_original)
         or old.token_expires_at + RENEW_TOKEN_SECONDS < new.token_expires_at
     )
 

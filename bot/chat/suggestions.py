@@ -6,7 +6,10 @@ from collections.abc import Mapping
 from discord.app_commands import Choice
 
 from bot.chat.request import Interaction
-from bot.services import seating
+from bot.screens.words import bare
+from bot.services import choices, playing, seating, zones
+from bot.services.choices import Numbered
+from bot.services.runner import Service
 from engine import options
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
@@ -16,6 +19,8 @@ from engine.reading import BadInput, slug
 
 MOST_CHOICES = 25
 LONGEST_CHOICE = 100
+MOMENTS = ("in 1h", "8pm", "tomorrow 8pm", "fri 8pm", "sat 8pm")
+LENGTHS = ("15 minutes", "30 minutes", "45 minutes", "1 hour")
 
 
 def _choices(labels: Mapping[str, str], typed: str = "") -> list[Choice[str]]:
@@ -78,10 +83,81 @@ async def game_options(interaction: Interaction, typed: str) -> list[Choice[str]
     return _choices(labels)
 
 
+async def moves(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    ask = await interaction.client.runner.read(playing.open_ask_of, str(interaction.user.id))
+    return _typed_or(typed, {str(move): label for label, move in ask.quick.items()} if ask else {})
+
+
+async def moments(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return _typed_or(typed, {each: each for each in MOMENTS})
+
+
+async def lengths(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return _typed_or(typed, {each: each for each in LENGTHS})
+
+
+def _typed_or(typed: str, labels: Mapping[str, str]) -> list[Choice[str]]:
+    """Enter takes the first choice, so that must be what was typed: `4`, and not `40`."""
+    if len(typed) > LONGEST_CHOICE:
+        return []
+    own = {typed.strip(): typed.strip()} if typed.strip() else {}
+    return _choices(own | {value: label for value, label in labels.items() if value not in own})
+
+
 async def open_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
     rows = await interaction.client.runner.read(seating.open_tables, interaction.guild_id)
+    return _numbers("Table", [(row.id, row.game) for row in rows], typed)
+
+
+async def own_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    return await _own_tables(interaction, typed, closed_only=False)
+
+
+async def own_closed_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    return await _own_tables(interaction, typed, closed_only=True)
+
+
+async def _own_tables(interaction: Interaction, typed: str, closed_only: bool) -> list[Choice[int]]:
+    whose = interaction.guild_id, str(interaction.user.id)
+    rows = await interaction.client.runner.read(choices.own_tables, *whose, closed_only)
+    return _numbers("Table", rows, typed)
+
+
+async def voidable_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    return await _in_server(interaction, "Table", choices.voidable_tables, typed)
+
+
+async def voidable_matches(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    return await _in_server(interaction, "Match", choices.voidable_matches, typed)
+
+
+async def nights(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    rows = await interaction.client.runner.read(choices.planned_nights, interaction.guild_id)
+    return _numbers("Game night", [(each, f"hosted by {bare(host)}") for each, host in rows], typed)
+
+
+async def seasons(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    return await _in_server(interaction, "Season", choices.all_seasons, typed)
+
+
+async def time_zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return [Choice(name=name, value=name) for name in zones.matching(typed)[:MOST_CHOICES]]
+
+
+async def _in_server(
+    interaction: Interaction, noun: str, listing: Service[[int | None], Numbered], typed: str
+) -> list[Choice[int]]:
+    rows = await interaction.client.runner.read(listing, interaction.guild_id)
+    return _numbers(noun, rows, typed)
+
+
+def _numbers(noun: str, rows: Numbered, typed: str) -> list[Choice[int]]:
+    """Enter takes the first choice, so once a number is typed, no other may come before it."""
+    wanted = str(typed).strip()
+    if wanted and all(str(number) != wanted for number, _ in rows):
+        return []
     return [
-        Choice(name=f"Table {row.id} · {GAMES[row.game].title}", value=row.id)
-        for row in rows
-        if str(typed) in str(row.id)
+        Choice(name=f"{noun} {number} · {GAMES[key].title if key in GAMES else key}", value=number)
+        for number, key in sorted(rows, key=lambda row: str(row[0]) != wanted)
+        if str(number).startswith(wanted)
     ][:MOST_CHOICES]

@@ -1,9 +1,49 @@
-"""Help, a game's rules, and personal settings."""
+"""The welcome, help, a game's rules, and personal settings."""
 
 from bot.screens.screen import Button, Screen, Section, action, in_rows
 from engine import options
 from engine.game import AnyGame
-from engine.games import GAMES
+from engine.games import DEFAULT_GAME, GAMES
+
+_ABOUT = "Quick games of bluff and second-guessing, with friends or alone: bots fill empty seats."
+_NO_VALUE = "Chips are free, and have no cash value."
+_COMMANDS = {
+    "At a table": [
+        "`/play` opens one, and `/rules` explains its game.",
+        "`/bet` or `/pick` makes a move, if you would rather type than press.",
+        "`/table` shows, leaves or ends it, or removes a player.",
+        "`/settings` turns DMs on or off.",
+    ],
+    "Together": [
+        "`/night start` runs a whole game night, and `/season` a competition.",
+        "`/number` is the server's daily pick.",
+    ],
+    "Get better": [
+        "`/learn` has short lessons, and `/play` with `bots` has opponents with habits to find.",
+        "`/review` goes over your hands, and `/strategy` shows how the bots play.",
+        "`/verify` lets you check that a table's deals were fair.",
+    ],
+    "Chips": [
+        "`/balance` shows yours, with a free rebuy when low. `/daily` adds more.",
+        "`/leaderboard`, `/stats` and `/history` show how it has gone.",
+    ],
+    "The rest": ["`/admin` is for moderators, and `/privacy` for your own data."],
+}
+
+
+def welcome_screen() -> Screen:
+    first = GAMES[DEFAULT_GAME]
+    return Screen(
+        title="Hello, I am Nashville",
+        lines=[_ABOUT, "Press below to try one, or type `/night start` for a whole evening."],
+        footer=f"{_NO_VALUE} Moderators can set me up with /admin.",
+        buttons=[
+            [
+                Button(f"Play {first.title.lower()}", action("play", first.key), "success"),
+                Button("More games", "help"),
+            ]
+        ],
+    )
 
 
 def help_screen(in_server: bool) -> Screen:
@@ -12,44 +52,18 @@ def help_screen(in_server: bool) -> Screen:
     start = "Press a game below, then **Start**." if in_server else "Type `/play` in a server."
     return Screen(
         title="Nashville",
-        lines=["Quick games of bluff and second-guessing. Bots fill the empty seats.", start],
-        sections=[
-            Section("Games", games),
-            Section(
-                "At a table",
-                [
-                    "`/play` opens one, and `/rules` explains its game.",
-                    "`/bet` or `/pick` makes a move, if you would rather type than press.",
-                    "`/table` shows, leaves or ends it, or removes a player.",
-                    "`/settings` turns DMs on or off.",
-                ],
-            ),
-            Section(
-                "Together",
-                [
-                    "`/night start` runs a whole game night, and `/season` a competition.",
-                    "`/number` is the server's daily pick.",
-                    "`/admin` is for moderators, and `/privacy` for your own data.",
-                ],
-            ),
-            Section(
-                "Get better",
-                [
-                    "`/learn` has short lessons, and `/play` with `bots` has opponents to exploit.",
-                    "`/review` goes over your hands, and `/strategy` shows the equilibrium.",
-                    "`/verify` lets you check that a table's deals were fair.",
-                ],
-            ),
-            Section(
-                "Chips",
-                [
-                    "`/balance` shows yours, with a free rebuy when low. `/daily` adds more.",
-                    "`/leaderboard`, `/stats` and `/history` show how it has gone.",
-                ],
-            ),
-        ],
-        footer="Chips have no cash value.",
-        buttons=in_rows(play) if in_server else [],
+        lines=[_ABOUT],
+        sections=[Section("Games", games), Section("To play", [start])],
+        footer=_NO_VALUE,
+        buttons=in_rows([*(play if in_server else []), Button("All commands", "commands")]),
+    )
+
+
+def commands_screen() -> Screen:
+    return Screen(
+        title="All commands",
+        sections=[Section(*each) for each in _COMMANDS.items()],
+        buttons=[[Button("Back to the games", "help")]],
     )
 
 

@@ -24,19 +24,35 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
     if table.is_public and (not closed or Place(table.id) in placed):
         wanted[Place(table.id)] = Wanted(table_screen(table), closed)
     for member_id, seat in snapshot.seats.items():
-        dm, private, nudge = (
-            Place(table.id, member_id, kind) for kind in (Kind.DM, Kind.PRIVATE, Kind.NUDGE)
+        dm, private, nudge, contact = (
+            Place(table.id, member_id, kind)
+            for kind in (Kind.DM, Kind.PRIVATE, Kind.NUDGE, Kind.CONTACT)
         )
         places = [private] if private in placed and placed[private].live_token(now) else []
         is_news = table.phase != Phase.LOBBY and seat.sitter.status != Status.LEFT
         if member_id not in table.without_dms and (dm in placed or (is_news and _has_news(seat))):
             places.append(dm)
+        if contact in placed and placed[contact].live_token(now) and not places:
+            if is_news and _has_news(seat):
+                places.append(private)
+            elif seat.sitter.status != Status.LEFT:
+                del wanted[contact]  # Kept for their first hand.
+        elif contact in placed and dm in places and dm not in placed:
+            del wanted[contact]  # Kept until we know that the DM got through.
         if places:
             final = seat.sitter.status == Status.LEFT and not seat.hand
             wanted |= dict.fromkeys(places, Wanted(seat_screen(table, seat), final))
         if table.time_is_short and seat.hand and seat.hand.view.seat in seat.hand.waiting:
             wanted[nudge] = Wanted(nudge_screen(table, seat, with_button=dm not in places))
     return wanted
+
+
+def may_need_contact(snapshot: Snapshot, seat: SeatView) -> bool:
+    """Whether a press on the table is worth keeping, to bring a hand that no DM could."""
+    sitter, table = seat.sitter, snapshot.table
+    private = Place(table.id, sitter.member_id, Kind.PRIVATE)
+    dms_work = sitter.wants_dms and sitter.dm_channel_id and not sitter.dms_failed_at
+    return sitter.status == Status.SEATED and not dms_work and private not in snapshot.messages
 
 
 def _has_news(seat: SeatView) -> bool:

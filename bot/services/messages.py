@@ -26,6 +26,7 @@ class Kind(StrEnum):
     DM = "dm"
     PRIVATE = "private"  # An ephemeral message, which only a live token can edit.
     NUDGE = "nudge"
+    CONTACT = "contact"  # No message: a player's token, by which a private one can be sent.
     REPLACED = "replaced"  # A table's old message, yet to be removed. A number follows it.
 
 

@@ -1,5 +1,6 @@
 """The one door in for a person's moves."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
 from bot.services import dealer, hands, tables
@@ -24,7 +25,7 @@ class Turn(NamedTuple):
 
 def move(tx: Tx, caller: Caller, turn: Turn, text: str) -> None:
     with tables.locked(tx, turn.table_id, caller) as table:
-        sitter, hand, seat, ask = _open_ask(tx, caller, table, turn)
+        sitter, hand, seat, ask = _open_ask(tx, caller.user, table, turn)
         if turn.step != hand.step and (named := whole_number(text)) and named < int(ask.moves[0]):
             text = str(ask.moves[0])  # An order that came too late is met as soon as it can be.
         _play(tx, table, sitter, hand, seat, ask, text)
@@ -36,7 +37,7 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
     if table_id is None:
         raise Refusal(NOT_SEATED)
     with tables.locked(tx, table_id) as table:
-        sitter, hand, seat, ask = _open_ask(tx, caller, table, None)
+        sitter, hand, seat, ask = _open_ask(tx, caller.user, table, None)
         if verb != ask.verb:
             raise Refusal(f"This game takes `/{ask.verb}`. {ask.prompt}")
         _play(tx, table, sitter, hand, seat, ask, text)
@@ -44,7 +45,15 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
 
 
 def ask_for(tx: Tx, caller: Caller, turn: Turn) -> Ask:
-    return _open_ask(tx, caller, tables.load(tx, turn.table_id, caller), turn)[-1]
+    return _open_ask(tx, caller.user, tables.load(tx, turn.table_id, caller), turn)[-1]
+
+
+def open_ask_of(tx: Tx, user: str) -> Ask | None:
+    """What a person may do now, at whichever table they sit."""
+    with suppress(Refusal):
+        if table_id := tables.table_of(tx, user):
+            return _open_ask(tx, user, tables.load(tx, table_id), None)[-1]
+    return None
 
 
 def skip_pause(tx: Tx, caller: Caller, table_id: int, hand_number: int) -> None:
@@ -58,9 +67,7 @@ def skip_pause(tx: Tx, caller: Caller, table_id: int, hand_number: int) -> None:
             dealer.reconsider(tx, table)
 
 
-def _open_ask(
-    tx: Tx, caller: Caller, table: Table, turn: Turn | None
-) -> tuple[Sitter, Hand, int, Ask]:
+def _open_ask(tx: Tx, user: str, table: Table, turn: Turn | None) -> tuple[Sitter, Hand, int, Ask]:
     if turn and (table.phase != Phase.HAND or turn.hand_number != table.hand_number):
         raise Refusal(HAND_OVER)
     if table.phase != Phase.HAND:
@@ -71,7 +78,7 @@ def _open_ask(
             }.get(Phase(table.phase), "That hand is over. Wait a moment for the next one.")
         )
     hand = dealer.current_hand(tx, table)
-    sitter = table.sitter_for(caller.user)
+    sitter = table.sitter_for(user)
     seat = hand.seat_of(sitter.member_id) if sitter else None
     if sitter is None or seat is None:
         raise Refusal("You are not in this hand. Press **My hand** on the table to see why.")

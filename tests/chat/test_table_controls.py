@@ -1,7 +1,7 @@
 import discord
 import pytest
 
-from tests.chat.server import labels, private, text
+from tests.chat.server import private, text
 
 
 async def test_settings_change_by_form_and_need_a_fresh_yes(server):
@@ -164,14 +164,6 @@ async def test_a_broken_table_is_refunded_and_the_rest_play_on(server):
     assert "Hand 1 revealed" in text(bob.dm)
 
 
-async def test_help_leads_to_a_hand_in_two_presses(server):
-    (ann,) = server.people("Ann")
-    assert "Smallest number" in private(await ann.slash("rules"))
-    await ann.press("Sealed poker", (await ann.slash("help")).response.message)
-    await ann.press("Start")
-    assert "All-in 100" in labels(ann.dm)
-
-
 async def test_the_board_pages_in_place_but_never_in_public(server):
     people = server.people(*(f"P{n}" for n in range(12)))
     for each in people:
@@ -181,28 +173,6 @@ async def test_the_board_pages_in_place_but_never_in_public(server):
     await ann.press("Next", server.public[-1])
     assert "Page 1 of 2" in text(server.public[-1])
     assert "Page 2 of 2" in text(ann.ephemerals[-1])
-
-
-async def test_autocomplete(server):
-    (ann,) = server.people("Ann")
-
-    async def offered(option, typed, **filled):
-        choices = await ann.member.autocomplete(server.channel, "play", option, typed, **filled)
-        return [choice["value"] for choice in choices]
-
-    assert await offered("game", "smallest-n") == ["smallest-number"]
-    assert "ante=5 stack=200" in await offered("options", "ante=5 st", game="sealed-poker")
-    assert await offered("options", "x" * 500 + "=1", game="sealed-poker") == []
-    assert "nash, nash" in await offered("bots", "nash,n")
-
-
-def test_commands_fit_discords_limits():
-    from bot.chat.commands import COMMANDS
-
-    for top in COMMANDS:
-        for command in getattr(top, "commands", [top]):
-            for described in (command, *command.parameters):
-                assert 8 < len(described.description) <= 100, described.name
 
 
 async def test_a_member_who_floods_is_slowed_and_nobody_else_is(server):

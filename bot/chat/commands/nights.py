@@ -9,9 +9,9 @@ from discord.app_commands import autocomplete, describe
 
 from bot.chat import suggestions
 from bot.chat.bulletins import bulletin
-from bot.chat.controls import check_channel, control
+from bot.chat.commands.seasons import season_group
+from bot.chat.controls import control
 from bot.chat.request import Request, answered
-from bot.chat.seasons import season_group
 from bot.screens import nights as screens
 from bot.screens.screen import Screen
 from bot.services import match_queue, night_actions, scoreboards, tables
@@ -35,7 +35,7 @@ _WHICH = "The night's number, if there are several"
     hands=f"Hands in each round (usually {night_actions.DEFAULT_HANDS})",
     ranked="Moderators only: each round counts toward the season",
 )
-@autocomplete(games=suggestions.programme)
+@autocomplete(games=suggestions.programme, when=suggestions.moments, length=suggestions.lengths)
 @answered
 async def start(
     request: Request,
@@ -45,7 +45,7 @@ async def start(
     hands: int = night_actions.DEFAULT_HANDS,
     ranked: bool = False,
 ) -> None:
-    check_channel(request)
+    request.check_channel()
     interaction = request.interaction
     granted = interaction.app_permissions
     night_id = await request.transact(
@@ -67,6 +67,7 @@ async def start(
 def _add_order(order: str, description: str) -> None:
     @night_group.command(name=order, description=f"Host or moderator: {description}")
     @describe(night=_WHICH)
+    @autocomplete(night=suggestions.nights)
     @answered
     async def give(request: Request, night: int | None = None) -> None:
         await direct(request, await _meant(request, night), order)
@@ -82,6 +83,7 @@ _add_order("cancel", "end the night now, with no podium.")
     name="show", description="Bring the scoreboard down to the bottom of the chat."
 )
 @describe(night=_WHICH)
+@autocomplete(night=suggestions.nights)
 @answered
 async def show(request: Request, night: int | None = None) -> None:
     night_id = await _meant(request, night)
@@ -133,7 +135,7 @@ async def _tell_own_place(request: Request, night_id: int) -> None:
 @autocomplete(game=suggestions.games)
 @answered
 async def enter_queue(request: Request, game: str | None = None) -> None:
-    check_channel(request)
+    request.check_channel()
     here = request.interaction.channel_id or 0
     await request.tell(
         screens.ticket_screen(await request.transact(match_queue.enter, request.caller, here, game))

@@ -1,6 +1,5 @@
 """The coach's commands and buttons, and receipts."""
 
-from functools import lru_cache
 from typing import Any
 
 from discord.app_commands import autocomplete, command, describe
@@ -19,9 +18,13 @@ from engine.reading import one_of
 
 CACHED_CHARTS = 64
 
+_drawn: dict[tuple[AnyGame, int, str | None], Screen] = {}
+"""Oldest first. `lru_cache` would keep each chart's policy alive, as part of its key."""
+
 
 @command(description="Go over your finished hands beside the equilibrium. Only you see it.")
 @describe(table="The table's number. Without it, your latest", hand="The hand's number there")
+@autocomplete(table=suggestions.own_tables)
 @answered
 async def review(request: Request, table: int | None = None, hand: int | None = None) -> None:
     found = await reviews.review(request.runner, request.caller, table, hand)
@@ -62,18 +65,15 @@ async def another_chart(request: Request, key: str, seats: int, chart: str, valu
     await request.turn_page(await _strategy(request, rules, seats, chart))
 
 
-@lru_cache(CACHED_CHARTS)
-def _drawn(game: AnyGame, seats: int, chart: str | None) -> list[Screen]:
-    """A slot for the screen. The policy is left out of the key, so as not to keep it alive."""
-    return []
-
-
 async def _strategy(request: Request, game: AnyGame, seats: int, chart: str | None) -> Screen:
-    slot = _drawn(game, seats, chart)
-    if not slot:
+    key = game, seats, chart
+    if key not in _drawn:
         policy = await request.runner.policies.solved(game, seats, int(request.caller.user))
-        slot[:] = [await request.runner.compute(coach.strategy_screen, game, seats, policy, chart)]
-    return slot[0]
+        screen = await request.runner.compute(coach.strategy_screen, game, seats, policy, chart)
+        if len(_drawn) >= CACHED_CHARTS:
+            del _drawn[next(iter(_drawn))]
+        _drawn[key] = screen
+    return _drawn[key]
 
 
 @command(description="Short playable lessons, each with a goal and a debrief.")
@@ -102,6 +102,7 @@ async def start_lesson(request: Request, name: str) -> None:
 
 @command(description="Get a closed table's receipt, to check its deals for yourself.")
 @describe(table="The table's number. Without it, your latest")
+@autocomplete(table=suggestions.own_closed_tables)
 @answered
 async def verify(request: Request, table: int | None = None) -> None:
     member = await request.transact(members.member_of, request.caller)

@@ -4,10 +4,11 @@ from typing import TYPE_CHECKING, Any
 
 import discord
 from discord import app_commands
-from discord.app_commands import describe
+from discord.app_commands import autocomplete, describe
 
+from bot.chat import suggestions
 from bot.chat.bulletins import bulletin
-from bot.chat.controls import check_channel, control
+from bot.chat.controls import control
 from bot.chat.request import Request, answered
 from bot.screens import standings as screens
 from bot.screens.screen import Screen
@@ -29,7 +30,8 @@ season_group = app_commands.Group(
 
 
 @season_group.command(name="standings", description="The season's table, and your rank in it.")
-@describe(season="An earlier season's number. Without it, the latest", page="Which page")
+@describe(season="An earlier season's number. Without it, the latest", page="Which page of it")
+@autocomplete(season=suggestions.seasons)
 @answered
 async def standings(request: Request, season: int | None = None, page: int = 1) -> None:
     board = await request.read(season_boards.board, await _me(request), season, page - 1)
@@ -65,6 +67,7 @@ async def archive(request: Request) -> None:
     minimum=f"Matches needed to be ranked (usually {USUAL.least_matches})",
     meetings=f"Most counted matches against one person (usually {USUAL.most_meetings})",
 )
+@autocomplete(starts=suggestions.moments, ends=suggestions.moments)
 @answered
 async def start(
     request: Request,
@@ -77,7 +80,7 @@ async def start(
     meetings: int = USUAL.most_meetings,
 ) -> None:
     gates.check_moderator(request.caller)
-    check_channel(request)
+    request.check_channel()
     if role:
         _check_role(request, role)
     least = min(USUAL.least_matches, matches) if minimum is None else minimum

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 from discord.app_commands import command, describe
 
 from bot.chat.bulletins import bulletin
-from bot.chat.controls import check_channel, control
+from bot.chat.controls import control
 from bot.chat.request import Request, answered
 from bot.screens import charts
 from bot.screens import daily_number as screens
@@ -25,7 +25,7 @@ async def pick_or_look(request: Request, number: str | None = None) -> None:
         member = await request.transact(members.member_of, request.caller)
     else:
         if request.caller.guild_id:
-            check_channel(request)  # The reveal may be posted here.
+            request.check_channel()  # The reveal may be posted here.
         here = request.interaction.channel_id or 0
         member = await request.transact(daily_number.pick, request.caller, here, number)
     today = await request.read(daily_number.today, member)

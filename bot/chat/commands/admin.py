@@ -7,14 +7,14 @@ from typing import Any
 
 import discord
 from discord import app_commands
-from discord.app_commands import Choice, autocomplete, describe
+from discord.app_commands import autocomplete, describe
 
+from bot.chat import suggestions
 from bot.chat.controls import control
-from bot.chat.request import Interaction, Request, answered
-from bot.chat.suggestions import MOST_CHOICES
+from bot.chat.request import Request, answered
 from bot.screens import admin as screens
 from bot.screens.standings import standings_csv
-from bot.services import audit_log, gates, moderation, seasons, server_setup, voiding, zones
+from bot.services import audit_log, gates, moderation, seasons, server_setup, voiding
 from bot.services.moderation import Target
 
 Channel = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
@@ -29,10 +29,6 @@ admin = app_commands.Group(
 )
 
 
-async def _zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return [Choice(name=name, value=name) for name in zones.matching(typed)[:MOST_CHOICES]]
-
-
 def _target(member: discord.User) -> Target:
     return Target(str(member.id), member.display_name, member.bot)
 
@@ -45,7 +41,7 @@ def _target(member: discord.User) -> Target:
     timezone="Where midnight is. Type a large city near you",
     reason=_WHY,
 )
-@autocomplete(timezone=_zones)
+@autocomplete(timezone=suggestions.time_zones)
 @answered
 async def settings(
     request: Request,
@@ -153,6 +149,7 @@ async def unbar(request: Request, member: discord.User, reason: str) -> None:
 
 @admin.command(name="void-hand", description="Undo a hand: its chips, and its place on the boards.")
 @describe(table="The table's number, from its title", hand="The hand's number there", reason=_WHY)
+@autocomplete(table=suggestions.voidable_tables)
 @answered
 async def void_hand(request: Request, table: int, hand: int, reason: str) -> None:
     done = await request.transact(voiding.void_hand, request.caller, table, hand, reason)
@@ -161,6 +158,7 @@ async def void_hand(request: Request, table: int, hand: int, reason: str) -> Non
 
 @admin.command(name="void-match", description="Strike out a ranked match, and rebuild standings.")
 @describe(match="The match's number, from /season matches", reason=_WHY)
+@autocomplete(match=suggestions.voidable_matches)
 @answered
 async def void_match(request: Request, match: int, reason: str) -> None:
     done = await request.transact(voiding.void_match, request.caller, match, reason)

@@ -1,0 +1,98 @@
+"""A member's chips, statistics and history, and the leaderboard."""
+
+from typing import Any, Literal
+
+from discord.app_commands import autocomplete, command, describe
+
+from bot.chat import suggestions
+from bot.chat.controls import control
+from bot.chat.request import Request, answered
+from bot.screens import boards as board_screens
+from bot.screens import charts
+from bot.services import (
+    boards,
+    history,
+    members,
+    wallets,
+)
+from bot.services.boards import ALL_GAMES, Tab
+from engine.games import GAMES
+from engine.reading import one_of
+
+
+@command(description="See your chips, and take a free rebuy if you are low.")
+@answered
+async def balance(request: Request) -> None:
+    wallet = await request.transact(wallets.look, request.caller)
+    await request.tell(board_screens.wallet_screen(wallet))
+
+
+@command(description="Claim today's free chips.")
+@answered
+async def daily(request: Request) -> None:
+    wallet = await request.transact(wallets.claim_daily, request.caller)
+    await request.tell(board_screens.wallet_screen(wallet))
+
+
+@command(description="See who is winning in this server, and your own rank.")
+@describe(
+    game="One game only",
+    period="Since when (usually all time)",
+    tab="Winnings among people, winnings at tables with bots, or balance",
+    share="Show it to the whole channel",
+)
+@autocomplete(game=suggestions.games)
+@answered
+async def leaderboard(
+    request: Request,
+    game: str | None = None,
+    period: Literal["all", "month", "week", "day"] = "all",
+    tab: Literal["people", "bots", "balance"] | None = None,
+    share: bool = False,
+) -> None:
+    key = one_of("game", game or ALL_GAMES, [*GAMES, ALL_GAMES])
+    member = await request.transact(members.member_of, request.caller)
+    board = await request.read(boards.leaderboard, member, Tab(tab) if tab else None, key, period)
+    await (request.announce if share else request.tell)(board_screens.leaderboard_screen(board))
+
+
+@command(description="See your results in each game.")
+@answered
+async def stats(request: Request) -> None:
+    member = await request.transact(members.member_of, request.caller)
+    records = await request.read(boards.records, member)
+    points = await request.read(boards.winnings, member, sum(each.net for each in records))
+    chart = await request.runner.compute(charts.winnings_chart, points) if points else None
+    await request.tell(board_screens.stats_screen(member, records, chart))
+
+
+@command(name="history", description="See your latest hands.")
+@answered
+async def past_hands(request: Request) -> None:
+    member = await request.transact(members.member_of, request.caller)
+    await request.tell(board_screens.history_screen(await request.read(history.of_member, member)))
+
+
+@control("rebuy")
+async def rebuy(request: Request, guild_id: int) -> None:
+    wallet = await request.transact(wallets.rebuy, request.caller, guild_id)
+    await request.turn_page(board_screens.wallet_screen(wallet))
+
+
+@control("board")
+async def turn_leaderboard(
+    request: Request, guild_id: int, tab: Tab, game: str, period: str, page: int, _button: str
+) -> None:
+    member = await request.transact(members.member_of, request.caller, guild_id)
+    board = await request.read(boards.leaderboard, member, tab, game, period, page)
+    await request.turn_page(board_screens.leaderboard_screen(board))
+
+
+@control("history")
+async def turn_history(request: Request, guild_id: int, page: int) -> None:
+    member = await request.transact(members.member_of, request.caller, guild_id)
+    past = await request.read(history.of_member, member, max(page, 0))
+    await request.turn_page(board_screens.history_screen(past))
+
+
+COMMANDS: list[Any] = [balance, daily, leaderboard, stats, past_hands]

@@ -1,0 +1,79 @@
+"""The welcome, `/help`, `/rules` and `/settings`."""
+
+from typing import TYPE_CHECKING, Any
+
+from discord.app_commands import autocomplete, command, describe
+
+from bot.chat import suggestions
+from bot.chat.bulletins import bulletin
+from bot.chat.controls import control
+from bot.chat.request import Request, answered
+from bot.screens import guide
+from bot.screens.screen import Screen
+from bot.services import (
+    messages,
+    tables,
+)
+from bot.services.bulletins import Bulletin
+from bot.services.welcome import WELCOME
+from engine.games import make_game
+
+if TYPE_CHECKING:
+    from bot.chat.client import Nashville
+
+
+@bulletin(WELCOME)
+async def welcome(_client: "Nashville", _post: Bulletin) -> Screen:
+    return guide.welcome_screen()
+
+
+@command(name="help", description="What Nashville is, and the quickest way into a game.")
+@answered
+async def show_help(request: Request) -> None:
+    await first_page(request)
+
+
+@control("help")
+async def first_page(request: Request) -> None:
+    await request.turn_page(guide.help_screen(in_server=request.caller.guild_id is not None))
+
+
+@control("commands")
+async def all_commands(request: Request) -> None:
+    await request.turn_page(guide.commands_screen())
+
+
+@command(description="A game's rules in three lines, with an example.")
+@describe(game="Which game. Without it, your table's")
+@autocomplete(game=suggestions.games_and_presets)
+@answered
+async def rules(request: Request, game: str | None = None) -> None:
+    if game:
+        await request.tell(guide.rules_screen(make_game(game)))
+    elif table_id := await request.read(tables.table_of, request.caller.user):
+        await table_rules(request, table_id)
+    else:
+        await request.tell(guide.games_screen())
+
+
+@command(description="Choose whether your hands come by DM.")
+@describe(dms="True: by DM. False: behind the table's My hand button")
+@answered
+async def settings(request: Request, dms: bool | None = None) -> None:
+    wants_dms = await request.transact(messages.dm_preference, request.caller, dms)
+    await request.tell(guide.settings_screen(wants_dms))
+
+
+@control("rules")
+async def table_rules(request: Request, table_id: int) -> None:
+    table = await request.read(tables.load, table_id, request.caller)
+    await request.tell(guide.rules_screen(table.terms.game))
+
+
+@control("dms")
+async def set_dms(request: Request, wanted: int) -> None:
+    wants_dms = await request.transact(messages.dm_preference, request.caller, bool(wanted))
+    await request.turn_page(guide.settings_screen(wants_dms))
+
+
+COMMANDS: list[Any] = [show_help, rules, settings]

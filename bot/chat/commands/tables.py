@@ -1,0 +1,209 @@
+"""`/play`, `/bet`, `/pick` and `/table`, and the buttons of a table and a seat."""
+
+from typing import Any
+
+import discord
+from discord import app_commands
+from discord.app_commands import autocomplete, command, describe
+
+from bot.chat import render, suggestions
+from bot.chat.controls import control
+from bot.chat.request import Request, answered
+from bot.screens.seat import move_form
+from bot.screens.table import settings_form
+from bot.services import (
+    lobbies,
+    playing,
+    seating,
+    tables,
+)
+from bot.services import terms as limits
+from bot.services.messages import Kind
+from bot.services.playing import Turn
+from bot.services.terms import Terms, read_terms
+from bot.services.transaction import Refusal
+
+
+@command(description="Open a table here. Friends can join, and bots fill the empty seats.")
+@describe(
+    game="Which game to play",
+    seats="An exact number of seats. Without it, the table fits whoever joins",
+    hands=f"How many hands: 1 to {limits.MOST_HANDS} (usually {limits.DEFAULT_HANDS})",
+    timer=f"Seconds for each move: {limits.SHORTEST_TIMER} to {limits.LONGEST_TIMER:,} "
+    f"(usually {limits.DEFAULT_TIMER})",
+    bots="Who fills the empty seats (usually nash). Any other makes it practice",
+    options="Stakes and variants, like: ante=5 stack=50",
+)
+@autocomplete(
+    game=suggestions.games_and_presets, bots=suggestions.bots, options=suggestions.game_options
+)
+@answered
+async def play(
+    request: Request,
+    game: str,
+    seats: int | None = None,
+    hands: int | None = None,
+    timer: int | None = None,
+    bots: str | None = None,
+    options: str | None = None,
+) -> None:
+    await open_table(request, read_terms(game, seats, hands, timer, bots, options))
+
+
+@command(description="Make your bet or move. Only you see what you type.")
+@describe(amount="A number of chips, ante or all-in; or your move, such as call or drop")
+@autocomplete(amount=suggestions.moves)
+@answered
+async def bet(request: Request, amount: str) -> None:
+    await _move(request, "bet", amount)
+
+
+@command(description="Pick your secret number or bid. Only you see it.")
+@describe(number="A whole number, 1 or more")
+@autocomplete(number=suggestions.moves)
+@answered
+async def pick(request: Request, number: str) -> None:
+    await _move(request, "pick", number)
+
+
+async def _move(request: Request, verb: str, text: str) -> None:
+    table_id = await request.transact(playing.move_by_command, request.caller, verb, text)
+    await request.show_seat(table_id)
+
+
+table_group = app_commands.Group(name="table", description="Show, leave or end a table")
+_WHICH = "The table's number, if it is not your own"
+
+
+@table_group.command(name="show", description="Bring the table down to the bottom of the chat.")
+@describe(table=_WHICH)
+@autocomplete(table=suggestions.open_tables)
+@answered
+async def table_show(request: Request, table: int | None = None) -> None:
+    here = request.interaction.channel_id
+    table_id = await request.read(seating.meant_table, request.caller, here, table)
+    found = await request.read(tables.load, table_id)
+    if found.channel_id == here and found.is_public:
+        request.check_channel()
+        await request.show_table(table_id)
+    elif found.sitter_for(request.caller.user):
+        await request.show_seat(table_id)
+    else:
+        raise Refusal(f"That table is in <#{found.channel_id}>. Use `/table show` there.")
+
+
+@table_group.command(name="leave", description="Give up your seat. A dealt hand is played out.")
+@answered
+async def table_leave(request: Request) -> None:
+    await request.transact(seating.leave, request.caller)
+    await request.tell("You have left. A hand already dealt is played out with default moves.")
+
+
+@table_group.command(name="kick", description="Host or moderator: remove a player from a table.")
+@describe(player="Who to remove. They finish the hand in play")
+@answered
+async def table_kick(request: Request, player: discord.User) -> None:
+    await request.transact(seating.kick, request.caller, str(player.id))
+    await request.tell(f"{player.mention} is removed from the table, after any hand in play.")
+
+
+@table_group.command(name="end", description="Host or moderator: end a table after this hand.")
+@describe(table=_WHICH, refund="Moderators only: close at once, and refund the hand in play")
+@autocomplete(table=suggestions.open_tables)
+@answered
+async def table_end(request: Request, table: int | None = None, refund: bool = False) -> None:
+    here = request.interaction.channel_id
+    table_id = await request.read(seating.meant_table, request.caller, here, table)
+    closed = await request.transact(seating.end, request.caller, table_id, refund)
+    await request.tell("The table has ended." if closed else "The table ends after this hand.")
+
+
+async def open_table(request: Request, terms: Terms) -> None:
+    request.check_channel()
+    channel_id = request.interaction.channel_id
+    await request.show_table(
+        await request.transact(lobbies.open_table, request.caller, channel_id, terms)
+    )
+
+
+@control("play")
+async def play_at_once(request: Request, game: str) -> None:
+    await open_table(request, read_terms(game))
+
+
+@control("join")
+@control("back")
+async def join(request: Request, table_id: int, terms_version: int) -> None:
+    await request.transact(seating.join, request.caller, table_id, terms_version)
+    await request.redraw(table_id)
+
+
+@control("return")
+async def rebuy_and_return(request: Request, table_id: int) -> None:
+    await request.transact(seating.rebuy_and_return, request.caller, table_id)
+    await request.redraw(table_id)
+
+
+@control("leave")
+async def leave(request: Request, table_id: int) -> None:
+    await request.transact(seating.leave, request.caller, table_id)
+    await request.redraw(table_id)
+
+
+@control("start")
+async def start(request: Request, table_id: int) -> None:
+    await request.transact(lobbies.start, request.caller, table_id)
+    await request.redraw(table_id)
+
+
+@control("settings")
+async def table_settings(request: Request, table_id: int) -> None:
+    terms = await request.read(lobbies.terms_to_change, request.caller, table_id)
+    await request.ask(settings_form(table_id, terms))
+
+
+@control("terms")
+async def change_terms(request: Request, table_id: int, game: str) -> None:
+    terms = read_terms(game, **render.form_answers(request.interaction.data))
+    await request.transact(lobbies.change_terms, request.caller, table_id, terms)
+    await request.redraw(table_id)
+
+
+@control("rematch")
+async def rematch(request: Request, table_id: int) -> None:
+    new_id, is_new = await request.transact(lobbies.rematch, request.caller, table_id)
+    if is_new and request.pressed == Kind.TABLE:
+        await request.show_table(new_id)
+    else:
+        await request.show_seat(new_id)
+
+
+@control("hand")
+async def my_hand(request: Request, table_id: int) -> None:
+    await request.show_seat(table_id)
+
+
+@control("move")
+async def move(request: Request, table_id: int, hand: int, step: int, text: str) -> None:
+    await request.transact(playing.move, request.caller, Turn(table_id, hand, step), text)
+    await request.show_seat(table_id, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
+
+
+@control("form")
+async def open_move_form(request: Request, table_id: int, hand: int, step: int) -> None:
+    turn = Turn(table_id, hand, step)
+    await request.ask(move_form(turn, await request.read(playing.ask_for, request.caller, turn)))
+
+
+@control("typed")
+async def typed_move(request: Request, table_id: int, hand: int, step: int) -> None:
+    await move(request, table_id, hand, step, render.form_answers(request.interaction.data)["move"])
+
+
+@control("skip")
+async def skip_pause(request: Request, table_id: int, hand: int) -> None:
+    await request.transact(playing.skip_pause, request.caller, table_id, hand)
+    await request.redraw(table_id)
+
+
+COMMANDS: list[Any] = [play, bet, pick, table_group]

@@ -1,0 +1,29 @@
+"""Greets a server that has just invited the bot."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import select
+
+from bot.services import bulletins, retention
+from bot.services.servers import settings_of
+from bot.services.transaction import Tx
+from bot.storage.database import upsert
+from bot.storage.schema import guilds
+from bot.storage.schema.servers import departures
+
+WELCOME = "welcome"
+
+
+def joined(tx: Tx, guild_id: int, name: str, channel_ids: Sequence[int]) -> None:
+    """`channel_ids` are those where a table could be shown, best first."""
+    is_back = tx.run(select(departures).filter_by(guild_id=guild_id)).first()
+    retention.present(tx, [guild_id])
+    allowed = settings_of(tx, guild_id).channels
+    usable = [each for each in channel_ids if each in allowed or not allowed]
+    if not usable:
+        return
+    add = upsert(tx.connection, guilds).values(id=guild_id, name=name).on_conflict_do_nothing()
+    is_new = tx.run(add.returning(guilds.c.id)).first()
+    if is_new or is_back:  # Discord also announces a server again after an outage.
+        bulletins.detach(tx, WELCOME, guild_id)
+        bulletins.post(tx, WELCOME, guild_id, guild_id, usable[0])
