@@ -1,0 +1,155 @@
+"""Holds the manual to the code: its links, its commands, its games and its numbers."""
+
+import re
+from pathlib import Path
+
+import pytest
+import typer
+
+from bot import config
+from bot.chat import flood, request
+from bot.chat.commands import COMMANDS
+from bot.cli import simulating
+from bot.cli.main import app
+from bot.services import (
+    audit_log,
+    deadlines,
+    dealer,
+    gates,
+    lobbies,
+    match_queue,
+    night_actions,
+    nights,
+    pacing,
+    personal_data,
+    scoring,
+    server_setup,
+    terms,
+)
+from bot.storage import postgresql
+from engine import crowd, options
+from engine.coach import decisions, habits
+from engine.games import GAMES, PRESETS, clock
+from engine.opponents import OPPONENTS
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
+CHIPS, SEASON = config.ChipsConfig(), scoring.Rules()
+
+STATED = {
+    "players": [
+        f"1 to {terms.MOST_HANDS}, rounded up to whole rounds; {terms.DEFAULT_HANDS} by default",
+        f"{terms.SHORTEST_TIMER} to {terms.LONGEST_TIMER:,}; {terms.DEFAULT_TIMER} by default",
+        f"deals in {dealer.PAUSE_SECONDS} seconds",
+        f"silent for {lobbies.HOST_PATIENCE_SECONDS // 60} minutes",
+        f"sit out, for {dealer.IDLE_SECONDS // 60} minutes",
+        f"at most {dealer.LAST_CALL_SECONDS} more seconds",
+        f"timer is over {dealer.LIVE_TIMER_SECONDS // 60} minutes",
+        f"over {flood.BURST} commands in a burst | You are held to {flood.PER_SECOND} a second",
+        f"start with {CHIPS.starting:,}",
+        f"gives {CHIPS.daily} more",
+        f"**Rebuy** up to {CHIPS.rebuy}",
+        f"at most {CHIPS.stake_limit:,} of your chips",
+        f"{crowd.PRIZE_PER_RIVAL} chips for each other entrant, up to {crowd.LARGEST_PRIZE:,}",
+        f"A loss under {decisions.TIE}",
+        f"From {habits.FEWEST_HANDS} hands",
+    ],
+    "organisers": [
+        f"about {night_actions.DEFAULT_MINUTES} minutes",
+        f"up to {night_actions.MOST_PLAYERS} players",
+        f"rounds, at most {night_actions.MOST_ROUNDS}",
+        f"1 to {night_actions.MOST_HANDS}, and {night_actions.DEFAULT_HANDS} by default",
+        f"A move has {nights.TIMER} seconds",
+        f"reminder {nights.REMINDER_SECONDS // 60} minutes before",
+        f"{nights.CHECK_IN_SECONDS} seconds to **Check in**",
+        f"After {nights.LONGEST_PAUSE // 3_600} hours paused",
+        f"for {match_queue.HANDS} hands on equal chips",
+        f"expires after {match_queue.WAIT_SECONDS // 60} minutes",
+        f"`matches` | {SEASON.most_matches} |",
+        f"count, up to {scoring.MOST_COUNTED}",
+        f"`minimum` | {SEASON.least_matches} |",
+        f"`meetings` | {SEASON.most_meetings} |",
+        f"Up to {server_setup.MOST_CHANNELS} channels",
+        f"within {gates.PASS_DAYS} days",
+        f"up to {audit_log.LONGEST_REASON} characters",
+        f"after {config.PrivacyConfig().retention_days} days",
+    ],
+    "operators": [
+        f"over {config.LARGEST_FILE // 1024} KiB",
+        f"up to {2 * postgresql.CONNECTIONS} connections",
+        f"up to {deadlines.WAIT_FOR_DMS_SECONDS // 60} minutes past its deadline",
+    ],
+    "games": [f"exceeds {options.MOST_CHIPS:,}", f"A rung lasts {clock.RUNG_SECONDS} seconds"],
+    "opponents": [f"1 to {simulating.MOST_HANDS:,}; {simulating.DEFAULT_HANDS:,} by default"],
+    "architecture": [
+        f"takes {request.DEFER_AFTER_SECONDS} seconds",
+        f"paced at {pacing.GLOBAL.per_second} a second",
+    ],
+    "privacy-policy": [f"newest {personal_data.MOST_ROWS:,} rows"],
+}
+
+
+def prose(page):
+    return " ".join(PAGES[page].read_text(encoding="utf-8").split())
+
+
+def anchors(path):
+    headings = re.findall(r"^#+ (.+)", path.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("page", STATED)
+def test_stated_limits_are_the_codes(page):
+    assert [each for each in STATED[page] if each not in prose(page)] == []
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for name, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = PAGES[page].parent / name if name else PAGES[page]
+        assert target.exists(), name
+        assert not anchor or anchor in anchors(target), anchor
+
+
+def test_the_manual_names_every_slash_command_and_no_other():
+    names = {each.qualified_name for top in COMMANDS for each in getattr(top, "commands", [top])}
+    groups = {top.name for top in COMMANDS if hasattr(top, "commands")}
+    manual = " ".join(prose(page) for page in PAGES if page != "operators")  # It has URL paths.
+    named = {
+        f"{top} {sub}".strip() if top in groups else top
+        for top, sub in re.findall(r"`/([a-z]+) ?([a-z-]*)", manual)
+    }
+    assert named - groups == names
+
+
+def test_the_operators_page_names_every_subcommand_and_flag():
+    commands, page = typer.main.get_command(app).commands, prose("operators")
+    assert set(re.findall(r"`nashville ([a-z][a-z-]+)", page)) == set(commands)
+    flags = {flag for each in commands.values() for option in each.params for flag in option.opts}
+    assert [flag for flag in flags if flag.startswith("--") and flag not in page] == []
+
+
+@pytest.mark.parametrize("key", GAMES)
+def test_the_table_of_games_has_each_ones_seats_and_options(key):
+    game = GAMES[key]()
+    seats, unit, listed = re.search(
+        rf"\| `{key}` \| (.+?) \| (.+?) \| (.+?) \|", prose("games")
+    ).groups()
+    fewest, most = game.seat_range[0], game.seat_range[-1]
+    assert seats == (f"{fewest}-{most} ({game.default_seats})" if most > fewest else str(most))
+    assert unit == game.unit_name
+    defaults = {
+        name: str(options.values(game).get(name, "off")).lower()
+        for name in options.declared(GAMES[key])
+    }
+    assert dict(re.findall(r"`(\w+)` \(`?([\w/]+)", listed)) == defaults
+
+
+def test_every_preset_and_opponent_is_listed():
+    assert [name for name in PRESETS if name not in prose("games")] == []
+    assert [name for name in OPPONENTS if f"| `{name}` |" not in prose("opponents")] == []
+
+
+def test_the_example_config_names_every_environment_variable():
+    example = (ROOT / "config.example.toml").read_text(encoding="utf-8")
+    assert set(re.findall(r"[A-Z]+_[A-Z_]+", example)) == set(config.ENVIRONMENT)
