@@ -9,6 +9,7 @@ from engine.reading import BadInput, tidy
 DAY = 86_400
 FURTHEST = 366 * DAY
 _LONGEST_TEXT = 80
+_NIGHT_ENDS = 5  # The hour.
 
 # Spelt out, since `calendar` follows the machine's locale.
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
@@ -107,6 +108,8 @@ def _on_the_calendar(text: str, now: float, zone: ZoneInfo) -> float:
             clock, text = _clock(found[2], found[3], None, day == "tonight"), day
     if clock is None and not text:
         raise _unreadable()
+    if text.split() == ["tonight"] and clock is not None and clock.hour < _NIGHT_ENDS:
+        text = ""  # The small hours of tonight are mostly on tomorrow's date.
     days = _days(text.split(), local.date())
     walls = [datetime.combine(day, clock or time()) + late for day in days]
     # The later fold, so that an hour which is about to repeat is not taken for tomorrow's.
@@ -135,7 +138,7 @@ def _clock(hours: str, minutes: str | None, half: str | None, tonight: bool) -> 
         return time(hour % 12 + 12 * (half == "p"), minute)
     if hours.startswith("0") or hour > 12:
         return time(hour, minute)
-    if tonight and 5 <= hour < 12:
+    if tonight and _NIGHT_ENDS <= hour < 12:
         return time(hour + 12, minute)
     typed = f"{hour}:{minute:02}" if minutes else str(hour)
     raise BadInput(f"`{typed}` is ambiguous: morning or evening? Say `{typed}am` or `{typed}pm`.")
@@ -180,7 +183,7 @@ def _dates(words: list[str], today: date) -> list[date]:
     if found := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
         year, month, day = found[1], int(found[2]), int(found[3])
     elif found := re.fullmatch(r"(\d\d?)[-/.](\d\d?)(?:[-/.]((?:\d\d)?\d\d))?", text):
-        year = found[3] and found[3].rjust(3, "0").rjust(4, "2")
+        year = f"20{found[3]}" if len(found[3] or "") == 2 else found[3]
         month, day = sorted([int(found[1]), int(found[2])])
         if 0 < month < day <= 12:
             raise BadInput(

@@ -20,6 +20,8 @@ BERLIN = ZoneInfo("Europe/Berlin")  # Where NOON is 13:00 on Friday 15 January 2
         ("01-16 20:00", ["tomorrow 20:00", "8pm tomorrow", "sat 20:00"]),
         ("01-16 08:30", ["08:30", "8:30am"]),
         ("01-16 00:00", ["midnight", "fri midnight", "12am", "tomorrow", "jan 16", "16/1/27"]),
+        ("01-16 00:00", ["tonight 12am", "tonight at midnight"]),
+        ("01-16 01:30", ["tonight at 1:30am", "01:30 tonight"]),
         ("01-22 12:00", ["fri noon", "next friday 12pm"]),
         ("07-01 00:00", ["2027-07-01", "1 july", "1 jul 2027"]),
     ],
