@@ -15,8 +15,7 @@ def admit(tx: Tx, caller: Caller, member: Member) -> None:
     """Refuses a member who may not enter a table, night, queue or daily number here."""
     if member.guild_id == TERMINAL_GUILD:
         return
-    if tx.run(select(bars).filter_by(member_id=member.id)).first():
-        raise Refusal("A moderator has barred you from games in this server. Ask them about it.")
+    check_not_barred(tx, member)
     settings = settings_of(tx, member.guild_id)
     _check_age(tx, "Your account must be {} old", caller.created_at, settings.account_days)
     if caller.guild_id == member.guild_id:
@@ -28,6 +27,11 @@ def admit(tx: Tx, caller: Caller, member: Member) -> None:
             raise Refusal(
                 "That server has entry rules that I cannot check from a DM. Do this in the server."
             )
+
+
+def check_not_barred(tx: Tx, member: Member) -> None:
+    if tx.run(select(bars).filter_by(member_id=member.id)).first():
+        raise Refusal("A moderator has barred you from games in this server. Ask them about it.")
 
 
 def check_moderator(caller: Caller, guild_id: int | None = None) -> int:

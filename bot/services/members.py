@@ -43,6 +43,9 @@ class Caller:
     created_at: float | None = None
     joined_at: float | None = None
 
+    def moderates(self, guild_id: int) -> bool:
+        return self.is_moderator and self.guild_id == guild_id
+
 
 @dataclass(frozen=True)
 class Member:

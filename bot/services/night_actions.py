@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from itertools import cycle, islice
 
-from sqlalchemy import Select, insert, select, update
+from sqlalchemy import Select, insert, select
 
 from bot.services import bulletins, contests, gates, nights, seasons, seating, tables, when
 from bot.services.members import Caller, Member, member_of
@@ -94,18 +94,12 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
 
 def drop_out(tx: Tx, caller: Caller, night_id: int) -> None:
     with nights.locked(tx, night_id) as night:
-        this = update(night_players).filter_by(
-            night_id=night.id, member_id=_member(tx, caller, night).id
-        )
-        if not tx.run(this.filter_by(present=True).values(present=False, ready=False)).rowcount:
+        member = _member(tx, caller, night)
+        if not nights.sign_off(tx, night, member.id):
             raise Refusal("You are not signed up for this night.")
-        staying = [each.member_id for each in nights.players(tx, night.id) if each.present]
-        if (
-            staying
-            and night.host_id == _member(tx, caller, night).id
-            and night.phase != Stage.SIGN_UP
-        ):
-            night.host_id = staying[0]
+        # Before the start, a host may step back from playing and still run the night.
+        if night.host_id == member.id and night.phase != Stage.SIGN_UP:
+            nights.replace_host(tx, night)
         if table_id := table_in(tx, caller, night_id):
             seating.leave(tx, caller, table_id)
         nights.hurry_if_all_ready(tx, night)
@@ -123,9 +117,10 @@ def table_in(tx: Tx, caller: Caller, night_id: int) -> int | None:
 def direct(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
     """For the host or a moderator: start, pause, resume, skip or cancel."""
     with nights.locked(tx, night_id) as night:
-        if _member(tx, caller, night).id != night.host_id or night.ranked:
-            with_power = caller.is_moderator and caller.guild_id == night.guild_id
-            if not with_power:
+        member = _member(tx, caller, night)
+        if not caller.moderates(night.guild_id):
+            gates.check_not_barred(tx, member)
+            if member.id != night.host_id or night.ranked:
                 raise Refusal(
                     "Only a moderator can do that" + ("." if night.ranked else ", or the host.")
                 )

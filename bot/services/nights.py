@@ -93,6 +93,18 @@ def players(tx: Tx, night_id: int) -> list[Row[*tuple[Any, ...]]]:
     )
 
 
+def sign_off(tx: Tx, night: Night, member_id: int) -> bool:
+    """Says whether they were signed up."""
+    this = update(night_players).filter_by(night_id=night.id, member_id=member_id, present=True)
+    return bool(tx.run(this.values(present=False, ready=False)).rowcount)
+
+
+def replace_host(tx: Tx, night: Night) -> None:
+    """With whoever joined first of those still there, if anyone is."""
+    staying = (each.member_id for each in players(tx, night.id) if each.present)
+    night.host_id = next(staying, night.host_id)
+
+
 def contest_in_play(tx: Tx, night: Night) -> int | None:
     found: int | None = tx.run(
         select(contest_rows.c.id).filter_by(night_id=night.id, status="open")

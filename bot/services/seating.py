@@ -114,7 +114,7 @@ def end(tx: Tx, caller: Caller, table_id: int, refund: bool = False) -> bool:
                 sitter.status, sitter.forfeited = Status.LEFT, True
             dealer.reconsider(tx, table)
             return table.phase == Phase.CLOSED
-        if not _moderates(caller, table):
+        if not caller.moderates(table.guild_id):
             raise Refusal("Only a moderator can refund a dealt hand. End it without `refund`.")
     dealer.refund_and_close(tx, table_id, Ending.REFUNDED)
     return True
@@ -174,10 +174,6 @@ def keep_lobby_open(tx: Tx, table: Table) -> None:
         table.due_at = tx.now + dealer.IDLE_SECONDS
 
 
-def _moderates(caller: Caller, table: Table) -> bool:
-    return caller.is_moderator and caller.guild_id == table.guild_id
-
-
 def _check_in_charge(caller: Caller, table: Table) -> None:
-    if not table.is_hosted_by(caller.user) and not _moderates(caller, table):
+    if not table.is_hosted_by(caller.user) and not caller.moderates(table.guild_id):
         raise Refusal("Only the table's host or a moderator can do that. You can `/table leave`.")

@@ -1,6 +1,6 @@
 """Takes a barred or erased member out of whatever they have entered but not yet played."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, select
 
 from bot.services import nights
 from bot.services.transaction import Tx
@@ -15,9 +15,16 @@ def withdraw(tx: Tx, member_id: int) -> None:
     picks = delete(number_picks).filter_by(member_id=member_id)
     tx.run(picks.where(number_picks.c.round_id.in_(undrawn)))
     signed_up = select(night_players.c.night_id).filter_by(member_id=member_id, present=True)
-    unfinished = signed_up.join(night_rows).where(night_rows.c.due_at.is_not(None))
+    night = night_rows.c
+    theirs = night.id.in_(signed_up) | (night.host_id == member_id)
+    unfinished = select(night.id).where(theirs, night.due_at.is_not(None)).order_by(night.id)
     for night_id in tx.run(unfinished).scalars().all():
-        with nights.locked(tx, night_id) as night:
-            this = update(night_players).filter_by(night_id=night_id, member_id=member_id)
-            tx.run(this.values(present=False, ready=False))
-            nights.hurry_if_all_ready(tx, night)
+        _leave_night(tx, night_id, member_id)
+
+
+def _leave_night(tx: Tx, night_id: int, member_id: int) -> None:
+    with nights.locked(tx, night_id) as night:
+        nights.sign_off(tx, night, member_id)
+        if night.host_id == member_id:
+            nights.replace_host(tx, night)
+        nights.hurry_if_all_ready(tx, night)

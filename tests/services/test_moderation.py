@@ -172,6 +172,26 @@ async def test_a_barred_member_finishes_the_hand_and_is_then_kept_out(club):
     await club.lobby("bob")
 
 
+@pytest.mark.parametrize("started", [False, True])
+async def test_a_barred_host_hands_the_night_on(club, started):
+    night = await club.do(night_actions.host, person("bob"), CHANNEL)
+    await club.do(night_actions.join, person("ann"), night)
+    if started:
+        await club.do(night_actions.direct, person("bob"), night, "start")
+    await club.do(moderation.bar, mod(), BOB, "collusion")
+    with pytest.raises(Refusal):
+        await club.do(night_actions.direct, person("bob"), night, "cancel")
+    await club.do(night_actions.direct, person("ann"), night, "cancel")
+
+
+async def test_a_barred_host_with_nobody_to_hand_on_to_cannot_run_the_night(club):
+    night = await club.do(night_actions.host, person("bob"), CHANNEL)
+    await club.do(moderation.bar, mod(), BOB, "collusion")
+    await club.do(night_actions.join, person("ann"), night)
+    with pytest.raises(Refusal, match="barred"):
+        await club.do(night_actions.direct, person("bob"), night, "cancel")
+
+
 async def test_a_void_repays_the_loser_even_if_the_winner_has_spent_it(club):
     table = await ann_wins_twenty(club)
     before = await club.read(receipts.of_table, table)
