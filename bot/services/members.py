@@ -86,7 +86,7 @@ def member_of(tx: Tx, caller: Caller, guild_id: int | None = None) -> Member:
     member_id = tx.run(
         _SEE_MEMBER, {"person": person_id, "guild": caller.guild_id, **seen}
     ).scalar()
-    member_id = member_id or _enrol(tx, caller.guild_id, person_id, caller.name)
+    member_id = member_id or _enrol(tx, caller.guild_id, person_id, caller.name, seen_at=tx.now)
     return Member(member_id, person_id, caller.guild_id, guild_name, caller.name)
 
 
@@ -95,13 +95,14 @@ def member_named(tx: Tx, by: Member, user: str, name: str) -> Member:
     erased = erasures.find(tx, user)
     person_id, name = (erased, erasures.PLACEHOLDER) if erased else (person_of(tx, user), name)
     found = tx.run(_SEE_MEMBER, {"person": person_id, "guild": by.guild_id, "name": name}).scalar()
-    member_id = found or _enrol(tx, by.guild_id, person_id, name)
+    # They have not used this server themselves, so it must not become the one that a DM means.
+    member_id = found or _enrol(tx, by.guild_id, person_id, name, seen_at=0)
     return Member(member_id, person_id, by.guild_id, by.guild_name, name)
 
 
-def _enrol(tx: Tx, guild_id: int, person_id: int, name: str) -> int:
+def _enrol(tx: Tx, guild_id: int, person_id: int, name: str, seen_at: float) -> int:
     """Starting chips are paid only here, so that a later change of the amount pays nobody."""
-    row = {"guild_id": guild_id, "person_id": person_id, "name": name, "seen_at": tx.now}
+    row = {"guild_id": guild_id, "person_id": person_id, "name": name, "seen_at": seen_at}
     member_id: int = tx.run(insert(members).returning(members.c.id), row).scalar_one()
     chips = settings_of(tx, guild_id).starting
     grant = ledger.Transfer(ledger.MINT, ledger.wallet(member_id), chips)

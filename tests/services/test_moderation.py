@@ -192,6 +192,13 @@ async def test_a_barred_host_with_nobody_to_hand_on_to_cannot_run_the_night(club
         await club.do(night_actions.direct, person("bob"), night, "cancel")
 
 
+async def test_being_named_by_a_moderator_does_not_change_the_server_of_my_dms(club):
+    await club.member("ann")
+    await club.wait(1)
+    await club.do(moderation.grant, mod(2), ANN, "5", "why")
+    assert (await club.do(wallets.look, person("ann", None))).guild_id == GUILD
+
+
 async def test_a_void_repays_the_loser_even_if_the_winner_has_spent_it(club):
     table = await ann_wins_twenty(club)
     before = await club.read(receipts.of_table, table)
