@@ -54,13 +54,6 @@ def opponents_for(game: AnyGame) -> list[str]:
     return [name for name in OPPONENTS if name in names]
 
 
-def follow(policy: Policy, game: AnyGame, view: View, ask: Ask, fraction: float) -> Move:
-    """The policy's move, for a uniform `fraction`."""
-    if ask.standing and ask.default is not None:
-        return ask.default  # The policy chose this order when the hand began.
-    return policy[view.line].draw(view.hand, game.hand_values, fraction)
-
-
 def choose(
     name: str,
     game: AnyGame,

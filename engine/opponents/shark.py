@@ -43,11 +43,10 @@ def move(
     ask: Ask,
     fraction: float,
 ) -> Move:
-    """Its move, for a uniform `fraction`. `reads` is by seat, and may leave rivals out."""
-    if ask.standing and ask.default is not None:
-        return ask.default  # It chose this order when the hand began.
-    if len(ask.moves) == 1:
-        return ask.moves[0]
+    """Its move for a uniform `fraction`, where it has a choice: see `settled_move`.
+
+    `reads` is by seat, and may leave rivals out.
+    """
     layout = layout_of(game, seats, equilibrium)
     rivals = [Model.load(layout, reads.get(seat, {})) for seat in range(seats) if seat != view.seat]
     suspicion = max(rival.suspicion for rival in rivals)

@@ -6,7 +6,7 @@ import pytest
 from benchmarks.shark import Table
 from engine.chance import Chance
 from engine.game import View
-from engine.opponents import follow, shark
+from engine.opponents import choose, shark
 
 table_of = cache(Table)
 
@@ -61,9 +61,7 @@ def test_it_starts_exactly_at_equilibrium(key, options, seats, reads):
     table = table_of(key, options, seats)
     for seed in range(20):
         turn = (*opening(table, seed), seed / 20)
-        assert shark.move(*table.rules, reads, *turn) == follow(
-            table.equilibrium, table.game, *turn
-        )
+        assert shark.move(*table.rules, reads, *turn) == choose("nash", *table.rules, *turn)
 
 
 def test_a_read_from_another_table_counts_as_empty():
@@ -116,7 +114,7 @@ def test_a_standing_order_stands():
     game, reads = table.game, {1: read_after(table, "maniac", 20)}
     state = game.advance(game.deal(2, Chance(b"")), {0: 40, 1: 100})
     ask = game.next_step(state).asks[0]
-    assert shark.move(*table.rules, reads, game.view(state, 0), ask, 0.0) == 40
+    assert choose("shark", *table.rules, game.view(state, 0), ask, 0.0, reads=reads) == 40
 
 
 @pytest.mark.parametrize(
