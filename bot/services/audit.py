@@ -44,6 +44,12 @@ def _received(tx: Tx, only: Any = True) -> Sums:
     return net
 
 
+def _received_by_members(tx: Tx, only: Any) -> Sums:
+    """By book and member."""
+    moved = _received(tx, only).items()
+    return Counter({(book, owner): net for (book, kind, owner), net in moved if kind == "member"})
+
+
 def _ledger(tx: Tx) -> Iterator[str]:
     each = accounts.c
     for (book,), total, _ in _differences(_sums(tx, each.balance, each.book), Counter()):
@@ -78,8 +84,7 @@ def _hands(tx: Tx) -> Iterator[str]:
 
 def _winnings(tx: Tx) -> Iterator[str]:
     through_escrow = (transfers.c.source_kind == "escrow") | (transfers.c.target_kind == "escrow")
-    moved = _received(tx, through_escrow)
-    paid = Counter({(book, who): n for (book, kind, who), n in moved.items() if kind == "member"})
+    paid = _received_by_members(tx, through_escrow)
     by = (tables.c.book, hand_seats.c.member_id)
     for_chips = hands.c.for_chips & hand_seats.c.member_id.is_not(None)
     owed = _sums(tx, hand_seats.c.payoff, *by, source=_SEATS, only=for_chips)
@@ -89,10 +94,10 @@ def _winnings(tx: Tx) -> Iterator[str]:
 
 
 def _voids(tx: Tx) -> Iterator[str]:
-    moved = _received(tx, transfers.c.key.startswith("void:"))
-    undone = Counter({(book, who): n for (book, kind, who), n in moved.items() if kind == "member"})
-    by, voided = (tables.c.book, hand_seats.c.member_id), hand_seats.c.member_id.is_not(None)
-    owed = _sums(tx, -hand_seats.c.payoff, *by, source=_SEATS, only=voided & _VOID)
+    undone = _received_by_members(tx, transfers.c.key.startswith("void:"))
+    by = (tables.c.book, hand_seats.c.member_id)
+    voided = _VOID & hand_seats.c.member_id.is_not(None)
+    owed = _sums(tx, -hand_seats.c.payoff, *by, source=_SEATS, only=voided)
     for (book, member_id), got, expected in _differences(undone, owed):
         yield f"{book} member {member_id} got {got} for void hands that come to {expected}."
 

@@ -8,6 +8,7 @@ from sqlalchemy import func, insert, select
 
 from bot.services.gates import check_moderator
 from bot.services.members import Caller, Member, member_of
+from bot.services.paging import nearest_page
 from bot.services.transaction import Refusal, Tx
 from bot.storage.schema import members
 from bot.storage.schema.servers import audit_log
@@ -65,8 +66,7 @@ def page_of(tx: Tx, caller: Caller, page: int = 0, guild_id: int | None = None) 
     guild_id = check_moderator(caller, guild_id)
     log, by, to = audit_log.c, members.alias(), members.alias()
     count = tx.run(select(func.count()).where(log.guild_id == guild_id)).scalar_one()
-    pages = max(1, -(-count // PAGE_SIZE))
-    page = min(max(page, 0), pages - 1)
+    page, pages = nearest_page(page, count, PAGE_SIZE)
     query = (
         select(log.made_at, by.c.name, log.deed, to.c.name, log.detail, log.reason)
         .join_from(audit_log, by, by.c.id == log.host_id)

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement, Subquery, delete, func, literal, select
 
 from bot.services.hands import Hand, HandStatus
 from bot.services.members import Member
+from bot.services.paging import nearest_page
 from bot.services.servers import settings_of
 from bot.services.transaction import Tx
 from bot.storage.prepared import Prepared
@@ -110,8 +111,7 @@ def leaderboard(
     even = settings_of(tx, member.guild_id).starting if tab == Tab.BALANCE else 0
     above = _landmarks(tx, scores, {even, even - 1, own.score if own else even})
     mine = Entry(above[own.score] + 1, member.id, member.name, *own[1:]) if own else None
-    pages = max(1, -(-above[-_BEYOND] // PAGE_SIZE))
-    page = min(max(page, 0), pages - 1)
+    page, pages = nearest_page(page, above[-_BEYOND], PAGE_SIZE)
     entries = _entries(tx, scores, page * PAGE_SIZE, above)
     return Board(member.guild_id, member.guild_name, tab, game, period, page, pages, entries, mine)
 

@@ -40,13 +40,15 @@ def begin(
     tx: Tx, venue: Venue, terms: Terms, groups: Sequence[Sequence[int]], warm_up: int = 0
 ) -> int:
     """Seats each group of members at a table, and deals. Returns the contest."""
-    contest_id: int = tx.run(
-        insert(contests).returning(contests.c.id),
-        {
-            **{name: getattr(venue, name) for name in ("guild_id", "ranked", "night_id", "round")},
-            **{"game": terms.game.key, "status": "open"},
-        },
-    ).scalar_one()
+    add = insert(contests).values(
+        guild_id=venue.guild_id,
+        ranked=venue.ranked,
+        night_id=venue.night_id,
+        round=venue.round,
+        game=terms.game.key,
+        status="open",
+    )
+    contest_id: int = tx.run(add.returning(contests.c.id)).scalar_one()
     book, chips = ledger.contest_book(contest_id), terms.hands * terms.game.most_at_stake()
     everyone = [member_id for group in groups for member_id in group]
     grants = {

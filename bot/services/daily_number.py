@@ -2,12 +2,13 @@
 
 import json
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, datetime
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select, update
 
 from bot.services import bulletins, gates, ledger
+from bot.services.days import start_of
 from bot.services.members import Caller, Member, member_of
 from bot.services.servers import settings_of
 from bot.services.transaction import Refusal, Tx, lengthy
@@ -80,7 +81,7 @@ def pick(tx: Tx, caller: Caller, channel_id: int, text: str) -> Member:
     if round_id is None:  # It closed while we waited for its lock.
         return pick(tx, caller, channel_id, text)
     before = _latest_entry(tx, member)
-    streak = 1 + before.streak * (before.day == day - 1)
+    streak = before.streak + 1 if before.day == day - 1 else 1
     tx.run(
         upsert(tx.connection, picks)
         .values(round_id=round_id, member_id=member.id, **chosen)
@@ -162,7 +163,7 @@ def _current(tx: Tx, guild_id: int) -> _Round:
         return _Round(row.id, row.day, row.closes_at)
     zone = settings_of(tx, guild_id).timezone
     day = max(datetime.fromtimestamp(tx.now, zone).toordinal(), row.day + 1 if row else 0)
-    return _Round(None, day, datetime.combine(date.fromordinal(day + 1), time(), zone).timestamp())
+    return _Round(None, day, start_of(date.fromordinal(day + 1), zone))
 
 
 def _latest_entry(tx: Tx, member: Member) -> _Entry:
@@ -172,4 +173,5 @@ def _latest_entry(tx: Tx, member: Member) -> _Entry:
         .where(picks.c.member_id == member.id)
         .order_by(picks.c.round_id.desc())
     )
-    return _Entry(*tx.run(query.limit(1)).first() or ())
+    row = tx.run(query.limit(1)).first()
+    return _Entry(*row) if row else _Entry()

@@ -2,8 +2,9 @@
 
 from sqlalchemy import select
 
+from bot.services.days import DAY
 from bot.services.members import TERMINAL_GUILD, Caller, Member
-from bot.services.servers import DAY, Settings, settings_of
+from bot.services.servers import Settings, settings_of
 from bot.services.transaction import Refusal, Tx, moment
 from bot.storage.database import upsert
 from bot.storage.schema.servers import bars, passes

@@ -17,11 +17,17 @@ HOST_PATIENCE_SECONDS = 120
 def create(tx: Tx, terms: Terms, **columns: object) -> int:
     """An empty lobby."""
     fresh = {
-        **{"phase": Phase.LOBBY, "terms_version": 1, "host_seen_at": tx.now, "held": False},
-        **{"secret": secrets.token_bytes(32), "public_values": ""},
-        **dict.fromkeys(
-            ("warm_up", "least_people", "hand_number", "revision", "shown_revision"), 0
-        ),
+        "phase": Phase.LOBBY,
+        "terms_version": 1,
+        "host_seen_at": tx.now,
+        "held": False,
+        "secret": secrets.token_bytes(32),
+        "public_values": "",
+        "warm_up": 0,
+        "least_people": 0,
+        "hand_number": 0,
+        "revision": 0,
+        "shown_revision": 0,
     }
     add = insert(schema.tables).returning(schema.tables.c.id)
     return int(tx.run(add, {**fresh, **tables.terms_columns(terms), **columns}).scalar_one())

@@ -40,31 +40,30 @@ def host(
         gates.check_moderator(caller)
         if not seasons.is_running(tx, member.guild_id):
             raise Refusal("A ranked night needs a season. Begin one with `/season start`.")
-    if tx.run(_unfinished(member.guild_id).filter_by(host_id=member.id).offset(4)).first():
+    if len(tx.run(_unfinished(member.guild_id).filter_by(host_id=member.id)).all()) >= 5:
         raise Refusal("You are hosting five nights already. Finish or cancel one first.")
     zone = settings_of(tx, member.guild_id).timezone
-    is_now = not start or start.strip().lower() == "now"
-    starts_at = (
-        tx.now + nights.REMINDER_SECONDS if is_now else when.read_moment(start or "", tx.now, zone)
-    )
+    if not start or start.strip().lower() == "now":
+        starts_at = tx.now + nights.REMINDER_SECONDS
+    else:
+        starts_at = when.read_moment(start, tx.now, zone)
     remind_at = starts_at - nights.REMINDER_SECONDS
-    night_id: int = tx.run(
-        insert(night_rows).returning(night_rows.c.id),
-        {
-            **{"guild_id": member.guild_id, "channel_id": channel_id, "host_id": member.id},
-            "hands": number_between("hands", hands, 1, MOST_HANDS),
-            "programme": ",".join(_programme(games, length, hands)),
-            **{"ranked": ranked, "threads": "" if threads else None},
-            **{
-                "phase": Stage.SIGN_UP,
-                "paused": False,
-                "stalled": False,
-                "round": 0,
-                "starts_at": starts_at,
-            },
-            "due_at": remind_at if remind_at > tx.now + 1 else starts_at,
-        },
-    ).scalar_one()
+    add = insert(night_rows).values(
+        guild_id=member.guild_id,
+        channel_id=channel_id,
+        host_id=member.id,
+        hands=number_between("hands", hands, 1, MOST_HANDS),
+        programme=",".join(_programme(games, length, hands)),
+        ranked=ranked,
+        threads="" if threads else None,
+        phase=Stage.SIGN_UP,
+        paused=False,
+        stalled=False,
+        round=0,
+        starts_at=starts_at,
+        due_at=remind_at if remind_at > tx.now + 1 else starts_at,
+    )
+    night_id: int = tx.run(add.returning(night_rows.c.id)).scalar_one()
     join(tx, caller, night_id)
     return night_id
 
@@ -86,7 +85,7 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
             .values(night_id=night.id, member_id=member.id, position=len(joined), **state)
             .on_conflict_do_update(index_elements=night_players.primary_key, set_=state)
         )
-        if night.stalled and nights.field(tx, night)[1:]:
+        if night.stalled and len(nights.field(tx, night)) > 1:
             night.paused = night.stalled = False
             nights.open_check_in(tx, night)
         nights.hurry_if_all_ready(tx, night)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
+from math import ceil
 from typing import Any
 
 from sqlalchemy import Row, bindparam, select, update
@@ -168,7 +169,7 @@ def hurry_if_all_ready(tx: Tx, night: Night) -> None:
         night.phase == Stage.CHECK_IN
         and night.due_at
         and not night.paused
-        and ready[1:]
+        and len(ready) > 1
         and all(ready)
     ):
         night.due_at = min(night.due_at, tx.now + READING_SECONDS)
@@ -208,16 +209,17 @@ def _seat(tx: Tx, night: Night) -> None:
         select(contest_rows.c.id, contest_rows.c.game).filter_by(night_id=night.id)
     ).all()
     met = Counter(
-        frozenset([*table, pairing.BYE][:2])
+        frozenset(table if len(table) == 2 else [*table, pairing.BYE])
         for contest_id, key in earlier
         if make_game(key).seat_range[-1] == 2
         for table in contests.seatings(tx, contest_id).values()
     )
     groups = pairing.assign(game, entrants, met, Chance(f"{night.id}:{tx.now}".encode()))
+    hands = ceil(night.hands / game.round_hands) * game.round_hands  # Roles must come out even.
     contest_id = contests.begin(
         tx,
         Venue(night.guild_id, night.channel_id, night.ranked, night.id, night.round),
-        Terms(game, hands=night.hands + -night.hands % game.round_hands, timer=TIMER),
+        Terms(game, hands=hands, timer=TIMER),
         groups,
         warm_up=0 if any(key == game.key for _, key in earlier) else game.round_hands,
     )

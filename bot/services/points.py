@@ -11,6 +11,6 @@ def placing_points(nets: Mapping[int, int | None]) -> dict[int, float]:
 
     def points(net: int) -> float:
         twice_beaten = bisect_left(ranked, net) + bisect_right(ranked, net) - 1
-        return 50 * twice_beaten / (len(ranked) - 1) if ranked[1:] else 50
+        return 50 * twice_beaten / (len(ranked) - 1) if len(ranked) > 1 else 50
 
     return {member: 0 if net is None else points(net) for member, net in nets.items()}

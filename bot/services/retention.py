@@ -5,8 +5,8 @@ from collections.abc import Collection
 from sqlalchemy import bindparam, delete, exists, func, select
 
 from bot.services import ledger, ownership
+from bot.services.days import DAY
 from bot.services.members import TERMINAL_GUILD
-from bot.services.servers import DAY
 from bot.services.shards import ONLY_SHARD, Shards
 from bot.services.transaction import Tx, lengthy
 from bot.storage.database import upsert

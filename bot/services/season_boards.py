@@ -8,6 +8,7 @@ from sqlalchemy import select
 from bot.services import ratings, season_calendar
 from bot.services.boards import PAGE_SIZE
 from bot.services.members import Member
+from bot.services.paging import nearest_page
 from bot.services.season_calendar import Season
 from bot.services.standings import Ladder, Standing
 from bot.services.transaction import Refusal, Tx
@@ -75,8 +76,7 @@ def top(tx: Tx, season_id: int) -> SeasonBoard | None:
 
 def _board(tx: Tx, season: Season, page: int, member_id: int | None) -> SeasonBoard:
     ladder = Ladder(tx, season.id)
-    pages = max(1, -(-ladder.ranked // PAGE_SIZE))
-    page = min(max(page, 0), pages - 1)
+    page, pages = nearest_page(page, ladder.ranked, PAGE_SIZE)
     entries = ladder.stretch(page * PAGE_SIZE, PAGE_SIZE)
     mine = ladder.of(member_id) if member_id else None
     return SeasonBoard(season, ladder.ranked, page, pages, entries, mine)

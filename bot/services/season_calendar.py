@@ -1,7 +1,7 @@
 """When seasons run: starting one, and closing it or rolling on to the next."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -9,6 +9,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Row, bindparam, delete, insert, select, update
 
 from bot.services import bulletins, gates, when
+from bot.services.days import DAY, start_of
 from bot.services.members import Caller, member_of
 from bot.services.scoring import MOST_COUNTED, Rules
 from bot.services.servers import settings_of
@@ -63,11 +64,7 @@ def bounds(length: Length, at: float, zone: ZoneInfo) -> tuple[float, float]:
     else:
         first = today.replace(day=1)
         following = (first + timedelta(31)).replace(day=1)
-    return _midnight(first, zone), _midnight(following, zone)
-
-
-def _midnight(day: date, zone: ZoneInfo) -> float:
-    return datetime.combine(day, time(), zone).timestamp()
+    return start_of(first, zone), start_of(following, zone)
 
 
 def load(tx: Tx, season_id: int) -> Season:
@@ -93,7 +90,7 @@ def start(
     role_id: int | None = None,
 ) -> Season:
     guild_id, rules = gates.check_moderator(caller), rules or Rules()
-    member_of(tx, caller)
+    member_of(tx, caller)  # This may be the server's first use, which makes its row.
     if season := catch_up(tx, guild_id):
         raise Refusal(
             f"Season {season.number} runs until {moment(season.ends_at, 'f')}. "
@@ -157,7 +154,7 @@ def catch_up(tx: Tx, guild_id: int) -> Season | None:
     # Weeks that passed while the bot was down are skipped.
     zone = settings_of(tx, guild_id).timezone
     starts_at, ends_at = bounds(season.length, tx.now, zone)
-    if ends_at - season.ends_at < 2 * 86_400:  # The zone moved west: this week was just played.
+    if ends_at - season.ends_at < 2 * DAY:  # The zone moved west: this week was just played.
         starts_at, ends_at = season.ends_at, bounds(season.length, ends_at, zone)[1]
     terms = season.channel_id, season.length, season.rules, season.role_id
     return _open(tx, guild_id, *terms, max(starts_at, season.ends_at), ends_at)

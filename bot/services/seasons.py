@@ -14,8 +14,6 @@ from bot.services.transaction import Refusal, Tx
 from bot.storage.database import upsert
 from bot.storage.schema.seasons import matches, results, seasons
 
-MOST_MEETINGS = scoring.MOST_MEETINGS
-
 
 def is_running(tx: Tx, guild_id: int) -> bool:
     """Whether a match that ended now would be in a season, even one yet to be rolled on to."""

@@ -10,7 +10,6 @@ from bot.services.transaction import Tx
 from bot.storage.database import upsert
 from bot.storage.schema.servers import past_zones, settings
 
-DAY = 86_400
 UTC = ZoneInfo("UTC")
 
 _CHOSEN = select(settings).where(settings.c.guild_id == bindparam("guild"))

@@ -1,12 +1,13 @@
 """A member's own chips: the balance, the daily grant and the free rebuy."""
 
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
 from bot.services import ledger
+from bot.services.days import start_of
 from bot.services.members import Caller, Member, member_of
 from bot.services.servers import settings_of
 from bot.services.transaction import Refusal, Tx, moment
@@ -108,4 +109,4 @@ def _daily_due(tx: Tx, member: Member, zone: ZoneInfo) -> float:
 
 def _midnight_after(at: float, zone: ZoneInfo) -> float:
     tomorrow = datetime.fromtimestamp(at, zone).date() + timedelta(days=1)
-    return datetime.combine(tomorrow, time(), zone).timestamp()
+    return start_of(tomorrow, zone)

@@ -4,9 +4,9 @@ import re
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from bot.services.days import DAY
 from engine.reading import BadInput, tidy
 
-DAY = 86_400
 FURTHEST = 366 * DAY
 _LONGEST_TEXT = 80
 _NIGHT_ENDS = 5  # The hour.

@@ -21,8 +21,8 @@ from bot.services import (
     wallets,
     zones,
 )
+from bot.services.days import DAY
 from bot.services.moderation import Target
-from bot.services.servers import DAY
 from bot.services.terms import read_terms
 from bot.services.transaction import Refusal
 from engine import receipt

@@ -15,9 +15,9 @@ from bot.services import (
     retention,
     wallets,
 )
+from bot.services.days import DAY
 from bot.services.erasures import PLACEHOLDER
 from bot.services.moderation import Target
-from bot.services.servers import DAY
 from bot.services.terms import read_terms
 from bot.services.transaction import Refusal
 from bot.storage.schema import metadata
