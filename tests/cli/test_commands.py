@@ -1,21 +1,44 @@
 import csv
 import json
 import sqlite3
+import sys
 from pathlib import Path
+from subprocess import CompletedProcess
 
 import numpy as np
 import pytest
 
+from bot.cli.main import main
 from engine.games import make_game
 from engine.solvers import solve
 from tests.wire.process import nashville
 
 
-def exported(*arguments):
-    return [json.loads(line) for line in nashville("export", *arguments).stdout.splitlines()]
+@pytest.fixture
+def in_process(monkeypatch, capsys):
+    """Like `nashville`, less a second of start-up: for a test's later looks at what it did."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["nashville", *arguments])
+        monkeypatch.setenv("COLUMNS", "200")
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return CompletedProcess(arguments, ended.value.code, *capsys.readouterr())
+
+    return run
 
 
-def test_without_a_token_it_says_how_to_get_one_and_plays(tmp_path):
+@pytest.fixture
+def exported(in_process):
+    def records(*arguments):
+        result = in_process("export", *arguments)
+        assert result.returncode == 0, result.stderr
+        return [json.loads(line) for line in result.stdout.splitlines()]
+
+    return records
+
+
+def test_without_a_token_it_says_how_to_get_one_and_plays(tmp_path, in_process, exported):
     played = nashville(typed="abc\r\n\r\n 40 chips\r\nALL IN\r\n")
     assert played.returncode == 0
     assert "discord.com/developers" in played.stderr
@@ -26,38 +49,39 @@ def test_without_a_token_it_says_how_to_get_one_and_plays(tmp_path):
     balance = 1000 + sum(hand["seats"][0]["payoff"] for hand in hands)
     assert exported("balances") == [{"guild": "0", "player": "local", "balance": balance}]
     assert exported("hands", "--guild", "7") == []
-    rows = list(csv.DictReader(nashville("export", "hands", "--format", "csv").stdout.splitlines()))
+    written = in_process("export", "hands", "--format", "csv").stdout
+    rows = list(csv.DictReader(written.splitlines()))
     assert (len(rows), rows[4]["moves"]) == (12, "100")
 
-    assert nashville("audit").returncode == 0
+    assert in_process("audit").returncode == 0
     with sqlite3.connect(tmp_path / "data/nashville/nashville.db") as database:
         database.execute("UPDATE accounts SET balance = balance + 5 WHERE kind = 'member'")
     audited = nashville("audit")
     assert (audited.returncode, "sum to 5" in audited.stdout) == (1, True)
 
 
-def test_a_seed_repeats_and_is_practice():
+def test_a_seed_repeats_and_is_practice(in_process, exported):
     arguments = ("play", "--stake", "5", "smallest-number", "--hands", "3", "--seed", "7")
     first, second = (nashville(*arguments, typed="1\n2\n3\n").stdout for _ in range(2))
     assert first == second
     assert first.count("local") >= 4
     assert exported("balances")[0]["balance"] == 1000
-    written = nashville("receipt", "1").stdout
+    written = in_process("receipt", "1").stdout
     for content, code in (
         (written, 0),
         (written.replace('"0": 1', '"0": 9'), 1),
         (written[:500], 2),
     ):
         Path("receipt.json").write_text(content, encoding="utf-16")  # As PowerShell's > saves it.
-        assert nashville("verify", "receipt.json").returncode == code
+        assert in_process("verify", "receipt.json").returncode == code
 
 
-def test_a_lesson_runs_in_the_terminal_and_is_remembered():
+def test_a_lesson_runs_in_the_terminal_and_is_remembered(in_process):
     assert "Lesson passed" in nashville("learn", "feel-a-collusion", typed="1\n2\n3\n1\n1\n").stdout
-    assert "1 of 7 passed" in nashville("learn").stdout
+    assert "1 of 7 passed" in in_process("learn").stdout
 
 
-def test_solve_prints_the_policy_that_nash_plays():
+def test_solve_prints_the_policy_that_nash_plays(in_process):
     printed = json.loads(
         nashville("solve", "sealed-poker", "--seats", "3", "--ante=20", "--json").stdout
     )
@@ -66,16 +90,16 @@ def test_solve_prints_the_policy_that_nash_plays():
     assert 0 < printed["exploitability"] < 0.1e-3
     assert printed["policy"][""]["actions"] == list(range(20, 101))
     assert np.allclose(printed["policy"][""]["rows"], node.rows)
-    assert "1: 50.000%" in nashville("solve", "smallest-number").stdout
+    assert "1: 50.000%" in in_process("solve", "smallest-number").stdout
 
 
-def test_solve_is_readable_and_takes_a_crowd():
+def test_solve_is_readable_and_takes_a_crowd(in_process):
     assert (
         "0.5000 to 0.9999: always fold"
         in nashville("solve", "blinds", "--opens", "min-raise", "--plot", "b.png").stdout
     )
     assert Path("b.png").read_bytes().startswith(b"\x89PNG")
-    crowd = nashville("solve", "smallest-number", "--payout", "prize", "--seats", "100000").stdout
+    crowd = in_process("solve", "smallest-number", "--payout", "prize", "--seats", "100000").stdout
     assert ("An approximation" in crowd, len(crowd.splitlines()) < 20) == (True, True)
 
 

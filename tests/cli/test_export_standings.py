@@ -1,0 +1,62 @@
+import asyncio
+import csv
+import json
+
+import pytest
+
+from bot.services import season_calendar, seasons
+from bot.services.scoring import Rules
+from bot.services.season_calendar import Length
+from tests.club import CHANNEL, GUILD, person
+from tests.wire.process import nashville
+
+
+@pytest.fixture
+async def export(club, config):
+    """Zoë is ranked in one server, with two rivals who are not. Another server has played too."""
+    for guild in (GUILD, 2):
+        moderator = person("Mod", guild, is_moderator=True)
+        await club.do(season_calendar.start, moderator, CHANNEL, Length.weekly, rules=Rules(20, 2))
+    for match, (guild, loser) in enumerate([(GUILD, "Bob"), (GUILD, "=1+1"), (2, "Cy")], 1):
+        won, lost = [(await club.member(name, guild)).id for name in ("Zoë", loser)]
+        nets, rivals = {won: 5, lost: -5}, {won: [lost], lost: [won]}
+        await club.do(seasons.record_match, guild, match, "duel", nets, rivals)
+
+    async def lines(*options):
+        result = await asyncio.to_thread(
+            nashville, "export", "standings", *options, NASHVILLE_DATABASE_URL=config.database.url
+        )
+        assert (result.returncode, result.stderr) == (0, "")
+        return result.stdout.splitlines()
+
+    return lines
+
+
+async def test_as_json_it_covers_every_server(export):
+    rows = [json.loads(line) for line in await export()]
+    assert rows[0] == {
+        "guild": "1",
+        "season": 1,
+        "starts": "2027-01-15T12:00:00+00:00",
+        "ends": "2027-01-18T00:00:00+00:00",
+        "final": False,
+        "rank": 1,
+        "player": "Zoë",
+        "name": "Zoë",
+        "points": 100,
+        "counted": 2,
+        "played": 2,
+    }
+    assert [(row["guild"], row["rank"], row["name"]) for row in rows[1:]] == [
+        ("1", None, "=1+1"),
+        ("1", None, "Bob"),
+        ("2", None, "Cy"),
+        ("2", None, "Zoë"),
+    ]
+
+
+async def test_as_csv_for_one_server_it_is_safe_in_a_spreadsheet(export):
+    lines = await export("--guild", "1", "--format", "csv")
+    assert lines[0] == "\ufeffguild,season,starts,ends,final,rank,player,name,points,counted,played"
+    rows = [(row["rank"], row["name"]) for row in csv.DictReader(lines)]
+    assert rows == [("1", "Zoë"), ("", "'=1+1"), ("", "Bob")]
