@@ -64,6 +64,12 @@ def test_the_first_change_is_named(path, to, plainly, with_new_checksums):
             receipt.check(forged)
 
 
+def test_a_receipt_for_other_rules_is_not_judged_by_these():
+    changed = edited("rules_version", to=2)
+    with pytest.raises(BadInput, match="another version"):
+        receipt.check(receipt.sealed(changed, changed["hands"]))
+
+
 @pytest.mark.parametrize("to", [None, 5, "x", [], {"a": []}])
 @pytest.mark.parametrize(
     "path", [["secret"], ["options"], ["public_values"], ["hands", 0, "moves"]], ids=str

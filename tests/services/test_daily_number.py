@@ -1,16 +1,15 @@
-from dataclasses import replace
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.services import boards, daily_number, gates
-from bot.services.servers import settings_of
+from bot.services import boards, daily_number, moderation, server_setup
+from bot.services.moderation import Target
 from bot.services.transaction import Refusal
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, NOON, person
 
 HOUR, DAY = 3_600, 86_400
+MODERATOR = person("Mod", is_moderator=True)
 
 
 async def enter(club, channel=CHANNEL, **picks):
@@ -22,11 +21,12 @@ async def today(club, name, guild=GUILD):
     return await club.read(daily_number.today, await club.member(name, guild))
 
 
-def move_to(monkeypatch, zone):
-    def settings(tx, guild_id):
-        return replace(settings_of(tx, guild_id), timezone=ZoneInfo(zone))
+async def move_to(club, zone):
+    await club.do(server_setup.set_chips_and_zone, MODERATOR, timezone=zone)
 
-    monkeypatch.setattr(daily_number, "settings_of", settings)
+
+async def bar(club, name):
+    await club.do(moderation.bar, MODERATOR, Target(name, name), "cheating")
 
 
 async def test_the_winner_is_paid_once_and_it_is_not_winnings(club):
@@ -89,32 +89,41 @@ async def test_a_streak_counts_days_and_ends_at_a_gap(club):
     assert (seen.streak, seen.best_streak) == (1, 3)
 
 
-async def test_the_close_follows_daylight_saving(club, monkeypatch):
-    move_to(monkeypatch, "Europe/Berlin")
+async def test_the_close_follows_daylight_saving(club):
+    await move_to(club, "Europe/Berlin")
     club.runner.clock.now = datetime.fromisoformat("2027-03-28 00:00+01:00").timestamp()
     assert (await today(club, "Ann")).closes_at == club.runner.clock.now + 23 * HOUR
 
 
-async def test_a_new_time_zone_moves_no_close_and_repeats_no_day(club, monkeypatch):
+async def test_a_new_time_zone_moves_no_close_and_repeats_no_day(club):
     await enter(club, Ann=1)
-    move_to(monkeypatch, "America/New_York")
+    await move_to(club, "America/New_York")
     assert (await today(club, "Ann")).closes_at == NOON + 12 * HOUR
     await club.wait(12 * HOUR)
     await enter(club, Ann=1)
     assert (await today(club, "Ann")).closes_at == NOON + 41 * HOUR
 
 
-async def test_refused_picks_change_nothing(club, monkeypatch):
-    def shut(*_):
-        raise Refusal("Shut.")
-
+async def test_refused_picks_change_nothing(club):
     await enter(club, Ann=3)
     for text in ["0", "-5", "1e99", "12.5", "abc", "9" * 5000]:
         with pytest.raises(BadInput, match="1 to 1,000,000"):
             await enter(club, Ann=text)
     with pytest.raises(Refusal, match="belongs to a server"):
         await club.do(daily_number.pick, person("Ann", None), CHANNEL, "1")
-    monkeypatch.setattr(gates, "admit", shut)
-    with pytest.raises(Refusal, match="Shut"):
+    await club.do(server_setup.set_gates, MODERATOR, role_id=7)
+    with pytest.raises(Refusal, match="<@&7>"):
         await enter(club, Ann=1)
     assert (await today(club, "Ann")).pick == 3
+
+
+async def test_a_bar_withdraws_todays_pick_and_leaves_past_ones(club):
+    await enter(club, Ann=1, Bob=2)
+    await club.wait(DAY)
+    await club.do_chores()
+    await enter(club, Ann=1, Bob=2, Cy=3)
+    await bar(club, "Ann")
+    assert (await today(club, "Bob")).last.winner == "Ann"
+    await club.wait(DAY)
+    await club.do_chores()
+    assert (await today(club, "Bob")).last.winner == "Bob"

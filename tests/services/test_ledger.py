@@ -104,3 +104,10 @@ async def test_the_audit_finds_damage(club, damage, fault):
     await club.sql(damage)
     club.expected_faults = await club.faults()
     assert any(fault in each for each in club.expected_faults)
+
+
+async def test_the_audit_finds_a_void_hand_that_was_not_paid_back(club):
+    await club.move(await club.table("ann", "bob", seats=2, hands=1), ann=50, bob=20)
+    await club.sql("UPDATE hands SET status = 'void'")
+    club.expected_faults = await club.faults()
+    assert any("got 0 for void hands that come to 20" in each for each in club.expected_faults)

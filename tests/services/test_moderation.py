@@ -139,6 +139,16 @@ async def test_each_gate_names_itself_and_a_dm_relies_on_the_last_pass(club):
     await admit(club)
 
 
+async def test_a_pass_speaks_for_a_dm_for_a_week(club):
+    await club.do(server_setup.set_gates, mod(), role_id=7)
+    await admit(club, role_ids={7})
+    await club.wait(7 * DAY)
+    await admit(club, None)
+    await club.wait(1)
+    with pytest.raises(Refusal, match="from a DM"):
+        await admit(club, None)
+
+
 async def test_a_grant_has_a_limit_and_needs_a_reason(club):
     for amount, reason, advice in [(str(2**63), "why", "1 to 1,000,000"), ("5", " ", "reason")]:
         with pytest.raises(BadInput, match=advice):

@@ -7,6 +7,7 @@ from bot.services import (
     contests,
     daily_number,
     history,
+    members,
     moderation,
     ownership,
     personal_data,
@@ -127,6 +128,12 @@ async def test_erasing_removes_the_person_and_keeps_others_whole(club):
         assert f"erased:{member.id}" in await club.read(lambda tx, e=export: repr([*e(tx, None)]))
     with pytest.raises(Refusal, match="nothing to erase"):
         await club.do(privacy.erase, person(NAME))
+
+
+async def test_erasing_forgets_the_dm_channel_which_would_identify_them(club):
+    await club.do(members.remember_dm_channel, (await club.member(NAME)).person_id, 987_654)
+    await club.do(privacy.erase, person(NAME))
+    assert await club.sql("SELECT dm_channel_id FROM people") == [(None,)]
 
 
 async def test_erasing_is_no_fresh_start(club):

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.screens.standings import standings_csv
-from bot.services import ratings, scoring, season_boards, season_calendar, seasons
+from bot.services import night_actions, ratings, scoring, season_boards, season_calendar, seasons
 from bot.services.ratings import Rating
 from bot.services.scoring import Result, Rules
 from bot.services.season_calendar import Length, bounds
@@ -95,6 +95,31 @@ async def test_a_bad_start_is_refused_with_its_cause(club):
     await start(club)
     with pytest.raises(Refusal, match="Season 1 runs until"):
         await start(club)
+
+
+async def test_only_a_moderator_ends_a_season(club):
+    season = await start(club)
+    with pytest.raises(Refusal, match="Manage Server"):
+        await club.do(season_calendar.end, person("Ann"), season.id)
+
+
+async def test_only_a_moderator_hosts_or_directs_a_ranked_night(club):
+    await start(club)
+    with pytest.raises(Refusal, match="Manage Server"):
+        await club.do(night_actions.host, person("Ann"), CHANNEL, ranked=True)
+    moderator = person("Ann", is_moderator=True)
+    night = await club.do(night_actions.host, moderator, CHANNEL, ranked=True)
+    with pytest.raises(Refusal, match="moderator"):  # She is still its host.
+        await club.do(night_actions.direct, person("Ann"), night, "cancel")
+    await club.do(night_actions.direct, moderator, night, "cancel")
+
+
+@pytest.mark.parametrize(
+    ("rivals", "counts"), [({1}, False), ({2}, True), ({1, 2}, False), ({1, 2, 3}, True)]
+)
+def test_a_match_counts_while_under_half_the_rivals_are_at_the_cap(rivals, counts):
+    earlier = [Result(n, 50, 1, {0, 1}, counted=True) for n in range(Rules().most_meetings)]
+    assert scoring.counts(Rules(), earlier, rivals) == counts
 
 
 async def test_repeats_leavers_the_cap_and_the_minimum(club):

@@ -24,6 +24,19 @@ async def test_bots_fill_to_the_default_or_to_the_seats_asked_for(club, people, 
     assert (len(seated), seated.count("nash")) == expected
 
 
+async def test_a_hand_and_a_sealed_move_are_only_in_their_owners_view(club):
+    table = await club.table("ann", "bob", "cy", seats=3)
+    await club.move(table, ann=37, bob=41)
+    public = (await club.view(table)).hand
+    assert (public.view.hands, public.view.actions) == ((None,) * 3, ())
+    assert (public.move, public.ask) == (None, None)
+    for name, move in {"ann": 37, "bob": 41, "cy": None}.items():
+        mine = (await club.seat(table, name)).hand
+        shown = zip(mine.players, mine.view.hands, strict=True)
+        assert [player.name for player, hand in shown if hand is not None] == [name]
+        assert (mine.move, mine.view.actions) == (move, ())
+
+
 async def test_a_move_can_be_changed_until_the_step_closes(club):
     table = await club.table("ann", "bob", seats=2)
     await club.move(table, ann=100)
