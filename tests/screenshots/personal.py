@@ -1,0 +1,57 @@
+"""Scenes of what one person sees alone: chips, the coach, privacy and moderation."""
+
+from engine.games import GAMES
+
+
+async def chips(server, shoot):
+    (ann,) = server.people("Ann")
+    await server.start(ann, hands=12)
+    for _ in range(12):
+        await ann.slash("bet", amount="70")
+        await server.wait(4.5)
+    for command in ("balance", "daily", "history", "stats", "leaderboard", "settings", "rules"):
+        await shoot(command, ann, await ann.slash(command))
+    await shoot("receipt", ann, await ann.slash("verify"))
+
+
+async def coach(server, shoot):
+    (ann,) = server.people("Ann")
+    await shoot("lessons", ann, await ann.slash("learn"))
+    await ann.slash("learn", lesson="beat-the-maniac")
+    await shoot("lesson", ann, ann.ephemerals[-1])
+    for _ in range(10):
+        await ann.slash("bet", amount="40")
+        await server.wait(4.5)
+    await shoot("debrief", ann, ann.ephemerals[-1])
+    await shoot("review", ann, await ann.slash("review"))
+
+
+async def strategy(server, shoot):
+    (ann,) = server.people("Ann")
+    for game in GAMES:
+        await shoot(game, ann, await ann.slash("strategy", game=game))
+
+
+async def privacy(server, shoot):
+    (ann,) = server.people("Ann")
+    await ann.slash("daily")
+    await shoot("policy", ann, await ann.slash("privacy"))
+    await shoot("export", ann, await ann.press("Export my data", ann.ephemerals[-1]))
+    await ann.press("Erase my data", ann.ephemerals[-2])
+    await shoot("confirm", ann, ann.ephemerals[-2])
+    await ann.press("Erase it", ann.ephemerals[-2])
+    await shoot("erased", ann, ann.ephemerals[-2])
+
+
+async def admin(server, shoot):
+    mod, (ann,) = server.moderator(), server.people("Ann")
+    await shoot("settings", mod, await mod.slash("admin settings", timezone="london", daily="50"))
+    await mod.slash("admin gates", account_days=7)
+    await mod.slash("admin channels", allow=server.channel)
+    await mod.slash("admin grant", member=ann.member, amount="500", reason="Quiz prize")
+    await shoot("bar", mod, await mod.slash("admin bar", member=ann.member, reason="Spam"))
+    await shoot("log", mod, await mod.slash("admin log"))
+    await shoot("export", mod, await mod.slash("admin export"))
+
+
+SCENES = [chips, coach, strategy, privacy, admin]

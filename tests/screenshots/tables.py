@@ -1,0 +1,101 @@
+"""Scenes at casual tables."""
+
+from engine.games import GAMES
+
+
+async def newcomer(server, shoot):
+    """With DMs closed, from `/help` to the end of a table."""
+    (cy,) = server.people("Cy")
+    cy.close_dms()
+    await shoot("help", cy, await cy.slash("help"))
+    await cy.press("Sealed poker", cy.ephemerals[-1])
+    await shoot("lobby", cy, server.table)
+    await cy.press("Start")
+    await shoot("started", cy, server.table)
+    await cy.press("My hand")
+    await shoot("my-hand", cy, cy.ephemerals[-1])
+    await shoot("form", cy, await cy.press("Other…", cy.ephemerals[-1]))
+    for _ in range(10):
+        await cy.press("40", cy.ephemerals[-1])
+        await server.wait(4.5)
+    await shoot("closed", cy, cy.ephemerals[-1])
+    await shoot("summary", cy, server.table)
+
+
+async def friends(server, shoot):
+    ann, bob, cy = server.people("Ann", "Bob", "Cy")
+    await ann.slash("play", game="sealed-poker")
+    await bob.press("Join")
+    form = await ann.press("Settings")
+    await shoot("settings", ann, form)
+    await ann.fill(form, options="ante=10", hands="5", timer="45", seats="", bots="nash")
+    await cy.press("Join")
+    await shoot("unagreed", bob, server.table)
+    await bob.press("Join")
+    await ann.press("Start")
+    await ann.press("40", ann.dm)
+    await shoot("moved", ann, ann.dm)
+    await bob.press("All-in 100", bob.dm)
+    await cy.slash("bet", amount="25")
+    await shoot("reveal", ann, server.table)
+
+
+async def absences(server, shoot):
+    ann, bob, cy = server.people("Ann", "Bob", "Cy")
+    cy.close_dms()
+    await server.moderator().slash("admin take", member=bob.member, amount="900", reason="Demo")
+    await server.start(ann, bob, cy)
+    await ann.slash("bet", amount="all-in")
+    await bob.slash("bet", amount="40")
+    await server.wait(32)
+    await shoot("nudge", cy, server.public[-1])
+    for seconds in (15, 5, 46, 5):
+        await server.wait(seconds)
+    await shoot("short", bob, bob.dm)
+    await shoot("table", ann, server.table)
+    await server.wait(46)
+    await shoot("sitting-out", ann, ann.dm)
+    await shoot("rebuy", bob, await bob.slash("balance"))
+    await ann.slash("table leave")
+    await shoot("left", ann, ann.dm)
+
+
+# By game: the moves that bring a hand to its middle, and those that end it. Ann is 0.
+PLAYS = {
+    "sealed-poker": ([(1, "all-in")], [(0, "all-in")]),
+    "smallest-number": ([(1, "1"), (2, "1")], [(0, "3")]),
+    "blinds": ([(0, "min-raise"), (1, "raise")], [(0, "call")]),
+    "clairvoyant": ([(0, "bet"), (1, "call")], [(0, "bet"), (1, "call")]),
+    "clock": ([(0, "ready"), (1, "20")], []),
+    "duel": ([(1, "all-in")], [(0, "all-in")]),
+    "unique-bid": ([(1, "1"), (2, "1")], [(0, "3")]),
+}
+
+
+async def games(server, shoot):
+    for game in GAMES:
+        people = server.people(*["Ann", "Bob", "Cy"][: GAMES[game].seat_range[0]])
+        ann, typed = people[0], ("pick", "number") if people[2:] else ("bet", "amount")
+        await server.start(*people, game=game, seats=len(people))
+        await shoot(f"{game}-rules", ann, await ann.press("Rules"))
+        for stage, moves in zip(("hand", "reveal"), PLAYS[game], strict=True):
+            for who, move in moves:
+                await people[who].slash(typed[0], **{typed[1]: move})
+            await server.wait(0 if moves else 7)
+            await shoot(f"{game}-{stage}", ann, ann.dm if stage == "hand" else server.table)
+        await ann.slash("table end")
+
+
+async def refusals(server, shoot):
+    ann, bob = server.people("Ann", "Bob")
+    await shoot("no-table", ann, await ann.slash("bet", amount="40"))
+    await shoot("option", ann, await ann.slash("play", game="duel", options="stack=5000"))
+    await ann.slash("play", game="duel")
+    await bob.press("Join")
+    await shoot("not-host", bob, await bob.press("Start"))
+    await ann.press("Start")
+    await shoot("move", ann, await ann.slash("bet", amount="lots"))
+    await shoot("time", ann, await ann.slash("night start", when="8:30"))
+
+
+SCENES = [newcomer, friends, absences, games, refusals]
