@@ -113,17 +113,25 @@ class Blinds(TurnBased[Betting]):
             "match it" if way == "limp" else f"raise to {self.blind * OPENS[way]:,}"
             for way in self._ways_in()
         ]
+        if self.opens == "limp":
+            reply = " The big blind may then triple it." if self.reraise else ""
+        else:
+            triple = ", match that or triple it" if self.reraise else " or match that"
+            reply = f" The big blind may then fold{triple}."
         return (
             "You each get a secret hand from 0.0000 to 0.9999. **Low** is good.",
-            f"One puts in {self.blind:,} and the other {2 * self.blind:,}, in turn. The first may "
-            f"{', '.join(['fold', *ways[:-1]])} or {ways[-1]}. The second may fold, match that"
-            + (" or triple it." if self.reraise else ", but not raise."),
-            "If you fold, you lose what you put in. If nobody folds, the lower hand takes the pot.",
+            f"The big blind puts in {2 * self.blind:,}. The small blind puts in {self.blind:,}, "
+            f"and may {', '.join(['fold', *ways[:-1]])} or {ways[-1]}.{reply}",
+            "Fold, and you lose what you put in. If nobody folds, the lower hand takes the pot. "
+            "Then you swap roles.",
         )
 
     def example(self) -> str:
+        bet = self.blind * OPENS[self._ways_in()[-1]]
+        move = "match their" if self.opens == "limp" else "raise to"
         return (
-            "You raise to 20 with 0.1500. They call with 0.4000. Yours is lower: you win their 20."
+            f"You {move} {bet:,} with 0.1500. They stay in with 0.4000. "
+            f"Yours is lower, so you win their {bet:,}."
         )
 
     def situation(self, view: View, names: Sequence[str]) -> list[str]:
@@ -135,9 +143,7 @@ class Blinds(TurnBased[Betting]):
             return f"{pots.listed(names)} split the pot: their hands are equal."
         winner = result.winners[0]
         folded = view.actions[-1][1] == "fold"
-        why = (
-            f"{names[1 - winner]} folded" if folded else "nobody folded, and the lower hand is best"
-        )
+        why = f"{names[1 - winner]} folded" if folded else "nobody folded, so the lower hand wins"
         return f"{names[winner]} wins {result.payoffs[winner]:,}: {why}."
 
     def hand_text(self, hand: int) -> str:

@@ -102,19 +102,21 @@ class Clairvoyant(TurnBased[Streets]):
 
     def rules(self) -> tuple[str, str, str]:
         rounds = "Once" if self.streets == 1 else f"Up to {self.streets} times"
-        fresh = self.redraw and self.streets > 1
+        fresh = " A check before any call brings a fresh card." * (self.redraw and self.streets > 1)
         return (
-            f"You each put in {self.ante:,}, and swap roles each hand. The clairvoyant alone sees "
-            f"a card, which is a winner {self.chance} of the time.",
-            f"{rounds}, the clairvoyant checks or bets the pot, and the defender folds or calls."
-            + (" A check before any call brings a fresh card." if fresh else ""),
-            "If nobody folds, the card is shown after the last round, or at a check after a call. "
-            "A winner takes the pot; a loser gives it to the defender.",
+            f"You each put in {self.ante:,}. Only the clairvoyant sees the card, which is a winner "
+            f"{self.chance} of the time. You swap roles each hand.",
+            f"{rounds}, the clairvoyant checks (passes) or bets as much as the pot. "
+            f"The defender folds, or calls (matches the bet).{fresh}",
+            "If nobody folds, the card is shown at the end"
+            + ", or at a check after a call" * (self.streets > 2)
+            + ". A winner takes the pot; a loser gives it to the defender.",
         )
 
     def example(self) -> str:
         return (
-            "You see a loser, and bet 20 anyway. The defender folds, so your bluff wins their 10."
+            f"You see a loser, and bet {2 * self.ante:,} anyway. "
+            f"The defender folds, so your bluff wins their {self.ante:,}."
         )
 
     def situation(self, view: View, names: Sequence[str]) -> list[str]:
@@ -123,7 +125,8 @@ class Clairvoyant(TurnBased[Streets]):
         street = _count(view.actions, "check", "call") + 1
         fresh = " The card is a fresh one." if self.redraw and view.line.endswith("check") else ""
         return [
-            f"Street {street} of {self.streets}. A card wins {self.chance} of the time.{fresh}",
+            f"Betting round {street} of {self.streets}. "
+            f"A card wins {self.chance} of the time.{fresh}",
             *turns.situation(self, view, names, pot + bet, bet),
         ]
 
@@ -131,8 +134,12 @@ class Clairvoyant(TurnBased[Streets]):
         (winner,) = result.winners
         if view.line.endswith("fold"):
             why = f"{names[DEFENDER]} folded, so the card stays hidden"
+        elif winner == CLAIRVOYANT:
+            why = "nobody folded, and their card was a winner"
+        elif "call" in view.line:
+            why = f"they called a bluff, since {names[CLAIRVOYANT]} held a loser"
         else:
-            why = f"the card was a {self.hand_text(view.hands[CLAIRVOYANT] or LOSER)}"
+            why = f"nobody bet, and {names[CLAIRVOYANT]} held a loser"
         return f"{names[winner]} wins {result.payoffs[winner]:,}: {why}."
 
     def hand_text(self, hand: int) -> str:

@@ -108,7 +108,7 @@ class Clock(Game[Climb]):
             default=order,
             # Staying comes first, where Ready was, so that a double tap cannot drop.
             quick={"Stay in": self.stack, f"Drop at {price:,}": price},
-            prompt=f"Drop, stay in, or set a secret drop price {self._prices_from(rung)}.",
+            prompt=f"Stay in, drop, or set a secret drop price {self._prices_from(rung)}.",
             words=pots.end_words(self.ladder[rung:])
             | {"drop": price, "stay": self.stack, "stay in": self.stack},
             standing=True,
@@ -121,12 +121,16 @@ class Clock(Game[Climb]):
         return (
             "You each get a secret hand from 0.0000 to 0.9999. High is good.",
             f"A price climbs from {self.ante:,} to {self.stack:,}, a step every few seconds. "
-            "Drop, and you pay the other player that price.",
+            "Drop out first, and you pay your rival that price.",
             f"If both drop at one price, or it reaches {self.stack:,}, the higher hand wins it.",
         )
 
     def example(self) -> str:
-        return "You hold on through 10, 20 and 30. Your rival drops at 30, and pays you 30."
+        price = self.ladder[:-1][:3][-1]
+        return (
+            f"At a price of {price:,}, you stay in and your rival drops. "
+            f"They pay you {price:,}, even if their hand was higher."
+        )
 
     def situation(self, view: View, names: Sequence[str]) -> list[str]:
         if not view.stage:
@@ -136,8 +140,9 @@ class Clock(Game[Climb]):
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         price, winner = self.ladder[view.stage - 1], result.winners[0]
         if len(view.actions) == 1:
-            return f"{names[winner]} wins {price:,}: {names[1 - winner]} dropped first."
-        how = f"both dropped at {price:,}" if view.actions else "neither dropped"
+            why = f"{names[1 - winner]} dropped first, and pays that price"
+            return f"{names[winner]} wins {price:,}: {why}."
+        how = f"both dropped at {price:,}" if view.actions else "both stayed in to the end"
         if len(result.winners) > 1:
             return f"{pots.listed(names)} draw: {how}, and their hands are equal."
         return f"{names[winner]} wins {price:,}: {how}, so the higher hand takes it."

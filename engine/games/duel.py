@@ -21,6 +21,7 @@ class Duel(SealedBets):
     key = "duel"
     title = "Duel"
     pitch = "The biggest secret bet wins. Tie for it, and you shoot it out."
+    only_in_a_tie = "Bullets count only in a tie."
 
     @cached_property
     def ladder(self) -> tuple[int, ...]:
@@ -56,10 +57,13 @@ class Duel(SealedBets):
         )
 
     def example(self) -> str:
-        return "You and a rival both go all-in, with 6 bullets against 2. You win 6 times in 8."
+        return (
+            f"You and a rival both bet {self.stack:,}. You have 6 bullets and they have 2, "
+            "so you take the pot 6 times in 8."
+        )
 
     def hand_text(self, hand: int) -> str:
         return "1 bullet" if hand == 1 else f"{hand} bullets"
 
     def hand_hint(self, hand: int) -> str:
-        return f"out of {MOST_BULLETS}"
+        return f"out of {MOST_BULLETS}: more is better in a tie"

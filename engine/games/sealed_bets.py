@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from engine.chance import Chance
 from engine.game import Ask, Game, Move, Result, Step, View
@@ -24,6 +24,8 @@ class SealedBets(Game[Deal]):
     default_seats = 4
     crowd_seats = 5
     unit_name = "ante"
+    only_in_a_tie: ClassVar[str]
+    """Said when the best hand has lost, which surprises anyone who knows poker."""
 
     def __post_init__(self) -> None:
         _ = self.ladder  # Refuses options that make no game.
@@ -102,12 +104,14 @@ class SealedBets(Game[Deal]):
         outcome = f"{winners} {'split' if result.winners[1:] else 'wins'} the pot of {sum(bets):,}"
         tied = _highest(bets)
         if len(tied) == 1:
-            return f"{outcome} with the highest bet, {max(bets):,}."
+            upset = any((hand or 0) > (view.hands[tied[0]] or 0) for hand in view.hands)
+            why = f"{outcome} with the highest bet, {max(bets):,}."
+            return f"{why} {self.only_in_a_tie}" if upset else why
         how = self.tie_verdict(view, tied, result.winners, names)
         return f"{outcome}: {len(tied)} players tied for the highest bet, {max(bets):,}, {how}."
 
     def move_text(self, move: Move) -> str:
-        return f"bet {move:,} (all-in)" if move == self.stack else f"bet {move:,}"
+        return f"bet {move:,}"
 
 
 def _highest(bets: Sequence[int]) -> list[int]:

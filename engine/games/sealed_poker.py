@@ -20,6 +20,7 @@ class SealedPoker(SealedBets):
     key = "sealed-poker"
     title = "Sealed poker"
     pitch = "Everyone bets at once. The biggest bet takes the pot."
+    only_in_a_tie = "Hands count only in a tie."
     presets = {"Thirteen cards": "cards=13", "All or ante": "step=90"}
 
     def __post_init__(self) -> None:
@@ -42,9 +43,10 @@ class SealedPoker(SealedBets):
     def tie_verdict(
         self, view: View, tied: list[int], winners: Sequence[int], names: Sequence[str]
     ) -> str:
-        return (
-            "and the best hands are equal" if winners[1:] else "so the best of their hands takes it"
-        )
+        best = self.hand_text(view.hands[winners[0]] or 0)
+        if winners[1:]:
+            return f"and the highest of their hands are equal, at {best}"
+        return f"so the highest of their hands, {best}, takes it"
 
     def rules(self) -> tuple[str, str, str]:
         hands = f"card from 1 to {self.cards}" if self.cards else "hand from 0.0000 to 0.9999"
@@ -52,13 +54,15 @@ class SealedPoker(SealedBets):
             f"You get a secret {hands}. High is good.",
             f"Everyone bets {self.ante:,} to {self.stack:,} chips at once, in secret, "
             "and every bet goes into the pot.",
-            "The highest **bet** takes the pot. Hands only matter between equal highest bets.",
+            f"The highest **bet** takes the pot. {self.only_in_a_tie}",
         )
 
     def example(self) -> str:
+        bets = list(self.ask.quick.values())
+        theirs, yours = bets[len(bets) // 2 - 1 :][:2]
         return (
-            "You hold a poor hand and bet 40. Your rival holds a great one but bets 30. "
-            "You win their 30, with the worse hand."
+            f"You hold a poor hand and bet {yours:,}. Your rival holds a great one but bets "
+            f"{theirs:,}. You win their {theirs:,}, with the worse hand."
         )
 
     def hand_text(self, hand: int) -> str:

@@ -33,6 +33,7 @@ class SmallestNumber(Game[Picks]):
     seat_range = range(3, 26)
     default_seats = 3
     unit_name = "stake"
+    chose = "picked"
 
     def largest_pick(self, seats: int) -> int:
         return LARGEST_PICK
@@ -85,7 +86,10 @@ class SmallestNumber(Game[Picks]):
         )
 
     def example(self) -> str:
-        return "The picks are 1, 1 and 4. The two 1s cancel out, so 4 wins."
+        return (
+            "Three players pick 1, 1 and 4. The two 1s cancel out, so the 4 wins "
+            f"{self.stake:,} from each."
+        )
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         if not result.winners:
@@ -93,12 +97,9 @@ class SmallestNumber(Game[Picks]):
         (winner,) = result.winners
         numbers = [int(number) for _, number in view.actions]
         shared = [f"{number:,}" for number in sorted(set(numbers)) if number < numbers[winner]]
-        why = (
-            f"more than one player picked {pots.listed(shared)}, so it is the smallest left"
-            if shared
-            else "the smallest number, and nobody else picked it"
-        )
-        return f"{names[winner]} wins with {numbers[winner]:,}: {why}."
+        why = f"the smallest number that nobody else {self.chose}"
+        lower = f" More than one player {self.chose} {pots.listed(shared)}." if shared else ""
+        return f"{names[winner]} wins with {numbers[winner]:,}: {why}.{lower}"
 
     def move_text(self, move: Move) -> str:
-        return f"picked {move:,}"
+        return f"{self.chose} {move:,}"

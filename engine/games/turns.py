@@ -8,7 +8,7 @@ PAST = {
     "fold": "folded",
     "check": "checked",
     "call": "called",
-    "limp": "limped in",
+    "limp": "matched the big blind",
     "raise": "raised",
     "bet": "bet the pot",
 }

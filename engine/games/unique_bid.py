@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine import options
-from engine.game import Ask, Move, Result, Step, View
+from engine.game import Ask, Result, Step, View
 from engine.games.smallest_number import Picks, SmallestNumber
 
 
@@ -15,6 +15,7 @@ class UniqueBid(SmallestNumber):
     key = "unique-bid"
     title = "Unique bid"
     pitch = "An auction won by the lowest bid that nobody else makes."
+    chose = "bid"
 
     def largest_pick(self, seats: int) -> int:
         return self.stake * seats
@@ -36,18 +37,19 @@ class UniqueBid(SmallestNumber):
         return (
             f"Everyone pays {self.stake:,} into a prize, and secretly bids for it: 1 or more.",
             "The lowest bid that **only one** player made takes the prize.",
-            "The winner pays their bid to the house. If every bid is shared, the stakes go back.",
+            "The winner pays their bid out of it. If every bid is shared, the stakes go back.",
         )
 
     def example(self) -> str:
-        return "The prize is 30, and the bids are 1, 1 and 4. The 4 wins it, pays 4 and keeps 26."
+        prize = self.largest_pick(seats=3)
+        return (
+            f"Three players bid 1, 1 and 4 for a prize of {prize:,}. The two 1s cancel out, "
+            f"so the 4 wins it, pays 4 and keeps {prize - 4:,}."
+        )
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         if not result.winners:
             return "Nobody wins: every bid was made more than once, so the stakes go back."
         prize = self.largest_pick(len(names))
-        paid = f"They take the prize of {prize:,}, and pay the house {result.house:,}."
+        paid = f"The prize is {prize:,}, less the winning bid of {result.house:,}."
         return f"{super().verdict(view, result, names)} {paid}"
-
-    def move_text(self, move: Move) -> str:
-        return f"bid {move:,}"

@@ -57,7 +57,7 @@ async def test_the_price_ticks_in_private_and_a_drop_waits_for_its_rung(server):
     await server.wait(3.5)
     assert text(bob.dm) == before
     await server.wait(1)
-    assert "**Bob** wins 30: **Ann** dropped first." in text(server.table)
+    assert "**Bob** wins 30: **Ann** dropped first, and pays that price." in text(server.table)
     assert "drop at 80" not in text(server.table) + text(ann.dm)
 
 
