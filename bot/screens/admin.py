@@ -1,7 +1,9 @@
 """What moderators see: their server's settings, and its audit log."""
 
+from functools import partial
+
 from bot.screens import words
-from bot.screens.screen import Button, Document, Screen, Section, action
+from bot.screens.screen import Document, Screen, Section, action, paging
 from bot.services.audit_log import LONGEST_REASON, Deed, Entry, Page
 from bot.services.servers import Settings
 from bot.services.transaction import moment
@@ -54,22 +56,20 @@ def export_screen(csv: bytes) -> Screen:
 
 
 def log_screen(log: Page) -> Screen:
-    def go(label: str, page: int) -> Button:
-        return Button(label, action("log", log.guild_id, page), disabled=not 0 <= page < log.pages)
-
+    to_page = partial(action, "log", log.guild_id)
     # A section each, since a page of escaped reasons is too long for one description.
     return Screen(
         title="Audit log",
         lines=[] if log.entries else ["No moderator has done anything yet."],
         sections=[Section(entry.deed.capitalize(), _lines(entry)) for entry in log.entries],
-        footer=f"Page {log.page + 1:,} of {log.pages:,}",
-        buttons=[[go("Newer", log.page - 1), go("Older", log.page + 1)]] if log.pages > 1 else [],
+        footer=words.page_of(log.page, log.pages),
+        buttons=paging(to_page, log.page, log.page + 1 < log.pages, by_date=True),
     )
 
 
 def _lines(entry: Entry) -> list[str]:
-    what = f"{moment(entry.made_at, 'f')} {words.plain(entry.moderator)} {_deed(entry)}"
-    return [what, f"“{words.plain(entry.reason, LONGEST_REASON)}”"] if entry.reason else [what]
+    why = f": “{words.plain(entry.reason, LONGEST_REASON)}”" if entry.reason else ""
+    return [f"{words.plain(entry.moderator)} {_deed(entry)}{why}", moment(entry.made_at, "f")]
 
 
 def _deed(entry: Entry) -> str:

@@ -1,7 +1,9 @@
 """The leaderboard, and a member's own balance, statistics and history."""
 
+from functools import partial
+
 from bot.screens import words
-from bot.screens.screen import Button, Picture, Screen, Section, Tone, action
+from bot.screens.screen import Button, Picture, Screen, Section, Tone, action, paging
 from bot.services.boards import ALL_GAMES, Board, Entry, Record, Tab
 from bot.services.history import History, PastHand
 from bot.services.members import Member
@@ -13,34 +15,30 @@ PERIODS = {"all": "all time", "month": "this month", "week": "this week", "day":
 _TABS = {
     Tab.PEOPLE: ("Among people", "Net winnings from hands with no bot in them"),
     Tab.BOTS: ("With bots", "Net winnings from hands with a bot in them"),
-    Tab.BALANCE: ("Balance", "Chips in hand now, not counting stakes in play"),
+    Tab.BALANCE: ("Balance", "Chips held now, not counting stakes in play"),
 }
 
 
 def leaderboard_screen(board: Board) -> Screen:
     def line(entry: Entry) -> str:
-        mark = {1: "🥇", 2: "🥈", 3: "🥉"}.get(entry.rank, f"`{entry.rank:,}.`")
-        start = f"{mark} {words.plain(entry.name)}"
+        start = f"{words.rank(entry.rank)} {words.plain(entry.name)}"
         if board.tab == Tab.BALANCE:
             return f"{start} · **{entry.score:,}**"
         return f"{start} · **{words.signed(entry.score)}** in {words.counted(entry.hands, 'hand')}"
 
-    def go(label: str, tab: Tab, page: int, disabled: bool = False) -> Button:
-        to = action("board", board.guild_id, tab, board.game, board.period, page, label[0])
-        return Button(label, to, disabled=disabled)
+    def to(tab: Tab, button: str, page: int) -> str:
+        """`button` keeps a tab's id apart from that of a page button that leads to the same."""
+        return action("board", board.guild_id, tab, board.game, board.period, page, button)
 
     heading, about = _TABS[board.tab]
     if board.tab != Tab.BALANCE:
         game = "all games" if board.game == ALL_GAMES else GAMES[board.game].title
         about += f": {game}, {PERIODS[board.period]}"
     tabs = [
-        go(label, tab, 0)._replace(style="primary" if tab == board.tab else "secondary")
+        Button(label, to(tab, "tab", 0), "primary" if tab == board.tab else "secondary")
         for tab, (label, _) in _TABS.items()
     ]
-    paging = [
-        go("Previous", board.tab, board.page - 1, board.page == 0),
-        go("Next", board.tab, board.page + 1, board.page + 1 == board.pages),
-    ]
+    pages = paging(partial(to, board.tab, "page"), board.page, board.page + 1 < board.pages)
     return Screen(
         title="Leaderboard",
         lines=[words.plain(board.guild_name), f"{about}."],
@@ -48,8 +46,8 @@ def leaderboard_screen(board: Board) -> Screen:
             Section(heading, [*map(line, board.entries)] or ["Nobody yet. Try `/play`."]),
             Section("Your rank", [line(board.mine) if board.mine else "Not on this board yet."]),
         ],
-        footer=f"Page {board.page + 1:,} of {board.pages:,}",
-        buttons=[tabs, paging] if board.pages > 1 else [tabs],
+        footer=words.page_of(board.page, board.pages),
+        buttons=[tabs, *pages],
     )
 
 
@@ -92,19 +90,13 @@ def stats_screen(member: Member, records: list[Record], chart: Picture | None) -
 
 
 def history_screen(history: History) -> Screen:
-    def turn(label: str, page: int, disabled: bool) -> Button:
-        return Button(label, action("history", history.guild_id, page), disabled=disabled)
-
-    paging = [
-        turn("Newer", history.page - 1, history.page == 0),
-        turn("Older", history.page + 1, not history.more),
-    ]
+    to_page = partial(action, "history", history.guild_id)
     return Screen(
         title="Your hands",
         lines=[words.plain(history.guild_name)]
         + ["No hands yet. Try `/play`."] * (not history.hands),
         sections=[_past_hand(past) for past in history.hands],
-        buttons=[paging] if history.page or history.more else [],
+        buttons=paging(to_page, history.page, history.more, by_date=True),
     )
 
 
@@ -119,4 +111,4 @@ def _past_hand(past: PastHand) -> Section:
         moment(past.ended_at),
     ]
     heading = f"{past.game.title} · Table {past.table_id} · Hand {past.number}"
-    return Section(heading, [" · ".join(filter(None, parts))])
+    return Section(heading, [words.dotted(*parts)])

@@ -27,7 +27,7 @@ def review_screen(review: Review) -> Screen:
         else "Your play: **0**. It gave nothing away to equilibrium rivals."
     )
     luck = f"Luck: **{words.signed(review.net + lost)}**, from the deals and what the others chose."
-    paging = [
+    nearby = [
         Button(label, action("review", review.table_id, review.numbers[to]))
         for label, to in (("Earlier hand", at - 1), ("Later hand", at + 1))
         if 0 <= to < len(review.numbers)
@@ -45,7 +45,8 @@ def review_screen(review: Review) -> Screen:
             ),
             Section("Your habits", _habit_lines(review)),
         ],
-        buttons=[paging],
+        footer=words.EQUILIBRIUM,
+        buttons=[nearby],
     )
 
 
@@ -105,7 +106,7 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
     return Screen(
         title=f"{game.title}: how the equilibrium plays",
         lines=charts.strategy_sentences(game, seats, policy),
-        footer=f"{seats} seats · {words.stakes(game)}",
+        footer=f"{seats} seats · {words.stakes(game)}\n{words.EQUILIBRIUM}",
         picture=charts.strategy_chart(game, seats, policy, chart),
         buttons=[buttons] if len(buttons) > 1 else [],
     )

@@ -17,14 +17,15 @@ def today_screen(today: Today, guild_id: int) -> Screen:
     prize = (
         f"The prize is {crowd.prize(today.entrants):,} chips so far."
         if today.entrants > 1
-        else f"It takes two to play: the prize is {crowd.PRIZE_PER_RIVAL} chips for each rival."
+        else f"The winner gets {crowd.PRIZE_PER_RIVAL} chips for each other entrant."
     )
     closes = f"Closes {moment(today.closes_at)}, at {moment(today.closes_at, 't')}."
     streak = f"{words.counted(today.streak, 'day')} (best {today.best_streak:,})"
     sections = [
         Section("Today", [mine, f"{words.counted(today.entrants, 'entrant')}. {prize}", closes]),
-        Section("Your streak", [streak]),
     ]
+    if today.best_streak:
+        sections.append(Section("Your streak", [streak]))
     if today.last:
         sections.append(Section(f"Last result: {_date(today.last)}", [_outcome(today.last)]))
     return Screen(
@@ -38,11 +39,11 @@ def today_screen(today: Today, guild_id: int) -> Screen:
 
 def reveal_screen(result: Result, guild_id: int, chart: Picture | None) -> Screen:
     busiest = sorted(result.counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_PICKED]
-    shared = [f"{number:,} ({times:,} times)" for number, times in busiest if times > 1]
+    shared = [f"{number:,} (by {times:,})" for number, times in busiest if times > 1]
     return Screen(
         title=f"The daily number: {_date(result)}",
         lines=[_outcome(result), *[f"Most picked: {', '.join(shared)}."] * bool(shared)],
-        footer="The next round is open: enter with /number.",
+        footer=f"The next round is open: enter with /number.\n{words.EQUILIBRIUM}",
         buttons=_how_close(result, guild_id),
         picture=chart,
         tone=Tone.GOOD if result.number else Tone.OVER,
@@ -84,8 +85,8 @@ def _outcome(result: Result) -> str:
         return f"Nobody won: none of the {result.entrants:,} picks was unique."
     winner = words.plain(result.winner or "A former member")
     return (
-        f"**{winner}** won {result.prize:,} chips with **{result.number:,}**, "
-        f"among {result.entrants:,} entrants."
+        f"**{winner}** won {result.prize:,} chips with **{result.number:,}**: "
+        f"of {result.entrants:,} picks, the smallest that nobody else made."
     )
 
 

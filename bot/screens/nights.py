@@ -10,7 +10,7 @@ from engine.games import GAMES
 
 MOST_SHOWN = 20
 SCORING = (
-    "Each round gives 0 to 100 points, by your place in net chips. "
+    "In each round, whoever wins the most chips gets 100 points, down to 0 for last. "
     "Ties go to more rounds won, then to the better latest round."
 )
 ORDERS = {
@@ -44,20 +44,29 @@ def scoreboard_screen(board: Scoreboard) -> Screen:
 
 def own_screen(board: Scoreboard, user: str) -> Screen:
     """Where one player stands, when they have no table to show."""
+    night = board.night
     mine = next((each for each in board.standings if each.user == user), None)
+    ready = bool(mine and mine.present and mine.ready)
+    buttons = [_my_hand(board)]
     if mine is None or not mine.present:
-        state = "You are not playing. Press **Join** on the scoreboard to be in the next round."
-    elif mine.ready:
-        state = (
-            "✅ You are checked in. Your hand comes by DM, or press **My seat** once play starts."
-        )
-    elif board.night.phase == Stage.SIGN_UP:
+        state = "You are not playing. Press **Join** to be in the next round."
+        buttons = [_join(board, "Join")]
+    elif ready and night.phase == Stage.PLAYING:
+        state = "✅ You are checked in for the next round, which follows this one."
+    elif ready:
+        state = "✅ You are checked in. Your hand comes by DM, or behind **My hand**."
+    elif night.phase == Stage.SIGN_UP:
         state = "You are signed up, and will get a reminder ten minutes before."
+        buttons = []
     else:
         state = "Press **Check in** to be in the next round."
-    lines = [state, *([_line(board, mine)] if mine and board.rounds_scored else [])]
-    buttons = [] if board.night.is_over else [_join(board, "Check in"), _my_seat(board)]
-    return Screen(title(board), lines, [_now(board)], buttons=[[*buttons, _link(board)]])
+        buttons.insert(0, _join(board, "Check in"))
+    return Screen(
+        title=title(board),
+        lines=[state, *([_line(board, mine)] if mine and board.rounds_scored else [])],
+        sections=[_now(board, checked_in=ready)],
+        buttons=[[*([] if night.is_over else buttons), _link(board)]],
+    )
 
 
 def reminder_screen(board: Scoreboard) -> Screen:
@@ -84,7 +93,7 @@ def podium_screen(board: Scoreboard) -> Screen:
     places = [(each.place, each.name, f"{each.points:,.0f} points") for each in top]
     return Screen(
         title=f"{title(board)} is over",
-        lines=[f"🏆 {winners}, after {words.counted(board.rounds_scored, 'round')}."],
+        lines=[f"🏆 {winners} won on points, after {words.counted(board.rounds_scored, 'round')}."],
         picture=charts.podium_chart(title(board), places),
         buttons=[[_link(board)]],
         tone=Tone.GOOD,
@@ -95,14 +104,14 @@ def ticket_screen(ticket: Ticket) -> Screen:
     return Screen(
         title=f"In the queue for {GAMES[ticket.game].title}",
         lines=[
-            f"A match is {HANDS} hands on equal chips, not your own. Leaving places last.",
+            f"A match is {HANDS} hands on equal chips, not your own. If you leave, you come last.",
             "It starts by itself, and takes you from any other table. Your hand comes by DM; "
-            "without DMs, press **My seat**.",
+            "without DMs, press **My hand**.",
             f"If nobody comes, the wait ends {moment(ticket.expires_at)}.",
         ],
         buttons=[
             [
-                Button("My seat", "seat", "primary"),
+                Button("My hand", "seat", "primary"),
                 Button("Leave the queue", action("unqueue", ticket.guild_id)),
             ]
         ],
@@ -111,23 +120,25 @@ def ticket_screen(ticket: Ticket) -> Screen:
 
 def queue_expired_screen() -> Screen:
     waited = words.duration(WAIT_SECONDS)
-    return Screen(
-        note=f"No match came of your wait, which lasts {waited}. Try `/season queue` again."
-    )
+    return Screen(note=f"I found you no match in {waited}. Try `/season queue` again.")
 
 
 def match_screen(match: MatchResult) -> Screen:
     return Screen(
         title=f"Ranked match {match.id} · {GAMES[match.game].title}",
         lines=[
-            f"{words.plain(name)} · {'left' if net is None else words.signed(net)} · "
-            f"**{points:.0f}** points"
+            words.dotted(
+                f"{words.rank(1 + sum(other > points for *_, other in match.lines))} "
+                f"{words.plain(name)}",
+                "left" if net is None else words.signed(net),
+                f"**{points:.0f}** points",
+            )
             for name, net, points in match.lines
         ],
     )
 
 
-def _now(board: Scoreboard) -> Section:
+def _now(board: Scoreboard, checked_in: bool = False) -> Section:
     night = board.night
     if night.is_over:
         return Section(
@@ -138,26 +149,26 @@ def _now(board: Scoreboard) -> Section:
             f"Starts {moment(night.starts_at, 'F')} ({moment(night.starts_at)}), "
             "or when the host presses **Start**."
         )
-        return Section(
-            "Sign-up", [starts, "If you join, I will DM you, unless `/settings` says not."]
-        )
+        dms = "Hands and reminders come by DM, unless you turn that off in `/settings`."
+        return Section("Sign-up", [starts, dms])
     game = night.games[night.round - 1]
     if night.stalled:
         state = "⏸️ Waiting for two players to press **Check in**."
     elif night.paused:
         state = "⏸️ Paused until the host resumes."
     elif night.phase == Stage.CHECK_IN:
-        state = f"Press **Check in** to play. Seats are given out {moment(night.due_at or 0)}."
+        state = f"Seats are given out {moment(night.due_at or 0)}."
+        state = state if checked_in else f"Press **Check in** to play. {state}"
     else:
-        state = f"{board.tables_playing} of {words.counted(board.tables, 'table')} still playing."
-    rules = [f"{number}. {line}" for number, line in enumerate(game.rules(), 1)]
-    return Section(f"Round {night.round} of {len(night.games)}: {game.title}", [*rules, "", state])
+        state = f"Still playing: {board.tables_playing} of {words.counted(board.tables, 'table')}."
+    heading = f"Round {night.round} of {len(night.games)}: {game.title}"
+    return Section(heading, [*words.rules(game), "", state])
 
 
 def _standings(board: Scoreboard) -> Section:
     lines = [_line(board, each) for each in board.standings[:MOST_SHOWN]]
     if more := len(board.standings) - len(lines):
-        lines.append(f"…and {more:,} more. **My seat** shows your place between rounds.")
+        lines.append(f"…and {more:,} more. **My hand** shows your place between rounds.")
     return Section(
         words.counted(len(board.standings), "player").capitalize(), lines or ["Nobody yet."]
     )
@@ -165,13 +176,12 @@ def _standings(board: Scoreboard) -> Section:
 
 def _line(board: Scoreboard, each: Standing) -> str:
     checking_in = board.night.phase == Stage.CHECK_IN
-    parts = (
+    return words.dotted(
         f"{words.rank(each.place) if board.rounds_scored else '▫️'} {words.plain(each.name, 20)}",
-        f"**{each.points:,.0f}**" if board.rounds_scored else "",
-        "" if each.net is None else f"{words.signed(each.net)} this round",
+        f"**{each.points:,.0f}** points" if board.rounds_scored else "",
+        "" if each.net is None else f"{words.signed(each.net)} chips",
         "left" if not each.present else ("✅" if each.ready else "⏳") * checking_in,
     )
-    return " · ".join(filter(None, parts))
 
 
 def _buttons(board: Scoreboard) -> list[list[Button]]:
@@ -184,7 +194,7 @@ def _buttons(board: Scoreboard) -> list[list[Button]]:
         ]
     order = "resume" if night.paused else "pause"
     return [
-        [joining, _my_seat(board), leaving],
+        [joining, _my_hand(board), leaving],
         [Button(order.capitalize(), action("night-order", night.id, order))],
     ]
 
@@ -193,8 +203,8 @@ def _join(board: Scoreboard, label: str) -> Button:
     return Button(label, action("night-join", board.night.id), "success")
 
 
-def _my_seat(board: Scoreboard) -> Button:
-    return Button("My seat", action("night-seat", board.night.id), "primary")
+def _my_hand(board: Scoreboard) -> Button:
+    return Button("My hand", action("night-seat", board.night.id), "primary")
 
 
 def _link(board: Scoreboard) -> Button:

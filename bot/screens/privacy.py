@@ -18,8 +18,10 @@ _GOES = (
 )
 _STAYS = (
     f"Your hands, chips, season results, any bar and moderators' log entries, as “{PLACEHOLDER}”, "
-    "with a keyed hash of your id. If you use me again, they become yours again: erasing lifts "
-    "no bar, wipes no season and gives no new chips. Messages already sent stay on Discord."
+    "with a scrambled form of your id (a keyed hash).\n"
+    "If you use me again, they become yours again: erasing lifts no bar, wipes no season and "
+    "gives no new chips.\n"
+    "Messages already sent stay on Discord."
 )
 
 

@@ -56,18 +56,27 @@ def verdict(game: AnyGame, hand: HandView) -> str:
 def reveal(game: AnyGame, hand: HandView) -> Section:
     lines = [verdict(game, hand)]
     for won, name, held, moves, payoff in seat_lines(game, hand):
-        parts = (f"{'🏆' if won else '▫️'} {name}", held and f"`{held}`", moves, f"**{payoff}**")
-        lines.append(" · ".join(filter(None, parts)))
+        who = f"{'🏆' if won else '▫️'} {name}"
+        lines.append(words.dotted(who, held and f"`{held}`", moves, f"**{payoff}**"))
     return Section(f"Hand {hand.number} revealed", tuple(lines))
 
 
 def standings(table: TableView, most: int = 25) -> Section:
-    ranked = sorted(table.totals.items(), key=lambda each: -each[1])
+    # In a contest, the medals must agree with the points: whoever walked away places last.
+    out = {
+        each.member_id
+        for each in table.sitters
+        if table.contest and (each.forfeited or each.kicked)
+    }
+    ranked = sorted(table.totals.items(), key=lambda each: (each[0].member_id in out, -each[1]))
+    placed = [net for player, net in ranked if player.member_id not in out]
     room, lines = words.name_room(len(ranked)), []
     for player, net in ranked[:most]:
-        place = 1 + sum(other > net for _, other in ranked)
-        mark = words.rank(place)
-        lines.append(f"{mark} {words.player_name(player, room)} · **{words.signed(net)}**")
+        line = f"{words.player_name(player, room)} · **{words.signed(net)}**"
+        if player.member_id in out:
+            lines.append(f"💤 {line} · last, for not playing on")
+        else:
+            lines.append(f"{words.rank(1 + sum(other > net for other in placed))} {line}")
     if len(ranked) > most:
         lines.append(f"…and {len(ranked) - most:,} more")
     return Section("Final totals", lines)

@@ -1,6 +1,6 @@
 """A screen: words and buttons, with nothing of any one front end."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal, NamedTuple
@@ -72,6 +72,18 @@ class Form(NamedTuple):
 def in_rows(buttons: Iterable[Button], width: int = 3) -> list[list[Button]]:
     listed = list(buttons)
     return [listed[first : first + width] for first in range(0, len(listed), width)]
+
+
+def paging(
+    to_page: Callable[[int], str], page: int, more: bool, by_date: bool = False
+) -> list[list[Button]]:
+    """A row to turn pages with, unless there is only one. `by_date` lists have the newest first."""
+    back, on = ("Newer", "Older") if by_date else ("Previous", "Next")
+    buttons = [
+        Button(back, to_page(page - 1), disabled=page == 0),
+        Button(on, to_page(page + 1), disabled=not more),
+    ]
+    return [buttons] if page or more else []
 
 
 def link(label: str, *ids: int | None) -> Button:

@@ -26,11 +26,8 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
     # The newest part comes last, beside its buttons, where a phone's screen is.
     section, buttons = _now(table, seat)
     buttons[-1] += public.review_buttons(table.id, seat.last)
-    buttons[-1] += (
-        [link("Table", table.guild_id, table.channel_id, table.message_id)]
-        if table.is_public
-        else []
-    )
+    if table.is_public:
+        buttons[-1].append(link("Table", table.guild_id, table.channel_id, table.message_id))
     sections = [reveal.reveal(table.terms.game, last)] if last else []
     if seat.sitter.remark and not table.terms.lesson:
         sections.append(Section("The shark says", [seat.sitter.remark]))
@@ -50,7 +47,7 @@ def nudge_screen(table: TableView, seat: SeatView, with_button: bool) -> Screen:
         note=f"<@{user}> your move at {public.title(table)}: "
         f"time runs out {moment(table.due_at or 0)}.",
         pings=user,
-        buttons=[[Button("My hand", action("hand", table.id), "primary")]] if with_button else [],
+        buttons=[[public.hand_button(table)]] if with_button else [],
     )
 
 
@@ -102,15 +99,14 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     heading = public.hand_heading(table)
     lines, rules = holding(game, hand), public.rules_button(table)
     if hand.number <= table.warm_up and hand.step == 0:
-        lines = [*(f"> {line}" for line in game.rules()), "", *lines]
+        lines = [*words.rules(game), "", *lines]
     if seat.sitter.kicked or table.ending:
         lines.append("This is your last hand at this table.")
     deadline = moment(table.due_at or 0)
     if ask is None:
         others = ", ".join(name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting)
-        return Section(heading, [*lines, f"Waiting for {others}: time runs out {deadline}."]), [
-            [rules]
-        ]
+        lines.append(f"Waiting for {others}: time runs out {deadline}.")
+        return Section(heading, lines), [[rules]]
     chosen = hand.move or (ask.default if ask.standing else None)
     if chosen is None:
         lines += [game.pitch] if (hand.number, hand.step, table.warm_up) == (1, 0, 0) else []
@@ -131,18 +127,16 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
 
 def _sitting_out(table: TableView, seat: SeatView) -> Part:
     terms, status, leave = table.terms, seat.sitter.status, public.leave_button(table)
+    if status == Status.LEFT and seat.sitter.kicked:
+        return Section("You were removed from this table", ["Open your own with `/play`."]), [[]]
     if status == Status.LEFT:
-        heading = "You were removed from this table" if seat.sitter.kicked else "You have left"
         line = "Your last hand is played out with default moves." if seat.hand else "Come again!"
-        return Section(heading, ["Open your own with `/play`." if seat.sitter.kicked else line]), [
-            []
-        ]
-    back = Button("I'm back", action("back", table.id, table.terms_version), "success")
+        return Section("You have left", [line]), [[]]
+    back = public.back_button(table)
     if status == Status.AWAY:
-        line = f"You missed {MISSES_TO_SIT_OUT} moves in a row, so you are not being dealt in."
-        return Section("You are sitting out", [line, *[_NO_POINTS] * bool(table.contest)]), [
-            [back, leave]
-        ]
+        lines = [f"You missed {MISSES_TO_SIT_OUT} moves in a row, so you are not being dealt in."]
+        lines += [_NO_POINTS] if table.contest else ["Press **I'm back** to play on."]
+        return Section("You are sitting out", lines), [[back, leave]]
     if status == Status.UNAGREED:
         lines = [words.stakes(terms.game), words.schedule(terms), "Press **Join** to accept them."]
         return Section("The settings have changed", lines), [[public.join_button(table), leave]]

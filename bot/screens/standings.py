@@ -5,10 +5,11 @@ import io
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from bot.screens import charts, words
-from bot.screens.screen import Button, Screen, Section, Tone, action
+from bot.screens.screen import Button, Screen, Section, Tone, action, paging
 from bot.services.ratings import Skill
 from bot.services.season_boards import Archive, MatchList, PastMatch, Profile, SeasonBoard
 from bot.services.season_calendar import Season
@@ -31,12 +32,17 @@ def opening_screen(board: SeasonBoard | None) -> Screen:
     if board is None:
         return Screen(note="This season was called off before it began.")
     season = board.season
-    lines = [_dates(season), HOW_TO_PLAY, _rules(season), TIE_BREAK]
+    lines = [_dates(season), HOW_TO_PLAY]
     if season.role_id:
         lines.append(f"The champion gets <@&{season.role_id}>.")
     if season.rolls_on:
         lines.append(f"It is {season.length}: the next one starts by itself.")
-    return Screen(title=f"Season {season.number}", lines=lines, buttons=_to_standings(season))
+    return Screen(
+        title=f"Season {season.number}",
+        lines=lines,
+        sections=[_scoring(season)],
+        buttons=_to_standings(season),
+    )
 
 
 def closing_screen(board: SeasonBoard) -> Screen:
@@ -54,8 +60,10 @@ def closing_screen(board: SeasonBoard) -> Screen:
     winners = [each for each in board.entries if each.place == 1]
     return replace(
         screen,
-        lines=[f"🏆 **{_names(winners)}** won, of {board.ranked:,} ranked.", *screen.lines],
-        sections=[Section("Final standings", [*map(_line, board.entries)])],
+        lines=[f"🏆 **{_names(winners)}** won, with the best average.", *screen.lines],
+        sections=[
+            Section(f"Final standings: {board.ranked:,} ranked", [*map(_line, board.entries)])
+        ],
         footer=TIE_BREAK,
         buttons=_to_standings(season),
         tone=Tone.GOOD,
@@ -64,7 +72,7 @@ def closing_screen(board: SeasonBoard) -> Screen:
 
 
 def started(season: Season) -> str:
-    return f"Season {season.number} is set, and I am announcing it here. {_dates(season)}"
+    return f"Season {season.number} is set, and I am announcing it here.\n{_dates(season)}"
 
 
 def confirm_end_screen(season: Season) -> Screen:
@@ -90,17 +98,17 @@ def role_trouble_screen(role_id: int, *, deleted: bool) -> Screen:
 def standings_screen(board: SeasonBoard) -> Screen:
     season = board.season
     heading = "Standings" if season.closed_at is None else "Final standings"
+    to_page = partial(action, "season-page", season.number)
     return Screen(
         title=f"Season {season.number}",
-        lines=[_dates(season), _rules(season)],
+        lines=[_dates(season)],
         sections=[
             Section(heading, [*map(_line, board.entries)] or ["Nobody is ranked."]),
             Section("Your rank", [_own_line(season, board.mine)]),
+            _scoring(season),
         ],
-        footer=f"Page {board.page + 1:,} of {board.pages:,} · {TIE_BREAK}",
-        buttons=_paging(
-            action("season-page", season.number), board.page, board.page + 1 < board.pages
-        ),
+        footer=words.page_of(board.page, board.pages),
+        buttons=paging(to_page, board.page, board.page + 1 < board.pages),
     )
 
 
@@ -112,7 +120,8 @@ def profile_screen(profile: Profile) -> Screen:
     return Screen(
         title="Your ranked play",
         sections=[*sections, Section("Skill ratings", skills)],
-        footer="Ratings start at 25 and carry over. They do not decide a season.",
+        footer="Ratings start at 25, and ± is how unsure they are. They carry over from season to "
+        "season, and do not decide one.",
         buttons=[[Button("My matches", action("season-matches", 0))]],
     )
 
@@ -121,8 +130,8 @@ def matches_screen(found: MatchList) -> Screen:
     return Screen(
         title="Your ranked matches",
         lines=[*map(_match, found.matches)] or [f"None yet. {HOW_TO_PLAY}"],
-        footer="A match does not count once you have your fill, or after too many with one rival.",
-        buttons=_paging("season-matches", found.page, found.more),
+        footer="A season counts only your first matches, and only so many against one person.",
+        buttons=paging(partial(action, "season-matches"), found.page, found.more, by_date=True),
     )
 
 
@@ -135,8 +144,8 @@ def archive_screen(archive: Archive) -> Screen:
     return Screen(
         title="Past seasons",
         lines=lines or ["No season has ended yet."],
-        footer="Give a season's number to /season standings for its whole table.",
-        buttons=_paging("season-archive", archive.page, archive.more),
+        footer="Give a season's number to /season standings to see everyone's place.",
+        buttons=paging(partial(action, "season-archive"), archive.page, archive.more, by_date=True),
     )
 
 
@@ -158,16 +167,19 @@ def _dates(season: Season) -> str:
     return f"From {moment(season.starts_at, 'f')} to {moment(season.ends_at, 'f')}."
 
 
-def _rules(season: Season) -> str:
+def _scoring(season: Season) -> Section:
     most, least, meetings = season.rules
-    return (
-        f"Ranked by mean points (0 for last, 100 for first) over your first {_matches(most)}. "
-        f"You need {least}, and at most {meetings} can be against the same person."
-    )
+    lines = [
+        "A match gives 0 points for last and 100 for first. The best average wins.",
+        f"Your first {_matches(most)} count, at most {meetings} against the same person. "
+        f"You need {least} to be ranked.",
+        TIE_BREAK,
+    ]
+    return Section("Scoring", lines)
 
 
 def _matches(number: int) -> str:
-    return "1 match" if number == 1 else f"{number:,} matches"
+    return words.counted(number, "match")
 
 
 def _names(winners: list[Standing]) -> str:
@@ -177,7 +189,8 @@ def _names(winners: list[Standing]) -> str:
 
 def _line(each: Standing) -> str:
     name = words.plain(each.name, 24)
-    return f"{words.rank(each.place or 0)} {name} · **{each.mean:.2f}** in {_matches(each.counted)}"
+    average = f"**{each.mean:.2f}** over {_matches(each.counted)}"
+    return f"{words.rank(each.place or 0)} {name} · {average}"
 
 
 def _own_line(season: Season, mine: Standing | None) -> str:
@@ -212,11 +225,3 @@ def _match(match: PastMatch) -> str:
 
 def _to_standings(season: Season) -> list[list[Button]]:
     return [[Button("Standings", action("season-page", season.number, 0))]]
-
-
-def _paging(prefix: str, page: int, more: bool) -> list[list[Button]]:
-    buttons = [
-        Button("Previous", action(prefix, page - 1), disabled=page == 0),
-        Button("Next", action(prefix, page + 1), disabled=not more),
-    ]
-    return [buttons] if page or more else []

@@ -9,6 +9,7 @@ from bot.services.transaction import moment
 from bot.services.views import HandView, TableView
 from engine import options
 from engine.coach.lessons import LESSONS
+from engine.opponents import NASH
 
 ENDINGS: dict[str | None, str] = {
     Ending.FINISHED: "All hands are played.",
@@ -46,17 +47,16 @@ def table_screen(table: TableView) -> Screen:
         return _lobby(table)
     if table.phase == Phase.CLOSED:
         return _summary(table)
-    last = [reveal.reveal(table.terms.game, table.last)] if table.last else []
-    buttons = [Button("My hand", action("hand", table.id), "primary")]
+    buttons = [hand_button(table)]
     if table.phase == Phase.PAUSE:
         buttons.append(skip_button(table))
     buttons += review_buttons(table.id, table.last)
     if any(sitter.status == Status.AWAY for sitter in table.sitters):
-        buttons.append(Button("I'm back", action("back", table.id, table.terms_version), "success"))
+        buttons.append(back_button(table))
     return Screen(
         title=title(table),
         lines=[words.stakes(table.terms.game)],
-        sections=[*last, Section(_heading(table), [*_status(table), *_roster(table)])],
+        sections=[*_last_hand(table), Section(_heading(table), [*_status(table), *_roster(table)])],
         footer=f"Deal commitment {table.commitment}",
         buttons=[
             buttons,
@@ -71,8 +71,16 @@ def hand_heading(table: TableView) -> str:
     return f"Hand {table.hand_number} of {table.terms.hands}{unscored}"
 
 
-def join_button(table: TableView, label: str = "Join") -> Button:
-    return Button(label, action("join", table.id, table.terms_version), "success")
+def hand_button(table: TableView) -> Button:
+    return Button("My hand", action("hand", table.id), "primary")
+
+
+def back_button(table: TableView) -> Button:
+    return Button("I'm back", action("back", table.id, table.terms_version), "success")
+
+
+def join_button(table: TableView) -> Button:
+    return Button("Join", action("join", table.id, table.terms_version), "success")
 
 
 def leave_button(table: TableView) -> Button:
@@ -105,12 +113,12 @@ def what_next(table: TableView) -> list[Button]:
 
 
 def settings_form(table_id: int, terms: Terms) -> Form:
-    seats = terms.game.seat_range
+    seats, usual = terms.game.seat_range, options.as_text(type(terms.game)())
     return Form(
         "Table settings",
         action("terms", table_id, terms.game.key),
         [
-            Field("options", "Stakes and options", "ante=5 stack=50", options.as_text(terms.game)),
+            Field("options", "Stakes and options", usual, options.as_text(terms.game)),
             Field("hands", f"Hands (1 to {limits.MOST_HANDS})", value=str(terms.hands)),
             Field("timer", "Seconds a move (or 2m, 1h)", value=str(terms.timer)),
             Field(
@@ -134,11 +142,12 @@ def _lobby(table: TableView) -> Screen:
     ]
     if empty := terms.seats_for(len(seated)) - len(seated):
         bots = ", ".join(dict.fromkeys(terms.bots))
+        bots += ", a bot with no habit to exploit," * (bots == NASH)
         lines.append(f"{words.BOT_MARK} {bots} will fill {words.counted(empty, 'seat')}")
     lines += _onlookers(table, {sitter.member_id for sitter in seated})
     advice = [
-        "The host 👑 presses **Start**. If you join, your hands come by DM, unless you turn that "
-        "off in `/settings`."
+        "Friends press **Join**, and the host 👑 presses **Start**.",
+        "Hands come by DM, unless you turn that off in `/settings`.",
     ]
     if table.due_at:
         advice.append(f"If nothing happens, this lobby closes {moment(table.due_at)}.")
@@ -158,15 +167,19 @@ def _lobby(table: TableView) -> Screen:
 
 
 def _summary(table: TableView) -> Screen:
-    last = [reveal.reveal(table.terms.game, table.last)] if table.last else []
     return Screen(
         title=title(table),
         lines=[ENDINGS[table.ending]],
-        sections=[*last, reveal.standings(table)] if table.totals else [],
-        footer=f"Deal commitment {table.commitment}\nSecret {table.secret}",
+        sections=[*_last_hand(table), reveal.standings(table)] if table.totals else [],
+        footer="/verify checks that the deals were fixed in advance.\n"
+        f"Deal commitment {table.commitment}\nSecret {table.secret}",
         buttons=[[*what_next(table), *review_buttons(table.id, table.last)]],
         tone=Tone.OVER,
     )
+
+
+def _last_hand(table: TableView) -> list[Section]:
+    return [reveal.reveal(table.terms.game, table.last)] if table.last else []
 
 
 def _heading(table: TableView) -> str:
@@ -206,8 +219,7 @@ def _roster(table: TableView) -> list[str]:
         role = table.terms.game.roles[seat] if table.terms.game.roles and table.hand else ""
         remark = _remark(table, sitters[player.member_id]) if player.member_id else ""
         total = words.signed(totals.get(player[:3], 0))
-        parts = (f"{mark} {name}", role, f"**{total}**", remark)
-        lines.append(" · ".join(filter(None, parts)))
+        lines.append(words.dotted(f"{mark} {name}", role, f"**{total}**", remark))
     if any(player.member_id in table.without_dms for player in players):
         lines.append("📵 No DMs: press **My hand** to play here.")
     return lines + _onlookers(table, {player.member_id for player in players})

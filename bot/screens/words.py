@@ -8,9 +8,17 @@ from bot.services.hands import Player
 from bot.services.terms import Terms
 from engine import options
 from engine.game import AnyGame
+from engine.games import pots
+from engine.games.blinds import Blinds
+from engine.games.clairvoyant import Clairvoyant
+from engine.games.clock import Clock
+from engine.games.sealed_bets import SealedBets
+from engine.games.sealed_poker import SealedPoker
+from engine.games.smallest_number import SmallestNumber
 
 LONGEST_NAME = 32
 BOT_MARK = "🤖"
+EQUILIBRIUM = "The equilibrium is a way to play that nobody can improve on while the rest use it."
 
 _DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
@@ -57,7 +65,17 @@ def signed(chips: int) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+    plural = f"{noun}es" if noun.endswith("ch") else f"{noun}s"
+    return f"{number:,} {noun if number == 1 else plural}"
+
+
+def page_of(page: int, pages: int) -> str:
+    return f"Page {page + 1:,} of {pages:,}" if pages > 1 else ""
+
+
+def dotted(*parts: str) -> str:
+    """One line of a list or a board. Empty parts are left out."""
+    return " · ".join(filter(None, parts))
 
 
 def duration(seconds: int) -> str:
@@ -67,9 +85,38 @@ def duration(seconds: int) -> str:
     return counted(seconds, "second")
 
 
+def rules(game: AnyGame) -> list[str]:
+    return [f"{number}. {line}" for number, line in enumerate(game.rules(), 1)]
+
+
 @lru_cache(maxsize=256)
 def stakes(game: AnyGame) -> str:
-    return " · ".join(f"{name} {value}".lower() for name, value in options.values(game).items())
+    """Every option of a game, since to join a table is to accept them."""
+    match game:
+        case SealedBets():
+            cards = game.cards if isinstance(game, SealedPoker) else None
+            return dotted(
+                f"Bets from {game.ante:,} to {game.stack:,}{pots.gaps(game.ladder)}",
+                f"cards from 1 to {cards}" if cards else "",
+            )
+        case Clock():
+            return f"Prices from {game.ante:,} to {game.stack:,}{pots.gaps(game.ladder)}"
+        case SmallestNumber():
+            return f"A stake of {counted(game.stake, 'chip')} a hand"
+        case Blinds():
+            return dotted(
+                f"Blinds of {game.blind:,} and {2 * game.blind:,}",
+                "" if game.opens == "all" else f"open with a {game.opens} or fold",
+                "" if game.reraise else "the big blind cannot raise",
+            )
+        case Clairvoyant():
+            return dotted(
+                f"Ante {game.ante:,}",
+                counted(game.streets, "betting round"),
+                f"{game.chance} of cards win",
+                "" if game.redraw else "no fresh cards",
+            )
+    return dotted(*(f"{name} {value}".lower() for name, value in options.values(game).items()))
 
 
 def schedule(terms: Terms) -> str:

@@ -45,7 +45,7 @@ async def test_strategy_has_a_chart_with_alt_text_and_buttons_for_the_others(ser
     await ann.press(other, shown.response.message)
     (second,) = shown.response.attachments
     assert first.description != second.description
-    assert "chance 1/3 · redraw false" in private(shown)
+    assert "1/3 of cards win · no fresh cards" in private(shown)
 
 
 async def test_a_practice_table_says_so(server):

@@ -37,12 +37,12 @@ async def test_a_night_of_eight_with_threads_a_restart_and_a_podium(server):
                 await person.press("Fold", person.dm)
         await server.wait(4.5)
     podium = server.public[-1]
-    assert "🏆 **A**, after 2 rounds." in text(podium)
+    assert "🏆 **A** won on points, after 2 rounds." in text(podium)
     assert podium.attachments[0].description
     assert "🥇 A · **150**" in text(scoreboard(server))
 
 
-async def test_without_threads_or_dms_a_player_uses_my_seat(server):
+async def test_without_threads_or_dms_a_player_uses_my_hand(server):
     denied = {server.guild.default_role: discord.PermissionOverwrite(create_public_threads=False)}
     server.channel = server.guild.create_text_channel("plain", overwrites=denied)
     ann, bob = server.people("Ann", "Bob")
@@ -55,7 +55,7 @@ async def test_without_threads_or_dms_a_player_uses_my_seat(server):
     await server.wait(10)
     await ann.slash("night show")
     await server.wait(0.5)
-    await bob.press("My seat", scoreboard(server))
+    await bob.press("My hand", scoreboard(server))
     await bob.press("20", bob.ephemerals[-1])
     await ann.press("Ante 10", ann.dm)
     assert "**Bob** wins" in text(bob.ephemerals[-1])

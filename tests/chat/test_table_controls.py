@@ -11,7 +11,7 @@ async def test_settings_change_by_form_and_need_a_fresh_yes(server):
     assert "Only the host" in private(await bob.press("Settings"))
     assert "from 10 to 86,400" in private(await ann.fill(await ann.press("Settings"), timer="3"))
     await ann.fill(await ann.press("Settings"), options="ante=5 stack=50", timer="2m")
-    assert "ante 5 · stack 50" in text(server.table)
+    assert "Bets from 5 to 50" in text(server.table)
     assert "2 minutes a move" in text(server.table)
     assert "Bob · press **Join** to accept" in text(server.table)
     assert "bets 5 to 50" in private(await bob.press("Rules"))

@@ -1,0 +1,81 @@
+import re
+from types import SimpleNamespace
+
+import pytest
+
+from bot.screens import nights, reveal, words
+from bot.services.hands import Player
+from bot.services.nights import Night, Stage
+from bot.services.scoreboards import Scoreboard, Standing
+from bot.services.tables import Sitter
+from engine import options
+from engine.game import Result, View
+from engine.games import GAMES, make_game
+
+
+@pytest.mark.parametrize(
+    ("name", "given", "numbers"),
+    [
+        ("sealed-poker", "ante=100 stack=1000", [400, 200, 200]),
+        ("All or ante", "", [100, 10, 10]),
+        ("duel", "stack=50", [50, 6, 2, 6, 8]),
+        ("smallest-number", "stake=7", [1, 1, 4, 4, 7]),
+        ("unique-bid", "stake=2", [1, 1, 4, 6, 4, 4, 2]),
+        ("Min-raise", "blind=50", [200, 200]),
+        ("Limp or fold", "", [10, 10]),
+        ("clairvoyant", "ante=3", [6, 3]),
+        ("clock", "ante=5 stack=15", [5, 5]),
+    ],
+)
+def test_an_example_uses_the_table_s_own_numbers(name, given, numbers):
+    example = re.sub(r"0\.\d{4}|1s", "", make_game(name, given).example())
+    assert [*map(int, re.findall(r"\d+", example))] == numbers
+
+
+def test_the_big_blind_is_offered_no_fold_after_a_limp():
+    assert make_game("Limp or fold").rules()[1].endswith("may fold or match it.")
+
+
+@pytest.mark.parametrize("key", GAMES)
+def test_a_lobby_shows_a_change_to_any_option(key):
+    for name, option in options.declared(GAMES[key]).items():
+        tried = ("2", "3") if name == "streets" else option.examples[:2]
+        tried = ("100", "90") if name == "stack" else tried
+        one, other = (words.stakes(make_game(key, {name: value})) for value in tried)
+        assert one != other, name
+
+
+@pytest.mark.parametrize(("hands", "explained"), [((1, 9), True), ((9, 1), False)])
+def test_a_win_with_the_worse_hand_is_explained(hands, explained):
+    view = View(None, hands, ((0, 40), (1, 20)))
+    verdict = make_game("sealed-poker").verdict(view, Result((20, -20), (0,)), ["Ann", "Bob"])
+    assert ("only in a tie" in verdict) == explained
+
+
+@pytest.mark.parametrize(("contest", "first"), [(True, "🥇 Bob"), (False, "🥇 Ann")])
+def test_whoever_sat_out_of_a_contest_gets_no_medal(contest, first):
+    table = SimpleNamespace(
+        contest=contest,
+        sitters=[Sitter(1, 1, 0, forfeited=True), Sitter(2, 2, 1)],
+        totals={Player(1, None, None, "Ann"): 50, Player(2, None, None, "Bob"): -50},
+    )
+    assert reveal.standings(table).lines[0].startswith(first)
+
+
+@pytest.mark.parametrize(
+    ("stage", "ready", "said", "labels"),
+    [
+        (Stage.SIGN_UP, False, "signed up", []),
+        (Stage.CHECK_IN, False, "Press **Check in**", ["Check in", "My hand"]),
+        (Stage.CHECK_IN, True, "You are checked in.", ["My hand"]),
+        (Stage.PLAYING, True, "for the next round", ["My hand"]),
+    ],
+)
+def test_a_night_asks_for_a_check_in_only_when_one_is_due(stage, ready, said, labels):
+    night = Night(1, 1, 1, 1, False, "duel,duel", 1, None, stage, False, False, 1, 0, 0)
+    ann = Standing(1, "Ann", "ann", 0, present=True, ready=ready, net=None)
+    board = Scoreboard(night, "Club", "Ann", 1, [ann], 0, 1, 1)
+    screen = nights.own_screen(board, "ann")
+    assert said in screen.lines[0]
+    assert [button.label for button in screen.buttons[0]] == [*labels, "Scoreboard"]
+    assert ("**Check in**" in str(screen)) == ("Check in" in labels)
