@@ -1,5 +1,7 @@
 """The season's queue. The bot assigns the seats, so that nobody chooses their opponent."""
 
+from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, func, select, update
@@ -14,6 +16,7 @@ from bot.storage.schema import members, people
 from bot.storage.schema.contests import queue
 from engine.chance import Chance
 from engine.games import DEFAULT_GAME, GAMES
+from engine.pairing import Meetings
 from engine.reading import one_of
 
 HANDS = 20
@@ -44,8 +47,11 @@ def enter(tx: Tx, caller: Caller, channel_id: int, game: str | None) -> Ticket:
         GAMES,
     )
     entry = {
-        **{"guild_id": member.guild_id, "channel_id": channel_id, "game": key},
-        **{"request_id": caller.request_id, "expires_at": tx.now + WAIT_SECONDS},
+        "guild_id": member.guild_id,
+        "channel_id": channel_id,
+        "game": key,
+        "request_id": caller.request_id,
+        "expires_at": tx.now + WAIT_SECONDS,
         "due_at": tx.now + GATHER_SECONDS,
     }
     add = upsert(tx.connection, queue).values(member_id=member.id, **entry)
@@ -80,14 +86,24 @@ def meet(tx: Tx, guild_id: int) -> None:
     for key in {row.game for row in waiting.values()}:
         game = GAMES[key]()
         pool = [member_id for member_id, row in waiting.items() if row.game == key]
-        while len(pool) >= game.seat_range[0]:
-            group = [pool.pop(0)]  # Whoever has waited longest, with those they have met least.
-            while len(group) < game.seat_range[0]:
-                rank = {
-                    m: (sum(met.get(frozenset((m, g)), 0) for g in group), chance.draw(str(m)))
-                    for m in pool
-                }
-                group.append(pool.pop(pool.index(min(rank, key=rank.__getitem__))))
+        for group in _groups(pool, game.seat_range[0], met, chance):
             tx.run(delete(queue).where(queue.c.member_id.in_(group)))
             venue = Venue(guild_id, waiting[group[0]].channel_id, ranked=True)
             contests.begin(tx, venue, Terms(game, hands=HANDS), [group])
+
+
+def _groups(waiting: Sequence[int], size: int, met: Meetings, chance: Chance) -> list[list[int]]:
+    """Each is whoever has waited longest, with those whom they have met least."""
+
+    def familiarity(group: Sequence[int], member_id: int) -> tuple[int, int]:
+        meetings = sum(met.get(frozenset((member_id, other)), 0) for other in group)
+        return meetings, chance.draw(str(member_id))
+
+    pool, groups = list(waiting), []
+    while len(pool) >= size:
+        group = [pool.pop(0)]
+        while len(group) < size:
+            group.append(min(pool, key=partial(familiarity, group)))
+            pool.remove(group[-1])
+        groups.append(group)
+    return groups
