@@ -54,7 +54,7 @@ class Four:
     async def _arrival(self, channel, words):
         async with asyncio.timeout(PATIENCE):
             while True:
-                for message in self.discord.messages[channel()].values():
+                for message in reversed(self.discord.messages[channel()].values()):
                     if words in text(message):
                         return message
                 await asyncio.sleep(0.2)

@@ -6,21 +6,29 @@ import os
 import sys
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from engine.games import GAMES
+from engine.options import declared
 from engine.reading import BadInput
 
 if TYPE_CHECKING:
     from bot.config import Config
 
 NO_TOKEN = (
-    "No Discord token is set. To get one, make an application at "
-    "https://discord.com/developers/applications, press Reset Token on its Bot page, and put the "
-    "token in DISCORD_TOKEN or in config.toml."
+    "No Discord token is set. Get one at https://discord.com/developers/applications "
+    "(New Application, Bot, Reset Token), and put it in DISCORD_TOKEN or config.toml."
 )
-GAME_AND_OPTIONS = {"ignore_unknown_options": True}
+# `\b` keeps a paragraph's lines as they are.
+TAKES_A_GAME: dict[str, Any] = {
+    "context_settings": {"ignore_unknown_options": True},
+    "epilog": "\n\n".join(
+        f"\b\n{key}: {rules.pitch}\n  --{' --'.join(declared(rules))}"
+        for key, rules in GAMES.items()
+    ),
+}
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -62,7 +70,10 @@ def nashville(context: typer.Context, config: ConfigPath = None) -> None:
     if load_config(context, None).discord.token:
         serve(context)
     else:
-        print(f"{NO_TOKEN}\nUntil then, here is a table in the terminal.\n", file=sys.stderr)
+        print(
+            f"{NO_TOKEN}\nUntil then, here is a table. `play --help` lists more games.\n",
+            file=sys.stderr,
+        )
         play(context)
 
 
@@ -94,7 +105,7 @@ def serve(
     asyncio.run(serve(settings, held))
 
 
-@app.command(context_settings=GAME_AND_OPTIONS)
+@app.command(**TAKES_A_GAME)
 def play(
     context: typer.Context,
     words: GameWords = None,
@@ -115,7 +126,7 @@ def play(
         table.play(terms)
 
 
-@app.command(context_settings=GAME_AND_OPTIONS)
+@app.command(**TAKES_A_GAME)
 def solve(
     words: GameWords = None,
     seats: Seats = None,
@@ -126,14 +137,14 @@ def solve(
     chart: Annotated[str | None, typer.Option(metavar="NAME", help="Which chart to draw.")] = None,
     config: ConfigPath = None,
 ) -> None:
-    """Print the policy that the nash bot plays, its value and its exploitability."""
+    """Print how the nash bot plays. With it come its value and its exploitability."""
     from bot.cli.arguments import game_and_options
     from bot.cli.solving import print_solution
 
     print_solution(*game_and_options(words), seats, as_json, plot, chart)
 
 
-@app.command(context_settings=GAME_AND_OPTIONS)
+@app.command(**TAKES_A_GAME)
 def simulate(
     bots: Annotated[str, typer.Option(metavar="A,B,...", help="One for each seat.")],
     words: GameWords = None,
@@ -175,7 +186,10 @@ def receipt(
 
 
 @app.command()
-def verify(file: Path, config: ConfigPath = None) -> None:
+def verify(
+    file: Annotated[Path, typer.Argument(help="From /verify, or `nashville receipt`.")],
+    config: ConfigPath = None,
+) -> None:
     """Check a table's fairness receipt, offline. Exits with 1 if it was changed."""
     from bot.cli.verifying import verify
 
@@ -197,7 +211,9 @@ def export(
     guild: Annotated[
         int | None, typer.Option(metavar="ID", min=0, max=2**63 - 1, help="One server only.")
     ] = None,
-    file_format: Annotated[Format, typer.Option("--format", help="How.")] = Format.jsonl,
+    file_format: Annotated[
+        Format, typer.Option("--format", help="JSON Lines, or CSV.")
+    ] = Format.jsonl,
     config: ConfigPath = None,
 ) -> None:
     """Print finished hands, balances or standings. It works while the bot runs."""
@@ -215,7 +231,11 @@ def doctor(context: typer.Context, config: ConfigPath = None) -> None:
 
 
 @app.command()
-def backup(context: typer.Context, path: Path, config: ConfigPath = None) -> None:
+def backup(
+    context: typer.Context,
+    path: Annotated[Path, typer.Argument(help="A file that does not exist yet.")],
+    config: ConfigPath = None,
+) -> None:
     """Copy the SQLite database to a new file. It works while the bot runs."""
     from bot.cli.operations import back_up
 
@@ -225,19 +245,23 @@ def backup(context: typer.Context, path: Path, config: ConfigPath = None) -> Non
 @app.command()
 def restore(
     context: typer.Context,
-    path: Path,
+    path: Annotated[Path, typer.Argument(help="A file that `backup` made.")],
     force: Annotated[bool, typer.Option("--force", help="Replace an existing database.")] = False,
     config: ConfigPath = None,
 ) -> None:
-    """Make a backup the SQLite database. Stop the bot first."""
+    """Put a backup in place of the SQLite database. Stop the bot first."""
     from bot.cli.operations import restore
 
     restore(load_config(context, config), path, force)
 
 
 @app.command()
-def copy_to(context: typer.Context, url: str, config: ConfigPath = None) -> None:
-    """Copy the SQLite database to an empty PostgreSQL one, and audit both."""
+def copy_to(
+    context: typer.Context,
+    url: Annotated[str, typer.Argument(help="Like postgresql://user@host/name.")],
+    config: ConfigPath = None,
+) -> None:
+    """Copy the SQLite database to PostgreSQL. The target must be empty. Both are audited."""
     from bot.cli.operations import copy_to
 
     raise typer.Exit(0 if asyncio.run(copy_to(load_config(context, config), url)) else 1)

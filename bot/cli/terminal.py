@@ -26,13 +26,14 @@ from bot.services.terms import Terms
 from bot.services.transaction import Refusal
 from bot.services.views import HandView, SeatView, TableView
 from engine.coach.lessons import LESSONS
-from engine.reading import BadInput, one_of, slug, whole_number
+from engine.reading import BadInput, one_of, slug, tidy, whole_number
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 PLAYER = "local"
 LEAVE_WORDS = {"q", "quit", "exit", "leave"}
+HELP_WORDS = {"?", "h", "help", "rules"}
 
 
 @contextmanager
@@ -69,7 +70,7 @@ class Terminal:
         self._console.rule(f"{terms.game.title} · {words.schedule(terms)}")
         self._say(terms.game.rules())
         self._say([f"**Goal:** {LESSONS[terms.lesson].goal}"] if terms.lesson else [])
-        self._say(["Type a move and press Enter, or `quit` to leave."])
+        self._say(["Type a move and press Enter. `help` gives an example, and `quit` leaves."])
         self._do(lobbies.start, self._caller(), table_id)
         while True:
             snapshot = self._loop.run(self._runner.read(views.snapshot, table_id))
@@ -110,13 +111,16 @@ class Terminal:
     def _take_turn(self, table: TableView, hand: HandView) -> None:
         assert hand.ask is not None  # Bots never keep us waiting.
         self._begin(table, hand)
-        turn = Turn(table.id, hand.number, hand.step)
+        game, turn = table.terms.game, Turn(table.id, hand.number, hand.step)
         if hand.ask.standing and self._named_a_number:
-            self._say(reveal.situation(table.terms.game, hand))
+            self._say(reveal.situation(game, hand))
             self._do(playing.move, self._caller(), turn, str(hand.ask.default))
             return
-        self._say([*holding(table.terms.game, hand), hand.ask.prompt])
+        self._say([*holding(game, hand), hand.ask.prompt])
         while (line := self._read_line(hand.ask.verb)) is not None:
+            if tidy(line).lstrip("/") in HELP_WORDS:
+                self._say([*game.rules(), f"**For example:** {game.example()}", hand.ask.prompt])
+                continue
             try:
                 self._do(playing.move, self._caller(), turn, line)
                 self._named_a_number = whole_number(line) is not None

@@ -81,6 +81,18 @@ def test_a_lesson_runs_in_the_terminal_and_is_remembered(in_process):
     assert "1 of 7 passed" in in_process("learn").stdout
 
 
+def test_help_at_the_prompt_gives_an_example_and_keeps_the_turn():
+    played = nashville("play", "--hands", "1", typed="help\n?\n40\n")
+    assert (played.stdout.count("For example"), played.stderr) == (2, "")
+    assert "bet 40" in played.stdout
+
+
+def test_help_lists_the_games_and_their_options(in_process):
+    listed = in_process("play", "--help").stdout
+    assert "unique-bid: " in listed
+    assert "--blind --opens --reraise" in listed
+
+
 def test_solve_prints_the_policy_that_nash_plays(in_process):
     printed = json.loads(
         nashville("solve", "sealed-poker", "--seats", "3", "--ante=20", "--json").stdout
