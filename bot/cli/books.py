@@ -9,7 +9,7 @@ from typing import Any
 from bot.config import Config
 from bot.screens import standings
 from bot.screens.coach import receipt_text
-from bot.services import history, receipts, seasons
+from bot.services import history, receipts, season_boards
 from bot.services.audit import faults
 from bot.services.runner import running
 from bot.services.transaction import Tx
@@ -19,7 +19,7 @@ Source = Callable[[Tx, int | None], Iterable[dict[str, Any]]]
 EXPORTS: dict[str, tuple[Source, str]] = {
     "hands": (history.export_hands, "id guild table game seat player moves payoff"),
     "balances": (history.export_balances, "guild player balance"),
-    "standings": (seasons.export_standings, standings.COLUMNS),
+    "standings": (season_boards.export_standings, standings.COLUMNS),
 }
 
 

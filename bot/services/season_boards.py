@@ -1,7 +1,8 @@
 """What members can look up: standings, the archive, and their own matches."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
@@ -111,3 +112,30 @@ def archive(tx: Tx, member: Member, page: int = 0) -> Archive:
     rows = tx.run(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE + 1)).all()
     past = [(Season.of(row), Ladder(tx, row.id).champions()) for row in rows[:PAGE_SIZE]]
     return Archive(page, len(rows) > PAGE_SIZE, past)
+
+
+def export_standings(tx: Tx, guild_id: int | None) -> list[dict[str, Any]]:
+    """Every season's, the newest first."""
+    query = select(seasons).order_by(seasons.c.guild_id, seasons.c.number.desc())
+    found = tx.run(query if guild_id is None else query.filter_by(guild_id=guild_id)).all()
+    return [
+        {
+            "guild": str(season.guild_id),
+            "season": season.number,
+            "starts": _iso(season.starts_at),
+            "ends": _iso(season.ends_at),
+            "final": season.closed_at is not None,
+            "rank": each.place,
+            "player": each.user,
+            "name": each.name,
+            "points": each.mean,
+            "counted": each.counted,
+            "played": each.played,
+        }
+        for season in map(Season.of, found)
+        for each in Ladder(tx, season.id).everyone()
+    ]
+
+
+def _iso(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

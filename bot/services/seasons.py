@@ -1,18 +1,15 @@
 """Ranked matches: the one way in to standings and ratings, and the one way to take one back."""
 
 from collections.abc import Collection, Mapping
-from datetime import UTC, datetime
-from typing import Any
 
 from sqlalchemy import insert, select, update
 
 from bot.services import ratings, scoring, season_calendar, standings
 from bot.services.points import placing_points
 from bot.services.scoring import Result
-from bot.services.season_calendar import Season
 from bot.services.transaction import Refusal, Tx
 from bot.storage.database import upsert
-from bot.storage.schema.seasons import matches, results, seasons
+from bot.storage.schema.seasons import matches, results
 
 
 def is_running(tx: Tx, guild_id: int) -> bool:
@@ -105,30 +102,3 @@ def void_match(tx: Tx, guild_id: int, match_id: int) -> None:
         standings.rebuild(tx, season.id, season.rules, players)
         if season.closed_at is not None:
             season_calendar.announce_result(tx, season)
-
-
-def export_standings(tx: Tx, guild_id: int | None) -> list[dict[str, Any]]:
-    """Every season's, the newest first."""
-    query = select(seasons).order_by(seasons.c.guild_id, seasons.c.number.desc())
-    found = tx.run(query if guild_id is None else query.filter_by(guild_id=guild_id)).all()
-    return [
-        {
-            "guild": str(season.guild_id),
-            "season": season.number,
-            "starts": _iso(season.starts_at),
-            "ends": _iso(season.ends_at),
-            "final": season.closed_at is not None,
-            "rank": each.place,
-            "player": each.user,
-            "name": each.name,
-            "points": each.mean,
-            "counted": each.counted,
-            "played": each.played,
-        }
-        for season in map(Season.of, found)
-        for each in standings.Ladder(tx, season.id).everyone()
-    ]
-
-
-def _iso(seconds: float) -> str:
-    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

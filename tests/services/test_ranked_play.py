@@ -1,6 +1,13 @@
 import pytest
 
-from bot.services import match_queue, night_actions, season_calendar, seasons, tables, wallets
+from bot.services import (
+    match_queue,
+    night_actions,
+    season_boards,
+    season_calendar,
+    tables,
+    wallets,
+)
 from bot.services.scoring import Rules
 from bot.services.season_calendar import Length
 from bot.services.transaction import Refusal
@@ -29,7 +36,7 @@ async def queue(club, names):
 
 
 async def standings(club):
-    rows = await club.read(seasons.export_standings, GUILD)
+    rows = await club.read(season_boards.export_standings, GUILD)
     return [row["name"] for row in rows]
 
 

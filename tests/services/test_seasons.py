@@ -34,7 +34,7 @@ async def match(club, contest=None, guild=GUILD, **nets):
 
 
 async def table(club, season=1, guild=GUILD):
-    rows = await club.read(seasons.export_standings, guild)
+    rows = await club.read(season_boards.export_standings, guild)
     return [
         (r["rank"], r["name"], r["points"], r["counted"]) for r in rows if r["season"] == season
     ]

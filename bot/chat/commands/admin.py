@@ -14,7 +14,7 @@ from bot.chat.controls import control
 from bot.chat.request import Request, answered
 from bot.screens import admin as screens
 from bot.screens.standings import standings_csv
-from bot.services import audit_log, gates, moderation, seasons, server_setup, voiding
+from bot.services import audit_log, gates, moderation, season_boards, server_setup, voiding
 from bot.services.moderation import Target
 
 Channel = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
@@ -180,7 +180,7 @@ async def log_page(request: Request, guild_id: int, page: int) -> None:
 @admin.command(description="Get every season's standings as a file for a spreadsheet.")
 @answered
 async def export(request: Request) -> None:
-    rows = await request.read(seasons.export_standings, gates.check_moderator(request.caller))
+    rows = await request.read(season_boards.export_standings, gates.check_moderator(request.caller))
     content = await request.runner.compute(standings_csv, rows)
     await request.tell(screens.export_screen(content))
 

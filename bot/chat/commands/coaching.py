@@ -7,6 +7,7 @@ from discord.app_commands import autocomplete, command, describe
 from bot.chat import suggestions
 from bot.chat.controls import control
 from bot.chat.request import Request, answered
+from bot.chat.showing import show_seat
 from bot.screens import coach
 from bot.screens.screen import Screen
 from bot.services import lessons, lobbies, members, receipts, reviews
@@ -95,8 +96,8 @@ async def list_lessons(request: Request) -> None:
 async def start_lesson(request: Request, name: str) -> None:
     terms = lessons.terms_of(one_of("lesson", name, LESSONS))
     here = request.interaction.channel_id
-    await request.show_seat(
-        await request.transact(lobbies.open_and_start, request.caller, here, terms)
+    await show_seat(
+        request, await request.transact(lobbies.open_and_start, request.caller, here, terms)
     )
 
 

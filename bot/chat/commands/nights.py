@@ -12,6 +12,7 @@ from bot.chat.bulletins import bulletin
 from bot.chat.commands.seasons import season_group
 from bot.chat.controls import control
 from bot.chat.request import Request, answered
+from bot.chat.showing import show_seat
 from bot.screens import nights as screens
 from bot.screens.screen import Screen
 from bot.services import match_queue, night_actions, scoreboards, tables
@@ -115,7 +116,7 @@ async def direct(request: Request, night_id: int, order: str) -> None:
 @control("night-seat")
 async def my_seat(request: Request, night_id: int) -> None:
     table_id = await request.read(night_actions.table_in, request.caller, night_id)
-    await (request.show_seat(table_id) if table_id else _tell_own_place(request, night_id))
+    await (show_seat(request, table_id) if table_id else _tell_own_place(request, night_id))
 
 
 async def _meant(request: Request, number: int | None) -> int:
@@ -153,7 +154,7 @@ async def any_seat(request: Request) -> None:
     table_id = await request.read(tables.table_of, request.caller.user)
     if table_id is None:
         raise Refusal("You have no seat yet. Press this again once your match has started.")
-    await request.show_seat(table_id)
+    await show_seat(request, table_id)
 
 
 @bulletin("night")

@@ -9,6 +9,7 @@ from discord.app_commands import autocomplete, command, describe
 from bot.chat import render, suggestions
 from bot.chat.controls import control
 from bot.chat.request import Request, answered
+from bot.chat.showing import redraw, show_seat, show_table
 from bot.screens.seat import move_form
 from bot.screens.table import settings_form
 from bot.services import (
@@ -68,7 +69,7 @@ async def pick(request: Request, number: str) -> None:
 
 async def _move(request: Request, verb: str, text: str) -> None:
     table_id = await request.transact(playing.move_by_command, request.caller, verb, text)
-    await request.show_seat(table_id)
+    await show_seat(request, table_id)
 
 
 table_group = app_commands.Group(name="table", description="Show, leave or end a table")
@@ -85,9 +86,9 @@ async def table_show(request: Request, table: int | None = None) -> None:
     found = await request.read(tables.load, table_id)
     if found.channel_id == here and found.is_public:
         request.check_channel()
-        await request.show_table(table_id)
+        await show_table(request, table_id)
     elif found.sitter_for(request.caller.user):
-        await request.show_seat(table_id)
+        await show_seat(request, table_id)
     else:
         raise Refusal(f"That table is in <#{found.channel_id}>. Use `/table show` there.")
 
@@ -121,8 +122,8 @@ async def table_end(request: Request, table: int | None = None, refund: bool = F
 async def open_table(request: Request, terms: Terms) -> None:
     request.check_channel()
     channel_id = request.interaction.channel_id
-    await request.show_table(
-        await request.transact(lobbies.open_table, request.caller, channel_id, terms)
+    await show_table(
+        request, await request.transact(lobbies.open_table, request.caller, channel_id, terms)
     )
 
 
@@ -135,25 +136,25 @@ async def play_at_once(request: Request, game: str) -> None:
 @control("back")
 async def join(request: Request, table_id: int, terms_version: int) -> None:
     await request.transact(seating.join, request.caller, table_id, terms_version)
-    await request.redraw(table_id)
+    await redraw(request, table_id)
 
 
 @control("return")
 async def rebuy_and_return(request: Request, table_id: int) -> None:
     await request.transact(seating.rebuy_and_return, request.caller, table_id)
-    await request.redraw(table_id)
+    await redraw(request, table_id)
 
 
 @control("leave")
 async def leave(request: Request, table_id: int) -> None:
     await request.transact(seating.leave, request.caller, table_id)
-    await request.redraw(table_id)
+    await redraw(request, table_id)
 
 
 @control("start")
 async def start(request: Request, table_id: int) -> None:
     await request.transact(lobbies.start, request.caller, table_id)
-    await request.redraw(table_id)
+    await redraw(request, table_id)
 
 
 @control("settings")
@@ -166,27 +167,27 @@ async def table_settings(request: Request, table_id: int) -> None:
 async def change_terms(request: Request, table_id: int, game: str) -> None:
     terms = read_terms(game, **render.form_answers(request.interaction.data))
     await request.transact(lobbies.change_terms, request.caller, table_id, terms)
-    await request.redraw(table_id)
+    await redraw(request, table_id)
 
 
 @control("rematch")
 async def rematch(request: Request, table_id: int) -> None:
     new_id, is_new = await request.transact(lobbies.rematch, request.caller, table_id)
     if is_new and request.pressed == Kind.TABLE:
-        await request.show_table(new_id)
+        await show_table(request, new_id)
     else:
-        await request.show_seat(new_id)
+        await show_seat(request, new_id)
 
 
 @control("hand")
 async def my_hand(request: Request, table_id: int) -> None:
-    await request.show_seat(table_id)
+    await show_seat(request, table_id)
 
 
 @control("move")
 async def move(request: Request, table_id: int, hand: int, step: int, text: str) -> None:
     await request.transact(playing.move, request.caller, Turn(table_id, hand, step), text)
-    await request.show_seat(table_id, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
+    await show_seat(request, table_id, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
 
 
 @control("form")
@@ -203,7 +204,7 @@ async def typed_move(request: Request, table_id: int, hand: int, step: int) -> N
 @control("skip")
 async def skip_pause(request: Request, table_id: int, hand: int) -> None:
     await request.transact(playing.skip_pause, request.caller, table_id, hand)
-    await request.redraw(table_id)
+    await redraw(request, table_id)
 
 
 COMMANDS: list[Any] = [play, bet, pick, table_group]
