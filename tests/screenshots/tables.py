@@ -1,18 +1,22 @@
 """Scenes at casual tables."""
 
 from engine.games import GAMES
+from tests.chat.test_first_minutes import invite_again
 
 
 async def newcomer(server, shoot):
-    """With DMs closed, from `/help` to the end of a table."""
+    """With DMs closed, from the welcome to the end of a table."""
     (cy,) = server.people("Cy")
     cy.close_dms()
+    await invite_again(server, "GUILD_DELETE", "GUILD_CREATE")
+    await shoot("welcome", cy, server.public[0])
+    await cy.slash("help")
+    await shoot("commands", cy, await cy.press("All commands", cy.ephemerals[-1]))
     await shoot("help", cy, await cy.slash("help"))
     await cy.press("Sealed poker", cy.ephemerals[-1])
     await shoot("lobby", cy, server.table)
     await cy.press("Start")
     await shoot("started", cy, server.table)
-    await cy.press("My hand")
     await shoot("my-hand", cy, cy.ephemerals[-1])
     await shoot("form", cy, await cy.press("Other…", cy.ephemerals[-1]))
     for _ in range(10):
@@ -81,7 +85,7 @@ async def games(server, shoot):
         for stage, moves in zip(("hand", "reveal"), PLAYS[game], strict=True):
             for who, move in moves:
                 await people[who].slash(typed[0], **{typed[1]: move})
-            await server.wait(0 if moves else 7)
+            await server.wait(0 if moves else 9)
             await shoot(f"{game}-{stage}", ann, ann.dm if stage == "hand" else server.table)
         await ann.slash("table end")
 
