@@ -55,6 +55,8 @@ def wallet_screen(wallet: Wallet) -> Screen:
     lines = [f"You have **{wallet.balance:,}** chips in {words.plain(wallet.guild_name)}."]
     if wallet.in_play:
         lines.append(f"Another {wallet.in_play:,} are held for the hand in play.")
+    if wallet.rebuy:
+        lines.append("You are low on chips: **Rebuy** tops you up for free.")
     if wallet.daily_ready:
         lines.append("Today's `/daily` chips are waiting.")
     else:

@@ -106,7 +106,7 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
     return Screen(
         title=f"{game.title}: how the equilibrium plays",
         lines=charts.strategy_sentences(game, seats, policy),
-        footer=f"{seats} seats · {words.stakes(game)}\n{words.EQUILIBRIUM}",
+        footer=f"{seats} seats · {words.stakes(game)}",
         picture=charts.strategy_chart(game, seats, policy, chart),
         buttons=[buttons] if len(buttons) > 1 else [],
     )
@@ -114,6 +114,10 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
 
 def lessons_screen(progress: Mapping[str, bool]) -> Screen:
     marks = {True: "✅", False: "🔁", None: "▫️"}
+    buttons = [
+        Button(lesson.title, action("learn", key), "secondary" if progress.get(key) else "primary")
+        for key, lesson in LESSONS.items()
+    ]
     return Screen(
         title="Lessons",
         lines=[
@@ -124,12 +128,7 @@ def lessons_screen(progress: Mapping[str, bool]) -> Screen:
             ),
         ],
         footer=f"{sum(progress.values())} of {len(LESSONS)} passed",
-        buttons=in_rows(
-            Button(
-                lesson.title, action("learn", key), "secondary" if progress.get(key) else "primary"
-            )
-            for key, lesson in LESSONS.items()
-        ),
+        buttons=in_rows(buttons, width=2),  # Three of these titles are too wide for a phone.
     )
 
 

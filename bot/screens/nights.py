@@ -51,8 +51,10 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
     if mine is None or not mine.present:
         state = "You are not playing. Press **Join** to be in the next round."
         buttons = [_join(board, "Join")]
+    elif night.phase == Stage.PLAYING and night.round == len(night.games):
+        state = "The last round is under way, so there is no other to check in for."
     elif ready and night.phase == Stage.PLAYING:
-        state = "✅ You are checked in for the next round, which follows this one."
+        state = "✅ You are checked in for the next round."
     elif ready:
         state = "✅ You are checked in. Your hand comes by DM, or behind **My hand**."
     elif night.phase == Stage.SIGN_UP:
@@ -88,12 +90,13 @@ def check_in_screen(board: Scoreboard) -> Screen:
 
 def podium_screen(board: Scoreboard) -> Screen:
     """Draws a chart, so it belongs off the event loop."""
-    top = [each for each in board.standings if each.place <= 3][:5]
-    winners = ", ".join(f"**{words.plain(each.name)}**" for each in top if each.place == 1)
+    top = [each for each in board.standings if each.place <= 3]
+    winners = words.winners([each.name for each in top if each.place == 1])
+    rounds = words.counted(board.rounds_scored, "round")
     places = [(each.place, each.name, f"{each.points:,.0f} points") for each in top]
     return Screen(
         title=f"{title(board)} is over",
-        lines=[f"🏆 {winners} won on points, after {words.counted(board.rounds_scored, 'round')}."],
+        lines=[f"🏆 **{winners}** won on points, after {rounds}."],
         picture=charts.podium_chart(title(board), places),
         buttons=[[_link(board)]],
         tone=Tone.GOOD,
@@ -160,7 +163,8 @@ def _now(board: Scoreboard, checked_in: bool = False) -> Section:
         state = f"Seats are given out {moment(night.due_at or 0)}."
         state = state if checked_in else f"Press **Check in** to play. {state}"
     else:
-        state = f"Still playing: {board.tables_playing} of {words.counted(board.tables, 'table')}."
+        state = f"Under way at {board.tables_playing} of {words.counted(board.tables, 'table')}."
+        state = state if board.tables > 1 else "Under way."
     heading = f"Round {night.round} of {len(night.games)}: {game.title}"
     return Section(heading, [*words.rules(game), "", state])
 
@@ -179,7 +183,7 @@ def _line(board: Scoreboard, each: Standing) -> str:
     return words.dotted(
         f"{words.rank(each.place) if board.rounds_scored else '▫️'} {words.plain(each.name, 20)}",
         f"**{each.points:,.0f}** points" if board.rounds_scored else "",
-        "" if each.net is None else f"{words.signed(each.net)} chips",
+        "" if each.net is None else f"{words.signed(each.net)} this round",
         "left" if not each.present else ("✅" if each.ready else "⏳") * checking_in,
     )
 

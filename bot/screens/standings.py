@@ -20,7 +20,6 @@ from engine.games import GAMES
 COLUMNS = "guild season starts ends final rank player name points counted played"
 TIE_BREAK = "Ties go to more counted matches, then to whoever got there first."
 HOW_TO_PLAY = "Play with `/season queue`, or at a ranked game night."
-MOST_ON_PODIUM = 5
 
 # What a spreadsheet would run, or turn into a number, a date or a truth value.
 _NOT_TEXT = re.compile(
@@ -54,7 +53,7 @@ def closing_screen(board: SeasonBoard) -> Screen:
         return replace(screen, lines=[*screen.lines, f"Nobody had the {needed} to be ranked."])
     podium = [
         (each.place, words.bare(each.name), f"{each.mean:.2f}")
-        for each in board.entries[:MOST_ON_PODIUM]
+        for each in board.entries
         if each.place and each.place <= 3
     ]
     winners = [each for each in board.entries if each.place == 1]
@@ -183,8 +182,7 @@ def _matches(number: int) -> str:
 
 
 def _names(winners: list[Standing]) -> str:
-    named = " and ".join(words.plain(each.name) for each in winners[:3])
-    return f"{named} and others" if len(winners) > 3 else named
+    return words.winners([each.name for each in winners])
 
 
 def _line(each: Standing) -> str:

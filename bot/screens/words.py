@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 
 from bot.services.hands import Player
@@ -49,6 +50,12 @@ def player_name(player: Player, longest: int = LONGEST_NAME) -> str:
     if player.bot:
         return f"{BOT_MARK} {player.bot} {player.bot_number or ''}".strip()
     return plain(player.name or "", longest)
+
+
+def winners(names: Sequence[str], most: int = 3) -> str:
+    """Those who share first place, however many they are."""
+    shown = [plain(name) for name in names[:most]]
+    return pots.listed(shown + [counted(len(names) - most, "other")] * (len(names) > most))
 
 
 def name_room(players: int) -> int:

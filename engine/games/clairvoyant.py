@@ -101,7 +101,7 @@ class Clairvoyant(TurnBased[Streets]):
         return gave_up or _count(actions, "check", "call") == self.streets
 
     def rules(self) -> tuple[str, str, str]:
-        rounds = "Once" if self.streets == 1 else f"Up to {self.streets} times"
+        rounds = "Once" if self.streets == 1 else f"In up to {self.streets} rounds"
         fresh = " A check before any call brings a fresh card." * (self.redraw and self.streets > 1)
         return (
             f"You each put in {self.ante:,}. Only the clairvoyant sees the card, which is a winner "

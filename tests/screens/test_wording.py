@@ -62,6 +62,12 @@ def test_whoever_sat_out_of_a_contest_gets_no_medal(contest, first):
     assert reveal.standings(table).lines[0].startswith(first)
 
 
+def scoreboard(stage, games="duel,duel", players=1, ready=True):
+    night = Night(1, 1, 1, 1, False, games, 1, None, stage, False, False, 1, 0, 0)
+    tied = [Standing(1, "W" * 32, str(user), 0, True, ready, None) for user in range(players)]
+    return Scoreboard(night, "Club", "Ann", 1, tied, 0, 1, 1)
+
+
 @pytest.mark.parametrize(
     ("stage", "ready", "said", "labels"),
     [
@@ -72,10 +78,17 @@ def test_whoever_sat_out_of_a_contest_gets_no_medal(contest, first):
     ],
 )
 def test_a_night_asks_for_a_check_in_only_when_one_is_due(stage, ready, said, labels):
-    night = Night(1, 1, 1, 1, False, "duel,duel", 1, None, stage, False, False, 1, 0, 0)
-    ann = Standing(1, "Ann", "ann", 0, present=True, ready=ready, net=None)
-    board = Scoreboard(night, "Club", "Ann", 1, [ann], 0, 1, 1)
-    screen = nights.own_screen(board, "ann")
+    screen = nights.own_screen(scoreboard(stage, ready=ready), "0")
     assert said in screen.lines[0]
     assert [button.label for button in screen.buttons[0]] == [*labels, "Scoreboard"]
     assert ("**Check in**" in str(screen)) == ("Check in" in labels)
+
+
+def test_a_latecomer_to_the_last_round_is_promised_no_other():
+    assert "no other" in nights.own_screen(scoreboard(Stage.PLAYING, games="duel"), "0").lines[0]
+
+
+def test_a_podium_leaves_out_nobody_who_tied():
+    screen = nights.podium_screen(scoreboard(Stage.OVER, players=250))
+    assert "247 others" in screen.lines[0]
+    assert len(screen.picture.alt) <= 1024

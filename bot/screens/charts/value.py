@@ -24,7 +24,7 @@ def draw(game: Clairvoyant, seats: int, policy: Policy) -> Picture:
     here = float(her_value(np.array([chance]), game.streets, game.redraw)[0])
     axes = canvas.start(
         "What the clairvoyant wins",
-        ["By number of streets (circled).", f"Here (◆) she {outcome(here * game.ante)} a hand."],
+        ["By betting rounds (circled).", f"Here (◆) she {outcome(here * game.ante)} a hand."],
         "Chance that her card is a winner",
         "Chips a hand",
     )
