@@ -87,7 +87,7 @@ def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Picture:
     told = []
     for index, line in enumerate(hers):
         past = _history(line)
-        heading = f"Street {len(past) + 1}" + f", after a {' and a '.join(past)}" * bool(past)
+        heading = f"Round {len(past) + 1}" + f", after a {' and a '.join(past)}" * bool(past)
         _heading(axes, index, heading)
         winner, loser = (_chance(policy[line], "bet", card) for card in (WINNER, LOSER))
         call = _chance(policy[f"{line} bet".strip()], "call", 0)

@@ -37,7 +37,7 @@ def draw(game: Clairvoyant, seats: int, policy: Policy) -> Picture:
         at = (float(chances[values.searchsorted(height)]), height)
         points = (chances.tolist(), values.tolist())
         canvas.numbered_line(axes, points, streets, at, chosen=streets == game.streets)
-        told.append(f"{percent(np.interp(0, values, chances))} with {counted(streets, 'street')}")
+        told.append(f"{percent(np.interp(0, values, chances))} with {counted(streets, 'round')}")
     axes.axhline(0, color=canvas.FAINT, linewidth=1, zorder=1)
     axes.text(1, 0.04, "breaks even", color=canvas.FAINT, size=canvas.SMALL, ha="right")
     axes.plot(chance, here, "D", ms=11, mfc=canvas.INK, mec=canvas.PAPER, zorder=6, clip_on=False)
@@ -48,6 +48,6 @@ def draw(game: Clairvoyant, seats: int, policy: Policy) -> Picture:
         axes,
         "Line chart of the clairvoyant's value, which rises from losing one ante to winning one as "
         f"winners grow more likely. She breaks even at a chance of {', '.join(told)}. Here, with "
-        f"a chance of {game.chance} and {counted(game.streets, 'street')}, she "
+        f"a chance of {game.chance} and {counted(game.streets, 'round')}, she "
         f"{outcome(here * game.ante)} a hand.",
     )
