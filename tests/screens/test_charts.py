@@ -56,7 +56,7 @@ def test_each_game_offers_its_own_charts():
         (("clock",), "areas", "Dropping at 40 with"),
         (("smallest-number", "", 3), "chances", "3 players. 1: 50%, 2: 25%"),
         (("blinds", "opens=min-raise reraise=false"), "ranges", "call up to 0.50, fold up to 1.00"),
-        (("clairvoyant", "redraw=false"), "value", "33% with 1 street, 22% with 2 streets, 15%"),
+        (("clairvoyant", "redraw=false"), "value", "33% with 1 round, 22% with 2 rounds, 15%"),
         (("clairvoyant",), "frequencies", "check: she bets 100% of winners and 17% of losers"),
     ],
 )
