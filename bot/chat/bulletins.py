@@ -48,6 +48,9 @@ class Bulletins:
             return
         message_id = found.message_id
         try:
+            if found.member_id and message_id:
+                ping, message_id = Message(found.channel_id, message_id), None
+                await self._courier.remove(ping, self._runner.clock(), ephemeral=False)
             if screen := await _WRITERS[found.kind](self._client, found):
                 message_id = await (self._to_member if found.member_id else self._to_channel)(
                     found, screen
@@ -73,6 +76,7 @@ class Bulletins:
         return (await self._courier.post(found.channel_id, screen, _nonce(found))).message_id
 
     async def _to_member(self, found: Bulletin, screen: Screen) -> int | None:
+        """Returns the ping, if it took one."""
         if found.user is None or found.person_id is None:
             return None
         if messages.takes_dms(bool(found.wants_dms), found.dms_failed_at, self._runner.clock()):
@@ -93,7 +97,7 @@ class Bulletins:
             short = Screen(
                 note=f"<@{found.user}> {screen.note}", pings=found.user, buttons=screen.buttons
             )
-            await self._courier.post(found.channel_id, short, _nonce(found))
+            return (await self._courier.post(found.channel_id, short, _nonce(found))).message_id
         return None
 
 

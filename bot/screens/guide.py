@@ -1,5 +1,6 @@
 """The welcome, help, a game's rules, and personal settings."""
 
+from bot.screens import words
 from bot.screens.screen import Button, Screen, Section, action, in_rows
 from engine import options
 from engine.game import AnyGame
@@ -47,15 +48,14 @@ def welcome_screen() -> Screen:
 
 
 def help_screen(in_server: bool) -> Screen:
-    games = [f"**{rules.title}**: {rules.pitch}" for rules in GAMES.values()]
-    play = [Button(rules.title, action("play", key), "primary") for key, rules in GAMES.items()]
+    play = _game_buttons("play") if in_server else []
     start = "Press a game below, then **Start**." if in_server else "Type `/play` in a server."
     return Screen(
         title="Nashville",
         lines=[_ABOUT],
-        sections=[Section("Games", games), Section("To play", [start])],
+        sections=[_games(), Section("To play", [start])],
         footer=_NO_VALUE,
-        buttons=in_rows([*(play if in_server else []), Button("All commands", "commands")]),
+        buttons=in_rows([*play, Button("All commands", "commands")], 2),
     )
 
 
@@ -69,17 +69,26 @@ def commands_screen() -> Screen:
 
 def games_screen() -> Screen:
     return Screen(
-        title="The games",
-        lines=["Use `/rules game` for one game's options and an example."],
-        sections=[Section(rules.title, rules().rules()) for rules in GAMES.values()],
+        title="The rules",
+        lines=["Press a game for its rules in three lines, with an example."],
+        sections=[_games()],
+        buttons=in_rows(_game_buttons("rules-of"), 2),
     )
+
+
+def _games() -> Section:
+    return Section("Games", [f"**{rules.title}**: {rules.pitch}" for rules in GAMES.values()])
+
+
+def _game_buttons(name: str) -> list[Button]:
+    return [Button(rules.title, action(name, key), "primary") for key, rules in GAMES.items()]
 
 
 def rules_screen(game: AnyGame) -> Screen:
     chosen, seats = options.values(game), game.seat_range
     return Screen(
         title=f"{game.title}: the rules",
-        lines=[f"{number}. {line}" for number, line in enumerate(game.rules(), 1)],
+        lines=words.rules(game),
         sections=[
             Section("For example", [game.example()]),
             Section(
@@ -95,7 +104,7 @@ def rules_screen(game: AnyGame) -> Screen:
 
 
 def settings_screen(wants_dms: bool) -> Screen:
-    where = "come by DM" if wants_dms else "are behind the **My hand** button on your table"
+    where = "come by DM" if wants_dms else "come in the channel, where only you see them"
     return Screen(
         title="Your settings",
         lines=[f"DMs are **{'on' if wants_dms else 'off'}**: your hands {where}."],

@@ -50,6 +50,14 @@ def post(
     )
 
 
+def reconsider_pings(tx: Tx, kind: str, subject: int) -> None:
+    """Has members' pings in the channel removed, unless there is still something to say."""
+    pings = (
+        update(bulletins).filter_by(kind=kind, subject=subject).where(bulletins.c.member_id != 0)
+    )
+    tx.run(pings.values(revision=bulletins.c.revision + 1))
+
+
 def lagging(tx: Tx, shards: Shards = ONLY_SHARD) -> list[int]:
     return [each for each, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
 
@@ -83,7 +91,7 @@ def detach(tx: Tx, kind: str, subject: int) -> int | None:
 
 def mark_shown(tx: Tx, bulletin: Bulletin, message_id: int | None) -> None:
     this = bulletins.c.id == bulletin.id
-    if bulletin.member_id:
+    if bulletin.member_id and message_id is None:  # A ping is kept, to be removed later.
         tx.run(delete(bulletins).where(this, bulletins.c.revision == bulletin.revision))
     tx.run(
         update(bulletins)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from enum import StrEnum
+from itertools import chain
 from math import ceil
 from typing import Any
 
-from sqlalchemy import Row, bindparam, select, update
+from sqlalchemy import Row, bindparam, func, select, update
 
 from bot.services import bulletins, contests, tables
 from bot.services.contests import Venue
@@ -164,7 +165,14 @@ def open_check_in(tx: Tx, night: Night) -> None:
 
 
 def hurry_if_all_ready(tx: Tx, night: Night) -> None:
-    ready = [player.ready for player in players(tx, night.id) if player.present]
+    """Whoever missed the last round may still check in, but is not waited for."""
+    last = tx.run(select(func.max(contest_rows.c.id)).filter_by(night_id=night.id)).scalar()
+    played = set(chain(*contests.seatings(tx, last).values())) if last else None
+    ready = [
+        player.ready
+        for player in players(tx, night.id)
+        if player.present and (player.ready or played is None or player.member_id in played)
+    ]
     if (
         night.phase == Stage.CHECK_IN
         and night.due_at
@@ -179,6 +187,7 @@ def finish(tx: Tx, night: Night, phase: Stage) -> None:
     if contest_id := contest_in_play(tx, night):
         contests.call_off(tx, contest_id)
     night.phase, night.paused, night.due_at = phase, False, None
+    _take_back_calls(tx, night)
     if phase == Stage.OVER:
         bulletins.post(tx, "podium", night.id, night.guild_id, night.channel_id)
 
@@ -225,6 +234,7 @@ def _seat(tx: Tx, night: Night) -> None:
     )
     seated = update(night_players).filter_by(night_id=night.id)
     tx.run(seated.where(night_players.c.member_id.in_(entrants)).values(ready=False))
+    _take_back_calls(tx, night)
     night.phase, night.due_at = Stage.PLAYING, tx.now + REFRESH_SECONDS
     if night.threads is not None and len(groups) <= MOST_THREADS:
         bulletins.post(tx, "threads", contest_id, night.guild_id, night.channel_id)
@@ -232,6 +242,11 @@ def _seat(tx: Tx, night: Night) -> None:
 
 def _call(tx: Tx, night: Night, kind: str, member_id: int) -> None:
     bulletins.post(tx, kind, night.id, night.guild_id, night.channel_id, member_id)
+
+
+def _take_back_calls(tx: Tx, night: Night) -> None:
+    for kind in ("night reminder", "check-in"):
+        bulletins.reconsider_pings(tx, kind, night.id)
 
 
 def _night(row: Row[*tuple[Any, ...]] | None) -> Night:

@@ -75,7 +75,8 @@ async def test_a_guest_without_dms_gets_their_hand_through_their_join(server):
 
 async def test_rules_without_a_game_lists_them_all(server):
     (ann,) = server.people("Ann")
-    assert "Smallest number" in private(await ann.slash("rules"))
+    listed = (await ann.slash("rules")).response.message
+    assert "1. Everyone picks" in private(await ann.press("Smallest number", listed))
 
 
 async def test_help_names_every_command_and_no_other(server):

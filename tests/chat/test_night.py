@@ -81,3 +81,7 @@ async def test_a_deleted_thread_costs_no_hand_and_closed_dms_still_get_the_call(
     await server.wait(1.5)
     assert "🥇 Bob · **100**" in text(scoreboard(server))
     assert server.public[-1].content.startswith(f"{bob.user.mention} Round 2")
+    for person, message in ((ann, ann.dm), (bob, server.public[-1])):
+        await person.press("Check in", message)
+    await server.wait(10)
+    assert server.public == [scoreboard(server)]

@@ -172,3 +172,18 @@ async def test_two_hundred_and_one_play_at_once(club):
 async def test_a_night_that_cannot_be_is_refused(club, how, advice):
     with pytest.raises(ValueError, match=advice):
         await club.do(night_actions.host, person("a"), CHANNEL, **how)
+
+
+async def test_someone_who_missed_a_round_does_not_hold_up_the_next(club):
+    night = await begin(club, "abc", games="duel, duel, duel")
+    for _ in range(2):
+        await play(club, a=10, b=20, c=30)
+    await check_in(club, night, "ab")
+    await tick(club, 8)
+    assert (await board(club, night)).night.phase == "check-in"
+    await tick(club, 82)
+    await play(club, a=10, b=20)
+    await check_in(club, night, "ab")
+    await tick(club, 8)
+    now = (await board(club, night)).night
+    assert (now.round, now.phase) == (3, "playing")

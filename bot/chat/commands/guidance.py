@@ -49,7 +49,7 @@ async def all_commands(request: Request) -> None:
 @answered
 async def rules(request: Request, game: str | None = None) -> None:
     if game:
-        await request.tell(guide.rules_screen(make_game(game)))
+        await game_rules(request, game)
     elif table_id := await request.read(tables.table_of, request.caller.user):
         await table_rules(request, table_id)
     else:
@@ -57,11 +57,16 @@ async def rules(request: Request, game: str | None = None) -> None:
 
 
 @command(description="Choose whether your hands come by DM.")
-@describe(dms="True: by DM. False: behind the table's My hand button")
+@describe(dms="True: by DM. False: in the channel, where only you see them")
 @answered
 async def settings(request: Request, dms: bool | None = None) -> None:
     wants_dms = await request.transact(messages.dm_preference, request.caller, dms)
     await request.tell(guide.settings_screen(wants_dms))
+
+
+@control("rules-of")
+async def game_rules(request: Request, game: str) -> None:
+    await request.tell(guide.rules_screen(make_game(game)))
 
 
 @control("rules")
