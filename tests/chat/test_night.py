@@ -84,4 +84,5 @@ async def test_a_deleted_thread_costs_no_hand_and_closed_dms_still_get_the_call(
     for person, message in ((ann, ann.dm), (bob, server.public[-1])):
         await person.press("Check in", message)
     await server.wait(10)
-    assert server.public == [scoreboard(server)]
+    written = [each for each in server.public if each.type != discord.MessageType.thread_created]
+    assert written == [scoreboard(server)]
