@@ -194,11 +194,8 @@ class Painter:
 
     async def _give_up(self, snapshot: Snapshot, place: Place, code: int) -> bool:
         """Acts on a refusal that a retry would not cure. False for any other error."""
-        table, canvas, transact = (
-            snapshot.table,
-            self.canvas(snapshot, place),
-            self._runner.transact,
-        )
+        table, transact = snapshot.table, self._runner.transact
+        canvas = self.canvas(snapshot, place)
         if _goes_by_dm(snapshot, place):
             if code not in courier.DMS_CLOSED | courier.CHANNEL_GONE | courier.NOT_PERMITTED:
                 return False

@@ -16,7 +16,9 @@ def verify(path: Path) -> bool:
     except receipt.Mismatch as mismatch:
         print(f"This receipt does not check out. {mismatch}")
         return False
-    print(f"This receipt checks out: all {len(found['hands'])} deals and their payoffs are right.")
+    print(
+        f"This receipt checks out: every deal and payoff is right ({len(found['hands'])} in all)."
+    )
     print(f"Commitment (compare with the lobby's): {found['commitment']}")
     print(f"Fingerprint (compare with /verify's): {receipt.fingerprint(found)}")
     return True

@@ -86,7 +86,7 @@ def _outcome(result: Result) -> str:
     winner = words.plain(result.winner or "A former member")
     return (
         f"**{winner}** won {result.prize:,} chips with **{result.number:,}**: "
-        f"of {result.entrants:,} picks, the smallest that nobody else made."
+        f"of {result.entrants:,} picks, the smallest made just once."
     )
 
 

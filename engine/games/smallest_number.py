@@ -97,7 +97,7 @@ class SmallestNumber(Game[Picks]):
         (winner,) = result.winners
         numbers = [int(number) for _, number in view.actions]
         shared = [f"{number:,}" for number in sorted(set(numbers)) if number < numbers[winner]]
-        why = f"the smallest number that nobody else {self.chose}"
+        why = f"the smallest number that just one player {self.chose}"
         lower = f" More than one player {self.chose} {pots.listed(shared)}." if shared else ""
         return f"{names[winner]} wins with {numbers[winner]:,}: {why}.{lower}"
 
