@@ -13,7 +13,7 @@ import discord
 from discord.webhook.async_ import async_context
 
 from bot.chat.pace import Pace
-from bot.chat.render import files, message_parts, payload
+from bot.chat.render import files, message_parts, payload, shows
 from bot.screens.screen import Screen
 from bot.services.messages import Message
 from bot.services.pacing import Rate
@@ -53,10 +53,13 @@ class Courier:
         return (await self._client.create_dm(discord.Object(user))).id
 
     async def post(self, channel_id: int, screen: Screen, nonce: str) -> Message:
-        """Discord drops a repeat of a recent nonce, which makes a retry safe."""
+        """Discord answers a recent nonce with the message made then, so a retry is safe."""
         channel = self._client.get_partial_messageable(channel_id)
         sent = await channel.send(nonce=nonce, files=files(screen), **message_parts(screen))
-        return Message(channel_id, sent.id)
+        message = Message(channel_id, sent.id)
+        if not shows(sent, screen):  # An earlier try got through, with what was so then.
+            await self.edit_in_channel(message, screen)
+        return message
 
     async def follow_up(self, earlier: Message, screen: Screen, *, ephemeral: bool) -> Message:
         hook = self._webhook(earlier)
@@ -78,6 +81,8 @@ class Courier:
 
     async def confirm(self, message: Message, title: str) -> Message | None:
         """Finds a public response by its token. None if it gave some other answer, or none."""
+        if message.token is None:
+            return None
         hook = self._webhook(message)
         try:
             found: Any = await async_context.get().get_original_interaction_response(

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import deque
 from typing import Any
 
 import aiohttp
@@ -15,6 +16,7 @@ class Pace:
     def __init__(self, rate: Rate) -> None:
         self._rate = rate
         self._last_turn = float("-inf")
+        self._sent_at: deque[float] = deque(maxlen=int(rate.per_second) + rate.burst)
 
     @property
     def is_tight(self) -> bool:
@@ -25,6 +27,14 @@ class Pace:
     async def wait(self) -> None:
         if (seconds := await self._take_turn() - time.monotonic()) > 0:
             await asyncio.sleep(seconds)
+        # After a stall of the loop, all whose turns have passed wake together.
+        while (seconds := self._until_room()) > 0:  # noqa: ASYNC110
+            await asyncio.sleep(seconds)
+        self._sent_at.append(time.monotonic())
+
+    def _until_room(self) -> float:
+        is_full = len(self._sent_at) == self._sent_at.maxlen
+        return self._sent_at[0] + 1 - time.monotonic() if is_full else 0
 
     async def _take_turn(self) -> float:
         self._last_turn = self._rate.turn_after(self._last_turn, time.monotonic())

@@ -156,6 +156,10 @@ class Painter:
         if message is None:
             if self._is_barred(snapshot, place):
                 return
+            if place.kind == Kind.TABLE and old is None:
+                # Noted first, so that it is not given up if the table closes after a lost reply.
+                old = Message(snapshot.table.channel_id or 0, messages.UNCONFIRMED)
+                await self.remember(self.canvas(snapshot, place), place, old)
             in_dm = _goes_by_dm(snapshot, place)
             channel_id = await self._dm_channel(snapshot, place) if in_dm else None
             nonce = _nonce(snapshot, place, old)
@@ -236,6 +240,6 @@ def _nonce(snapshot: Snapshot, place: Place, old: Message | None) -> str:
     table = snapshot.table
     turn = (table.hand.number, table.hand.step) if table.hand and place.kind == Kind.NUDGE else ()
     past_dms = snapshot.seats[place.member_id].sitter.past_dms if place.member_id else 0
-    replaces = old and (old.message_id or old.token_expires_at)
+    replaces = (old.message_id or old.token_expires_at or None) if old else None
     cause = (table.commitment, *map(str, place), turn, past_dms, replaces)
     return sha256(repr(cause).encode()).hexdigest()[:24]

@@ -52,6 +52,17 @@ class _Rows(discord.ui.View):
         return self._rows
 
 
+def shows(message: discord.Message, screen: Screen) -> bool:
+    """Whether a message has the screen's embed, as far as its words go."""
+
+    def words(embeds: list[discord.Embed]) -> list[str]:
+        fields = [part for each in embeds for f in each.fields for part in (f.name, f.value)]
+        parts = [part for each in embeds for part in (each.description, each.footer.text)]
+        return " ".join(filter(None, [*parts, *fields])).split()  # Discord trims spaces.
+
+    return words(message.embeds) == words(message_parts(screen)["embeds"])
+
+
 def files(screen: Screen) -> list[discord.File]:
     attached = []
     if picture := screen.picture:

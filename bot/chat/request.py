@@ -73,7 +73,7 @@ class Request:
     async def handle(self, handler: Callable[["Request"], Awaitable[None]]) -> None:
         """The one error handler: refusals and faults are both told privately."""
         client = self.interaction.client
-        if client.flood_guard.is_repeat(self.interaction.id):
+        if client.tasks.finishing or client.flood_guard.is_repeat(self.interaction.id):
             return
         client.tasks.adopt_current()
         watchdog = asyncio.create_task(self._defer_if_slow())

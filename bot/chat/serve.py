@@ -3,8 +3,10 @@
 import asyncio
 import gc
 import logging
+import os
 import signal
 import sys
+import threading
 from contextlib import suppress
 from functools import partial
 
@@ -27,7 +29,7 @@ from engine.reading import BadInput
 log = logging.getLogger(__name__)
 
 SHARDING_REQUIRED = 4011
-CLOSE_SECONDS, RECONNECT_SECONDS = 3, 30
+STOP_SECONDS, RECONNECT_SECONDS = 4, 30
 
 
 async def serve(config: Config, shards: Shards) -> None:
@@ -47,13 +49,21 @@ async def serve(config: Config, shards: Shards) -> None:
         try:
             await asyncio.wait([connection, stop], return_when=asyncio.FIRST_COMPLETED)
         finally:
+            _exit_soon(0 if stop.done() and stop.result() is None else 1)
+            if not connection.done():
+                log.info("Stopping")
             connection.cancel()
-            # A silent gateway would keep discord.py waiting half a minute for its goodbye.
-            with suppress(asyncio.CancelledError, TimeoutError):
-                await asyncio.wait_for(connection, CLOSE_SECONDS)
-        log.info("Stopping")
+            with suppress(asyncio.CancelledError):
+                await connection
         if stop.done() and (reason := stop.result()):
             raise reason
+
+
+def _exit_soon(code: int) -> None:
+    """In case a silent gateway or a busy thread holds us up. All that matters is committed."""
+    timer = threading.Timer(STOP_SECONDS, os._exit, [code])
+    timer.daemon = True
+    timer.start()
 
 
 async def _stay_connected(runner: Runner) -> None:

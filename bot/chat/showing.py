@@ -3,7 +3,6 @@
 The answer becomes that screen's message, and its token the way for delivery to keep it current.
 """
 
-from bot.chat.painter import Canvas
 from bot.chat.request import UNDELIVERED, Request
 from bot.screens.layout import may_need_contact
 from bot.screens.screen import Screen
@@ -58,7 +57,7 @@ async def _show(request: Request, snapshot: Snapshot, place: Place, in_place: bo
         if in_place:
             message = await _update(request, snapshot, place, screen)
         elif place.kind == Kind.TABLE:
-            message = await _post_table(request, canvas, place, screen)
+            message = await _post_table(request, snapshot, place, screen)
         else:
             message = await request.send(screen, ephemeral=True)
         if message is None:
@@ -82,15 +81,18 @@ async def _update(request: Request, snapshot: Snapshot, place: Place, screen: Sc
 
 
 async def _post_table(
-    request: Request, canvas: Canvas, place: Place, screen: Screen
+    request: Request, snapshot: Snapshot, place: Place, screen: Screen
 ) -> Message | None:
-    """None if we were too slow to give it as the response. Delivery then posts it."""
-    # Noted first, so that delivery can find it even if Discord's reply never comes.
-    unconfirmed = request.reached_by_token(messages.UNCONFIRMED)
-    await request.interaction.client.painter.remember(canvas, place, unconfirmed)
-    message = await request.respond(screen, ephemeral=False)
+    """None if delivery will post it: we were too slow to respond with it, or it is on its way."""
+    old, message = snapshot.messages.get(place), None
+    if old is None or old.message_id != messages.UNCONFIRMED or snapshot.table.trouble:
+        # Noted first, so that delivery can find it even if Discord's reply never comes.
+        painter = request.interaction.client.painter
+        unconfirmed = request.reached_by_token(messages.UNCONFIRMED)
+        await painter.remember(painter.canvas(snapshot, place), place, unconfirmed)
+        message = await request.respond(screen, ephemeral=False)
     if message is None:
-        await request.tell("Done: the table is below.")
+        await request.tell("The table is on its way.")
     return message
 
 

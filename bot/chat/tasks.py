@@ -15,10 +15,12 @@ class Tasks:
         self._clock = clock
         self._running: dict[Hashable, asyncio.Task[None]] = {}
         self._failures: dict[Hashable, tuple[int, float]] = {}
+        self.finishing = False
 
     def start(self, name: Hashable, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
         """Does nothing if that work is running already, or is waiting out a failure."""
-        if name not in self._running and self._clock() >= self._failures.get(name, (0, 0))[1]:
+        is_due = self._clock() >= self._failures.get(name, (0, 0))[1]
+        if name not in self._running and is_due and not self.finishing:
             self._running[name] = asyncio.create_task(self._run(name, work))
 
     def adopt_current(self) -> None:
@@ -28,7 +30,8 @@ class Tasks:
             task.add_done_callback(self._running.pop)
 
     async def finish(self, seconds: float) -> None:
-        """Waits that long for the running tasks, and cancels the rest."""
+        """Waits that long for the running tasks, and cancels the rest. No more are started."""
+        self.finishing = True
         if self._running:
             await asyncio.wait(self._running.values(), timeout=seconds)
         for task in self._running.values():

@@ -18,7 +18,7 @@ from bot.storage.schema import messages, people
 # Refused DMs count toward Discord's limit on failed requests, so we stop trying for a while.
 DM_RETRY_SECONDS = 3_600
 UNCONFIRMED = 0
-"""The id of a message that was given as a response, until Discord has said that it exists."""
+"""The id of a message that has been sent, until Discord has said that it exists."""
 
 
 class Kind(StrEnum):

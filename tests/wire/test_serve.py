@@ -1,11 +1,14 @@
 import asyncio
 import json
 import sqlite3
+import time
 from contextlib import closing
 
 import pytest
 from aiohttp import web
 
+from bot.services import seating
+from tests.club import person
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import EPHEMERAL, TOKEN, StandIn, text
 
@@ -80,20 +83,35 @@ async def test_a_bad_token_gets_one_plain_message(discord):
 
 
 class LosesFirstReply(StandIn):
-    lost = False
+    def __init__(self, path_end):
+        super().__init__()
+        self.path_end, self.lost = path_end, False
 
     @web.middleware
     async def guard(self, request, handler):
         response = await super().guard(request, handler)
-        if request.path.endswith("/callback") and not self.lost:
+        if request.path.endswith(self.path_end) and not self.lost:
             self.lost = True
             request.transport.close()
         return response
 
 
+async def test_a_post_whose_reply_was_lost_still_follows_its_table_to_the_end(club, tmp_path):
+    club.runner.clock = time.time
+    await club.lobby(str(ANN), guild=GUILD)
+    url = club.runner.config.database.url
+    async with LosesFirstReply("/messages") as discord:
+        async with serving(discord, url, tmp_path / "log"):
+            await discord.until(lambda: discord.lost)
+        await club.do(seating.leave, person(str(ANN), GUILD))
+        async with serving(discord, url, tmp_path / "log"):
+            ((table,),) = [each.values() for each in discord.messages.values()]
+            await discord.shows(table, "Everyone has left", 20)
+
+
 async def test_a_lost_reply_or_a_repeated_event_makes_no_second_table(config, tmp_path):
     async with (
-        LosesFirstReply() as discord,
+        LosesFirstReply("/callback") as discord,
         serving(discord, config.database.url, tmp_path / "log"),
     ):
         opened = await discord.slash(ANN, GUILD, CHANNEL, "play", game="sealed-poker", hands=1)
