@@ -30,6 +30,7 @@ class Sweeper:
         self._bulletins = bulletins
         self._tasks = tasks
         self._last_chores = 0.0
+        self._lagged: set[int] = set()
         self._connected: set[int] = set()
         self._unannounced: set[int] = set()
         self._last_heartbeat = 0.0
@@ -58,8 +59,10 @@ class Sweeper:
         due, lagging, posts = await self._runner.glance(_work_waiting, shards)
         for table_id in due:
             self._tasks.start(f"The deadline of table {table_id}", partial(self._meet, table_id))
-        for table_id in lagging:
+        # A change that has only just been committed is about to be shown by whoever made it.
+        for table_id in self._lagged.intersection(lagging):
             self._delivery.catch_up(table_id)
+        self._lagged = set(lagging)
         for bulletin_id in posts:
             send = partial(self._bulletins.send, bulletin_id)
             self._tasks.start(f"Bulletin {bulletin_id}", send)
