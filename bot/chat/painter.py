@@ -21,6 +21,7 @@ from bot.services.views import Snapshot, TableView
 log = logging.getLogger(__name__)
 
 BARRED_SECONDS = 60
+LAST_TRIES = 7
 
 
 @dataclass
@@ -36,6 +37,8 @@ class Canvas:
     revision: int = 0
     """Snapshots older than this are no longer worth drawing."""
     barred_until: float = 0
+    last_tries: int = 0
+    """How often its channel has refused it since the table closed."""
 
 
 class Painter:
@@ -54,11 +57,13 @@ class Painter:
         self._canvases.pop(table_id, None)
 
     async def draw(self, snapshot: Snapshot, place: Place, screen: Screen | None) -> bool:
-        """False if a newer snapshot has overtaken this one."""
+        """False if a newer snapshot has overtaken this one, or it must be tried again later."""
         canvas = self.canvas(snapshot, place)
         canvas.revision = max(canvas.revision, snapshot.revision)
         async with canvas.lock:
             if canvas.revision > snapshot.revision:
+                return False
+            if canvas.last_tries and self._runner.clock() < canvas.barred_until:
                 return False
             message = snapshot.messages.get(place)
             if message and screen and self._will_do(canvas, snapshot, place, screen):
@@ -70,6 +75,13 @@ class Painter:
             except discord.HTTPException as error:
                 if not await self._give_up(snapshot, place, error.code):
                     raise
+                is_last = place.kind == Kind.TABLE and snapshot.table.phase == Phase.CLOSED
+                may_pass = error.code in courier.NOT_PERMITTED and canvas.last_tries < LAST_TRIES
+                if is_last and may_pass:
+                    # No later change will bring another chance, so this one waits for its own.
+                    canvas.last_tries += 1
+                    canvas.barred_until = self._runner.clock() + 2**canvas.last_tries
+                    return False
             canvas.screen, canvas.table = screen, snapshot.table
             return True
 

@@ -19,6 +19,8 @@ MIGRATION_LOCK = 0x4E617368
 CONNECTIONS = 6  # For writes, and as many again for reads.
 DEADLOCK = "40P01"
 MOST_TRIES = 10
+# SQLAlchemy passes these on as they are when a connection is refused, or cut as it is made.
+_UNWRAPPED = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
 
 class PostgreSQL(Database):
@@ -74,7 +76,7 @@ async def _transact(engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
             cut_off = error.connection_invalidated and not committing
             if not (tries_left and (deadlocked or cut_off)):
                 raise
-        except asyncpg.PostgresError as error:  # SQLAlchemy does not wrap a refusal to connect.
+        except _UNWRAPPED as error:
             raise ConnectionError(str(error)) from None
     raise AssertionError("unreachable")
 

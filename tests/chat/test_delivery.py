@@ -48,3 +48,15 @@ async def test_a_table_that_cannot_be_drawn_is_refunded_and_then_left_alone(serv
     await bob.press("20", bob.dm)
     await server.wait(3)
     assert ("Hand 1 revealed" in text(bob.dm), caplog.text.count("Table 1 is broken")) == (True, 2)
+
+
+async def test_a_table_that_closes_while_barred_is_shown_once_it_can_be(server):
+    (ann,) = server.people("Ann")
+    await server.start(ann, hands=1)
+    server.env.inject_error("PATCH", "/webhooks/*/messages/*", status=401, code=50027, times=None)
+    path = f"/channels/{server.channel.id}/messages/{server.table.id}"
+    server.env.inject_error("PATCH", path, status=403, code=50013, times=2)
+    await ann.press("20", ann.dm)
+    assert "Hand 1 of 1" in text(server.table)
+    await server.wait(7)
+    assert "All hands are played" in text(server.table)
