@@ -54,7 +54,9 @@ class Painter:
         return self._canvases[place.table_id][place] if is_ours else Canvas()
 
     def forget(self, table_id: int) -> None:
-        self._canvases.pop(table_id, None)
+        """Not while one is being drawn: a new canvas would have a new lock, and race with it."""
+        if not any(each.lock.locked() for each in self._canvases[table_id].values()):
+            del self._canvases[table_id]
 
     async def draw(self, snapshot: Snapshot, place: Place, screen: Screen | None) -> bool:
         """False if a newer snapshot has overtaken this one, or it must be tried again later."""
