@@ -15,7 +15,7 @@ from engine.modelling.model import Model
 from engine.solvers.policy import Policy
 
 ALL = slice(None)
-CLEAR = 3.0
+CLEAR, GLARING = 3.0, 5.0
 """Standard errors."""
 FAR = 0.2
 """A gap between two shares of hands."""
@@ -43,7 +43,7 @@ class Trait(NamedTuple):
     groups: slice
 
 
-def clearest_habit(model: Model) -> str | None:
+def clearest_habit(model: Model, least_errors: float = CLEAR) -> str | None:
     """A sentence to the player, if any habit stands clear of chance."""
     clearest, sentence = 0.0, None
     for trait in _traits(model.layout):
@@ -58,7 +58,7 @@ def clearest_habit(model: Model) -> str | None:
         # The added one keeps a rare move, seen once or twice, from counting as a habit.
         errors = abs(excess) / np.sqrt(seen @ (usual * (1 - usual)) + 1)
         clarity = errors * (PLAINER if trait.bands == ALL else 1) * (DOING if excess > 0 else 1)
-        if errors >= CLEAR and clarity > clearest:
+        if errors >= least_errors and clarity > clearest:
             how = "far " * bool(abs(excess) > FAR * seen.sum()) + ("more" if excess > 0 else "less")
             clearest, sentence = clarity, f"You {trait.words} {how} than a balanced player would."
     return sentence

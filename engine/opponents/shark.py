@@ -7,7 +7,7 @@ from engine.game import AnyGame, Ask, Move, View
 from engine.modelling.layout import layout_of
 from engine.modelling.model import PRIOR, Model
 from engine.modelling.response import best_response
-from engine.modelling.traits import clearest_habit
+from engine.modelling.traits import GLARING, clearest_habit
 from engine.solvers.policy import Policy
 
 Read = dict[str, Any]
@@ -20,7 +20,7 @@ It is a few kilobytes of JSON at most, and `{}` when empty.
 # the equilibrium its due weight. To speak it must be all but sure.
 UNMOVED = 1 - PRIOR[0]
 COMMITTED = 0.4
-SURE = 0.995
+NEARLY_SURE, SURE = 0.9, 0.995
 
 CURIOSITY = 0.5
 
@@ -67,7 +67,10 @@ def move(
 def noticed(game: AnyGame, seats: int, equilibrium: Policy, read: Read) -> str | None:
     """A sentence to the rival on their clearest habit, once the evidence is real."""
     model = Model.load(layout_of(game, seats, equilibrium), read)
-    return clearest_habit(model) if model.suspicion > SURE else None
+    if model.suspicion > SURE:
+        return clearest_habit(model)
+    # It allows that people change, so a few hands that suit a habit are enough to shake it a little.
+    return clearest_habit(model, GLARING) if model.suspicion > NEARLY_SURE else None
 
 
 def _probe(rival: Model, ask: Ask, fraction: float) -> Move | None:

@@ -109,6 +109,13 @@ def test_it_speaks_only_once_the_evidence_is_real():
     assert said == [None, "You go all-in far more than a balanced player would."]
 
 
+def test_a_few_hands_that_deserve_an_all_in_do_not_excuse_the_rest():
+    table, read = table_of("sealed-poker", "", 2), {}
+    for hand in [*range(0, 10_000, 400), *[9_900] * 5]:
+        read = shark.observe(*table.rules, read, View(0, (0, hand), ((0, 10), (1, 100))), 1)
+    assert shark.noticed(*table.rules, read).startswith("You go all-in")
+
+
 def test_a_standing_order_stands():
     table = table_of("clock", "", 2)
     game, reads = table.game, {1: read_after(table, "maniac", 20)}
