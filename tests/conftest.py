@@ -1,5 +1,9 @@
 import logging
+import os
+import random
 import shutil
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 
@@ -15,6 +19,15 @@ def away_from_real_settings(monkeypatch, tmp_path):
         monkeypatch.delenv(variable, raising=False)
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True)
+def same_deals_every_time(monkeypatch, request):
+    """A deal comes from its table's secret and its request ids, so both start afresh."""
+    chance = random.Random(f"{request.node.nodeid} {os.environ.get('NASHVILLE_TEST_DEALS', '')}")
+    source = SimpleNamespace(token_bytes=chance.randbytes)
+    monkeypatch.setattr("bot.services.lobbies.secrets", source)
+    monkeypatch.setattr("tests.club._requests", count(1))
 
 
 @pytest.fixture(autouse=True)

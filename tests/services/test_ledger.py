@@ -40,8 +40,7 @@ async def test_random_transfers_match_a_model_and_never_overdraw(club, seed):
 
 
 @pytest.mark.parametrize("seed", range(4))
-async def test_whatever_people_do_the_books_balance(club, seed, monkeypatch):
-    monkeypatch.setattr("secrets.token_bytes", random.Random(seed).randbytes)
+async def test_whatever_people_do_the_books_balance(club, seed):
     choices, names, tables = random.Random(seed), "abcde", []
 
     async def act(name):
