@@ -50,6 +50,14 @@ class Delivery:
         if table_id not in self._passes and table_id not in self._unread:
             self._tasks.start(f"Redrawing table {table_id}", partial(self._redraw, table_id))
 
+    async def set_aside(self, table_id: int, error: Exception) -> None:
+        """For a table that has raised an error. If the database is to blame, raises it again."""
+        if is_outage(error):
+            raise error
+        log.error("Table %s is broken, so it is refunded and closed", table_id, exc_info=error)
+        self._painter.forget(table_id)
+        await self._runner.transact(dealer.set_aside, table_id)
+
     async def _redraw_once(self, table_id: int) -> None:
         try:
             await self._redraw(table_id)
@@ -64,11 +72,7 @@ class Delivery:
                 snapshot = await self.snapshot(table_id)
                 wanted = wanted_messages(snapshot, self._runner.clock())
             except Exception as error:
-                if is_outage(error):
-                    raise
-                log.exception("Table %s is broken, so it is being refunded and closed", table_id)
-                self._painter.forget(table_id)
-                return await self._runner.transact(dealer.set_aside, table_id)
+                return await self.set_aside(table_id, error)
             drawn = await asyncio.gather(
                 *(
                     self._painter.draw(snapshot, place, each.screen)

@@ -1,6 +1,5 @@
 """The one loop: meets stored deadlines, and finds tables whose messages lag."""
 
-import logging
 from functools import partial
 
 from discord.ext import tasks as loops
@@ -8,14 +7,10 @@ from discord.ext import tasks as loops
 from bot.chat.bulletins import Bulletins
 from bot.chat.delivery import Delivery
 from bot.chat.tasks import Tasks
-from bot.services import bulletins, chores, deadlines, dealer, messages
+from bot.services import bulletins, chores, deadlines, messages
 from bot.services.runner import Runner
 from bot.services.shards import Shards
-from bot.services.tables import Ending
 from bot.services.transaction import Tx
-from bot.storage.database import is_outage
-
-log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.25
 CHORE_SECONDS = 1
@@ -85,10 +80,7 @@ class Sweeper:
         try:
             await self._runner.transact(deadlines.meet, table_id)
         except Exception as error:
-            if is_outage(error):
-                raise
-            log.exception("Table %s is broken, so it is being refunded and closed", table_id)
-            await self._runner.transact(dealer.refund_and_close, table_id, Ending.FAULT)
+            await self._delivery.set_aside(table_id, error)
 
 
 def _work_waiting(tx: Tx, shards: Shards) -> tuple[list[int], list[int], list[int]]:

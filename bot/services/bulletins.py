@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import delete, select, update
 
-from bot.services.shards import ONLY_SHARD, Shards
+from bot.services.shards import EVERY_SERVER, Shards
 from bot.services.transaction import Tx
 from bot.storage.database import upsert
 from bot.storage.prepared import Prepared
@@ -58,7 +58,7 @@ def reconsider_pings(tx: Tx, kind: str, subject: int) -> None:
     tx.run(pings.values(revision=bulletins.c.revision + 1))
 
 
-def lagging(tx: Tx, shards: Shards = ONLY_SHARD) -> list[int]:
+def lagging(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
     return [each for each, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Select, literal, union_all
 
 from bot.services import contests, daily_number, match_queue, nights, retention, season_calendar
-from bot.services.shards import ONLY_SHARD, Shards
+from bot.services.shards import EVERY_SERVER, Shards
 from bot.services.transaction import Tx
 from bot.storage.prepared import Prepared
 
@@ -37,6 +37,6 @@ def _tagged(kind: int, due: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]
 _DUE = Prepared(union_all(*(_tagged(kind, chore.due) for kind, chore in enumerate(CHORES))))
 
 
-def due(tx: Tx, shards: Shards = ONLY_SHARD) -> list[tuple[Chore, int]]:
+def due(tx: Tx, shards: Shards = EVERY_SERVER) -> list[tuple[Chore, int]]:
     rows = tx.rows(_DUE, {"now": tx.now})
     return [(CHORES[kind], subject) for kind, subject, guild_id in rows if shards.hold(guild_id)]

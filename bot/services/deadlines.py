@@ -4,7 +4,7 @@ from sqlalchemy import Double, bindparam, null, select, union_all, update
 
 from bot.services import dealer, nights, notes, tables
 from bot.services.members import TERMINAL_GUILD
-from bot.services.shards import DM_SHARD, ONLY_SHARD, Shards
+from bot.services.shards import DM_SHARD, EVERY_SERVER, Shards
 from bot.services.tables import Ending, Phase
 from bot.services.transaction import Tx, lengthy
 from bot.storage import schema
@@ -28,7 +28,7 @@ _DUE = Prepared(
 )
 
 
-def due_tables(tx: Tx, shards: Shards = ONLY_SHARD) -> list[int]:
+def due_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
     """While no DM can reach the bot, a hand waits a little longer for the moves sent that way."""
     patience = WAIT_FOR_DMS_SECONDS if DM_SHARD not in shards.ids and _dms_are_down(tx) else 0
     due = {
@@ -54,14 +54,14 @@ def meet(tx: Tx, table_id: int) -> None:
 
 
 @lengthy
-def heartbeat(tx: Tx, just_started: bool, shards: Shards = ONLY_SHARD) -> None:
+def heartbeat(tx: Tx, just_started: bool, shards: Shards = EVERY_SERVER) -> None:
     """Notes that players could reach us. After a silence, gives them back the time it took."""
     for shard in sorted(shards.ids):
         silence = _silence(tx, shard)
         notes.put(tx, _heartbeat_name(shard), str(tx.now))
         if just_started or silence >= OUTAGE_SECONDS:
             dms_were_down = shard == DM_SHARD and silence > SILENT_SECONDS
-            _make_up_for(tx, silence, ONLY_SHARD if dms_were_down else shards.only([shard]))
+            _make_up_for(tx, silence, EVERY_SERVER if dms_were_down else shards.only([shard]))
 
 
 def _heartbeat_name(shard: int) -> str:

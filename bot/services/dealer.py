@@ -117,7 +117,7 @@ def refund_and_close(tx: Tx, table_id: int, ending: Ending) -> None:
 
 
 def set_aside(tx: Tx, table_id: int) -> None:
-    """For a table that cannot be drawn. If it cannot be drawn closed either, it is given up."""
+    """Closes a broken table. If it is closed already, gives up drawing it."""
     tables = schema.tables
     closed = update(tables).filter_by(id=table_id, phase=Phase.CLOSED)
     if tx.run(closed.values(shown_revision=tables.c.revision)).rowcount:

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, case, delete, select, update
 
 from bot.services import tables
 from bot.services.members import Caller, person_of
-from bot.services.shards import ONLY_SHARD, Shards
+from bot.services.shards import EVERY_SERVER, Shards
 from bot.services.transaction import Tx
 from bot.storage import schema
 from bot.storage.prepared import Prepared
@@ -122,7 +122,7 @@ def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]
         _count_past_dm(tx, place)
 
 
-def lagging_tables(tx: Tx, shards: Shards = ONLY_SHARD) -> list[int]:
+def lagging_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
     return [table_id for table_id, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
 
 

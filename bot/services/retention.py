@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, exists, func, select
 from bot.services import ledger, ownership
 from bot.services.days import DAY
 from bot.services.members import TERMINAL_GUILD
-from bot.services.shards import ONLY_SHARD, Shards
+from bot.services.shards import EVERY_SERVER, Shards
 from bot.services.transaction import Tx, lengthy
 from bot.storage.database import upsert
 from bot.storage.schema import guilds, members, metadata, people
@@ -29,7 +29,7 @@ def present(tx: Tx, guild_ids: Collection[int]) -> None:
 
 
 @lengthy
-def reconcile(tx: Tx, guild_ids: Collection[int], days: int, shards: Shards = ONLY_SHARD) -> None:
+def reconcile(tx: Tx, guild_ids: Collection[int], days: int, shards: Shards = EVERY_SERVER) -> None:
     """Finds removals made while the bot was down. It only starts their clocks."""
     present(tx, guild_ids)
     for guild_id in set(tx.run(select(guilds.c.id)).scalars()) - {*guild_ids} - _leaving(tx):

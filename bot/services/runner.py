@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from bot.config import Config
 from bot.services.policies import Policies, Unsolved
-from bot.services.shards import ONLY_SHARD, Shards
+from bot.services.shards import EVERY_SERVER, Shards
 from bot.services.transaction import LENGTHY, Tx
 from bot.storage.claim import Claim
 from bot.storage.urls import database_at
@@ -26,7 +26,7 @@ Clock = Callable[[], float]
 
 class Runner:
     def __init__(
-        self, config: Config, clock: Clock = time.time, shards: Shards = ONLY_SHARD
+        self, config: Config, clock: Clock = time.time, shards: Shards = EVERY_SERVER
     ) -> None:
         self.config = config
         self.clock = clock
@@ -82,7 +82,7 @@ class Runner:
 
 @asynccontextmanager
 async def running(
-    config: Config, clock: Clock = time.time, shards: Shards = ONLY_SHARD
+    config: Config, clock: Clock = time.time, shards: Shards = EVERY_SERVER
 ) -> AsyncIterator[Runner]:
     runner = Runner(config, clock, shards)
     try:

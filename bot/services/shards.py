@@ -27,7 +27,8 @@ class Shards:
         return Shards(self.count, frozenset(ids))
 
 
-ONLY_SHARD = Shards()
+EVERY_SERVER = Shards()
+"""One shard of one holds them all."""
 
 
 def read_shards(count: str | None, chosen: str | None) -> Shards:

@@ -69,7 +69,7 @@ def noticed(game: AnyGame, seats: int, equilibrium: Policy, read: Read) -> str |
     model = Model.load(layout_of(game, seats, equilibrium), read)
     if model.suspicion > SURE:
         return clearest_habit(model)
-    # It allows that people change, so a few hands that suit a habit are enough to shake it a little.
+    # It allows that people change, so a few hands that suit a habit shake its certainty.
     return clearest_habit(model, GLARING) if model.suspicion > NEARLY_SURE else None
 
 
