@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from discord.app_commands import Choice
 
 from bot.chat.request import Interaction
-from bot.screens.words import bare
+from bot.screens.words import bare, signed
 from bot.services import choices, playing, seating, zones
 from bot.services.choices import Numbered
 from bot.services.runner import Service
@@ -37,6 +37,12 @@ def _chosen_game(interaction: Interaction) -> AnyGame | None:
         return make_game(interaction.namespace.game or DEFAULT_GAME)
     except BadInput:
         return None
+
+
+def _chosen_table(interaction: Interaction) -> int | None:
+    """Discord does not check an option until the command is sent."""
+    table = interaction.namespace.table
+    return table if isinstance(table, int) else None
 
 
 async def lessons(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -121,6 +127,18 @@ async def _own_tables(interaction: Interaction, typed: str, closed_only: bool) -
     whose = interaction.guild_id, str(interaction.user.id)
     rows = await interaction.client.runner.read(choices.own_tables, *whose, closed_only)
     return _numbers("Table", rows, typed)
+
+
+async def own_hands(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    whose = interaction.guild_id, str(interaction.user.id), _chosen_table(interaction)
+    rows = await interaction.client.runner.read(choices.own_hands, *whose)
+    return _numbers("Hand", [(each.number, signed(each.payoff)) for each in rows], typed)
+
+
+async def voidable_hands(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    where = interaction.guild_id, _chosen_table(interaction)
+    rows = await interaction.client.runner.read(choices.voidable_hands, *where)
+    return _numbers("Hand", rows, typed)
 
 
 async def voidable_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:

@@ -1,13 +1,14 @@
 """Short lists to choose from while typing a command. Each is newest first, and holds no secret."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Select, select
 
+from bot.services.hands import HandStatus
 from bot.services.nights import Stage
 from bot.services.tables import Phase
 from bot.services.transaction import Tx
-from bot.storage.schema import members, people, sitters, tables
+from bot.storage.schema import hand_seats, hands, members, people, sitters, tables
 from bot.storage.schema.contests import nights
 from bot.storage.schema.seasons import matches, seasons
 
@@ -18,6 +19,13 @@ Numbered = list[tuple[int, str]]
 
 _TABLES = select(tables.c.id, tables.c.game).order_by(tables.c.id.desc())
 _FINISHED = (tables.c.phase == Phase.CLOSED) & (tables.c.hand_number > 0)
+_VOIDABLE = _FINISHED & tables.c.book.is_not(None) & tables.c.contest_id.is_(None)
+_SETTLED = select(hands.c.number).where(hands.c.status == HandStatus.SETTLED)
+
+
+class OwnHand(NamedTuple):
+    number: int
+    payoff: int
 
 
 def own_tables(tx: Tx, guild_id: int | None, user: str, closed_only: bool) -> Numbered:
@@ -27,9 +35,26 @@ def own_tables(tx: Tx, guild_id: int | None, user: str, closed_only: bool) -> Nu
     return _first(tx, query.where(tables.c.guild_id == guild_id) if guild_id else query)
 
 
+def own_hands(tx: Tx, guild_id: int | None, user: str, table_id: int | None) -> list[OwnHand]:
+    """Their finished ones. Without a table, at the one where they last finished a hand."""
+    seated = hands.join(hand_seats).join(members).join(people)
+    theirs = _SETTLED.select_from(seated).where(people.c.user == user)
+    if table_id is None:
+        here = theirs.where(members.c.guild_id == guild_id) if guild_id else theirs
+        latest = here.with_only_columns(hands.c.table_id).order_by(hand_seats.c.hand_id.desc())
+        table_id = tx.run(latest.limit(1)).scalar()
+    query = theirs.add_columns(hand_seats.c.payoff).where(hands.c.table_id == table_id)
+    return [OwnHand(*row) for row in tx.run(query.order_by(hands.c.number.desc()).limit(MOST))]
+
+
 def voidable_tables(tx: Tx, guild_id: int | None) -> Numbered:
-    for_wallets = tables.c.book.is_not(None) & tables.c.contest_id.is_(None)
-    return _first(tx, _TABLES.where(tables.c.guild_id == guild_id, _FINISHED, for_wallets))
+    return _first(tx, _TABLES.where(tables.c.guild_id == guild_id, _VOIDABLE))
+
+
+def voidable_hands(tx: Tx, guild_id: int | None, table_id: int | None) -> Numbered:
+    query = _SETTLED.add_columns(tables.c.game).join_from(hands, tables)
+    query = query.where(tables.c.id == table_id, tables.c.guild_id == guild_id, _VOIDABLE)
+    return _first(tx, query.order_by(hands.c.number.desc()))
 
 
 def voidable_matches(tx: Tx, guild_id: int | None) -> Numbered:

@@ -128,6 +128,26 @@ async def test_tables_nights_and_seasons_are_suggested(server):
     assert await offered(ann, "season standings", "season", "7") == []
 
 
+async def test_only_finished_hands_of_ones_own_are_suggested(server):
+    ann, bob = server.people("Ann", "Bob")
+    moderator = server.moderator()
+    for hands in (3, 2):
+        await server.start(ann, hands=hands)
+        for _ in range(hands if hands == 3 else 1):
+            await ann.slash("bet", amount="10")
+            await server.wait(5)
+    assert await offered(ann, "review", "hand") == [1]
+    assert await offered(ann, "review", "hand", table=1) == [3, 2, 1]
+    assert await offered(ann, "review", "hand", "2", table=1) == [2]
+    assert await offered(ann, "review", "hand", table=2**53 - 1) == []
+    assert await offered(bob, "review", "hand", table=1) == []
+    assert await offered(bob, "review", "hand") == []
+    await moderator.slash("admin void-hand", table=1, hand=2, reason="A test")
+    assert await offered(moderator, "admin void-hand", "hand", table=1) == [3, 1]
+    assert await offered(moderator, "admin void-hand", "hand", table=2) == []
+    assert await offered(moderator, "admin void-hand", "hand") == []
+
+
 def test_suggested_times_can_be_read():
     assert all(when.read_moment(each, NOON, UTC) > NOON for each in MOMENTS)
     assert [when.read_duration(each) // 60 for each in LENGTHS] == [15, 30, 45, 60]

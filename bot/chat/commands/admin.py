@@ -149,7 +149,7 @@ async def unbar(request: Request, member: discord.User, reason: str) -> None:
 
 @admin.command(name="void-hand", description="Undo a hand: its chips, and its place on the boards.")
 @describe(table="The table's number, from its title", hand="The hand's number there", reason=_WHY)
-@autocomplete(table=suggestions.voidable_tables)
+@autocomplete(table=suggestions.voidable_tables, hand=suggestions.voidable_hands)
 @answered
 async def void_hand(request: Request, table: int, hand: int, reason: str) -> None:
     done = await request.transact(voiding.void_hand, request.caller, table, hand, reason)

@@ -25,7 +25,7 @@ _drawn: dict[tuple[AnyGame, int, str | None], Screen] = {}
 
 @command(description="Go over your finished hands beside the equilibrium. Only you see it.")
 @describe(table="The table's number. Without it, your latest", hand="The hand's number there")
-@autocomplete(table=suggestions.own_tables)
+@autocomplete(table=suggestions.own_tables, hand=suggestions.own_hands)
 @answered
 async def review(request: Request, table: int | None = None, hand: int | None = None) -> None:
     found = await reviews.review(request.runner, request.caller, table, hand)
