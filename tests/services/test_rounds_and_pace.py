@@ -84,6 +84,16 @@ async def test_silence_is_no_miss_and_a_late_drop_counts_at_the_next_price(club)
     assert (last.result.payoffs, last.timed_out) == ((-40, 40), frozenset())
 
 
+async def test_a_ready_that_comes_too_late_still_keeps_its_player_in(club):
+    table = await club.table("ann", "bob", game="clock", timer=10)
+    await club.move(table, bob="drop")
+    await club.wait(10)
+    await club.do(playing.move, person("ann"), Turn(table, 1, 0), "100")
+    await show(club, table)
+    await club.wait(4)
+    assert (await club.view(table)).last.result.payoffs == (10, -10)
+
+
 async def test_after_an_outage_the_clock_resumes_at_the_same_price(club):
     table = await club.table("ann", "bob", game="clock")
     await club.move(table, ann="ready", bob="ready")

@@ -28,6 +28,8 @@ async def lost_moves(database, moves):
         if choice.is_order:
             orders = (stored.get(turn._replace(step=turn.step + late)) for late in range(10))
             return any(order and int(order) < Clock().stack for order in orders)
+        if choice.is_ready and turn not in stored:
+            return stored.get(turn._replace(step=1)) in choice.labels
         return turn in stored and (choice.may_be_replaced or stored[turn] in choice.labels)
 
     return [

@@ -36,6 +36,8 @@ class Choice:
     """By move: one, or two that were sent at once, of which either may stand."""
     is_order: bool
     """A clock's drop, which is met at a later price if it comes late."""
+    is_ready: bool
+    """A clock's Ready, which is an order to stay in at the first price if it comes late."""
     may_be_replaced: bool = False
     """By a repeated command, since a command counts for whichever turn it arrives in."""
     sent: int = 0
@@ -197,14 +199,18 @@ class Party:
         self.acted_at = time.time()
 
     def _choose(self, turn, quick):
-        is_order = self.game == Clock.key and turn.step > 0
-        if is_order:
+        is_clock = self.game == Clock.key
+        is_order, is_ready = is_clock and turn.step > 0, is_clock and turn.step == 0
+        if is_order and self.is_hasty and turn.step == 1:
+            quick = []  # It would replace a late Ready, and so hide whether that was kept.
+        elif is_order:
             quick = [button for button in quick if button["label"].startswith("Drop")]
         elif self.is_hasty and turn.hand == 1 and self.discord.strikes("missed turn", 0.01):
             quick = []
         two = len(quick) > 1 and self.discord.strikes("overlapping interactions", 0.03)
         chosen = self.crowd.choices.sample(quick, min(1 + two, len(quick)))
-        return Choice({each["custom_id"].split(":")[4]: each["label"] for each in chosen}, is_order)
+        labels = {each["custom_id"].split(":")[4]: each["label"] for each in chosen}
+        return Choice(labels, is_order, is_ready)
 
     async def _press(self, person, message, action):
         for button in offered(message, action):
