@@ -12,7 +12,7 @@ from bot.chat.commands import COMMANDS
 from bot.chat.courier import Courier
 from bot.chat.delivery import Delivery
 from bot.chat.flood import FloodGuard
-from bot.chat.pace import before_counted_requests, global_pace
+from bot.chat.pace import before_counted_requests, global_pace, wait_to_log_in
 from bot.chat.painter import Painter
 from bot.chat.request import Interaction, Request
 from bot.chat.sweeper import Sweeper
@@ -38,6 +38,7 @@ class Nashville(discord.AutoShardedClient):
         self.runner = runner
         self.flood_guard = FloodGuard()
         self._online: set[int] = set()
+        self._guilds_when_cut_off: dict[int, list[discord.Guild]] = {}
         self.tasks = Tasks(runner.clock)
         self.courier = Courier(self, pace)
         self.painter = Painter(self, runner, self.courier)
@@ -62,8 +63,19 @@ class Nashville(discord.AutoShardedClient):
             await self.tree.sync()
             await self.runner.transact(notes.put, name, digest)
 
+    async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
+        if self.runner.shards.is_all:
+            await super().before_identify_hook(shard_id, initial=initial)
+        else:
+            await wait_to_log_in(self.runner)
+
     async def on_shard_connect(self, shard: int) -> None:
         self._online.add(shard)
+        # A new login replaces each server that it lists. discord.py would keep the others for good.
+        for guild in self._guilds_when_cut_off.pop(shard, ()):
+            if self.get_guild(guild.id) is guild:
+                self._connection._remove_guild(guild)
+                self.dispatch("guild_remove", guild)
         try:
             # Before any sweep, which could delete a server that invited us back while we were down.
             await self.runner.transact(retention.present, self._guild_ids())
@@ -73,10 +85,12 @@ class Nashville(discord.AutoShardedClient):
 
     async def on_shard_resumed(self, shard: int) -> None:
         self._online.add(shard)
+        self._guilds_when_cut_off.pop(shard, None)
         self.sweeper.connected(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self._online.discard(shard)
+        self._guilds_when_cut_off[shard] = [each for each in self.guilds if each.shard_id == shard]
         self.sweeper.disconnected(shard)
 
     @property

@@ -10,6 +10,7 @@ import aiohttp
 from bot.services import pacing
 from bot.services.pacing import Rate
 from bot.services.runner import Runner
+from bot.storage.database import is_outage
 
 
 class Pace:
@@ -58,6 +59,17 @@ class SharedPace(Pace):
 
 def global_pace(runner: Runner) -> Pace:
     return Pace(pacing.GLOBAL) if runner.shards.is_all else SharedPace(runner)
+
+
+async def wait_to_log_in(runner: Runner) -> None:
+    """A login that comes too soon after another process's is refused, and still counted."""
+    try:
+        while seconds := await runner.transact(pacing.claim_login):  # noqa: ASYNC110
+            await asyncio.sleep(seconds)
+    except Exception as error:
+        if not is_outage(error):
+            raise
+        await asyncio.sleep(pacing.LOGIN_SECONDS)  # An error here would end the client.
 
 
 def before_counted_requests(pace: Pace) -> aiohttp.TraceConfig:

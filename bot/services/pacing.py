@@ -1,4 +1,4 @@
-"""Turns at Discord's global rate limit, which all of a bot's processes share."""
+"""Turns at Discord's limits on requests and logins, which all of a bot's processes share."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ from bot.services import notes
 from bot.services.transaction import Tx
 
 LONGEST_QUEUE_SECONDS = 300
+LOGIN_SECONDS = 5.5  # Discord takes one in five.
 
 
 class Rate(NamedTuple):
@@ -28,3 +29,12 @@ def take_turn(tx: Tx) -> float:
     turn = GLOBAL.turn_after(min(last_turn, tx.now + LONGEST_QUEUE_SECONDS), tx.now)
     notes.put(tx, "last request", str(turn))
     return turn
+
+
+def claim_login(tx: Tx) -> float:
+    """0 if the caller may log in now, or else how long to wait before asking again."""
+    since = tx.now - float(notes.locked(tx, "last login") or 0)
+    if abs(since) < LOGIN_SECONDS:  # Another host's clock may be ahead of ours.
+        return LOGIN_SECONDS - since
+    notes.put(tx, "last login", str(tx.now))
+    return 0

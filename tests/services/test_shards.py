@@ -77,3 +77,14 @@ async def test_processes_take_turns_at_one_rate_limit(club, config):
         sent_at = sorted(max(turn, other.clock()) for turn in await asyncio.gather(*taking))
     assert min(later - first for first, later in zip(sent_at, sent_at[50:], strict=False)) > 1
     assert sent_at[-1] - sent_at[0] < 3
+
+
+async def test_processes_log_in_one_at_a_time(club, config):
+    async with running(config, club.runner.clock) as other:
+        asking = (each.transact(pacing.claim_login) for each in [club.runner, other] * 2)
+        assert sorted(await asyncio.gather(*asking)) == [0, 5.5, 5.5, 5.5]
+        waits = []
+        for seconds in (5, 0.5, -3_600):  # The last is a clock that was set back.
+            other.clock.now += seconds
+            waits.append(await other.transact(pacing.claim_login))
+    assert waits == [0.5, 0, 0]

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 from collections import Counter, deque
 from contextlib import suppress
 
@@ -45,6 +46,9 @@ class Gateway:
         self.guilds, self.address, self.shard_count = list(guilds), None, 1
         self.sockets = {}  # By shard, while it is connected.
         self.identified, self.resumed = Counter(), Counter()  # By shard.
+        self.logins = []  # When each was.
+        self.troubles = []  # For the next connections, in turn.
+        self.least_shards = 1
         self._sessions = {}
         self._changed = changed
 
@@ -64,9 +68,20 @@ class Gateway:
             self._detach(socket)
             await socket.close(code=4000)
 
+    async def end_session(self, shard):
+        """The bot must log in again, and never hears what it missed."""
+        self._sessions = {key: each for key, each in self._sessions.items() if each.shard != shard}
+        await self.drop(shard)
+
     async def connect(self, request):
+        trouble = self.troubles.pop(0) if self.troubles else None
+        if trouble == "unavailable":
+            return web.Response(status=503)
         socket = web.WebSocketResponse(compress=False, timeout=1)
         await socket.prepare(request)
+        if trouble == "no hello":
+            await socket.close(code=4000)
+            return socket
         try:
             with suppress(ConnectionError):
                 await socket.send_json({"op": HELLO, "d": {"heartbeat_interval": 41_250}})
@@ -98,7 +113,11 @@ class Gateway:
         if not 0 <= shard < count:
             await socket.close(code=4010)
             return
+        if count < self.least_shards:
+            await socket.close(code=4011)
+            return
         self.shard_count = count
+        self.logins.append(time.monotonic())
         self.identified[shard] += 1
         session = Session(shard, socket)
         self._sessions = {

@@ -36,6 +36,8 @@ async def test_a_game_crosses_two_processes_and_outlives_one(postgresql_template
         async with StandIn([ON_SECOND_SHARD]) as discord, AsyncExitStack() as stack:
             starting = (serving_shard(discord, url, log, shard) for shard in (0, 1))
             holds_dms, _ = await asyncio.gather(*map(stack.enter_async_context, starting))
+            first_login, second_login = discord.gateway.logins
+            assert second_login - first_login > 3  # A busy machine can hold the first one up.
             table, anns, bobs = await start_two(discord)
             for user, dm, bet in ((ANN, anns, "40"), (BOB, bobs, "20")):
                 assert (await (await discord.press(user, None, dm, bet)).answered)["type"] == 7
