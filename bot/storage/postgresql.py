@@ -1,5 +1,6 @@
 """A PostgreSQL database, through asyncpg."""
 
+import socket
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any
@@ -19,6 +20,8 @@ MIGRATION_LOCK = 0x4E617368
 CONNECTIONS = 6  # For writes, and as many again for reads.
 DEADLOCK = "40P01"
 MOST_TRIES = 10
+# Seconds until the first probe, seconds between probes, how many, and milliseconds in all.
+_SILENCE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 25_000}
 # SQLAlchemy passes these on as they are when a connection is refused, or cut as it is made.
 _UNWRAPPED = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
 
@@ -36,6 +39,8 @@ class PostgreSQL(Database):
             target, hide_parameters=True, isolation_level="REPEATABLE READ", **pool
         )
         event.listen(self._writers.sync_engine, "connect", _let_go_when_silent)
+        for engine in (self._writers, self._readers):
+            event.listen(engine.sync_engine, "connect", _notice_a_vanished_host)
 
     async def open(self) -> None:
         try:
@@ -88,6 +93,18 @@ def _let_go_when_silent(connection: Any, _record: object) -> None:
         "SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
     )
     connection.run_async(lambda driver: driver.execute(settings))
+
+
+def _notice_a_vanished_host(connection: Any, _record: object) -> None:
+    """Or work would wait on it for hours. A time limit would cut off honest long work too."""
+    line = connection.driver_connection._transport.get_extra_info(
+        "socket"
+    )  # asyncpg has no option.
+    if line.family in (socket.AF_INET, socket.AF_INET6):
+        line.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name, value in _SILENCE.items():
+            if hasattr(socket, name):  # Only Linux has them all.
+                line.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
 def _upgrade_alone(connection: Connection) -> None:

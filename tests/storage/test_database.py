@@ -1,4 +1,5 @@
 import asyncio
+import socket
 import sqlite3
 
 import pytest
@@ -62,3 +63,13 @@ async def test_postgresql_takes_the_locks_back_from_a_frozen_process(postgresql_
             assert await Club(runner).sql("SHOW idle_in_transaction_session_timeout") == [("15s",)]
             with pytest.raises(ZeroDivisionError):
                 await runner.transact(lambda tx: 1 / 0)
+
+
+async def test_every_connection_to_postgresql_probes_a_silent_host(postgresql_config):
+    def probing(tx):
+        line = tx.connection.connection.driver_connection._transport.get_extra_info("socket")
+        is_on = line.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
+        return bool(is_on), line.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPCNT)
+
+    async with running(postgresql_config) as runner:
+        assert [await way(probing) for way in (runner.transact, runner.read)] == [(True, 3)] * 2
