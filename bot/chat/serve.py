@@ -60,7 +60,7 @@ async def serve(config: Config, shards: Shards) -> None:
 
 
 def _exit_soon(code: int) -> None:
-    """In case a silent gateway or a busy thread holds us up. All that matters is committed."""
+    """In case a silent database or a busy thread holds us up. All that matters is committed."""
     timer = threading.Timer(STOP_SECONDS, os._exit, [code])
     timer.daemon = True
     timer.start()

@@ -1,6 +1,7 @@
 import pytest
 
 from bot.chat.painter import BARRED_SECONDS
+from bot.services.messages import Place
 from tests.chat.server import private, text
 
 TOKEN_LIFE = 15 * 60
@@ -60,3 +61,14 @@ async def test_a_table_that_closes_while_barred_is_shown_once_it_can_be(server):
     assert "Hand 1 of 1" in text(server.table)
     await server.wait(7)
     assert "All hands are played" in text(server.table)
+
+
+async def test_a_message_keeps_its_lock_for_as_long_as_it_is_being_drawn(server):
+    await server.start(*server.people("Ann"))
+    painter, snapshot = server.env.bot.painter, await server.env.bot.delivery.snapshot(1)
+    canvas = painter.canvas(snapshot, Place(1))
+    async with canvas.lock:
+        painter.forget(1)
+        assert painter.canvas(snapshot, Place(1)) is canvas
+    painter.forget(1)
+    assert painter.canvas(snapshot, Place(1)) is not canvas

@@ -1,7 +1,10 @@
-"""What a real process does when the gateway turns it away, forgets it, or is down."""
+"""What a real process does when the gateway or the database fails it."""
 
 import asyncio
 import time
+from contextlib import asynccontextmanager, suppress
+
+from sqlalchemy import make_url
 
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
@@ -49,3 +52,40 @@ async def test_it_outlasts_a_gateway_that_is_down_and_can_be_stopped_meanwhile(c
         await eventually(is_waiting)
         process.terminate()
         assert await process.wait() == 0
+
+
+@asynccontextmanager
+async def relayed(url):
+    """Yields another URL for the database, and an event after which that one passes nothing on."""
+    real, silent, lines = make_url(url), asyncio.Event(), []
+
+    async def copy(reader, writer):
+        with suppress(ConnectionError):
+            while (chunk := await reader.read(2**16)) and not silent.is_set():
+                writer.write(chunk)
+
+    async def relay(reader, writer):
+        far_reader, far_writer = await asyncio.open_connection(real.host, real.port)
+        lines.extend([writer, far_writer])
+        await asyncio.gather(copy(reader, far_writer), copy(far_reader, writer))
+
+    listener = await asyncio.start_server(relay, "127.0.0.1", 0)
+    near = real.set(host="127.0.0.1", port=listener.sockets[0].getsockname()[1])
+    try:
+        yield near.render_as_string(hide_password=False), silent
+    finally:
+        for each in (listener, *lines):
+            each.close()
+
+
+async def test_it_stops_even_if_the_database_never_answers(postgresql_config, tmp_path):
+    async with (
+        relayed(postgresql_config.database.url) as (url, silent),
+        StandIn([STAYS]) as discord,
+        serving(discord, url, tmp_path / "log") as process,
+    ):
+        await (await discord.slash(11, STAYS, 50, "balance")).answered
+        silent.set()
+        await (await discord.slash(11, STAYS, 50, "daily")).answered  # Only deferred.
+        process.terminate()
+        assert await asyncio.wait_for(process.wait(), 20) == 0
