@@ -3,16 +3,21 @@
 import csv
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from contextlib import asynccontextmanager
 from typing import Any
+
+from sqlalchemy.exc import DBAPIError
 
 from bot.config import Config
 from bot.screens import standings
 from bot.screens.coach import receipt_text
 from bot.services import history, receipts, season_boards
 from bot.services.audit import faults
-from bot.services.runner import running
+from bot.services.runner import Runner, running
 from bot.services.transaction import Tx
+from bot.storage.snapshots import reason
+from engine.reading import BadInput
 
 Source = Callable[[Tx, int | None], Iterable[dict[str, Any]]]
 
@@ -23,15 +28,27 @@ EXPORTS: dict[str, tuple[Source, str]] = {
 }
 
 
-async def audit(config: Config) -> bool:
+@asynccontextmanager
+async def _reading(config: Config) -> AsyncIterator[Runner]:
+    """A traceback would exit with 1, which a script takes to mean that the books are wrong."""
     async with running(config) as runner:
+        try:
+            yield runner
+        except BrokenPipeError:  # As after `| head`.
+            raise
+        except (DBAPIError, ConnectionError) as error:
+            raise BadInput(f"Cannot read the database: {reason(error)}.") from None
+
+
+async def audit(config: Config) -> bool:
+    async with _reading(config) as runner:
         found = await runner.read(faults)
     print("\n".join(found) or "The books balance.")
     return not found
 
 
 async def print_receipt(config: Config, table_id: int) -> None:
-    async with running(config) as runner:
+    async with _reading(config) as runner:
         print(receipt_text(await runner.read(receipts.of_table, table_id)))
 
 
@@ -49,7 +66,7 @@ async def export(config: Config, what: str, guild_id: int | None, file_format: s
             for record in source(tx, guild_id):
                 print(json.dumps(record))
 
-    async with running(config) as runner:
+    async with _reading(config) as runner:
         await runner.read(write)
 
 

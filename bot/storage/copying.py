@@ -12,6 +12,8 @@ BATCH = 2_000
 
 def copy_rows(source: Connection, target: Connection) -> int:
     """Returns how many. The caller owns both transactions, so a failure leaves nothing behind."""
+    # Auditing a large database leaves long gaps between statements.
+    target.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
     target.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
     is_current(target)  # Refuses a newer one, whose tables would otherwise seem a stranger's.
     _require_empty(target)

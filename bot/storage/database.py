@@ -27,7 +27,7 @@ class Database(ABC):
     async def write(self, work: Callable[[Connection], T], *, lengthy: bool = False) -> T:
         """Returns once the work is durable. An exception undoes all of it. It may be run again.
 
-        `lengthy` work is kept from holding up the event loop.
+        `lengthy` work must let the event loop run between its statements.
         """
 
     @abstractmethod

@@ -14,6 +14,7 @@ from bot.storage.claim import Claim
 from bot.storage.database import Database, T
 from bot.storage.migrate import upgrade
 from bot.storage.shard_locks import CHANNEL, ShardLocks
+from bot.storage.snapshots import reason
 from engine.reading import BadInput
 
 MIGRATION_LOCK = 0x4E617368
@@ -46,8 +47,8 @@ class PostgreSQL(Database):
         try:
             await self.write(_upgrade_alone)
         except (OSError, DBAPIError, TypeError) as error:
-            reason = str(getattr(error, "orig", error)).splitlines() or ["it did not answer"]
-            raise BadInput(f"Cannot use the database {self.url}: {reason[0]}.") from None
+            shown = self.url.set(query={})  # A password can be among the options too.
+            raise BadInput(f"Cannot use the database {shown}: {reason(error)}.") from None
 
     async def close(self) -> None:
         await self._readers.dispose()

@@ -62,7 +62,7 @@ class ShardLocks:
             except BadInput as refusal:
                 self._claim.on_lost(refusal)
                 return
-            except Exception as error:  # Whatever it is, we must not serve on without the locks.
+            except Exception as error:  # Whatever it is, the locks must be taken again.
                 log.warning("The claim on our shards must be renewed: %r", error)
                 await self._let_go()
 
