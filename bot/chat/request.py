@@ -180,7 +180,7 @@ class Request:
             if not self._answered:
                 self._answered = True
                 try:
-                    # For a press this defers an update; `_send` then uses a follow-up, so a
+                    # For a press this defers an update; `send` then uses a follow-up, so a
                     # private answer can never be written into the public message.
                     await self.interaction.response.defer(ephemeral=True, thinking=not self.pressed)
                 except UNDELIVERED as error:

@@ -41,8 +41,13 @@ async def serve(config: Config, shards: Shards) -> None:
     DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.discord.gateway_url)
     loop = asyncio.get_running_loop()
     stops: asyncio.Queue[BadInput | None] = asyncio.Queue()
+
+    def on_sigterm() -> None:
+        stops.put_nowait(None)
+        _exit_soon(0)  # Nothing reads the queue while we wait to open the database.
+
     with suppress(NotImplementedError):  # Windows has no SIGTERM; Ctrl-C works there too.
-        loop.add_signal_handler(signal.SIGTERM, stops.put_nowait, None)
+        loop.add_signal_handler(signal.SIGTERM, on_sigterm)
     async with running(config, shards=shards) as runner, runner.serving(stops.put_nowait):
         connection = asyncio.create_task(_stay_connected(runner))
         stop = asyncio.create_task(stops.get())

@@ -1,12 +1,15 @@
 """What a real process does when the gateway or the database fails it."""
 
 import asyncio
+import os
 import time
 from contextlib import asynccontextmanager, suppress
 
+import asyncpg
 from sqlalchemy import make_url
 
-from tests.wire.process import nashville, serving
+from bot.storage.postgresql import MIGRATION_LOCK
+from tests.wire.process import NASHVILLE, nashville, serving
 from tests.wire.stand_in import StandIn
 
 STAYS, LEAVES = 5, 6
@@ -89,3 +92,21 @@ async def test_it_stops_even_if_the_database_never_answers(postgresql_config, tm
         await (await discord.slash(11, STAYS, 50, "daily")).answered  # Only deferred.
         process.terminate()
         assert await asyncio.wait_for(process.wait(), 20) == 0
+
+
+async def test_it_stops_while_waiting_for_another_process_to_migrate(postgresql_config):
+    url = postgresql_config.database.url
+    migrating = await asyncpg.connect(url)
+    await migrating.execute("SELECT pg_advisory_lock($1::bigint)", MIGRATION_LOCK)
+    waiting = "SELECT pid FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+    async with StandIn() as discord:
+        environment = os.environ | discord.environment | {"NASHVILLE_DATABASE_URL": url}
+        process = await asyncio.create_subprocess_exec(NASHVILLE, "serve", env=environment)
+        try:
+            await eventually(lambda: migrating.fetchval(waiting))
+            process.terminate()
+            assert await asyncio.wait_for(process.wait(), 20) == 0
+        finally:
+            with suppress(ProcessLookupError):
+                process.kill()
+            await migrating.close()
