@@ -61,7 +61,9 @@ def heartbeat(tx: Tx, just_started: bool, shards: Shards = EVERY_SERVER) -> None
         notes.put(tx, _heartbeat_name(shard), str(tx.now))
         if just_started or silence >= OUTAGE_SECONDS:
             dms_were_down = shard == DM_SHARD and silence > SILENT_SECONDS
-            _make_up_for(tx, silence, EVERY_SERVER if dms_were_down else shards.only([shard]))
+            _make_up_for(
+                tx, silence, shards.only(range(shards.count) if dms_were_down else [shard])
+            )
 
 
 def _heartbeat_name(shard: int) -> str:
@@ -77,6 +79,7 @@ def _dms_are_down(tx: Tx) -> bool:
 
 
 def _make_up_for(tx: Tx, silence: float, cut_off: Shards) -> None:
+    owed = {shard: _still_owed(tx, shard, silence) for shard in sorted(cut_off.ids)}
     nights.extend_check_ins(tx, cut_off)
     waiting = select(_TABLES.id, _TABLES.guild_id).where(
         _TABLES.due_at.is_not(None),
@@ -85,7 +88,16 @@ def _make_up_for(tx: Tx, silence: float, cut_off: Shards) -> None:
     )
     for table_id, guild_id in sorted(map(tuple, tx.run(waiting))):
         if cut_off.hold(guild_id):
-            _give_back(tx, table_id, silence)
+            _give_back(tx, table_id, owed[cut_off.of(guild_id)])
+
+
+def _still_owed(tx: Tx, shard: int, silence: float) -> float:
+    """Its own return and that of the DMs' shard can both report the same outage."""
+    name, began = f"made up for {shard}", tx.now - silence
+    first, last = map(float, (notes.locked(tx, name) or "0 0").split())
+    overlap = max(0, min(last, tx.now) - max(first, began))
+    notes.put(tx, name, f"{min(first, began) if overlap else began} {tx.now}")
+    return silence - overlap
 
 
 def _give_back(tx: Tx, table_id: int, seconds: float) -> None:

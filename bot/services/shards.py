@@ -20,8 +20,11 @@ class Shards:
     def is_all(self) -> bool:
         return len(self.ids) == self.count
 
+    def of(self, guild_id: int) -> int:
+        return (guild_id >> 22) % self.count
+
     def hold(self, guild_id: int) -> bool:
-        return (guild_id >> 22) % self.count in self.ids
+        return self.of(guild_id) in self.ids
 
     def only(self, ids: Iterable[int]) -> "Shards":
         return Shards(self.count, frozenset(ids))

@@ -60,6 +60,17 @@ async def test_time_is_given_back_to_those_who_were_cut_off(club, returning, sil
     assert [(await club.view(each)).due_at - club.runner.clock() for each in tables] == left
 
 
+@pytest.mark.parametrize("order", [(FIRST, SECOND), (SECOND, FIRST)])
+async def test_one_outage_is_given_back_once(club, order):
+    table = await club.table("bob", guild=ODD, timer=3_600)
+    club.runner.clock.now += 3_000
+    await club.do(deadlines.heartbeat, False, Shards(2, frozenset({0, 1})))
+    for returning, seconds in zip(order, (900, 6), strict=True):
+        club.runner.clock.now += seconds
+        await club.do(deadlines.heartbeat, True, returning)
+    assert (await club.view(table)).due_at - club.runner.clock() == 600
+
+
 async def test_a_hand_waits_for_dms_to_come_back_but_not_for_ever(club):
     table = await club.table("bob", guild=ODD)
     await club.wait(44)
