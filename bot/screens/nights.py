@@ -1,17 +1,19 @@
 """A game night's scoreboard and calls, and the season queue's messages."""
 
+from dataclasses import replace
+
 from bot.screens import charts, words
 from bot.screens.screen import Button, Screen, Section, Tone, action, link
-from bot.services.match_queue import HANDS, WAIT_SECONDS, Ticket
+from bot.services.match_queue import HANDS, Ticket
 from bot.services.nights import Stage
 from bot.services.scoreboards import MatchResult, Scoreboard, Standing
 from bot.services.transaction import moment
 from engine.games import GAMES
 
 MOST_SHOWN = 20
+TIE_BREAK = "Ties go to more rounds won, then to the better latest round."
 SCORING = (
-    "In each round, whoever wins the most chips gets 100 points, down to 0 for last. "
-    "Ties go to more rounds won, then to the better latest round."
+    f"In each round, whoever wins the most chips gets 100 points, down to 0 for last. {TIE_BREAK}"
 )
 ORDERS = {
     "start": "The first check-in is open.",
@@ -48,11 +50,13 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
     mine = next((each for each in board.standings if each.user == user), None)
     ready = bool(mine and mine.present and mine.ready)
     buttons = [_my_hand(board)]
-    if mine is None or not mine.present:
+    if night.is_over:
+        state = "This night has ended."
+    elif night.is_in_last_round:
+        state = "The last round is under way, so there is no other to check in for."
+    elif mine is None or not mine.present:
         state = "You are not playing. Press **Join** to be in the next round."
         buttons = [_join(board, "Join")]
-    elif night.phase == Stage.PLAYING and night.round == len(night.games):
-        state = "The last round is under way, so there is no other to check in for."
     elif ready and night.phase == Stage.PLAYING:
         state = "✅ You are checked in for the next round."
     elif ready:
@@ -91,14 +95,20 @@ def check_in_screen(board: Scoreboard) -> Screen:
 def podium_screen(board: Scoreboard) -> Screen:
     """Draws a chart, so it belongs off the event loop."""
     top = [each for each in board.standings if each.place <= 3]
-    winners = words.winners([each.name for each in top if each.place == 1])
     rounds = words.counted(board.rounds_scored, "round")
+    screen = Screen(title=f"{title(board)} is over", buttons=[[_link(board)]], tone=Tone.OVER)
+    if not any(each.points for each in top):
+        return replace(screen, lines=[f"Nobody scored in {rounds}, so there is no winner."])
+    winners = words.winners([each.name for each in top if each.place == 1])
+    is_level = any(each.place > 1 and each.points == top[0].points for each in top)
     places = [(each.place, each.name, f"{each.points:,.0f} points") for each in top]
-    return Screen(
-        title=f"{title(board)} is over",
-        lines=[f"🏆 **{winners}** won on points, after {rounds}."],
+    return replace(
+        screen,
+        lines=[
+            f"🏆 **{winners}** won on {'the tie-break' if is_level else 'points'}, after {rounds}."
+        ],
+        footer=TIE_BREAK * is_level,
         picture=charts.podium_chart(title(board), places),
-        buttons=[[_link(board)]],
         tone=Tone.GOOD,
     )
 
@@ -122,23 +132,18 @@ def ticket_screen(ticket: Ticket) -> Screen:
 
 
 def queue_expired_screen() -> Screen:
-    waited = words.duration(WAIT_SECONDS)
-    return Screen(note=f"I found you no match in {waited}. Try `/season queue` again.")
+    return Screen(note="Your wait in `/season queue` has ended without a match.")
 
 
 def match_screen(match: MatchResult) -> Screen:
-    return Screen(
-        title=f"Ranked match {match.id} · {GAMES[match.game].title}",
-        lines=[
-            words.dotted(
-                f"{words.rank(1 + sum(other > points for *_, other in match.lines))} "
-                f"{words.plain(name)}",
-                "left" if net is None else words.signed(net),
-                f"**{points:.0f}** points",
-            )
-            for name, net, points in match.lines
-        ],
-    )
+    lines = []
+    for name, net, points in match.lines:
+        place = words.rank(1 + sum(other > points for *_, other in match.lines))
+        mark, result = ("💤", "did not finish") if net is None else (place, words.signed(net))
+        lines.append(
+            words.dotted(f"{mark} {words.plain(name)}", result, f"**{points:.0f}** points")
+        )
+    return Screen(title=f"Ranked match {match.id} · {GAMES[match.game].title}", lines=lines)
 
 
 def _now(board: Scoreboard, checked_in: bool = False) -> Section:

@@ -74,7 +74,7 @@ def standings(table: TableView, most: int = 25) -> Section:
     for player, net in ranked[:most]:
         line = f"{words.player_name(player, room)} · **{words.signed(net)}**"
         if player.member_id in out:
-            lines.append(f"💤 {line} · last, for not playing on")
+            lines.append(f"💤 {line} · last: did not finish")
         else:
             lines.append(f"{words.rank(1 + sum(other > net for other in placed))} {line}")
     if len(ranked) > most:

@@ -57,9 +57,11 @@ def closing_screen(board: SeasonBoard) -> Screen:
         if each.place and each.place <= 3
     ]
     winners = [each for each in board.entries if each.place == 1]
+    is_level = any(each.place != 1 and each.mean == winners[0].mean for each in board.entries)
+    how = " on the tie-break" if is_level else ", with the best average"
     return replace(
         screen,
-        lines=[f"🏆 **{_names(winners)}** won, with the best average.", *screen.lines],
+        lines=[f"🏆 **{_names(winners)}** won{how}.", *screen.lines],
         sections=[
             Section(f"Final standings: {board.ranked:,} ranked", [*map(_line, board.entries)])
         ],

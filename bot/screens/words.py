@@ -40,6 +40,7 @@ def bare(name: str, longest: int = LONGEST_NAME) -> str:
 def plain(name: str, longest: int = LONGEST_NAME) -> str:
     """A user's text, such that Markdown shows it as it is."""
     text = re.sub(r"([\\*_~|`\[\]()<>:#]|^[-+])", r"\\\1", bare(name, longest))
+    text = re.sub(r"^(\d+)\.(?= |$)", r"\1\\.", text)  # Or it could start a numbered list.
     text = text.replace("@", "@\u200b")
     if any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in text):
         return f"\u2068{text}\u2069"  # Or right-to-left text would reorder the numbers beside it.

@@ -10,6 +10,9 @@ from bot.storage.database import upsert
 from bot.storage.prepared import Prepared
 from bot.storage.schema import bulletins, members, people
 
+CALLS = ("night reminder", "check-in")
+"""The kinds whose pings are kept, to be removed once they are out of date."""
+
 _LAGGING = Prepared(
     select(bulletins.c.id, bulletins.c.guild_id)
     .where(bulletins.c.shown_revision < bulletins.c.revision)
@@ -50,12 +53,10 @@ def post(
     )
 
 
-def reconsider_pings(tx: Tx, kind: str, subject: int) -> None:
-    """Has members' pings in the channel removed, unless there is still something to say."""
-    pings = (
-        update(bulletins).filter_by(kind=kind, subject=subject).where(bulletins.c.member_id != 0)
-    )
-    tx.run(pings.values(revision=bulletins.c.revision + 1))
+def reconsider_calls(tx: Tx, night_id: int) -> None:
+    """Has their pings in the channel removed, unless there is still something to say."""
+    calls = update(bulletins).filter_by(subject=night_id).where(bulletins.c.kind.in_(CALLS))
+    tx.run(calls.values(revision=bulletins.c.revision + 1))
 
 
 def lagging(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
@@ -91,7 +92,7 @@ def detach(tx: Tx, kind: str, subject: int) -> int | None:
 
 def mark_shown(tx: Tx, bulletin: Bulletin, message_id: int | None) -> None:
     this = bulletins.c.id == bulletin.id
-    if bulletin.member_id and message_id is None:  # A ping is kept, to be removed later.
+    if bulletin.member_id and not (message_id and bulletin.kind in CALLS):
         tx.run(delete(bulletins).where(this, bulletins.c.revision == bulletin.revision))
     tx.run(
         update(bulletins)

@@ -74,6 +74,8 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
         member = _member(tx, caller, night)
         gates.admit(tx, caller, member)
         joined = nights.players(tx, night.id)
+        if night.is_in_last_round and all(each.member_id != member.id for each in joined):
+            raise Refusal("The last round is under way, so it is too late to join this night.")
         if sum(each.present and each.member_id != member.id for each in joined) >= MOST_PLAYERS:
             raise Refusal(f"This night is full: it takes {MOST_PLAYERS} players.")
         soon = (

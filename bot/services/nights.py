@@ -71,6 +71,10 @@ class Night:
     def is_over(self) -> bool:
         return self.phase in (Stage.OVER, Stage.CANCELLED)
 
+    @property
+    def is_in_last_round(self) -> bool:
+        return self.phase == Stage.PLAYING and self.round == len(self.games)
+
 
 def load(tx: Tx, night_id: int) -> Night:
     return _night(tx.run(select(nights).filter_by(id=night_id)).first())
@@ -187,7 +191,7 @@ def finish(tx: Tx, night: Night, phase: Stage) -> None:
     if contest_id := contest_in_play(tx, night):
         contests.call_off(tx, contest_id)
     night.phase, night.paused, night.due_at = phase, False, None
-    _take_back_calls(tx, night)
+    bulletins.reconsider_calls(tx, night.id)
     if phase == Stage.OVER:
         bulletins.post(tx, "podium", night.id, night.guild_id, night.channel_id)
 
@@ -234,7 +238,7 @@ def _seat(tx: Tx, night: Night) -> None:
     )
     seated = update(night_players).filter_by(night_id=night.id)
     tx.run(seated.where(night_players.c.member_id.in_(entrants)).values(ready=False))
-    _take_back_calls(tx, night)
+    bulletins.reconsider_calls(tx, night.id)
     night.phase, night.due_at = Stage.PLAYING, tx.now + REFRESH_SECONDS
     if night.threads is not None and len(groups) <= MOST_THREADS:
         bulletins.post(tx, "threads", contest_id, night.guild_id, night.channel_id)
@@ -242,11 +246,6 @@ def _seat(tx: Tx, night: Night) -> None:
 
 def _call(tx: Tx, night: Night, kind: str, member_id: int) -> None:
     bulletins.post(tx, kind, night.id, night.guild_id, night.channel_id, member_id)
-
-
-def _take_back_calls(tx: Tx, night: Night) -> None:
-    for kind in ("night reminder", "check-in"):
-        bulletins.reconsider_pings(tx, kind, night.id)
 
 
 def _night(row: Row[*tuple[Any, ...]] | None) -> Night:

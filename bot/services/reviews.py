@@ -97,7 +97,10 @@ def _judge(material: Material, policies: dict[int, Policy], number: int | None) 
     }
     number = number or session[-1].number
     if number not in sides:
-        raise Refusal(f"Hand {number} is not one that you finished. Your latest is {max(sides)}.")
+        raise Refusal(
+            f"Hand {number} is not one that you finished, or it was voided. "
+            f"Your latest is {max(sides)}."
+        )
     seats = len(sides[number].end.hands)
     # A move made by default is no habit.
     chosen = [

@@ -110,14 +110,15 @@ class Blinds(TurnBased[Betting]):
 
     def rules(self) -> tuple[str, str, str]:
         ways = [
-            "match it" if way == "limp" else f"raise to {self.blind * OPENS[way]:,}"
+            "limp (match it)" if way == "limp" else f"raise to {self.blind * OPENS[way]:,}"
             for way in self._ways_in()
         ]
         if self.opens == "limp":
             reply = " The big blind may then triple it." if self.reraise else ""
         else:
             triple = ", match that or triple it" if self.reraise else " or match that"
-            reply = f" The big blind may then fold{triple}."
+            reply = f" After a raise, the big blind may fold{triple}."
+            reply += " They may triple a limp too." * (self.opens == "all" and self.reraise)
         return (
             "You each get a secret hand from 0.0000 to 0.9999. **Low** is good.",
             f"The big blind puts in {2 * self.blind:,}. The small blind puts in {self.blind:,}, "

@@ -86,3 +86,38 @@ async def test_a_deleted_thread_costs_no_hand_and_closed_dms_still_get_the_call(
     await server.wait(10)
     written = [each for each in server.public if each.type != discord.MessageType.thread_created]
     assert written == [scoreboard(server)]
+
+
+async def begin(server, host, guest, **options):
+    await host.slash("night start", **options)
+    await server.wait(0.5)
+    await guest.press("Join", scoreboard(server))
+    await host.press("Start", scoreboard(server))
+    await server.wait(10)
+
+
+async def test_a_level_night_names_its_tie_break_and_its_last_round_takes_nobody_new(server):
+    ann, bob, cat = server.people("Ann", "Bob", "Cat")
+    await begin(server, ann, bob, games="duel, duel", hands=1)
+    for _ in range(2):
+        await ann.slash("bet", amount="100")
+        await bob.slash("bet", amount="10")
+        await server.wait(5)
+    for person in (ann, bob):
+        await person.press("Check in", person.dm)
+    await server.wait(10)
+    assert "too late to join" in private(await cat.press("Join", scoreboard(server)))
+    assert "last round" in private(await cat.press("My hand", scoreboard(server)))
+    await ann.slash("bet", amount="10")
+    await bob.slash("bet", amount="100")
+    await server.wait(6)
+    assert "**Bob** won on the tie-break" in text(server.public[-1])
+    assert "Cat" not in text(scoreboard(server))
+    assert "has ended" in private(await cat.press("My hand", cat.ephemerals[-1]))
+
+
+async def test_nobody_wins_a_night_that_everyone_walked_away_from(server):
+    await begin(server, *server.people("Ann", "Bob"), games="duel", hands=4)
+    for _ in range(10):
+        await server.wait(20)
+    assert "there is no winner" in text(server.public[-1])

@@ -73,3 +73,36 @@ async def test_only_a_role_that_both_could_assign_is_offered(server):
     server.env.inject_error("PUT", path, status=403, code=50013)
     await end_season(server, keeper)
     assert any("I need Manage Roles" in text(each) for each in server.public)
+
+
+async def test_an_expired_wait_is_told_where_it_began(server):
+    (ann,) = server.people("Ann")
+    ann.close_dms()
+    await server.moderator().slash("season start")
+    for name in ("first", "second"):
+        server.channel = server.guild.create_text_channel(name)
+        await ann.slash("season queue")
+        for _ in range(6):
+            await server.wait(110)
+        assert ["without a match" in text(each) for each in server.public] == [True]
+
+
+async def test_a_match_that_both_walked_away_from_gives_no_medal(server):
+    await server.moderator().slash("season start")
+    for person in server.people("Ann", "Bob"):
+        await person.slash("season queue", game="clock")
+    for _ in range(12):
+        await server.wait(20)
+    result = text(server.public[-1])
+    assert ("Ranked match" in result, result.count("💤"), "🥇" in result) == (True, 2, False)
+
+
+async def test_a_season_won_on_a_level_average_says_so(server):
+    moderator = server.moderator()
+    ann, bob, cat = server.people("Ann", "Bob", "Cat")
+    await moderator.slash("season start", minimum=1)
+    for winner in (ann, bob):
+        await beats(server, winner, cat)
+        await server.wait(1)
+    await end_season(server, moderator)
+    assert "**Ann** won on the tie-break" in text(server.public[-1])

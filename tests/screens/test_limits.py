@@ -18,6 +18,8 @@ from tests.club import person
         ("https://a.b", r"https\://a.b"),
         ("# big\n`a`", r"\# big \`a\`"),
         ("=1+1", "=1+1"),
+        ("1. Mod", r"1\. Mod"),
+        ("1.5 pints", "1.5 pints"),
         ("\u202eabc", "abc"),
         ("שלום", "\u2068שלום\u2069"),
         ("🤖 nash", "nash"),

@@ -33,7 +33,8 @@ def test_an_example_uses_the_table_s_own_numbers(name, given, numbers):
 
 
 def test_the_big_blind_is_offered_no_fold_after_a_limp():
-    assert make_game("Limp or fold").rules()[1].endswith("may fold or match it.")
+    assert make_game("Limp or fold").rules()[1].endswith("may fold or limp (match it).")
+    assert "After a raise, the big blind may fold" in make_game("blinds").rules()[1]
 
 
 @pytest.mark.parametrize("key", GAMES)
@@ -64,7 +65,7 @@ def test_whoever_sat_out_of_a_contest_gets_no_medal(contest, first):
 
 def scoreboard(stage, games="duel,duel", players=1, ready=True):
     night = Night(1, 1, 1, 1, False, games, 1, None, stage, False, False, 1, 0, 0)
-    tied = [Standing(1, "W" * 32, str(user), 0, True, ready, None) for user in range(players)]
+    tied = [Standing(1, "W" * 32, str(user), 50, True, ready, None) for user in range(players)]
     return Scoreboard(night, "Club", "Ann", 1, tied, 0, 1, 1)
 
 

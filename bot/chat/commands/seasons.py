@@ -45,7 +45,7 @@ async def me(request: Request) -> None:
     await request.tell(screens.profile_screen(profile))
 
 
-@season_group.command(name="matches", description="Your ranked matches, with their ids.")
+@season_group.command(name="matches", description="Your ranked matches, with their numbers.")
 @answered
 async def matches(request: Request) -> None:
     await turn_matches(request, 0)
