@@ -170,16 +170,14 @@ class Painter:
         if message is None:
             if self._is_barred(snapshot, place):
                 return
-            if place.kind == Kind.TABLE and old is None:
+            channel_id = snapshot.table.channel_id or 0
+            if _goes_by_dm(snapshot, place):
+                channel_id = await self._dm_channel(snapshot, place)
+            if place.kind in (Kind.TABLE, Kind.DM) and old is None:
                 # Noted first, so that it is not given up if the table closes after a lost reply.
-                old = Message(snapshot.table.channel_id or 0, messages.UNCONFIRMED)
+                old = Message(channel_id, messages.UNCONFIRMED)
                 await self.remember(self.canvas(snapshot, place), place, old)
-            in_dm = _goes_by_dm(snapshot, place)
-            channel_id = await self._dm_channel(snapshot, place) if in_dm else None
-            nonce = _nonce(snapshot, place, old)
-            message = await self._courier.post(
-                channel_id or snapshot.table.channel_id or 0, screen, nonce
-            )
+            message = await self._courier.post(channel_id, screen, _nonce(snapshot, place, old))
         await self.remember(self.canvas(snapshot, place), place, message)
 
     async def _follow_up(self, snapshot: Snapshot, place: Place, screen: Screen) -> Message | None:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from bot.screens.screen import Screen
 from bot.screens.seat import nudge_screen, seat_screen
 from bot.screens.table import table_screen
-from bot.services.messages import Kind, Place
+from bot.services.messages import UNCONFIRMED, Kind, Place
 from bot.services.tables import Phase, Status
 from bot.services.views import SeatView, Snapshot
 
@@ -29,6 +29,7 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
             for kind in (Kind.DM, Kind.PRIVATE, Kind.NUDGE, Kind.CONTACT)
         )
         places = [private] if private in placed and placed[private].live_token(now) else []
+        has_dm = dm in placed and placed[dm].message_id != UNCONFIRMED
         is_news = table.phase != Phase.LOBBY and seat.sitter.status != Status.LEFT
         if member_id not in table.without_dms and (dm in placed or (is_news and _has_news(seat))):
             places.append(dm)
@@ -37,7 +38,7 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
                 places.append(private)
             elif seat.sitter.status != Status.LEFT:
                 del wanted[contact]  # Kept for their first hand.
-        elif contact in placed and dm in places and dm not in placed:
+        elif contact in placed and dm in places and not has_dm:
             del wanted[contact]  # Kept until we know that the DM got through.
         if places:
             final = seat.sitter.status == Status.LEFT and not seat.hand

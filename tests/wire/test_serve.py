@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 from aiohttp import web
 
-from bot.services import seating
+from bot.services import dealer, seating
+from bot.services.tables import Ending
 from tests.club import person
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import EPHEMERAL, TOKEN, StandIn, text
@@ -107,6 +108,20 @@ async def test_a_post_whose_reply_was_lost_still_follows_its_table_to_the_end(cl
         async with serving(discord, url, tmp_path / "log"):
             ((table,),) = [each.values() for each in discord.messages.values()]
             await discord.shows(table, "Everyone has left", 20)
+
+
+async def test_a_first_dm_whose_reply_was_lost_still_follows_its_table_to_the_end(club, tmp_path):
+    club.runner.clock = time.time
+    table, url = await club.table(str(ANN), guild=GUILD), club.runner.config.database.url
+    async with LosesFirstReply("/77/messages") as discord:
+        discord.dm_channels[ANN] = 77
+        async with serving(discord, url, tmp_path / "log"):
+            await discord.until(lambda: discord.lost)
+        await club.do(dealer.refund_and_close, table, Ending.FAULT)
+        async with serving(discord, url, tmp_path / "log"):
+            (dm,) = discord.messages[77].values()
+            await discord.shows(dm, "Table closed", 20)
+            assert len(discord.messages[77]) == 1
 
 
 async def test_a_lost_reply_or_a_repeated_event_makes_no_second_table(config, tmp_path):
