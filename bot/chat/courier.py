@@ -21,7 +21,8 @@ from bot.services.pacing import Rate
 # Discord's error codes, by what we do about them.
 DMS_CLOSED = {50007, 50278, 40003}  # By choice, no shared server, or opened too fast.
 CHANNEL_GONE = {10003}
-MESSAGE_GONE = {10008, 30046, 50083}  # Deleted, edited too often, or in an archived thread.
+MESSAGE_DELETED = 10008
+MESSAGE_GONE = {MESSAGE_DELETED, 30046, 50083}  # Or edited too often, or in an archived thread.
 TOKEN_DEAD = {50027, 10015}
 NOT_PERMITTED = {50001, 50013, 160005}
 UNREACHABLE_BY_TOKEN = TOKEN_DEAD | MESSAGE_GONE | CHANNEL_GONE
@@ -58,7 +59,13 @@ class Courier:
         sent = await channel.send(nonce=nonce, files=files(screen), **message_parts(screen))
         message = Message(channel_id, sent.id)
         if not shows(sent, screen):  # An earlier try got through, with what was so then.
-            await self.edit_in_channel(message, screen)
+            try:
+                await self.edit_in_channel(message, screen)
+            except discord.HTTPException as error:
+                if error.code != MESSAGE_DELETED:
+                    raise
+                # The same nonce would keep bringing back the one that is gone.
+                return await self.post(channel_id, screen, str(sent.id))
         return message
 
     async def follow_up(self, earlier: Message, screen: Screen, *, ephemeral: bool) -> Message:

@@ -110,7 +110,8 @@ async def test_a_post_whose_reply_was_lost_still_follows_its_table_to_the_end(cl
             await discord.shows(table, "Everyone has left", 20)
 
 
-async def test_a_first_dm_whose_reply_was_lost_still_follows_its_table_to_the_end(club, tmp_path):
+@pytest.mark.parametrize("deleted", [False, True])
+async def test_a_first_dm_whose_reply_was_lost_still_shows_the_end(club, tmp_path, deleted):
     club.runner.clock = time.time
     table, url = await club.table(str(ANN), guild=GUILD), club.runner.config.database.url
     async with LosesFirstReply("/77/messages") as discord:
@@ -118,10 +119,12 @@ async def test_a_first_dm_whose_reply_was_lost_still_follows_its_table_to_the_en
         async with serving(discord, url, tmp_path / "log"):
             await discord.until(lambda: discord.lost)
         await club.do(dealer.refund_and_close, table, Ending.FAULT)
+        dms = discord.messages[77]
+        if deleted:
+            dms.clear()
         async with serving(discord, url, tmp_path / "log"):
-            (dm,) = discord.messages[77].values()
-            await discord.shows(dm, "Table closed", 20)
-            assert len(discord.messages[77]) == 1
+            await discord.until(lambda: any("Table closed" in text(each) for each in dms.values()))
+            assert len(dms) == 1
 
 
 async def test_a_lost_reply_or_a_repeated_event_makes_no_second_table(config, tmp_path):
