@@ -51,10 +51,13 @@ async def test_a_game_crosses_two_processes_and_outlives_one(postgresql_template
 
             holds_dms.kill()
             await discord.shows(table, "Hand 2 of 2")
-            for user in (ANN, BOB):
+            typed = [
                 await discord.slash(user, ON_SECOND_SHARD, CHANNEL, "bet", amount="70")
-            for dm in (anns, bobs):
-                await discord.shows(dm, "All hands are played")
+                for user in (ANN, BOB)
+            ]
+            await discord.until(lambda: all(each.original for each in typed))
+            for message in (anns, bobs, *(each.original for each in typed)):
+                await discord.shows(message, "All hands are played")
             assert discord.identified == {0: 1, 1: 1}
             assert sum("Table 1" in text(each) for each in discord.messages[CHANNEL].values()) == 3
         exported = nashville("export", "hands", NASHVILLE_DATABASE_URL=url).stdout.splitlines()
