@@ -134,6 +134,8 @@ class Painter:
         )
 
     async def remove(self, place: Place, message: Message) -> None:
+        if message.message_id == messages.UNCONFIRMED:
+            return
         ephemeral = place.kind == Kind.PRIVATE or (place.kind == Kind.NUDGE and bool(message.token))
         await self._courier.remove(message, self._runner.clock(), ephemeral=ephemeral)
 

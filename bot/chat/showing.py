@@ -66,8 +66,7 @@ async def _show(request: Request, snapshot: Snapshot, place: Place, in_place: bo
         canvas.revision = max(canvas.revision, snapshot.revision)
         if old != canvas.message or snapshot.table.trouble or _replaces(message, old):
             await client.painter.remember(canvas, place, message)
-    is_replaced = old and old.message_id not in (message.message_id, messages.UNCONFIRMED)
-    if place.kind != Kind.TABLE and old and is_replaced:
+    if place.kind != Kind.TABLE and old and old.message_id != message.message_id:
         await client.painter.remove(place, old)
 
 

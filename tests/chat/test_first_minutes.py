@@ -131,9 +131,9 @@ async def test_tables_nights_and_seasons_are_suggested(server):
 async def test_only_finished_hands_of_ones_own_are_suggested(server):
     ann, bob = server.people("Ann", "Bob")
     moderator = server.moderator()
-    for hands in (3, 2):
+    for hands, played in ((3, 3), (2, 1)):
         await server.start(ann, hands=hands)
-        for _ in range(hands if hands == 3 else 1):
+        for _ in range(played):
             await ann.slash("bet", amount="10")
             await server.wait(5)
     assert await offered(ann, "review", "hand") == [1]

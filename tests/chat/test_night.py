@@ -7,6 +7,14 @@ def scoreboard(server):
     return next(each for each in server.public if "Hosted by" in text(each))
 
 
+async def begin(server, host, guest, **options):
+    await host.slash("night start", **options)
+    await server.wait(0.5)
+    await guest.press("Join", scoreboard(server))
+    await host.press("Start", scoreboard(server))
+    await server.wait(10)
+
+
 async def test_a_night_of_eight_with_threads_a_restart_and_a_podium(server):
     people = server.people(*"ABCDEFGH")
     await people[0].slash("night start", games="smallest-number, Limp or fold", hands=1)
@@ -48,11 +56,7 @@ async def test_without_threads_or_dms_a_player_uses_my_hand(server):
     ann, bob = server.people("Ann", "Bob")
     bob.close_dms()
     assert "pm" in private(await ann.slash("night start", when="8:30"))
-    await ann.slash("night start", games="duel", hands=1)
-    await server.wait(0.5)
-    await bob.press("Join", scoreboard(server))
-    await ann.press("Start", scoreboard(server))
-    await server.wait(10)
+    await begin(server, ann, bob, games="duel", hands=1)
     await ann.slash("night show")
     await server.wait(0.5)
     await bob.press("My hand", scoreboard(server))
@@ -68,11 +72,7 @@ async def test_without_threads_or_dms_a_player_uses_my_hand(server):
 async def test_a_deleted_thread_costs_no_hand_and_closed_dms_still_get_the_call(server):
     ann, bob = server.people("Ann", "Bob")
     bob.close_dms()
-    await ann.slash("night start", games="duel, duel", hands=1)
-    await server.wait(0.5)
-    await bob.press("Join", scoreboard(server))
-    await ann.press("Start", scoreboard(server))
-    await server.wait(10)
+    await begin(server, ann, bob, games="duel, duel", hands=1)
     server.env.backend.delete_channel(server.channel.threads[0].id)
     for _ in range(2):
         await ann.slash("bet", amount="10")
@@ -86,14 +86,6 @@ async def test_a_deleted_thread_costs_no_hand_and_closed_dms_still_get_the_call(
     await server.wait(10)
     written = [each for each in server.public if each.type != discord.MessageType.thread_created]
     assert written == [scoreboard(server)]
-
-
-async def begin(server, host, guest, **options):
-    await host.slash("night start", **options)
-    await server.wait(0.5)
-    await guest.press("Join", scoreboard(server))
-    await host.press("Start", scoreboard(server))
-    await server.wait(10)
 
 
 async def test_a_level_night_names_its_tie_break_and_its_last_round_takes_nobody_new(server):
