@@ -103,8 +103,8 @@ class Server:
             await guest.press("Join")
         await host.press("Start")
 
-    async def restart(self):
-        await self.env.restart_bot(self.new_client())
+    async def restart(self, other_config=None):
+        await self.env.restart_bot(self.new_client(other_config))
 
     def counted_requests(self):
         """Those that count against Discord's global limit."""
@@ -117,8 +117,9 @@ async def simulated_server(config):
     """The real client in a simulated Discord. Afterwards the books must balance."""
     runners = []
 
-    def new_client():
-        runners.append(Runner(config, lambda: env.now().timestamp()))
+    def new_client(other_config=None):
+        settings = other_config or (runners[-1].config if runners else config)
+        runners.append(Runner(settings, lambda: env.now().timestamp()))
         return Nashville(runners[-1])
 
     env = simcord.Env(new_client(), settle_timeout=30)

@@ -1,0 +1,164 @@
+"""A club's history, played by commands and buttons alone, so that any release can play it."""
+
+import json
+from types import SimpleNamespace
+
+import discord
+
+from tests.chat.server import Person, Server, labels, text
+
+DAY = 86_400
+
+
+async def cast(first_server):
+    """Makes the same server and people, with the same ids, on every commit."""
+    await first_server.wait(1)  # An id is made from the time, and starting up used some.
+    server = Server(first_server.env, first_server.new_client)
+    powers = discord.Permissions(manage_guild=True, manage_roles=True)
+    mod = Person(server, "Mod", [server.guild.create_role("Keeper", permissions=powers)])
+    names = ["Ann", "Bob", "Cy", "Dee", "Eve", "Flo", "Gus", "Hal", "Ivy", "Zoë"]
+    people = {"mod": mod} | dict(zip(map(str.lower, names), server.people(*names), strict=True))
+    for each in people.values():
+        assert each.user.dm_channel.id
+    role = server.guild.create_role("Champion")
+    return SimpleNamespace(server=server, role=role, people=people, **people)
+
+
+async def play(club):
+    """Leaves a row in every table. Returns the forms that were opened."""
+    await _settings(club)
+    await _first_day(club)
+    await _skip(club.server, DAY)
+    await _first_season(club)
+    await _odd_corners(club)
+    return await _still_open(club)
+
+
+async def _skip(server, seconds):
+    server.env.bot.sweeper.stop()
+    await server.wait(seconds)
+    await server.restart()
+    await server.wait(2)
+
+
+async def _settings(club):
+    await club.mod.slash("admin settings", timezone="Europe/London", daily="150", reason="Set-up")
+    await club.mod.slash("admin gates", role=club.server.guild.default_role)
+    await club.mod.slash("admin grant", member=club.ann.member, amount="500", reason="A prize")
+    await club.mod.slash("admin bar", member=club.ivy.member, reason="Spam")
+    for person in (club.gus, club.hal):
+        await club.mod.slash("admin take", member=person.member, amount="900", reason="A test")
+    for _ in range(4):  # Enough for a second page of the log.
+        await club.mod.slash("admin channels", allow=club.server.channel)
+        await club.mod.slash("admin channels", anywhere=True)
+
+
+async def _first_day(club):
+    server, ann, bob, zoe = club.server, club.ann, club.bob, club.people["zoë"]
+    for game in ("sealed-poker", "smallest-number", "blinds", "clairvoyant", "clock", "duel"):
+        await server.start(ann, bob, game=game, hands=2)
+        await _press_on(server, ann, bob)
+    await server.start(zoe, club.eve, game="unique-bid", hands=1)
+    await _press_on(server, zoe, club.eve)
+    await server.start(ann, game="sealed-poker", seats=2, hands=1, bots="shark")
+    await _press_on(server, ann)
+    await club.mod.slash("admin void-hand", table=1, hand=1, reason="A misdeal")
+    await ann.slash("daily")
+    for person, number in ((ann, "1"), (bob, "1"), (zoe, "2")):
+        await person.slash("number", number=number)
+    await ann.slash("learn", lesson="feel-a-collusion")
+    for number in "12345":
+        await ann.slash("pick", number=number)
+        await server.wait(4.5)
+
+
+async def _press_on(server, *people):
+    """Presses each one's first button, or drops, until their table closes."""
+    for _ in range(20):
+        for person in people:
+            if "Time runs out" in text(person.dm) or "Stay in" in labels(person.dm):
+                drops = [label for label in labels(person.dm) if label.startswith("Drop")]
+                await person.press([*drops, *labels(person.dm)][0], person.dm)
+        await server.wait(4.5)
+        if "Table closed" in text(people[0].dm) or "Check in" in labels(people[0].dm):
+            return
+    raise AssertionError(text(people[0].dm))
+
+
+async def _first_season(club):
+    server, mod = club.server, club.mod
+    await mod.slash("season start", length="weekly", role=club.role, minimum=1)
+    await _night(club, mod, club.ann, club.bob, games="duel, Limp or fold", ranked=True)
+    for round_number in (1, 2):
+        await _press_on(server, club.ann, club.bob)
+        for person in (club.ann, club.bob) if round_number == 1 else ():
+            await person.press("Check in", person.dm)
+        await server.wait(10)
+    for _ in range(11):  # Enough for a second page of the archive.
+        await mod.press("End the season", (await mod.slash("season end")).response.message)
+        await mod.slash("season start", length="monthly", minimum=1)
+    for person in (club.ann, club.cy):
+        await person.slash("season queue", game="duel")
+    await server.wait(17)
+    await club.cy.slash("table leave")
+    await club.ann.slash("bet", amount="20")
+    await server.wait(2)
+
+
+async def _night(club, host, *players, **options):
+    await host.slash("night start", hands=1, **options)
+    await club.server.wait(1)
+    scoreboard = club.server.table
+    await host.press("Leave", scoreboard)
+    for person in players:
+        await person.press("Join", scoreboard)
+    await host.press("Start", scoreboard)
+    await club.server.wait(10)
+
+
+async def _odd_corners(club):
+    server, ann, eve = club.server, club.ann, club.eve
+    for command in ("rules", "settings", "leaderboard", "history", "learn", "number"):
+        await ann.slash(command)
+    await ann.press("All commands", (await ann.slash("help")).response.message)
+    await ann.slash("season me")
+    await ann.slash("season archive")
+    await ann.slash("review", table=1)
+    await ann.slash("review", table=2)
+    await ann.slash("strategy", game="clairvoyant")
+    await club.mod.slash("admin log")
+    await club.hal.slash("balance")
+    await server.start(club.gus, club.dee, seats=2, hands=5, timer=10)
+    await club.gus.slash("bet", amount="40")
+    await club.dee.slash("bet", amount="all-in")
+    for _ in range(8):  # Gus is short of chips, and Dee's time runs out twice.
+        await server.wait(5)
+    await club.dee.slash("table end")
+    await eve.slash("privacy")
+    await eve.press("Erase my data", eve.ephemerals[-1])
+    await eve.press("Erase it", eve.ephemerals[-1])
+    elsewhere = server.env.create_guild("A server that has left")
+    channel = elsewhere.create_text_channel("games")
+    await elsewhere.add_member(club.flo.user).slash(channel, "balance")
+    server.env.backend.emit("GUILD_DELETE", {"id": str(elsewhere.id)})
+    await server.wait(1)
+
+
+async def _still_open(club):
+    server, ann, bob, cy, dee = club.server, club.ann, club.bob, club.cy, club.dee
+    await club.mod.slash("admin gates", member_days=1)
+    await ann.slash("number", number="7")
+    await cy.slash("night start", when="in 2h", games="Flush threat, clock")
+    await _night(club, club.mod, cy, dee, games="duel, smallest-number")
+    await club.flo.slash("play", game="blinds")
+    forms = [await club.flo.press("Settings")]
+    await club.people["zoë"].slash("season queue", game="clock")
+    await server.start(ann, bob, seats=2, hands=1)
+    await ann.press("40", ann.dm)
+    return [*forms, await bob.press("Other…", bob.dm)]
+
+
+async def own_data(person):
+    policy = (await person.slash("privacy")).response.message
+    (file,) = (await person.press("Export my data", policy)).response.attachments
+    return json.loads(person.server.env.backend.cdn.get(file.url))

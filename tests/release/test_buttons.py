@@ -1,0 +1,94 @@
+"""After an upgrade, play goes on from the messages that the release left on Discord."""
+
+import pytest
+
+from bot.services.runner import running
+from tests.chat.server import private, simulated_server, text
+from tests.release import story
+from tests.release.test_data import only_as_in
+
+
+@pytest.fixture
+async def club(release, released_config, sqlite_config):
+    left = release.json("discord")
+    async with running(released_config):
+        pass  # Opening it migrates it.
+    async with simulated_server(sqlite_config) as server:
+        club = await story.cast(server)
+        server.env.bot.sweeper.stop()
+        await server.wait(left["seconds"] - server.env.backend.clock.elapsed + 1)
+        club.left = left
+        club.messages = {name: put_back(server, **each) for name, each in left["messages"].items()}
+        await server.restart(released_config)
+        yield club
+
+
+def put_back(server, channel_id, components, embeds=(), id=None):
+    backend = server.env.backend
+    message = backend.create_message(
+        channel_id, backend.bot_user.id, embeds=list(embeds), components=components
+    )
+    del backend.messages[channel_id][message.id]
+    message.id = id or message.id
+    backend.messages[channel_id][message.id] = message
+    return message
+
+
+def find(channel, message):
+    return next(each for each in channel.history() if each.id == message.id)
+
+
+async def test_the_hand_in_play_is_finished_by_the_releases_button(club):
+    await club.bob.press("20", club.bob.dm)
+    table = find(club.server.channel, club.messages["table"])
+    for message in (table, club.ann.dm, club.bob.dm):
+        assert "**Ann** wins the pot of 60 with the highest bet, 40." in text(message)
+
+
+async def test_the_releases_forms_still_submit(club):
+    settings, move = club.left["forms"]
+    shown = await club.bob.press("Other…", club.bob.dm)
+    shown._interaction.modal = move
+    await club.bob.fill(shown, move="55")
+    assert "**Bob** wins the pot of 95" in text(club.bob.dm)
+
+    await club.flo.slash("table show")
+    shown = await club.flo.press("Settings")
+    shown._interaction.modal = settings
+    await club.flo.fill(shown, options="blind=7", hands="4", timer="2m", seats="", bots="nash")
+    assert "Blinds of 7 and 14\n4 hands · 2 minutes a move" in text(club.server.table)
+
+
+async def test_every_kind_of_button_is_still_understood(club):
+    channel = club.server.channel
+    for custom_id in club.left["buttons"].values():
+        button = {"type": 2, "style": 1, "label": "Old", "custom_id": custom_id}
+        old = put_back(club.server, channel.id, [{"type": 1, "components": [button]}])
+        answer = await club.bob.press("Old", find(channel, old))
+        assert answer.acknowledged, custom_id
+        said = text(answer.response) if answer.response else ""
+        assert "no longer works" not in said and "went wrong" not in said, custom_id
+
+
+async def test_the_night_the_season_and_the_daily_number_go_on(club):
+    server, cy, dee = club.server, club.cy, club.dee
+    for _ in range(2):
+        await cy.slash("bet", amount="100")
+        await dee.slash("bet", amount="10")
+        await server.wait(5)
+    await server.wait(1)
+    assert "Round 2 of 2: Smallest number" in text(cy.dm)
+    assert any("Clairvoyant → Clock" in text(each) for each in await shown_again(cy, night=2))
+    assert "🥇 Ann" in private(await cy.slash("season standings"))
+    assert "Your secret pick is **7**" in private(await club.ann.slash("number"))
+
+
+async def shown_again(person, night):
+    await person.slash("night show", night=night)
+    await person.server.wait(1)
+    return person.server.public
+
+
+async def test_a_persons_own_export_agrees(club, release):
+    released = release.json("anns-data")
+    assert only_as_in(released, await story.own_data(club.ann)) == released

@@ -1,0 +1,67 @@
+"""What a release stored opens whole, and exports as it did."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from bot.services import audit
+from bot.services.runner import running
+from engine import receipt
+from tests.release.conftest import rows_by_table
+from tests.release.surface import EXPORTS
+from tests.wire.process import nashville
+
+
+def as_in_schema_0001(rows):
+    """Undoes each migration on today's rows. A new migration adds its step here."""
+    return rows
+
+
+def test_the_fixture_has_something_in_every_table(release):
+    assert [name for name, rows in release.rows.items() if not rows] == []
+
+
+async def test_every_value_is_still_there(release, released_config):
+    async with running(released_config) as runner:
+        found = as_in_schema_0001(await runner.read(lambda tx: rows_by_table(tx.connection)))
+        assert await runner.read(audit.faults) == []
+    for name, rows in release.rows.items():
+        kept = [tuple(row[column] for column in rows[0]) for row in found[name]]
+        assert sorted(kept, key=repr) == sorted((tuple(row.values()) for row in rows), key=repr)
+
+
+def only_as_in(released, found):
+    """Leaves out any fields that have been added since."""
+    if isinstance(released, dict):
+        return {name: only_as_in(value, found[name]) for name, value in released.items()}
+    if isinstance(released, list):
+        return [only_as_in(*pair) for pair in zip(released, found, strict=True)]
+    return found
+
+
+@pytest.mark.parametrize(("what", "kind"), EXPORTS)
+def test_the_exports_agree(release, released_config, what, kind):
+    url = released_config.database.url
+    found = nashville("export", what, "--format", kind, NASHVILLE_DATABASE_URL=url).stdout
+    released = (release.folder / f"{what}.{kind}").read_text("utf-8")
+    if kind == "csv":
+        old, new = (list(csv.reader(io.StringIO(each))) for each in (released, found))
+        assert [row[: len(old[0])] for row in new] == old
+    else:
+        old, new = (list(map(json.loads, each.splitlines())) for each in (released, found))
+        assert only_as_in(old, new) == old
+
+
+def test_a_receipt_is_written_as_it_was(release, released_config):
+    written = nashville("receipt", "4", NASHVILLE_DATABASE_URL=released_config.database.url)
+    assert json.loads(written.stdout) == release.json("receipt-4")
+
+
+def test_every_games_receipt_still_checks_out(release):
+    games = set()
+    for path in release.folder.glob("receipt-*.json"):
+        receipt.check(found := receipt.parse(path.read_bytes()))
+        games.add(found["game"])
+    assert games == {table["game"] for table in release.rows["tables"]}
