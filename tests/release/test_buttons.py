@@ -5,7 +5,6 @@ import pytest
 from bot.services.runner import running
 from tests.chat.server import private, simulated_server, text
 from tests.release import story
-from tests.release.test_data import only_as_in
 
 
 @pytest.fixture
@@ -90,5 +89,7 @@ async def shown_again(person, night):
 
 
 async def test_a_persons_own_export_agrees(club, release):
-    released = release.json("anns-data")
-    assert only_as_in(released, await story.own_data(club.ann)) == released
+    found = await story.own_data(club.ann)
+    for kind, rows in release.json("anns-data").items():
+        kept = [{name: row[name] for name in rows[0]} for row in found[kind]]
+        assert sorted(kept, key=repr) == sorted(rows, key=repr), kind
