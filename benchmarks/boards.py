@@ -11,10 +11,12 @@ from functools import partial
 
 from benchmarks.report import Report
 from benchmarks.scratch import insert_rows, scratch_runner
-from bot.services import boards, members, season_boards
-from bot.services.boards import PAGE_SIZE, Tab
-from bot.services.members import Caller
-from bot.services.scoring import BAND
+from bot.services.people import members
+from bot.services.people.members import Caller
+from bot.services.records import leaderboards
+from bot.services.records.leaderboards import PAGE_SIZE, Tab
+from bot.services.seasons import boards
+from bot.services.seasons.scoring import BAND
 
 MEMBERS, RESULTS_EACH, TURNS = 50_000, 20, 41
 PAGES = {"first": 0, "quarter": 0.25, "middle": 0.5, "three-quarter": 0.75, "last": 1}
@@ -48,8 +50,8 @@ def fill(tx, size):
         "count(*) AS hands, sum(payoff > 0) AS wins, sum(payoff) AS net FROM hand_seats "
         "GROUP BY 1, 2"
     )
-    for period in boards.period_keys(tx, 1, tx.now).values():
-        for game in (GAME, boards.ALL_GAMES):
+    for period in leaderboards.period_keys(tx, 1, tx.now).values():
+        for game in (GAME, leaderboards.ALL_GAMES):
             sql(
                 "INSERT INTO totals (member_id, with_bots, hands, wins, net, period, game, "
                 f"guild_id) SELECT *, '{period}', '{game}', 1 FROM sums"
@@ -66,21 +68,21 @@ def fill(tx, size):
 async def leaderboard(tab, share, runner, size):
     member = await runner.transact(members.member_of, ASKER)
     page = int(share * size / PAGE_SIZE)
-    board = await runner.read(boards.leaderboard, member, tab, page=page)
+    board = await runner.read(leaderboards.leaderboard, member, tab, page=page)
     assert (len(board.entries), board.pages) == (PAGE_SIZE, size // PAGE_SIZE)
     assert board.mine.rank == size
 
 
 async def standings(share, runner, size):
     member = await runner.transact(members.member_of, ASKER)
-    board = await runner.read(season_boards.board, member, None, int(share * size / PAGE_SIZE))
+    board = await runner.read(boards.board, member, None, int(share * size / PAGE_SIZE))
     assert (len(board.entries), board.mine.place) == (PAGE_SIZE, size)
 
 
 async def stats(runner, _size):
     member = await runner.transact(members.member_of, ASKER)
-    records = await runner.read(boards.records, member)
-    points = await runner.read(boards.winnings, member, sum(each.net for each in records))
+    records = await runner.read(leaderboards.records, member)
+    points = await runner.read(leaderboards.winnings, member, sum(each.net for each in records))
     assert len(points) == 500
 
 

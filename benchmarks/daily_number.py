@@ -9,8 +9,8 @@ from benchmarks.scratch import scratch_runner
 from bot.chat.render import message_parts
 from bot.screens.charts import histogram_chart
 from bot.screens.daily_number import reveal_screen
-from bot.services import daily_number
-from bot.services.members import Caller
+from bot.services.events import daily_number
+from bot.services.people.members import Caller
 from engine.solvers import prize
 
 ENTRIES = 5_000

@@ -11,8 +11,9 @@ from functools import partial
 
 from benchmarks.report import Report, arguments
 from benchmarks.scratch import insert_rows, scratch_runner
-from bot.services import playing, views
-from bot.services.playing import Turn
+from bot.services.play import moves
+from bot.services.play.moves import Turn
+from bot.services.views import snapshots
 from tests.club import Club, person
 
 MEMBERS, ROUNDS = 2_000, 5
@@ -46,8 +47,8 @@ async def timed_hand(club, table, number):
     """Returns the mean time of its moves."""
     start = time.perf_counter()
     for name in NAMES:
-        await club.do(playing.move, person(name, None), Turn(table, number, 0), "10")
-        await club.runner.glance(views.snapshot, table)
+        await club.do(moves.move, person(name, None), Turn(table, number, 0), "10")
+        await club.runner.glance(snapshots.snapshot, table)
     seconds = time.perf_counter() - start
     await club.wait(5)
     return seconds / len(NAMES)

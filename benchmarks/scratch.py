@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 
 from bot.config import Config
-from bot.services.runner import running
+from bot.services.core.runner import running
 from tests.club import Clock
 from tests.databases import migrate
 

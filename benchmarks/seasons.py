@@ -16,11 +16,11 @@ from sqlalchemy import insert
 
 from benchmarks.report import Report
 from bot.config import Config
-from bot.services import scoring, season_boards, season_calendar, seasons, standings
-from bot.services.members import Caller, Member
-from bot.services.points import placing_points
-from bot.services.runner import running
-from bot.services.scoring import Result, Rules
+from bot.services.core.runner import running
+from bot.services.people.members import Caller, Member
+from bot.services.seasons import boards, calendar, matches, scoring, standings
+from bot.services.seasons.points import placing_points
+from bot.services.seasons.scoring import Result, Rules
 from bot.storage.schema import members, people
 from engine.chance import Chance
 from engine.game import Step
@@ -163,7 +163,7 @@ def rings():
 def fill(tx, size):
     """Means of 20 coin tosses: the hardest case, since they crowd into few bands."""
     moderator, rng = Caller("0", "Mod", 1, "0", is_moderator=True), random.Random(size)
-    season = season_calendar.start(tx, moderator, 1, season_calendar.Length.monthly)
+    season = calendar.start(tx, moderator, 1, calendar.Length.monthly)
     ids = range(2, size + 2)
     tx.run(insert(people), [{"id": n, "user": str(n), "wants_dms": True} for n in ids])
     rows = [{"id": n, "guild_id": 1, "person_id": n, "name": str(n), "seen_at": 0} for n in ids]
@@ -191,7 +191,7 @@ async def speed(size):
         nets = {n: n * contest % 97 for n in range(2, seats + 2)}
         return (
             runner.transact,
-            seasons.record_match,
+            matches.record_match,
             1,
             contest,
             GAME.key,
@@ -208,7 +208,7 @@ async def speed(size):
                     [
                         (
                             runner.read,
-                            season_boards.board,
+                            boards.board,
                             Member(2 + n, 0, 1, "", ""),
                             None,
                             n * size // 100,

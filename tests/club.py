@@ -2,21 +2,14 @@
 
 from itertools import count
 
-from bot.services import (
-    audit,
-    chores,
-    deadlines,
-    ledger,
-    lobbies,
-    members,
-    playing,
-    seating,
-    views,
-    wallets,
-)
-from bot.services.members import Caller
-from bot.services.playing import Turn
-from bot.services.terms import read_terms
+from bot.services.admin import books_check
+from bot.services.people import ledger, members, wallets
+from bot.services.people.members import Caller
+from bot.services.play import deadlines, lobbies, moves, seating
+from bot.services.play.moves import Turn
+from bot.services.play.terms import read_terms
+from bot.services.schedule import chores
+from bot.services.views import snapshots
 
 GUILD, CHANNEL = 1, 10
 NOON = 1_800_014_400.0  # Friday 15 January 2027, 12:00 UTC.
@@ -61,11 +54,11 @@ class Club:
     async def leave(self, name):
         await self.do(seating.leave, person(name))
 
-    async def move(self, table, **moves):
-        for name, move in moves.items():
+    async def move(self, table, **made):
+        for name, move in made.items():
             hand = (await self.view(table)).hand
             turn = Turn(table, hand.number, hand.step)
-            await self.do(playing.move, person(name, None), turn, str(move))
+            await self.do(moves.move, person(name, None), turn, str(move))
 
     async def wait(self, seconds):
         """Moves the clock, then sweeps once."""
@@ -78,10 +71,10 @@ class Club:
             await self.do(chore.meet, subject)
 
     async def view(self, table):
-        return (await self.read(views.snapshot, table)).table
+        return (await self.read(snapshots.snapshot, table)).table
 
     async def seat(self, table, name):
-        return (await self.read(views.snapshot, table)).seat_for(name)
+        return (await self.read(snapshots.snapshot, table)).seat_for(name)
 
     async def statuses(self, table):
         return {sitter.name: sitter.status for sitter in (await self.view(table)).sitters}
@@ -110,4 +103,4 @@ class Club:
         return await self.do(run)
 
     async def faults(self):
-        return await self.read(audit.faults)
+        return await self.read(books_check.faults)

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.config import ENVIRONMENT, Config
-from bot.services.runner import running
+from bot.services.core.runner import running
 from tests.club import Clock, Club
 from tests.databases import POSTGRESQL, migrate, postgresql_database
 
@@ -26,7 +26,7 @@ def same_deals_every_time(monkeypatch, request):
     """A deal comes from its table's secret and its request ids, so both start afresh."""
     chance = random.Random(f"{request.node.nodeid} {os.environ.get('NASHVILLE_TEST_DEALS', '')}")
     source = SimpleNamespace(token_bytes=chance.randbytes)
-    monkeypatch.setattr("bot.services.lobbies.secrets", source)
+    monkeypatch.setattr("bot.services.play.lobbies.secrets", source)
     monkeypatch.setattr("tests.club._requests", count(1))
 
 

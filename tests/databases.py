@@ -9,7 +9,7 @@ from contextlib import contextmanager
 import asyncpg
 
 from bot.config import Config
-from bot.services.runner import running
+from bot.services.core.runner import running
 
 POSTGRESQL = os.environ.get("NASHVILLE_TEST_POSTGRESQL")
 """A server on which tests may create databases, like postgresql://me@127.0.0.1:5432."""

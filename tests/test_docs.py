@@ -11,21 +11,13 @@ from bot.chat import flood, request
 from bot.chat.commands import COMMANDS
 from bot.cli import simulating
 from bot.cli.main import app
-from bot.services import (
-    audit_log,
-    deadlines,
-    dealer,
-    gates,
-    lobbies,
-    match_queue,
-    night_actions,
-    nights,
-    pacing,
-    personal_data,
-    scoring,
-    server_setup,
-    terms,
-)
+from bot.services.admin import moderator_log, server_setup
+from bot.services.core import rate_limits
+from bot.services.events import match_queue, night_actions, nights
+from bot.services.people import gates
+from bot.services.play import deadlines, dealer, lobbies, terms
+from bot.services.privacy import personal_data
+from bot.services.seasons import scoring
 from bot.storage import postgresql
 from engine import crowd, options
 from engine.coach import decisions, habits
@@ -71,7 +63,7 @@ STATED = {
         f"`meetings` | {SEASON.most_meetings} |",
         f"Up to {server_setup.MOST_CHANNELS} channels",
         f"within {gates.PASS_DAYS} days",
-        f"up to {audit_log.LONGEST_REASON} characters",
+        f"up to {moderator_log.LONGEST_REASON} characters",
         f"after {config.PrivacyConfig().retention_days} days",
     ],
     "operators": [
@@ -83,7 +75,7 @@ STATED = {
     "opponents": [f"1 to {simulating.MOST_HANDS:,}; {simulating.DEFAULT_HANDS:,} by default"],
     "architecture": [
         f"takes {request.DEFER_AFTER_SECONDS} seconds",
-        f"paced at {pacing.GLOBAL.per_second} a second",
+        f"paced at {rate_limits.GLOBAL.per_second} a second",
     ],
     "privacy-policy": [f"newest {personal_data.MOST_ROWS:,} rows"],
 }

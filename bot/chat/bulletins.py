@@ -11,10 +11,12 @@ import discord
 from bot.chat import courier
 from bot.chat.courier import Courier
 from bot.screens.screen import Screen
-from bot.services import bulletins, members, messages
-from bot.services.bulletins import Bulletin
-from bot.services.messages import Message
-from bot.services.runner import Runner
+from bot.services.core import outbox
+from bot.services.core.outbox import Bulletin
+from bot.services.core.runner import Runner
+from bot.services.people import members
+from bot.services.views import messages
+from bot.services.views.messages import Message
 
 if TYPE_CHECKING:
     from bot.chat.client import Nashville
@@ -43,7 +45,7 @@ class Bulletins:
             await self._send(bulletin_id)
 
     async def _send(self, bulletin_id: int) -> None:
-        found = await self._runner.read(bulletins.load, bulletin_id)
+        found = await self._runner.read(outbox.load, bulletin_id)
         if found is None or found.shown_revision >= found.revision:
             return
         message_id = found.message_id
@@ -61,7 +63,7 @@ class Bulletins:
             log.warning(
                 "A %s bulletin was dropped in server %s: %s", found.kind, found.guild_id, error
             )
-        await self._runner.transact(bulletins.mark_shown, found, message_id)
+        await self._runner.transact(outbox.mark_shown, found, message_id)
 
     async def _to_channel(self, found: Bulletin, screen: Screen) -> int | None:
         if found.message_id:

@@ -17,9 +17,11 @@ from bot.chat.painter import Painter
 from bot.chat.request import Interaction, Request
 from bot.chat.sweeper import Sweeper
 from bot.chat.tasks import Tasks
-from bot.services import notes, retention, welcome
-from bot.services.runner import Runner
-from bot.services.shards import DM_SHARD
+from bot.services.admin import welcome
+from bot.services.core import notes
+from bot.services.core.runner import Runner
+from bot.services.core.shards import DM_SHARD
+from bot.services.privacy import retention
 
 FINISH_SECONDS = 2
 

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 from bot.chat.request import Request
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
 

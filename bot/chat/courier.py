@@ -15,8 +15,8 @@ from discord.webhook.async_ import async_context
 from bot.chat.pace import Pace
 from bot.chat.render import files, message_parts, payload, shows
 from bot.screens.screen import Screen
-from bot.services.messages import Message
-from bot.services.pacing import Rate
+from bot.services.core.rate_limits import Rate
+from bot.services.views.messages import Message
 
 # Discord's error codes, by what we do about them.
 DMS_CLOSED = {50007, 50278, 40003}  # By choice, no shared server, or opened too fast.

@@ -11,10 +11,11 @@ from functools import partial
 from bot.chat.painter import Painter
 from bot.chat.tasks import Tasks
 from bot.screens.layout import wanted_messages
-from bot.services import dealer, messages, views
-from bot.services.runner import Runner
-from bot.services.tables import Phase
-from bot.services.views import Snapshot
+from bot.services.core.runner import Runner
+from bot.services.play import dealer
+from bot.services.play.tables import Phase
+from bot.services.views import messages, snapshots
+from bot.services.views.snapshots import Snapshot
 from bot.storage.database import is_outage
 
 log = logging.getLogger(__name__)
@@ -37,7 +38,7 @@ class Delivery:
 
     async def _read(self, table_id: int) -> Snapshot:
         del self._next_read[table_id]  # Once begun, it could miss a later caller's commit.
-        return await self._runner.glance(views.snapshot, table_id)
+        return await self._runner.glance(snapshots.snapshot, table_id)
 
     def wake(self, table_id: int, guild_id: int) -> None:
         """The table has changed. Passes may overlap, so that a slow message holds up no other."""

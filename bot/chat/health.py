@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 
 from bot.config import MonitoringConfig
-from bot.services import notes
+from bot.services.core import notes
 from engine.reading import BadInput
 
 if TYPE_CHECKING:

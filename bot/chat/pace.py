@@ -7,9 +7,9 @@ from typing import Any
 
 import aiohttp
 
-from bot.services import pacing
-from bot.services.pacing import Rate
-from bot.services.runner import Runner
+from bot.services.core import rate_limits
+from bot.services.core.rate_limits import Rate
+from bot.services.core.runner import Runner
 from bot.storage.database import is_outage
 
 
@@ -46,30 +46,30 @@ class SharedPace(Pace):
     """Takes its turns from the database, among the other processes."""
 
     def __init__(self, runner: Runner) -> None:
-        super().__init__(pacing.GLOBAL)
+        super().__init__(rate_limits.GLOBAL)
         self._runner = runner
         self._one_at_a_time = asyncio.Lock()  # Or a burst would take the connections of moves.
 
     async def _take_turn(self) -> float:
         async with self._one_at_a_time:
-            turn = await self._runner.transact(pacing.take_turn)
+            turn = await self._runner.transact(rate_limits.take_turn)
         self._last_turn = turn - self._runner.clock() + time.monotonic()
         return self._last_turn
 
 
 def global_pace(runner: Runner) -> Pace:
-    return Pace(pacing.GLOBAL) if runner.shards.is_all else SharedPace(runner)
+    return Pace(rate_limits.GLOBAL) if runner.shards.is_all else SharedPace(runner)
 
 
 async def wait_to_log_in(runner: Runner) -> None:
     """A login that comes too soon after another process's is refused, and still counted."""
     try:
-        while seconds := await runner.transact(pacing.claim_login):  # noqa: ASYNC110
+        while seconds := await runner.transact(rate_limits.claim_login):  # noqa: ASYNC110
             await asyncio.sleep(seconds)
     except Exception as error:
         if not is_outage(error):
             raise
-        await asyncio.sleep(pacing.LOGIN_SECONDS)  # An error here would end the client.
+        await asyncio.sleep(rate_limits.LOGIN_SECONDS)  # An error here would end the client.
 
 
 def before_counted_requests(pace: Pace) -> aiohttp.TraceConfig:

@@ -12,11 +12,14 @@ from bot.chat import courier, permissions
 from bot.chat.courier import Courier
 from bot.screens.screen import Screen
 from bot.screens.table import title
-from bot.services import dealer, members, messages, night_actions
-from bot.services.messages import Kind, Message, Place
-from bot.services.runner import Runner
-from bot.services.tables import Ending, Phase
-from bot.services.views import Snapshot, TableView
+from bot.services.core.runner import Runner
+from bot.services.events import night_actions
+from bot.services.people import members
+from bot.services.play import dealer
+from bot.services.play.tables import Ending, Phase
+from bot.services.views import messages
+from bot.services.views.messages import Kind, Message, Place
+from bot.services.views.snapshots import Snapshot, TableView
 
 log = logging.getLogger(__name__)
 

@@ -14,10 +14,10 @@ import discord
 from bot.chat import permissions, render
 from bot.screens.boards import rebuy_buttons
 from bot.screens.screen import Form, Screen
-from bot.services.members import Caller
-from bot.services.messages import Kind, Message
-from bot.services.seating import ShortOfChips
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
+from bot.services.people.members import Caller
+from bot.services.play.seating import ShortOfChips
+from bot.services.views.messages import Kind, Message
 from engine.reading import BadInput
 
 if TYPE_CHECKING:

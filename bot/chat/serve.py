@@ -22,8 +22,8 @@ from bot.chat.logs import log_to_stderr
 from bot.chat.permissions import invite_link
 from bot.config import Config
 from bot.screens import charts
-from bot.services.runner import Runner, running
-from bot.services.shards import Shards
+from bot.services.core.runner import Runner, running
+from bot.services.core.shards import Shards
 from engine.reading import BadInput
 
 log = logging.getLogger(__name__)

@@ -8,10 +8,10 @@ from bot.screens.layout import may_need_contact
 from bot.screens.screen import Screen
 from bot.screens.seat import seat_screen
 from bot.screens.table import table_screen
-from bot.services import messages
-from bot.services.messages import Kind, Message, Place
-from bot.services.transaction import Refusal
-from bot.services.views import Snapshot
+from bot.services.core.transaction import Refusal
+from bot.services.views import messages
+from bot.services.views.messages import Kind, Message, Place
+from bot.services.views.snapshots import Snapshot
 
 RENEW_TOKEN_SECONDS = 3 * 60
 

@@ -7,9 +7,11 @@ from discord.app_commands import Choice
 
 from bot.chat.request import Interaction
 from bot.screens.words import bare, signed
-from bot.services import choices, playing, seating, zones
-from bot.services.choices import Numbered
-from bot.services.runner import Service
+from bot.services.core import zones
+from bot.services.core.runner import Service
+from bot.services.play import moves, seating
+from bot.services.records import choices
+from bot.services.records.choices import Numbered
 from engine import options
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
@@ -89,8 +91,8 @@ async def game_options(interaction: Interaction, typed: str) -> list[Choice[str]
     return _choices(labels)
 
 
-async def moves(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    ask = await interaction.client.runner.read(playing.open_ask_of, str(interaction.user.id))
+async def legal_moves(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    ask = await interaction.client.runner.read(moves.open_ask_of, str(interaction.user.id))
     return _typed_or(typed, {str(move): label for label, move in ask.quick.items()} if ask else {})
 
 

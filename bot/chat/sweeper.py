@@ -7,10 +7,13 @@ from discord.ext import tasks as loops
 from bot.chat.bulletins import Bulletins
 from bot.chat.delivery import Delivery
 from bot.chat.tasks import Tasks
-from bot.services import bulletins, chores, deadlines, messages
-from bot.services.runner import Runner
-from bot.services.shards import Shards
-from bot.services.transaction import Tx
+from bot.services.core import outbox
+from bot.services.core.runner import Runner
+from bot.services.core.shards import Shards
+from bot.services.core.transaction import Tx
+from bot.services.play import deadlines
+from bot.services.schedule import chores
+from bot.services.views import messages
 
 SWEEP_SECONDS = 0.25
 CHORE_SECONDS = 1
@@ -87,5 +90,5 @@ def _work_waiting(tx: Tx, shards: Shards) -> tuple[list[int], list[int], list[in
     return (
         deadlines.due_tables(tx, shards),
         messages.lagging_tables(tx, shards),
-        bulletins.lagging(tx, shards),
+        outbox.lagging(tx, shards),
     )

@@ -12,10 +12,11 @@ from sqlalchemy.exc import DBAPIError
 from bot.config import Config
 from bot.screens import standings
 from bot.screens.coach import receipt_text
-from bot.services import history, receipts, season_boards
-from bot.services.audit import faults
-from bot.services.runner import Runner, running
-from bot.services.transaction import Tx
+from bot.services.admin.books_check import faults
+from bot.services.core.runner import Runner, running
+from bot.services.core.transaction import Tx
+from bot.services.records import history, receipts
+from bot.services.seasons import boards
 from bot.storage.snapshots import reason
 from engine.reading import BadInput
 
@@ -24,7 +25,7 @@ Source = Callable[[Tx, int | None], Iterable[dict[str, Any]]]
 EXPORTS: dict[str, tuple[Source, str]] = {
     "hands": (history.export_hands, "id guild table game seat player moves payoff"),
     "balances": (history.export_balances, "guild player balance"),
-    "standings": (season_boards.export_standings, standings.COLUMNS),
+    "standings": (boards.export_standings, standings.COLUMNS),
 }
 
 

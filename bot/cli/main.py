@@ -89,7 +89,7 @@ def serve(
     config: ConfigPath = None,
 ) -> None:
     """Migrate the database and run the Discord bot."""
-    from bot.services.shards import read_shards
+    from bot.services.core.shards import read_shards
 
     held = read_shards(shard_count, shards)
     settings = load_config(context, config)
@@ -118,7 +118,7 @@ def play(
     """Play against bots in the terminal, one move a line."""
     from bot.cli.arguments import game_and_options
     from bot.cli.terminal import terminal
-    from bot.services.terms import read_terms
+    from bot.services.play.terms import read_terms
 
     game, options = game_and_options(words, required=False)
     terms = read_terms(game, seats, hands, bots=bots, options=options)

@@ -6,9 +6,9 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from bot.config import Config
-from bot.services.audit import faults
-from bot.services.policies import Policies
-from bot.services.transaction import Tx
+from bot.services.admin.books_check import faults
+from bot.services.core.policies import Policies
+from bot.services.core.transaction import Tx
 from bot.storage import backups
 from bot.storage.migrate import is_current
 from bot.storage.snapshots import plainly, snapshot

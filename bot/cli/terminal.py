@@ -17,14 +17,16 @@ from rich.table import Table
 from bot.config import Config
 from bot.screens import coach, reveal, words
 from bot.screens.seat import holding
-from bot.services import lessons, lobbies, playing, seating, views, wallets
-from bot.services.members import TERMINAL_GUILD, Caller
-from bot.services.playing import Turn
-from bot.services.runner import Runner, Service
-from bot.services.tables import Phase, Status
-from bot.services.terms import Terms
-from bot.services.transaction import Refusal
-from bot.services.views import HandView, SeatView, TableView
+from bot.services.core.runner import Runner, Service
+from bot.services.core.transaction import Refusal
+from bot.services.people import wallets
+from bot.services.people.members import TERMINAL_GUILD, Caller
+from bot.services.play import lessons, lobbies, moves, seating
+from bot.services.play.moves import Turn
+from bot.services.play.tables import Phase, Status
+from bot.services.play.terms import Terms
+from bot.services.views import snapshots
+from bot.services.views.snapshots import HandView, SeatView, TableView
 from engine.coach.lessons import LESSONS
 from engine.reading import BadInput, one_of, slug, tidy, whole_number
 
@@ -73,7 +75,7 @@ class Terminal:
         self._say(["Type a move and press Enter. `help` gives an example, and `quit` leaves."])
         self._do(lobbies.start, self._caller(), table_id)
         while True:
-            snapshot = self._loop.run(self._runner.read(views.snapshot, table_id))
+            snapshot = self._loop.run(self._runner.read(snapshots.snapshot, table_id))
             table, (seat,) = snapshot.table, snapshot.seats.values()
             if seat.last and seat.last.number > self._revealed:
                 self._reveal(table, seat.last)
@@ -100,7 +102,7 @@ class Terminal:
         if seat.hand:
             self._take_turn(table, seat.hand)
         elif seat.sitter.status == Status.SEATED:
-            self._do(playing.skip_pause, caller, table.id, table.hand_number)
+            self._do(moves.skip_pause, caller, table.id, table.hand_number)
         elif seat.rebuy_would_cover:
             self._do(seating.rebuy_and_return, caller, table.id)
             self._say_rebuy(self._runner.config.chips.rebuy - seat.balance)
@@ -114,7 +116,7 @@ class Terminal:
         game, turn = table.terms.game, Turn(table.id, hand.number, hand.step)
         if hand.ask.standing and self._named_a_number:
             self._say(reveal.situation(game, hand))
-            self._do(playing.move, self._caller(), turn, str(hand.ask.default))
+            self._do(moves.move, self._caller(), turn, str(hand.ask.default))
             return
         self._say([*holding(game, hand), hand.ask.prompt])
         while (line := self._read_line(hand.ask.verb)) is not None:
@@ -122,7 +124,7 @@ class Terminal:
                 self._say([*game.rules(), f"**For example:** {game.example()}", hand.ask.prompt])
                 continue
             try:
-                self._do(playing.move, self._caller(), turn, line)
+                self._do(moves.move, self._caller(), turn, line)
                 self._named_a_number = whole_number(line) is not None
                 return
             except Refusal:

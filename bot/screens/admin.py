@@ -4,9 +4,9 @@ from functools import partial
 
 from bot.screens import words
 from bot.screens.screen import Document, Screen, Section, action, paging
-from bot.services.audit_log import LONGEST_REASON, Deed, Entry, Page
-from bot.services.servers import Settings
-from bot.services.transaction import moment
+from bot.services.admin.moderator_log import LONGEST_REASON, Deed, Entry, Page
+from bot.services.core.transaction import moment
+from bot.services.people.servers import Settings
 
 _DEEDS: dict[str, str] = {
     Deed.SET: "set {detail}",

@@ -4,11 +4,11 @@ from functools import partial
 
 from bot.screens import words
 from bot.screens.screen import Button, Picture, Screen, Section, Tone, action, paging
-from bot.services.boards import ALL_GAMES, Board, Entry, Record, Tab
-from bot.services.history import History, PastHand
-from bot.services.members import Member
-from bot.services.transaction import moment
-from bot.services.wallets import Wallet
+from bot.services.core.transaction import moment
+from bot.services.people.members import Member
+from bot.services.people.wallets import Wallet
+from bot.services.records.history import History, PastHand
+from bot.services.records.leaderboards import ALL_GAMES, Board, Entry, Record, Tab
 from engine.games import GAMES
 
 PERIODS = {"all": "all time", "month": "this month", "week": "this week", "day": "today"}

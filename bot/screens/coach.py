@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from bot.screens import charts, words
 from bot.screens.screen import Button, Document, Screen, Section, action, in_rows
 from bot.screens.strategy import mix_text
-from bot.services.reviews import Review
+from bot.services.records.reviews import Review
 from engine import options
 from engine.coach.decisions import Decision
 from engine.coach.habits import FEWEST_HANDS

@@ -2,8 +2,8 @@
 
 from bot.screens import words
 from bot.screens.screen import Button, Picture, Screen, Section, Tone, action
-from bot.services.daily_number import Result, Today
-from bot.services.transaction import moment
+from bot.services.core.transaction import moment
+from bot.services.events.daily_number import Result, Today
 from engine import crowd
 
 _MOST_PICKED = 3

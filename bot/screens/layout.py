@@ -5,9 +5,9 @@ from typing import NamedTuple
 from bot.screens.screen import Screen
 from bot.screens.seat import nudge_screen, seat_screen
 from bot.screens.table import table_screen
-from bot.services.messages import UNCONFIRMED, Kind, Place
-from bot.services.tables import Phase, Status
-from bot.services.views import SeatView, Snapshot
+from bot.services.play.tables import Phase, Status
+from bot.services.views.messages import UNCONFIRMED, Kind, Place
+from bot.services.views.snapshots import SeatView, Snapshot
 
 
 class Wanted(NamedTuple):

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from bot.screens import charts, words
 from bot.screens.screen import Button, Screen, Section, Tone, action, link
-from bot.services.match_queue import HANDS, Ticket
-from bot.services.nights import Stage
-from bot.services.scoreboards import MatchResult, Scoreboard, Standing
-from bot.services.transaction import moment
+from bot.services.core.transaction import moment
+from bot.services.events.match_queue import HANDS, Ticket
+from bot.services.events.nights import Stage
+from bot.services.events.scoreboards import MatchResult, Scoreboard, Standing
 from engine.games import GAMES
 
 MOST_SHOWN = 20

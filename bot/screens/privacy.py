@@ -7,8 +7,8 @@ from typing import Any
 from bot.config import PrivacyConfig
 from bot.screens import words
 from bot.screens.screen import Button, Document, Screen, Section, Tone, action
-from bot.services.erasures import PLACEHOLDER
-from bot.services.personal_data import MOST_ROWS, Rows
+from bot.services.people.erasures import PLACEHOLDER
+from bot.services.privacy.personal_data import MOST_ROWS, Rows
 
 LARGEST_EXPORT = 9 * 2**20  # Discord takes 10 MiB, for the whole request.
 

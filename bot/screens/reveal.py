@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.screens import words
 from bot.screens.screen import Section
-from bot.services.views import HandView, TableView
+from bot.services.views.snapshots import HandView, TableView
 from engine.game import AnyGame
 
 

@@ -3,11 +3,11 @@
 from bot.screens import reveal, words
 from bot.screens import table as public
 from bot.screens.screen import Button, Field, Form, Screen, Section, Tone, action, link
-from bot.services.dealer import MISSES_TO_SIT_OUT
-from bot.services.playing import Turn
-from bot.services.tables import Ending, Phase, Status
-from bot.services.transaction import moment
-from bot.services.views import HandView, SeatView, TableView
+from bot.services.core.transaction import moment
+from bot.services.play.dealer import MISSES_TO_SIT_OUT
+from bot.services.play.moves import Turn
+from bot.services.play.tables import Ending, Phase, Status
+from bot.services.views.snapshots import HandView, SeatView, TableView
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame, Ask
 

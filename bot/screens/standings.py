@@ -10,11 +10,11 @@ from typing import Any
 
 from bot.screens import charts, words
 from bot.screens.screen import Button, Screen, Section, Tone, action, paging
-from bot.services.ratings import Skill
-from bot.services.season_boards import Archive, MatchList, PastMatch, Profile, SeasonBoard
-from bot.services.season_calendar import Season
-from bot.services.standings import Standing
-from bot.services.transaction import moment
+from bot.services.core.transaction import moment
+from bot.services.seasons.boards import Archive, MatchList, PastMatch, Profile, SeasonBoard
+from bot.services.seasons.calendar import Season
+from bot.services.seasons.ratings import Skill
+from bot.services.seasons.standings import Standing
 from engine.games import GAMES
 
 COLUMNS = "guild season starts ends final rank player name points counted played"

@@ -2,11 +2,11 @@
 
 from bot.screens import reveal, words
 from bot.screens.screen import Button, Field, Form, Screen, Section, Tone, action
-from bot.services import terms as limits
-from bot.services.tables import Ending, Phase, Sitter, Status
-from bot.services.terms import Terms
-from bot.services.transaction import moment
-from bot.services.views import HandView, TableView
+from bot.services.core.transaction import moment
+from bot.services.play import terms as limits
+from bot.services.play.tables import Ending, Phase, Sitter, Status
+from bot.services.play.terms import Terms
+from bot.services.views.snapshots import HandView, TableView
 from engine import options
 from engine.coach.lessons import LESSONS
 from engine.opponents import NASH

@@ -5,8 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from bot.services.hands import Player
-from bot.services.terms import Terms
+from bot.services.play.hands import Player
+from bot.services.play.terms import Terms
 from engine import options
 from engine.game import AnyGame
 from engine.games import pots

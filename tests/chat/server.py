@@ -7,8 +7,8 @@ import discord
 import simcord
 
 from bot.chat.client import Nashville
-from bot.services import audit
-from bot.services.runner import Runner
+from bot.services.admin import books_check
+from bot.services.core.runner import Runner
 
 
 def text(message):
@@ -130,7 +130,7 @@ async def simulated_server(config):
         await env.settle()
         yield server
         env.raise_errors()
-        assert await runners[-1].read(audit.faults) == []
+        assert await runners[-1].read(books_check.faults) == []
     finally:
         await env.shutdown()
         for runner in runners:

@@ -1,7 +1,7 @@
 import pytest
 
 from bot.chat.painter import BARRED_SECONDS
-from bot.services.messages import Place
+from bot.services.views.messages import Place
 from tests.chat.server import private, text
 
 TOKEN_LIFE = 15 * 60

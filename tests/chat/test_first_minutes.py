@@ -6,8 +6,8 @@ from simcord.backend import serializers
 
 from bot.chat.commands import COMMANDS
 from bot.chat.suggestions import LENGTHS, MOMENTS
-from bot.services import when
-from bot.services.servers import UTC
+from bot.services.core import when
+from bot.services.people.servers import UTC
 from tests.chat.server import labels, private, text
 from tests.club import NOON
 

@@ -2,7 +2,7 @@ import asyncio
 import time
 
 from bot.chat.pace import Pace
-from bot.services.pacing import Rate
+from bot.services.core.rate_limits import Rate
 
 
 async def test_a_stalled_loop_releases_no_more_than_a_seconds_worth():

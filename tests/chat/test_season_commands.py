@@ -2,8 +2,9 @@ from itertools import count
 
 import discord
 
-from bot.services import members, seasons
-from bot.services.members import Caller
+from bot.services.people import members
+from bot.services.people.members import Caller
+from bot.services.seasons import matches
 from tests.chat.server import Person, private, text
 
 _contests = count(1)
@@ -18,7 +19,7 @@ async def beats(server, winner, loser):
             for each in (winner, loser)
         )
         rivals = {first: [last], last: [first]}
-        seasons.record_match(
+        matches.record_match(
             tx, server.guild.id, next(_contests), "duel", {first: 1, last: -1}, rivals
         )
 

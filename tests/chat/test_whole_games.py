@@ -1,6 +1,6 @@
 import json
 
-from bot.services import deadlines
+from bot.services.play import deadlines
 from tests.chat.server import hand_in, labels, private, text
 
 

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from bot.services import season_calendar, seasons
-from bot.services.scoring import Rules
-from bot.services.season_calendar import Length
+from bot.services.seasons import calendar, matches
+from bot.services.seasons.calendar import Length
+from bot.services.seasons.scoring import Rules
 from tests.club import CHANNEL, GUILD, person
 from tests.wire.process import nashville
 
@@ -16,11 +16,11 @@ async def export(club, config):
     """Zoë is ranked in one server, with two rivals who are not. Another server has played too."""
     for guild in (GUILD, 2):
         moderator = person("Mod", guild, is_moderator=True)
-        await club.do(season_calendar.start, moderator, CHANNEL, Length.weekly, rules=Rules(20, 2))
+        await club.do(calendar.start, moderator, CHANNEL, Length.weekly, rules=Rules(20, 2))
     for match, (guild, loser) in enumerate([(GUILD, "Bob"), (GUILD, "=1+1"), (2, "Cy")], 1):
         won, lost = [(await club.member(name, guild)).id for name in ("Zoë", loser)]
         nets, rivals = {won: 5, lost: -5}, {won: [lost], lost: [won]}
-        await club.do(seasons.record_match, guild, match, "duel", nets, rivals)
+        await club.do(matches.record_match, guild, match, "duel", nets, rivals)
 
     async def lines(*options):
         result = await asyncio.to_thread(

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.services.runner import running
+from bot.services.core.runner import running
 from tests.chat.server import private, simulated_server, text
 from tests.release import story
 

@@ -6,8 +6,8 @@ import json
 
 import pytest
 
-from bot.services import audit
-from bot.services.runner import running
+from bot.services.admin import books_check
+from bot.services.core.runner import running
 from engine import receipt
 from tests.release.conftest import rows_by_table
 from tests.release.surface import EXPORTS
@@ -26,7 +26,7 @@ def test_the_fixture_has_something_in_every_table(release):
 async def test_every_value_is_still_there(release, released_config):
     async with running(released_config) as runner:
         found = as_in_schema_0001(await runner.read(lambda tx: rows_by_table(tx.connection)))
-        assert await runner.read(audit.faults) == []
+        assert await runner.read(books_check.faults) == []
     for name, rows in release.rows.items():
         kept = [tuple(row[column] for column in rows[0]) for row in found[name]]
         assert sorted(kept, key=repr) == sorted((tuple(row.values()) for row in rows), key=repr)

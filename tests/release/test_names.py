@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from bot import config
 from bot.chat.client import Nashville
-from bot.services.runner import Runner
+from bot.services.core.runner import Runner
 from tests.release import surface
 
 

@@ -4,7 +4,8 @@ from bot.chat.render import message_parts
 from bot.screens.seat import seat_screen
 from bot.screens.table import table_screen
 from bot.screens.words import plain
-from bot.services import lobbies, views
+from bot.services.play import lobbies
+from bot.services.views import snapshots
 from tests.club import person
 
 
@@ -39,7 +40,7 @@ async def test_a_full_table_of_long_names_fits_one_message(club, game, seats):
     table = await club.lobby(*names[:seats], game=game, hands=2)
 
     async def check():
-        snapshot = await club.read(views.snapshot, table)
+        snapshot = await club.read(snapshots.snapshot, table)
         for screen in (
             table_screen(snapshot.table),
             seat_screen(snapshot.table, snapshot.seats[1]),

@@ -4,10 +4,10 @@ from types import SimpleNamespace
 import pytest
 
 from bot.screens import nights, reveal, words
-from bot.services.hands import Player
-from bot.services.nights import Night, Stage
-from bot.services.scoreboards import Scoreboard, Standing
-from bot.services.tables import Sitter
+from bot.services.events.nights import Night, Stage
+from bot.services.events.scoreboards import Scoreboard, Standing
+from bot.services.play.hands import Player
+from bot.services.play.tables import Sitter
 from engine import options
 from engine.game import Result, View
 from engine.games import GAMES, make_game

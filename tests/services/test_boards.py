@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.services import boards
-from bot.services.boards import Tab
+from bot.services.records import leaderboards
+from bot.services.records.leaderboards import Tab
 from tests.club import GUILD, NOON
 
 
@@ -15,17 +15,17 @@ def hand(payoffs):
 @pytest.mark.parametrize("scores", [range(23), [0] * 23, [n // 7 - 2 for n in range(53)]])
 async def test_every_page_agrees_with_sorting_and_a_void_leaves_no_trace(club, scores):
     nets = {await club.member(f"P{n}"): net for n, net in enumerate(scores)}
-    await club.do(boards.count, GUILD, "smallest-number", hand(nets))
+    await club.do(leaderboards.count, GUILD, "smallest-number", hand(nets))
     ordered = sorted(nets, key=lambda member: (nets[member], member.id), reverse=True)
     expected = [
         (1 + sum(net > nets[each] for net in scores), each.id, each.name, nets[each], 1)
         for each in ordered
     ]
     me, pages = ordered[12], -(-len(nets) // 10)
-    shown = [await club.read(boards.leaderboard, me, page=page) for page in range(pages)]
+    shown = [await club.read(leaderboards.leaderboard, me, page=page) for page in range(pages)]
     assert [entry for board in shown for entry in board.entries] == expected
     assert {(board.mine, board.pages) for board in shown} == {(expected[12], pages)}
 
-    await club.do(boards.count, GUILD, "smallest-number", hand(nets), -1)
-    board = await club.read(boards.leaderboard, me, Tab.PEOPLE)
-    assert (board.entries, board.mine, await club.read(boards.records, me)) == ([], None, [])
+    await club.do(leaderboards.count, GUILD, "smallest-number", hand(nets), -1)
+    board = await club.read(leaderboards.leaderboard, me, Tab.PEOPLE)
+    assert (board.entries, board.mine, await club.read(leaderboards.records, me)) == ([], None, [])

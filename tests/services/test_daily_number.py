@@ -2,9 +2,11 @@ from datetime import datetime
 
 import pytest
 
-from bot.services import boards, daily_number, moderation, server_setup
-from bot.services.moderation import Target
-from bot.services.transaction import Refusal
+from bot.services.admin import moderation, server_setup
+from bot.services.admin.moderation import Target
+from bot.services.core.transaction import Refusal
+from bot.services.events import daily_number
+from bot.services.records import leaderboards
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, NOON, person
 
@@ -43,7 +45,7 @@ async def test_the_winner_is_paid_once_and_it_is_not_winnings(club):
     await club.do(daily_number.close, 1)
     last = (await today(club, "Ann")).last
     assert (last.winner, last.number, await club.balance("Dee")) == ("Dee", 2, 40)
-    assert await club.read(boards.records, await club.member("Dee")) == []
+    assert await club.read(leaderboards.records, await club.member("Dee")) == []
     assert await club.sql("SELECT channel_id, revision FROM bulletins") == [(CHANNEL, 1)]
 
 

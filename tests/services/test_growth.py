@@ -1,5 +1,8 @@
-from bot.services import chores, deadlines, members, messages
-from bot.services.runner import running
+from bot.services.core.runner import running
+from bot.services.people import members
+from bot.services.play import deadlines
+from bot.services.schedule import chores
+from bot.services.views import messages
 from tests.club import Clock, Club, person
 
 

@@ -5,26 +5,15 @@ import pytest
 
 from bot.screens.admin import log_screen
 from bot.screens.table import table_screen
-from bot.services import (
-    audit_log,
-    boards,
-    contests,
-    gates,
-    match_queue,
-    moderation,
-    night_actions,
-    nights,
-    receipts,
-    server_setup,
-    servers,
-    voiding,
-    wallets,
-    zones,
-)
-from bot.services.days import DAY
-from bot.services.moderation import Target
-from bot.services.terms import read_terms
-from bot.services.transaction import Refusal
+from bot.services.admin import moderation, moderator_log, server_setup, voiding
+from bot.services.admin.moderation import Target
+from bot.services.core import zones
+from bot.services.core.days import DAY
+from bot.services.core.transaction import Refusal
+from bot.services.events import contests, match_queue, night_actions, nights
+from bot.services.people import gates, servers, wallets
+from bot.services.play.terms import read_terms
+from bot.services.records import leaderboards, receipts
 from engine import receipt
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, NOON, person
@@ -61,7 +50,7 @@ async def test_every_tool_needs_a_moderator_in_a_server(club):
         (moderation.unbar, BOB, "why"),
         (voiding.void_hand, 1, 1, "why"),
         (voiding.void_match, 1, "why"),
-        (audit_log.page_of,),
+        (moderator_log.page_of,),
     ]
     for tool, *arguments in tools:
         for caller in (person("ann"), mod(None)):
@@ -219,7 +208,7 @@ async def test_a_void_repays_the_loser_even_if_the_winner_has_spent_it(club):
     assert "covered 15" in done.detail
     assert [await club.balance(name) for name in ("ann", "bob")] == [0, 1000]
     assert await club.sql("SELECT * FROM totals") == []
-    assert (await club.read(boards.leaderboard, await club.member("ann"))).entries == []
+    assert (await club.read(leaderboards.leaderboard, await club.member("ann"))).entries == []
     assert await club.read(receipts.of_table, table) == before
     receipt.check(before)
     assert table_screen(await club.view(table)).title
@@ -258,9 +247,9 @@ async def test_the_log_is_paged_fits_a_message_and_stays_in_its_server(club):
     for _ in range(9):
         loud = person("_" * 32, is_moderator=True)
         await club.do(moderation.grant, loud, Target("x", "*" * 32), "1m", "_" * 200)
-    log = await club.read(audit_log.page_of, mod())
+    log = await club.read(moderator_log.page_of, mod())
     assert (log.pages, len(log.entries)) == (2, 8)
     assert sum(len(line) for each in log_screen(log).sections for line in each.lines) < 5500
-    assert (await club.read(audit_log.page_of, mod(2))).entries == []
+    assert (await club.read(moderator_log.page_of, mod(2))).entries == []
     with pytest.raises(Refusal, match="this server's moderators"):
-        await club.read(audit_log.page_of, mod(2), 0, GUILD)
+        await club.read(moderator_log.page_of, mod(2), 0, GUILD)

@@ -1,8 +1,9 @@
 import pytest
 
-from bot.services import deadlines, night_actions, scoreboards, seating, tables
-from bot.services.points import placing_points
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
+from bot.services.events import night_actions, scoreboards
+from bot.services.play import deadlines, seating, tables
+from bot.services.seasons.points import placing_points
 from tests.club import CHANNEL, NOON, person
 
 

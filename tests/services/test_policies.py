@@ -1,6 +1,6 @@
 import asyncio
 
-from bot.services.policies import Policies, Unsolved
+from bot.services.core.policies import Policies, Unsolved
 from engine.games import make_game
 
 

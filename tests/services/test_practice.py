@@ -2,9 +2,10 @@ import json
 
 import pytest
 
-from bot.services import boards, lobbies, receipts, reviews
-from bot.services.terms import read_terms
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
+from bot.services.play import lobbies
+from bot.services.play.terms import read_terms
+from bot.services.records import leaderboards, receipts, reviews
 from tests.club import person
 
 
@@ -19,7 +20,7 @@ async def test_any_bot_but_nash_makes_a_practice_table(club):
     table = await club.table("ann", bots="nash, maniac", hands=1)
     await shove(club, table, 1)
     assert ((await club.view(table)).practice, await club.balance("ann")) == (True, 0)
-    assert await club.read(boards.records, await club.member("ann")) == []
+    assert await club.read(leaderboards.records, await club.member("ann")) == []
 
 
 async def test_changing_the_bots_changes_what_is_at_stake(club):

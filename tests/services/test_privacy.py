@@ -3,24 +3,16 @@ import json
 import pytest
 
 from bot.screens.privacy import export_screen
-from bot.services import (
-    contests,
-    daily_number,
-    history,
-    members,
-    moderation,
-    ownership,
-    personal_data,
-    privacy,
-    receipts,
-    retention,
-    wallets,
-)
-from bot.services.days import DAY
-from bot.services.erasures import PLACEHOLDER
-from bot.services.moderation import Target
-from bot.services.terms import read_terms
-from bot.services.transaction import Refusal
+from bot.services.admin import moderation
+from bot.services.admin.moderation import Target
+from bot.services.core.days import DAY
+from bot.services.core.transaction import Refusal
+from bot.services.events import contests, daily_number
+from bot.services.people import members, wallets
+from bot.services.people.erasures import PLACEHOLDER
+from bot.services.play.terms import read_terms
+from bot.services.privacy import erase, ownership, personal_data, retention
+from bot.services.records import history, receipts
 from bot.storage.schema import metadata
 from tests.club import CHANNEL, GUILD, person
 
@@ -102,12 +94,12 @@ def test_a_long_export_is_cut_to_fit_and_says_so():
 async def test_erasing_waits_for_the_hand(club):
     table = await club.table(NAME, "bob", seats=2)
     with pytest.raises(Refusal, match="/table leave"):
-        await club.do(privacy.erase, person(NAME))
+        await club.do(erase.erase, person(NAME))
     await club.leave(NAME)
     with pytest.raises(Refusal, match="still in play"):
-        await club.do(privacy.erase, person(NAME))
+        await club.do(erase.erase, person(NAME))
     await club.move(table, bob=20)
-    await club.do(privacy.erase, person(NAME))
+    await club.do(erase.erase, person(NAME))
     await club.wait(4)
     assert PLACEHOLDER in await club.statuses(table)
 
@@ -118,7 +110,7 @@ async def test_erasing_removes_the_person_and_keeps_others_whole(club):
     await club.sql(f"INSERT INTO reads VALUES (1, 'member:{member.id}', 'game', '{{}}')")
     await club.sql(f"INSERT INTO lessons VALUES ({member.person_id}, 'first', TRUE)")
     bobs = await exported(club, "bob")
-    await club.do(privacy.erase, person(NAME, None))
+    await club.do(erase.erase, person(NAME, None))
     assert await exported(club, "bob") == bobs
     assert {"reads", "lessons"}.isdisjoint(await exported(club, NAME))
     await club.do(moderation.grant, person("bob", is_moderator=True), Target(NAME, NAME), "1", "x")
@@ -127,12 +119,12 @@ async def test_erasing_removes_the_person_and_keeps_others_whole(club):
     for export in (history.export_hands, history.export_balances):
         assert f"erased:{member.id}" in await club.read(lambda tx, e=export: repr([*e(tx, None)]))
     with pytest.raises(Refusal, match="nothing to erase"):
-        await club.do(privacy.erase, person(NAME))
+        await club.do(erase.erase, person(NAME))
 
 
 async def test_erasing_forgets_the_dm_channel_which_would_identify_them(club):
     await club.do(members.remember_dm_channel, (await club.member(NAME)).person_id, 987_654)
-    await club.do(privacy.erase, person(NAME))
+    await club.do(erase.erase, person(NAME))
     assert await club.sql("SELECT dm_channel_id FROM people") == [(None,)]
 
 
@@ -141,7 +133,7 @@ async def test_erasing_is_no_fresh_start(club):
     member, results = await club.member(NAME), await club.sql("SELECT * FROM results")
     await club.set_balance(NAME, 500)
     for _ in range(2):
-        await club.do(privacy.erase, person(NAME))
+        await club.do(erase.erase, person(NAME))
         assert (await club.member(NAME), await club.balance(NAME)) == (member, 500)
     assert await club.sql("SELECT * FROM results") == results != []
     with pytest.raises(Refusal, match="barred"):

@@ -1,16 +1,12 @@
 import pytest
 
-from bot.services import (
-    match_queue,
-    night_actions,
-    season_boards,
-    season_calendar,
-    tables,
-    wallets,
-)
-from bot.services.scoring import Rules
-from bot.services.season_calendar import Length
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
+from bot.services.events import match_queue, night_actions
+from bot.services.people import wallets
+from bot.services.play import tables
+from bot.services.seasons import boards, calendar
+from bot.services.seasons.calendar import Length
+from bot.services.seasons.scoring import Rules
 from tests.club import CHANNEL, GUILD, person
 
 
@@ -24,9 +20,7 @@ async def tick(club, seconds=0):
 
 
 async def begin_season(club):
-    await club.do(
-        season_calendar.start, moderator(), CHANNEL, Length.monthly, rules=Rules(20, 1, 5)
-    )
+    await club.do(calendar.start, moderator(), CHANNEL, Length.monthly, rules=Rules(20, 1, 5))
 
 
 async def queue(club, names):
@@ -36,7 +30,7 @@ async def queue(club, names):
 
 
 async def standings(club):
-    rows = await club.read(season_boards.export_standings, GUILD)
+    rows = await club.read(boards.export_standings, GUILD)
     return [row["name"] for row in rows]
 
 

@@ -1,8 +1,9 @@
 import pytest
 
-from bot.services import deadlines, messages, playing, seating, views
-from bot.services.playing import Turn
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
+from bot.services.play import deadlines, moves, seating
+from bot.services.play.moves import Turn
+from bot.services.views import messages, snapshots
 from tests.club import person
 
 
@@ -39,7 +40,7 @@ async def test_a_button_from_an_earlier_turn_is_refused(club):
     table = await club.table("ann", "bob", game="blinds")
     await club.move(table, ann="limp", bob="raise")
     with pytest.raises(Refusal, match="That turn is over"):
-        await club.do(playing.move, person("ann"), Turn(table, 1, 0), "fold")
+        await club.do(moves.move, person("ann"), Turn(table, 1, 0), "fold")
 
 
 async def test_nobody_is_asked_for_a_forced_move(club):
@@ -50,7 +51,9 @@ async def test_nobody_is_asked_for_a_forced_move(club):
 
 
 async def show(club, table):
-    await club.do(messages.mark_shown, table, (await club.read(views.snapshot, table)).revision, [])
+    await club.do(
+        messages.mark_shown, table, (await club.read(snapshots.snapshot, table)).revision, []
+    )
 
 
 async def rung(club, table):
@@ -77,7 +80,7 @@ async def test_silence_is_no_miss_and_a_late_drop_counts_at_the_next_price(club)
     for _ in range(3):
         await show(club, table)
         await club.wait(4)
-    await club.do(playing.move, person("ann"), Turn(table, 1, 3), "30")
+    await club.do(moves.move, person("ann"), Turn(table, 1, 3), "30")
     await show(club, table)
     await club.wait(4)
     last = (await club.view(table)).last
@@ -88,7 +91,7 @@ async def test_a_ready_that_comes_too_late_still_keeps_its_player_in(club):
     table = await club.table("ann", "bob", game="clock", timer=10)
     await club.move(table, bob="drop")
     await club.wait(10)
-    await club.do(playing.move, person("ann"), Turn(table, 1, 0), "100")
+    await club.do(moves.move, person("ann"), Turn(table, 1, 0), "100")
     await show(club, table)
     await club.wait(4)
     assert (await club.view(table)).last.result.payoffs == (10, -10)

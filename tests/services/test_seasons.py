@@ -7,11 +7,12 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.screens.standings import standings_csv
-from bot.services import night_actions, ratings, scoring, season_boards, season_calendar, seasons
-from bot.services.ratings import Rating
-from bot.services.scoring import Result, Rules
-from bot.services.season_calendar import Length, bounds
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
+from bot.services.events import night_actions
+from bot.services.seasons import boards, calendar, matches, ratings, scoring
+from bot.services.seasons.calendar import Length, bounds
+from bot.services.seasons.ratings import Rating
+from bot.services.seasons.scoring import Result, Rules
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, person
 
@@ -22,19 +23,19 @@ _contests = count(1)
 
 async def start(club, length=Length.weekly, rules=QUICK, guild=GUILD, **more):
     moderator = person("Mod", guild, is_moderator=True)
-    return await club.do(season_calendar.start, moderator, CHANNEL, length, rules=rules, **more)
+    return await club.do(calendar.start, moderator, CHANNEL, length, rules=rules, **more)
 
 
 async def match(club, contest=None, guild=GUILD, **nets):
     by_id = {(await club.member(name, guild)).id: net for name, net in nets.items()}
     rivals = {member: by_id.keys() - {member} for member in by_id}
     contest = contest or next(_contests)
-    await club.do(seasons.record_match, guild, contest, "duel", by_id, rivals)
+    await club.do(matches.record_match, guild, contest, "duel", by_id, rivals)
     return contest
 
 
 async def table(club, season=1, guild=GUILD):
-    rows = await club.read(season_boards.export_standings, guild)
+    rows = await club.read(boards.export_standings, guild)
     return [
         (r["rank"], r["name"], r["points"], r["counted"]) for r in rows if r["season"] == season
     ]
@@ -61,12 +62,12 @@ async def test_a_close_missed_for_weeks_happens_once_and_takes_no_late_match(clu
     await start(club)
     await match(club, Ann=5, Bob=-5)
     club.runner.clock.now += 30 * DAY
-    assert await club.read(seasons.is_running, GUILD)
+    assert await club.read(matches.is_running, GUILD)
     await match(club, Ann=-5, Bob=5)
     await club.do_chores()
     assert await table(club, 1) == [(1, "Ann", 100, 1), (2, "Bob", 0, 1)]
     assert await table(club, 2) == [(1, "Bob", 100, 1), (2, "Ann", 0, 1)]
-    latest = await club.read(season_calendar.latest, GUILD)
+    latest = await club.read(calendar.latest, GUILD)
     assert (latest.number, latest.ends_at - latest.starts_at) == (2, 7 * DAY)
     assert await club.sql("SELECT revision FROM bulletins WHERE kind = 'season closed'") == [(1,)]
 
@@ -74,16 +75,16 @@ async def test_a_close_missed_for_weeks_happens_once_and_takes_no_late_match(clu
 async def test_a_custom_season_counts_only_between_its_dates(club):
     await start(club, Length.custom, starts="in 1h", ends="in 2h")
     for running in (False, True, False):
-        assert await club.read(seasons.is_running, GUILD) == running
+        assert await club.read(matches.is_running, GUILD) == running
         await match(club, Ann=1, Bob=-1)
         club.runner.clock.now += 3_600
     assert await table(club) == [(1, "Ann", 100, 1), (2, "Bob", 0, 1)]
-    assert (await club.read(season_boards.profile, await club.member("Ann"))).skills[0].played == 3
+    assert (await club.read(boards.profile, await club.member("Ann"))).skills[0].played == 3
 
 
 async def test_a_bad_start_is_refused_with_its_cause(club):
     with pytest.raises(Refusal, match="Manage Server"):
-        await club.do(season_calendar.start, person("Ann"), CHANNEL, Length.weekly)
+        await club.do(calendar.start, person("Ann"), CHANNEL, Length.weekly)
     for cause, terms in {
         "needs `ends`": {"length": Length.custom},
         "later end": {"length": Length.custom, "starts": "in 2h", "ends": "in 1h"},
@@ -100,7 +101,7 @@ async def test_a_bad_start_is_refused_with_its_cause(club):
 async def test_only_a_moderator_ends_a_season(club):
     season = await start(club)
     with pytest.raises(Refusal, match="Manage Server"):
-        await club.do(season_calendar.end, person("Ann"), season.id)
+        await club.do(calendar.end, person("Ann"), season.id)
 
 
 async def test_only_a_moderator_hosts_or_directs_a_ranked_night(club):
@@ -133,7 +134,7 @@ async def test_repeats_leavers_the_cap_and_the_minimum(club):
     await match(club, Ann=-1, Cat=1)
     assert await table(club) == [(1, "Cat", 100, 2), (2, "Ann", 75, 4), (3, "Bob", 0, 3)]
     pair = [(await club.member(name)).id for name in ("Ann", "Bob")]
-    assert await club.read(seasons.times_met, GUILD, pair) == {frozenset(pair): 5}
+    assert await club.read(matches.times_met, GUILD, pair) == {frozenset(pair): 5}
 
 
 def test_eight_friends_can_fill_a_season_at_one_table_or_in_pairs():
@@ -159,7 +160,7 @@ async def test_pages_and_own_ranks_agree_with_the_whole_table(club):
     whole, paged = [row[:2] for row in await table(club)], []
     for page in range(4):
         place, name = whole[page * 11]
-        board = await club.read(season_boards.board, await club.member(name), None, page)
+        board = await club.read(boards.board, await club.member(name), None, page)
         assert (board.mine.place, board.pages) == (place, 4)
         paged += [(each.place, each.name) for each in board.entries]
     assert paged == whole
@@ -177,7 +178,7 @@ async def test_a_void_leaves_all_as_if_the_match_was_never_played(club):
     club.runner.clock.now += 7 * DAY
     await club.do_chores()
     for n in (1, 4):
-        await club.do(seasons.void_match, GUILD, ids[n])
+        await club.do(matches.void_match, GUILD, ids[n])
     assert sorted(await table(club), key=str) == sorted(await table(club, guild=2), key=str)
     for name in names:
         voided, fresh = [
@@ -188,7 +189,7 @@ async def test_a_void_leaves_all_as_if_the_match_was_never_played(club):
         )
     for guild, contest in ((2, ids[0]), (1, ids[1]), (1, 2**70)):
         with pytest.raises(Refusal):
-            await club.do(seasons.void_match, guild, contest)
+            await club.do(matches.void_match, guild, contest)
 
 
 @pytest.mark.parametrize("seats", [2, 8, 50])

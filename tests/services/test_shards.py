@@ -2,9 +2,13 @@ import asyncio
 
 import pytest
 
-from bot.services import chores, deadlines, messages, pacing, retention
-from bot.services.runner import running
-from bot.services.shards import Shards, read_shards
+from bot.services.core import rate_limits
+from bot.services.core.runner import running
+from bot.services.core.shards import Shards, read_shards
+from bot.services.play import deadlines
+from bot.services.privacy import retention
+from bot.services.schedule import chores
+from bot.services.views import messages
 from engine.reading import BadInput
 
 EVEN, ODD = 2 << 22, 3 << 22
@@ -84,7 +88,7 @@ async def test_a_hand_waits_for_dms_to_come_back_but_not_for_ever(club):
 
 async def test_processes_take_turns_at_one_rate_limit(club, config):
     async with running(config, club.runner.clock) as other:
-        taking = (each.transact(pacing.take_turn) for each in [club.runner, other] * 60)
+        taking = (each.transact(rate_limits.take_turn) for each in [club.runner, other] * 60)
         sent_at = sorted(max(turn, other.clock()) for turn in await asyncio.gather(*taking))
     assert min(later - first for first, later in zip(sent_at, sent_at[50:], strict=False)) > 1
     assert sent_at[-1] - sent_at[0] < 3
@@ -92,10 +96,10 @@ async def test_processes_take_turns_at_one_rate_limit(club, config):
 
 async def test_processes_log_in_one_at_a_time(club, config):
     async with running(config, club.runner.clock) as other:
-        asking = (each.transact(pacing.claim_login) for each in [club.runner, other] * 2)
+        asking = (each.transact(rate_limits.claim_login) for each in [club.runner, other] * 2)
         assert sorted(await asyncio.gather(*asking)) == [0, 5.5, 5.5, 5.5]
         waits = []
         for seconds in (5, 0.5, -3_600):  # The last is a clock that was set back.
             other.clock.now += seconds
-            waits.append(await other.transact(pacing.claim_login))
+            waits.append(await other.transact(rate_limits.claim_login))
     assert waits == [0.5, 0, 0]

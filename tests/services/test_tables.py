@@ -2,10 +2,10 @@ from hashlib import sha256
 
 import pytest
 
-from bot.services import deadlines, lobbies, playing, seating
-from bot.services.playing import Turn
-from bot.services.terms import read_terms
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
+from bot.services.play import deadlines, lobbies, moves, seating
+from bot.services.play.moves import Turn
+from bot.services.play.terms import read_terms
 from engine.chance import Chance, hand_seed
 from engine.reading import BadInput
 from tests.club import NOON, person
@@ -52,9 +52,9 @@ async def test_an_old_button_or_a_strangers_changes_nothing(club):
     await club.move(table, ann=20, bob=30)
     await club.wait(4)
     with pytest.raises(Refusal, match="That hand is over"):
-        await club.do(playing.move, person("ann"), Turn(table, 1, 0), "100")
+        await club.do(moves.move, person("ann"), Turn(table, 1, 0), "100")
     with pytest.raises(Refusal, match="not in this hand"):
-        await club.do(playing.move, person("eve"), Turn(table, 2, 0), "100")
+        await club.do(moves.move, person("eve"), Turn(table, 2, 0), "100")
     with pytest.raises(Refusal, match="That table is gone"):
         await club.join("eve", table, guild=2)
     assert (await club.view(table)).hand.moved == frozenset()
@@ -63,9 +63,9 @@ async def test_an_old_button_or_a_strangers_changes_nothing(club):
 async def test_the_pause_ends_by_itself_or_when_all_skip(club):
     table = await club.table("ann", "bob", seats=2)
     await club.move(table, ann=20, bob=30)
-    await club.do(playing.skip_pause, person("ann"), table, 1)
+    await club.do(moves.skip_pause, person("ann"), table, 1)
     assert (await club.view(table)).phase == "pause"
-    await club.do(playing.skip_pause, person("bob"), table, 1)
+    await club.do(moves.skip_pause, person("bob"), table, 1)
     assert (await club.view(table)).hand.number == 2
 
 

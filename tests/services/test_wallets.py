@@ -1,9 +1,11 @@
 import pytest
 
-from bot.services import boards, history, seating, wallets
-from bot.services.boards import Tab
-from bot.services.runner import running
-from bot.services.transaction import Refusal
+from bot.services.core.runner import running
+from bot.services.core.transaction import Refusal
+from bot.services.people import wallets
+from bot.services.play import seating
+from bot.services.records import history, leaderboards
+from bot.services.records.leaderboards import Tab
 from tests.club import NOON, person
 
 
@@ -73,7 +75,7 @@ async def test_joining_needs_the_stake_and_stakes_have_a_limit(club):
 
 
 async def scores(club, name, *which, **more):
-    board = await club.read(boards.leaderboard, await club.member(name), *which, **more)
+    board = await club.read(leaderboards.leaderboard, await club.member(name), *which, **more)
     return [(entry.rank, entry.name, entry.score) for entry in board.entries]
 
 
@@ -100,6 +102,6 @@ async def test_boards_keep_bots_grants_games_periods_and_servers_apart(club):
 async def test_a_long_board_is_paged_and_shows_my_rank(club):
     for number in range(23):
         await club.set_balance(f"p{number}", 2000 - number // 3)
-    board = await club.read(boards.leaderboard, await club.member("p22"), Tab.BALANCE, page=1)
+    board = await club.read(leaderboards.leaderboard, await club.member("p22"), Tab.BALANCE, page=1)
     assert [entry.rank for entry in board.entries] == [10, 10, 13, 13, 13, 16, 16, 16, 19, 19]
     assert (board.pages, board.mine.rank) == (3, 22)

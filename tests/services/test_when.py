@@ -3,7 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.services.when import read_duration, read_moment
+from bot.services.core.when import read_duration, read_moment
 from engine.reading import BadInput
 from tests.club import NOON
 

@@ -7,8 +7,8 @@ import pytest
 
 from bot.cli import operations
 from bot.config import Config
-from bot.services import notes
-from bot.services.runner import running
+from bot.services.core import notes
+from bot.services.core.runner import running
 from bot.storage import migrate, sqlite
 from bot.storage.backups import back_up, restore
 from engine.reading import BadInput

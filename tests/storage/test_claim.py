@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.services.runner import running
+from bot.services.core.runner import running
 from bot.storage.claim import Claim
 from engine.reading import BadInput
 from tests.club import Club

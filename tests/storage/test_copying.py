@@ -2,7 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.cli.operations import copy_to
-from bot.services.runner import running
+from bot.services.core.runner import running
 from bot.storage.checkup import examine
 from bot.storage.schema import metadata
 from engine.reading import BadInput

@@ -9,8 +9,8 @@ from sqlalchemy import create_engine
 
 from bot.cli import books
 from bot.config import Config
-from bot.services import notes
-from bot.services.runner import running
+from bot.services.core import notes
+from bot.services.core.runner import running
 from bot.storage.schema import metadata
 from engine.reading import BadInput
 from tests.club import Club

@@ -7,8 +7,8 @@ from contextlib import closing
 import pytest
 from aiohttp import web
 
-from bot.services import dealer, seating
-from bot.services.tables import Ending
+from bot.services.play import dealer, seating
+from bot.services.play.tables import Ending
 from tests.club import person
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import EPHEMERAL, TOKEN, StandIn, text

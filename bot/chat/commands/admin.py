@@ -14,8 +14,10 @@ from bot.chat.controls import control
 from bot.chat.request import Request, answered
 from bot.screens import admin as screens
 from bot.screens.standings import standings_csv
-from bot.services import audit_log, gates, moderation, season_boards, server_setup, voiding
-from bot.services.moderation import Target
+from bot.services.admin import moderation, moderator_log, server_setup, voiding
+from bot.services.admin.moderation import Target
+from bot.services.people import gates
+from bot.services.seasons import boards
 
 Channel = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
 
@@ -168,19 +170,21 @@ async def void_match(request: Request, match: int, reason: str) -> None:
 @admin.command(description="See what moderators have done here, and why.")
 @answered
 async def log(request: Request) -> None:
-    await request.tell(screens.log_screen(await request.read(audit_log.page_of, request.caller)))
+    await request.tell(
+        screens.log_screen(await request.read(moderator_log.page_of, request.caller))
+    )
 
 
 @control("log")
 async def log_page(request: Request, guild_id: int, page: int) -> None:
-    found = await request.read(audit_log.page_of, request.caller, page, guild_id)
+    found = await request.read(moderator_log.page_of, request.caller, page, guild_id)
     await request.turn_page(screens.log_screen(found))
 
 
 @admin.command(description="Get every season's standings as a file for a spreadsheet.")
 @answered
 async def export(request: Request) -> None:
-    rows = await request.read(season_boards.export_standings, gates.check_moderator(request.caller))
+    rows = await request.read(boards.export_standings, gates.check_moderator(request.caller))
     content = await request.runner.compute(standings_csv, rows)
     await request.tell(screens.export_screen(content))
 

@@ -9,13 +9,9 @@ from bot.chat.controls import control
 from bot.chat.request import Request, answered
 from bot.screens import boards as board_screens
 from bot.screens import charts
-from bot.services import (
-    boards,
-    history,
-    members,
-    wallets,
-)
-from bot.services.boards import ALL_GAMES, Tab
+from bot.services.people import members, wallets
+from bot.services.records import history, leaderboards
+from bot.services.records.leaderboards import ALL_GAMES, Tab
 from engine.games import GAMES
 from engine.reading import one_of
 
@@ -52,7 +48,9 @@ async def leaderboard(
 ) -> None:
     key = one_of("game", game or ALL_GAMES, [*GAMES, ALL_GAMES])
     member = await request.transact(members.member_of, request.caller)
-    board = await request.read(boards.leaderboard, member, Tab(tab) if tab else None, key, period)
+    board = await request.read(
+        leaderboards.leaderboard, member, Tab(tab) if tab else None, key, period
+    )
     await (request.announce if share else request.tell)(board_screens.leaderboard_screen(board))
 
 
@@ -60,8 +58,8 @@ async def leaderboard(
 @answered
 async def stats(request: Request) -> None:
     member = await request.transact(members.member_of, request.caller)
-    records = await request.read(boards.records, member)
-    points = await request.read(boards.winnings, member, sum(each.net for each in records))
+    records = await request.read(leaderboards.records, member)
+    points = await request.read(leaderboards.winnings, member, sum(each.net for each in records))
     chart = await request.runner.compute(charts.winnings_chart, points) if points else None
     await request.tell(board_screens.stats_screen(member, records, chart))
 
@@ -84,7 +82,7 @@ async def turn_leaderboard(
     request: Request, guild_id: int, tab: Tab, game: str, period: str, page: int, _button: str
 ) -> None:
     member = await request.transact(members.member_of, request.caller, guild_id)
-    board = await request.read(boards.leaderboard, member, tab, game, period, page)
+    board = await request.read(leaderboards.leaderboard, member, tab, game, period, page)
     await request.turn_page(board_screens.leaderboard_screen(board))
 
 

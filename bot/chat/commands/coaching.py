@@ -10,7 +10,9 @@ from bot.chat.request import Request, answered
 from bot.chat.showing import show_seat
 from bot.screens import coach
 from bot.screens.screen import Screen
-from bot.services import lessons, lobbies, members, receipts, reviews
+from bot.services.people import members
+from bot.services.play import lessons, lobbies
+from bot.services.records import receipts, reviews
 from engine import options as game_options
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame

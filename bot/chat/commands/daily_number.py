@@ -10,8 +10,9 @@ from bot.chat.request import Request, answered
 from bot.screens import charts
 from bot.screens import daily_number as screens
 from bot.screens.screen import Screen
-from bot.services import daily_number, members
-from bot.services.bulletins import Bulletin
+from bot.services.core.outbox import Bulletin
+from bot.services.events import daily_number
+from bot.services.people import members
 
 if TYPE_CHECKING:
     from bot.chat.client import Nashville

@@ -10,12 +10,10 @@ from bot.chat.controls import control
 from bot.chat.request import Request, answered
 from bot.screens import guide
 from bot.screens.screen import Screen
-from bot.services import (
-    messages,
-    tables,
-)
-from bot.services.bulletins import Bulletin
-from bot.services.welcome import WELCOME
+from bot.services.admin.welcome import WELCOME
+from bot.services.core.outbox import Bulletin
+from bot.services.play import tables
+from bot.services.views import messages
 from engine.games import make_game
 
 if TYPE_CHECKING:

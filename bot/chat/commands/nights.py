@@ -15,11 +15,12 @@ from bot.chat.request import Request, answered
 from bot.chat.showing import show_seat
 from bot.screens import nights as screens
 from bot.screens.screen import Screen
-from bot.services import match_queue, night_actions, scoreboards, tables
-from bot.services.bulletins import Bulletin
-from bot.services.messages import Message
-from bot.services.nights import Stage
-from bot.services.transaction import Refusal
+from bot.services.core.outbox import Bulletin
+from bot.services.core.transaction import Refusal
+from bot.services.events import match_queue, night_actions, scoreboards
+from bot.services.events.nights import Stage
+from bot.services.play import tables
+from bot.services.views.messages import Message
 
 if TYPE_CHECKING:
     from bot.chat.client import Nashville

@@ -7,8 +7,8 @@ from discord.app_commands import command
 from bot.chat.controls import control
 from bot.chat.request import Request, answered
 from bot.screens import privacy as screens
-from bot.services import personal_data, privacy
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
+from bot.services.privacy import erase, personal_data
 
 
 @command(name="privacy", description="What I keep about you, and how to export or erase it.")
@@ -30,15 +30,15 @@ async def export(request: Request) -> None:
 
 @control("ask-erase")
 async def ask_to_erase(request: Request) -> None:
-    await request.read(privacy.check_erasable, request.caller)
+    await request.read(erase.check_erasable, request.caller)
     await request.turn_page(screens.confirm_screen(request.caller.user))
 
 
 @control("erase")
-async def erase(request: Request, user: str) -> None:
+async def confirm_erase(request: Request, user: str) -> None:
     if user != request.caller.user:
         raise Refusal("That button is someone else's. Use `/privacy` for your own data.")
-    await request.transact(privacy.erase, request.caller)
+    await request.transact(erase.erase, request.caller)
     await request.turn_page(screens.erased_screen())
 
 

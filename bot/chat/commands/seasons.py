@@ -12,11 +12,12 @@ from bot.chat.controls import control
 from bot.chat.request import Request, answered
 from bot.screens import standings as screens
 from bot.screens.screen import Screen
-from bot.services import champions, gates, members, season_boards, season_calendar
-from bot.services.bulletins import Bulletin
-from bot.services.members import Member
-from bot.services.scoring import Rules
-from bot.services.season_calendar import Length
+from bot.services.core.outbox import Bulletin
+from bot.services.people import gates, members
+from bot.services.people.members import Member
+from bot.services.seasons import boards, calendar, champions
+from bot.services.seasons.calendar import Length
+from bot.services.seasons.scoring import Rules
 
 if TYPE_CHECKING:
     from bot.chat.client import Nashville
@@ -34,14 +35,14 @@ season_group = app_commands.Group(
 @autocomplete(season=suggestions.seasons)
 @answered
 async def standings(request: Request, season: int | None = None, page: int = 1) -> None:
-    board = await request.read(season_boards.board, await _me(request), season, page - 1)
+    board = await request.read(boards.board, await _me(request), season, page - 1)
     await request.tell(screens.standings_screen(board))
 
 
 @season_group.command(name="me", description="Your rank, and your skill rating in each game.")
 @answered
 async def me(request: Request) -> None:
-    profile = await request.read(season_boards.profile, await _me(request))
+    profile = await request.read(boards.profile, await _me(request))
     await request.tell(screens.profile_screen(profile))
 
 
@@ -85,7 +86,7 @@ async def start(
         _check_role(request, role)
     least = min(USUAL.least_matches, matches) if minimum is None else minimum
     season = await request.transact(
-        season_calendar.start,
+        calendar.start,
         request.caller,
         request.interaction.channel_id or 0,
         length,
@@ -102,31 +103,31 @@ async def start(
 )
 @answered
 async def end(request: Request) -> None:
-    season = await request.transact(season_calendar.to_end, request.caller)
+    season = await request.transact(calendar.to_end, request.caller)
     await request.tell(screens.confirm_end_screen(season))
 
 
 @control("season-end")
 async def confirm_end(request: Request, season_id: int) -> None:
-    await request.transact(season_calendar.end, request.caller, season_id)
+    await request.transact(calendar.end, request.caller, season_id)
     await request.turn_page(screens.ENDED)
 
 
 @control("season-page")
 async def turn_standings(request: Request, number: int, page: int) -> None:
-    board = await request.read(season_boards.board, await _me(request), number, page)
+    board = await request.read(boards.board, await _me(request), number, page)
     await request.turn_page(screens.standings_screen(board))
 
 
 @control("season-matches")
 async def turn_matches(request: Request, page: int) -> None:
-    found = await request.read(season_boards.matches_of, await _me(request), page)
+    found = await request.read(boards.matches_of, await _me(request), page)
     await request.turn_page(screens.matches_screen(found))
 
 
 @control("season-archive")
 async def turn_archive(request: Request, page: int) -> None:
-    found = await request.read(season_boards.archive, await _me(request), page)
+    found = await request.read(boards.archive, await _me(request), page)
     await request.turn_page(screens.archive_screen(found))
 
 
@@ -150,18 +151,18 @@ def _check_role(request: Request, role: discord.Role) -> None:
     )
 
 
-@bulletin(season_calendar.OPENED)
+@bulletin(calendar.OPENED)
 async def opening(client: "Nashville", post: Bulletin) -> Screen:
-    return screens.opening_screen(await client.runner.read(season_boards.top, post.subject))
+    return screens.opening_screen(await client.runner.read(boards.top, post.subject))
 
 
-@bulletin(season_calendar.CLOSED)
+@bulletin(calendar.CLOSED)
 async def closing(client: "Nashville", post: Bulletin) -> Screen | None:
-    board = await client.runner.read(season_boards.top, post.subject)
+    board = await client.runner.read(boards.top, post.subject)
     return await client.runner.compute(screens.closing_screen, board) if board else None
 
 
-@bulletin(season_calendar.CROWNED)
+@bulletin(calendar.CROWNED)
 async def pass_the_role(client: "Nashville", post: Bulletin) -> Screen | None:
     """Says nothing unless Discord refuses."""
     role_id, give, take = await client.runner.read(champions.handover, post.subject)

@@ -12,17 +12,12 @@ from bot.chat.request import Request, answered
 from bot.chat.showing import redraw, show_seat, show_table
 from bot.screens.seat import move_form
 from bot.screens.table import settings_form
-from bot.services import (
-    lobbies,
-    playing,
-    seating,
-    tables,
-)
-from bot.services import terms as limits
-from bot.services.messages import Kind
-from bot.services.playing import Turn
-from bot.services.terms import Terms, read_terms
-from bot.services.transaction import Refusal
+from bot.services.core.transaction import Refusal
+from bot.services.play import lobbies, moves, seating, tables
+from bot.services.play import terms as limits
+from bot.services.play.moves import Turn
+from bot.services.play.terms import Terms, read_terms
+from bot.services.views.messages import Kind
 
 
 @command(description="Open a table here. Friends can join, and bots fill the empty seats.")
@@ -53,7 +48,7 @@ async def play(
 
 @command(description="Make your bet or move. Only you see what you type.")
 @describe(amount="A number of chips, ante or all-in; or your move, such as call or drop")
-@autocomplete(amount=suggestions.moves)
+@autocomplete(amount=suggestions.legal_moves)
 @answered
 async def bet(request: Request, amount: str) -> None:
     await _move(request, "bet", amount)
@@ -61,14 +56,14 @@ async def bet(request: Request, amount: str) -> None:
 
 @command(description="Pick your secret number or bid. Only you see it.")
 @describe(number="A whole number, 1 or more")
-@autocomplete(number=suggestions.moves)
+@autocomplete(number=suggestions.legal_moves)
 @answered
 async def pick(request: Request, number: str) -> None:
     await _move(request, "pick", number)
 
 
 async def _move(request: Request, verb: str, text: str) -> None:
-    table_id = await request.transact(playing.move_by_command, request.caller, verb, text)
+    table_id = await request.transact(moves.move_by_command, request.caller, verb, text)
     await show_seat(request, table_id)
 
 
@@ -186,14 +181,14 @@ async def my_hand(request: Request, table_id: int) -> None:
 
 @control("move")
 async def move(request: Request, table_id: int, hand: int, step: int, text: str) -> None:
-    await request.transact(playing.move, request.caller, Turn(table_id, hand, step), text)
+    await request.transact(moves.move, request.caller, Turn(table_id, hand, step), text)
     await show_seat(request, table_id, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
 
 
 @control("form")
 async def open_move_form(request: Request, table_id: int, hand: int, step: int) -> None:
     turn = Turn(table_id, hand, step)
-    await request.ask(move_form(turn, await request.read(playing.ask_for, request.caller, turn)))
+    await request.ask(move_form(turn, await request.read(moves.ask_for, request.caller, turn)))
 
 
 @control("typed")
@@ -203,7 +198,7 @@ async def typed_move(request: Request, table_id: int, hand: int, step: int) -> N
 
 @control("skip")
 async def skip_pause(request: Request, table_id: int, hand: int) -> None:
-    await request.transact(playing.skip_pause, request.caller, table_id, hand)
+    await request.transact(moves.skip_pause, request.caller, table_id, hand)
     await redraw(request, table_id)
 
 

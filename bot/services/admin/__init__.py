@@ -1,0 +1,1 @@
+"""A server's set-up, its moderators' tools, and the check of the books."""

@@ -1,0 +1,111 @@
+"""Checks the books against the transfers, and the transfers against the hands."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import Select, func, select
+
+from bot.services.core.transaction import Tx
+from bot.services.play.hands import HandStatus
+from bot.services.play.tables import Phase
+from bot.services.records.leaderboards import ALL_GAMES
+from bot.storage.schema import accounts, hand_seats, hands, tables, totals, transfers
+
+Sums = Counter[tuple[Any, ...]]
+
+_SEATS = hand_seats.join(hands).join(tables)
+_OPEN = hands.c.status == HandStatus.OPEN
+_VOID = hands.c.status == HandStatus.VOID
+
+
+def faults(tx: Tx) -> list[str]:
+    """Empty if all is well. No fault names a hand's cards or moves."""
+    return [*_ledger(tx), *_escrows(tx), *_hands(tx), *_winnings(tx), *_voids(tx), *_boards(tx)]
+
+
+def _sums(tx: Tx, amount: Any, *by: Any, source: Any = None, only: Any = True) -> Sums:
+    query: Select[Any] = select(*by, func.sum(amount)).where(only).group_by(*by)
+    rows = tx.run(query if source is None else query.select_from(source))
+    return Counter({tuple(row[:-1]): int(row[-1] or 0) for row in rows})
+
+
+def _differences(found: Sums, expected: Sums) -> Iterator[tuple[tuple[Any, ...], int, int]]:
+    for key in sorted(found.keys() | expected.keys()):
+        if found[key] != expected[key]:
+            yield key, found[key], expected[key]
+
+
+def _received(tx: Tx, only: Any = True) -> Sums:
+    """What each account has been sent, less what it has sent."""
+    each = transfers.c
+    net = _sums(tx, each.amount, each.book, each.target_kind, each.target_owner, only=only)
+    net.subtract(_sums(tx, each.amount, each.book, each.source_kind, each.source_owner, only=only))
+    return net
+
+
+def _received_by_members(tx: Tx, only: Any) -> Sums:
+    """By book and member."""
+    moved = _received(tx, only).items()
+    return Counter({(book, owner): net for (book, kind, owner), net in moved if kind == "member"})
+
+
+def _ledger(tx: Tx) -> Iterator[str]:
+    each = accounts.c
+    for (book,), total, _ in _differences(_sums(tx, each.balance, each.book), Counter()):
+        yield f"The balances of {book} sum to {total}, not 0."
+    balances = _sums(tx, each.balance, each.book, each.kind, each.owner)
+    for (book, kind, owner), balance, expected in _differences(balances, _received(tx)):
+        yield f"{book} {kind} {owner} holds {balance}, but its transfers come to {expected}."
+    for (book, kind, owner), balance in balances.items():
+        if balance < 0 and kind not in ("house", "mint"):
+            yield f"{book} {kind} {owner} is overdrawn: {balance}."
+
+
+def _escrows(tx: Tx) -> Iterator[str]:
+    held = _sums(tx, accounts.c.balance, accounts.c.owner, only=accounts.c.kind == "escrow")
+    for_chips = _OPEN & hands.c.for_chips
+    staked = _sums(tx, hands.c.stake, tables.c.id, source=_SEATS, only=for_chips)
+    for (table_id,), balance, expected in _differences(held, staked):
+        yield f"Table {table_id} has {balance} in escrow, but {expected} at stake."
+
+
+def _hands(tx: Tx) -> Iterator[str]:
+    total = func.coalesce(func.sum(hand_seats.c.payoff), 0) + func.coalesce(hands.c.house, 0)
+    each_hand = select(hands.c.id).join(hand_seats).group_by(hands.c.id)
+    for hand_id in tx.run(each_hand.having(total != 0)).scalars():
+        yield f"The payoffs of hand {hand_id} do not sum to 0."
+    for hand_id in tx.run(each_hand.where(hand_seats.c.payoff < -hands.c.stake)).scalars():
+        yield f"A seat lost more than its stake in hand {hand_id}."
+    stranded = select(hands.c.id).join(tables).where(_OPEN, tables.c.phase == Phase.CLOSED)
+    for hand_id in tx.run(stranded).scalars():
+        yield f"Hand {hand_id} is unsettled at a closed table."
+
+
+def _winnings(tx: Tx) -> Iterator[str]:
+    through_escrow = (transfers.c.source_kind == "escrow") | (transfers.c.target_kind == "escrow")
+    paid = _received_by_members(tx, through_escrow)
+    by = (tables.c.book, hand_seats.c.member_id)
+    for_chips = hands.c.for_chips & hand_seats.c.member_id.is_not(None)
+    owed = _sums(tx, hand_seats.c.payoff, *by, source=_SEATS, only=for_chips)
+    owed.subtract(_sums(tx, hands.c.stake, *by, source=_SEATS, only=for_chips & _OPEN))
+    for (book, member_id), got, expected in _differences(paid, owed):
+        yield f"{book} member {member_id} was paid {got} for hands that come to {expected}."
+
+
+def _voids(tx: Tx) -> Iterator[str]:
+    undone = _received_by_members(tx, transfers.c.key.startswith("void:"))
+    by = (tables.c.book, hand_seats.c.member_id)
+    voided = _VOID & hand_seats.c.member_id.is_not(None)
+    owed = _sums(tx, -hand_seats.c.payoff, *by, source=_SEATS, only=voided)
+    for (book, member_id), got, expected in _differences(undone, owed):
+        yield f"{book} member {member_id} got {got} for void hands that come to {expected}."
+
+
+def _boards(tx: Tx) -> Iterator[str]:
+    overall = (totals.c.period == "all") & (totals.c.game == ALL_GAMES)
+    shown = _sums(tx, totals.c.net, totals.c.member_id, only=overall)
+    counted = tables.c.book.startswith("guild:") & hand_seats.c.member_id.is_not(None) & ~_VOID
+    won = _sums(tx, hand_seats.c.payoff, hand_seats.c.member_id, source=_SEATS, only=counted)
+    for (member_id,), net, expected in _differences(shown, won):
+        yield f"Member {member_id} has {net} on the boards, but their hands come to {expected}."

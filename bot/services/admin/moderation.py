@@ -1,0 +1,79 @@
+"""What a moderator can do to a member: grant, take, bar and unbar."""
+
+from typing import NamedTuple
+
+from sqlalchemy import delete
+
+from bot.services.admin import moderator_log
+from bot.services.admin.moderator_log import Deed, Entry
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.people import ledger
+from bot.services.people.members import Caller, Member, member_named
+from bot.services.play import seating, tables
+from bot.services.privacy import withdrawal
+from bot.storage.database import upsert
+from bot.storage.schema.servers import bars
+from engine.options import MOST_CHIPS
+from engine.reading import number_between, slug
+
+
+class Target(NamedTuple):
+    user: str
+    name: str
+    is_bot: bool = False
+
+
+def grant(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> Entry:
+    by, member = _both(tx, caller, target)
+    chips = number_between("amount", amount, 1, MOST_CHIPS)
+    _move(tx, caller, member, ledger.Transfer(ledger.MINT, ledger.wallet(member.id), chips))
+    return moderator_log.record(tx, by, Deed.GRANT, reason, _chips(chips), member)
+
+
+def take(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> Entry:
+    """From the wallet alone, and no more than it holds. A hand in play keeps its escrow."""
+    by, member = _both(tx, caller, target)
+    most = ledger.LARGEST_TRANSFER
+    wanted = most if slug(amount) == "all" else number_between("amount", amount, 1, most)
+    chips = min(wanted, ledger.locked_balance(tx, member.book, member.id))
+    if not chips:
+        raise Refusal("Their wallet is empty. Chips at stake in a hand cannot be taken.")
+    _move(tx, caller, member, ledger.Transfer(ledger.wallet(member.id), ledger.MINT, chips))
+    return moderator_log.record(tx, by, Deed.TAKE, reason, _chips(chips), member)
+
+
+def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
+    by, member = _both(tx, caller, target)
+    if member.id == by.id:
+        raise Refusal("You cannot bar yourself.")
+    add = upsert(tx.connection, bars).values(member_id=member.id).on_conflict_do_nothing()
+    if not tx.run(add.returning(bars.c.member_id)).first():
+        raise Refusal("They are barred already. `/admin unbar` lifts it.")
+    withdrawal.withdraw(tx, member.id)
+    table_id = tables.table_of(tx, target.user)
+    if table_id is not None and tables.load(tx, table_id).guild_id == by.guild_id:
+        seating.kick(tx, caller, target.user)
+    return moderator_log.record(tx, by, Deed.BAR, reason, to=member)
+
+
+def unbar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
+    by, member = _both(tx, caller, target)
+    if not tx.run(delete(bars).filter_by(member_id=member.id)).rowcount:
+        raise Refusal("They are not barred in this server.")
+    return moderator_log.record(tx, by, Deed.UNBAR, reason, to=member)
+
+
+def _both(tx: Tx, caller: Caller, target: Target) -> tuple[Member, Member]:
+    by = moderator_log.moderator(tx, caller)
+    if target.is_bot:
+        raise Refusal("Bots have no wallet and take no seat. Choose a person.")
+    return by, member_named(tx, by, target.user, target.name)
+
+
+def _move(tx: Tx, caller: Caller, member: Member, transfer: ledger.Transfer) -> None:
+    if not ledger.post(tx, member.book, {f"moderator:{member.id}:{caller.request_id}": transfer}):
+        raise Refusal("That has been done already.")
+
+
+def _chips(chips: int) -> str:
+    return f"{chips:,} chip{'s' * (chips != 1)}"

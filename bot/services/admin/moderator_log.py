@@ -1,0 +1,78 @@
+"""What each server's moderators did, and why."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import func, insert, select
+
+from bot.services.core.paging import nearest_page
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.people.gates import check_moderator
+from bot.services.people.members import Caller, Member, member_of
+from bot.storage.schema import members
+from bot.storage.schema.servers import audit_log
+
+PAGE_SIZE = 8
+LONGEST_REASON = 200
+
+
+class Deed(StrEnum):
+    SET = "set"
+    GRANT = "grant"
+    TAKE = "take"
+    BAR = "bar"
+    UNBAR = "unbar"
+    VOID = "void"
+
+
+class Entry(NamedTuple):
+    made_at: float
+    moderator: str
+    deed: str
+    member: str | None
+    detail: str
+    """Written by the bot, so it holds no user's text."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Page:
+    guild_id: int
+    page: int
+    pages: int
+    entries: list[Entry]
+
+
+def moderator(tx: Tx, caller: Caller) -> Member:
+    check_moderator(caller)
+    return member_of(tx, caller)
+
+
+def record(
+    tx: Tx, by: Member, deed: Deed, reason: str, detail: str = "", to: Member | None = None
+) -> Entry:
+    """A bad reason undoes the deed with the rest of the transaction."""
+    reason = " ".join(reason.split())
+    if len(reason) > LONGEST_REASON or not (reason or deed == Deed.SET):
+        raise Refusal(f"Give a `reason` for the audit log, of 1 to {LONGEST_REASON} characters.")
+    who = {"guild_id": by.guild_id, "host_id": by.id, "member_id": to.id if to else None}
+    tx.run(insert(audit_log).values(**who, deed=deed, detail=detail, reason=reason, made_at=tx.now))
+    return Entry(tx.now, by.name, deed, to.name if to else None, detail, reason)
+
+
+def page_of(tx: Tx, caller: Caller, page: int = 0, guild_id: int | None = None) -> Page:
+    """Newest first."""
+    guild_id = check_moderator(caller, guild_id)
+    log, by, to = audit_log.c, members.alias(), members.alias()
+    count = tx.run(select(func.count()).where(log.guild_id == guild_id)).scalar_one()
+    page, pages = nearest_page(page, count, PAGE_SIZE)
+    query = (
+        select(log.made_at, by.c.name, log.deed, to.c.name, log.detail, log.reason)
+        .join_from(audit_log, by, by.c.id == log.host_id)
+        .outerjoin(to, to.c.id == log.member_id)
+        .where(log.guild_id == guild_id)
+        .order_by(log.id.desc())
+    )
+    rows = tx.run(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE))
+    return Page(guild_id, page, pages, [Entry(*row) for row in rows])

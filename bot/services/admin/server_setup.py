@@ -1,0 +1,94 @@
+"""Changing a server's settings. Each change is logged, and a call with none only shows them."""
+
+from sqlalchemy import delete
+
+from bot.services.admin import moderator_log
+from bot.services.admin.moderator_log import Deed
+from bot.services.core import zones
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.people import servers
+from bot.services.people.members import Caller, Member
+from bot.services.people.servers import Settings, settings_of
+from bot.storage.schema.servers import passes
+from engine.options import MOST_CHIPS
+from engine.reading import number_between, slug
+
+MOST_CHANNELS = 25
+MOST_DAYS = 3_650
+
+
+def set_chips_and_zone(
+    tx: Tx,
+    caller: Caller,
+    *,
+    starting: str | None = None,
+    daily: str | None = None,
+    stake_limit: str | None = None,
+    timezone: str | None = None,
+    reason: str = "",
+) -> Settings:
+    by = moderator_log.moderator(tx, caller)
+    amounts = (("starting", starting, 0), ("daily", daily, 0), ("stake_limit", stake_limit, 1))
+    for name, text, least in amounts:
+        if text is not None and slug(text) == "default":
+            _set(tx, by, name, None, "the default", reason)
+        elif text is not None:
+            chips = number_between(name, text, least, MOST_CHIPS)
+            _set(tx, by, name, chips, f"{chips:,}", reason)
+    if timezone is not None:
+        zone = zones.read_zone(timezone)
+        _set(tx, by, "timezone", zone, f"`{zone}`", reason)
+    return settings_of(tx, by.guild_id)
+
+
+def set_gates(
+    tx: Tx,
+    caller: Caller,
+    *,
+    role_id: int | None = None,
+    account_days: int | None = None,
+    member_days: int | None = None,
+    reason: str = "",
+) -> Settings:
+    by = moderator_log.moderator(tx, caller)
+    before = settings_of(tx, by.guild_id)
+    if role_id == by.guild_id:  # The id of @everyone.
+        _set(tx, by, "role_id", None, "none", reason)
+    elif role_id is not None:
+        _set(tx, by, "role_id", role_id, f"<@&{role_id}>", reason)
+    for name, days in (("account_days", account_days), ("member_days", member_days)):
+        if days is not None:
+            _set(tx, by, name, number_between(name, days, 0, MOST_DAYS), f"{days:,}", reason)
+    after = settings_of(tx, by.guild_id)
+    if (after.role_id, after.member_days) != (before.role_id, before.member_days):
+        tx.run(delete(passes).filter_by(guild_id=by.guild_id))
+    return after
+
+
+def set_channels(
+    tx: Tx,
+    caller: Caller,
+    *,
+    allow: int | None = None,
+    remove: int | None = None,
+    anywhere: bool = False,
+    reason: str = "",
+) -> Settings:
+    by = moderator_log.moderator(tx, caller)
+    before = settings_of(tx, by.guild_id).channels
+    if remove is not None and remove not in before:
+        raise Refusal(f"<#{remove}> is not on the list. Use `allow` to name where games belong.")
+    kept = [] if anywhere else [each for each in before if each != remove]
+    after = tuple(dict.fromkeys([*kept, allow] if allow else kept))
+    if len(after) > MOST_CHANNELS:
+        raise Refusal(f"The list takes {MOST_CHANNELS} channels. Remove one, or use `anywhere`.")
+    if after != before:
+        shown = " ".join(f"<#{each}>" for each in after[-3:]) or "anywhere"
+        shown += f" and {len(after) - 3} more" if after[3:] else ""
+        _set(tx, by, "channels", " ".join(map(str, after)), shown, reason)
+    return settings_of(tx, by.guild_id)
+
+
+def _set(tx: Tx, by: Member, column: str, value: object, shown: str, reason: str) -> None:
+    servers.save(tx, by.guild_id, {column: value})
+    moderator_log.record(tx, by, Deed.SET, reason, f"`{column.removesuffix('_id')}` to {shown}")

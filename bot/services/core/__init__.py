@@ -1,0 +1,1 @@
+"""What every service builds on. It knows of no table, night or season."""

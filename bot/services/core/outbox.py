@@ -1,0 +1,101 @@
+"""Messages that belong to no table. A service posts one in its own transaction, so none is lost."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import delete, select, update
+
+from bot.services.core.shards import EVERY_SERVER, Shards
+from bot.services.core.transaction import Tx
+from bot.storage.database import upsert
+from bot.storage.prepared import Prepared
+from bot.storage.schema import bulletins, members, people
+
+CALLS = ("night reminder", "check-in")
+"""The kinds whose pings are kept, to be removed once they are out of date."""
+
+_LAGGING = Prepared(
+    select(bulletins.c.id, bulletins.c.guild_id)
+    .where(bulletins.c.shown_revision < bulletins.c.revision)
+    .order_by(bulletins.c.id)
+)
+
+
+@dataclass(frozen=True)
+class Bulletin:
+    id: int
+    guild_id: int
+    kind: str
+    subject: int
+    member_id: int
+    """0, or the member that it is for: by DM, else with a ping in the channel."""
+    channel_id: int
+    message_id: int | None
+    revision: int
+    shown_revision: int
+    user: str | None
+    person_id: int | None
+    wants_dms: bool | None
+    dm_channel_id: int | None
+    dms_failed_at: float | None
+
+
+def post(
+    tx: Tx, kind: str, subject: int, guild_id: int, channel_id: int, member_id: int = 0
+) -> None:
+    """Posting a channel's bulletin again edits its message. A member's is sent anew."""
+    row = {"kind": kind, "subject": subject, "member_id": member_id}
+    tx.run(
+        upsert(tx.connection, bulletins)
+        .values(**row, guild_id=guild_id, channel_id=channel_id, revision=1, shown_revision=0)
+        .on_conflict_do_update(
+            index_elements=list(row), set_={"revision": bulletins.c.revision + 1}
+        )
+    )
+
+
+def reconsider_calls(tx: Tx, night_id: int) -> None:
+    """Has their pings in the channel removed, unless there is still something to say."""
+    calls = update(bulletins).filter_by(subject=night_id).where(bulletins.c.kind.in_(CALLS))
+    tx.run(calls.values(revision=bulletins.c.revision + 1))
+
+
+def lagging(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
+    return [each for each, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
+
+
+def load(tx: Tx, bulletin_id: int) -> Bulletin | None:
+    each = people.c
+    query = (
+        select(
+            bulletins, each.user, each.id, each.wants_dms, each.dm_channel_id, each.dms_failed_at
+        )
+        .select_from(bulletins.outerjoin(members, members.c.id == bulletins.c.member_id))
+        .outerjoin(people)
+        .where(bulletins.c.id == bulletin_id)
+    )
+    row = tx.run(query).first()
+    return Bulletin(*row) if row else None
+
+
+def message_of(tx: Tx, kind: str, subject: int) -> int | None:
+    query = select(bulletins.c.message_id).filter_by(kind=kind, subject=subject, member_id=0)
+    message_id: int | None = tx.run(query).scalar()
+    return message_id
+
+
+def detach(tx: Tx, kind: str, subject: int) -> int | None:
+    """Has the next redraw posted as a new message. Returns the old one."""
+    old = message_of(tx, kind, subject)
+    tx.run(delete(bulletins).filter_by(kind=kind, subject=subject, member_id=0))
+    return old
+
+
+def mark_shown(tx: Tx, bulletin: Bulletin, message_id: int | None) -> None:
+    this = bulletins.c.id == bulletin.id
+    if bulletin.member_id and not (message_id and bulletin.kind in CALLS):
+        tx.run(delete(bulletins).where(this, bulletins.c.revision == bulletin.revision))
+    tx.run(
+        update(bulletins)
+        .where(this)
+        .values(shown_revision=bulletin.revision, message_id=message_id)
+    )

@@ -1,0 +1,92 @@
+"""The one door to the services: runs each as a transaction, and says which tables changed."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from functools import partial
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection
+
+from bot.config import Config
+from bot.services.core.policies import Policies, Unsolved
+from bot.services.core.shards import EVERY_SERVER, Shards
+from bot.services.core.transaction import LENGTHY, Tx
+from bot.storage.claim import Claim
+from bot.storage.urls import database_at
+from engine.reading import BadInput
+
+P = ParamSpec("P")
+T = TypeVar("T")
+Service = Callable[Concatenate[Tx, P], T]
+Clock = Callable[[], float]
+
+
+class Runner:
+    def __init__(
+        self, config: Config, clock: Clock = time.time, shards: Shards = EVERY_SERVER
+    ) -> None:
+        self.config = config
+        self.clock = clock
+        self.shards = shards
+        self.database = database_at(config.database.url_or_default())
+        self.policies = Policies()
+        # One thread, since Matplotlib is not safe on more. Solving has its own.
+        self._thinker = ThreadPoolExecutor(1, thread_name_prefix="thinker")
+        self.on_change: Callable[[int, int], None] = lambda table_id, guild_id: None
+
+    async def transact(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def work(connection: Connection) -> tuple[T, Tx]:
+            tx = self._begin(connection)
+            result = service(tx, *args, **kwargs)
+            for table_id, guild_id in tx.changed_tables.items():
+                if not self.shards.hold(guild_id):
+                    self.database.announce(connection, f"{table_id} {guild_id}")
+            return result, tx
+
+        while True:
+            try:
+                result, tx = await self.database.write(work, lengthy=service in LENGTHY)
+            except Unsolved as need:
+                await self.policies.prepare(need)
+            else:
+                for table_id, guild_id in tx.changed_tables.items():
+                    self.on_change(table_id, guild_id)
+                return result
+
+    async def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self.database.read(lambda each: service(self._begin(each), *args, **kwargs))
+
+    async def glance(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """`read`, for a service that takes a millisecond or two whatever the database's size."""
+        return await self.database.glance(lambda each: service(self._begin(each), *args, **kwargs))
+
+    async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """For work too slow for the event loop, such as a chart."""
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._thinker, partial(work, *args, **kwargs))
+
+    def serving(self, on_lost: Callable[[BadInput], None]) -> AbstractAsyncContextManager[None]:
+        """Claims our shards, and hears of the changes that other processes make."""
+
+        def hear(notice: str) -> None:
+            self.on_change(*map(int, notice.split()))
+
+        return self.database.claimed(Claim(self.shards.count, self.shards.ids, hear, on_lost))
+
+    def _begin(self, connection: Connection) -> Tx:
+        return Tx(connection, self.clock(), self.config.chips, self.policies)
+
+
+@asynccontextmanager
+async def running(
+    config: Config, clock: Clock = time.time, shards: Shards = EVERY_SERVER
+) -> AsyncIterator[Runner]:
+    runner = Runner(config, clock, shards)
+    try:
+        await runner.database.open()
+        yield runner
+    finally:
+        await runner.database.close()

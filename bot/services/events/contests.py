@@ -1,0 +1,176 @@
+"""A contest: assigned tables on equal chips of their own, scored together once all have closed."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from sqlalchemy import exists, func, insert, literal_column, select, update
+
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.people import ledger
+from bot.services.people.members import Caller
+from bot.services.play import dealer, lobbies, seating, tables
+from bot.services.play.hands import HandStatus
+from bot.services.play.tables import Ending, Phase, Sitter
+from bot.services.play.terms import Terms
+from bot.services.seasons import matches
+from bot.services.seasons.points import placing_points
+from bot.storage import schema
+from bot.storage.schema import hand_seats, hands, members, people
+from bot.storage.schema.contests import contests, placings
+
+_TABLES = schema.tables.c
+
+FINISHED = select(contests.c.id, contests.c.guild_id).where(
+    contests.c.status == literal_column("'open'"),
+    ~exists().where(_TABLES.contest_id == contests.c.id, _TABLES.phase != Phase.CLOSED),
+)
+"""Those that are ready to be scored."""
+
+
+class Venue(NamedTuple):
+    guild_id: int
+    channel_id: int
+    ranked: bool
+    night_id: int | None = None
+    round: int = 1
+
+
+def begin(
+    tx: Tx, venue: Venue, terms: Terms, groups: Sequence[Sequence[int]], warm_up: int = 0
+) -> int:
+    """Seats each group of members at a table, and deals. Returns the contest."""
+    add = insert(contests).values(
+        guild_id=venue.guild_id,
+        ranked=venue.ranked,
+        night_id=venue.night_id,
+        round=venue.round,
+        game=terms.game.key,
+        status="open",
+    )
+    contest_id: int = tx.run(add.returning(contests.c.id)).scalar_one()
+    book, chips = ledger.contest_book(contest_id), terms.hands * terms.game.most_at_stake()
+    everyone = [member_id for group in groups for member_id in group]
+    grants = {
+        f"{book}:{each}": ledger.Transfer(ledger.MINT, ledger.wallet(each), chips)
+        for each in everyone
+    }
+    ledger.post(tx, book, grants)
+    known = select(members.c.id, members.c.person_id, people.c.user).join(people)
+    persons = {row.id: row for row in tx.run(known.where(members.c.id.in_(everyone)))}
+    for group in groups:
+        seats = max(len(group), terms.game.seat_range[0])
+        table_id = lobbies.create(
+            tx,
+            replace(terms, seats=seats, hands=terms.hands + warm_up),
+            guild_id=venue.guild_id,
+            channel_id=venue.channel_id,
+            host_id=group[0],
+            book=book,
+            is_public=False,
+            contest_id=contest_id,
+            warm_up=warm_up,
+            # At a night a bot takes a leaver's seat. A queued match has no use for one.
+            least_people=1 if venue.night_id else 2,
+            public_values=book,
+        )
+        with tables.locked(tx, table_id) as table:
+            for position, member_id in enumerate(group):
+                _, person_id, user = persons[member_id]
+                with suppress(Refusal):  # They were at no other table.
+                    seating.leave(tx, Caller(user, "", None, book))
+                table.sitters.append(Sitter(member_id, person_id, position, user=user))
+            dealer.deal(tx, table)
+    return contest_id
+
+
+def open_tables(tx: Tx, contest_id: int) -> list[int]:
+    query = select(_TABLES.id).where(
+        _TABLES.contest_id == contest_id, _TABLES.phase != Phase.CLOSED
+    )
+    return list(tx.run(query.order_by(_TABLES.id)).scalars())
+
+
+def hold(tx: Tx, contest_id: int, held: bool) -> None:
+    for table_id in open_tables(tx, contest_id):
+        with tables.locked(tx, table_id) as table:
+            table.held = held
+            dealer.reconsider(tx, table)
+
+
+def call_off(tx: Tx, contest_id: int) -> None:
+    """Nothing is scored, and only the contest's own chips were ever at stake."""
+    tx.run(update(contests).filter_by(id=contest_id).values(status="called off"))
+    for table_id in open_tables(tx, contest_id):
+        dealer.refund_and_close(tx, table_id, Ending.CALLED_OFF)
+
+
+def nets(tx: Tx, contest_id: int, among_people: bool = False) -> Counter[int]:
+    query = (
+        select(hand_seats.c.member_id, func.sum(hand_seats.c.payoff))
+        .select_from(hand_seats.join(hands).join(schema.tables))
+        .where(_TABLES.contest_id == contest_id, hand_seats.c.member_id.is_not(None))
+        .where(hands.c.for_chips, hands.c.status == HandStatus.SETTLED)
+        .group_by(hand_seats.c.member_id)
+    )
+    if among_people:
+        bots = hand_seats.alias()
+        query = query.where(~exists().where(bots.c.hand_id == hands.c.id, bots.c.bot.is_not(None)))
+    return Counter({member_id: int(net) for member_id, net in tx.run(query)})
+
+
+def seatings(tx: Tx, contest_id: int) -> dict[int, dict[int, bool]]:
+    """By table, then member: whether they saw it through."""
+    each = schema.sitters.c
+    query = select(each.table_id, each.member_id, each.forfeited | each.kicked).join(schema.tables)
+    found: dict[int, dict[int, bool]] = {}
+    for table_id, member_id, gave_up in tx.run(query.where(_TABLES.contest_id == contest_id)):
+        found.setdefault(table_id, {})[member_id] = not gave_up
+    return found
+
+
+def score(tx: Tx, contest_id: int) -> Venue | None:
+    """Places everyone by net chips across the whole field. None if that was done already."""
+    scoring = update(contests).filter_by(id=contest_id, status="open").values(status="scored")
+    contest = tx.run(scoring.returning(contests)).first()
+    if contest is None:
+        return None
+    seated = seatings(tx, contest_id)
+    results = _results(nets(tx, contest_id), list(seated.values()))
+    tx.run(
+        insert(placings),
+        [
+            {
+                "contest_id": contest_id,
+                "member_id": member_id,
+                "net": results[member_id],
+                "points": points,
+            }
+            for member_id, points in placing_points(results).items()
+        ],
+    )
+    query = select(_TABLES.id, _TABLES.seats, _TABLES.channel_id, _TABLES.ending)
+    rows = tx.run(query.where(_TABLES.contest_id == contest_id)).all()
+    # A table that needed a bot, or that was refunded, moves no standings.
+    full = [
+        seated[row.id]
+        for row in rows
+        if len(seated[row.id]) == row.seats and row.ending not in (Ending.FAULT, Ending.REFUNDED)
+    ]
+    if contest.ranked and full:
+        opponents = {member_id: table.keys() - {member_id} for table in full for member_id in table}
+        ranked = _results(nets(tx, contest_id, among_people=True), full)
+        matches.record_match(tx, contest.guild_id, contest_id, contest.game, ranked, opponents)
+    return Venue(
+        contest.guild_id, rows[0].channel_id, contest.ranked, contest.night_id, contest.round
+    )
+
+
+def _results(net: Counter[int], seated: Sequence[Mapping[int, bool]]) -> dict[int, int | None]:
+    return {
+        member: net[member] if stayed else None
+        for table in seated
+        for member, stayed in table.items()
+    }

@@ -1,0 +1,113 @@
+"""The season's queue. The bot assigns the seats, so that nobody chooses their opponent."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, delete, func, select, update
+
+from bot.services.core import outbox
+from bot.services.core.transaction import Refusal, Tx, lengthy
+from bot.services.events import contests
+from bot.services.events.contests import Venue
+from bot.services.people import gates
+from bot.services.people.members import Caller, member_of
+from bot.services.play import tables
+from bot.services.play.terms import Terms
+from bot.services.seasons import matches
+from bot.storage.database import upsert
+from bot.storage.schema import members, people
+from bot.storage.schema.contests import queue
+from engine.chance import Chance
+from engine.games import DEFAULT_GAME, GAMES
+from engine.pairing import Meetings
+from engine.reading import one_of
+
+HANDS = 20
+WAIT_SECONDS = 600
+GATHER_SECONDS = 15  # So that two friends who press together are not simply seated together.
+
+DUE = select(queue.c.guild_id).where(queue.c.due_at <= bindparam("now")).distinct()
+
+
+class Ticket(NamedTuple):
+    guild_id: int
+    game: str
+    expires_at: float
+
+
+def enter(tx: Tx, caller: Caller, channel_id: int, game: str | None) -> Ticket:
+    """Without a game, the one that most people are waiting for."""
+    member = member_of(tx, caller)
+    gates.admit(tx, caller, member)
+    if not matches.is_running(tx, member.guild_id):
+        raise Refusal("No season is running here. A moderator can begin one with `/season start`.")
+    if tables.is_in_a_contest(tx, caller.user):
+        raise Refusal("Finish the match that you are in first.")
+    busiest = select(queue.c.game).filter_by(guild_id=member.guild_id).group_by(queue.c.game)
+    key = one_of(
+        "game",
+        game or tx.run(busiest.order_by(func.count().desc())).scalar() or DEFAULT_GAME,
+        GAMES,
+    )
+    entry = {
+        "guild_id": member.guild_id,
+        "channel_id": channel_id,
+        "game": key,
+        "request_id": caller.request_id,
+        "expires_at": tx.now + WAIT_SECONDS,
+        "due_at": tx.now + GATHER_SECONDS,
+    }
+    add = upsert(tx.connection, queue).values(member_id=member.id, **entry)
+    tx.run(add.on_conflict_do_update(index_elements=["member_id"], set_=entry))
+    return Ticket(member.guild_id, key, tx.now + WAIT_SECONDS)
+
+
+def leave(tx: Tx, caller: Caller, guild_id: int) -> None:
+    if not tx.run(delete(queue).filter_by(member_id=member_of(tx, caller, guild_id).id)).rowcount:
+        raise Refusal("You are no longer in the queue.")
+
+
+@lengthy
+def meet(tx: Tx, guild_id: int) -> None:
+    here = queue.c.guild_id == guild_id
+    tx.run(update(queue).where(here, queue.c.due_at <= tx.now).values(due_at=queue.c.expires_at))
+    query = select(queue, people.c.user).select_from(queue.join(members).join(people)).where(here)
+    running, waiting = matches.is_running(tx, guild_id), {}
+    for row in tx.run(query.order_by(queue.c.expires_at).with_for_update(of=queue)).all():
+        if (
+            running
+            and row.expires_at > tx.now
+            and row.user
+            and not tables.is_in_a_contest(tx, row.user)
+        ):
+            waiting[row.member_id] = row
+        else:
+            tx.run(delete(queue).filter_by(member_id=row.member_id))
+            outbox.post(tx, "queue expired", guild_id, guild_id, row.channel_id, row.member_id)
+    met = matches.times_met(tx, guild_id, list(waiting)) if waiting else {}
+    chance = Chance(" ".join(row.request_id for row in waiting.values()).encode())
+    for key in {row.game for row in waiting.values()}:
+        game = GAMES[key]()
+        pool = [member_id for member_id, row in waiting.items() if row.game == key]
+        for group in _groups(pool, game.seat_range[0], met, chance):
+            tx.run(delete(queue).where(queue.c.member_id.in_(group)))
+            venue = Venue(guild_id, waiting[group[0]].channel_id, ranked=True)
+            contests.begin(tx, venue, Terms(game, hands=HANDS), [group])
+
+
+def _groups(waiting: Sequence[int], size: int, met: Meetings, chance: Chance) -> list[list[int]]:
+    """Each is whoever has waited longest, with those whom they have met least."""
+
+    def familiarity(group: Sequence[int], member_id: int) -> tuple[int, int]:
+        meetings = sum(met.get(frozenset((member_id, other)), 0) for other in group)
+        return meetings, chance.draw(str(member_id))
+
+    pool, groups = list(waiting), []
+    while len(pool) >= size:
+        group = [pool.pop(0)]
+        while len(group) < size:
+            group.append(min(pool, key=partial(familiarity, group)))
+            pool.remove(group[-1])
+        groups.append(group)
+    return groups

@@ -1,0 +1,231 @@
+"""What hosts and players can do about a game night."""
+
+import re
+from contextlib import suppress
+from itertools import cycle, islice
+
+from sqlalchemy import Select, insert, select
+
+from bot.services.core import outbox, when
+from bot.services.core.transaction import Refusal, Tx, lengthy
+from bot.services.events import contests, nights
+from bot.services.events.nights import Night, Stage
+from bot.services.people import gates
+from bot.services.people.members import Caller, Member, member_of
+from bot.services.people.servers import settings_of
+from bot.services.play import seating, tables
+from bot.services.seasons import matches
+from bot.storage.database import upsert
+from bot.storage.schema.contests import contests as contest_rows
+from bot.storage.schema.contests import night_players
+from bot.storage.schema.contests import nights as night_rows
+from engine.games import GAMES, NIGHT_PROGRAMME, PRESETS
+from engine.reading import number_between, one_of
+
+DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS = 30, 8, 30
+MOST_ROUNDS, MOST_PLAYERS = 12, 250
+SECONDS_A_HAND, SECONDS_BETWEEN_ROUNDS = 30, 120
+
+
+def host(
+    tx: Tx,
+    caller: Caller,
+    channel_id: int,
+    *,
+    start: str | None = None,
+    length: str | None = None,
+    games: str | None = None,
+    hands: int = DEFAULT_HANDS,
+    ranked: bool = False,
+    threads: bool = False,
+) -> int:
+    member = member_of(tx, caller)
+    if ranked:
+        gates.check_moderator(caller)
+        if not matches.is_running(tx, member.guild_id):
+            raise Refusal("A ranked night needs a season. Begin one with `/season start`.")
+    if len(tx.run(_unfinished(member.guild_id).filter_by(host_id=member.id)).all()) >= 5:
+        raise Refusal("You are hosting five nights already. Finish or cancel one first.")
+    zone = settings_of(tx, member.guild_id).timezone
+    if not start or start.strip().lower() == "now":
+        starts_at = tx.now + nights.REMINDER_SECONDS
+    else:
+        starts_at = when.read_moment(start, tx.now, zone)
+    remind_at = starts_at - nights.REMINDER_SECONDS
+    add = insert(night_rows).values(
+        guild_id=member.guild_id,
+        channel_id=channel_id,
+        host_id=member.id,
+        hands=number_between("hands", hands, 1, MOST_HANDS),
+        programme=",".join(_programme(games, length, hands)),
+        ranked=ranked,
+        threads="" if threads else None,
+        phase=Stage.SIGN_UP,
+        paused=False,
+        stalled=False,
+        round=0,
+        starts_at=starts_at,
+        due_at=remind_at if remind_at > tx.now + 1 else starts_at,
+    )
+    night_id: int = tx.run(add.returning(night_rows.c.id)).scalar_one()
+    join(tx, caller, night_id)
+    return night_id
+
+
+def join(tx: Tx, caller: Caller, night_id: int) -> None:
+    """Signs up. From the reminder on, it also checks in for the next round."""
+    with nights.locked(tx, night_id) as night:
+        member = _member(tx, caller, night)
+        gates.admit(tx, caller, member)
+        joined = nights.players(tx, night.id)
+        if night.is_in_last_round and all(each.member_id != member.id for each in joined):
+            raise Refusal("The last round is under way, so it is too late to join this night.")
+        if sum(each.present and each.member_id != member.id for each in joined) >= MOST_PLAYERS:
+            raise Refusal(f"This night is full: it takes {MOST_PLAYERS} players.")
+        soon = (
+            night.phase != Stage.SIGN_UP or tx.now + 1 >= night.starts_at - nights.REMINDER_SECONDS
+        )
+        state = {"present": True, "ready": soon}
+        tx.run(
+            upsert(tx.connection, night_players)
+            .values(night_id=night.id, member_id=member.id, position=len(joined), **state)
+            .on_conflict_do_update(index_elements=night_players.primary_key, set_=state)
+        )
+        if night.stalled and len(nights.field(tx, night)) > 1:
+            night.paused = night.stalled = False
+            nights.open_check_in(tx, night)
+        nights.hurry_if_all_ready(tx, night)
+
+
+def drop_out(tx: Tx, caller: Caller, night_id: int) -> None:
+    with nights.locked(tx, night_id) as night:
+        member = _member(tx, caller, night)
+        if not nights.sign_off(tx, night, member.id):
+            raise Refusal("You are not signed up for this night.")
+        # Before the start, a host may step back from playing and still run the night.
+        if night.host_id == member.id and night.phase != Stage.SIGN_UP:
+            nights.replace_host(tx, night)
+        if table_id := table_in(tx, caller, night_id):
+            seating.leave(tx, caller, table_id)
+        nights.hurry_if_all_ready(tx, night)
+
+
+def table_in(tx: Tx, caller: Caller, night_id: int) -> int | None:
+    """Where the caller sits, if that is at this night."""
+    table_id = tables.table_of(tx, caller.user)
+    contest_id = table_id and tables.load(tx, table_id).contest_id
+    in_night = select(contest_rows.c.id).filter_by(id=contest_id, night_id=night_id)
+    return table_id if tx.run(in_night).first() else None
+
+
+@lengthy
+def direct(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
+    """For the host or a moderator: start, pause, resume, skip or cancel."""
+    with nights.locked(tx, night_id) as night:
+        member = _member(tx, caller, night)
+        if not caller.moderates(night.guild_id):
+            gates.check_not_barred(tx, member)
+            if member.id != night.host_id or night.ranked:
+                raise Refusal(
+                    "Only a moderator can do that" + ("." if night.ranked else ", or the host.")
+                )
+        contest_id = nights.contest_in_play(tx, night)
+        if order == "cancel":
+            nights.finish(tx, night, Stage.CANCELLED)
+        elif (order == "start") != (night.phase == Stage.SIGN_UP):
+            raise Refusal(f"This night has {'already' if order == 'start' else 'not'} started.")
+        elif order in ("start", "skip"):
+            if contest_id:
+                contests.call_off(tx, contest_id)
+            nights.next_round(tx, night)
+        elif night.paused == (order == "pause"):
+            raise Refusal(f"This night is {'already' if night.paused else 'not'} paused.")
+        else:
+            night.paused, night.stalled = order == "pause", False
+            night.due_at = tx.now + (
+                nights.LONGEST_PAUSE if night.paused else nights.REFRESH_SECONDS
+            )
+            if contest_id:
+                contests.hold(tx, contest_id, night.paused)
+            elif not night.paused:
+                nights.open_check_in(tx, night)
+
+
+def meant_night(tx: Tx, caller: Caller, channel_id: int | None, number: int | None) -> int:
+    """By its number, else the one that is under way or next: in this channel if there is one."""
+    query = _unfinished(caller.guild_id).order_by(
+        night_rows.c.channel_id != channel_id,
+        night_rows.c.phase == Stage.SIGN_UP,
+        night_rows.c.starts_at,
+    )
+    found: int | None = tx.run(query if number is None else query.filter_by(id=number)).scalar()
+    if found is None:
+        raise Refusal("No such night is planned in this server. Host one with `/night start`.")
+    return found
+
+
+def bring_down(tx: Tx, night_id: int) -> tuple[int, int | None]:
+    """Has the scoreboard posted anew. Returns where the old one is."""
+    with nights.locked(tx, night_id) as night:
+        return night.channel_id, outbox.detach(tx, "night", night_id)
+
+
+def thread_plan(tx: Tx, contest_id: int) -> tuple[Night, list[int]]:
+    night_id = tx.run(select(contest_rows.c.night_id).filter_by(id=contest_id)).scalar_one()
+    return nights.load(tx, night_id), sorted(contests.seatings(tx, contest_id))
+
+
+def move_into_thread(tx: Tx, night_id: int, table_id: int, thread_id: int) -> None:
+    """A night keeps its threads from round to round, so as not to litter the channel."""
+    with nights.locked(tx, night_id) as night, suppress(Refusal):
+        night.threads = " ".join(dict.fromkeys([*(night.threads or "").split(), str(thread_id)]))
+        with tables.locked(tx, table_id) as table:
+            table.channel_id, table.is_public = thread_id, True
+
+
+def leave_thread(tx: Tx, table_id: int, night_id: int | None) -> int:
+    """A contest table's channel is gone. Returns the revision from which the table knows."""
+    table = tables.load(tx, table_id)
+    if night_id is None or not table.is_public:
+        return table.revision
+    with nights.locked(tx, night_id) as night, tables.locked(tx, table_id) as table:
+        kept = [each for each in (night.threads or "").split() if int(each) != table.channel_id]
+        night.threads = " ".join(kept)
+        table.channel_id, table.is_public = night.channel_id, False
+    return table.revision
+
+
+def _unfinished(guild_id: int | None) -> Select[int]:
+    return (
+        select(night_rows.c.id).filter_by(guild_id=guild_id).where(night_rows.c.due_at.is_not(None))
+    )
+
+
+def _member(tx: Tx, caller: Caller, night: Night) -> Member:
+    if night.is_over or caller.guild_id not in (None, night.guild_id):
+        raise Refusal("That night is over. Host a new one with `/night start`.")
+    return member_of(tx, caller, night.guild_id)
+
+
+def _programme(games: str | None, length: str | None, hands: int) -> list[str]:
+    """Named games are played once each, unless a length asks for more rounds or fewer."""
+    named = [one_of("game", name, [*GAMES, *PRESETS]) for name in split_games(games or "")]
+    rounds = len(named)
+    if length or not named:
+        seconds = when.read_duration(length) if length else 60 * DEFAULT_MINUTES
+        rounds = max(1, round(seconds / (hands * SECONDS_A_HAND + SECONDS_BETWEEN_ROUNDS)))
+    if rounds > MOST_ROUNDS:
+        raise Refusal(
+            f"That makes {rounds:,} rounds, and the most is {MOST_ROUNDS}. Ask for fewer."
+        )
+    return list(islice(cycle(named or NIGHT_PROGRAMME), rounds))
+
+
+def split_games(text: str) -> list[str]:
+    """By commas; or, where there are none, by spaces if each word is a game's key."""
+    words = text.lower().split()
+    return (
+        words
+        if set(words) <= GAMES.keys()
+        else [name for name in re.split("[,;]", text) if name.strip()]
+    )

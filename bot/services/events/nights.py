@@ -1,0 +1,256 @@
+"""A game night as stored, and how it moves from sign-up through its rounds to the podium."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from itertools import chain
+from math import ceil
+from typing import Any
+
+from sqlalchemy import Row, bindparam, func, select, update
+
+from bot.services.core import outbox
+from bot.services.core.shards import Shards
+from bot.services.core.transaction import Refusal, Tx, lengthy
+from bot.services.events import contests
+from bot.services.events.contests import Venue
+from bot.services.play import tables
+from bot.services.play.terms import Terms
+from bot.storage import schema
+from bot.storage.schema.contests import contests as contest_rows
+from bot.storage.schema.contests import night_players, nights
+from engine import pairing
+from engine.chance import Chance
+from engine.game import AnyGame
+from engine.games import make_game
+
+TIMER = 30
+REMINDER_SECONDS = 600
+CHECK_IN_SECONDS = 90
+READING_SECONDS = 8  # For the rules, once everyone has checked in.
+REFRESH_SECONDS = 10
+LONGEST_PAUSE = 6 * 3_600
+MOST_THREADS = 10
+
+DUE = select(nights.c.id, nights.c.guild_id).where(nights.c.due_at <= bindparam("now"))
+
+
+class Stage(StrEnum):
+    SIGN_UP = "sign-up"
+    CHECK_IN = "check-in"
+    PLAYING = "playing"
+    OVER = "over"
+    CANCELLED = "cancelled"
+
+
+@dataclass
+class Night:
+    id: int
+    guild_id: int
+    channel_id: int
+    host_id: int
+    ranked: bool
+    programme: str
+    """Games and presets, separated by commas."""
+    hands: int
+    threads: str | None
+    """The ids of its threads so far, or None where it may make none."""
+    phase: str
+    paused: bool
+    stalled: bool
+    """It paused itself for want of players, and goes on when they come."""
+    round: int
+    starts_at: float
+    due_at: float | None
+
+    @property
+    def games(self) -> list[AnyGame]:
+        return [make_game(name) for name in self.programme.split(",")]
+
+    @property
+    def is_over(self) -> bool:
+        return self.phase in (Stage.OVER, Stage.CANCELLED)
+
+    @property
+    def is_in_last_round(self) -> bool:
+        return self.phase == Stage.PLAYING and self.round == len(self.games)
+
+
+def load(tx: Tx, night_id: int) -> Night:
+    return _night(tx.run(select(nights).filter_by(id=night_id)).first())
+
+
+@contextmanager
+def locked(tx: Tx, night_id: int) -> Iterator[Night]:
+    """Yields the night, saves it, and has its scoreboard redrawn."""
+    this = update(nights).filter_by(id=night_id)
+    night = _night(tx.run(this.values(round=nights.c.round).returning(nights)).first())
+    yield night
+    tx.run(this.values(asdict(night)))
+    outbox.post(tx, "night", night.id, night.guild_id, night.channel_id)
+
+
+def players(tx: Tx, night_id: int) -> list[Row[*tuple[Any, ...]]]:
+    """All who ever joined, in that order."""
+    query = select(night_players, schema.members.c.name, schema.people.c.user)
+    query = query.select_from(night_players.join(schema.members).join(schema.people))
+    return list(
+        tx.run(query.where(night_players.c.night_id == night_id).order_by(night_players.c.position))
+    )
+
+
+def sign_off(tx: Tx, night: Night, member_id: int) -> bool:
+    """Says whether they were signed up."""
+    this = update(night_players).filter_by(night_id=night.id, member_id=member_id, present=True)
+    return bool(tx.run(this.values(present=False, ready=False)).rowcount)
+
+
+def replace_host(tx: Tx, night: Night) -> None:
+    """With whoever joined first of those still there, if anyone is."""
+    staying = (each.member_id for each in players(tx, night.id) if each.present)
+    night.host_id = next(staying, night.host_id)
+
+
+def contest_in_play(tx: Tx, night: Night) -> int | None:
+    found: int | None = tx.run(
+        select(contest_rows.c.id).filter_by(night_id=night.id, status="open")
+    ).scalar()
+    return found
+
+
+@lengthy
+def meet(tx: Tx, night_id: int) -> None:
+    with locked(tx, night_id) as night:
+        if night.due_at is None or night.due_at > tx.now:
+            return
+        if night.paused:
+            finish(tx, night, Stage.OVER)
+        elif night.phase == Stage.SIGN_UP and tx.now < night.starts_at:
+            night.due_at = night.starts_at
+            for player in players(tx, night.id):
+                if player.present:
+                    _call(tx, night, "night reminder", player.member_id)
+        elif night.phase == Stage.SIGN_UP:
+            next_round(tx, night)
+        elif night.phase == Stage.CHECK_IN:
+            _seat(tx, night)
+        else:
+            night.due_at = tx.now + REFRESH_SECONDS
+
+
+@lengthy
+def score_contest(tx: Tx, contest_id: int) -> None:
+    venue = contests.score(tx, contest_id)
+    if venue and venue.night_id:
+        with locked(tx, venue.night_id) as night:
+            next_round(tx, night)
+    elif venue:
+        outbox.post(tx, "match", contest_id, venue.guild_id, venue.channel_id)
+
+
+def next_round(tx: Tx, night: Night) -> None:
+    if night.round == len(night.games):
+        finish(tx, night, Stage.OVER)
+        return
+    night.round += 1
+    night.phase = Stage.CHECK_IN
+    if night.paused:
+        night.due_at = tx.now + LONGEST_PAUSE
+    else:
+        open_check_in(tx, night)
+
+
+def open_check_in(tx: Tx, night: Night) -> None:
+    night.due_at = tx.now + CHECK_IN_SECONDS
+    for player in players(tx, night.id):
+        if player.present and not player.ready:
+            _call(tx, night, "check-in", player.member_id)
+    hurry_if_all_ready(tx, night)
+
+
+def hurry_if_all_ready(tx: Tx, night: Night) -> None:
+    """Whoever missed the last round may still check in, but is not waited for."""
+    last = tx.run(select(func.max(contest_rows.c.id)).filter_by(night_id=night.id)).scalar()
+    played = set(chain(*contests.seatings(tx, last).values())) if last else None
+    ready = [
+        player.ready
+        for player in players(tx, night.id)
+        if player.present and (player.ready or played is None or player.member_id in played)
+    ]
+    if (
+        night.phase == Stage.CHECK_IN
+        and night.due_at
+        and not night.paused
+        and len(ready) > 1
+        and all(ready)
+    ):
+        night.due_at = min(night.due_at, tx.now + READING_SECONDS)
+
+
+def finish(tx: Tx, night: Night, phase: Stage) -> None:
+    if contest_id := contest_in_play(tx, night):
+        contests.call_off(tx, contest_id)
+    night.phase, night.paused, night.due_at = phase, False, None
+    outbox.reconsider_calls(tx, night.id)
+    if phase == Stage.OVER:
+        outbox.post(tx, "podium", night.id, night.guild_id, night.channel_id)
+
+
+def extend_check_ins(tx: Tx, cut_off: Shards) -> None:
+    """After an outage, during which nobody on those shards could check in."""
+    until = tx.now + CHECK_IN_SECONDS
+    closing = (nights.c.phase == Stage.CHECK_IN) & (nights.c.due_at < until)
+    for night in tx.run(select(nights).where(closing)).all():
+        if cut_off.hold(night.guild_id):
+            tx.run(update(nights).where(closing, nights.c.id == night.id).values(due_at=until))
+            outbox.post(tx, "night", night.id, night.guild_id, night.channel_id)
+
+
+def field(tx: Tx, night: Night) -> list[int]:
+    """Who can be seated now. Nobody is pulled out of another contest, which they would forfeit."""
+    ready = (each for each in players(tx, night.id) if each.present and each.ready and each.user)
+    return [each.member_id for each in ready if not tables.is_in_a_contest(tx, each.user)]
+
+
+def _seat(tx: Tx, night: Night) -> None:
+    entrants = field(tx, night)
+    if len(entrants) < 2:
+        night.paused, night.stalled, night.due_at = True, True, tx.now + LONGEST_PAUSE
+        return
+    game = night.games[night.round - 1]
+    earlier = tx.run(
+        select(contest_rows.c.id, contest_rows.c.game).filter_by(night_id=night.id)
+    ).all()
+    met = Counter(
+        frozenset(table if len(table) == 2 else [*table, pairing.BYE])
+        for contest_id, key in earlier
+        if make_game(key).seat_range[-1] == 2
+        for table in contests.seatings(tx, contest_id).values()
+    )
+    groups = pairing.assign(game, entrants, met, Chance(f"{night.id}:{tx.now}".encode()))
+    hands = ceil(night.hands / game.round_hands) * game.round_hands  # Roles must come out even.
+    contest_id = contests.begin(
+        tx,
+        Venue(night.guild_id, night.channel_id, night.ranked, night.id, night.round),
+        Terms(game, hands=hands, timer=TIMER),
+        groups,
+        warm_up=0 if any(key == game.key for _, key in earlier) else game.round_hands,
+    )
+    seated = update(night_players).filter_by(night_id=night.id)
+    tx.run(seated.where(night_players.c.member_id.in_(entrants)).values(ready=False))
+    outbox.reconsider_calls(tx, night.id)
+    night.phase, night.due_at = Stage.PLAYING, tx.now + REFRESH_SECONDS
+    if night.threads is not None and len(groups) <= MOST_THREADS:
+        outbox.post(tx, "threads", contest_id, night.guild_id, night.channel_id)
+
+
+def _call(tx: Tx, night: Night, kind: str, member_id: int) -> None:
+    outbox.post(tx, kind, night.id, night.guild_id, night.channel_id, member_id)
+
+
+def _night(row: Row[*tuple[Any, ...]] | None) -> Night:
+    if row is None:
+        raise Refusal("That night is gone. Host a new one with `/night start`.")
+    return Night(*row)

@@ -1,0 +1,1 @@
+"""Members and servers: who may play, and whose chips are whose."""

@@ -1,0 +1,47 @@
+"""Knows an erased person again without keeping their user id, so that erasing is no fresh start."""
+
+import hmac
+import secrets
+
+from sqlalchemy import delete, insert, select, update
+
+from bot.services.core import notes
+from bot.services.core.transaction import Tx
+from bot.storage import schema
+from bot.storage.database import upsert
+from bot.storage.schema import people
+from bot.storage.schema.servers import erasures
+
+PLACEHOLDER = "Erased player"
+_KEY = "erasure key"
+
+
+def find(tx: Tx, user: str) -> int | None:
+    """The erased person who was this user, if there is one."""
+    key = notes.get(tx, _KEY)
+    if key is None:
+        return None
+    query = select(erasures.c.person_id).filter_by(digest=_digest(key, user))
+    person_id: int | None = tx.run(query).scalar()
+    return person_id
+
+
+def unlink(tx: Tx, person_id: int, user: str) -> None:
+    new_key = upsert(tx.connection, schema.notes).values(name=_KEY, value=secrets.token_hex(32))
+    tx.run(new_key.on_conflict_do_nothing())
+    digest = _digest(notes.get(tx, _KEY) or "", user)
+    tx.run(insert(erasures).values(person_id=person_id, digest=digest))
+    blank = {"user": None, "wants_dms": False, "dm_channel_id": None, "dms_failed_at": None}
+    tx.run(update(people).filter_by(id=person_id).values(blank))
+
+
+def relink(tx: Tx, user: str) -> int | None:
+    person_id = find(tx, user)
+    if person_id is not None:
+        tx.run(update(people).filter_by(id=person_id).values(user=user, wants_dms=True))
+        tx.run(delete(erasures).filter_by(person_id=person_id))
+    return person_id
+
+
+def _digest(key: str, user: str) -> str:
+    return hmac.new(key.encode(), user.encode(), "sha256").hexdigest()

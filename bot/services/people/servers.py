@@ -1,0 +1,59 @@
+"""A server's settings: what its moderators chose, over the operator's defaults."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import bindparam, insert, select
+
+from bot.services.core.transaction import Tx
+from bot.storage.database import upsert
+from bot.storage.schema.servers import past_zones, settings
+
+UTC = ZoneInfo("UTC")
+
+_CHOSEN = select(settings).where(settings.c.guild_id == bindparam("guild"))
+
+
+@dataclass(frozen=True)
+class Settings:
+    starting: int
+    daily: int
+    stake_limit: int
+    timezone: ZoneInfo = UTC
+    channels: tuple[int, ...] = ()
+    """Where games may be entered. Empty means anywhere."""
+    role_id: int | None = None
+    account_days: int = 0
+    member_days: int = 0
+
+
+def settings_of(tx: Tx, guild_id: int) -> Settings:
+    usual, row = tx.chips, tx.run(_CHOSEN, {"guild": guild_id}).first()
+    if row is None:
+        return Settings(usual.starting, usual.daily, usual.stake_limit)
+    return Settings(
+        starting=usual.starting if row.starting is None else row.starting,
+        daily=usual.daily if row.daily is None else row.daily,
+        stake_limit=row.stake_limit or usual.stake_limit,
+        timezone=ZoneInfo(row.timezone) if row.timezone else UTC,
+        channels=tuple(map(int, (row.channels or "").split())),
+        role_id=row.role_id,
+        account_days=row.account_days or 0,
+        member_days=row.member_days or 0,
+    )
+
+
+def save(tx: Tx, guild_id: int, columns: Mapping[str, object]) -> None:
+    if "timezone" in columns:
+        old = settings_of(tx, guild_id).timezone.key
+        tx.run(insert(past_zones).values(guild_id=guild_id, timezone=old, until=tx.now))
+    add = upsert(tx.connection, settings).values(guild_id=guild_id, **columns)
+    tx.run(add.on_conflict_do_update(index_elements=["guild_id"], set_=dict(columns)))
+
+
+def zone_at(tx: Tx, guild_id: int, at: float) -> ZoneInfo:
+    """The time zone that the server had at that moment."""
+    query = select(past_zones.c.timezone).filter_by(guild_id=guild_id)
+    name = tx.run(query.where(past_zones.c.until > at).order_by(past_zones.c.id)).scalar()
+    return ZoneInfo(name) if name else settings_of(tx, guild_id).timezone

@@ -1,0 +1,112 @@
+"""A member's own chips: the balance, the daily grant and the free rebuy."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+from sqlalchemy import func, select
+
+from bot.services.core.days import start_of
+from bot.services.core.transaction import Refusal, Tx, moment
+from bot.services.people import ledger
+from bot.services.people.members import Caller, Member, member_of
+from bot.services.people.servers import settings_of
+from bot.storage.database import upsert
+from bot.storage.schema import hand_seats, hands, sitters, tables
+from bot.storage.schema.servers import claims
+
+
+@dataclass(frozen=True)
+class Wallet:
+    guild_id: int
+    guild_name: str
+    balance: int
+    in_play: int
+    rebuy: int
+    """What a rebuy would add now."""
+    daily_ready: bool
+    next_day: float
+    just_added: int = 0
+
+
+def look(tx: Tx, caller: Caller) -> Wallet:
+    return wallet_of(tx, member_of(tx, caller))
+
+
+def claim_daily(tx: Tx, caller: Caller) -> Wallet:
+    member = member_of(tx, caller)
+    settings = settings_of(tx, member.guild_id)
+    if not settings.daily:
+        raise Refusal("Daily chips are turned off here.")
+    if (turn := _daily_due(tx, member, settings.timezone)) > tx.now:
+        raise Refusal(
+            f"You have already claimed today's chips. The next are ready {moment(turn)}: "
+            f"the day turns at {moment(turn, 't')}."
+        )
+    claim = {"day_ends_at": _midnight_after(tx.now, settings.timezone)}
+    add = upsert(tx.connection, claims).values(member_id=member.id, **claim)
+    tx.run(add.on_conflict_do_update(index_elements=["member_id"], set_=claim))
+    _grant(tx, member, f"daily:{member.id}:{claim['day_ends_at']:.0f}", settings.daily)
+    return wallet_of(tx, member, just_added=settings.daily)
+
+
+def rebuy(tx: Tx, caller: Caller, guild_id: int | None = None) -> Wallet:
+    member = member_of(tx, caller, guild_id)
+    before = wallet_of(tx, member)
+    if not before.rebuy:
+        raise Refusal(
+            f"A rebuy is for when you have under {tx.chips.rebuy:,} chips, and you have "
+            f"{before.balance + before.in_play:,}, counting those in play. Try `/daily`."
+        )
+    added = _grant(tx, member, f"rebuy:{member.id}:{caller.request_id}", before.rebuy)
+    return wallet_of(tx, member, just_added=before.rebuy if added else 0)
+
+
+def wallet_of(tx: Tx, member: Member, just_added: int = 0) -> Wallet:
+    balance = ledger.balance(tx, member.book, member.id)
+    in_play = _in_play(tx, member)
+    settings = settings_of(tx, member.guild_id)
+    due = _daily_due(tx, member, settings.timezone)
+    return Wallet(
+        guild_id=member.guild_id,
+        guild_name=member.guild_name,
+        balance=balance,
+        in_play=in_play,
+        rebuy=max(0, tx.chips.rebuy - balance - in_play),
+        daily_ready=due <= tx.now,
+        next_day=max(due, _midnight_after(tx.now, settings.timezone)),
+        just_added=just_added,
+    )
+
+
+def _in_play(tx: Tx, member: Member) -> int:
+    """Whole stakes, never bets, so that the figure gives no move away."""
+    open_tables = (
+        select(tables.c.id)
+        .join(sitters)
+        .where(sitters.c.member_id == member.id)
+        .where(tables.c.book == member.book, tables.c.phase != "closed")
+    )
+    held = (
+        select(func.coalesce(func.sum(hands.c.stake), 0))
+        .join(hand_seats)
+        .where(hands.c.table_id.in_(open_tables), hands.c.status == "open")
+        .where(hand_seats.c.member_id == member.id)
+    )
+    return int(tx.run(held).scalar_one())
+
+
+def _grant(tx: Tx, member: Member, key: str, amount: int) -> bool:
+    grant = ledger.Transfer(ledger.MINT, ledger.wallet(member.id), amount)
+    return ledger.post(tx, member.book, {key: grant})
+
+
+def _daily_due(tx: Tx, member: Member, zone: ZoneInfo) -> float:
+    """The first midnight once the claimed day is over, so that a new zone never pays early."""
+    ends = tx.run(select(claims.c.day_ends_at).filter_by(member_id=member.id)).scalar()
+    return 0 if ends is None else _midnight_after(ends - 1, zone)
+
+
+def _midnight_after(at: float, zone: ZoneInfo) -> float:
+    tomorrow = datetime.fromtimestamp(at, zone).date() + timedelta(days=1)
+    return start_of(tomorrow, zone)

@@ -1,0 +1,1 @@
+"""One table: its lobby, seats, hands, moves and stakes."""

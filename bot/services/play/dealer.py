@@ -1,0 +1,250 @@
+"""Runs a locked table: deals, moves each hand on as far as it can go, settles and closes."""
+
+from itertools import cycle
+from typing import Any
+
+from sqlalchemy import delete, select, update
+
+from bot.services.core.transaction import Tx
+from bot.services.people import ledger
+from bot.services.play import hands, house_players, lessons, stakes
+from bot.services.play.hands import Hand, HandStatus, Played, Player
+from bot.services.play.tables import Ending, Phase, Sitter, Status, Table, touch
+from bot.storage import schema
+from engine.chance import hand_seed
+from engine.game import Result, Step
+from engine.opponents import NASH
+
+PAUSE_SECONDS = 4
+IDLE_SECONDS = 600
+HELD_SECONDS = 86_400  # Longer than its night can stay paused.
+LAST_CALL_SECONDS = 10
+LIVE_TIMER_SECONDS = 120
+LAG_SECONDS = 1  # Added to a paced step, for a press that is still on its way.
+MISSES_TO_SIT_OUT = 2
+
+
+def deal(tx: Tx, table: Table) -> None:
+    """Starts the next hand, if there is anyone to play it."""
+    for sitter in table.sitters:
+        sitter.skips_pause = False
+    if _mid_round(table):
+        (hand,) = hands.numbered(tx, table.id, table.hand_number + 1)
+    elif table.held:
+        _wait(tx, table, Phase.IDLE, HELD_SECONDS)
+        return
+    else:
+        _sit_out_the_short(tx, table)
+        if not table.seated:
+            _wait(tx, table, Phase.IDLE, max(IDLE_SECONDS, table.terms.timer or 0))
+            return
+        hand = _stake_round(tx, table)
+    table.hand_number = hand.number
+    play_on(tx, table, hand, fresh=True)
+
+
+def current_hand(tx: Tx, table: Table) -> Hand:
+    (hand,) = hands.numbered(tx, table.id, table.hand_number)
+    if hand.rules_version != table.terms.game.rules_version:
+        raise RuntimeError(f"Hand {hand.id} was dealt under other rules.")
+    return hand
+
+
+def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool = False) -> None:
+    """Answers for bots and the absent, and advances until the hand needs a person or is over.
+
+    `fresh`: the step has no deadline yet. `late`: its deadline has passed.
+    """
+    game = table.terms.game
+    state, stored_step = hand.state(game), hand.step
+    while isinstance(step := game.next_step(state), Step):
+        waiting = _answer_for_others(tx, table, hand, state, step, late)
+        watched = any(
+            each.member_id == seat.member_id for each in table.seated for seat in hand.players
+        )
+        if waiting or (step.pace and table.terms.timer and watched and not late):
+            if hand.step != stored_step:
+                hands.save_step(tx, hand)
+            if fresh:
+                _open_step(tx, table, step)
+            if not step.pace and (table.ending or all(sitter.kicked for sitter in waiting)):
+                _last_call(tx, table)
+            return
+        state = game.advance(state, hand.answers(hand.step))
+        hand.step += 1
+        fresh, late = True, False
+    house_players.learn(tx, table, hand, state)
+    _finish_hand(tx, table, hand, step)
+
+
+def reconsider(tx: Tx, table: Table) -> None:
+    """After someone comes or goes: does whatever the table no longer needs to wait for."""
+    pass_the_host(tx, table)
+    if table.phase == Phase.HAND:
+        play_on(tx, table, current_hand(tx, table))
+    elif table.phase != Phase.CLOSED and not _close_if_over(table):
+        all_skip = table.phase == Phase.PAUSE and all(each.skips_pause for each in table.seated)
+        if all_skip or (table.phase == Phase.IDLE and table.seated):
+            deal(tx, table)
+
+
+def pass_the_host(tx: Tx, table: Table) -> None:
+    able = [sitter for sitter in table.seated or table.present if not sitter.kicked]
+    if able and all(sitter.member_id != table.host_id for sitter in able):
+        table.host_id, table.host_seen_at = able[0].member_id, tx.now
+
+
+def close(table: Table, ending: str) -> None:
+    table.phase, table.ending = Phase.CLOSED, ending
+    table.due_at = table.nudge_at = table.paced_from = None
+    for sitter in table.sitters:
+        sitter.status = Status.LEFT
+
+
+def refund_and_close(tx: Tx, table_id: int, ending: Ending) -> None:
+    """Reads neither the game nor its options, so that it works on a table that is broken."""
+    tables, sitters = schema.tables, schema.sitters
+    touch(tx, table_id)
+    book = tx.run(
+        update(tables)
+        .where(tables.c.id == table_id, tables.c.phase != Phase.CLOSED)
+        .values(phase=Phase.CLOSED, ending=ending, due_at=None, nudge_at=None, paced_from=None)
+        .returning(tables.c.book)
+    ).scalar()
+    tx.run(update(sitters).where(sitters.c.table_id == table_id).values(status=Status.LEFT))
+    unsettled = select(schema.hands).filter_by(table_id=table_id, status=HandStatus.OPEN)
+    for hand in hands.load(tx, unsettled):
+        stakes.refund(tx, book, hand)
+
+
+def set_aside(tx: Tx, table_id: int) -> None:
+    """Closes a broken table. If it is closed already, gives up drawing it."""
+    tables = schema.tables
+    closed = update(tables).filter_by(id=table_id, phase=Phase.CLOSED)
+    if tx.run(closed.values(shown_revision=tables.c.revision)).rowcount:
+        tx.run(delete(schema.messages).filter_by(table_id=table_id))
+    elif tx.run(select(tables.c.id).filter_by(id=table_id)).first():
+        refund_and_close(tx, table_id, Ending.FAULT)
+
+
+def _mid_round(table: Table) -> bool:
+    return table.hand_number % table.terms.game.round_hands != 0
+
+
+def _wait(tx: Tx, table: Table, phase: Phase, seconds: float) -> None:
+    table.phase = phase
+    table.nudge_at = table.pace = table.paced_from = None
+    table.due_at = tx.now + seconds if table.terms.timer else None
+
+
+def _open_step(tx: Tx, table: Table, step: Step) -> None:
+    if step.pace:
+        # Its time starts once it has been shown. This deadline is only in case it never is.
+        _wait(tx, table, Phase.HAND, IDLE_SECONDS)
+        table.pace, table.paced_from = step.pace + LAG_SECONDS, table.revision
+    elif timer := table.terms.timer:
+        _wait(tx, table, Phase.HAND, timer)
+        table.nudge_at = tx.now + timer - max(5, timer / 3)
+    else:
+        _wait(tx, table, Phase.HAND, 0)
+
+
+def _last_call(tx: Tx, table: Table) -> None:
+    """Defaults at once would let a host win by betting and then kicking, or ending the table."""
+    is_live = (table.terms.timer or 0) <= LIVE_TIMER_SECONDS  # Else nobody need be watching.
+    if is_live and table.due_at and table.due_at > tx.now + LAST_CALL_SECONDS:
+        table.due_at = tx.now + LAST_CALL_SECONDS
+        table.nudge_at = table.nudge_at and tx.now
+
+
+def _stake_round(tx: Tx, table: Table) -> Hand:
+    """Creates and stakes all the hands of a round, so that nobody leaves after the good seat."""
+    terms = table.terms
+    players = [Player(sitter.member_id) for sitter in table.seated]
+    empty_seats = terms.seats_for(len(players)) - len(players)
+    numbered = terms.seats_for(1) > 2
+    for nth, bot in zip(range(1, empty_seats + 1), cycle(terms.bots)):
+        players.append(Player(None, bot, nth if numbered else 0))
+    staked = []
+    for turn in range(terms.game.round_hands):
+        number = table.hand_number + 1 + turn
+        seed = hand_seed(table.secret, table.public_values.split(), number)
+        rotated = players[turn:] + players[:turn]
+        for_chips = table.book is not None and number > table.warm_up
+        staked.append(hands.create(tx, table.id, number, terms.game, seed, rotated, for_chips))
+        stakes.hold(tx, table, staked[-1])
+    return staked[0]
+
+
+def _answer_for_others(
+    tx: Tx, table: Table, hand: Hand, state: Any, step: Step, late: bool
+) -> list[Sitter]:
+    """Moves for bots, the absent and the late. Returns the people who are still to move."""
+    answers, waiting = {}, []
+    for seat, ask in step.asks.items():
+        if seat in hand.moves[hand.step]:
+            continue
+        sitter, bot = table.sitter(hand.players[seat].member_id), hand.players[seat].bot or NASH
+        if len(ask.moves) == 1:
+            answers[seat] = Played(ask.moves[0])
+        elif sitter is None:
+            answers[seat] = Played(house_players.move(tx, table, hand, state, seat, ask, bot))
+        elif sitter.status == Status.SEATED and not late:
+            waiting.append(sitter)
+        else:
+            move = ask.default or house_players.move(tx, table, hand, state, seat, ask, NASH)
+            answers[seat] = Played(move, by_default=not ask.standing)
+            if sitter.status == Status.SEATED and not ask.standing and hand.number > table.warm_up:
+                sitter.misses += 1
+                if sitter.misses >= MISSES_TO_SIT_OUT:
+                    sitter.status, sitter.forfeited = Status.AWAY, True
+    hands.record(tx, hand, answers)
+    return waiting
+
+
+def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
+    stakes.settle(tx, table, hand, result)
+    _wait(tx, table, Phase.PAUSE, PAUSE_SECONDS)
+    if not _mid_round(table):
+        for sitter in table.sitters:
+            if sitter.kicked:
+                sitter.status = Status.LEFT
+        if _close_if_over(table):
+            if table.terms.lesson and table.ending == Ending.FINISHED:
+                lessons.conclude(tx, table)
+            return
+        _sit_out_the_short(tx, table)  # Now, so that they can rebuy during the pause.
+    pass_the_host(tx, table)
+    if not table.seated:
+        deal(tx, table)  # Nobody is watching: play out the round, or go idle.
+
+
+def _close_if_over(table: Table) -> bool:
+    if _mid_round(table):
+        return False
+    if table.hand_number >= table.terms.hands:
+        close(table, Ending.FINISHED)
+    elif len(table.seated) < table.least_people:
+        close(table, table.ending or Ending.FORFEITED)
+    elif table.ending or not table.present:
+        close(table, table.ending or Ending.DESERTED)
+    return table.phase == Phase.CLOSED
+
+
+def _sit_out_the_short(tx: Tx, table: Table) -> None:
+    if table.book:
+        # In the ledger's own order, so that two writers cannot deadlock.
+        for sitter in sorted(table.seated, key=lambda each: each.member_id):
+            if (
+                ledger.locked_balance(tx, table.book, sitter.member_id)
+                < table.terms.game.round_stake()
+            ):
+                sitter.status = Status.SHORT
+        pass_the_host(tx, table)
+
+
+def holds_stake_of(tx: Tx, table: Table, member_id: int) -> bool:
+    """Whether a member is in the hand in play, or in the rest of its round."""
+    if table.phase != Phase.HAND and not _mid_round(table):
+        return False
+    return current_hand(tx, table).seat_of(member_id) is not None

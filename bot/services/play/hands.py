@@ -1,0 +1,204 @@
+"""A hand as stored: its seed, its seats and its moves. Its state is rebuilt by replay."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+from sqlalchemy import Select, bindparam, insert, select, update
+
+from bot.services.core.transaction import Tx
+from bot.storage.prepared import Prepared
+from bot.storage.schema import hand_seats, hands, members, moves, people
+from engine.coach import decisions
+from engine.game import AnyGame, Move, replay
+
+
+class HandStatus(StrEnum):
+    OPEN = "open"  # Its stakes are in escrow.
+    SETTLED = "settled"
+    REFUNDED = "refunded"
+    VOID = "void"  # Settled, and then undone by a moderator.
+
+
+class Player(NamedTuple):
+    member_id: int | None
+    bot: str | None = None
+    bot_number: int = 0
+    """Tells a table's bots apart. 0 if there is only one."""
+    name: str | None = None
+    user: str | None = None
+
+
+class Played(NamedTuple):
+    move: Move
+    by_default: bool = False
+
+
+@dataclass
+class Hand:
+    id: int
+    table_id: int
+    number: int
+    rules_version: int
+    seed: bytes = field(repr=False)
+    status: str
+    step: int
+    stake: int
+    for_chips: bool
+    """False at a practice table, and in a warm-up."""
+    house: int | None
+    ended_at: float | None
+    players: list[Player] = field(default_factory=list)
+    payoffs: list[int] = field(default_factory=list)
+    moves: defaultdict[int, dict[int, Played]] = field(
+        default_factory=lambda: defaultdict(dict), repr=False
+    )
+    """By step, then seat."""
+
+    def seat_of(self, member_id: int) -> int | None:
+        seats = (seat for seat, each in enumerate(self.players) if each.member_id == member_id)
+        return next(seats, None)
+
+    def answers(self, step: int) -> dict[int, Move]:
+        return {seat: played.move for seat, played in self.moves[step].items()}
+
+    def moves_of(self, seat: int) -> list[Move]:
+        return [
+            self.moves[step][seat].move for step in range(self.step) if seat in self.moves[step]
+        ]
+
+    def timed_out(self, member_id: int) -> bool:
+        seat = self.seat_of(member_id)
+        return any(step[seat].by_default for step in self.moves.values() if seat in step)
+
+    def side_of(self, game: AnyGame, member_id: int) -> decisions.Side:
+        seat = self.seat_of(member_id)
+        assert seat is not None and self.status == HandStatus.SETTLED
+        steps = (self.answers(step) for step in range(self.step))
+        states = accumulate(
+            steps, game.advance, initial=replay(game, len(self.players), self.seed, [])
+        )
+        return decisions.side_of(game, list(states), self.moves_of(seat), seat)
+
+    def state(self, game: AnyGame) -> Any:
+        steps = [self.answers(step) for step in range(self.step)]
+        return replay(game, len(self.players), self.seed, steps)
+
+
+_SEATS = (
+    select(hand_seats.c.hand_id, hand_seats.c.payoff)
+    .add_columns(hand_seats.c.member_id, hand_seats.c.bot, hand_seats.c.bot_number)
+    .add_columns(members.c.name, people.c.user)
+    .select_from(hands.join(hand_seats).outerjoin(members).outerjoin(people))
+    .order_by(hand_seats.c.seat)
+)
+_MOVES = select(moves).join(hands)
+_IS_NUMBERED = (hands.c.table_id == bindparam("table")) & hands.c.number.between(
+    bindparam("first"), bindparam("last")
+)
+_NUMBERED = [
+    Prepared(query.where(_IS_NUMBERED))
+    for query in (select(hands).order_by(hands.c.number), _SEATS, _MOVES)
+]
+_ADD = Prepared(insert(hands).returning(hands))
+_ADD_SEAT = Prepared(insert(hand_seats))
+_RECORD = Prepared.upsert(
+    moves,
+    lambda add: add.on_conflict_do_update(
+        index_elements=moves.primary_key,
+        set_={"move": add.excluded.move, "by_default": add.excluded.by_default},
+    ),
+)
+_SAVE = Prepared(update(hands).where(hands.c.id == bindparam("hand")))
+_SAVE_PAYOFF = Prepared(
+    update(hand_seats).where(
+        hand_seats.c.hand_id == bindparam("hand"), hand_seats.c.seat == bindparam("at")
+    )
+)
+
+
+def load(tx: Tx, query: Select[Any]) -> list[Hand]:
+    """`query` selects whole rows of `hands`."""
+    rows = tx.run(query).all()
+    these = hands.c.id.in_([row.id for row in rows])
+    return _assemble(rows, tx.run(_SEATS.where(these)), tx.run(_MOVES.where(these)))
+
+
+def numbered(tx: Tx, table_id: int, first: int, last: int | None = None) -> list[Hand]:
+    which = {"table": table_id, "first": first, "last": last or first}
+    return _assemble(*(tx.rows(query, which) for query in _NUMBERED))
+
+
+def _assemble(rows: Iterable[Any], seats: Iterable[Any], played: Iterable[Any]) -> list[Hand]:
+    found = {row[0]: Hand(*row) for row in rows}
+    for hand_id, payoff, *player in seats:
+        found[hand_id].players.append(Player(*player))
+        found[hand_id].payoffs.append(payoff or 0)
+    for hand_id, step, seat, text, by_default in played:
+        found[hand_id].moves[step][seat] = Played(int(text) if text.isdigit() else text, by_default)
+    return list(found.values())
+
+
+def create(
+    tx: Tx,
+    table_id: int,
+    number: int,
+    game: AnyGame,
+    seed: bytes,
+    players: Sequence[Player],
+    for_chips: bool,
+) -> Hand:
+    (row,) = tx.rows(
+        _ADD,
+        {
+            "table_id": table_id,
+            "number": number,
+            "rules_version": game.rules_version,
+            "seed": seed,
+            "status": HandStatus.OPEN,
+            "step": 0,
+            "stake": game.most_at_stake(),
+            "for_chips": for_chips,
+        },
+    )
+    hand = Hand(*row)
+    hand.players = list(players)
+    tx.rows(
+        _ADD_SEAT,
+        *[
+            {"hand_id": hand.id, "seat": seat, "member_id": member, "bot": bot, "bot_number": nth}
+            for seat, (member, bot, nth, *_) in enumerate(players)
+        ],
+    )
+    return hand
+
+
+def record(tx: Tx, hand: Hand, answers: Mapping[int, Played]) -> None:
+    """Stores answers to the current step. A seat's later answer replaces its earlier one."""
+    hand.moves[hand.step].update(answers)
+    this_step = {"hand_id": hand.id, "step": hand.step}
+    tx.rows(
+        _RECORD,
+        *(
+            this_step | {"seat": seat, "move": str(move), "by_default": by_default}
+            for seat, (move, by_default) in answers.items()
+        ),
+    )
+
+
+def save_step(tx: Tx, hand: Hand) -> None:
+    tx.rows(_SAVE, {"hand": hand.id, "step": hand.step})
+
+
+def finish(tx: Tx, hand: Hand, status: HandStatus, payoffs: Sequence[int], house: int) -> None:
+    """Payoffs are stored, not replayed, so that a later change of rules never rewrites them."""
+    hand.status, hand.payoffs, hand.house, hand.ended_at = status, list(payoffs), house, tx.now
+    ending = {"status": status, "step": hand.step, "house": house, "ended_at": tx.now}
+    tx.rows(_SAVE, {"hand": hand.id, **ending})
+    tx.rows(
+        _SAVE_PAYOFF,
+        *[{"hand": hand.id, "at": seat, "payoff": payoff} for seat, payoff in enumerate(payoffs)],
+    )

@@ -1,0 +1,94 @@
+"""Gives each bot what it may know, and keeps what the shark has learnt."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import select
+
+from bot.services.core.transaction import Tx
+from bot.services.play.hands import Hand, Player
+from bot.services.play.tables import Table
+from bot.storage.database import upsert
+from bot.storage.schema import reads
+from engine import options
+from engine.chance import Chance
+from engine.game import Ask, Move
+from engine.opponents import PARTNER, SHARK, choose, shark
+
+REMARK_EVERY = 5
+
+
+def move(tx: Tx, table: Table, hand: Hand, state: Any, seat: int, ask: Ask, bot: str) -> Move:
+    """A bot gets its own view, and a partner its partners' too. Sealed moves are in no view."""
+    game, seats = table.terms.game, len(hand.players)
+    partners = [at for at, player in _rivals(hand, seat) if bot == player.bot == PARTNER]
+    known = _load_reads(tx, table, hand) if bot == SHARK else {}
+    return choose(
+        bot,
+        game,
+        seats,
+        tx.policies.get(game, seats, wanted_by=table.host_id),
+        game.view(state, seat),
+        ask,
+        Chance(hand.seed).fraction(f"move {hand.step} {seat}"),
+        partners=tuple(game.view(state, at) for at in partners),
+        reads={at: known.get(_subject(each), {}) for at, each in _rivals(hand, seat)},
+    )
+
+
+def learn(tx: Tx, table: Table, hand: Hand, state: Any) -> None:
+    """After a hand: a shark takes in what its seat was shown, and now and then says so."""
+    seat = next((at for at, player in enumerate(hand.players) if player.bot == SHARK), None)
+    if seat is None:
+        return
+    game, seats = table.terms.game, len(hand.players)
+    about = (game, seats, tx.policies.get(game, seats, wanted_by=table.host_id))
+    known = _load_reads(tx, table, hand)
+    for at, player in _rivals(hand, seat):
+        subject = _subject(player)
+        read = known[subject] = shark.observe(
+            *about, known.get(subject, {}), game.view(state, seat), at
+        )
+        if sitter := table.sitter(player.member_id):
+            noticed = hand.number % REMARK_EVERY == 0 and shark.noticed(*about, read)
+            sitter.remark = f"🦈 “{noticed}”" if noticed else None
+    add = upsert(tx.connection, reads)
+    tx.run(
+        add.on_conflict_do_update(
+            index_elements=reads.primary_key, set_={"read": add.excluded.read}
+        ),
+        [
+            {
+                "guild_id": table.guild_id,
+                "subject": subject,
+                "game": _game(table, hand),
+                "read": json.dumps(read),
+            }
+            for subject, read in sorted(known.items())
+        ],
+    )
+
+
+def _rivals(hand: Hand, seat: int) -> Iterator[tuple[int, Player]]:
+    return ((at, player) for at, player in enumerate(hand.players) if at != seat)
+
+
+def _subject(player: Player) -> str:
+    return f"bot:{player.bot}" if player.bot else f"member:{player.member_id}"
+
+
+def _game(table: Table, hand: Hand) -> str:
+    game = table.terms.game
+    return f"{game.key} {options.as_text(game)} seats={len(hand.players)}"
+
+
+def _load_reads(tx: Tx, table: Table, hand: Hand) -> dict[str, shark.Read]:
+    query = select(reads.c.subject, reads.c.read).filter_by(
+        guild_id=table.guild_id, game=_game(table, hand)
+    )
+    subjects = {_subject(player) for player in hand.players}
+    return {
+        row.subject: json.loads(row.read)
+        for row in tx.run(query.where(reads.c.subject.in_(subjects)))
+    }

@@ -1,0 +1,47 @@
+"""A lesson's terms, its debrief, and each person's progress."""
+
+from sqlalchemy import select
+
+from bot.services.core.transaction import Tx
+from bot.services.people.members import Caller, person_of
+from bot.services.play import hands
+from bot.services.play.tables import Table
+from bot.services.play.terms import Terms
+from bot.storage.database import upsert
+from bot.storage.schema import lessons
+from engine.coach.lessons import LESSONS
+
+TIMER = 600  # Time to think, and still within the life of a private message's token.
+
+
+def terms_of(key: str) -> Terms:
+    lesson = LESSONS[key]
+    return Terms(lesson.game, len(lesson.bots) + 1, lesson.hands, TIMER, lesson.bots, lesson=key)
+
+
+def conclude(tx: Tx, table: Table) -> None:
+    """Debriefs the learner of a finished lesson. A pass is kept for good."""
+    terms, (learner,) = table.terms, table.sitters
+    assert terms.lesson and terms.seats
+    played = [
+        hand.side_of(terms.game, learner.member_id)
+        for hand in hands.numbered(tx, table.id, 1, terms.hands)
+    ]
+    equilibrium = tx.policies.get(terms.game, terms.seats, wanted_by=table.host_id)
+    passed, lines = LESSONS[terms.lesson].debrief(equilibrium, played)
+    learner.remark = "\n".join(
+        ["✅ **Lesson passed.**" if passed else "**Not quite yet.**", *lines]
+    )
+    add = upsert(tx.connection, lessons).values(
+        person_id=learner.person_id, lesson=terms.lesson, passed=passed
+    )
+    keep_best = {"passed": lessons.c.passed | add.excluded.passed}
+    tx.run(add.on_conflict_do_update(index_elements=lessons.primary_key, set_=keep_best))
+
+
+def progress(tx: Tx, caller: Caller) -> dict[str, bool]:
+    """Whether each lesson that was finished has been passed."""
+    mine = select(lessons.c.lesson, lessons.c.passed).filter_by(
+        person_id=person_of(tx, caller.user)
+    )
+    return {row.lesson: row.passed for row in tx.run(mine)}

@@ -1,0 +1,154 @@
+"""Before the first deal: opening a table, changing its terms, starting, and rematches."""
+
+import secrets
+
+from sqlalchemy import insert
+
+from bot.services.core.transaction import Refusal, Tx, moment
+from bot.services.people import ledger, servers
+from bot.services.people.members import Caller, member_of
+from bot.services.play import dealer, seating, tables
+from bot.services.play.tables import Phase, Status, Table
+from bot.services.play.terms import Terms
+from bot.storage import schema
+
+HOST_PATIENCE_SECONDS = 120
+
+
+def create(tx: Tx, terms: Terms, **columns: object) -> int:
+    """An empty lobby."""
+    fresh = {
+        "phase": Phase.LOBBY,
+        "terms_version": 1,
+        "host_seen_at": tx.now,
+        "held": False,
+        "secret": secrets.token_bytes(32),
+        "public_values": "",
+        "warm_up": 0,
+        "least_people": 0,
+        "hand_number": 0,
+        "revision": 0,
+        "shown_revision": 0,
+    }
+    add = insert(schema.tables).returning(schema.tables.c.id)
+    return int(tx.run(add, {**fresh, **tables.terms_columns(terms), **columns}).scalar_one())
+
+
+def open_table(
+    tx: Tx,
+    caller: Caller,
+    channel_id: int | None,
+    terms: Terms,
+    *,
+    guild_id: int | None = None,
+    known_secret: bytes | None = None,
+) -> int:
+    """Opens a lobby with the caller seated. A known secret makes it a practice table."""
+    host = member_of(tx, caller, guild_id)
+    table_id = create(
+        tx,
+        terms,
+        guild_id=host.guild_id,
+        channel_id=channel_id,
+        host_id=host.id,
+        book=None if known_secret else _book(tx, host.guild_id, terms),
+        is_public=not terms.lesson,
+        **({"secret": known_secret} if known_secret else {}),
+    )
+    with tables.locked(tx, table_id) as table:
+        seating.seat(tx, caller, table)
+    return table_id
+
+
+def open_and_start(tx: Tx, caller: Caller, channel_id: int | None, terms: Terms) -> int:
+    table_id = open_table(tx, caller, channel_id, terms)
+    start(tx, caller, table_id)
+    return table_id
+
+
+def terms_to_change(tx: Tx, caller: Caller, table_id: int) -> Terms:
+    table = tables.load(tx, table_id, caller)
+    _check_may_change(caller, table)
+    return table.terms
+
+
+def change_terms(tx: Tx, caller: Caller, table_id: int, terms: Terms) -> None:
+    """Everyone else sits out until they say yes again."""
+    with tables.locked(tx, table_id, caller) as table:
+        _check_may_change(caller, table)
+        table.host_seen_at = tx.now
+        seating.keep_lobby_open(tx, table)
+        if terms == table.terms:
+            return
+        if len(table.seated) > terms.most_people:
+            raise Refusal(f"{len(table.seated)} people are seated, so keep that many seats.")
+        table.book = _book(tx, table.guild_id, terms)
+        table.terms, table.terms_version = terms, table.terms_version + 1
+        seating.check_cover(tx, table, member_of(tx, caller, table.guild_id))
+        for sitter in table.present:
+            sitter.status = Status.SEATED if sitter.user == caller.user else Status.UNAGREED
+
+
+def start(tx: Tx, caller: Caller, table_id: int) -> None:
+    with tables.locked(tx, table_id, caller) as table:
+        _check_lobby(table)
+        sitter = table.sitter_for(caller.user)
+        if sitter is None or sitter.status != Status.SEATED:
+            raise Refusal("Press **Join** first.")
+        free_for_all = table.host_seen_at + HOST_PATIENCE_SECONDS
+        if sitter.member_id != table.host_id and tx.now < free_for_all:
+            raise Refusal(
+                "Only the host can start the table. If they stay silent, press **Start** again "
+                f"{moment(free_for_all)} to take over."
+            )
+        table.host_id = sitter.member_id
+        seating.add_public_value(table, caller)
+        dealer.deal(tx, table)
+
+
+def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
+    """Seats only the caller, at the follow-up table. Returns it, and whether it is new."""
+    with tables.locked(tx, table_id, caller) as old:
+        if old.phase != Phase.CLOSED:
+            raise Refusal("This table is still playing.")
+        if old.contest_id or old.terms.lesson:
+            raise Refusal("This table has no rematch. Open your own with `/play`.")
+        if old.rematch_id is not None:
+            with tables.locked(tx, old.rematch_id) as table:
+                if table.phase != Phase.CLOSED:
+                    if table.terms != old.terms:
+                        raise Refusal("The rematch has new settings. Press **Join** on its lobby.")
+                    seating.seat(tx, caller, table)
+                    return table.id, False
+        allowed = servers.settings_of(tx, old.guild_id).channels
+        if caller.guild_id is None and allowed and old.channel_id not in allowed:
+            raise Refusal("Press **Rematch** on the table itself, or use `/play` in the server.")
+        old.rematch_id = open_table(tx, caller, old.channel_id, old.terms, guild_id=old.guild_id)
+        return old.rematch_id, True
+
+
+def _check_lobby(table: Table) -> None:
+    if table.phase == Phase.CLOSED:
+        raise Refusal(seating.CLOSED)
+    if table.phase != Phase.LOBBY:
+        raise Refusal("This table has already started.")
+
+
+def _check_may_change(caller: Caller, table: Table) -> None:
+    _check_lobby(table)
+    if not table.is_hosted_by(caller.user):
+        raise Refusal("Only the host can change this table. For your own DMs, use `/settings`.")
+
+
+def _book(tx: Tx, guild_id: int, terms: Terms) -> str | None:
+    """Whose chips a table plays for, if its stakes are within the limit."""
+    if terms.for_practice:
+        return None
+    stake = terms.game.round_stake()
+    limit = servers.settings_of(tx, guild_id).stake_limit
+    if stake > limit:
+        raise Refusal(
+            f"That puts {stake:,} chips at stake for each player, and the limit here is "
+            f"{limit:,}. Choose smaller stakes."
+        )
+    return ledger.guild_book(guild_id)

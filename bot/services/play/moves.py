@@ -1,0 +1,100 @@
+"""The one door in for a person's moves."""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.people.members import Caller
+from bot.services.play import dealer, hands, tables
+from bot.services.play.hands import Hand, Played
+from bot.services.play.seating import NOT_SEATED
+from bot.services.play.tables import Phase, Sitter, Status, Table
+from engine.game import Ask, Step
+from engine.reading import whole_number
+
+HAND_OVER = "That hand is over, so nothing changed. Your newest message has the one in play."
+
+
+class Turn(NamedTuple):
+    """The step that a button or a form was made for."""
+
+    table_id: int
+    hand_number: int
+    step: int
+
+
+def move(tx: Tx, caller: Caller, turn: Turn, text: str) -> None:
+    with tables.locked(tx, turn.table_id, caller) as table:
+        sitter, hand, seat, ask = _open_ask(tx, caller.user, table, turn)
+        if turn.step != hand.step and (named := whole_number(text)) and named < int(ask.moves[0]):
+            text = str(ask.moves[0])  # An order that came too late is met as soon as it can be.
+        _play(tx, table, sitter, hand, seat, ask, text)
+
+
+def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
+    """A move at whichever table the caller sits. Returns that table."""
+    table_id = tables.table_of(tx, caller.user)
+    if table_id is None:
+        raise Refusal(NOT_SEATED)
+    with tables.locked(tx, table_id) as table:
+        sitter, hand, seat, ask = _open_ask(tx, caller.user, table, None)
+        if verb != ask.verb:
+            raise Refusal(f"This game takes `/{ask.verb}`. {ask.prompt}")
+        _play(tx, table, sitter, hand, seat, ask, text)
+    return table_id
+
+
+def ask_for(tx: Tx, caller: Caller, turn: Turn) -> Ask:
+    return _open_ask(tx, caller.user, tables.load(tx, turn.table_id, caller), turn)[-1]
+
+
+def open_ask_of(tx: Tx, user: str) -> Ask | None:
+    """What a person may do now, at whichever table they sit."""
+    with suppress(Refusal):
+        if table_id := tables.table_of(tx, user):
+            return _open_ask(tx, user, tables.load(tx, table_id), None)[-1]
+    return None
+
+
+def skip_pause(tx: Tx, caller: Caller, table_id: int, hand_number: int) -> None:
+    """The next hand comes early once everyone seated has asked. A late press does no harm."""
+    with tables.locked(tx, table_id, caller) as table:
+        sitter = table.sitter_for(caller.user)
+        if sitter is None:
+            raise Refusal("Only this table's players can do that. Press **Join** to play.")
+        if table.phase == Phase.PAUSE and table.hand_number == hand_number:
+            sitter.skips_pause = True
+            dealer.reconsider(tx, table)
+
+
+def _open_ask(tx: Tx, user: str, table: Table, turn: Turn | None) -> tuple[Sitter, Hand, int, Ask]:
+    if turn and (table.phase != Phase.HAND or turn.hand_number != table.hand_number):
+        raise Refusal(HAND_OVER)
+    if table.phase != Phase.HAND:
+        raise Refusal(
+            {
+                Phase.LOBBY: "Your table has not started yet. The host presses **Start**.",
+                Phase.IDLE: "You are sitting out. Press **I'm back** to be dealt in.",
+            }.get(Phase(table.phase), "That hand is over. Wait a moment for the next one.")
+        )
+    hand = dealer.current_hand(tx, table)
+    sitter = table.sitter_for(user)
+    seat = hand.seat_of(sitter.member_id) if sitter else None
+    if sitter is None or seat is None:
+        raise Refusal("You are not in this hand. Press **My hand** on the table to see why.")
+    if sitter.status == Status.LEFT:
+        raise Refusal("You left this table, so your hand is played out with the default moves.")
+    step = table.terms.game.next_step(hand.state(table.terms.game))
+    assert isinstance(step, Step)
+    ask = step.asks.get(seat)
+    if turn and turn.step != hand.step and not (ask and ask.standing):
+        raise Refusal("That turn is over, so nothing changed. Use your newest buttons.")
+    if ask is None:
+        raise Refusal("It is not your turn yet.")
+    return sitter, hand, seat, ask
+
+
+def _play(tx: Tx, table: Table, sitter: Sitter, hand: Hand, seat: int, ask: Ask, text: str) -> None:
+    sitter.misses = 0
+    hands.record(tx, hand, {seat: Played(ask.read(text))})
+    dealer.play_on(tx, table, hand)

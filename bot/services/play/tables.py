@@ -1,0 +1,227 @@
+"""A table and the people at it, as stored: loading, locking and saving."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import bindparam, insert, literal_column, select, update
+
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.people.members import Caller
+from bot.services.play.terms import Terms, stored_game
+from bot.storage.prepared import Prepared
+from bot.storage.schema import members, people, sitters, tables
+from engine import options
+
+
+class Phase(StrEnum):
+    LOBBY = "lobby"
+    HAND = "hand"
+    PAUSE = "pause"  # A reveal is sinking in.
+    IDLE = "idle"  # Everyone is sitting out.
+    CLOSED = "closed"
+
+
+class Status(StrEnum):
+    SEATED = "seated"
+    AWAY = "away"  # Missed too many moves.
+    SHORT = "short"  # Cannot cover the stake.
+    UNAGREED = "unagreed"  # Has not accepted changed terms.
+    LEFT = "left"
+
+
+class Ending(StrEnum):
+    FINISHED = "finished"
+    ENDED = "ended"
+    DESERTED = "deserted"
+    EXPIRED = "expired"
+    REFUNDED = "refunded"
+    FAULT = "fault"
+    FORFEITED = "forfeited"
+    CALLED_OFF = "called off"
+
+
+@dataclass
+class Sitter:
+    member_id: int
+    person_id: int
+    position: int
+    status: str = Status.SEATED
+    kicked: bool = False
+    forfeited: bool = False
+    """Left or sat out before the end, which in a contest places last."""
+    misses: int = 0
+    skips_pause: bool = False
+    remark: str | None = None
+    """For their eyes only: what the shark has noticed, or a lesson's debrief."""
+    past_dms: int = 0
+    """How many of their DMs for this table are no longer kept current."""
+    # The rest is read from the member and the person.
+    user: str | None = None
+    name: str = ""
+    wants_dms: bool = True
+    dm_channel_id: int | None = None
+    dms_failed_at: float | None = None
+
+
+@dataclass
+class Table:
+    id: int
+    guild_id: int
+    channel_id: int | None
+    is_public: bool
+    """Whether it has a message in that channel."""
+    contest_id: int | None
+    warm_up: int
+    """How many of its first hands are unscored."""
+    held: bool
+    """Its night is paused, so it deals no new round."""
+    least_people: int
+    """A contest's table closes once fewer than this are seated."""
+    host_id: int
+    host_seen_at: float
+    terms: Terms
+    terms_version: int
+    book: str | None
+    """None at a practice table, where no chips move."""
+    secret: bytes = field(repr=False)
+    public_values: str
+    phase: str
+    hand_number: int
+    due_at: float | None
+    nudge_at: float | None
+    ending: str | None
+    """Why it closed, or why it will once the hand in play is over."""
+    pace: float | None
+    """How long the current step lasts, if it is paced."""
+    paced_from: int | None
+    """The revision that must be shown before that time starts."""
+    trouble: str | None
+    """Permissions that its message lacks."""
+    rematch_id: int | None
+    revision: int
+    shown_revision: int
+    sitters: list[Sitter]
+
+    @property
+    def seated(self) -> list[Sitter]:
+        return [sitter for sitter in self.sitters if sitter.status == Status.SEATED]
+
+    @property
+    def present(self) -> list[Sitter]:
+        return [sitter for sitter in self.sitters if sitter.status != Status.LEFT]
+
+    def sitter(self, member_id: int | None) -> Sitter | None:
+        return next((each for each in self.sitters if each.member_id == member_id), None)
+
+    def sitter_for(self, user: str) -> Sitter | None:
+        return next((each for each in self.sitters if each.user == user), None)
+
+    def is_hosted_by(self, user: str) -> bool:
+        hosts = [] if self.contest_id else self.present  # Nobody may kick a rival from a contest.
+        return any(each.user == user and each.member_id == self.host_id for each in hosts)
+
+
+_TERMS = ("game", "options", "seats", "hands", "timer", "bots", "lesson")
+_NAMES = tables.c.keys()
+_SITTER_COLUMNS = [column for column in sitters.c if column.name != "table_id"]
+_BY_ID = tables.c.id == bindparam("table")
+_RAISE = update(tables).where(_BY_ID).values(revision=tables.c.revision + 1)
+_READ = Prepared(select(tables).where(_BY_ID))
+_LOCK = Prepared(_RAISE.returning(tables))
+_TOUCH = Prepared(_RAISE.returning(tables.c.revision, tables.c.guild_id))
+_SAVE = Prepared(update(tables).where(_BY_ID))
+_ADD_SITTER = Prepared(insert(sitters))
+_SAVE_SITTER = Prepared(
+    update(sitters).where(
+        sitters.c.table_id == bindparam("table"), sitters.c.member_id == bindparam("member")
+    )
+)
+_TABLE_OF = Prepared(
+    select(sitters.c.table_id)
+    .join(people)
+    # Spelled out, since a database uses a partial index only for a literal that matches it.
+    .where(people.c.user == bindparam("who"), sitters.c.status != literal_column("'left'"))
+)
+_SITTERS = Prepared(
+    select(*_SITTER_COLUMNS, people.c.user, members.c.name)
+    .add_columns(people.c.wants_dms, people.c.dm_channel_id, people.c.dms_failed_at)
+    .join_from(sitters, members)
+    .join(people, people.c.id == sitters.c.person_id)
+    .where(sitters.c.table_id == bindparam("table"))
+    .order_by(sitters.c.position)
+)
+
+
+def terms_columns(terms: Terms) -> dict[str, Any]:
+    game = terms.game
+    stored = (game.key, options.as_text(game), terms.seats, terms.hands, terms.timer)
+    return dict(zip(_TERMS, (*stored, ",".join(terms.bots), terms.lesson), strict=True))
+
+
+def load(tx: Tx, table_id: int, caller: Caller | None = None) -> Table:
+    """For reading only. With a caller, refuses a table that they cannot know of."""
+    return _build(tx, tx.rows(_READ, {"table": table_id}), caller)
+
+
+@contextmanager
+def locked(tx: Tx, table_id: int, caller: Caller | None = None) -> Iterator[Table]:
+    """Yields the table, and saves what was changed in it.
+
+    Raising its revision is the lock, on SQLite and PostgreSQL alike, and is also what tells
+    delivery that its messages are out of date.
+    """
+    table = _build(tx, tx.rows(_LOCK, {"table": table_id}), caller)
+    tx.changed_tables[table_id] = table.guild_id
+    before = dict(vars(table))
+    sitters_before = {sitter.member_id: dict(vars(sitter)) for sitter in table.sitters}
+    yield table
+    changes = {name: value for name, value in vars(table).items() if value != before[name]}
+    if "terms" in changes:
+        changes |= terms_columns(changes.pop("terms"))
+    if changes:
+        tx.rows(_SAVE, {"table": table_id, **changes})
+    for sitter in table.sitters:
+        if sitter.member_id not in sitters_before:
+            tx.rows(_ADD_SITTER, {"table_id": table_id, **_columns(sitter)})
+        elif vars(sitter) != sitters_before[sitter.member_id]:
+            whose = {"table": table_id, "member": sitter.member_id}
+            tx.rows(_SAVE_SITTER, whose | _columns(sitter))
+
+
+def touch(tx: Tx, table_id: int) -> int:
+    """Marks a table's messages as out of date. Returns its new revision."""
+    ((revision, tx.changed_tables[table_id]),) = tx.rows(_TOUCH, {"table": table_id})
+    return int(revision)
+
+
+def table_of(tx: Tx, user: str) -> int | None:
+    """Where a person sits. The store allows them one table, across all servers."""
+    return next((table_id for (table_id,) in tx.rows(_TABLE_OF, {"who": user})), None)
+
+
+def is_in_a_contest(tx: Tx, user: str) -> bool:
+    """Locks the person, so that two servers cannot both find them free."""
+    tx.run(select(people.c.id).filter_by(user=user).with_for_update(key_share=True))
+    table_id = table_of(tx, user)
+    return table_id is not None and load(tx, table_id).contest_id is not None
+
+
+def _columns(sitter: Sitter) -> dict[str, Any]:
+    return {column.name: getattr(sitter, column.name) for column in _SITTER_COLUMNS}
+
+
+def _build(tx: Tx, found: list[Any], caller: Caller | None) -> Table:
+    gone = "That table is gone. Open a new one with `/play`."
+    if not found:
+        raise Refusal(gone)
+    columns = dict(zip(_NAMES, found[0], strict=True))
+    key, chosen, seats, hands, timer, bots, lesson = (columns.pop(name) for name in _TERMS)
+    terms = Terms(stored_game(key, chosen), seats, hands, timer, tuple(bots.split(",")), lesson)
+    seated = [Sitter(*each) for each in tx.rows(_SITTERS, {"table": columns["id"]})]
+    table = Table(**columns, terms=terms, sitters=seated)
+    if caller and caller.guild_id != table.guild_id and not table.sitter_for(caller.user):
+        raise Refusal(gone)
+    return table

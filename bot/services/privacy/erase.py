@@ -1,0 +1,46 @@
+"""Erasing a person. Their results stay under a placeholder, since others played in them too."""
+
+from sqlalchemy import delete, exists, select, update
+
+from bot.services.core.transaction import Refusal, Tx, lengthy
+from bot.services.people import erasures
+from bot.services.people.members import Caller
+from bot.services.play import tables
+from bot.services.play.hands import HandStatus
+from bot.services.privacy import withdrawal
+from bot.storage import schema
+from bot.storage.schema import hand_seats, hands, members, people
+from bot.storage.schema.servers import passes
+
+_DROPPED = (schema.messages, schema.bulletins, passes)
+
+
+def check_erasable(tx: Tx, caller: Caller) -> int:
+    """Returns the person."""
+    person_id: int | None = tx.run(select(people.c.id).filter_by(user=caller.user)).scalar()
+    if person_id is None:
+        raise Refusal("There is nothing to erase: I hold neither your name nor your Discord id.")
+    if tables.table_of(tx, caller.user) is not None:
+        raise Refusal("You are at a table. Use `/table leave`, and erase once the hand is over.")
+    dealt_in = exists().select_from(hand_seats.join(hands).join(members))
+    in_play = dealt_in.where(members.c.person_id == person_id, hands.c.status == HandStatus.OPEN)
+    if tx.run(select(in_play)).scalar():
+        raise Refusal("A hand that you were dealt is still in play. Erase once it is over.")
+    return person_id
+
+
+@lengthy
+def erase(tx: Tx, caller: Caller) -> None:
+    """In every server at once."""
+    tx.run(select(people.c.id).filter_by(user=caller.user).with_for_update()).all()
+    person_id = check_erasable(tx, caller)
+    unnamed = update(members).filter_by(person_id=person_id)
+    unnamed = unnamed.values(name=erasures.PLACEHOLDER, seen_at=0)
+    for member_id, guild_id in tx.run(unnamed.returning(members.c.id, members.c.guild_id)).all():
+        withdrawal.withdraw(tx, member_id)
+        for table in _DROPPED:
+            tx.run(delete(table).filter_by(member_id=member_id))
+        tx.run(delete(schema.reads).filter_by(guild_id=guild_id, subject=f"member:{member_id}"))
+        tx.run(update(schema.sitters).filter_by(member_id=member_id).values(remark=None))
+    tx.run(delete(schema.lessons).filter_by(person_id=person_id))
+    erasures.unlink(tx, person_id, caller.user)

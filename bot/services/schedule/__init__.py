@@ -1,0 +1,1 @@
+"""What happens without being asked for: deadlines, outages and undelivered messages."""

@@ -1,0 +1,1 @@
+"""Ranked matches, and the standings and ratings that they make."""

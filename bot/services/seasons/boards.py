@@ -1,0 +1,141 @@
+"""What members can look up: standings, the archive, and their own matches."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, NamedTuple
+
+from sqlalchemy import select
+
+from bot.services.core.paging import nearest_page
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.people.members import Member
+from bot.services.records.leaderboards import PAGE_SIZE
+from bot.services.seasons import calendar, ratings
+from bot.services.seasons.calendar import Season
+from bot.services.seasons.standings import Ladder, Standing
+from bot.storage.schema.seasons import matches, results, seasons
+
+
+@dataclass(frozen=True)
+class SeasonBoard:
+    season: Season
+    ranked: int
+    page: int
+    pages: int
+    entries: list[Standing]
+    mine: Standing | None
+
+
+class Profile(NamedTuple):
+    season: Season | None
+    standing: Standing | None
+    skills: list[ratings.Skill]
+
+
+class PastMatch(NamedTuple):
+    id: int
+    game: str
+    ended_at: float
+    season_number: int | None
+    voided: bool
+    counted: bool
+    net: int | None
+    points: float
+
+
+class MatchList(NamedTuple):
+    page: int
+    more: bool
+    matches: list[PastMatch]
+
+
+class Archive(NamedTuple):
+    page: int
+    more: bool
+    seasons: list[tuple[Season, list[Standing]]]
+    """Each with its champions."""
+
+
+def board(tx: Tx, member: Member, number: int | None = None, page: int = 0) -> SeasonBoard:
+    """Without a number, the latest season's."""
+    season = calendar.latest(tx, member.guild_id)
+    if season is None:
+        raise Refusal("This server has had no season. A moderator can use `/season start`.")
+    if number not in (None, season.number):
+        if not 1 <= (number or 0) < season.number:
+            raise Refusal(f"Seasons here are numbered from 1 to {season.number}.")
+        query = select(seasons).filter_by(guild_id=member.guild_id, number=number)
+        season = Season.of(tx.run(query).one())
+    return _board(tx, season, page, member.id)
+
+
+def top(tx: Tx, season_id: int) -> SeasonBoard | None:
+    """None for a season that was dropped before it began."""
+    row = tx.run(select(seasons).filter_by(id=season_id)).first()
+    return _board(tx, Season.of(row), 0, None) if row else None
+
+
+def _board(tx: Tx, season: Season, page: int, member_id: int | None) -> SeasonBoard:
+    ladder = Ladder(tx, season.id)
+    page, pages = nearest_page(page, ladder.ranked, PAGE_SIZE)
+    entries = ladder.stretch(page * PAGE_SIZE, PAGE_SIZE)
+    mine = ladder.of(member_id) if member_id else None
+    return SeasonBoard(season, ladder.ranked, page, pages, entries, mine)
+
+
+def profile(tx: Tx, member: Member) -> Profile:
+    season = calendar.latest(tx, member.guild_id)
+    standing = Ladder(tx, season.id).of(member.id) if season else None
+    return Profile(season, standing, ratings.of_member(tx, member.id))
+
+
+def matches_of(tx: Tx, member: Member, page: int = 0) -> MatchList:
+    match, mine, page = matches.c, results.c, max(page, 0)
+    query = (
+        select(match.contest_id, match.game, match.ended_at, seasons.c.number, match.voided)
+        .add_columns(mine.counted, mine.net, mine.points)
+        .select_from(results.join(matches).outerjoin(seasons))
+        .where(mine.member_id == member.id)
+        .order_by(mine.match_id.desc())
+    )
+    rows = tx.run(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE + 1)).all()
+    return MatchList(page, len(rows) > PAGE_SIZE, [PastMatch(*row) for row in rows[:PAGE_SIZE]])
+
+
+def archive(tx: Tx, member: Member, page: int = 0) -> Archive:
+    page = max(page, 0)
+    query = (
+        select(seasons)
+        .where(seasons.c.guild_id == member.guild_id, seasons.c.closed_at.is_not(None))
+        .order_by(seasons.c.number.desc())
+    )
+    rows = tx.run(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE + 1)).all()
+    past = [(Season.of(row), Ladder(tx, row.id).champions()) for row in rows[:PAGE_SIZE]]
+    return Archive(page, len(rows) > PAGE_SIZE, past)
+
+
+def export_standings(tx: Tx, guild_id: int | None) -> list[dict[str, Any]]:
+    """Every season's, the newest first."""
+    query = select(seasons).order_by(seasons.c.guild_id, seasons.c.number.desc())
+    found = tx.run(query if guild_id is None else query.filter_by(guild_id=guild_id)).all()
+    return [
+        {
+            "guild": str(season.guild_id),
+            "season": season.number,
+            "starts": _iso(season.starts_at),
+            "ends": _iso(season.ends_at),
+            "final": season.closed_at is not None,
+            "rank": each.place,
+            "player": each.user,
+            "name": each.name,
+            "points": each.mean,
+            "counted": each.counted,
+            "played": each.played,
+        }
+        for season in map(Season.of, found)
+        for each in Ladder(tx, season.id).everyone()
+    ]
+
+
+def _iso(seconds: float) -> str:
+    return datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

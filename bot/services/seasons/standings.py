@@ -1,0 +1,156 @@
+"""A season's standings, kept up to date so that a page never reads the results."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
+
+from bot.services.core.transaction import Tx
+from bot.services.seasons import scoring
+from bot.services.seasons.scoring import BAND, Result, Rules
+from bot.storage.database import upsert
+from bot.storage.schema import members, people
+from bot.storage.schema.seasons import matches, results, standing_bands, standings
+
+Histories = dict[int, list[Result]]
+
+
+class Standing(NamedTuple):
+    place: int | None
+    """None while unranked."""
+    member_id: int
+    user: str | None
+    name: str
+    mean: float
+    counted: int
+    played: int
+
+
+def histories(tx: Tx, season_id: int, member_ids: Collection[int]) -> Histories:
+    """Each one's results in order. The tables in them name only these members."""
+    return _histories(tx, season_id, results.c.member_id.in_(member_ids))
+
+
+def _histories(tx: Tx, season_id: int, wanted: ColumnElement[bool]) -> Histories:
+    query = select(results).join(matches).where(wanted, matches.c.season_id == season_id)
+    found: Histories = defaultdict(list)
+    tables: dict[tuple[int, int], set[int]] = defaultdict(set)
+    for row in tx.run(query.where(~matches.c.voided).order_by(results.c.match_id)):
+        table = tables[row.match_id, row.table_number]
+        table.add(row.member_id)
+        found[row.member_id].append(
+            Result(row.match_id, row.points, row.rivals, table, row.counted)
+        )
+    return found
+
+
+def store(tx: Tx, season_id: int, rules: Rules, played: Mapping[int, list[Result]]) -> None:
+    """Replaces these members' standings. The only writer, so the bands always agree."""
+    theirs = (standings.c.season_id == season_id) & standings.c.member_id.in_(played)
+    before = tx.run(delete(standings).where(theirs).returning(standings.c.merit)).scalars().all()
+    scores = {member: scoring.score(rules, past) for member, past in played.items() if past}
+    if scores:
+        tx.run(
+            insert(standings),
+            [{"season_id": season_id, "member_id": m, **s._asdict()} for m, s in scores.items()],
+        )
+    sizes = Counter(each.merit // BAND for each in scores.values() if each.merit is not None)
+    sizes.subtract(merit // BAND for merit in before if merit is not None)
+    if rows := [{"season_id": season_id, "band": b, "size": n} for b, n in sizes.items() if n]:
+        add = upsert(tx.connection, standing_bands)
+        grown = {"size": standing_bands.c.size + add.excluded.size}
+        tx.run(add.on_conflict_do_update(index_elements=["season_id", "band"], set_=grown), rows)
+
+
+def rebuild(tx: Tx, season_id: int, rules: Rules, member_ids: Collection[int]) -> None:
+    """A standing rests on its member's own matches alone, so nobody else's can change."""
+    own = results.alias()
+    their_matches = select(own.c.match_id).where(own.c.member_id.in_(member_ids))
+    stored = _histories(tx, season_id, results.c.match_id.in_(their_matches))
+    judged = {member: scoring.recount(rules, member, stored[member]) for member in member_ids}
+    changes = [
+        {"match": new.match_id, "member": member, "counted": new.counted}
+        for member in member_ids
+        for old, new in zip(stored[member], judged[member], strict=True)
+        if old.counted != new.counted
+    ]
+    if changes:
+        one = update(results).filter_by(match_id=bindparam("match"), member_id=bindparam("member"))
+        tx.run(one, changes)
+    store(tx, season_id, rules, judged)
+
+
+class Ladder:
+    """One season's standings, for reading. Equal merits share a place."""
+
+    def __init__(self, tx: Tx, season_id: int) -> None:
+        self._tx, self._season_id = tx, season_id
+        bands = select(standing_bands.c.band, standing_bands.c.size).filter_by(season_id=season_id)
+        self._bands = tx.run(bands.order_by(standing_bands.c.band.desc())).all()
+        self.ranked: int = sum(size for _, size in self._bands)
+
+    def stretch(self, skip: int, most: int) -> list[Standing]:
+        within = skip
+        for band, size in self._bands:
+            if within < size:
+                ceiling = (band + 1) * BAND
+                break
+            within -= size
+        else:
+            return []
+        # Skips through the index alone, and looks up names only for the rows that are kept.
+        each = standings.c
+        ids = (
+            select(each.member_id)
+            .where(each.season_id == self._season_id, each.merit < ceiling)
+            .order_by(each.merit.desc(), each.member_id.desc())
+        )
+        kept = self._tx.run(ids.offset(within).limit(most)).scalars().all()
+        rows = self._tx.run(self._named().where(standings.c.member_id.in_(kept))).all()
+        return list(self._placed(sorted(rows, key=lambda row: kept.index(row.member_id)), skip))
+
+    def of(self, member_id: int) -> Standing | None:
+        row = self._tx.run(self._named().where(standings.c.member_id == member_id)).first()
+        return Standing(self._place(row.merit), *row[1:]) if row else None
+
+    def everyone(self) -> Iterator[Standing]:
+        """The unranked come last."""
+        order = standings.c.merit.desc().nulls_last(), standings.c.member_id.desc()
+        return self._placed(self._tx.run(self._named().order_by(*order)).all(), 0)
+
+    def champions(self) -> list[Standing]:
+        best = select(func.max(standings.c.merit)).filter_by(season_id=self._season_id)
+        if (merit := self._tx.run(best).scalar()) is None:
+            return []
+        rows = self._tx.run(self._named().where(standings.c.merit == merit))
+        return [Standing(1, *row[1:]) for row in rows]
+
+    def _named(self) -> Select[*tuple[Any, ...]]:
+        each = standings.c
+        return (
+            select(each.merit, each.member_id, people.c.user, members.c.name)
+            .add_columns(each.mean, each.counted, each.played)
+            .select_from(standings.join(members).join(people))
+            .where(each.season_id == self._season_id)
+        )
+
+    def _placed(self, rows: Collection[Any], above: int) -> Iterator[Standing]:
+        place = last = None
+        for position, (merit, *rest) in enumerate(rows, above + 1):
+            if merit != last:
+                place = self._place(merit) if None in (last, merit) else position
+            last = merit
+            yield Standing(place, *rest)
+
+    def _place(self, merit: int | None) -> int | None:
+        if merit is None:
+            return None
+        own = merit // BAND
+        just_above = select(func.count()).where(
+            standings.c.season_id == self._season_id,
+            standings.c.merit > merit,
+            standings.c.merit < (own + 1) * BAND,
+        )
+        higher_bands: int = sum(size for band, size in self._bands if band > own)
+        return 1 + higher_bands + int(self._tx.run(just_above).scalar_one())

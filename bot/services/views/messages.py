@@ -1,0 +1,158 @@
+"""Where a table's screens are on Discord, how far they lag, and who can be sent a DM."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields
+from enum import StrEnum
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, case, delete, select, update
+
+from bot.services.core.shards import EVERY_SERVER, Shards
+from bot.services.core.transaction import Tx
+from bot.services.people.members import Caller, person_of
+from bot.services.play import tables
+from bot.storage import schema
+from bot.storage.prepared import Prepared
+from bot.storage.schema import messages, people
+
+# Refused DMs count toward Discord's limit on failed requests, so we stop trying for a while.
+DM_RETRY_SECONDS = 3_600
+UNCONFIRMED = 0
+"""The id of a message that has been sent, until Discord has said that it exists."""
+
+
+class Kind(StrEnum):
+    TABLE = "table"
+    DM = "dm"
+    PRIVATE = "private"  # An ephemeral message, which only a live token can edit.
+    NUDGE = "nudge"
+    CONTACT = "contact"  # No message: a player's token, by which a private one can be sent.
+    REPLACED = "replaced"  # A table's old message, yet to be removed. A number follows it.
+
+
+class Place(NamedTuple):
+    table_id: int
+    member_id: int = 0
+    kind: str = Kind.TABLE
+
+
+@dataclass(frozen=True)
+class Message:
+    channel_id: int
+    message_id: int
+    token: str | None = field(default=None, repr=False)
+    """The newest interaction token that reaches it. A credential: never log or export it."""
+    token_expires_at: float = 0
+    is_original: bool = False
+    """Whether it is the token's own message, rather than a follow-up to it."""
+
+    def live_token(self, now: float) -> str | None:
+        return self.token if now < self.token_expires_at else None
+
+
+_REMEMBER = Prepared.upsert(
+    messages,
+    lambda add: add.on_conflict_do_update(
+        index_elements=messages.primary_key,
+        set_={each.name: add.excluded[each.name] for each in fields(Message)},
+    ),
+)
+_TABLES = schema.tables.c
+_STARTS = _TABLES.paced_from <= bindparam("shown")  # A paced step's time starts once it is shown.
+_SHOWN = Prepared(
+    update(schema.tables)
+    .where(_TABLES.id == bindparam("table"), _TABLES.shown_revision < bindparam("shown"))
+    .values(
+        shown_revision=bindparam("shown"),
+        due_at=case((_STARTS, _TABLES.pace + bindparam("now")), else_=_TABLES.due_at),
+        paced_from=case((_STARTS, None), else_=_TABLES.paced_from),
+    )
+    .returning(_TABLES.revision)
+)
+_LAGGING = Prepared(
+    select(_TABLES.id, _TABLES.guild_id).where(
+        _TABLES.shown_revision < _TABLES.revision, _TABLES.channel_id.is_not(None)
+    )
+)
+_OF_TABLE = Prepared(select(messages).where(messages.c.table_id == bindparam("table")))
+
+
+def of_table(tx: Tx, table_id: int) -> dict[Place, Message]:
+    return {Place(*row[:3]): Message(*row[3:]) for row in tx.rows(_OF_TABLE, {"table": table_id})}
+
+
+def remember(tx: Tx, place: Place, message: Message) -> int:
+    """Returns the table's revision from which this is the place's message."""
+    revision = tables.touch(tx, place.table_id)
+    if place.kind == Kind.TABLE:  # Someone can see it, so the channel is worth trying again.
+        tx.run(update(schema.tables).filter_by(id=place.table_id).values(trouble=None))
+        old = of_table(tx, place.table_id).get(place)
+        if old and not _is_same(old, message):
+            replaced = place._replace(kind=f"{Kind.REPLACED} {revision}")
+            tx.rows(_REMEMBER, replaced._asdict() | vars(old))
+    tx.rows(_REMEMBER, place._asdict() | vars(message))
+    return revision
+
+
+def _is_same(old: Message, new: Message) -> bool:
+    if old.message_id == UNCONFIRMED:
+        return old.token == new.token
+    return old.message_id == new.message_id
+
+
+def forget(tx: Tx, place: Place, message: Message) -> None:
+    tx.run(delete(messages).filter_by(**place._asdict(), message_id=message.message_id))
+    _count_past_dm(tx, place)
+
+
+def _count_past_dm(tx: Tx, place: Place) -> None:
+    """So that a later DM gets a new nonce. Discord would drop it as a repeat of this one."""
+    if place.kind == Kind.DM:
+        theirs = update(schema.sitters).filter_by(
+            table_id=place.table_id, member_id=place.member_id
+        )
+        tx.run(theirs.values(past_dms=schema.sitters.c.past_dms + 1))
+
+
+def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]) -> None:
+    """`finished` places will never change again, so their tokens need not be kept."""
+    newest = tx.rows(_SHOWN, {"table": table_id, "shown": revision, "now": tx.now})
+    for place in finished if newest == [(revision,)] else ():
+        tx.run(delete(messages).filter_by(**place._asdict()))
+        _count_past_dm(tx, place)
+
+
+def lagging_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
+    return [table_id for table_id, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
+
+
+def set_trouble(tx: Tx, table_id: int, permissions: str | None) -> int:
+    """Returns the table's revision from which it knows."""
+    with tables.locked(tx, table_id) as table:
+        table.trouble = permissions
+    return table.revision
+
+
+def takes_dms(wants_dms: bool, failed_at: float | None, now: float) -> bool:
+    return wants_dms and not (failed_at and now < failed_at + DM_RETRY_SECONDS)
+
+
+def close_dms(tx: Tx, person_id: int) -> None:
+    tx.run(update(people).where(people.c.id == person_id).values(dms_failed_at=tx.now))
+
+
+def dm_refused(tx: Tx, table_id: int, person_id: int) -> int:
+    """Returns the table's revision from which it knows."""
+    revision = tables.touch(tx, table_id)
+    close_dms(tx, person_id)
+    return revision
+
+
+def dm_preference(tx: Tx, caller: Caller, wanted: bool | None = None) -> bool:
+    """Reads the setting, or changes it. Turning DMs on also tries closed ones again."""
+    this_person = people.c.id == person_of(tx, caller.user)
+    if wanted is not None:
+        tx.run(update(people).where(this_person).values(wants_dms=wanted, dms_failed_at=None))
+        if table_id := tables.table_of(tx, caller.user):
+            tables.touch(tx, table_id)
+    return bool(tx.run(select(people.c.wants_dms).where(this_person)).scalar_one())

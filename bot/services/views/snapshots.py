@@ -1,0 +1,230 @@
+"""The one filter out: what the public may know of a table, and what each seat may.
+
+Screens are drawn from these alone, so a secret can leave only through its owner's `SeatView`.
+"""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, select
+
+from bot.services.core.transaction import Tx
+from bot.services.people import ledger
+from bot.services.play import hands, tables
+from bot.services.play.hands import Hand, HandStatus, Player
+from bot.services.play.tables import Phase, Sitter, Table
+from bot.services.play.terms import Terms
+from bot.services.views import messages
+from bot.services.views.messages import Message, Place
+from bot.storage import schema
+from bot.storage.prepared import Prepared
+from bot.storage.schema.contests import contests, nights
+from engine.chance import commitment
+from engine.game import AnyGame, Ask, Move, Result, Step, View
+
+
+@dataclass(frozen=True)
+class HandView:
+    """A hand as one seat sees it, or as the public does."""
+
+    number: int
+    step: int
+    players: tuple[Player, ...]
+    view: View
+    result: Result | None = None
+    timed_out: frozenset[int] = frozenset()
+    """Of a finished hand: the seats that had a move made for them."""
+    moved: frozenset[int] = frozenset()
+    waiting: frozenset[int] = frozenset()
+    paced: bool = False
+    ask: Ask | None = None
+    move: Move | None = None
+
+
+class Contest(NamedTuple):
+    night_id: int | None
+    round: int
+    rounds: str | None
+    """The night's programme."""
+
+    @property
+    def has_next_round(self) -> bool:
+        return self.round <= (self.rounds or "").count(",")
+
+
+@dataclass(frozen=True)
+class TableView:
+    id: int
+    guild_id: int
+    guild_name: str
+    channel_id: int | None
+    message_id: int | None
+    is_public: bool
+    """Whether it has a message in its channel."""
+    contest: Contest | None
+    warm_up: int
+    held: bool
+    terms: Terms
+    terms_version: int
+    practice: bool
+    phase: str
+    ending: str | None
+    trouble: str | None
+    hand_number: int
+    due_at: float | None
+    time_is_short: bool
+    host_id: int
+    sitters: tuple[Sitter, ...]
+    without_dms: frozenset[int]
+    totals: dict[Player, int]
+    commitment: str
+    secret: str | None
+    """Published once the table has closed."""
+    hand: HandView | None
+    last: HandView | None
+
+
+@dataclass(frozen=True)
+class SeatView:
+    sitter: Sitter
+    balance: int
+    rebuy_would_cover: bool
+    hand: HandView | None
+    """None unless they are in it; likewise `last`."""
+    last: HandView | None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    revision: int
+    table: TableView
+    seats: dict[int, SeatView]
+    messages: dict[Place, Message]
+
+    def seat_for(self, user: str) -> SeatView | None:
+        return next((seat for seat in self.seats.values() if seat.sitter.user == user), None)
+
+
+_SEAT = schema.hand_seats.c
+_WHO = (_SEAT.member_id, _SEAT.bot, _SEAT.bot_number, schema.members.c.name)
+_TOTALS = Prepared(
+    select(*_WHO, func.sum(_SEAT.payoff))
+    .select_from(schema.hands.join(schema.hand_seats).outerjoin(schema.members))
+    .where(schema.hands.c.table_id == bindparam("table"))
+    .where(
+        schema.hands.c.status == HandStatus.SETTLED, schema.hands.c.number > bindparam("warm_up")
+    )
+    .group_by(*_WHO)
+    .order_by(*_WHO)
+)
+_CONTEST = Prepared(
+    select(contests.c.night_id, contests.c.round, nights.c.programme)
+    .outerjoin(nights)
+    .where(contests.c.id == bindparam("id"))
+)
+_GUILD_NAME = Prepared(select(schema.guilds.c.name).where(schema.guilds.c.id == bindparam("guild")))
+
+
+def snapshot(tx: Tx, table_id: int) -> Snapshot:
+    table = tables.load(tx, table_id)
+    game = table.terms.game
+    recent = hands.numbered(tx, table.id, table.hand_number - 1, table.hand_number)
+    by_status = {hand.status: hand for hand in recent if hand.rules_version == game.rules_version}
+    live, last = by_status.get(HandStatus.OPEN), by_status.get(HandStatus.SETTLED)
+    live_views, last_views = hand_views(game, live), hand_views(game, last)
+    balances = {
+        each.member_id: ledger.balance(tx, table.book or "", each.member_id)
+        for each in table.sitters
+    }
+    seats = {
+        sitter.member_id: SeatView(
+            sitter=sitter,
+            balance=balances[sitter.member_id],
+            rebuy_would_cover=balances[sitter.member_id] < game.round_stake() <= tx.chips.rebuy,
+            hand=live_views.get(sitter.member_id),
+            last=last_views.get(sitter.member_id),
+        )
+        for sitter in table.sitters
+    }
+    placed = messages.of_table(tx, table.id)
+    public = _table_view(tx, table, placed, live_views.get(None), last_views.get(None))
+    return Snapshot(table.revision, public, seats, placed)
+
+
+def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
+    """By member id, and under None for the public."""
+    if hand is None:
+        return {}
+    state = hand.state(game)
+    step = game.next_step(state)
+    players = tuple(hand.players)
+
+    def seen_from(seat: int | None) -> HandView:
+        view = game.view(state, seat)
+        if not isinstance(step, Step):
+            timed_out = frozenset(
+                who
+                for moves in hand.moves.values()
+                for who, played in moves.items()
+                if played.by_default
+            )
+            return HandView(hand.number, hand.step, players, view, step, timed_out)
+        answers = hand.answers(hand.step)
+        return HandView(
+            hand.number,
+            hand.step,
+            players,
+            view,
+            moved=frozenset(() if step.pace else answers),
+            waiting=frozenset(() if step.pace else step.asks.keys() - answers),
+            paced=bool(step.pace),
+            ask=None if seat is None else step.asks.get(seat),
+            move=None if seat is None else answers.get(seat),
+        )
+
+    people = {each.member_id: seat for seat, each in enumerate(players) if each.member_id}
+    return {member_id: seen_from(seat) for member_id, seat in (people | {None: None}).items()}
+
+
+def _table_view(
+    tx: Tx, table: Table, placed: dict[Place, Message], hand: HandView | None, last: HandView | None
+) -> TableView:
+    message = placed.get(Place(table.id))
+    totals = tx.rows(_TOTALS, {"table": table.id, "warm_up": table.warm_up})
+    return TableView(
+        id=table.id,
+        guild_id=table.guild_id,
+        guild_name=tx.rows(_GUILD_NAME, {"guild": table.guild_id})[0][0],
+        channel_id=table.channel_id,
+        message_id=message.message_id if message else None,
+        is_public=table.is_public,
+        contest=Contest(*tx.rows(_CONTEST, {"id": table.contest_id})[0])
+        if table.contest_id
+        else None,
+        warm_up=table.warm_up,
+        held=table.held,
+        terms=table.terms,
+        terms_version=table.terms_version,
+        practice=table.book is None,
+        phase=table.phase,
+        ending=table.ending,
+        trouble=table.trouble,
+        hand_number=table.hand_number,
+        due_at=table.due_at,
+        time_is_short=table.phase == Phase.HAND and table.nudge_at is None,
+        host_id=table.host_id,
+        sitters=tuple(
+            replace(each, remark=None) if each.remark else each for each in table.sitters
+        ),
+        without_dms=frozenset(
+            each.member_id
+            for each in table.sitters
+            if table.terms.lesson
+            or not messages.takes_dms(each.wants_dms, each.dms_failed_at, tx.now)
+        ),
+        totals={Player(*row[:4]): int(row[4]) for row in totals},
+        commitment=commitment(table.secret),
+        secret=table.secret.hex() if table.phase == Phase.CLOSED else None,
+        hand=hand,
+        last=last,
+    )
