@@ -6,9 +6,9 @@ import time
 
 from benchmarks.report import Report
 from benchmarks.scratch import scratch_runner
-from bot.chat.render import message_parts
+from bot.chat.api.render import message_parts
 from bot.screens.charts import histogram_chart
-from bot.screens.daily_number import reveal_screen
+from bot.screens.events.daily_number import reveal_screen
 from bot.services.events import daily_number
 from bot.services.people.members import Caller
 from engine.solvers import prize

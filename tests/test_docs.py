@@ -7,8 +7,8 @@ import pytest
 import typer
 
 from bot import config
-from bot.chat import flood, request
 from bot.chat.commands import COMMANDS
+from bot.chat.interactions import flood, request
 from bot.cli import simulating
 from bot.cli.main import app
 from bot.services.admin import moderator_log, server_setup

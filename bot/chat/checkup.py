@@ -7,7 +7,7 @@ import aiohttp
 import discord
 from discord.http import HTTPClient, Route
 
-from bot.chat.permissions import invite_link, missing
+from bot.chat.api.permissions import invite_link, missing
 from bot.config import DiscordConfig
 
 Finding = tuple[bool, str]

@@ -6,17 +6,18 @@ from hashlib import sha256
 import discord
 from discord import app_commands
 
-from bot.chat import controls, permissions
-from bot.chat.bulletins import Bulletins
+from bot.chat.api import permissions
+from bot.chat.api.courier import Courier
+from bot.chat.api.throttle import before_counted_requests, global_pace, wait_to_log_in
 from bot.chat.commands import COMMANDS
-from bot.chat.courier import Courier
-from bot.chat.delivery import Delivery
-from bot.chat.flood import FloodGuard
-from bot.chat.pace import before_counted_requests, global_pace, wait_to_log_in
-from bot.chat.painter import Painter
-from bot.chat.request import Interaction, Request
-from bot.chat.sweeper import Sweeper
-from bot.chat.tasks import Tasks
+from bot.chat.delivery.bulletins import Bulletins
+from bot.chat.delivery.painter import Painter
+from bot.chat.delivery.redraw import Delivery
+from bot.chat.delivery.sweeper import Sweeper
+from bot.chat.delivery.tasks import Tasks
+from bot.chat.interactions import controls
+from bot.chat.interactions.flood import FloodGuard
+from bot.chat.interactions.request import Interaction, Request
 from bot.services.admin import welcome
 from bot.services.core import notes
 from bot.services.core.runner import Runner

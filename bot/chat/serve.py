@@ -16,10 +16,10 @@ import yarl
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 from discord.http import Route
 
+from bot.chat.api.permissions import invite_link
 from bot.chat.client import Nashville
 from bot.chat.health import endpoints
 from bot.chat.logs import log_to_stderr
-from bot.chat.permissions import invite_link
 from bot.config import Config
 from bot.screens import charts
 from bot.services.core.runner import Runner, running

@@ -10,8 +10,8 @@ from typing import Any
 from sqlalchemy.exc import DBAPIError
 
 from bot.config import Config
-from bot.screens import standings
-from bot.screens.coach import receipt_text
+from bot.screens.coach.reviews import receipt_text
+from bot.screens.seasons import standings
 from bot.services.admin.books_check import faults
 from bot.services.core.runner import Runner, running
 from bot.services.core.transaction import Tx

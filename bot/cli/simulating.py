@@ -8,7 +8,7 @@ from hashlib import sha256
 from rich.console import Console
 from rich.progress import Progress
 
-from bot.screens import words
+from bot.screens.core import words
 from engine.game import AnyGame
 from engine.games import make_game
 from engine.opponents import OPPONENTS, opponents_for

@@ -4,8 +4,9 @@ import json
 import sys
 from pathlib import Path
 
-from bot.screens import charts, words
-from bot.screens.strategy import policy_lines
+from bot.screens import charts
+from bot.screens.coach.strategy import policy_lines
+from bot.screens.core import words
 from engine import options
 from engine.game import AnyGame
 from engine.games import make_game

@@ -15,8 +15,10 @@ from rich.markdown import Markdown
 from rich.table import Table
 
 from bot.config import Config
-from bot.screens import coach, reveal, words
-from bot.screens.seat import holding
+from bot.screens.coach import reviews
+from bot.screens.core import words
+from bot.screens.play import reveal
+from bot.screens.play.seat import holding
 from bot.services.core.runner import Runner, Service
 from bot.services.core.transaction import Refusal
 from bot.services.people import wallets
@@ -63,7 +65,7 @@ class Terminal:
         if name:
             self.play(lessons.terms_of(one_of("lesson", name, LESSONS)))
         else:
-            listed = coach.lessons_screen(self._do(lessons.progress, self._caller()))
+            listed = reviews.lessons_screen(self._do(lessons.progress, self._caller()))
             self._say([*listed.lines, f"{listed.footer}. Try `nashville learn beat-the-maniac`."])
 
     def play(self, terms: Terms) -> None:

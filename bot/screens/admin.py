@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from bot.screens import words
-from bot.screens.screen import Document, Screen, Section, action, paging
+from bot.screens.core import words
+from bot.screens.core.screen import Document, Screen, Section, action, paging
 from bot.services.admin.moderator_log import LONGEST_REASON, Deed, Entry, Page
 from bot.services.core.transaction import moment
 from bot.services.people.servers import Settings

@@ -1,7 +1,7 @@
 """The welcome, help, a game's rules, and personal settings."""
 
-from bot.screens import words
-from bot.screens.screen import Button, Screen, Section, action, in_rows
+from bot.screens.core import words
+from bot.screens.core.screen import Button, Screen, Section, action, in_rows
 from engine import options
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES

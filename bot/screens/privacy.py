@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.config import PrivacyConfig
-from bot.screens import words
-from bot.screens.screen import Button, Document, Screen, Section, Tone, action
+from bot.screens.core import words
+from bot.screens.core.screen import Button, Document, Screen, Section, Tone, action
 from bot.services.people.erasures import PLACEHOLDER
 from bot.services.privacy.personal_data import MOST_ROWS, Rows
 

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.chat.painter import BARRED_SECONDS
+from bot.chat.delivery.painter import BARRED_SECONDS
 from bot.services.views.messages import Place
 from tests.chat.server import private, text
 

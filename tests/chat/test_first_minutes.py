@@ -5,7 +5,7 @@ import pytest
 from simcord.backend import serializers
 
 from bot.chat.commands import COMMANDS
-from bot.chat.suggestions import LENGTHS, MOMENTS
+from bot.chat.commands.suggestions import LENGTHS, MOMENTS
 from bot.services.core import when
 from bot.services.people.servers import UTC
 from tests.chat.server import labels, private, text

@@ -1,7 +1,7 @@
 import asyncio
 import time
 
-from bot.chat.pace import Pace
+from bot.chat.api.throttle import Pace
 from bot.services.core.rate_limits import Rate
 
 

@@ -1,9 +1,9 @@
 import pytest
 
-from bot.chat.render import message_parts
-from bot.screens.seat import seat_screen
-from bot.screens.table import table_screen
-from bot.screens.words import plain
+from bot.chat.api.render import message_parts
+from bot.screens.core.words import plain
+from bot.screens.play.seat import seat_screen
+from bot.screens.play.table import table_screen
 from bot.services.play import lobbies
 from bot.services.views import snapshots
 from tests.club import person

@@ -3,7 +3,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.screens import nights, reveal, words
+from bot.screens.core import words
+from bot.screens.events import nights
+from bot.screens.play import reveal
 from bot.services.events.nights import Night, Stage
 from bot.services.events.scoreboards import Scoreboard, Standing
 from bot.services.play.hands import Player

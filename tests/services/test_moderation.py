@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.screens.admin import log_screen
-from bot.screens.table import table_screen
+from bot.screens.play.table import table_screen
 from bot.services.admin import moderation, moderator_log, server_setup, voiding
 from bot.services.admin.moderation import Target
 from bot.services.core import zones

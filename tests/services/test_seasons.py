@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.screens.standings import standings_csv
+from bot.screens.seasons.standings import standings_csv
 from bot.services.core.transaction import Refusal
 from bot.services.events import night_actions
 from bot.services.seasons import boards, calendar, matches, ratings, scoring

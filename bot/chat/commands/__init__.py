@@ -4,16 +4,16 @@ from typing import Any
 
 from bot.chat.commands import (
     admin,
-    chips,
-    coaching,
+    coach,
     daily_number,
-    guidance,
+    guide,
     nights,
+    play,
     privacy,
+    records,
     seasons,
-    tables,
 )
 
-_FEATURES = (tables, chips, guidance, coaching, nights, seasons, daily_number, admin, privacy)
+_FEATURES = (play, records, guide, coach, nights, seasons, daily_number, admin, privacy)
 
 COMMANDS: list[Any] = [command for feature in _FEATURES for command in feature.COMMANDS]

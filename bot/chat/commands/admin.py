@@ -9,11 +9,11 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
-from bot.chat import suggestions
-from bot.chat.controls import control
-from bot.chat.request import Request, answered
+from bot.chat.commands import suggestions
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
 from bot.screens import admin as screens
-from bot.screens.standings import standings_csv
+from bot.screens.seasons.standings import standings_csv
 from bot.services.admin import moderation, moderator_log, server_setup, voiding
 from bot.services.admin.moderation import Target
 from bot.services.people import gates

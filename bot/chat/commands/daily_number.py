@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 from discord.app_commands import command, describe
 
-from bot.chat.bulletins import bulletin
-from bot.chat.controls import control
-from bot.chat.request import Request, answered
+from bot.chat.delivery.bulletins import bulletin
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
 from bot.screens import charts
-from bot.screens import daily_number as screens
-from bot.screens.screen import Screen
+from bot.screens.core.screen import Screen
+from bot.screens.events import daily_number as screens
 from bot.services.core.outbox import Bulletin
 from bot.services.events import daily_number
 from bot.services.people import members

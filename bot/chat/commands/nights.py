@@ -7,14 +7,14 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
-from bot.chat import suggestions
-from bot.chat.bulletins import bulletin
+from bot.chat.commands import suggestions
 from bot.chat.commands.seasons import season_group
-from bot.chat.controls import control
-from bot.chat.request import Request, answered
-from bot.chat.showing import show_seat
-from bot.screens import nights as screens
-from bot.screens.screen import Screen
+from bot.chat.commands.showing import show_seat
+from bot.chat.delivery.bulletins import bulletin
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
+from bot.screens.core.screen import Screen
+from bot.screens.events import nights as screens
 from bot.services.core.outbox import Bulletin
 from bot.services.core.transaction import Refusal
 from bot.services.events import match_queue, night_actions, scoreboards

@@ -4,8 +4,8 @@ from typing import Any
 
 from discord.app_commands import command
 
-from bot.chat.controls import control
-from bot.chat.request import Request, answered
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
 from bot.screens import privacy as screens
 from bot.services.core.transaction import Refusal
 from bot.services.privacy import erase, personal_data

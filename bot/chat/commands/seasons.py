@@ -6,12 +6,12 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
-from bot.chat import suggestions
-from bot.chat.bulletins import bulletin
-from bot.chat.controls import control
-from bot.chat.request import Request, answered
-from bot.screens import standings as screens
-from bot.screens.screen import Screen
+from bot.chat.commands import suggestions
+from bot.chat.delivery.bulletins import bulletin
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
+from bot.screens.core.screen import Screen
+from bot.screens.seasons import standings as screens
 from bot.services.core.outbox import Bulletin
 from bot.services.people import gates, members
 from bot.services.people.members import Member

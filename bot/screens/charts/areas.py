@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.screens.charts import canvas
 from bot.screens.charts.amounts import chips, outcome
-from bot.screens.screen import Picture
+from bot.screens.core.screen import Picture
 from engine.games.clock import Clock
 from engine.games.sealed_poker import SealedPoker
 from engine.solvers.policy import Floats, Node, Policy

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.screens.charts import canvas
 from bot.screens.charts.amounts import percent
-from bot.screens.screen import Picture
+from bot.screens.core.screen import Picture
 from engine.games.blinds import Blinds
 from engine.games.clairvoyant import LOSER, WINNER, Clairvoyant
 from engine.solvers.policy import Node, Policy

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from bot.screens.screen import Picture
+from bot.screens.core.screen import Picture
 from engine.solvers.policy import Floats
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from bot.screens.charts import areas, bands, curve, mix, picks, value
-from bot.screens.screen import Picture
+from bot.screens.core.screen import Picture
 from engine.game import AnyGame
 from engine.games.blinds import Blinds
 from engine.games.clairvoyant import Clairvoyant

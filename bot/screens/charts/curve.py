@@ -4,7 +4,7 @@ import numpy as np
 
 from bot.screens.charts import canvas
 from bot.screens.charts.amounts import chips
-from bot.screens.screen import Picture
+from bot.screens.core.screen import Picture
 from engine.games.sealed_poker import SealedPoker
 from engine.opponents.bettors import curve
 from engine.solvers.policy import Policy

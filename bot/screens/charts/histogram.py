@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bot.screens import words
 from bot.screens.charts import canvas
-from bot.screens.screen import Picture
+from bot.screens.core import words
+from bot.screens.core.screen import Picture
 from engine.solvers import prize
 
 _FEWEST_COLUMNS, _MOST_COLUMNS = 6, 50

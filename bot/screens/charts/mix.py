@@ -6,7 +6,7 @@ import numpy as np
 
 from bot.screens.charts import canvas
 from bot.screens.charts.sentences import ladder_sentences
-from bot.screens.screen import Picture
+from bot.screens.core.screen import Picture
 from engine.games.clock import Clock
 from engine.games.duel import Duel
 from engine.games.pots import HAND_VALUES

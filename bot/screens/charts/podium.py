@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from bot.screens import words
 from bot.screens.charts import canvas
-from bot.screens.screen import Picture
+from bot.screens.core import words
+from bot.screens.core.screen import Picture
 
 if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font

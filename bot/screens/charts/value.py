@@ -4,8 +4,8 @@ import numpy as np
 
 from bot.screens.charts import canvas
 from bot.screens.charts.amounts import outcome, percent
-from bot.screens.screen import Picture
-from bot.screens.words import counted, signed
+from bot.screens.core.screen import Picture
+from bot.screens.core.words import counted, signed
 from engine.games.clairvoyant import Clairvoyant
 from engine.solvers.policy import Floats, Policy
 

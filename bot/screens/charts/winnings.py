@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from bot.screens.charts import canvas
-from bot.screens.screen import Picture
-from bot.screens.words import signed
+from bot.screens.core.screen import Picture
+from bot.screens.core.words import signed
 
 MINUTE, DAY = 60, 86_400
 

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from bot.screens import words
-from bot.screens.screen import Button, Picture, Screen, Section, Tone, action, paging
+from bot.screens.core import words
+from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, action, paging
 from bot.services.core.transaction import moment
 from bot.services.people.members import Member
 from bot.services.people.wallets import Wallet

@@ -4,12 +4,12 @@ from typing import Any
 
 from discord.app_commands import autocomplete, command, describe
 
-from bot.chat import suggestions
-from bot.chat.controls import control
-from bot.chat.request import Request, answered
-from bot.chat.showing import show_seat
-from bot.screens import coach
-from bot.screens.screen import Screen
+from bot.chat.commands import suggestions
+from bot.chat.commands.showing import show_seat
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
+from bot.screens.coach import reviews as screens
+from bot.screens.core.screen import Screen
 from bot.services.people import members
 from bot.services.play import lessons, lobbies
 from bot.services.records import receipts, reviews
@@ -31,20 +31,20 @@ _drawn: dict[tuple[AnyGame, int, str | None], Screen] = {}
 @answered
 async def review(request: Request, table: int | None = None, hand: int | None = None) -> None:
     found = await reviews.review(request.runner, request.caller, table, hand)
-    await request.tell(coach.review_screen(found))
+    await request.tell(screens.review_screen(found))
 
 
 @control("coach")
 async def review_a_reveal(request: Request, table_id: int, hand: int) -> None:
     await request.tell(
-        coach.review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
+        screens.review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
     )
 
 
 @control("review")
 async def review_another(request: Request, table_id: int, hand: int) -> None:
     await request.turn_page(
-        coach.review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
+        screens.review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
     )
 
 
@@ -72,7 +72,7 @@ async def _strategy(request: Request, game: AnyGame, seats: int, chart: str | No
     key = game, seats, chart
     if key not in _drawn:
         policy = await request.runner.policies.solved(game, seats, int(request.caller.user))
-        screen = await request.runner.compute(coach.strategy_screen, game, seats, policy, chart)
+        screen = await request.runner.compute(screens.strategy_screen, game, seats, policy, chart)
         if len(_drawn) >= CACHED_CHARTS:
             del _drawn[next(iter(_drawn))]
         _drawn[key] = screen
@@ -90,7 +90,7 @@ async def learn(request: Request, lesson: str | None = None) -> None:
 @control("lessons")
 async def list_lessons(request: Request) -> None:
     await request.tell(
-        coach.lessons_screen(await request.transact(lessons.progress, request.caller))
+        screens.lessons_screen(await request.transact(lessons.progress, request.caller))
     )
 
 
@@ -109,7 +109,9 @@ async def start_lesson(request: Request, name: str) -> None:
 @answered
 async def verify(request: Request, table: int | None = None) -> None:
     member = await request.transact(members.member_of, request.caller)
-    await request.tell(coach.receipt_screen(await request.read(receipts.for_member, member, table)))
+    await request.tell(
+        screens.receipt_screen(await request.read(receipts.for_member, member, table))
+    )
 
 
 COMMANDS: list[Any] = [review, strategy, learn, verify]

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from discord.app_commands import Choice
 
-from bot.chat.request import Interaction
-from bot.screens.words import bare, signed
+from bot.chat.interactions.request import Interaction
+from bot.screens.core.words import bare, signed
 from bot.services.core import zones
 from bot.services.core.runner import Service
 from bot.services.play import moves, seating

@@ -1,7 +1,8 @@
 """The public table message. It is drawn from a `TableView`, which holds no secret."""
 
-from bot.screens import reveal, words
-from bot.screens.screen import Button, Field, Form, Screen, Section, Tone, action
+from bot.screens.core import words
+from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, action
+from bot.screens.play import reveal
 from bot.services.core.transaction import moment
 from bot.services.play import terms as limits
 from bot.services.play.tables import Ending, Phase, Sitter, Status

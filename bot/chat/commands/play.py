@@ -6,12 +6,13 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
 
-from bot.chat import render, suggestions
-from bot.chat.controls import control
-from bot.chat.request import Request, answered
-from bot.chat.showing import redraw, show_seat, show_table
-from bot.screens.seat import move_form
-from bot.screens.table import settings_form
+from bot.chat.api import render
+from bot.chat.commands import suggestions
+from bot.chat.commands.showing import redraw, show_seat, show_table
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
+from bot.screens.play.seat import move_form
+from bot.screens.play.table import settings_form
 from bot.services.core.transaction import Refusal
 from bot.services.play import lobbies, moves, seating, tables
 from bot.services.play import terms as limits

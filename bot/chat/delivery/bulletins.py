@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 
 import discord
 
-from bot.chat import courier
-from bot.chat.courier import Courier
-from bot.screens.screen import Screen
+from bot.chat.api import courier
+from bot.chat.api.courier import Courier
+from bot.screens.core.screen import Screen
 from bot.services.core import outbox
 from bot.services.core.outbox import Bulletin
 from bot.services.core.runner import Runner

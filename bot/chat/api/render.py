@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.screens.screen import Button, Form, Screen
+from bot.screens.core.screen import Button, Form, Screen
 
 FIELD_LIMIT = 1_024
 PICTURE = "chart.png"

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from bot.screens import charts, words
-from bot.screens.screen import Button, Screen, Section, Tone, action, link
+from bot.screens import charts
+from bot.screens.core import words
+from bot.screens.core.screen import Button, Screen, Section, Tone, action, link
 from bot.services.core.transaction import moment
 from bot.services.events.match_queue import HANDS, Ticket
 from bot.services.events.nights import Stage

@@ -3,11 +3,11 @@
 The answer becomes that screen's message, and its token the way for delivery to keep it current.
 """
 
-from bot.chat.request import UNDELIVERED, Request
-from bot.screens.layout import may_need_contact
-from bot.screens.screen import Screen
-from bot.screens.seat import seat_screen
-from bot.screens.table import table_screen
+from bot.chat.interactions.request import UNDELIVERED, Request
+from bot.screens.core.screen import Screen
+from bot.screens.play.layout import may_need_contact
+from bot.screens.play.seat import seat_screen
+from bot.screens.play.table import table_screen
 from bot.services.core.transaction import Refusal
 from bot.services.views import messages
 from bot.services.views.messages import Kind, Message, Place

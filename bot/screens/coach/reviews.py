@@ -3,9 +3,10 @@
 import json
 from collections.abc import Mapping
 
-from bot.screens import charts, words
-from bot.screens.screen import Button, Document, Screen, Section, action, in_rows
-from bot.screens.strategy import mix_text
+from bot.screens import charts
+from bot.screens.coach.strategy import mix_text
+from bot.screens.core import words
+from bot.screens.core.screen import Button, Document, Screen, Section, action, in_rows
 from bot.services.records.reviews import Review
 from engine import options
 from engine.coach.decisions import Decision

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import aiohttp
 import discord
 
-from bot.chat import permissions, render
-from bot.screens.boards import rebuy_buttons
-from bot.screens.screen import Form, Screen
+from bot.chat.api import permissions, render
+from bot.screens.core.screen import Form, Screen
+from bot.screens.records.leaderboards import rebuy_buttons
 from bot.services.core.transaction import Refusal
 from bot.services.people.members import Caller
 from bot.services.play.seating import ShortOfChips

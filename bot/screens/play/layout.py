@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from bot.screens.screen import Screen
-from bot.screens.seat import nudge_screen, seat_screen
-from bot.screens.table import table_screen
+from bot.screens.core.screen import Screen
+from bot.screens.play.seat import nudge_screen, seat_screen
+from bot.screens.play.table import table_screen
 from bot.services.play.tables import Phase, Status
 from bot.services.views.messages import UNCONFIRMED, Kind, Place
 from bot.services.views.snapshots import SeatView, Snapshot

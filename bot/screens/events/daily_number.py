@@ -1,7 +1,7 @@
 """The daily number: today's round, the reveal, and how close a member came."""
 
-from bot.screens import words
-from bot.screens.screen import Button, Picture, Screen, Section, Tone, action
+from bot.screens.core import words
+from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, action
 from bot.services.core.transaction import moment
 from bot.services.events.daily_number import Result, Today
 from engine import crowd

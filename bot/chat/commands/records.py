@@ -4,11 +4,11 @@ from typing import Any, Literal
 
 from discord.app_commands import autocomplete, command, describe
 
-from bot.chat import suggestions
-from bot.chat.controls import control
-from bot.chat.request import Request, answered
-from bot.screens import boards as board_screens
+from bot.chat.commands import suggestions
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
 from bot.screens import charts
+from bot.screens.records import leaderboards as board_screens
 from bot.services.people import members, wallets
 from bot.services.records import history, leaderboards
 from bot.services.records.leaderboards import ALL_GAMES, Tab

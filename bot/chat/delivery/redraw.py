@@ -8,9 +8,9 @@ import asyncio
 import logging
 from functools import partial
 
-from bot.chat.painter import Painter
-from bot.chat.tasks import Tasks
-from bot.screens.layout import wanted_messages
+from bot.chat.delivery.painter import Painter
+from bot.chat.delivery.tasks import Tasks
+from bot.screens.play.layout import wanted_messages
 from bot.services.core.runner import Runner
 from bot.services.play import dealer
 from bot.services.play.tables import Phase

@@ -4,9 +4,9 @@ from functools import partial
 
 from discord.ext import tasks as loops
 
-from bot.chat.bulletins import Bulletins
-from bot.chat.delivery import Delivery
-from bot.chat.tasks import Tasks
+from bot.chat.delivery.bulletins import Bulletins
+from bot.chat.delivery.redraw import Delivery
+from bot.chat.delivery.tasks import Tasks
 from bot.services.core import outbox
 from bot.services.core.runner import Runner
 from bot.services.core.shards import Shards

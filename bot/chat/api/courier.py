@@ -12,9 +12,9 @@ from typing import Any
 import discord
 from discord.webhook.async_ import async_context
 
-from bot.chat.pace import Pace
-from bot.chat.render import files, message_parts, payload, shows
-from bot.screens.screen import Screen
+from bot.chat.api.render import files, message_parts, payload, shows
+from bot.chat.api.throttle import Pace
+from bot.screens.core.screen import Screen
 from bot.services.core.rate_limits import Rate
 from bot.services.views.messages import Message
 

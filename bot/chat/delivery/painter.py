@@ -8,10 +8,10 @@ from hashlib import sha256
 
 import discord
 
-from bot.chat import courier, permissions
-from bot.chat.courier import Courier
-from bot.screens.screen import Screen
-from bot.screens.table import title
+from bot.chat.api import courier, permissions
+from bot.chat.api.courier import Courier
+from bot.screens.core.screen import Screen
+from bot.screens.play.table import title
 from bot.services.core.runner import Runner
 from bot.services.events import night_actions
 from bot.services.people import members

@@ -8,8 +8,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bot.screens import charts, words
-from bot.screens.screen import Button, Screen, Section, Tone, action, paging
+from bot.screens import charts
+from bot.screens.core import words
+from bot.screens.core.screen import Button, Screen, Section, Tone, action, paging
 from bot.services.core.transaction import moment
 from bot.services.seasons.boards import Archive, MatchList, PastMatch, Profile, SeasonBoard
 from bot.services.seasons.calendar import Season

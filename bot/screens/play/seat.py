@@ -1,8 +1,9 @@
 """One player's private screen: the same by DM and behind the My hand button."""
 
-from bot.screens import reveal, words
-from bot.screens import table as public
-from bot.screens.screen import Button, Field, Form, Screen, Section, Tone, action, link
+from bot.screens.core import words
+from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, action, link
+from bot.screens.play import reveal
+from bot.screens.play import table as public
 from bot.services.core.transaction import moment
 from bot.services.play.dealer import MISSES_TO_SIT_OUT
 from bot.services.play.moves import Turn

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.screens import words
-from bot.screens.screen import Section
+from bot.screens.core import words
+from bot.screens.core.screen import Section
 from bot.services.views.snapshots import HandView, TableView
 from engine.game import AnyGame
 

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any
 
 from discord.app_commands import autocomplete, command, describe
 
-from bot.chat import suggestions
-from bot.chat.bulletins import bulletin
-from bot.chat.controls import control
-from bot.chat.request import Request, answered
+from bot.chat.commands import suggestions
+from bot.chat.delivery.bulletins import bulletin
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
 from bot.screens import guide
-from bot.screens.screen import Screen
+from bot.screens.core.screen import Screen
 from bot.services.admin.welcome import WELCOME
 from bot.services.core.outbox import Bulletin
 from bot.services.play import tables

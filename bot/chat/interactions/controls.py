@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
-from bot.chat.request import Request
+from bot.chat.interactions.request import Request
 from bot.services.core.transaction import Refusal
 
 Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])

@@ -1,0 +1,1 @@
+"""Single requests to Discord: their payloads, rate limits and refusals."""

@@ -1,0 +1,1 @@
+"""Keeps messages up to date with the database, in the background."""

@@ -1,0 +1,1 @@
+"""Game nights, the season queue and the daily number."""

@@ -1,0 +1,1 @@
+"""A table's public message, and each player's private one."""

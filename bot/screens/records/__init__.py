@@ -1,0 +1,1 @@
+"""Leaderboards, statistics, history and receipts."""
