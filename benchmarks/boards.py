@@ -9,8 +9,8 @@ import statistics
 import time
 from functools import partial
 
-from benchmarks.report import Report
-from benchmarks.scratch import insert_rows, scratch_runner
+from benchmarks.support.report import Report
+from benchmarks.support.scratch import insert_rows, scratch_runner
 from bot.services.people import members
 from bot.services.people.members import Caller
 from bot.services.records import leaderboards

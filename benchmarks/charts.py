@@ -6,7 +6,7 @@ Matplotlib's import is reported apart: the bot pays for it once.
 import importlib
 import time
 
-from benchmarks.report import Report
+from benchmarks.support.report import Report
 from bot.screens.charts import chart_names, strategy_chart, winnings_chart
 from engine.games import GAMES, make_game
 from engine.solvers import prize, solve

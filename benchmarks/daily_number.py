@@ -4,8 +4,8 @@ import asyncio
 import random
 import time
 
-from benchmarks.report import Report
-from benchmarks.scratch import scratch_runner
+from benchmarks.support.report import Report
+from benchmarks.support.scratch import scratch_runner
 from bot.chat.api.render import message_parts
 from bot.screens.charts import histogram_chart
 from bot.screens.events.daily_number import reveal_screen

@@ -13,7 +13,7 @@ import time
 from contextlib import nullcontext
 from pathlib import Path
 
-from benchmarks.report import Report
+from benchmarks.support.report import Report
 from tests.databases import POSTGRESQL, postgresql_database
 from tests.wire.faults.run import run
 

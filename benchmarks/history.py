@@ -9,8 +9,8 @@ import statistics
 import time
 from functools import partial
 
-from benchmarks.report import Report, arguments
-from benchmarks.scratch import insert_rows, scratch_runner
+from benchmarks.support.report import Report, arguments
+from benchmarks.support.scratch import insert_rows, scratch_runner
 from bot.services.play import moves
 from bot.services.play.moves import Turn
 from bot.services.views import snapshots

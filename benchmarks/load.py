@@ -11,9 +11,9 @@ import time
 
 import numpy as np
 
-from benchmarks.players import SEATS, Four, cpu_seconds, mebibytes
-from benchmarks.report import Report, arguments
-from benchmarks.scratch import scratch_database
+from benchmarks.support.players import SEATS, Four, cpu_seconds, mebibytes
+from benchmarks.support.report import Report, arguments
+from benchmarks.support.scratch import scratch_database
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
 

@@ -9,7 +9,7 @@ from itertools import count, product
 
 import pyspiel
 
-from benchmarks.report import Report
+from benchmarks.support.report import Report
 from engine.game import Step
 from engine.games.blinds import Blinds
 from engine.solvers import measure, solve

@@ -14,7 +14,7 @@ from statistics import fmean, median
 
 from sqlalchemy import insert
 
-from benchmarks.report import Report
+from benchmarks.support.report import Report
 from bot.config import Config
 from bot.services.core.runner import running
 from bot.services.people.members import Caller, Member

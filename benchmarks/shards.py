@@ -14,8 +14,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.players import Four, cpu_seconds
-from benchmarks.report import Report, arguments
+from benchmarks.support.players import Four, cpu_seconds
+from benchmarks.support.report import Report, arguments
 from tests.databases import POSTGRESQL, postgresql_database
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn

@@ -9,7 +9,7 @@ import time
 
 import numpy as np
 
-from benchmarks.report import Report
+from benchmarks.support.report import Report
 from engine.chance import Chance, hand_seed
 from engine.coach.habits import find_leak
 from engine.game import Step, TurnBased

@@ -3,7 +3,7 @@
 import time
 import tracemalloc
 
-from benchmarks.report import Report
+from benchmarks.support.report import Report
 from engine.games import GAMES, make_game
 from engine.opponents import NASH
 from engine.simulation import Simulation

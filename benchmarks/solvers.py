@@ -4,7 +4,7 @@ import multiprocessing
 import resource
 import time
 
-from benchmarks.report import Report
+from benchmarks.support.report import Report
 from engine.games import GAMES, make_game
 from engine.solvers import measure, solve
 

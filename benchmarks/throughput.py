@@ -11,9 +11,9 @@ import os
 import sys
 import time
 
-from benchmarks.players import SEATS, Four, cpu_seconds, mebibytes
-from benchmarks.report import Report, arguments
-from benchmarks.scratch import scratch_database
+from benchmarks.support.players import SEATS, Four, cpu_seconds, mebibytes
+from benchmarks.support.report import Report, arguments
+from benchmarks.support.scratch import scratch_database
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
 
@@ -36,7 +36,7 @@ async def echo_rate():
         return answered
 
     async with StandIn([GUILD]) as discord:
-        command = (sys.executable, "-m", "benchmarks.echo_bot")
+        command = (sys.executable, "-m", "benchmarks.support.echo_bot")
         bot = await asyncio.create_subprocess_exec(*command, env=os.environ | discord.environment)
         try:
             await discord.until(lambda: discord.sockets)

@@ -11,7 +11,7 @@ import numpy as np
 from engine.chance import Chance
 from engine.game import AnyGame, Ask, Move, Step
 from engine.opponents import PARTNER, SHARK, choose, fixed_player, settled_move, shark
-from engine.solvers.policy import Policy
+from engine.policy import Policy
 
 FRACTIONS_A_BLOCK = 1_000
 

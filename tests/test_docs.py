@@ -19,7 +19,7 @@ from bot.services.play import deadlines, dealer, lobbies, terms
 from bot.services.privacy import personal_data
 from bot.services.seasons import scoring
 from bot.storage import postgresql
-from engine import crowd, options
+from engine import options, prize_draw
 from engine.coach import decisions, habits
 from engine.games import GAMES, PRESETS, clock
 from engine.opponents import OPPONENTS
@@ -42,7 +42,8 @@ STATED = {
         f"gives {CHIPS.daily} more",
         f"**Rebuy** up to {CHIPS.rebuy}",
         f"at most {CHIPS.stake_limit:,} of your chips",
-        f"{crowd.PRIZE_PER_RIVAL} chips for each other entrant, up to {crowd.LARGEST_PRIZE:,}",
+        f"{prize_draw.PRIZE_PER_RIVAL} chips for each other entrant, "
+        f"up to {prize_draw.LARGEST_PRIZE:,}",
         f"A loss under {decisions.TIE}",
         f"From {habits.FEWEST_HANDS} hands",
     ],

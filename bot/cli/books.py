@@ -17,7 +17,7 @@ from bot.services.core.runner import Runner, running
 from bot.services.core.transaction import Tx
 from bot.services.records import history, receipts
 from bot.services.seasons import boards
-from bot.storage.snapshots import reason
+from bot.storage.files import reason
 from engine.reading import BadInput
 
 Source = Callable[[Tx, int | None], Iterable[dict[str, Any]]]

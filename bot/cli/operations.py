@@ -10,8 +10,8 @@ from bot.services.admin.books_check import faults
 from bot.services.core.policies import Policies
 from bot.services.core.transaction import Tx
 from bot.storage import backups
+from bot.storage.files import plainly, snapshot
 from bot.storage.migrate import is_current
-from bot.storage.snapshots import plainly, snapshot
 from bot.storage.sqlite import SQLite
 from bot.storage.urls import database_at
 from engine.reading import BadInput

@@ -11,9 +11,9 @@ from engine import options
 from engine.game import AnyGame
 from engine.games import make_game
 from engine.games.smallest_number import SmallestNumber
+from engine.policy import Policy
 from engine.reading import BadInput, number_between, one_of, slug
 from engine.solvers import measure, prize, solve
-from engine.solvers.policy import Policy
 
 
 def print_solution(

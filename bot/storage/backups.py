@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from bot.storage.files import beside, damage, journals, plainly, save, save_from, snapshot
 from bot.storage.migrate import is_current, missing_tables, stored_version
-from bot.storage.snapshots import beside, damage, journals, plainly, save, save_from, snapshot
 from engine.reading import BadInput
 
 

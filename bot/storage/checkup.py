@@ -5,8 +5,8 @@ from pathlib import Path
 
 from sqlalchemy import Connection, text
 
+from bot.storage.files import damage, plainly, snapshot
 from bot.storage.migrate import is_current, known_versions, missing_tables, stored_version
-from bot.storage.snapshots import damage, plainly, snapshot
 from bot.storage.sqlite import SQLite
 from bot.storage.urls import database_at
 from engine.reading import BadInput

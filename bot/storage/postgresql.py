@@ -12,9 +12,9 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.storage.claim import Claim
 from bot.storage.database import Database, T
+from bot.storage.files import reason
 from bot.storage.migrate import upgrade
 from bot.storage.shard_locks import CHANNEL, ShardLocks
-from bot.storage.snapshots import reason
 from engine.reading import BadInput
 
 MIGRATION_LOCK = 0x4E617368

@@ -11,9 +11,9 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.storage.claim import Claim, whole_file
 from bot.storage.database import Database, T
+from bot.storage.files import FILE_ERRORS, beside, reason, save
 from bot.storage.migrate import is_current, stored_version, upgrade
 from bot.storage.prepared import directly
-from bot.storage.snapshots import FILE_ERRORS, beside, reason, save
 from bot.storage.writer import BUSY_SECONDS, Writer
 from engine.reading import BadInput
 

@@ -11,9 +11,9 @@ from engine.games.clock import Clock
 from engine.games.sealed_bets import SealedBets
 from engine.games.smallest_number import SmallestNumber
 from engine.games.unique_bid import UniqueBid
+from engine.policy import Floats, Node, Policy
 from engine.solvers import FEW_HANDS, few_hands, lowest_unique, sealed_bets
 from engine.solvers.best_response import evaluate
-from engine.solvers.policy import Floats, Node, Policy
 from engine.solvers.tree import hand_chances, public_tree
 
 # In units. At any one hand a policy is only about this exact, so a smaller loss counts as a tie.

@@ -12,7 +12,7 @@ from engine.modelling.model import Model
 from engine.modelling.response import best_response
 from engine.modelling.scoring import gains
 from engine.modelling.traits import clearest_habit, counter_in_words
-from engine.solvers.policy import Node, Policy
+from engine.policy import Node, Policy
 
 FEWEST_HANDS = 30
 STUDIED_FIRST = 0.25

@@ -9,7 +9,7 @@ from engine.coach.decisions import Decision, Judge, Side
 from engine.game import AnyGame
 from engine.games import make_game
 from engine.opponents import policy_of
-from engine.solvers.policy import Policy
+from engine.policy import Policy
 
 SMALL_SLIP = 0.25  # In units: near a threshold, either side of it will do.
 PASS_MARK = 0.8

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from engine.game import AnyGame, Move, TurnBased
 from engine.games.smallest_number import SmallestNumber
+from engine.policy import Floats, Node, Policy
 from engine.solvers import FEW_HANDS
 from engine.solvers.best_response import mixes_at
 from engine.solvers.lowest_unique import NUMBERS
-from engine.solvers.policy import Floats, Node, Policy
 from engine.solvers.sequence_form import RANGES
 from engine.solvers.tree import Point, hand_chances, public_tree
 

@@ -14,7 +14,7 @@ import numpy as np
 from engine.game import View
 from engine.modelling.layout import Layout, Spot
 from engine.modelling.sightings import Sighting, sightings
-from engine.solvers.policy import Floats, Node
+from engine.policy import Floats, Node
 
 VERSION = 1
 

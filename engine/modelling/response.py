@@ -11,9 +11,9 @@ from engine.games.sealed_bets import SealedBets
 from engine.games.sealed_poker import SealedPoker
 from engine.games.smallest_number import SmallestNumber
 from engine.modelling.layout import Layout
+from engine.policy import Floats, Node, Policy
 from engine.solvers import few_hands, lowest_unique
 from engine.solvers.best_response import evaluate
-from engine.solvers.policy import Floats, Node, Policy
 
 # Telling rivals apart doubles the work with each one. Beyond this many, their average stands in.
 MOST_TOLD_APART = 3

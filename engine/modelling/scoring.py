@@ -16,9 +16,9 @@ from engine.games.clock import Clock
 from engine.modelling.layout import NEVER, Layout, reaches
 from engine.modelling.response import worth_against_alike
 from engine.modelling.sightings import sightings
+from engine.policy import Floats, Policy
 from engine.solvers.best_response import evaluate
 from engine.solvers.interior_point import NUDGE
-from engine.solvers.policy import Floats, Policy
 from engine.solvers.tree import Point
 
 

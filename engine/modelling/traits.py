@@ -12,7 +12,7 @@ from engine.games.smallest_number import SmallestNumber
 from engine.games.unique_bid import UniqueBid
 from engine.modelling.layout import MOST_SINGLE_MOVES, Layout, reaches, tally
 from engine.modelling.model import Model
-from engine.solvers.policy import Policy
+from engine.policy import Policy
 
 ALL = slice(None)
 CLEAR, GLARING = 3.0, 5.0

@@ -11,7 +11,7 @@ from engine.games.sealed_poker import SealedPoker
 from engine.games.smallest_number import SmallestNumber
 from engine.games.unique_bid import UniqueBid
 from engine.opponents import bettors, collusion, lines, pickers, shark
-from engine.solvers.policy import Policy
+from engine.policy import Policy
 
 NASH = "nash"
 SHARK = "shark"

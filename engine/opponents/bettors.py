@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from engine.games.clock import Clock
 from engine.games.sealed_bets import SealedBets
+from engine.policy import Floats, Node, Policy
 from engine.solvers import FEW_HANDS, measure
-from engine.solvers.policy import Floats, Node, Policy
 
 Laddered = SealedBets | Clock
 Rungs = NDArray[np.intp]

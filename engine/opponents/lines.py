@@ -8,7 +8,7 @@ import numpy as np
 from engine.game import Move, TurnBased
 from engine.games.blinds import Blinds
 from engine.games.clairvoyant import CLAIRVOYANT, Clairvoyant
-from engine.solvers.policy import Floats, Node, Policy
+from engine.policy import Floats, Node, Policy
 from engine.solvers.tree import Point, public_tree
 
 Bands = Sequence[tuple[Move, float]]

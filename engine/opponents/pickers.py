@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from engine.policy import Policy
 from engine.solvers.lowest_unique import picking
-from engine.solvers.policy import Policy
 
 # Even the patient picker would count this far under once in 100 million hands.
 LONGEST_COUNT = 40

@@ -8,7 +8,7 @@ from engine.modelling.layout import layout_of
 from engine.modelling.model import PRIOR, Model
 from engine.modelling.response import best_response
 from engine.modelling.traits import GLARING, clearest_habit
-from engine.solvers.policy import Policy
+from engine.policy import Policy
 
 Read = dict[str, Any]
 """What has been learnt of one rival, in one game with one set of options and count of seats.

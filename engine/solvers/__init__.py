@@ -7,6 +7,7 @@ from engine.game import AnyGame, TurnBased
 from engine.games.clock import Clock
 from engine.games.sealed_bets import SealedBets
 from engine.games.smallest_number import SmallestNumber
+from engine.policy import Measure, Policy
 from engine.solvers import (
     best_response,
     few_hands,
@@ -15,7 +16,6 @@ from engine.solvers import (
     sequence_form,
     water_filling,
 )
-from engine.solvers.policy import Measure, Policy
 
 FEW_HANDS = 52
 

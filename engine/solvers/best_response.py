@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from engine.game import TurnBased
-from engine.solvers.policy import Floats, Measure, Policy
+from engine.policy import Floats, Measure, Policy
 from engine.solvers.tree import Leaf, Point, hand_chances, public_tree
 
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from engine.games.duel import MOST_BULLETS, Duel
 from engine.games.sealed_bets import SealedBets
+from engine.policy import Floats, Measure, Node, Policy
 from engine.solvers.interior_point import NUDGE, Slopes, exploitability, symmetric_equilibrium
-from engine.solvers.policy import Floats, Measure, Node, Policy
 from engine.solvers.sealed_bets import lower_bets, showdown
 
 GOOD_ENOUGH = 0.01e-3

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.solvers.policy import Floats
+from engine.policy import Floats
 
 
 class Slopes(NamedTuple):

@@ -6,7 +6,7 @@ import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.solvers.policy import Floats
+from engine.policy import Floats
 
 PRIMAL_SIMPLEX = 4
 

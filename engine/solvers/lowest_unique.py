@@ -8,8 +8,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.games.smallest_number import SmallestNumber
 from engine.games.unique_bid import UniqueBid
+from engine.policy import Floats, Measure, Node, Policy
 from engine.solvers.interior_point import NUDGE, Payoffs, Slopes, symmetric_equilibrium
-from engine.solvers.policy import Floats, Measure, Node, Policy
 
 # Three seats have the longest tail. It halves at each number, so this leaves under 1e-6 out.
 NUMBERS = 20

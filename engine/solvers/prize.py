@@ -6,9 +6,9 @@ from math import exp, log1p
 import numpy as np
 
 from engine.games.smallest_number import LARGEST_PICK
+from engine.policy import Floats, Measure, Policy
 from engine.reading import number_between
 from engine.solvers.lowest_unique import measure_picks, outcomes, picking, solve_picks
-from engine.solvers.policy import Floats, Measure, Policy
 
 LARGEST_CROWD = 100_000
 LARGEST_EXACT = 25

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.games.clock import Clock
 from engine.games.sealed_poker import SealedPoker
-from engine.solvers.policy import Floats, Measure, Node, Policy
+from engine.policy import Floats, Measure, Node, Policy
 
 # Hands times bets in one block: few enough that every array stays in the processor's cache.
 BLOCK = 15_000

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from engine.game import TurnBased
+from engine.policy import Floats, Node, Policy
 from engine.solvers.best_response import evaluate, gap
 from engine.solvers.linear_program import Columns, Program, Term
-from engine.solvers.policy import Floats, Node, Policy
 from engine.solvers.tree import Leaf, Point, hand_chances, public_tree
 
 RANGES = 250

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.game import Move, Result, Step, TurnBased
-from engine.solvers.policy import Floats
+from engine.policy import Floats
 
 
 class Leaf(NamedTuple):

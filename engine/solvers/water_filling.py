@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.games.clock import Clock
 from engine.games.sealed_poker import SealedPoker
-from engine.solvers.policy import Floats, Node, Policy
+from engine.policy import Floats, Node, Policy
 from engine.solvers.sealed_bets import measure
 
 # Tried in turn, since deeper stacks need finer ranges and each costs memory.

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.chance import Chance, hand_seed
 from engine.games import make_game
-from engine.solvers.policy import Node
+from engine.policy import Node
 
 
 def test_a_deal_follows_the_documented_recipe():

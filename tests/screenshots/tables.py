@@ -1,7 +1,7 @@
 """Scenes at casual tables."""
 
 from engine.games import GAMES
-from tests.chat.test_first_minutes import invite_again
+from tests.chat.commands.test_first_minutes import invite_again
 
 
 async def newcomer(server, shoot):

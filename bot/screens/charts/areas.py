@@ -9,7 +9,7 @@ from bot.screens.charts.amounts import chips, outcome
 from bot.screens.core.screen import Picture
 from engine.games.clock import Clock
 from engine.games.sealed_poker import SealedPoker
-from engine.solvers.policy import Floats, Node, Policy
+from engine.policy import Floats, Node, Policy
 
 COLUMNS = 250
 

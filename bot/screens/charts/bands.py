@@ -10,7 +10,7 @@ from bot.screens.charts.amounts import percent
 from bot.screens.core.screen import Picture
 from engine.games.blinds import Blinds
 from engine.games.clairvoyant import LOSER, WINNER, Clairvoyant
-from engine.solvers.policy import Node, Policy
+from engine.policy import Node, Policy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

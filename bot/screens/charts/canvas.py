@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 
 from bot.screens.core.screen import Picture
-from engine.solvers.policy import Floats
+from engine.policy import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

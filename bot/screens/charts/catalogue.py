@@ -12,8 +12,8 @@ from engine.games.clock import Clock
 from engine.games.sealed_bets import SealedBets
 from engine.games.sealed_poker import SealedPoker
 from engine.games.smallest_number import SmallestNumber
+from engine.policy import Policy
 from engine.reading import one_of
-from engine.solvers.policy import Policy
 
 
 class Chart(NamedTuple):

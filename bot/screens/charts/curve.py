@@ -7,7 +7,7 @@ from bot.screens.charts.amounts import chips
 from bot.screens.core.screen import Picture
 from engine.games.sealed_poker import SealedPoker
 from engine.opponents.bettors import curve
-from engine.solvers.policy import Policy
+from engine.policy import Policy
 
 
 def draw(game: SealedPoker, seats: int, policy: Policy) -> Picture:

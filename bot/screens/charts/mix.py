@@ -11,7 +11,7 @@ from engine.games.clock import Clock
 from engine.games.duel import Duel
 from engine.games.pots import HAND_VALUES
 from engine.games.sealed_bets import SealedBets
-from engine.solvers.policy import Floats, Policy
+from engine.policy import Floats, Policy
 
 MOST_COLUMNS = 100
 MOST_ROWS = 20

@@ -8,7 +8,7 @@ from bot.screens.charts.sentences import pick_sentences
 from bot.screens.core.screen import Picture
 from engine.games.smallest_number import SmallestNumber
 from engine.games.unique_bid import UniqueBid
-from engine.solvers.policy import Policy
+from engine.policy import Policy
 from engine.solvers.prize import LARGEST_EXACT
 
 MOST_LABELLED = 9

@@ -11,8 +11,8 @@ from engine.games.pots import listed
 from engine.games.sealed_bets import SealedBets
 from engine.games.smallest_number import SmallestNumber
 from engine.games.unique_bid import UniqueBid
+from engine.policy import Node, Policy
 from engine.solvers import measure
-from engine.solvers.policy import Node, Policy
 from engine.solvers.prize import LARGEST_EXACT
 
 ALWAYS, RARE = 0.999, 0.005

@@ -7,7 +7,7 @@ from bot.screens.charts.amounts import outcome, percent
 from bot.screens.core.screen import Picture
 from bot.screens.core.words import counted, signed
 from engine.games.clairvoyant import Clairvoyant
-from engine.solvers.policy import Floats, Policy
+from engine.policy import Floats, Policy
 
 
 def her_value(chances: Floats, streets: int, redraw: bool) -> Floats:

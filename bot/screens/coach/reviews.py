@@ -13,8 +13,8 @@ from engine.coach.decisions import Decision
 from engine.coach.habits import FEWEST_HANDS
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
+from engine.policy import Policy
 from engine.receipt import Receipt, fingerprint
-from engine.solvers.policy import Policy
 
 
 def review_screen(review: Review) -> Screen:

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from engine.game import AnyGame, Move
-from engine.solvers.policy import Floats, Node, Policy
+from engine.policy import Floats, Node, Policy
 
 RARE = 0.0005
 MOST_NAMED = 6

@@ -4,7 +4,7 @@ from bot.screens.core import words
 from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, action
 from bot.services.core.transaction import moment
 from bot.services.events.daily_number import Result, Today
-from engine import crowd
+from engine import prize_draw
 
 _MOST_PICKED = 3
 
@@ -15,9 +15,9 @@ def today_screen(today: Today, guild_id: int) -> Screen:
     else:
         mine = f"Your secret pick is **{today.pick:,}**. Use `/number` again to change it."
     prize = (
-        f"The prize is {crowd.prize(today.entrants):,} chips so far."
+        f"The prize is {prize_draw.prize(today.entrants):,} chips so far."
         if today.entrants > 1
-        else f"The winner gets {crowd.PRIZE_PER_RIVAL} chips for each other entrant."
+        else f"The winner gets {prize_draw.PRIZE_PER_RIVAL} chips for each other entrant."
     )
     closes = f"Closes {moment(today.closes_at)}, at {moment(today.closes_at, 't')}."
     streak = f"{words.counted(today.streak, 'day')} (best {today.best_streak:,})"
@@ -67,7 +67,7 @@ def _closeness(result: Result, pick: int | None) -> list[str]:
         return [f"{picked}. It still counts for your streak."]
     if pick == result.number:
         return [f"{picked}, and won."]
-    shared_with, unique_below, nearest_win = crowd.closeness(result.counts, pick)
+    shared_with, unique_below, nearest_win = prize_draw.closeness(result.counts, pick)
     if shared_with:
         why = f"{picked}, and so did {words.counted(shared_with, 'other')}."
     else:

@@ -7,8 +7,8 @@ from threading import Lock
 from weakref import WeakValueDictionary
 
 from engine.game import AnyGame
+from engine.policy import Policy
 from engine.solvers import solve
-from engine.solvers.policy import Policy
 
 MOST_BYTES = 96 * 2**20
 Key = tuple[AnyGame, int]

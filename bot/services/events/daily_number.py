@@ -17,7 +17,7 @@ from bot.storage.database import upsert
 from bot.storage.schema import members
 from bot.storage.schema.daily import number_picks as picks
 from bot.storage.schema.daily import number_rounds as rounds
-from engine import crowd
+from engine import prize_draw
 
 REVEAL = "daily-number"
 
@@ -71,7 +71,7 @@ def pick(tx: Tx, caller: Caller, channel_id: int, text: str) -> Member:
         raise Refusal("The daily number belongs to a server. Pick in one of its channels.")
     member = member_of(tx, caller)
     gates.admit(tx, caller, member)
-    chosen = {"number": crowd.read_pick(text), "channel_id": channel_id}
+    chosen = {"number": prize_draw.read_pick(text), "channel_id": channel_id}
     _, day, closes_at = _current(tx, member.guild_id)
     round_id = tx.run(
         upsert(tx.connection, rounds)
@@ -102,8 +102,8 @@ def close(tx: Tx, round_id: int) -> None:
     tally = select(picks.c.number, func.count()).filter_by(round_id=round_id)
     counts = {row[0]: row[1] for row in tx.run(tally.group_by(picks.c.number))}
     prize = 0
-    if number := crowd.winning_number(counts):
-        prize = crowd.prize(sum(counts.values()))
+    if number := prize_draw.winning_number(counts):
+        prize = prize_draw.prize(sum(counts.values()))
         winner = select(picks.c.member_id).filter_by(round_id=round_id, number=number)
         paid = ledger.Transfer(ledger.HOUSE, ledger.wallet(tx.run(winner).scalar_one()), prize)
         ledger.post(tx, ledger.guild_book(guild_id), {f"number:{round_id}": paid})
@@ -141,7 +141,7 @@ def result(tx: Tx, guild_id: int, round_id: int) -> Result | None:
     if row is None:
         return None
     counts = {int(number): times for number, times in json.loads(row.counts).items()}
-    number = crowd.winning_number(counts)
+    number = prize_draw.winning_number(counts)
     name = select(members.c.name).join(picks).filter_by(round_id=round_id, number=number)
     winner = tx.run(name).scalar() if number else None
     return Result(round_id, date.fromordinal(row.day), counts, number, winner, row.prize)

@@ -15,7 +15,7 @@ from engine import options
 from engine.coach.decisions import Decision, Judge
 from engine.coach.habits import Leak, find_leak
 from engine.game import AnyGame
-from engine.solvers.policy import Policy
+from engine.policy import Policy
 
 MOST_HANDS = 500
 

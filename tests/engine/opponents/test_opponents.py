@@ -8,8 +8,8 @@ from engine.chance import Chance
 from engine.game import Step, View
 from engine.games import GAMES, make_game
 from engine.opponents import OPPONENTS, bettors, choose, opponents_for, policy_of, shark
+from engine.policy import Node
 from engine.solvers import lowest_unique, measure, sealed_bets, solve
-from engine.solvers.policy import Node
 
 POKER = make_game("sealed-poker")
 PICKS = make_game("smallest-number")

@@ -7,8 +7,8 @@ import pytest
 from engine.game import Step
 from engine.games import make_game
 from engine.games.blinds import Betting, Blinds
+from engine.policy import Node
 from engine.solvers import measure, solve
-from engine.solvers.policy import Node
 from engine.solvers.tree import public_tree
 
 VALUES = {

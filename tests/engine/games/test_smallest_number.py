@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from engine.games.smallest_number import Picks, SmallestNumber
+from engine.policy import Node
 from engine.solvers import lowest_unique, measure, solve
-from engine.solvers.policy import Node
 
 GAME = SmallestNumber()
 

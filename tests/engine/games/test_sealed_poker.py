@@ -7,8 +7,8 @@ import pytest
 from engine.games import make_game
 from engine.games.sealed_bets import Deal
 from engine.games.sealed_poker import SealedPoker
+from engine.policy import Node
 from engine.solvers import few_hands, measure, sealed_bets, solve
-from engine.solvers.policy import Node
 
 GAME = SealedPoker()
 

@@ -10,9 +10,9 @@ from engine.chance import Chance
 from engine.game import Step
 from engine.games import make_game
 from engine.games.clairvoyant import Clairvoyant, Streets
+from engine.policy import Node
 from engine.solvers import measure, solve
 from engine.solvers.best_response import evaluate
-from engine.solvers.policy import Node
 from engine.solvers.tree import hand_chances, public_tree
 
 GAME = Clairvoyant()

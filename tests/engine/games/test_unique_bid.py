@@ -6,8 +6,8 @@ import pytest
 from engine.game import Result
 from engine.games.smallest_number import Picks
 from engine.games.unique_bid import UniqueBid
+from engine.policy import Node
 from engine.solvers import lowest_unique
-from engine.solvers.policy import Node
 
 GAME = UniqueBid()
 

@@ -7,8 +7,8 @@ import pytest
 from engine.games import make_game
 from engine.games.duel import Duel
 from engine.games.sealed_bets import Deal
+from engine.policy import Node
 from engine.solvers import few_hands
-from engine.solvers.policy import Node
 
 GAME = Duel()
 
