@@ -4,13 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
 
+from engine.families import bettors, turns, unique_numbers
 from engine.game import AnyGame, Ask, Move, TurnBased, View
 from engine.games.clock import Clock
 from engine.games.sealed_bets import SealedBets
 from engine.games.sealed_poker import SealedPoker
 from engine.games.smallest_number import SmallestNumber
 from engine.games.unique_bid import UniqueBid
-from engine.opponents import bettors, collusion, lines, pickers, shark
+from engine.opponents import collusion, shark
 from engine.policy import Policy
 
 NASH = "nash"
@@ -121,12 +122,12 @@ def _small_policy(name: str, game: AnyGame, seats: int) -> Policy | None:
         raise ValueError(f"{name} does not play {game.key}.")
     match game:
         case TurnBased():
-            styles = {MANIAC: lines.maniac, ROCK: lines.rock, RANDOM: lines.uniform}
-            return lines.textbook(game) if name == TEXTBOOK else styles[name](game)
+            styles = {MANIAC: turns.maniac, ROCK: turns.rock, RANDOM: turns.uniform}
+            return turns.textbook(game) if name == TEXTBOOK else styles[name](game)
         case SealedBets() | Clock() if name != TEXTBOOK:
             return bettors.maniac(game) if name == MANIAC else bettors.uniform(game)
         case SmallestNumber() if name == RANDOM:
-            return pickers.uniform(game.largest_pick(seats))
+            return unique_numbers.uniform(game.largest_pick(seats))
         case SmallestNumber() if name != TEXTBOOK or not isinstance(game, UniqueBid):
-            return pickers.geometric(_STOP_CHANCES[name], game.largest_pick(seats))
+            return unique_numbers.geometric(_STOP_CHANCES[name], game.largest_pick(seats))
     return None

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.charts.amounts import chips, outcome
 from bot.screens.core.screen import Picture
+from engine.amounts import chips, outcome
 from engine.games.clock import Clock
 from engine.games.sealed_poker import SealedPoker
 from engine.policy import Floats, Node, Policy

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.charts.amounts import percent
 from bot.screens.core.screen import Picture
+from engine.amounts import percent
 from engine.games.blinds import Blinds
 from engine.games.clairvoyant import LOSER, WINNER, Clairvoyant
 from engine.policy import Node, Policy

@@ -3,10 +3,10 @@
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.charts.amounts import chips
 from bot.screens.core.screen import Picture
+from engine.amounts import chips
+from engine.families.bettors import curve
 from engine.games.sealed_poker import SealedPoker
-from engine.opponents.bettors import curve
 from engine.policy import Policy
 
 

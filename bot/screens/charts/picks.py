@@ -3,9 +3,9 @@
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.charts.amounts import percent
 from bot.screens.charts.sentences import pick_sentences
 from bot.screens.core.screen import Picture
+from engine.amounts import percent
 from engine.games.smallest_number import SmallestNumber
 from engine.games.unique_bid import UniqueBid
 from engine.policy import Policy

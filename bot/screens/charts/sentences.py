@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.screens.charts.amounts import outcome, percent
+from engine.amounts import outcome, percent
 from engine.game import AnyGame
 from engine.games.blinds import Blinds
 from engine.games.clairvoyant import LOSER, WINNER, Clairvoyant

@@ -3,9 +3,9 @@
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.charts.amounts import outcome, percent
 from bot.screens.core.screen import Picture
 from bot.screens.core.words import counted, signed
+from engine.amounts import outcome, percent
 from engine.games.clairvoyant import Clairvoyant
 from engine.policy import Floats, Policy
 

@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 from engine.chance import Chance
+from engine.families import bettors
 from engine.game import Step, View
 from engine.games import GAMES, make_game
-from engine.opponents import OPPONENTS, bettors, choose, opponents_for, policy_of, shark
+from engine.opponents import OPPONENTS, choose, opponents_for, policy_of, shark
 from engine.policy import Node
 from engine.solvers import lowest_unique, measure, sealed_bets, solve
 

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 from bot.screens.charts import chart_names, strategy_chart, strategy_sentences, winnings_chart
-from bot.screens.charts.amounts import outcome, percent
 from bot.screens.charts.areas import areas, example
 from bot.screens.charts.mix import pooled
 from bot.screens.charts.value import her_value
+from engine.amounts import outcome, percent
 from engine.games import GAMES, make_game
 from engine.reading import BadInput
 from engine.solvers import measure, prize, sealed_bets, solve
