@@ -5,7 +5,7 @@ import tracemalloc
 
 from benchmarks.support.report import Report
 from engine.games import GAMES, make_game
-from engine.opponents import NASH
+from engine.opponents import NASH, opponents_for
 from engine.simulation import Simulation
 from engine.solvers import solve
 
@@ -15,7 +15,9 @@ BATCH = 500
 
 def warmed_up(key, bots):
     game = make_game(key)
-    simulation = Simulation(game, bots, solve(game, len(bots)), b"benchmark")
+    simulation = Simulation(
+        game, [opponents_for(game)[name] for name in bots], solve(game, len(bots)), b"benchmark"
+    )
     simulation.play(BATCH)
     return simulation
 

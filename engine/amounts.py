@@ -1,5 +1,8 @@
 """Chances and averages, rounded for a reader."""
 
+ALWAYS, RARE = 0.999, 0.005
+"""Chances that advice treats as certain, and as too small to mention."""
+
 
 def percent(chance: float) -> str:
     """Says 0% and 100% only of what is as good as certain."""

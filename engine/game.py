@@ -106,6 +106,8 @@ class Game(ABC, Generic[State]):
     """Options worth trying, by name."""
     rules_version: ClassVar[int] = 1
     """Raise it with any change that would replay a stored hand differently."""
+    family: ClassVar[str | None] = None
+    """As `module:function`, what makes its `engine.family.Family` from the game."""
 
     @property
     @abstractmethod
@@ -161,6 +163,10 @@ class Game(ABC, Generic[State]):
         """A move as it reads after a name: `bet 40`."""
         return str(move)
 
+    def options_text(self) -> str:
+        """Every option in one line, for a lobby. If it is empty, they are listed by name."""
+        return ""
+
     def round_stake(self) -> int:
         return self.most_at_stake() * self.round_hands
 
@@ -173,6 +179,8 @@ class TurnBased(Game[State]):
 
     These few methods let a solver walk the rules themselves.
     """
+
+    family = "engine.families.turns:family"
 
     @abstractmethod
     def hand_chances(self, seat: int) -> Sequence[float]:

@@ -2,10 +2,10 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from engine.game import Move
 
 Floats = NDArray[np.float64]
+Indexes = NDArray[np.intp]
 
 # Running totals make a draw several times quicker, but double the memory of a node.
 MOST_ROWS_KEPT = 1_000
@@ -55,3 +56,10 @@ class Measure(NamedTuple):
     """The first seat's."""
     exploitability: float
     """The most that one seat gains by switching to its best response."""
+
+
+class Solver(NamedTuple):
+    """Each takes the game and the number of seats first."""
+
+    equilibrium: Callable[[Any, int], Policy]
+    measure: Callable[[Any, int, Policy], Measure]

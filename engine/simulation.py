@@ -9,8 +9,9 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.chance import Chance
-from engine.game import AnyGame, Ask, Move, Step
-from engine.opponents import PARTNER, SHARK, choose, fixed_player, settled_move, shark
+from engine.family import Bot
+from engine.game import AnyGame, Ask, Move, Step, View
+from engine.opponents import PARTNER, SHARK, choose, player_of, settled_move, shark
 from engine.policy import Policy
 
 FRACTIONS_A_BLOCK = 1_000
@@ -25,19 +26,21 @@ class Estimate(NamedTuple):
 
 
 class Simulation:
-    """It keeps only sums, so memory does not grow. Stopping and going on changes nothing."""
+    """Its memory does not grow with the hands. Stopping and going on changes nothing."""
 
     def __init__(
-        self, game: AnyGame, bots: Sequence[str], equilibrium: Policy, secret: bytes
+        self, game: AnyGame, bots: Sequence[Bot], equilibrium: Policy, secret: bytes
     ) -> None:
         self.hands = 0
         self._game, self._bots, self._equilibrium, self._secret = game, bots, equilibrium, secret
         self._fractions = _fractions(Chance(secret))
         self._players = [
-            None if name in (SHARK, PARTNER) else fixed_player(name, game, len(bots), equilibrium)
-            for name in bots
+            None if bot.name in (SHARK, PARTNER) else player_of(bot, game, len(bots), equilibrium)
+            for bot in bots
         ]
         places = range(len(bots))
+        self._pasts: list[tuple[View, ...]] = [()] * len(bots)
+        self._remembering = [place for place in places if bots[place].memory]
         self._totals, self._squares = [0] * len(bots), [0] * len(bots)
         # For each hand of a round, the bot in each seat, by its place in `bots`.
         self._seatings = [
@@ -47,7 +50,7 @@ class Simulation:
         self._reads: dict[int, dict[int, shark.Read]] = {
             place: {rival: {} for rival in places if rival != place}
             for place in places
-            if bots[place] == SHARK
+            if bots[place].name == SHARK
         }
 
     def play(self, hands: int) -> None:
@@ -75,7 +78,7 @@ class Simulation:
         ]
 
     def _play_hand(self, seating: Sequence[int]) -> tuple[int, ...]:
-        game, players, fractions = self._game, self._players, self._fractions
+        game, players, fractions, pasts = self._game, self._players, self._fractions, self._pasts
         self.hands += 1
         # Nobody needs a receipt for this hand, so its seed can skip a table's costly keyed hash.
         state = game.deal(len(seating), Chance(self._secret + self.hands.to_bytes(8)))
@@ -84,23 +87,23 @@ class Simulation:
             for seat, ask in step.asks.items():
                 if (settled := settled_move(ask)) is not None:
                     moves[seat] = settled
-                elif player := players[seating[seat]]:
-                    moves[seat] = player(game.view(state, seat), ask, next(fractions))
+                elif player := players[place := seating[seat]]:
+                    moves[seat] = player(game.view(state, seat), ask, next(fractions), pasts[place])
                 else:
                     moves[seat] = self._informed_move(state, seating, seat, ask)
             state = game.advance(state, moves)
-        if self._reads:
+        if self._reads or self._remembering:
             self._observe(state, seating)
         return step.payoffs
 
     def _informed_move(self, state: object, seating: Sequence[int], seat: int, ask: Ask) -> Move:
         """For the bots that know more than their own view."""
         game, place = self._game, seating[seat]
-        name = self._bots[place]
+        name = self._bots[place].name
         partners = [
             game.view(state, other)
             for other, mate in enumerate(seating)
-            if other != seat and self._bots[mate] == name == PARTNER
+            if other != seat and self._bots[mate].name == name == PARTNER
         ]
         reads = {seating.index(rival): read for rival, read in self._reads.get(place, {}).items()}
         view, fraction = game.view(state, seat), next(self._fractions)
@@ -109,6 +112,9 @@ class Simulation:
         )
 
     def _observe(self, state: object, seating: Sequence[int]) -> None:
+        for place in self._remembering:
+            past = (*self._pasts[place], self._game.view(state, seating.index(place)))
+            self._pasts[place] = past[-self._bots[place].memory :]
         for place, reads in self._reads.items():
             view = self._game.view(state, seating.index(place))
             for rival, read in reads.items():

@@ -22,7 +22,7 @@ from bot.storage import postgresql
 from engine import options, prize_draw
 from engine.coach import decisions, habits
 from engine.games import GAMES, PRESETS, clock
-from engine.opponents import OPPONENTS
+from engine.opponents import opponents_for
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -140,7 +140,8 @@ def test_the_table_of_games_has_each_ones_seats_and_options(key):
 
 def test_every_preset_and_opponent_is_listed():
     assert [name for name in PRESETS if name not in prose("games")] == []
-    assert [name for name in OPPONENTS if f"| `{name}` |" not in prose("opponents")] == []
+    bots = {name for rules in GAMES.values() for name in opponents_for(rules())}
+    assert [name for name in bots if f"| `{name}` |" not in prose("opponents")] == []
 
 
 def test_the_example_config_names_every_environment_variable():

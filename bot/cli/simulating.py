@@ -4,15 +4,17 @@ import json
 import secrets
 import sys
 from hashlib import sha256
+from itertools import cycle, islice
 
 from rich.console import Console
 from rich.progress import Progress
 
 from bot.screens.core import words
+from engine.family import Bot
 from engine.game import AnyGame
 from engine.games import make_game
-from engine.opponents import OPPONENTS, opponents_for
-from engine.reading import BadInput, number_between, one_of
+from engine.opponents import opponents_for, read_bot
+from engine.reading import BadInput, number_between
 from engine.simulation import Simulation
 from engine.solvers import solve
 
@@ -25,12 +27,13 @@ def print_simulation(
     name: str, given: str, bots: str, hands: str | None, seed: str | None, as_json: bool
 ) -> None:
     game = make_game(name, given)
-    names = _read_bots(game, bots)
+    players = _read_bots(game, bots)
+    names = [bot.name for bot in players]
     count = number_between("hands", DEFAULT_HANDS if hands is None else hands, 1, MOST_HANDS)
     used_seed = secrets.token_hex(4) if seed is None else seed
     # An argument that is not UTF-8 arrives with surrogates in it.
     secret = sha256(used_seed.encode(errors="surrogatepass")).digest()
-    simulation = Simulation(game, names, solve(game, len(names)), secret)
+    simulation = Simulation(game, players, solve(game, len(names)), secret)
     _play(simulation, count)
     results = list(zip(names, simulation.estimates(), strict=True))
     if as_json:
@@ -47,20 +50,16 @@ def print_simulation(
         print(f"\nTo repeat this run, add --seed {used_seed}")
 
 
-def _read_bots(game: AnyGame, text: str) -> list[str]:
-    names = [one_of("bot", word, OPPONENTS) for word in text.replace(",", " ").split()]
-    offered = opponents_for(game)
-    for name in names:
-        if name not in offered:
-            raise BadInput(f"`{name}` does not play {game.key}. Choose from: {', '.join(offered)}.")
-    if len(names) not in game.seat_range:
+def _read_bots(game: AnyGame, text: str) -> list[Bot]:
+    bots = [read_bot(game, word) for word in text.replace(",", " ").split()]
+    if len(bots) not in game.seat_range:
         least, most = game.seat_range[0], game.seat_range[-1]
         raise BadInput(
             f"`--bots` names one bot for each seat, and {game.key} has "
             f"{least if least == most else f'{least} to {most}'} seats. "
-            f"For example: --bots {','.join(offered[:least])}"
+            f"For example: --bots {','.join(islice(cycle(opponents_for(game)), least))}"
         )
-    return names
+    return bots
 
 
 def _play(simulation: Simulation, hands: int) -> None:

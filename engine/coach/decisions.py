@@ -1,24 +1,16 @@
 """Sets each decision of a finished hand beside what else the player could have done."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.game import AnyGame, Move, Step, TurnBased, View
-from engine.games.clock import Clock
-from engine.games.sealed_bets import SealedBets
-from engine.games.smallest_number import SmallestNumber
-from engine.games.unique_bid import UniqueBid
-from engine.policy import Floats, Node, Policy
-from engine.solvers import FEW_HANDS, few_hands, lowest_unique, sealed_bets
-from engine.solvers.best_response import evaluate
-from engine.solvers.tree import hand_chances, public_tree
+from engine.family import NoSolver, family_of
+from engine.game import AnyGame, Move, Step, View
+from engine.policy import Floats, Policy
 
 # In units. At any one hand a policy is only about this exact, so a smaller loss counts as a tie.
 TIE = 0.02
-TREMBLE = 1e-6
 
 
 class Side(NamedTuple):
@@ -74,67 +66,17 @@ class Judge:
     """Weighs moves against rivals who all play one policy."""
 
     def __init__(self, game: AnyGame, seats: int, policy: Policy) -> None:
-        self._game, self._seats, self._policy = game, seats, policy
+        family = family_of(game)
+        if family.move_values is None:
+            raise NoSolver(game)
+        self._policy, self._stopping_point = policy, family.stopping_point
+        self._values = family.move_values(seats, policy)
 
     def decisions(self, side: Side) -> Iterator[Decision]:
-        if isinstance(self._game, Clock):
-            yield self._drop_price(self._game, side)
-            return
-        for view, made in side.turns:
+        turns, open_ended = side.turns, False
+        if self._stopping_point:
+            made, open_ended = self._stopping_point(side.end, side.end.seat or 0)
+            turns = ((turns[0][0], made),)
+        for view, made in turns:
             if view.line in self._policy:
-                yield self._weigh(view, made)
-
-    def _drop_price(self, game: Clock, side: Side) -> Decision:
-        """However it came about, a hand on the clock is one decision: where to drop."""
-        end, first_view = side.end, side.turns[0][0]
-        dropped = any(seat == end.seat for seat, _ in end.actions)
-        if dropped or not end.actions:
-            return self._weigh(first_view, game.ladder[end.stage - 1])
-        return self._weigh(first_view, game.ladder[end.stage])._replace(open_ended=True)
-
-    def _weigh(self, view: View, made: Move) -> Decision:
-        game, node, hand = self._game, self._policy[view.line], view.hand or 0
-        moves, mix = node.actions, node.mix(hand, game.hand_values)
-        if isinstance(game, SmallestNumber):
-            return Decision(view, made, *self._picks(game, node, int(made)))
-        if isinstance(game, TurnBased):
-            return Decision(view, made, moves, mix, self._turn_worths[view.line][hand])
-        assert isinstance(game, SealedBets | Clock)
-        return Decision(view, made, moves, mix, self._bet_worths(game, node, hand))
-
-    def _picks(
-        self, game: SmallestNumber, node: Node, made: int
-    ) -> tuple[tuple[Move, ...], Floats, Floats]:
-        """The picks that rivals make, the next one up, and mine if it is higher still."""
-        mix = np.append(node.rows[0], 0)[: game.largest_pick(self._seats)]
-        moves, worth = tuple(range(1, len(mix) + 1)), lowest_unique.payoffs(game, self._seats, mix)
-        if made in moves:
-            return moves, mix, worth
-        wins = lowest_unique.outcomes(mix, self._seats - 1)[0][-1]
-        dearer = (made - moves[-1]) / game.stake * wins if isinstance(game, UniqueBid) else 0
-        return (*moves, made), np.append(mix, 0), np.append(worth, worth[-1] - dearer)
-
-    def _bet_worths(self, game: SealedBets | Clock, node: Node, hand: int) -> Floats:
-        values = game.hand_values
-        if isinstance(game, SealedBets) and values <= FEW_HANDS:
-            rows = np.array([node.mix(each, values) for each in range(values)])
-            worth: Floats = few_hands.worth(game, self._seats, rows)[hand]
-            return worth
-        bets = np.array(game.ladder) / game.ante
-        beneath, weighted = sealed_bets.lower_bets(node.rows, bets)
-        row, within = divmod(hand, values // len(node.rows))
-        tied = node.rows[row] / values
-        weaker = node.rows[:row].sum(axis=0) / len(node.rows) + within * tied
-        return sealed_bets.showdown(
-            beneath + weaker, tied, weighted + weaker * bets, bets, self._seats
-        )
-
-    @cached_property
-    def _turn_worths(self) -> dict[str, Floats]:
-        assert isinstance(self._game, TurnBased)
-        root, chances = public_tree(self._game), hand_chances(self._game, self._game.hand_values)
-        # People go where the policy never would, and must be judged there too.
-        shaky = {
-            line: Node(node.actions, node.rows + TREMBLE) for line, node in self._policy.items()
-        }
-        return evaluate(root, chances, 0, shaky)[1] | evaluate(root, chances, 1, shaky)[1]
+                yield Decision(view, made, *self._values(view, made), open_ended)

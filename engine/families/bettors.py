@@ -4,15 +4,14 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.games.clock import Clock
 from engine.games.sealed_bets import SealedBets
-from engine.policy import Floats, Node, Policy
+from engine.policy import Floats, Indexes, Node, Policy
 from engine.solvers import FEW_HANDS, measure
 
 Laddered = SealedBets | Clock
-Rungs = NDArray[np.intp]
+Rungs = Indexes
 """For each hand, the place of its bet on the ladder."""
 
 # Tried in turn, to keep a policy under 8 MB however long the ladder is.
@@ -89,11 +88,11 @@ def as_policy(game: Laddered, rungs: Rungs) -> Policy:
     return {"": Node(game.ladder, rows)}
 
 
-def maniac(game: Laddered) -> Policy:
+def maniac(game: Laddered, seats: int) -> Policy:
     return _whatever_the_hand(game, (np.array(game.ladder) == game.stack).astype(np.float64))
 
 
-def uniform(game: Laddered) -> Policy:
+def uniform(game: Laddered, seats: int) -> Policy:
     return _whatever_the_hand(game, np.full(len(game.ladder), 1 / len(game.ladder)))
 
 

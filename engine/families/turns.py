@@ -1,109 +1,83 @@
-"""Fixed styles for the turn-based games. Moves always come most passive first."""
+"""Any `TurnBased` game, whose solver walks its rules. Its moves should come most passive first."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from engine.amounts import outcome
+from engine.family import Bot, Family, Habits, MoveValues, Valuer
 from engine.game import Move, TurnBased
-from engine.games.blinds import Blinds
-from engine.games.clairvoyant import CLAIRVOYANT, Clairvoyant
-from engine.policy import Floats, Node, Policy
-from engine.solvers.tree import Point, public_tree
+from engine.opponents import MANIAC, RANDOM, ROCK, TEXTBOOK, house_bot
+from engine.policy import Floats, Indexes, Node, Policy, Solver
+from engine.solvers import FEW_HANDS, sequence_form
+from engine.solvers.best_response import evaluate, measure
+from engine.solvers.tree import Point, hand_chances, public_tree
 
-Bands = Sequence[tuple[Move, float]]
-"""Each move, and the hand up to which it is played."""
-
-ROCK_RAISES, ROCK_STAYS = 0.1, 0.3
-
-BLINDS_LINES: Mapping[tuple[str, bool], Mapping[str, Bands]] = {
-    ("limp", False): {"": [("limp", 3 / 4), ("fold", 1)]},
-    ("min-raise", False): {
-        "": [("min-raise", 2 / 3), ("fold", 1)],
-        "min-raise": [("call", 1 / 2), ("fold", 1)],
-    },
-    ("limp", True): {
-        "": [("limp", 2 / 3), ("fold", 1)],
-        "limp": [("raise", 1 / 6), ("check", 2 / 3), ("raise", 3 / 4), ("check", 1)],
-        "limp raise": [("call", 1 / 3), ("fold", 1)],
-    },
-    # As published, flaws and all: finding them is the point of playing it.
-    ("min-raise", True): {
-        "": [("min-raise", 0.592), ("fold", 1)],
-        "min-raise": [
-            ("raise", 1 / 9),
-            ("call", 4 / 9),
-            ("fold", 0.571),
-            ("raise", 0.592),
-            ("fold", 1),
-        ],
-        "min-raise raise": [("call", 0.21), ("fold", 1)],
-    },
-}
-"""By `opens` and `reraise`."""
-
-CLAIRVOYANT_BLUFFS = {"": 4 / 9, "bet call": 3 / 8, "check": 1 / 6}
-"""The share of her losers that she bets, in the default game. He calls half of all bets."""
+Style = Callable[[Point], Node]
+"""How a bot plays at each point where it has a choice."""
 
 
-def maniac(game: TurnBased[Any]) -> Policy:
-    return {
-        point.line: _whatever_the_hand(game, point, np.eye(len(point.after))[-1])
-        for point in _choices(game)
-    }
+def family(game: TurnBased[Any]) -> Family:
+    return Family(Solver(sequence_form.equilibrium, measure), move_values=partial(_values, game))
 
 
-def uniform(game: TurnBased[Any]) -> Policy:
-    return {
-        point.line: _whatever_the_hand(game, point, np.ones(len(point.after)) / len(point.after))
-        for point in _choices(game)
-    }
+def bots(game: TurnBased[Any], textbook: Style | None, rock: Style) -> list[Bot]:
+    """Without a published line, the textbook plays the equilibrium."""
 
-
-def rock(game: TurnBased[Any]) -> Policy:
-    """It never bluffs, and believes that nobody else does."""
-    if isinstance(game, Clairvoyant):
-        return {point.line: _bluff_or_call(point, 0, 0) for point in _choices(game)}
-    policy = {}
-    for point in _choices(game):
-        moves = list(point.after)
-        cheapest = next(move for move in moves if move != "fold")
-        bands = [(moves[-1], ROCK_RAISES), (cheapest, ROCK_STAYS), (moves[0], 1)]
-        policy[point.line] = _in_bands(point, bands, ranges=10)
-    return policy
-
-
-def textbook(game: TurnBased[Any]) -> Policy | None:
-    """The published line for these options, if there is one."""
-    if isinstance(game, Blinds) and (lines := BLINDS_LINES.get((game.opens, game.reraise))):
-        return {
-            point.line: _in_bands(point, lines[point.line], game.hand_values)
-            for point in _choices(game)
+    def playing(style: Style) -> Callable[[int], Policy]:
+        return lambda seats: {
+            point.line: style(point) for point in public_tree(game).points() if len(point.after) > 1
         }
-    if game == Clairvoyant(ante=game.unit):
-        return {
-            point.line: _bluff_or_call(point, CLAIRVOYANT_BLUFFS.get(point.line, 0), 1 / 2)
-            for point in _choices(game)
-        }
-    return None
+
+    def whatever_the_hand(mix: Callable[[int], Floats], point: Point) -> Node:
+        hands = len(game.hand_chances(point.mover))
+        rows = np.tile(mix(len(point.after)), (hands if hands <= FEW_HANDS else 1, 1))
+        return Node(tuple(point.after), rows)
+
+    return [
+        house_bot(TEXTBOOK, playing(textbook) if textbook else None),
+        house_bot(MANIAC, playing(partial(whatever_the_hand, lambda moves: np.eye(moves)[-1]))),
+        house_bot(ROCK, playing(rock)),
+        house_bot(
+            RANDOM, playing(partial(whatever_the_hand, lambda moves: np.ones(moves) / moves))
+        ),
+    ]
 
 
-def _choices(game: TurnBased[Any]) -> list[Point]:
-    return [point for point in public_tree(game).points() if len(point.after) > 1]
+def habits(
+    hands: tuple[str, ...], place: Callable[[str], str], names: Mapping[Move, str]
+) -> Habits:
+    """`names` are for moves whose own do not read well after "you"."""
+
+    def each_move(moves: Sequence[Move], groups: Indexes) -> dict[str, slice]:
+        return {names.get(move, str(move)): slice(at, at + 1) for at, move in enumerate(moves)}
+
+    return Habits(each_move, hands, place)
 
 
-def _whatever_the_hand(game: TurnBased[Any], point: Point, mix: Floats) -> Node:
-    holds_card = isinstance(game, Clairvoyant) and point.mover == CLAIRVOYANT
-    return Node(tuple(point.after), np.tile(mix, (game.hand_values if holds_card else 1, 1)))
+def shares(node: Node) -> dict[str, float]:
+    """How often each move is made, over all hands."""
+    return dict(zip(map(str, node.actions), node.rows.mean(axis=0).tolist(), strict=True))
 
 
-def _bluff_or_call(point: Point, bluff: float, call: float) -> Node:
-    rows = [[1 - bluff, bluff], [0, 1]] if point.mover == CLAIRVOYANT else [[1 - call, call]]
-    return Node(tuple(point.after), np.array(rows, dtype=np.float64))
+def fair_over_a_round(game: TurnBased[Any], policy: Policy) -> str:
+    result = outcome(measure(game, 2, policy).value * game.unit)
+    return (
+        f"In an average hand the {game.roles[0]} {result}, but with the roles swapped each hand, "
+        "nobody can beat this play in the long run."
+    )
 
 
-def _in_bands(point: Point, bands: Bands, ranges: int) -> Node:
-    moves = tuple(point.after)
-    columns = np.array([moves.index(move) for move, _ in bands])
-    places = np.searchsorted([end for _, end in bands], (np.arange(ranges) + 0.5) / ranges)
-    return Node(moves, np.eye(len(moves))[columns[places]])
+def _values(game: TurnBased[Any], seats: int, policy: Policy) -> Valuer:
+    root, chances = public_tree(game), hand_chances(game, game.hand_values)
+    # People go where the policy never would, and must be judged there too.
+    tremble = sequence_form.TREMBLE
+    shaky = {line: Node(node.actions, node.rows + tremble) for line, node in policy.items()}
+    worths = evaluate(root, chances, 0, shaky)[1] | evaluate(root, chances, 1, shaky)[1]
+    return lambda view, _made: MoveValues(
+        policy[view.line].actions,
+        policy[view.line].mix(view.hand, game.hand_values),
+        worths[view.line][view.hand or 0],
+    )

@@ -32,6 +32,7 @@ class Blinds(TurnBased[Betting]):
     seat_range = range(2, 3)
     default_seats = 2
     unit_name = "small blind"
+    family = "engine.families.blinds:family"
     round_hands = 2
     roles = ("small blind", "big blind")
     presets = {
@@ -146,6 +147,13 @@ class Blinds(TurnBased[Betting]):
         folded = view.actions[-1][1] == "fold"
         why = f"{names[1 - winner]} folded" if folded else "nobody folded, so the lower hand wins"
         return f"{names[winner]} wins {result.payoffs[winner]:,}: {why}."
+
+    def options_text(self) -> str:
+        return (
+            f"Blinds of {self.blind:,} and {2 * self.blind:,}"
+            + f" · open with a {self.opens} or fold" * (self.opens != "all")
+            + " · the big blind cannot raise" * (not self.reraise)
+        )
 
     def hand_text(self, hand: int) -> str:
         return pots.decimal(hand)

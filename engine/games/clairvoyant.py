@@ -37,6 +37,7 @@ class Clairvoyant(TurnBased[Streets]):
     seat_range = range(2, 3)
     default_seats = 2
     unit_name = "ante"
+    family = "engine.families.clairvoyant:family"
     round_hands = 2
     roles = ("clairvoyant", "defender")
     presets = {
@@ -141,6 +142,11 @@ class Clairvoyant(TurnBased[Streets]):
         else:
             why = f"nobody bet, and {names[CLAIRVOYANT]} held a loser"
         return f"{names[winner]} wins {result.payoffs[winner]:,}: {why}."
+
+    def options_text(self) -> str:
+        rounds = f"{self.streets} betting round{'s' * (self.streets > 1)}"
+        redraw = "" if self.redraw else " · no fresh cards"
+        return f"Ante {self.ante:,} · {rounds} · {self.chance} of cards win{redraw}"
 
     def hand_text(self, hand: int) -> str:
         return "winner" if hand == WINNER else "loser"

@@ -36,6 +36,7 @@ class Clock(Game[Climb]):
     seat_range = range(2, 3)
     default_seats = 2
     unit_name = "ante"
+    family = "engine.families.ladders:clock"
 
     def __post_init__(self) -> None:
         _ = self.ladder  # Refuses options that make no game.
@@ -146,6 +147,9 @@ class Clock(Game[Climb]):
         if len(result.winners) > 1:
             return f"{pots.listed(names)} draw: {how}, and their hands are equal."
         return f"{names[winner]} wins {price:,}: {how}, so the higher hand takes it."
+
+    def options_text(self) -> str:
+        return f"Prices {self._prices_from(0)}"
 
     def hand_text(self, hand: int) -> str:
         return pots.decimal(hand)

@@ -21,6 +21,7 @@ class Duel(SealedBets):
     key = "duel"
     title = "Duel"
     pitch = "The biggest secret bet wins. Tie for it, and you shoot it out."
+    family = "engine.families.ladders:duel"
     only_in_a_tie = "Bullets count only in a tie."
 
     @cached_property

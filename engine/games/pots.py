@@ -74,6 +74,10 @@ def listed(words: Sequence[str]) -> str:
     return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
 
 
+def chips(amount: int) -> str:
+    return f"{amount:,} chip{'s' * (amount != 1)}"
+
+
 def gaps(ladder: Sequence[int]) -> str:
     """Ends a sentence about a ladder, if it has gaps."""
     step = ladder[1] - ladder[0]

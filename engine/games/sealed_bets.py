@@ -24,6 +24,7 @@ class SealedBets(Game[Deal]):
     default_seats = 4
     crowd_seats = 5
     unit_name = "ante"
+    family = "engine.families.ladders:sealed_bets"
     only_in_a_tie: ClassVar[str]
     """Said when the best hand has lost, which surprises anyone who knows poker."""
 
@@ -109,6 +110,9 @@ class SealedBets(Game[Deal]):
             return f"{why} {self.only_in_a_tie}" if upset else why
         how = self.tie_verdict(view, tied, result.winners, names)
         return f"{outcome}: {len(tied)} players tied for the highest bet, {max(bets):,}, {how}."
+
+    def options_text(self) -> str:
+        return f"Bets from {self.ante:,} to {self.stack:,}{pots.gaps(self.ladder)}"
 
     def move_text(self, move: Move) -> str:
         return f"bet {move:,}"

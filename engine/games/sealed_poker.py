@@ -21,6 +21,7 @@ class SealedPoker(SealedBets):
     title = "Sealed poker"
     pitch = "Everyone bets at once. The biggest bet takes the pot."
     only_in_a_tie = "Hands count only in a tie."
+    family = "engine.families.ladders:sealed_poker"
     presets = {"Thirteen cards": "cards=13", "All or ante": "step=90"}
 
     def __post_init__(self) -> None:
@@ -64,6 +65,9 @@ class SealedPoker(SealedBets):
             f"You hold a poor hand and bet {yours:,}. Your rival holds a great one but bets "
             f"{theirs:,}. You win their {theirs:,}, with the worse hand."
         )
+
+    def options_text(self) -> str:
+        return super().options_text() + f" · cards from 1 to {self.cards}" * bool(self.cards)
 
     def hand_text(self, hand: int) -> str:
         return f"{hand + 1} of {self.cards}" if self.cards else pots.decimal(hand)

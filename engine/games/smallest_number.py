@@ -33,7 +33,9 @@ class SmallestNumber(Game[Picks]):
     seat_range = range(3, 26)
     default_seats = 3
     unit_name = "stake"
+    family = "engine.families.unique_numbers:smallest_number"
     chose = "picked"
+    winner_pays_pick = False
 
     def largest_pick(self, seats: int) -> int:
         return LARGEST_PICK
@@ -100,6 +102,9 @@ class SmallestNumber(Game[Picks]):
         why = f"the smallest number that just one player {self.chose}"
         lower = f" More than one player {self.chose} {pots.listed(shared)}." if shared else ""
         return f"{names[winner]} wins with {numbers[winner]:,}: {why}.{lower}"
+
+    def options_text(self) -> str:
+        return f"A stake of {pots.chips(self.stake)} a hand"
 
     def move_text(self, move: Move) -> str:
         return f"{self.chose} {move:,}"

@@ -15,7 +15,9 @@ class UniqueBid(SmallestNumber):
     key = "unique-bid"
     title = "Unique bid"
     pitch = "An auction won by the lowest bid that nobody else makes."
+    family = "engine.families.unique_numbers:unique_bid"
     chose = "bid"
+    winner_pays_pick = True
 
     def largest_pick(self, seats: int) -> int:
         return self.stake * seats

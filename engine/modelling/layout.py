@@ -1,27 +1,23 @@
 """A game cut down to what can be learnt of a player: ranges of hands, by groups of moves."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from math import gcd
 from weakref import WeakKeyDictionary
 
 import numpy as np
-from numpy.typing import NDArray
 
+from engine.family import Habits, SealedModel, family_of
 from engine.game import AnyGame, Move, TurnBased
-from engine.games.smallest_number import SmallestNumber
-from engine.policy import Floats, Node, Policy
-from engine.solvers import FEW_HANDS
+from engine.policy import Floats, Indexes, Node, Policy
 from engine.solvers.best_response import mixes_at
 from engine.solvers.lowest_unique import NUMBERS
 from engine.solvers.sequence_form import RANGES
 from engine.solvers.tree import Point, hand_chances, public_tree
 
-Indexes = NDArray[np.intp]
-
 BANDS = 10
 MOST_SINGLE_MOVES = NUMBERS + 1
 MIDDLE_GROUPS = 8
-LONG_LADDER = 200
 NEVER = 1e-12
 
 
@@ -53,6 +49,16 @@ class Layout:
     bands: Indexes
     """For each range."""
     root: Point | None
+
+    @cached_property
+    def habits(self) -> Habits:
+        habits = family_of(self.game).habits
+        assert habits is not None
+        return habits
+
+    def worth(self, plays: Floats) -> Floats:
+        """Where all move at once: ranges by moves, for each way that all rivals might play."""
+        return _sealed_model(self.game).worth(self.seats, plays)
 
     def range_of(self, hand: int | None) -> int:
         return (hand or 0) * len(self.bands) // self.game.hand_values
@@ -113,22 +119,16 @@ def _lay_out(game: AnyGame, seats: int, equilibrium: Policy) -> Layout:
             if len(point.after) > 1
         }
         return Layout(game, seats, spots, chances, bands, root)
-    node = _only_choice(game, seats, equilibrium[""])
+    node = _sealed_model(game).coarse(seats, equilibrium[""])
     ranges = len(node.rows)
     chances, bands = np.full((1, ranges), 1 / ranges), _bands(ranges)
     return Layout(game, seats, {"": _spot(0, node, chances[0], bands)}, chances, bands, None)
 
 
-def _only_choice(game: AnyGame, seats: int, node: Node) -> Node:
-    if isinstance(game, SmallestNumber):
-        # The last number stands for all above it, which the equilibrium never picks.
-        numbers = min(NUMBERS + 1, game.largest_pick(seats))
-        rows = np.pad(node.rows, ((0, 0), (0, numbers - len(node.actions))))
-        return Node(tuple(range(1, numbers + 1)), rows)
-    if game.hand_values <= FEW_HANDS:
-        return Node(node.actions, node.rows)
-    ranges = 50 if len(node.actions) <= LONG_LADDER else 20
-    return Node(node.actions, node.rows.reshape(ranges, -1, len(node.actions)).mean(axis=1))
+def _sealed_model(game: AnyGame) -> SealedModel:
+    habits = family_of(game).habits
+    assert habits is not None and habits.sealed is not None
+    return habits.sealed
 
 
 def _bands(ranges: int) -> Indexes:

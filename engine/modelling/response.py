@@ -6,13 +6,8 @@ from math import factorial
 
 import numpy as np
 
-from engine.games.clock import Clock
-from engine.games.sealed_bets import SealedBets
-from engine.games.sealed_poker import SealedPoker
-from engine.games.smallest_number import SmallestNumber
 from engine.modelling.layout import Layout
 from engine.policy import Floats, Node, Policy
-from engine.solvers import few_hands, lowest_unique
 from engine.solvers.best_response import evaluate
 
 # Telling rivals apart doubles the work with each one. Beyond this many, their average stands in.
@@ -21,14 +16,8 @@ MOST_TOLD_APART = 3
 
 def worth_against_alike(layout: Layout, rows: Floats) -> Floats:
     """Ranges by moves, in a game where all move at once and every rival plays `rows`."""
-    game = layout.game
-    if isinstance(game, SmallestNumber):
-        return lowest_unique.payoffs(game, layout.seats, rows)
-    if isinstance(game, Clock):
-        game = SealedPoker(game.ante, game.stack, game.step)
-    assert isinstance(game, SealedBets)
-    # A range counts as one card. A tie within it is an even chance, which is worth the same.
-    return few_hands.worth(game, layout.seats, rows)
+    worth: Floats = layout.worth(rows[None])[0]
+    return worth
 
 
 def best_response(layout: Layout, mover: int, rivals: Sequence[Policy]) -> dict[str, Node]:
@@ -55,10 +44,7 @@ def _worth_against_each(layout: Layout, rivals: Sequence[Floats]) -> Floats:
     teams = [team for size in range(1, count + 1) for team in combinations(rivals, size)]
     weights = [(-1) ** (count - len(team)) * len(team) ** count for team in teams]
     averages = [sum(team[1:], team[0]) / len(team) for team in teams]
-    if isinstance(layout.game, SmallestNumber):  # Its solver takes many tables as fast as one.
-        worths = worth_against_alike(layout, np.array(averages))
-    else:
-        worths = np.array([worth_against_alike(layout, rows) for rows in averages])
+    worths = layout.worth(np.array(averages))
     worth: Floats = np.einsum("i,ijk->jk", weights, worths) / factorial(count)
     return worth
 

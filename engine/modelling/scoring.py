@@ -11,8 +11,8 @@ from functools import cache
 
 import numpy as np
 
+from engine.family import family_of
 from engine.game import View
-from engine.games.clock import Clock
 from engine.modelling.layout import NEVER, Layout, reaches
 from engine.modelling.response import worth_against_alike
 from engine.modelling.sightings import sightings
@@ -33,7 +33,7 @@ def gains(
     usual = worth_against_alike(layout, spot.rows)
     # Nothing gains from the equilibrium, though rounding hands to ranges can make it seem to.
     start = min(0.0, float((change * usual).sum()))
-    if isinstance(layout.game, Clock):
+    if family_of(layout.game).stopping_point:
         favours = usual - worth_against_alike(layout, counter[""].rows)
         return [start + gain for gain in _by_rung(layout, favours, views, history)]
 

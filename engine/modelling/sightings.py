@@ -1,10 +1,10 @@
 """What a finished hand shows of one seat's choices."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
+from engine.family import family_of
 from engine.game import View
-from engine.games.clock import Clock
-from engine.games.smallest_number import SmallestNumber
 from engine.modelling.layout import Layout
 from engine.solvers.tree import Point
 
@@ -27,17 +27,13 @@ class Sighting(NamedTuple):
 def sightings(layout: Layout, view: View, seat: int) -> list[Sighting]:
     if layout.root:
         return _in_turn(layout, layout.root, view, seat)
-    moves, made = layout.spots[""].moves, dict(view.actions).get(seat)
-    if made is None:
-        if not isinstance(layout.game, Clock):
-            return []
-        # The seat outlasted the price at which the clock stopped, or that price was the last.
-        first, last = min(view.stage, len(moves) - 1), len(moves) - 1
-    elif isinstance(layout.game, SmallestNumber):
-        first = last = min(int(made), len(moves)) - 1
-    else:
-        first = last = moves.index(made)
-    return [Sighting(view.hands[seat], [Choice("", first, last)])]
+    stopping_point = family_of(layout.game).stopping_point
+    made, or_later = (
+        stopping_point(view, seat) if stopping_point else (dict(view.actions)[seat], False)
+    )
+    moves = layout.spots[""].moves
+    first = min(bisect_left(moves, made), len(moves) - 1)  # The last stands for all above it.
+    return [Sighting(view.hands[seat], [Choice("", first, len(moves) - 1 if or_later else first)])]
 
 
 def _in_turn(layout: Layout, point: Point, view: View, seat: int) -> list[Sighting]:

@@ -5,11 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.games.blinds import Blinds
-from engine.games.clairvoyant import Clairvoyant
-from engine.games.clock import Clock
-from engine.games.smallest_number import SmallestNumber
-from engine.games.unique_bid import UniqueBid
 from engine.modelling.layout import MOST_SINGLE_MOVES, Layout, reaches, tally
 from engine.modelling.model import Model
 from engine.policy import Policy
@@ -23,17 +18,6 @@ FAR = 0.2
 PLAINER = 1.5
 # Where one move is made more, another is made less. What a person does is the easier to follow.
 DOING = 1.1
-
-BLINDS_MOVES = {"triple": "triple the big blind", "limp": "limp in"}
-BLINDS_LINES = {
-    "limp": "against a limp",
-    "min-raise": "against a min-raise",
-    "triple": "against the big raise",
-    "limp raise": "when your limp is raised",
-    "min-raise raise": "when your min-raise is re-raised",
-    "triple raise": "when your big raise is re-raised",
-}
-STREETS = ("first", "second", "third")
 
 
 class Trait(NamedTuple):
@@ -96,57 +80,17 @@ def _overlap(one: Trait, other: Trait) -> bool:
 
 
 def _traits(layout: Layout) -> Iterator[Trait]:
-    for line in layout.spots:
-        for action, groups in _actions(layout, line).items():
+    for line, spot in layout.spots.items():
+        for action, groups in layout.habits.moves(spot.moves, spot.groups).items():
             for hands, bands in _hands(layout, line).items():
-                words = " ".join(filter(None, [action, hands, _place(layout, line)]))
+                words = " ".join(filter(None, [action, hands, layout.habits.place(line)]))
                 yield Trait(words, line, bands, groups)
 
 
-def _actions(layout: Layout, line: str) -> dict[str, slice]:
-    game, spot = layout.game, layout.spots[line]
-    if layout.root:
-        names = [BLINDS_MOVES.get(str(move), str(move)) for move in spot.moves]
-        return {name: slice(place, place + 1) for place, name in enumerate(names)}
-    if isinstance(game, SmallestNumber):
-        verb = "bid" if isinstance(game, UniqueBid) else "pick"
-        numbers = range(1, len(spot.moves))
-        exactly = {f"{verb} {number}": slice(number - 1, number) for number in numbers}
-        return exactly | {f"{verb} above {number}": slice(number, None) for number in numbers[1:]}
-    clock, last = isinstance(game, Clock), int(spot.groups[-1])
-    actions = {
-        "drop at the first price" if clock else "bet only the ante": slice(0, 1),
-        "stay in to the end" if clock else "go all-in": slice(last, None),
-    }
-    for groups in (slice(1, (last + 1) // 2), slice((last + 1) // 2, last)):
-        inside = (groups.start <= spot.groups) & (spot.groups < groups.stop)
-        if bets := [spot.moves[rung] for rung in np.flatnonzero(inside)]:
-            span = f"{bets[0]:,}" + f" to {bets[-1]:,}" * (len(bets) > 1)
-            actions[f"drop at {span}" if clock else f"bet {span}"] = groups
-    return actions
-
-
 def _hands(layout: Layout, line: str) -> dict[str, slice]:
-    bands = int(layout.bands[-1]) + 1
     if np.count_nonzero(layout.chances[layout.spots[line].mover]) == 1:
         return {"": ALL}
-    if isinstance(layout.game, Clairvoyant):
-        return {"": ALL, "with a loser": slice(0, 1), "with a winner": slice(1, 2)}
-    third = max(1, bands // 3)
-    low, high = ("strong", "weak") if isinstance(layout.game, Blinds) else ("weak", "strong")
-    return {
-        "": ALL,
-        f"with {low} hands": slice(0, third),
-        "with middling hands": slice(third, bands - third),
-        f"with {high} hands": slice(bands - third, None),
-    }
-
-
-def _place(layout: Layout, line: str) -> str:
-    if isinstance(layout.game, Blinds):
-        return BLINDS_LINES.get(line, "as the small blind")
-    if isinstance(layout.game, Clairvoyant) and layout.game.streets > 1:
-        past = [move for move in line.split() if move != "bet"]
-        after = f" after a {' and a '.join(past)}" if past else ""
-        return f"on the {STREETS[len(past)]} street{after}"
-    return ""
+    bands = int(layout.bands[-1]) + 1
+    third, (low, *middle, high) = max(1, bands // 3), layout.habits.hands
+    between = dict.fromkeys(middle, slice(third, bands - third))
+    return {"": ALL, low: slice(0, third), **between, high: slice(bands - third, None)}

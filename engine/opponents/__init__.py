@@ -4,55 +4,63 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from types import MappingProxyType
 
-from engine.families import bettors, turns, unique_numbers
-from engine.game import AnyGame, Ask, Move, TurnBased, View
-from engine.games.clock import Clock
-from engine.games.sealed_bets import SealedBets
-from engine.games.sealed_poker import SealedPoker
-from engine.games.smallest_number import SmallestNumber
-from engine.games.unique_bid import UniqueBid
+from engine.family import Bot, Player, family_of
+from engine.game import AnyGame, Ask, Move, View
+from engine.games import GAMES
 from engine.opponents import collusion, shark
 from engine.policy import Policy
+from engine.reading import BadInput, one_of, slug
 
 NASH = "nash"
 SHARK = "shark"
 TEXTBOOK = "textbook"
 MANIAC = "maniac"
 ROCK = "rock"
-EAGER = "eager"
-PATIENT = "patient"
 PARTNER = "partner"
 RANDOM = "random"
-OPPONENTS = {
+_ABOUT = {
     NASH: "plays the equilibrium",
     SHARK: "learns your habits, and punishes them",
     TEXTBOOK: "plays by the book, mistakes included",
     MANIAC: "always makes the most aggressive move",
     ROCK: "waits for a good hand, and never bluffs",
-    EAGER: "picks low numbers too often",
-    PATIENT: "picks high numbers too often",
     PARTNER: "two or more of them collude",
     RANDOM: "moves at random",
 }
-
-Player = Callable[[View, Ask, float], Move]
-"""A move, from a view, an ask and a uniform fraction."""
-
-_ONE_BET_A_HAND = {TEXTBOOK: bettors.textbook, ROCK: bettors.rock}
-_STOP_CHANCES = {EAGER: 0.6, TEXTBOOK: 0.5, PATIENT: 0.4}
 _NO_READS: Mapping[int, shark.Read] = MappingProxyType({})
 
 
-def opponents_for(game: AnyGame) -> list[str]:
-    """The bots that can play a game."""
-    names = {NASH, SHARK, TEXTBOOK, RANDOM}
-    if isinstance(game, SmallestNumber):
-        names |= {EAGER, PATIENT}
-    if isinstance(game, SealedBets | Clock | TurnBased):
-        names |= {MANIAC, ROCK}
-    if isinstance(game, SealedBets | SmallestNumber):
-        names.add(PARTNER)
-    return [name for name in OPPONENTS if name in names]
+def house_bot(
+    name: str,
+    policy: Callable[[int], Policy] | None = None,
+    player: Callable[[int], Player] | None = None,
+) -> Bot:
+    """One of the bots that several families have, in one family's style."""
+    return Bot(name, _ABOUT[name], policy, player)
+
+
+@lru_cache(maxsize=256)
+def opponents_for(game: AnyGame) -> Mapping[str, Bot]:
+    """The bots that can play a game, by name."""
+    family = family_of(game)
+    solved = ([NASH, SHARK] if family.habits else [NASH]) if family.solver else []
+    bots = {bot.name: bot for bot in [*map(house_bot, solved), *family.bots]}
+    bots.setdefault(RANDOM, house_bot(RANDOM, player=lambda seats: _any_legal_move))
+    return bots
+
+
+def usual_bot(game: AnyGame) -> str:
+    """Fills empty seats, and makes any default move that the rules leave open."""
+    return NASH if family_of(game).solver else RANDOM
+
+
+def read_bot(game: AnyGame, text: str) -> Bot:
+    """The bot that a person means by `text`."""
+    able, name = opponents_for(game), slug(text)
+    if name not in able and any(name in opponents_for(rules()) for rules in GAMES.values()):
+        why = "" if NASH in able else ", which has no solver"
+        raise BadInput(f"`{name}` does not play {game.key}{why}. Choose from: {', '.join(able)}.")
+    return able[one_of(f"{game.key} bot", text, able)]
 
 
 def choose(
@@ -65,6 +73,7 @@ def choose(
     fraction: float,
     partners: Sequence[View] = (),
     reads: Mapping[int, shark.Read] = _NO_READS,
+    past: Sequence[View] = (),
 ) -> Move:
     """A bot's move. `partners` are the other partners' views, and `reads` are by rival's seat."""
     if (settled := settled_move(ask)) is not None:
@@ -73,7 +82,7 @@ def choose(
         return shark.move(game, seats, equilibrium, reads, view, ask, fraction)
     if name == PARTNER and partners:
         return collusion.move(view, partners, ask)
-    return fixed_player(name, game, seats, equilibrium)(view, ask, fraction)
+    return player_of(opponents_for(game)[name], game, seats, equilibrium)(view, ask, fraction, past)
 
 
 def settled_move(ask: Ask) -> Move | None:
@@ -83,51 +92,29 @@ def settled_move(ask: Ask) -> Move | None:
     return ask.moves[0] if len(ask.moves) == 1 else None
 
 
-def fixed_player(name: str, game: AnyGame, seats: int, equilibrium: Policy) -> Player:
-    """A fixed bot, looked up once for many hands. It is not for settled moves."""
-    if _has_one_bet_a_hand(name, game):
-        # A table of those bets is up to a thousand times smaller than their policy.
-        rungs = _ONE_BET_A_HAND[name](game, seats)
-        return lambda view, ask, _: ask.moves[rungs.item(view.hand or 0)]
-    policy, hand_values = policy_of(name, game, seats, equilibrium), game.hand_values
+def player_of(bot: Bot, game: AnyGame, seats: int, equilibrium: Policy) -> Player:
+    """Looks a bot up once for many hands. The player is not for settled moves."""
+    if bot.player:
+        return bot.player(seats)
+    policy, values = _built(bot.policy, seats) if bot.policy else equilibrium, game.hand_values
     if len(policy) == 1:  # As in every sealed game, so there is no line to spell out.
         (node,) = policy.values()
-        return lambda view, _, fraction: node.draw(view.hand, hand_values, fraction)
-    return lambda view, _, fraction: policy[view.line].draw(view.hand, hand_values, fraction)
+        return lambda view, _ask, fraction, _past: node.draw(view.hand, values, fraction)
+    return lambda view, _ask, fraction, _past: policy[view.line].draw(view.hand, values, fraction)
 
 
 def policy_of(name: str, game: AnyGame, seats: int, equilibrium: Policy) -> Policy:
     """What a fixed bot plays. A partner with no team, and a shark with no read, play as `nash`."""
-    if name in (NASH, SHARK, PARTNER):
-        return equilibrium
-    build = _large_policy if _has_one_bet_a_hand(name, game) else _small_policy
-    return build(name, game, seats) or equilibrium
-
-
-def _has_one_bet_a_hand(name: str, game: AnyGame) -> bool:
-    if name == ROCK:
-        return isinstance(game, SealedBets | Clock)
-    return name == TEXTBOOK and isinstance(game, SealedPoker | Clock)
-
-
-@lru_cache(maxsize=4)
-def _large_policy(name: str, game: bettors.Laddered, seats: int) -> Policy:
-    return bettors.as_policy(game, _ONE_BET_A_HAND[name](game, seats))
+    bot = read_bot(game, name)
+    if bot.player and not bot.policy:
+        raise ValueError(f"{name} has no fixed policy.")
+    return bot.policy(seats) if bot.policy else equilibrium
 
 
 @lru_cache(maxsize=32)
-def _small_policy(name: str, game: AnyGame, seats: int) -> Policy | None:
-    """None where the textbook has nothing to say."""
-    if name not in opponents_for(game):
-        raise ValueError(f"{name} does not play {game.key}.")
-    match game:
-        case TurnBased():
-            styles = {MANIAC: turns.maniac, ROCK: turns.rock, RANDOM: turns.uniform}
-            return turns.textbook(game) if name == TEXTBOOK else styles[name](game)
-        case SealedBets() | Clock() if name != TEXTBOOK:
-            return bettors.maniac(game) if name == MANIAC else bettors.uniform(game)
-        case SmallestNumber() if name == RANDOM:
-            return unique_numbers.uniform(game.largest_pick(seats))
-        case SmallestNumber() if name != TEXTBOOK or not isinstance(game, UniqueBid):
-            return unique_numbers.geometric(_STOP_CHANCES[name], game.largest_pick(seats))
-    return None
+def _built(policy: Callable[[int], Policy], seats: int) -> Policy:
+    return policy(seats)
+
+
+def _any_legal_move(view: View, ask: Ask, fraction: float, past: Sequence[View]) -> Move:
+    return ask.moves[int(fraction * len(ask.moves))]

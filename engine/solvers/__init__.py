@@ -1,41 +1,19 @@
 """Equilibria and best responses, by game."""
 
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from engine.family import NoSolver, family_of
+from engine.game import AnyGame
+from engine.policy import Measure, Policy, Solver
 
-from engine.game import AnyGame, TurnBased
-from engine.games.clock import Clock
-from engine.games.sealed_bets import SealedBets
-from engine.games.smallest_number import SmallestNumber
-from engine.policy import Measure, Policy
-from engine.solvers import (
-    best_response,
-    few_hands,
-    lowest_unique,
-    sealed_bets,
-    sequence_form,
-    water_filling,
-)
+__all__ = ["FEW_HANDS", "Measure", "Solver", "measure", "solve", "solver_for"]
 
 FEW_HANDS = 52
-
-
-class Solver(NamedTuple):
-    equilibrium: Callable[[Any, int], Policy]
-    measure: Callable[[Any, int, Policy], Measure]
+"""With at most this many, equal hands are common, and a solver must treat each by itself."""
 
 
 def solver_for(game: AnyGame) -> Solver:
-    match game:
-        case TurnBased():
-            return Solver(sequence_form.equilibrium, best_response.measure)
-        case SealedBets() if game.hand_values <= FEW_HANDS:
-            return Solver(few_hands.equilibrium, few_hands.measure)
-        case SealedBets() | Clock():  # A drop price is a sealed bet by another name.
-            return Solver(water_filling.equilibrium, sealed_bets.measure)
-        case SmallestNumber():
-            return Solver(lowest_unique.equilibrium, lowest_unique.measure)
-    raise NotImplementedError(f"{game.key} has no solver.")
+    if solver := family_of(game).solver:
+        return solver
+    raise NoSolver(game)
 
 
 def solve(game: AnyGame, seats: int) -> Policy:

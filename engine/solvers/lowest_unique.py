@@ -7,7 +7,6 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.games.smallest_number import SmallestNumber
-from engine.games.unique_bid import UniqueBid
 from engine.policy import Floats, Measure, Node, Policy
 from engine.solvers.interior_point import NUDGE, Payoffs, Slopes, symmetric_equilibrium
 
@@ -60,7 +59,7 @@ def outcomes(chances: Floats, rivals: int) -> tuple[Floats, Floats]:
 def payoffs(game: SmallestNumber, seats: int, chances: Floats) -> Floats:
     """Each pick's payoff in stakes, against rivals who all pick with `chances`."""
     wins, nobody = outcomes(chances, seats - 1)
-    prices = np.arange(1, chances.shape[-1] + 1) / game.stake if isinstance(game, UniqueBid) else 0
+    prices = np.arange(1, chances.shape[-1] + 1) / game.stake if game.winner_pays_pick else 0
     return (seats - prices) * wins - (1 - nobody)
 
 

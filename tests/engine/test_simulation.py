@@ -4,14 +4,16 @@ from statistics import mean, stdev
 import pytest
 
 from engine.games import make_game
-from engine.opponents import shark
+from engine.opponents import opponents_for, shark
 from engine.simulation import Simulation
 from engine.solvers import solve
 
 
 def simulation(key, bots, options="", secret=b"test"):
     game, names = make_game(key, options), bots.split()
-    return Simulation(game, names, solve(game, len(names)), secret)
+    return Simulation(
+        game, [opponents_for(game)[name] for name in names], solve(game, len(names)), secret
+    )
 
 
 def after(hands, *table, **terms):

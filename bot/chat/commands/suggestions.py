@@ -16,7 +16,7 @@ from engine import options
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, PRESETS, make_game
-from engine.opponents import OPPONENTS, opponents_for
+from engine.opponents import opponents_for
 from engine.reading import BadInput, slug
 
 MOST_CHOICES = 25
@@ -73,8 +73,8 @@ async def programme(interaction: Interaction, typed: str) -> list[Choice[str]]:
 async def bots(interaction: Interaction, typed: str) -> list[Choice[str]]:
     done, _, last = typed.rpartition(",")
     done += ", " * bool(done)
-    able = opponents_for(game) if (game := _chosen_game(interaction)) else OPPONENTS
-    matching = {name: OPPONENTS[name] for name in able if slug(last) in name}
+    able = opponents_for(_chosen_game(interaction) or make_game(DEFAULT_GAME))
+    matching = {name: bot.about for name, bot in able.items() if slug(last) in name}
     return _choices({done + name: f"{done}{name}: {about}" for name, about in matching.items()})
 
 

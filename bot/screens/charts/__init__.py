@@ -3,7 +3,6 @@
 from bot.screens.charts.catalogue import chart_names, strategy_chart
 from bot.screens.charts.histogram import histogram_chart
 from bot.screens.charts.podium import podium_chart
-from bot.screens.charts.sentences import strategy_sentences
 from bot.screens.charts.winnings import winnings_chart
 
 __all__ = [
@@ -11,6 +10,5 @@ __all__ = [
     "histogram_chart",
     "podium_chart",
     "strategy_chart",
-    "strategy_sentences",
     "winnings_chart",
 ]

@@ -7,8 +7,7 @@ import numpy as np
 from bot.screens.charts import canvas
 from bot.screens.core.screen import Picture
 from engine.amounts import chips, outcome
-from engine.games.clock import Clock
-from engine.games.sealed_poker import SealedPoker
+from engine.families.bettors import Laddered
 from engine.policy import Floats, Node, Policy
 
 COLUMNS = 250
@@ -21,11 +20,11 @@ class Areas(NamedTuple):
     lost: Floats
 
 
-def draw(game: SealedPoker | Clock, seats: int, policy: Policy) -> Picture:
+def draw(game: Laddered, seats: int, policy: Policy, doing: str = "Betting") -> Picture:
     hand, rung = example(game, policy[""])
     won, lost = areas(game, seats, policy[""], hand, rung)
     gain, loss = float(won.mean()), float(lost.mean())
-    move = f"{'Dropping at' if isinstance(game, Clock) else 'Betting'} {game.ladder[rung]:,}"
+    move = f"{doing} {game.ladder[rung]:,}"
     notes = [
         f"{move} with {game.hand_text(hand)}, at {seats} seats,",
         f"{outcome(gain - loss)} on average.",
@@ -62,7 +61,7 @@ def draw(game: SealedPoker | Clock, seats: int, policy: Policy) -> Picture:
     )
 
 
-def example(game: SealedPoker | Clock, node: Node) -> tuple[int, int]:
+def example(game: Laddered, node: Node) -> tuple[int, int]:
     """A middling rung of the ladder, after the typical hand among those that choose it."""
     rung = len(game.ladder) // 3
     running = node.rows[:, rung].cumsum()
@@ -70,7 +69,7 @@ def example(game: SealedPoker | Clock, node: Node) -> tuple[int, int]:
     return row * game.hand_values // len(node.rows), rung
 
 
-def areas(game: SealedPoker | Clock, seats: int, node: Node, hand: int, rung: int) -> Areas:
+def areas(game: Laddered, seats: int, node: Node, hand: int, rung: int) -> Areas:
     """An equal hand counts as half beaten, which is exact at two seats and very close above."""
     bet, hands = game.ladder[rung], np.arange(game.hand_values)
     row = hands * len(node.rows) // game.hand_values

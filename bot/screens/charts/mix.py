@@ -5,22 +5,27 @@ from math import ceil
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.charts.sentences import ladder_sentences
 from bot.screens.core.screen import Picture
-from engine.games.clock import Clock
-from engine.games.duel import Duel
+from engine.families.bettors import Laddered
+from engine.family import advice_on
 from engine.games.pots import HAND_VALUES
-from engine.games.sealed_bets import SealedBets
 from engine.policy import Floats, Policy
 
 MOST_COLUMNS = 100
 MOST_ROWS = 20
 
 
-def draw(game: SealedBets | Clock, seats: int, policy: Policy) -> Picture:
+def draw(
+    game: Laddered,
+    seats: int,
+    policy: Policy,
+    noun: str = "bet",
+    across: str = "Your card (high is good)",
+    lowest: int = 1,
+) -> Picture:
+    """`across` labels an axis of few hands, which are numbered from `lowest`."""
     from matplotlib.colors import PowerNorm
 
-    noun = "drop price" if isinstance(game, Clock) else "bet"
     cells, firsts = pooled(policy[""].rows)
     notes = [f"The equilibrium at {seats} seats. Brighter is more often."]
     if (group := firsts[2] - firsts[1] if firsts[2:] else 1) > 1:
@@ -31,10 +36,10 @@ def draw(game: SealedBets | Clock, seats: int, policy: Policy) -> Picture:
         canvas.share_ticks(axes)
         axes.set_xlabel("Your hand (high is good)")
     else:
-        left = -0.5 if isinstance(game, Duel) else 0.5
+        left = lowest - 0.5
         right = left + game.hand_values
         canvas.whole_ticks(axes, "x")
-        axes.set_xlabel("Your bullets" if isinstance(game, Duel) else "Your card (high is good)")
+        axes.set_xlabel(across)
     mesh = axes.pcolormesh(
         np.linspace(left, right, len(cells) + 1),
         np.arange(len(firsts) + 1) - 0.5,
@@ -51,7 +56,7 @@ def draw(game: SealedBets | Clock, seats: int, policy: Policy) -> Picture:
     return canvas.finish(
         axes,
         f"Heat map of how often each hand chooses each {noun} from {game.ante:,} to "
-        f"{game.stack:,}, at {seats} seats. {' '.join(ladder_sentences(game, policy['']))}",
+        f"{game.stack:,}, at {seats} seats. {' '.join(advice_on(game, seats, policy)[:2])}",
     )
 
 

@@ -3,11 +3,10 @@
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.charts.sentences import pick_sentences
 from bot.screens.core.screen import Picture
 from engine.amounts import percent
-from engine.games.smallest_number import SmallestNumber
-from engine.games.unique_bid import UniqueBid
+from engine.family import advice_on
+from engine.game import AnyGame
 from engine.policy import Policy
 from engine.solvers.prize import LARGEST_EXACT
 
@@ -16,7 +15,7 @@ MOST_BARS = 50
 SHOWN = 0.995
 
 
-def draw(game: SmallestNumber, seats: int, policy: Policy) -> Picture:
+def draw(game: AnyGame, seats: int, policy: Policy, noun: str) -> Picture:
     everything = policy[""].rows[0]
     # A crowd's tail is short and shows the cliff, so only a small table's endless one is cut.
     count = (
@@ -26,7 +25,6 @@ def draw(game: SmallestNumber, seats: int, policy: Policy) -> Picture:
     )
     chances, rest = everything[:count], float(everything[count:].sum())
     numbers = np.arange(1, count + 1)
-    noun = "bid" if isinstance(game, UniqueBid) else "number"
     about = "An approximate" if seats > LARGEST_EXACT else "The"
     notes = [f"{about} equilibrium for {seats:,} players."]
     if rest > 1e-4:
@@ -51,5 +49,5 @@ def draw(game: SmallestNumber, seats: int, policy: Policy) -> Picture:
     listed = ", ".join(
         f"{number}: {percent(chance)}" for number, chance in enumerate(chances[:12], 1)
     )
-    told = " ".join(pick_sentences(game, policy[""])) if count > 12 else f"{listed}."
+    told = " ".join(advice_on(game, seats, policy)[:2]) if count > 12 else f"{listed}."
     return canvas.finish(axes, f"Bar chart of how often to pick each {noun}. {notes[0]} {told}")

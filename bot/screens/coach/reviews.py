@@ -12,6 +12,7 @@ from engine import options
 from engine.coach.decisions import Decision
 from engine.coach.habits import FEWEST_HANDS
 from engine.coach.lessons import LESSONS
+from engine.family import advice_on
 from engine.game import AnyGame
 from engine.policy import Policy
 from engine.receipt import Receipt, fingerprint
@@ -106,7 +107,7 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
     ]
     return Screen(
         title=f"{game.title}: how the equilibrium plays",
-        lines=charts.strategy_sentences(game, seats, policy),
+        lines=advice_on(game, seats, policy),
         footer=f"{seats} seats · {words.stakes(game)}",
         picture=charts.strategy_chart(game, seats, policy, chart),
         buttons=[buttons] if len(buttons) > 1 else [],

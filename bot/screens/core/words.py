@@ -10,12 +10,6 @@ from bot.services.play.terms import Terms
 from engine import options
 from engine.game import AnyGame
 from engine.games import pots
-from engine.games.blinds import Blinds
-from engine.games.clairvoyant import Clairvoyant
-from engine.games.clock import Clock
-from engine.games.sealed_bets import SealedBets
-from engine.games.sealed_poker import SealedPoker
-from engine.games.smallest_number import SmallestNumber
 
 LONGEST_NAME = 32
 BOT_MARK = "🤖"
@@ -100,31 +94,8 @@ def rules(game: AnyGame) -> list[str]:
 @lru_cache(maxsize=256)
 def stakes(game: AnyGame) -> str:
     """Every option of a game, since to join a table is to accept them."""
-    match game:
-        case SealedBets():
-            cards = game.cards if isinstance(game, SealedPoker) else None
-            return dotted(
-                f"Bets from {game.ante:,} to {game.stack:,}{pots.gaps(game.ladder)}",
-                f"cards from 1 to {cards}" if cards else "",
-            )
-        case Clock():
-            return f"Prices from {game.ante:,} to {game.stack:,}{pots.gaps(game.ladder)}"
-        case SmallestNumber():
-            return f"A stake of {counted(game.stake, 'chip')} a hand"
-        case Blinds():
-            return dotted(
-                f"Blinds of {game.blind:,} and {2 * game.blind:,}",
-                "" if game.opens == "all" else f"open with a {game.opens} or fold",
-                "" if game.reraise else "the big blind cannot raise",
-            )
-        case Clairvoyant():
-            return dotted(
-                f"Ante {game.ante:,}",
-                counted(game.streets, "betting round"),
-                f"{game.chance} of cards win",
-                "" if game.redraw else "no fresh cards",
-            )
-    return dotted(*(f"{name} {value}".lower() for name, value in options.values(game).items()))
+    listed = (f"{name} {value}".lower() for name, value in options.values(game).items())
+    return game.options_text() or dotted(*listed)
 
 
 def schedule(terms: Terms) -> str:

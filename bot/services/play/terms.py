@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from engine.game import AnyGame
 from engine.games import make_game
-from engine.opponents import NASH, opponents_for
-from engine.reading import LONGEST_WORD, number_between, one_of, tidy
+from engine.opponents import NASH, read_bot
+from engine.reading import LONGEST_WORD, number_between, tidy
 
 DEFAULT_HANDS, MOST_HANDS = 10, 100
 DEFAULT_TIMER, SHORTEST_TIMER, LONGEST_TIMER = 45, 10, 86_400
@@ -61,8 +61,7 @@ def read_terms(
 
 
 def read_bots(game: AnyGame, text: str) -> tuple[str, ...]:
-    able = opponents_for(game)
-    return tuple(one_of(f"{game.key} bot", name, able) for name in re.findall(r"[^\s,;]+", text))
+    return tuple(read_bot(game, name).name for name in re.findall(r"[^\s,;]+", text))
 
 
 @lru_cache(maxsize=256)

@@ -50,7 +50,7 @@ async def test_strategy_has_a_chart_with_alt_text_and_buttons_for_the_others(ser
 
 async def test_a_practice_table_says_so(server):
     (ann,) = server.people("Ann")
-    assert "no sealed-poker bot" in private(
+    assert "does not play sealed-poker" in private(
         await ann.slash("play", game="sealed-poker", bots="eager")
     )
     await server.start(ann, bots="maniac, rock")

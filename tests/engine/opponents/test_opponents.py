@@ -8,7 +8,7 @@ from engine.chance import Chance
 from engine.families import bettors
 from engine.game import Step, View
 from engine.games import GAMES, make_game
-from engine.opponents import OPPONENTS, choose, opponents_for, policy_of, shark
+from engine.opponents import choose, opponents_for, policy_of, shark
 from engine.policy import Node
 from engine.solvers import lowest_unique, measure, sealed_bets, solve
 
@@ -235,7 +235,9 @@ def test_every_fixed_policy_can_be_measured(key):
 
 def test_who_plays_what():
     offered = {key: set(opponents_for(make_game(key))) for key in GAMES}
-    assert set.union(*offered.values()) == set(OPPONENTS)
+    assert set.union(*offered.values()) == {
+        *("nash", "shark", "textbook", "maniac", "rock", "eager", "patient", "partner", "random")
+    }
     assert set.intersection(*offered.values()) == {"nash", "shark", "textbook", "random"}
     with pytest.raises(ValueError, match="does not play"):
         policy_of("eager", POKER, 2, {})

@@ -6,11 +6,12 @@ from functools import cache
 import numpy as np
 import pytest
 
-from bot.screens.charts import chart_names, strategy_chart, strategy_sentences, winnings_chart
+from bot.screens.charts import chart_names, strategy_chart, winnings_chart
 from bot.screens.charts.areas import areas, example
 from bot.screens.charts.mix import pooled
 from bot.screens.charts.value import her_value
 from engine.amounts import outcome, percent
+from engine.family import advice_on
 from engine.games import GAMES, make_game
 from engine.reading import BadInput
 from engine.solvers import measure, prize, sealed_bets, solve
@@ -67,7 +68,7 @@ def test_alt_text_gives_the_figures(terms, name, told):
 def test_a_crowds_chart_and_sentences_say_that_they_are_approximate():
     crowd = make_game("smallest-number"), 100_000, prize.equilibrium(100_000)
     assert "approximate equilibrium for 100,000" in alt_of(strategy_chart(*crowd, "chances"))
-    first, _, last = strategy_sentences(*crowd)
+    first, _, last = advice_on(*crowd)
     assert "even 1 gets only 0.012%" in first and "approximate" in last
 
 
@@ -111,7 +112,7 @@ def test_the_clairvoyants_curve_is_the_solvers_value(streets, redraw):
     ],
 )
 def test_three_sentences(terms, phrases):
-    for sentence, phrase in zip(strategy_sentences(*table(*terms)), phrases, strict=True):
+    for sentence, phrase in zip(advice_on(*table(*terms)), phrases, strict=True):
         assert phrase in sentence
 
 

@@ -1,0 +1,62 @@
+"""The clairvoyant: its published line, and its play in words."""
+
+import numpy as np
+
+from engine.amounts import percent
+from engine.families import turns
+from engine.family import Chart, Family
+from engine.games.clairvoyant import CLAIRVOYANT, LOSER, WINNER, Clairvoyant
+from engine.policy import Node, Policy
+from engine.solvers.tree import Point
+
+PUBLISHED_BLUFFS = {"": 4 / 9, "bet call": 3 / 8, "check": 1 / 6}
+"""The share of her losers that she bets, in the default game. He calls half of all bets."""
+STREETS = ("first", "second", "third")
+
+
+def family(game: Clairvoyant) -> Family:
+    def place(line: str) -> str:
+        past = [move for move in line.split() if move != "bet"]
+        after = f" after a {' and a '.join(past)}" if past else ""
+        return f"on the {STREETS[len(past)]} street{after}" if game.streets > 1 else ""
+
+    is_published = game == Clairvoyant(ante=game.ante)
+    return turns.family(game)._replace(
+        bots=turns.bots(game, _textbook if is_published else None, _rock),
+        habits=turns.habits(("with a loser", "with a winner"), place, {}),
+        advice=lambda seats, policy: [*_first_bet(policy), turns.fair_over_a_round(game, policy)],
+        charts={
+            "value": Chart("Her value", "value"),
+            "frequencies": Chart("Bets and calls", "frequencies"),
+        },
+    )
+
+
+def _textbook(point: Point) -> Node:
+    return _bluff_or_call(point, PUBLISHED_BLUFFS.get(point.line, 0), 1 / 2)
+
+
+def _rock(point: Point) -> Node:
+    """It never bluffs, and believes that nobody else does."""
+    return _bluff_or_call(point, 0, 0)
+
+
+def _bluff_or_call(point: Point, bluff: float, call: float) -> Node:
+    rows = [[1 - bluff, bluff], [0, 1]] if point.mover == CLAIRVOYANT else [[1 - call, call]]
+    return Node(tuple(point.after), np.array(rows, dtype=np.float64))
+
+
+def _first_bet(policy: Policy) -> tuple[str, str]:
+    bet = policy[""].actions.index("bet")
+    winners, losers = (float(policy[""].mix(card, 2)[bet]) for card in (WINNER, LOSER))
+    calls = turns.shares(policy["bet"])["call"]
+    first = (
+        f"At the start the clairvoyant bets {percent(winners)} of her winners and bluffs with "
+        f"{percent(losers)} of her losers, so a bet does not give her card away."
+    )
+    if calls < 1e-6:
+        return first, "The defender always folds to that bet: a call cannot pay for itself."
+    return first, (
+        f"The defender calls that bet at random, {percent(calls)} of the time: just often enough "
+        "that more bluffing would not pay."
+    )

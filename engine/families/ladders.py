@@ -1,0 +1,193 @@
+"""The games with a ladder of bets: sealed poker, the duel and the clock."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from engine.amounts import ALWAYS, RARE, percent
+from engine.families import NO_LONE_GAIN, bettors
+from engine.families.bettors import Laddered, Rungs
+from engine.family import Bot, Chart, Family, Habits, MoveValues, Player, SealedModel, Valuer
+from engine.game import Move, View
+from engine.games.clock import Clock
+from engine.games.duel import Duel
+from engine.games.pots import listed
+from engine.games.sealed_bets import SealedBets
+from engine.games.sealed_poker import SealedPoker
+from engine.opponents import MANIAC, PARTNER, RANDOM, ROCK, TEXTBOOK, house_bot
+from engine.policy import Floats, Indexes, Node, Policy, Solver
+from engine.solvers import FEW_HANDS, few_hands, water_filling
+from engine.solvers.sealed_bets import lower_bets, measure, showdown
+
+SHORT_LADDER, LONG_LADDER = 20, 200
+
+
+class Words(NamedTuple):
+    """For the bottom of the ladder, its middle and its top."""
+
+    habits: tuple[str, str, str]
+    advice: tuple[str, str, str]
+
+
+def sealed_bets(game: SealedBets) -> Family:
+    words = Words(
+        ("bet only the ante", "bet", "go all-in"),
+        (f"bet the minimum ({game.ante:,})", "bet in between", "go all-in"),
+    )
+    return _family(game, game, words)._replace(
+        bots=_bots(game, house_bot(TEXTBOOK), house_bot(PARTNER)),
+        charts={"mix": Chart("Bet mix", "mix")},
+    )
+
+
+def duel(game: Duel) -> Family:
+    bullets = {"across": "Your bullets", "lowest": 0}
+    return sealed_bets(game)._replace(charts={"mix": Chart("Bet mix", "mix", bullets)})
+
+
+def sealed_poker(game: SealedPoker) -> Family:
+    family = sealed_bets(game)._replace(bots=_bots(game, _textbook(game), house_bot(PARTNER)))
+    if game.cards:
+        return family
+    smooth = {"curve": Chart("Bet curve", "curve")}
+    exact = {"mix": Chart("Exact mix", "mix"), "areas": Chart("Gain and loss", "areas")}
+    # The curve is a poor guide to a ladder with few rungs.
+    return family._replace(
+        charts=smooth | exact if len(game.ladder) > SHORT_LADDER else exact | smooth
+    )
+
+
+def clock(game: Clock) -> Family:
+    """A drop price is a sealed bet by another name."""
+    words = Words(
+        ("drop at the first price", "drop at", "stay in to the end"),
+        ("drop at once", "drop later", "stay in to the end"),
+    )
+
+    def drop_price(end: View, seat: int) -> tuple[Move, bool]:
+        outlasted = bool(end.actions) and seat not in dict(end.actions)
+        return game.ladder[end.stage if outlasted else end.stage - 1], outlasted
+
+    return _family(game, SealedPoker(game.ante, game.stack, game.step), words)._replace(
+        bots=_bots(game, _textbook(game)),
+        stopping_point=drop_price,
+        charts={
+            "mix": Chart("Drop prices", "mix", {"noun": "drop price"}),
+            "areas": Chart("Gain and loss", "areas", {"doing": "Dropping at"}),
+        },
+    )
+
+
+def _family(game: Laddered, same_payoffs: SealedBets, words: Words) -> Family:
+    def worth(seats: int, plays: Floats) -> Floats:
+        # A range counts as one card. A tie within it is an even chance, which is worth the same.
+        return np.array([few_hands.worth(same_payoffs, seats, rows) for rows in plays])
+
+    def advice(seats: int, policy: Policy) -> list[str]:
+        safe = "Play this way and no rival can beat you in the long run, even knowing your plan."
+        last = safe if seats == 2 else NO_LONE_GAIN.capitalize()
+        return [*_strong_and_weak(game, policy[""], *words.advice), last]
+
+    return Family(
+        solver=Solver(few_hands.equilibrium, few_hands.measure)
+        if game.hand_values <= FEW_HANDS
+        else Solver(water_filling.equilibrium, measure),
+        move_values=partial(_move_values, same_payoffs),
+        habits=Habits(
+            partial(_move_names, *words.habits), sealed=SealedModel(partial(_coarse, game), worth)
+        ),
+        advice=advice,
+    )
+
+
+def _bots(game: Laddered, textbook: Bot, *others: Bot) -> list[Bot]:
+    return [
+        textbook,
+        house_bot(MANIAC, partial(bettors.maniac, game)),
+        _one_bet_a_hand(ROCK, game, bettors.rock),
+        *others,
+        house_bot(RANDOM, partial(bettors.uniform, game)),
+    ]
+
+
+def _textbook(game: Laddered) -> Bot:
+    return _one_bet_a_hand(TEXTBOOK, game, bettors.textbook)
+
+
+def _one_bet_a_hand(name: str, game: Laddered, style: Callable[[Laddered, int], Rungs]) -> Bot:
+    def player(seats: int) -> Player:
+        rungs = style(game, seats)  # Up to a thousand times smaller than the same as a policy.
+        return lambda view, ask, _fraction, _past: ask.moves[rungs.item(view.hand or 0)]
+
+    return house_bot(name, lambda seats: bettors.as_policy(game, style(game, seats)), player)
+
+
+def _move_values(game: SealedBets, seats: int, policy: Policy) -> Valuer:
+    node, values, bets = policy[""], game.hand_values, np.array(game.ladder) / game.ante
+
+    def worth(hand: int) -> Floats:
+        if values <= FEW_HANDS:
+            rows = np.array([node.mix(each, values) for each in range(values)])
+            return np.asarray(few_hands.worth(game, seats, rows)[hand])
+        beneath, weighted = lower_bets(node.rows, bets)
+        row, within = divmod(hand, values // len(node.rows))
+        tied = node.rows[row] / values
+        weaker = node.rows[:row].sum(axis=0) / len(node.rows) + within * tied
+        return showdown(beneath + weaker, tied, weighted + weaker * bets, bets, seats)
+
+    return lambda view, _made: MoveValues(
+        node.actions, node.mix(view.hand, values), worth(view.hand or 0)
+    )
+
+
+def _coarse(game: Laddered, seats: int, node: Node) -> Node:
+    if game.hand_values <= FEW_HANDS:
+        return node
+    ranges = 50 if len(node.actions) <= LONG_LADDER else 20
+    return Node(node.actions, node.rows.reshape(ranges, -1, len(node.actions)).mean(axis=1))
+
+
+def _move_names(
+    least: str, verb: str, most: str, moves: Sequence[Move], groups: Indexes
+) -> dict[str, slice]:
+    last = int(groups[-1])
+    names = {least: slice(0, 1), most: slice(last, None)}
+    for half in (slice(1, (last + 1) // 2), slice((last + 1) // 2, last)):
+        inside = (half.start <= groups) & (groups < half.stop)
+        if bets := [moves[rung] for rung in np.flatnonzero(inside).tolist()]:
+            names[f"{verb} {bets[0]:,}" + f" to {bets[-1]:,}" * (len(bets) > 1)] = half
+    return names
+
+
+def _strong_and_weak(
+    game: Laddered, node: Node, least: str, middle: str, most: str
+) -> tuple[str, str]:
+    """What the strong hands do, and what the others do."""
+    rows = node.rows
+    weak = int(np.flatnonzero(rows[:, -1] < ALWAYS).max(initial=-1)) + 1
+    if not weak:
+        return (
+            f"Always {most}, whatever you hold.",
+            "The stack is so small that holding back saves too little to be worth it.",
+        )
+    if weak == len(rows):
+        weak -= 1
+        strong = f"With the very best hand, {most} {percent(rows[-1, -1])} of the time."
+    else:
+        hand = game.hand_text(weak * game.hand_values // len(rows))
+        better = " or better" * (len(rows) - weak > 1 or len(rows) < game.hand_values)
+        top = percent(1 - weak / len(rows))
+        strong = f"With {hand}{better} (the top {top} of hands), always {most}."
+    mix = rows[: max(weak, 1)].mean(axis=0)
+    shares = {least: mix[0], middle: mix[1:-1].sum(), most: mix[-1]}
+    if len(used := [move for move, share in shares.items() if share >= RARE]) == 1:
+        nearly = "nearly " * bool(shares[used[0]] < ALWAYS)
+        return strong, f"With anything weaker, {nearly}always {used[0]}."
+    parts = [f"{move} {percent(shares[move])}" for move in used]
+    parts[0] += " of the time"
+    return (
+        strong,
+        f"With weaker hands, vary your play so that nobody can count on it: {listed(parts)}.",
+    )
