@@ -11,10 +11,12 @@ from functools import partial
 
 from benchmarks.support.report import Report
 from benchmarks.support.scratch import insert_rows, scratch_runner
+from bot.services.core.paging import PAGE_SIZE
 from bot.services.people import members
 from bot.services.people.members import Caller
+from bot.services.play import totals
 from bot.services.records import leaderboards
-from bot.services.records.leaderboards import PAGE_SIZE, Tab
+from bot.services.records.leaderboards import Tab
 from bot.services.seasons import boards
 from bot.services.seasons.scoring import BAND
 
@@ -50,8 +52,8 @@ def fill(tx, size):
         "count(*) AS hands, sum(payoff > 0) AS wins, sum(payoff) AS net FROM hand_seats "
         "GROUP BY 1, 2"
     )
-    for period in leaderboards.period_keys(tx, 1, tx.now).values():
-        for game in (GAME, leaderboards.ALL_GAMES):
+    for period in totals.period_keys(tx, 1, tx.now).values():
+        for game in (GAME, totals.ALL_GAMES):
             sql(
                 "INSERT INTO totals (member_id, with_bots, hands, wins, net, period, game, "
                 f"guild_id) SELECT *, '{period}', '{game}', 1 FROM sums"

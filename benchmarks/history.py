@@ -12,7 +12,7 @@ from functools import partial
 from benchmarks.support.report import Report, arguments
 from benchmarks.support.scratch import insert_rows, scratch_runner
 from bot.services.play import moves
-from bot.services.play.moves import Turn
+from bot.services.play.moves import TurnId
 from bot.services.views import snapshots
 from tests.club import Club, person
 
@@ -47,7 +47,7 @@ async def timed_hand(club, table, number):
     """Returns the mean time of its moves."""
     start = time.perf_counter()
     for name in NAMES:
-        await club.do(moves.move, person(name, None), Turn(table, number, 0), "10")
+        await club.do(moves.move, person(name, None), TurnId(table, number, 0), "10")
         await club.runner.glance(snapshots.snapshot, table)
     seconds = time.perf_counter() - start
     await club.wait(5)

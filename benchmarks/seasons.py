@@ -19,8 +19,7 @@ from bot.config import Config
 from bot.services.core.runner import running
 from bot.services.people.members import Caller, Member
 from bot.services.seasons import boards, calendar, matches, scoring, standings
-from bot.services.seasons.points import placing_points
-from bot.services.seasons.scoring import Result, Rules
+from bot.services.seasons.scoring import Placing, Rules, placing_points
 from bot.storage.schema import members, people
 from engine.chance import Chance
 from engine.game import Step
@@ -67,7 +66,7 @@ class Season:
         for table in tables:
             for member in table:
                 counted = scoring.counts(self.rules, self.results[member], {*table} - {member})
-                result = Result(self.matches, points[member], len(table) - 1, table, counted)
+                result = Placing(self.matches, points[member], len(table) - 1, table, counted)
                 self.results[member].append(result)
 
     def duel(self, pair, thrown=False):
@@ -170,7 +169,7 @@ def fill(tx, size):
     tx.run(insert(members), rows)
     for first in range(0, size, 1_000):
         played = {
-            n: rng.choices([Result(n, points, 1, (), True) for points in (0, 100)], k=MATCHES)
+            n: rng.choices([Placing(n, points, 1, (), True) for points in (0, 100)], k=MATCHES)
             for n in ids[first : first + 1_000]
         }
         standings.store(tx, season.id, USUAL, played)

@@ -6,7 +6,7 @@ from bot.services.admin import books_check
 from bot.services.people import ledger, members, wallets
 from bot.services.people.members import Caller
 from bot.services.play import deadlines, lobbies, moves, seating
-from bot.services.play.moves import Turn
+from bot.services.play.moves import TurnId
 from bot.services.play.terms import read_terms
 from bot.services.schedule import chores
 from bot.services.views import snapshots
@@ -57,18 +57,24 @@ class Club:
     async def move(self, table, **made):
         for name, move in made.items():
             hand = (await self.view(table)).hand
-            turn = Turn(table, hand.number, hand.step)
+            turn = TurnId(table, hand.number, hand.step)
             await self.do(moves.move, person(name, None), turn, str(move))
 
     async def wait(self, seconds):
         """Moves the clock, then sweeps once."""
         self.runner.clock.now += seconds
-        for table in await self.read(deadlines.due_tables):
-            await self.do(deadlines.meet, table)
+        for table in await self.due_tables():
+            await self.do(deadlines.enforce, table)
+
+    async def due_tables(self, *shards):
+        due = await self.read(chores.due, *shards)
+        return sorted({subject for chore, subject in due if chore.of_table})
 
     async def do_chores(self):
+        """Those that are no table's."""
         for chore, subject in await self.read(chores.due):
-            await self.do(chore.meet, subject)
+            if not chore.of_table:
+                await self.do(chore.do, subject)
 
     async def view(self, table):
         return (await self.read(snapshots.snapshot, table)).table

@@ -15,7 +15,7 @@ POSTGRESQL = os.environ.get("NASHVILLE_TEST_POSTGRESQL")
 """A server on which tests may create databases, like postgresql://me@127.0.0.1:5432."""
 
 
-def _apart(coroutine):
+def _on_thread(coroutine):
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(asyncio.run, coroutine).result()
 
@@ -25,7 +25,7 @@ def migrate(url):
         async with running(Config(database={"url": url})):
             pass
 
-    _apart(open_once())
+    _on_thread(open_once())
 
 
 async def _on_server(statement):
@@ -37,8 +37,8 @@ async def _on_server(statement):
 @contextmanager
 def postgresql_database(template="template1"):
     name = f"nashville_test_{secrets.token_hex(6)}"
-    _apart(_on_server(f"CREATE DATABASE {name} TEMPLATE {template}"))
+    _on_thread(_on_server(f"CREATE DATABASE {name} TEMPLATE {template}"))
     try:
         yield f"{POSTGRESQL}/{name}"
     finally:
-        _apart(_on_server(f"DROP DATABASE {name} WITH (FORCE)"))
+        _on_thread(_on_server(f"DROP DATABASE {name} WITH (FORCE)"))

@@ -15,8 +15,9 @@ from bot.services.admin import moderator_log, server_setup
 from bot.services.core import rate_limits
 from bot.services.events import match_queue, night_actions, nights
 from bot.services.people import gates
-from bot.services.play import deadlines, dealer, lobbies, terms
+from bot.services.play import dealer, lobbies, terms
 from bot.services.privacy import personal_data
+from bot.services.schedule import outages
 from bot.services.seasons import scoring
 from bot.storage import postgresql
 from engine import options, prize_draw
@@ -70,7 +71,7 @@ STATED = {
     "operators": [
         f"over {config.LARGEST_FILE // 1024} KiB",
         f"up to {2 * postgresql.CONNECTIONS} connections",
-        f"up to {deadlines.WAIT_FOR_DMS_SECONDS // 60} minutes past its deadline",
+        f"up to {outages.WAIT_FOR_DMS_SECONDS // 60} minutes past its deadline",
     ],
     "games": [f"exceeds {options.MOST_CHIPS:,}", f"A rung lasts {clock.RUNG_SECONDS} seconds"],
     "opponents": [f"1 to {simulating.MOST_HANDS:,}; {simulating.DEFAULT_HANDS:,} by default"],

@@ -24,7 +24,7 @@ from bot.services.core.transaction import Refusal
 from bot.services.people import wallets
 from bot.services.people.members import TERMINAL_GUILD, Caller
 from bot.services.play import lessons, lobbies, moves, seating
-from bot.services.play.moves import Turn
+from bot.services.play.moves import TurnId
 from bot.services.play.tables import Phase, Status
 from bot.services.play.terms import Terms
 from bot.services.views import snapshots
@@ -115,7 +115,7 @@ class Terminal:
     def _take_turn(self, table: TableView, hand: HandView) -> None:
         assert hand.ask is not None  # Bots never keep us waiting.
         self._begin(table, hand)
-        game, turn = table.terms.game, Turn(table.id, hand.number, hand.step)
+        game, turn = table.terms.game, TurnId(table.id, hand.number, hand.step)
         if hand.ask.standing and self._named_a_number:
             self._say(reveal.situation(game, hand))
             self._do(moves.move, self._caller(), turn, str(hand.ask.default))

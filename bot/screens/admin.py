@@ -8,7 +8,7 @@ from bot.services.admin.moderator_log import LONGEST_REASON, Deed, Entry, Page
 from bot.services.core.transaction import moment
 from bot.services.people.servers import Settings
 
-_DEEDS: dict[str, str] = {
+_DEEDS = {
     Deed.SET: "set {detail}",
     Deed.GRANT: "granted {detail} to {member}",
     Deed.TAKE: "took {detail} from {member}",

@@ -5,6 +5,7 @@ database's, so these go straight to the driver. Elsewhere they run as any other 
 """
 
 import sqlite3
+from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -21,14 +22,15 @@ class _Compiled(NamedTuple):
 
 
 class Prepared:
-    """Takes no expanding `IN`, and returns plain tuples."""
+    """Takes no expanding `IN`, and returns named tuples."""
 
     def __init__(self, statement: Any, on_postgresql: Any = None) -> None:
         self._statement = statement
         self._on_postgresql = statement if on_postgresql is None else on_postgresql
         self._compiled: dict[tuple[str, ...], _Compiled] = {}
-        returned = enumerate(statement.exported_columns)
-        self._flags = [at for at, column in returned if isinstance(column.type, Boolean)]
+        returned = statement.exported_columns
+        self._row: Any = namedtuple("Row", map(str, returned.keys()), rename=True)  # type: ignore[misc]
+        self._flags = [at for at, column in enumerate(returned) if isinstance(column.type, Boolean)]
 
     @classmethod
     def upsert(cls, table: Table, on_conflict: Callable[[Any], Any]) -> "Prepared":
@@ -44,7 +46,7 @@ class Prepared:
         is_sqlite = connection.dialect.name == "sqlite"
         statement = self._statement if is_sqlite else self._on_postgresql
         result = connection.execute(statement, list(parameter_sets))
-        return list(map(tuple, result)) if result.returns_rows else []
+        return list(result) if result.returns_rows else []
 
     def _run_directly(
         self, connection: Connection, parameter_sets: Sequence[Mapping[str, Any]]
@@ -55,7 +57,7 @@ class Prepared:
             for parameters in parameter_sets
             for row in directly(connection, text, {**constants, **parameters})
         ]
-        return list(map(self._with_flags, rows)) if self._flags else rows
+        return list(map(self._row._make, map(self._with_flags, rows) if self._flags else rows))
 
     def _compile(self, keys: tuple[str, ...]) -> _Compiled:
         """An INSERT or an UPDATE sets the columns that its parameters name."""
@@ -66,11 +68,11 @@ class Prepared:
             self._compiled[keys] = _Compiled(str(compiled), constants)
         return self._compiled[keys]
 
-    def _with_flags(self, row: tuple[Any, ...]) -> tuple[Any, ...]:
+    def _with_flags(self, row: tuple[Any, ...]) -> list[Any]:
         values = list(row)
         for at in self._flags:
             values[at] = None if values[at] is None else bool(values[at])
-        return tuple(values)
+        return values
 
 
 def directly(connection: Connection, text: str, parameters: Any = ()) -> list[Any]:

@@ -51,7 +51,7 @@ class Writer:
         self._closing = True
         if self._draining and not self._draining.done():
             await self._draining
-        await self._apart(self._disconnect)  # After anything that the thread is still doing.
+        await self._on_thread(self._disconnect)  # After anything that the thread is still doing.
 
     async def _drain(self) -> None:
         while self._waiting:
@@ -69,18 +69,18 @@ class Writer:
                     job.done.set_result(result)
 
     async def _commit(self, batch: list[Job]) -> list[Outcome]:
-        connection = self._connection = self._connection or await self._apart(self._connect)
+        connection = self._connection = self._connection or await self._on_thread(self._connect)
         try:
             await self._begin(connection)
             outcomes = [
-                await self._apart(_attempt, connection, job.work)
+                await self._on_thread(_attempt, connection, job.work)
                 if job.lengthy
                 else _attempt(connection, job.work)
                 for job in batch
             ]
-            await self._apart(directly, connection, "COMMIT")
+            await self._on_thread(directly, connection, "COMMIT")
         except BaseException:
-            await self._apart(connection.rollback)
+            await self._on_thread(connection.rollback)
             raise
         connection.commit()  # Nothing is left to write: this only tells SQLAlchemy.
         return outcomes
@@ -97,7 +97,7 @@ class Writer:
                 code = getattr(error.orig, "sqlite_errorcode", 0) & 0xFF
                 if code != sqlite3.SQLITE_BUSY or self._closing or time.monotonic() > give_up_at:
                     raise
-            await self._apart(time.sleep, _BUSY_PAUSE)
+            await self._on_thread(time.sleep, _BUSY_PAUSE)
 
     def _connect(self) -> Connection:
         connection = self._engine.connect()
@@ -110,7 +110,7 @@ class Writer:
             self._connection = None
         self._engine.dispose()
 
-    def _apart(self, work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
+    def _on_thread(self, work: Callable[..., T], *arguments: Any) -> asyncio.Future[T]:
         return asyncio.get_running_loop().run_in_executor(self._thread, work, *arguments)
 
 

@@ -16,6 +16,12 @@ from tests.wire.process import nashville
 
 def as_in_schema_0001(rows):
     """Undoes each migration on today's rows. A new migration adds its step here."""
+    for night in rows["nights"]:
+        rounds = [each for each in rows["night_rounds"] if each["night_id"] == night["id"]]
+        games = {each["number"]: each["game"] for each in rounds}
+        night["programme"] = ",".join(games[number] for number in range(1, len(games) + 1))
+    for table in rows["tables"]:
+        table |= {"held": table["suspended"], "trouble": table["missing_permissions"]}
     return rows
 
 

@@ -10,7 +10,7 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens import charts
 from bot.screens.core.screen import Screen
 from bot.screens.events import daily_number as screens
-from bot.services.core.outbox import Bulletin
+from bot.services.core.outbox import Bulletin, Topic
 from bot.services.events import daily_number
 from bot.services.people import members
 
@@ -40,7 +40,7 @@ async def how_close(request: Request, guild_id: int, round_id: int) -> None:
     await request.tell(screens.closeness_screen(result, pick))
 
 
-@bulletin(daily_number.REVEAL)
+@bulletin(Topic.DAILY_NUMBER)
 async def reveal(client: "Nashville", posted: Bulletin) -> Screen | None:
     result = await client.runner.read(daily_number.result, posted.guild_id, posted.subject)
     if result is None or result.entrants < 2:  # A lone pick is not worth a message at midnight.

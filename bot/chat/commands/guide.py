@@ -10,8 +10,7 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import guide
 from bot.screens.core.screen import Screen
-from bot.services.admin.welcome import WELCOME
-from bot.services.core.outbox import Bulletin
+from bot.services.core.outbox import Bulletin, Topic
 from bot.services.play import tables
 from bot.services.views import messages
 from engine.games import make_game
@@ -20,7 +19,7 @@ if TYPE_CHECKING:
     from bot.chat.client import Nashville
 
 
-@bulletin(WELCOME)
+@bulletin(Topic.WELCOME)
 async def welcome(_client: "Nashville", _post: Bulletin) -> Screen:
     return guide.welcome_screen()
 

@@ -15,7 +15,7 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core.screen import Screen
 from bot.screens.events import nights as screens
-from bot.services.core.outbox import Bulletin
+from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
 from bot.services.events import match_queue, night_actions, scoreboards
 from bot.services.events.nights import Stage
@@ -89,7 +89,7 @@ _add_order("cancel", "end the night now, with no podium.")
 @answered
 async def show(request: Request, night: int | None = None) -> None:
     night_id = await _meant(request, night)
-    channel_id, old = await request.transact(night_actions.bring_down, night_id)
+    channel_id, old = await request.transact(night_actions.repost_scoreboard, night_id)
     await request.tell(f"The scoreboard is on its way to the bottom of <#{channel_id}>.")
     if old:
         courier = request.interaction.client.courier
@@ -110,7 +110,7 @@ async def drop_out(request: Request, night_id: int) -> None:
 
 @control("night-order")
 async def direct(request: Request, night_id: int, order: str) -> None:
-    await request.transact(night_actions.direct, request.caller, night_id, order)
+    await request.transact(night_actions.give_order, request.caller, night_id, order)
     await request.tell(screens.ORDERS[order])
 
 
@@ -158,18 +158,18 @@ async def any_seat(request: Request) -> None:
     await show_seat(request, table_id)
 
 
-@bulletin("night")
+@bulletin(Topic.SCOREBOARD)
 async def scoreboard(client: "Nashville", post: Bulletin) -> Screen:
     return screens.scoreboard_screen(await client.runner.read(scoreboards.of_night, post.subject))
 
 
-@bulletin("night reminder")
+@bulletin(Topic.REMINDER)
 async def reminder(client: "Nashville", post: Bulletin) -> Screen | None:
     board = await client.runner.read(scoreboards.of_night, post.subject)
     return screens.reminder_screen(board) if board.night.phase == Stage.SIGN_UP else None
 
 
-@bulletin("check-in")
+@bulletin(Topic.CHECK_IN)
 async def call_to_check_in(client: "Nashville", post: Bulletin) -> Screen | None:
     board = await client.runner.read(scoreboards.of_night, post.subject)
     waited_for = any(each.user == post.user and not each.ready for each in board.standings)
@@ -180,7 +180,7 @@ async def call_to_check_in(client: "Nashville", post: Bulletin) -> Screen | None
     )
 
 
-@bulletin("podium")
+@bulletin(Topic.PODIUM)
 async def podium(client: "Nashville", post: Bulletin) -> Screen | None:
     board = await client.runner.read(scoreboards.of_night, post.subject)
     return (
@@ -188,7 +188,7 @@ async def podium(client: "Nashville", post: Bulletin) -> Screen | None:
     )
 
 
-@bulletin("threads")
+@bulletin(Topic.THREADS)
 async def give_tables_threads(client: "Nashville", post: Bulletin) -> None:
     """Play has begun already. If Discord refuses a thread, its table just stays private."""
     night, table_ids = await client.runner.read(night_actions.thread_plan, post.subject)
@@ -205,12 +205,12 @@ async def give_tables_threads(client: "Nashville", post: Bulletin) -> None:
             )
 
 
-@bulletin("match")
+@bulletin(Topic.MATCH)
 async def match_result(client: "Nashville", post: Bulletin) -> Screen:
     return screens.match_screen(await client.runner.read(scoreboards.of_match, post.subject))
 
 
-@bulletin("queue expired")
+@bulletin(Topic.QUEUE_EXPIRED)
 async def queue_expired(client: "Nashville", post: Bulletin) -> Screen:
     return screens.queue_expired_screen()
 

@@ -16,7 +16,7 @@ from bot.screens.play.table import settings_form
 from bot.services.core.transaction import Refusal
 from bot.services.play import lobbies, moves, seating, tables
 from bot.services.play import terms as limits
-from bot.services.play.moves import Turn
+from bot.services.play.moves import TurnId
 from bot.services.play.terms import Terms, read_terms
 from bot.services.views.messages import Kind
 
@@ -182,13 +182,13 @@ async def my_hand(request: Request, table_id: int) -> None:
 
 @control("move")
 async def move(request: Request, table_id: int, hand: int, step: int, text: str) -> None:
-    await request.transact(moves.move, request.caller, Turn(table_id, hand, step), text)
+    await request.transact(moves.move, request.caller, TurnId(table_id, hand, step), text)
     await show_seat(request, table_id, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
 
 
 @control("form")
 async def open_move_form(request: Request, table_id: int, hand: int, step: int) -> None:
-    turn = Turn(table_id, hand, step)
+    turn = TurnId(table_id, hand, step)
     await request.ask(move_form(turn, await request.read(moves.ask_for, request.caller, turn)))
 
 

@@ -10,8 +10,9 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens import charts
 from bot.screens.records import leaderboards as board_screens
 from bot.services.people import members, wallets
+from bot.services.play.totals import ALL_GAMES
 from bot.services.records import history, leaderboards
-from bot.services.records.leaderboards import ALL_GAMES, Tab
+from bot.services.records.leaderboards import Tab
 from engine.games import GAMES
 from engine.reading import one_of
 

@@ -12,7 +12,7 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core.screen import Screen
 from bot.screens.seasons import standings as screens
-from bot.services.core.outbox import Bulletin
+from bot.services.core.outbox import Bulletin, Topic
 from bot.services.people import gates, members
 from bot.services.people.members import Member
 from bot.services.seasons import boards, calendar, champions
@@ -151,18 +151,18 @@ def _check_role(request: Request, role: discord.Role) -> None:
     )
 
 
-@bulletin(calendar.OPENED)
+@bulletin(Topic.SEASON_OPENED)
 async def opening(client: "Nashville", post: Bulletin) -> Screen:
     return screens.opening_screen(await client.runner.read(boards.top, post.subject))
 
 
-@bulletin(calendar.CLOSED)
+@bulletin(Topic.SEASON_CLOSED)
 async def closing(client: "Nashville", post: Bulletin) -> Screen | None:
     board = await client.runner.read(boards.top, post.subject)
     return await client.runner.compute(screens.closing_screen, board) if board else None
 
 
-@bulletin(calendar.CROWNED)
+@bulletin(Topic.SEASON_ROLE)
 async def pass_the_role(client: "Nashville", post: Bulletin) -> Screen | None:
     """Says nothing unless Discord refuses."""
     role_id, give, take = await client.runner.read(champions.handover, post.subject)
@@ -175,7 +175,7 @@ async def pass_the_role(client: "Nashville", post: Bulletin) -> Screen | None:
                 await change(post.guild_id, user, role_id, reason="The season's champion")
             except (discord.Forbidden, discord.NotFound) as error:
                 if error.code not in (UNKNOWN_MEMBER, UNKNOWN_USER):  # They left the server.
-                    return screens.role_trouble_screen(role_id, deleted=error.code == UNKNOWN_ROLE)
+                    return screens.role_refused_screen(role_id, deleted=error.code == UNKNOWN_ROLE)
             await client.runner.transact(note, role_id, member_id)
     return None
 

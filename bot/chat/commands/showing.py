@@ -64,7 +64,7 @@ async def _show(request: Request, snapshot: Snapshot, place: Place, in_place: bo
             return
         canvas.screen, canvas.table = screen, snapshot.table
         canvas.revision = max(canvas.revision, snapshot.revision)
-        if old != canvas.message or snapshot.table.trouble or _replaces(message, old):
+        if old != canvas.message or snapshot.table.missing_permissions or _replaces(message, old):
             await client.painter.remember(canvas, place, message)
     if place.kind != Kind.TABLE and old and old.message_id != message.message_id:
         await client.painter.remove(place, old)
@@ -74,7 +74,7 @@ async def _update(request: Request, snapshot: Snapshot, place: Place, screen: Sc
     try:
         return await request.update(screen)
     except UNDELIVERED:
-        if not request.runner.shards.hold(snapshot.table.guild_id):
+        if not request.runner.shards.include(snapshot.table.guild_id):
             # It may have landed all the same, and the table's own process must know.
             await request.transact(messages.remember, place, request.pressed_message())
         raise
@@ -85,7 +85,7 @@ async def _post_table(
 ) -> Message | None:
     """None if delivery will post it: we were too slow to respond with it, or it is on its way."""
     old, message = snapshot.messages.get(place), None
-    if old is None or old.message_id != messages.UNCONFIRMED or snapshot.table.trouble:
+    if old is None or old.message_id != messages.UNCONFIRMED or snapshot.table.missing_permissions:
         # Noted first, so that delivery can find it even if Discord's reply never comes.
         painter = request.interaction.client.painter
         unconfirmed = request.reached_by_token(messages.UNCONFIRMED)

@@ -12,7 +12,7 @@ from bot.chat.api import courier
 from bot.chat.api.courier import Courier
 from bot.screens.core.screen import Screen
 from bot.services.core import outbox
-from bot.services.core.outbox import Bulletin
+from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.runner import Runner
 from bot.services.people import members
 from bot.services.views import messages
@@ -26,10 +26,10 @@ log = logging.getLogger(__name__)
 Writer = Callable[["Nashville", Bulletin], Awaitable[Screen | None]]
 """Returns what the bulletin says now, or None if there is nothing to send. It may be run again."""
 
-_WRITERS: dict[str, Writer] = {}
+_WRITERS: dict[Topic, Writer] = {}
 
 
-def bulletin(kind: str) -> Callable[[Writer], Writer]:
+def bulletin(kind: Topic) -> Callable[[Writer], Writer]:
     return lambda writer: _WRITERS.setdefault(kind, writer)
 
 

@@ -53,7 +53,7 @@ class Painter:
 
     def canvas(self, snapshot: Snapshot, place: Place) -> Canvas:
         """Only the process that holds a table's server redraws it, so only that one keeps any."""
-        is_ours = self._runner.shards.hold(snapshot.table.guild_id)
+        is_ours = self._runner.shards.include(snapshot.table.guild_id)
         return self._canvases[place.table_id][place] if is_ours else Canvas()
 
     def forget(self, table_id: int) -> None:
@@ -114,7 +114,7 @@ class Painter:
     def _is_barred(self, snapshot: Snapshot, place: Place) -> bool:
         """Discord counts refusals against us, so such a channel is tried only now and then."""
         table = snapshot.table
-        if table.trouble is None or _goes_by_dm(snapshot, place):
+        if table.missing_permissions is None or _goes_by_dm(snapshot, place):
             return False
         if place.kind != Kind.TABLE:
             return True
@@ -161,8 +161,8 @@ class Painter:
             if error.code not in courier.MESSAGE_GONE:
                 raise
             return False
-        if place.kind == Kind.TABLE and snapshot.table.trouble:
-            await self._runner.transact(messages.set_trouble, place.table_id, None)
+        if place.kind == Kind.TABLE and snapshot.table.missing_permissions:
+            await self._runner.transact(messages.set_missing_permissions, place.table_id, None)
         return True
 
     async def _post(self, snapshot: Snapshot, place: Place, screen: Screen) -> None:
@@ -224,11 +224,11 @@ class Painter:
             canvas.revision = await transact(messages.dm_refused, table.id, person_id)
         elif code in courier.NOT_PERMITTED:
             canvas.barred_until = self._runner.clock() + BARRED_SECONDS
-            if table.trouble:
+            if table.missing_permissions:
                 return True
             lacking = permissions.likely_missing(self._client, table.channel_id or 0)
             log.warning("Table %s cannot be shown in its channel. It needs: %s", table.id, lacking)
-            canvas.revision = await transact(messages.set_trouble, table.id, lacking)
+            canvas.revision = await transact(messages.set_missing_permissions, table.id, lacking)
         elif code not in courier.CHANNEL_GONE:
             return False
         elif table.contest:  # It can go on without a channel, so that its scores are whole.

@@ -42,7 +42,7 @@ class Delivery:
 
     def wake(self, table_id: int, guild_id: int) -> None:
         """The table has changed. Passes may overlap, so that a slow message holds up no other."""
-        if self._runner.shards.hold(guild_id) and table_id not in self._unread:
+        if self._runner.shards.include(guild_id) and table_id not in self._unread:
             self._unread.add(table_id)
             self._tasks.start(object(), partial(self._redraw_once, table_id))
 

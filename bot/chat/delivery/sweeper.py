@@ -1,4 +1,4 @@
-"""The one loop: meets stored deadlines, and finds tables whose messages lag."""
+"""The one loop: does the chores that are due, and finds the messages that are out of date."""
 
 from functools import partial
 
@@ -11,12 +11,11 @@ from bot.services.core import outbox
 from bot.services.core.runner import Runner
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Tx
-from bot.services.play import deadlines
-from bot.services.schedule import chores
+from bot.services.schedule import chores, outages
+from bot.services.schedule.chores import Chore
 from bot.services.views import messages
 
 SWEEP_SECONDS = 0.25
-CHORE_SECONDS = 1
 
 
 class Sweeper:
@@ -27,7 +26,6 @@ class Sweeper:
         self._delivery = delivery
         self._bulletins = bulletins
         self._tasks = tasks
-        self._last_chores = 0.0
         self._lagged: set[int] = set()
         self._connected: set[int] = set()
         self._unannounced: set[int] = set()
@@ -55,8 +53,8 @@ class Sweeper:
         now, shards = self._runner.clock(), self._runner.shards.only(self._connected)
         await self._beat(now, shards)
         due, lagging, posts = await self._runner.glance(_work_waiting, shards)
-        for table_id in due:
-            self._tasks.start(f"The deadline of table {table_id}", partial(self._meet, table_id))
+        for chore, subject in due:
+            self._tasks.start(f"{chore.name} {subject}", partial(self._do, chore, subject))
         # A change that has only just been committed is about to be shown by whoever made it.
         for table_id in self._lagged.intersection(lagging):
             self._delivery.catch_up(table_id)
@@ -64,31 +62,28 @@ class Sweeper:
         for bulletin_id in posts:
             send = partial(self._bulletins.send, bulletin_id)
             self._tasks.start(f"Bulletin {bulletin_id}", send)
-        if now >= self._last_chores + CHORE_SECONDS:
-            self._last_chores = now
-            for chore, subject in await self._runner.glance(chores.due, shards):
-                do = partial(self._runner.transact, chore.meet, subject)
-                self._tasks.start(f"{chore.name} {subject}", do)
 
     async def _beat(self, now: float, shards: Shards) -> None:
         """Before any deadline is met, so that the time lost to an outage is given back first."""
         if back := shards.ids & self._unannounced:
-            await self._runner.transact(deadlines.heartbeat, True, shards.only(back))
+            await self._runner.transact(outages.heartbeat, True, shards.only(back))
             self._unannounced -= back
-        if abs(now - self._last_heartbeat) >= deadlines.HEARTBEAT_SECONDS:
-            await self._runner.transact(deadlines.heartbeat, False, shards)
+        if abs(now - self._last_heartbeat) >= outages.HEARTBEAT_SECONDS:
+            await self._runner.transact(outages.heartbeat, False, shards)
             self._last_heartbeat = now
 
-    async def _meet(self, table_id: int) -> None:
+    async def _do(self, chore: Chore, subject: int) -> None:
         try:
-            await self._runner.transact(deadlines.meet, table_id)
+            await self._runner.transact(chore.do, subject)
         except Exception as error:
-            await self._delivery.set_aside(table_id, error)
+            if not chore.of_table:
+                raise
+            await self._delivery.set_aside(subject, error)
 
 
-def _work_waiting(tx: Tx, shards: Shards) -> tuple[list[int], list[int], list[int]]:
+def _work_waiting(tx: Tx, shards: Shards) -> tuple[list[tuple[Chore, int]], list[int], list[int]]:
     return (
-        deadlines.due_tables(tx, shards),
+        chores.due(tx, shards),
         messages.lagging_tables(tx, shards),
         outbox.lagging(tx, shards),
     )

@@ -3,7 +3,7 @@
 from bot.screens.core import words
 from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, action
 from bot.services.core.transaction import moment
-from bot.services.events.daily_number import Result, Today
+from bot.services.events.daily_number import Draw, Today
 from engine import prize_draw
 
 _MOST_PICKED = 3
@@ -37,7 +37,7 @@ def today_screen(today: Today, guild_id: int) -> Screen:
     )
 
 
-def reveal_screen(result: Result, guild_id: int, chart: Picture | None) -> Screen:
+def reveal_screen(result: Draw, guild_id: int, chart: Picture | None) -> Screen:
     busiest = sorted(result.counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_PICKED]
     shared = [f"{number:,} (by {times:,})" for number, times in busiest if times > 1]
     return Screen(
@@ -50,7 +50,7 @@ def reveal_screen(result: Result, guild_id: int, chart: Picture | None) -> Scree
     )
 
 
-def closeness_screen(result: Result, pick: int | None) -> Screen:
+def closeness_screen(result: Draw, pick: int | None) -> Screen:
     won = pick is not None and pick == result.number
     return Screen(
         title=f"How close you were: {_date(result)}",
@@ -59,7 +59,7 @@ def closeness_screen(result: Result, pick: int | None) -> Screen:
     )
 
 
-def _closeness(result: Result, pick: int | None) -> list[str]:
+def _closeness(result: Draw, pick: int | None) -> list[str]:
     if pick is None:
         return ["You did not enter that round. Use `/number` to enter today's."]
     picked = f"You picked **{pick:,}**"
@@ -78,7 +78,7 @@ def _closeness(result: Result, pick: int | None) -> list[str]:
     return [why, f"**{nearest_win:,}** would have won for you: {away:,} away."]
 
 
-def _outcome(result: Result) -> str:
+def _outcome(result: Draw) -> str:
     if result.entrants < 2:
         return "It takes two to play, so there was no prize."
     if result.number is None:
@@ -90,9 +90,9 @@ def _outcome(result: Result) -> str:
     )
 
 
-def _date(result: Result) -> str:
+def _date(result: Draw) -> str:
     return f"{result.day.day} {result.day:%B %Y}"
 
 
-def _how_close(result: Result, guild_id: int) -> list[list[Button]]:
+def _how_close(result: Draw, guild_id: int) -> list[list[Button]]:
     return [[Button("How close was I?", action("how-close", guild_id, result.round_id), "primary")]]

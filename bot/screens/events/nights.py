@@ -8,7 +8,7 @@ from bot.screens.core.screen import Button, Screen, Section, Tone, action, link
 from bot.services.core.transaction import moment
 from bot.services.events.match_queue import HANDS, Ticket
 from bot.services.events.nights import Stage
-from bot.services.events.scoreboards import MatchResult, Scoreboard, Standing
+from bot.services.events.scoreboards import Entrant, MatchResult, Scoreboard
 from engine.games import GAMES
 
 MOST_SHOWN = 20
@@ -184,7 +184,7 @@ def _standings(board: Scoreboard) -> Section:
     )
 
 
-def _line(board: Scoreboard, each: Standing) -> str:
+def _line(board: Scoreboard, each: Entrant) -> str:
     checking_in = board.night.phase == Stage.CHECK_IN
     return words.dotted(
         f"{words.rank(each.place) if board.rounds_scored else '▫️'} {words.plain(each.name, 20)}",

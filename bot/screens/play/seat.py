@@ -6,7 +6,7 @@ from bot.screens.play import reveal
 from bot.screens.play import table as public
 from bot.services.core.transaction import moment
 from bot.services.play.dealer import MISSES_TO_SIT_OUT
-from bot.services.play.moves import Turn
+from bot.services.play.moves import TurnId
 from bot.services.play.tables import Ending, Phase, Status
 from bot.services.views.snapshots import HandView, SeatView, TableView
 from engine.coach.lessons import LESSONS
@@ -21,8 +21,10 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
     lines = [f"{words.plain(table.guild_name)} · <#{table.channel_id}>"]
     if table.terms.lesson:
         lines = [f"🎯 {LESSONS[table.terms.lesson].goal}"]
-    if table.trouble and table.host_id == seat.sitter.member_id:
-        lines.append(f"⚠️ I cannot update the table there. Ask a moderator for: {table.trouble}.")
+    if table.missing_permissions and table.host_id == seat.sitter.member_id:
+        lines.append(
+            f"⚠️ I cannot update the table there. Ask a moderator for: {table.missing_permissions}."
+        )
     last = seat.last or table.last
     # The newest part comes last, beside its buttons, where a phone's screen is.
     section, buttons = _now(table, seat)
@@ -52,7 +54,7 @@ def nudge_screen(table: TableView, seat: SeatView, with_button: bool) -> Screen:
     )
 
 
-def move_form(turn: Turn, ask: Ask) -> Form:
+def move_form(turn: TurnId, ask: Ask) -> Form:
     label = f"Your {ask.verb}"
     return Form(label, action("typed", *turn), [Field("move", label, ask.prompt, required=True)])
 
@@ -117,7 +119,7 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     else:
         lines.append(f"✅ You {game.move_text(chosen)}.")
         lines.append(f"You can change it until all have moved, or time runs out {deadline}.")
-    turn = Turn(table.id, hand.number, hand.step)
+    turn = TurnId(table.id, hand.number, hand.step)
     quick = [
         Button(label, action("move", *turn, move), "success" if move == chosen else "primary")
         for label, move in ask.quick.items()

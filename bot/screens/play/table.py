@@ -12,7 +12,7 @@ from engine import options
 from engine.coach.lessons import LESSONS
 from engine.opponents import NASH
 
-ENDINGS: dict[str | None, str] = {
+ENDINGS: dict[Ending | None, str] = {
     Ending.FINISHED: "All hands are played.",
     Ending.ENDED: "This table was ended early.",
     Ending.DESERTED: "Everyone has left.",
@@ -22,7 +22,7 @@ ENDINGS: dict[str | None, str] = {
     Ending.CALLED_OFF: "This round was called off, and scores nothing.",
     Ending.FAULT: "This table closed after a fault. Any hand in play was refunded.",
 }
-_SITTING_OUT: dict[str, str] = {
+_SITTING_OUT = {
     Status.AWAY: "sitting out",
     Status.SHORT: "short of chips",
     Status.UNAGREED: "press **Join** to accept the new settings",
@@ -193,7 +193,7 @@ def _status(table: TableView) -> list[str]:
     when = moment(table.due_at or 0)
     if table.phase == Phase.PAUSE:
         return [f"Next hand {when}."]
-    if table.phase == Phase.IDLE and table.held:
+    if table.phase == Phase.IDLE and table.suspended:
         return ["The night is paused."]
     if table.phase == Phase.IDLE:
         return [f"Everyone is sitting out. The table closes {when} unless someone plays."]

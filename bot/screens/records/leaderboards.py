@@ -7,8 +7,9 @@ from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, acti
 from bot.services.core.transaction import moment
 from bot.services.people.members import Member
 from bot.services.people.wallets import Wallet
+from bot.services.play.totals import ALL_GAMES
 from bot.services.records.history import History, PastHand
-from bot.services.records.leaderboards import ALL_GAMES, Board, Entry, Record, Tab
+from bot.services.records.leaderboards import Board, Entry, Record, Tab
 from engine.games import GAMES
 
 PERIODS = {"all": "all time", "month": "this month", "week": "this week", "day": "today"}

@@ -88,7 +88,7 @@ def confirm_end_screen(season: Season) -> Screen:
 ENDED = Screen(note="The season has ended.")
 
 
-def role_trouble_screen(role_id: int, *, deleted: bool) -> Screen:
+def role_refused_screen(role_id: int, *, deleted: bool) -> Screen:
     if deleted:
         return Screen(note="The champion's role has been deleted, so I could not give it.")
     return Screen(

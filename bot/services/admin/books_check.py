@@ -9,7 +9,7 @@ from sqlalchemy import Select, func, select
 from bot.services.core.transaction import Tx
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Phase
-from bot.services.records.leaderboards import ALL_GAMES
+from bot.services.play.totals import ALL_GAMES
 from bot.storage.schema import accounts, hand_seats, hands, tables, totals, transfers
 
 Sums = Counter[tuple[Any, ...]]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import func, insert, select
 
 from bot.services.core.paging import nearest_page
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.gates import check_moderator
 from bot.services.people.members import Caller, Member, member_of
@@ -29,7 +30,7 @@ class Deed(StrEnum):
 class Entry(NamedTuple):
     made_at: float
     moderator: str
-    deed: str
+    deed: Deed
     member: str | None
     detail: str
     """Written by the bot, so it holds no user's text."""
@@ -68,11 +69,12 @@ def page_of(tx: Tx, caller: Caller, page: int = 0, guild_id: int | None = None) 
     count = tx.run(select(func.count()).where(log.guild_id == guild_id)).scalar_one()
     page, pages = nearest_page(page, count, PAGE_SIZE)
     query = (
-        select(log.made_at, by.c.name, log.deed, to.c.name, log.detail, log.reason)
+        select(log.made_at, log.deed, log.detail, log.reason)
+        .add_columns(by.c.name.label("moderator"), to.c.name.label("member"))
         .join_from(audit_log, by, by.c.id == log.host_id)
         .outerjoin(to, to.c.id == log.member_id)
         .where(log.guild_id == guild_id)
         .order_by(log.id.desc())
     )
     rows = tx.run(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE))
-    return Page(guild_id, page, pages, [Entry(*row) for row in rows])
+    return Page(guild_id, page, pages, [from_row(Entry, row) for row in rows])

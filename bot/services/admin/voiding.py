@@ -11,10 +11,9 @@ from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.people import ledger, servers
 from bot.services.people.ledger import HOUSE, Transfer
 from bot.services.people.members import Caller
-from bot.services.play import hands
+from bot.services.play import hands, totals
 from bot.services.play.hands import Hand, HandStatus
 from bot.services.play.tables import Phase
-from bot.services.records import leaderboards
 from bot.services.seasons import matches
 from bot.storage import schema
 
@@ -74,4 +73,4 @@ def _uncount(tx: Tx, guild_id: int, game: str, hand: Hand) -> None:
     # It was counted under its date in the zone of the time, which may have changed since.
     then = datetime.fromtimestamp(hand.ended_at, servers.zone_at(tx, guild_id, hand.ended_at))
     same_date = then.replace(hour=12, tzinfo=servers.settings_of(tx, guild_id).timezone)
-    leaderboards.count(tx, guild_id, game, replace(hand, ended_at=same_date.timestamp()), times=-1)
+    totals.count(tx, guild_id, game, replace(hand, ended_at=same_date.timestamp()), times=-1)

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from sqlalchemy import select
 
 from bot.services.core import outbox
+from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.people.servers import settings_of
 from bot.services.privacy import retention
 from bot.storage.database import upsert
 from bot.storage.schema import guilds
 from bot.storage.schema.servers import departures
-
-WELCOME = "welcome"
 
 
 def joined(tx: Tx, guild_id: int, name: str, channel_ids: Sequence[int]) -> None:
@@ -26,5 +25,5 @@ def joined(tx: Tx, guild_id: int, name: str, channel_ids: Sequence[int]) -> None
     add = upsert(tx.connection, guilds).values(id=guild_id, name=name).on_conflict_do_nothing()
     is_new = tx.run(add.returning(guilds.c.id)).first()
     if is_new or is_back:  # Discord also announces a server again after an outage.
-        outbox.detach(tx, WELCOME, guild_id)
-        outbox.post(tx, WELCOME, guild_id, guild_id, usable[0])
+        outbox.detach(tx, Topic.WELCOME, guild_id)
+        outbox.post(tx, Topic.WELCOME, guild_id, guild_id, usable[0])

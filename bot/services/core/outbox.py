@@ -1,17 +1,37 @@
 """Messages that belong to no table. A service posts one in its own transaction, so none is lost."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from sqlalchemy import delete, select, update
 
+from bot.services.core.rows import from_row
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
 from bot.storage.database import upsert
 from bot.storage.prepared import Prepared
 from bot.storage.schema import bulletins, members, people
 
-CALLS = ("night reminder", "check-in")
-"""The kinds whose pings are kept, to be removed once they are out of date."""
+
+class Topic(StrEnum):
+    """What a bulletin is about. The values are stored."""
+
+    WELCOME = "welcome"
+    SCOREBOARD = "night"
+    REMINDER = "night reminder"
+    CHECK_IN = "check-in"
+    THREADS = "threads"
+    PODIUM = "podium"
+    MATCH = "match"
+    QUEUE_EXPIRED = "queue expired"
+    DAILY_NUMBER = "daily-number"
+    SEASON_OPENED = "season opened"
+    SEASON_CLOSED = "season closed"
+    SEASON_ROLE = "season role"
+
+
+CALLS = (Topic.REMINDER, Topic.CHECK_IN)
+"""The topics whose pings are kept, to be removed once they are out of date."""
 
 _LAGGING = Prepared(
     select(bulletins.c.id, bulletins.c.guild_id)
@@ -24,7 +44,7 @@ _LAGGING = Prepared(
 class Bulletin:
     id: int
     guild_id: int
-    kind: str
+    kind: Topic
     subject: int
     member_id: int
     """0, or the member that it is for: by DM, else with a ping in the channel."""
@@ -40,7 +60,7 @@ class Bulletin:
 
 
 def post(
-    tx: Tx, kind: str, subject: int, guild_id: int, channel_id: int, member_id: int = 0
+    tx: Tx, kind: Topic, subject: int, guild_id: int, channel_id: int, member_id: int = 0
 ) -> None:
     """Posting a channel's bulletin again edits its message. A member's is sent anew."""
     row = {"kind": kind, "subject": subject, "member_id": member_id}
@@ -60,30 +80,35 @@ def reconsider_calls(tx: Tx, night_id: int) -> None:
 
 
 def lagging(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
-    return [each for each, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
+    return [each for each, guild_id in tx.rows(_LAGGING, {}) if shards.include(guild_id)]
 
 
 def load(tx: Tx, bulletin_id: int) -> Bulletin | None:
     each = people.c
     query = (
         select(
-            bulletins, each.user, each.id, each.wants_dms, each.dm_channel_id, each.dms_failed_at
+            bulletins,
+            each.user,
+            members.c.person_id,
+            each.wants_dms,
+            each.dm_channel_id,
+            each.dms_failed_at,
         )
         .select_from(bulletins.outerjoin(members, members.c.id == bulletins.c.member_id))
         .outerjoin(people)
         .where(bulletins.c.id == bulletin_id)
     )
     row = tx.run(query).first()
-    return Bulletin(*row) if row else None
+    return from_row(Bulletin, row) if row else None
 
 
-def message_of(tx: Tx, kind: str, subject: int) -> int | None:
+def message_of(tx: Tx, kind: Topic, subject: int) -> int | None:
     query = select(bulletins.c.message_id).filter_by(kind=kind, subject=subject, member_id=0)
     message_id: int | None = tx.run(query).scalar()
     return message_id
 
 
-def detach(tx: Tx, kind: str, subject: int) -> int | None:
+def detach(tx: Tx, kind: Topic, subject: int) -> int | None:
     """Has the next redraw posted as a new message. Returns the old one."""
     old = message_of(tx, kind, subject)
     tx.run(delete(bulletins).filter_by(kind=kind, subject=subject, member_id=0))

@@ -2,6 +2,8 @@
 
 from math import ceil
 
+PAGE_SIZE = 10
+
 
 def nearest_page(wanted: int, entries: int, page_size: int) -> tuple[int, int]:
     """The page to show, counted from 0, and how many there are. An empty list has one."""

@@ -34,7 +34,7 @@ class Runner:
         self.database = database_at(config.database.url_or_default())
         self.policies = Policies()
         # One thread, since Matplotlib is not safe on more. Solving has its own.
-        self._thinker = ThreadPoolExecutor(1, thread_name_prefix="thinker")
+        self._compute_thread = ThreadPoolExecutor(1, thread_name_prefix="compute")
         self.on_change: Callable[[int, int], None] = lambda table_id, guild_id: None
 
     async def transact(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -42,7 +42,7 @@ class Runner:
             tx = self._begin(connection)
             result = service(tx, *args, **kwargs)
             for table_id, guild_id in tx.changed_tables.items():
-                if not self.shards.hold(guild_id):
+                if not self.shards.include(guild_id):
                     self.database.announce(connection, f"{table_id} {guild_id}")
             return result, tx
 
@@ -66,7 +66,7 @@ class Runner:
     async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """For work too slow for the event loop, such as a chart."""
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._thinker, partial(work, *args, **kwargs))
+        return await loop.run_in_executor(self._compute_thread, partial(work, *args, **kwargs))
 
     def serving(self, on_lost: Callable[[BadInput], None]) -> AbstractAsyncContextManager[None]:
         """Claims our shards, and hears of the changes that other processes make."""

@@ -23,7 +23,7 @@ class Shards:
     def of(self, guild_id: int) -> int:
         return (guild_id >> 22) % self.count
 
-    def hold(self, guild_id: int) -> bool:
+    def include(self, guild_id: int) -> bool:
         return self.of(guild_id) in self.ids
 
     def only(self, ids: Iterable[int]) -> "Shards":

@@ -1,12 +1,13 @@
-"""Moments and durations, as people type them."""
+"""Days, moments and durations, and reading them as people type them."""
 
 import re
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from bot.services.core.days import DAY
 from engine.reading import BadInput, tidy
 
+DAY = 86_400
+"""In seconds. Daylight saving makes some calendar days longer or shorter."""
 FURTHEST = 366 * DAY
 _LONGEST_TEXT = 80
 _NIGHT_ENDS = 5  # The hour.
@@ -41,6 +42,10 @@ _AMOUNT = r"(\d+(?:\.\d+)?) ?([a-z]*)"
 _CLOCK = re.compile(
     r"(?<![\d:./-])(\d{1,2})(?:(?:[:.h](\d\d)(?::00)?)? ?([ap])\.?m?\.?|[:h](\d\d)(?::00)?)(?!\S)"
 )
+
+
+def start_of(day: date, zone: ZoneInfo) -> float:
+    return datetime.combine(day, time(), zone).timestamp()
 
 
 def read_duration(text: str) -> int:

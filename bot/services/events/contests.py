@@ -1,13 +1,19 @@
-"""A contest: assigned tables on equal chips of their own, scored together once all have closed."""
+"""A contest: assigned tables on equal chips of their own, scored together once all have closed.
+
+Its owner, a night or the queue, begins it. The owner has a chore that finds its own contests among
+the `FINISHED`, and acts on what `score` tells it.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from enum import StrEnum
 from typing import NamedTuple
 
 from sqlalchemy import exists, func, insert, literal_column, select, update
 
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import ledger
 from bot.services.people.members import Caller
@@ -16,7 +22,7 @@ from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Ending, Phase, Sitter
 from bot.services.play.terms import Terms
 from bot.services.seasons import matches
-from bot.services.seasons.points import placing_points
+from bot.services.seasons.scoring import placing_points
 from bot.storage import schema
 from bot.storage.schema import hand_seats, hands, members, people
 from bot.storage.schema.contests import contests, placings
@@ -30,6 +36,12 @@ FINISHED = select(contests.c.id, contests.c.guild_id).where(
 """Those that are ready to be scored."""
 
 
+class ContestStatus(StrEnum):
+    OPEN = "open"
+    SCORED = "scored"
+    CALLED_OFF = "called off"
+
+
 class Venue(NamedTuple):
     guild_id: int
     channel_id: int
@@ -39,16 +51,25 @@ class Venue(NamedTuple):
 
 
 def begin(
-    tx: Tx, venue: Venue, terms: Terms, groups: Sequence[Sequence[int]], warm_up: int = 0
+    tx: Tx,
+    venue: Venue,
+    terms: Terms,
+    groups: Sequence[Sequence[int]],
+    *,
+    warm_up: int = 0,
+    least_people: int = 2,
 ) -> int:
-    """Seats each group of members at a table, and deals. Returns the contest."""
+    """Seats each group of members at a table, and deals. Returns the contest.
+
+    A table closes once fewer than `least_people` are seated. Until then bots replace leavers.
+    """
     add = insert(contests).values(
         guild_id=venue.guild_id,
         ranked=venue.ranked,
         night_id=venue.night_id,
         round=venue.round,
         game=terms.game.key,
-        status="open",
+        status=ContestStatus.OPEN,
     )
     contest_id: int = tx.run(add.returning(contests.c.id)).scalar_one()
     book, chips = ledger.contest_book(contest_id), terms.hands * terms.game.most_at_stake()
@@ -72,8 +93,7 @@ def begin(
             is_public=False,
             contest_id=contest_id,
             warm_up=warm_up,
-            # At a night a bot takes a leaver's seat. A queued match has no use for one.
-            least_people=1 if venue.night_id else 2,
+            least_people=least_people,
             public_values=book,
         )
         with tables.locked(tx, table_id) as table:
@@ -93,16 +113,16 @@ def open_tables(tx: Tx, contest_id: int) -> list[int]:
     return list(tx.run(query.order_by(_TABLES.id)).scalars())
 
 
-def hold(tx: Tx, contest_id: int, held: bool) -> None:
+def suspend(tx: Tx, contest_id: int, suspended: bool) -> None:
     for table_id in open_tables(tx, contest_id):
         with tables.locked(tx, table_id) as table:
-            table.held = held
+            table.suspended = suspended
             dealer.reconsider(tx, table)
 
 
 def call_off(tx: Tx, contest_id: int) -> None:
     """Nothing is scored, and only the contest's own chips were ever at stake."""
-    tx.run(update(contests).filter_by(id=contest_id).values(status="called off"))
+    tx.run(update(contests).filter_by(id=contest_id).values(status=ContestStatus.CALLED_OFF))
     for table_id in open_tables(tx, contest_id):
         dealer.refund_and_close(tx, table_id, Ending.CALLED_OFF)
 
@@ -133,7 +153,8 @@ def seatings(tx: Tx, contest_id: int) -> dict[int, dict[int, bool]]:
 
 def score(tx: Tx, contest_id: int) -> Venue | None:
     """Places everyone by net chips across the whole field. None if that was done already."""
-    scoring = update(contests).filter_by(id=contest_id, status="open").values(status="scored")
+    scoring = update(contests).filter_by(id=contest_id, status=ContestStatus.OPEN)
+    scoring = scoring.values(status=ContestStatus.SCORED)
     contest = tx.run(scoring.returning(contests)).first()
     if contest is None:
         return None
@@ -163,9 +184,7 @@ def score(tx: Tx, contest_id: int) -> Venue | None:
         opponents = {member_id: table.keys() - {member_id} for table in full for member_id in table}
         ranked = _results(nets(tx, contest_id, among_people=True), full)
         matches.record_match(tx, contest.guild_id, contest_id, contest.game, ranked, opponents)
-    return Venue(
-        contest.guild_id, rows[0].channel_id, contest.ranked, contest.night_id, contest.round
-    )
+    return from_row(Venue, contest, channel_id=rows[0].channel_id)
 
 
 def _results(net: Counter[int], seated: Sequence[Mapping[int, bool]]) -> dict[int, int | None]:

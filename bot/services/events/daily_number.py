@@ -8,8 +8,10 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select, update
 
 from bot.services.core import outbox
-from bot.services.core.days import start_of
+from bot.services.core.outbox import Topic
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx, lengthy
+from bot.services.core.when import start_of
 from bot.services.people import gates, ledger
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.servers import settings_of
@@ -19,15 +21,15 @@ from bot.storage.schema.daily import number_picks as picks
 from bot.storage.schema.daily import number_rounds as rounds
 from engine import prize_draw
 
-REVEAL = "daily-number"
-
 _OPEN = rounds.c.counts.is_(None)
 _IS_DUE = _OPEN & (rounds.c.closes_at <= bindparam("now"))
 DUE = select(rounds.c.id, rounds.c.guild_id).where(_IS_DUE)
 
 
 @dataclass(frozen=True)
-class Result:
+class Draw:
+    """A closed round."""
+
     round_id: int
     day: date
     counts: dict[int, int]
@@ -50,7 +52,7 @@ class Today:
     pick: int | None
     streak: int
     best_streak: int
-    last: Result | None
+    last: Draw | None
 
 
 class _Round(NamedTuple):
@@ -116,7 +118,7 @@ def close(tx: Tx, round_id: int) -> None:
         .order_by(func.count().desc(), picks.c.channel_id)
     )
     if channel_id := tx.run(busiest).scalar():
-        outbox.post(tx, REVEAL, round_id, guild_id, channel_id)
+        outbox.post(tx, Topic.DAILY_NUMBER, round_id, guild_id, channel_id)
 
 
 def today(tx: Tx, member: Member) -> Today:
@@ -135,7 +137,7 @@ def today(tx: Tx, member: Member) -> Today:
     )
 
 
-def result(tx: Tx, guild_id: int, round_id: int) -> Result | None:
+def result(tx: Tx, guild_id: int, round_id: int) -> Draw | None:
     """None until the round has closed, and for another server's."""
     row = tx.run(select(rounds).filter_by(id=round_id, guild_id=guild_id).where(~_OPEN)).first()
     if row is None:
@@ -144,10 +146,10 @@ def result(tx: Tx, guild_id: int, round_id: int) -> Result | None:
     number = prize_draw.winning_number(counts)
     name = select(members.c.name).join(picks).filter_by(round_id=round_id, number=number)
     winner = tx.run(name).scalar() if number else None
-    return Result(round_id, date.fromordinal(row.day), counts, number, winner, row.prize)
+    return Draw(round_id, date.fromordinal(row.day), counts, number, winner, row.prize)
 
 
-def my_result(tx: Tx, member: Member, round_id: int) -> tuple[Result, int | None]:
+def my_result(tx: Tx, member: Member, round_id: int) -> tuple[Draw, int | None]:
     """A closed round, and the member's pick in it."""
     found = result(tx, member.guild_id, round_id)
     if found is None:
@@ -175,4 +177,4 @@ def _latest_entry(tx: Tx, member: Member) -> _Entry:
         .order_by(picks.c.round_id.desc())
     )
     row = tx.run(query.limit(1)).first()
-    return _Entry(*row) if row else _Entry()
+    return from_row(_Entry, row) if row else _Entry()

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, func, select, update
 
 from bot.services.core import outbox
+from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.events import contests
 from bot.services.events.contests import Venue
@@ -17,6 +18,7 @@ from bot.services.play.terms import Terms
 from bot.services.seasons import matches
 from bot.storage.database import upsert
 from bot.storage.schema import members, people
+from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import queue
 from engine.chance import Chance
 from engine.games import DEFAULT_GAME, GAMES
@@ -28,6 +30,7 @@ WAIT_SECONDS = 600
 GATHER_SECONDS = 15  # So that two friends who press together are not simply seated together.
 
 DUE = select(queue.c.guild_id).where(queue.c.due_at <= bindparam("now")).distinct()
+FINISHED_MATCHES = contests.FINISHED.where(contest_rows.c.night_id.is_(None))
 
 
 class Ticket(NamedTuple):
@@ -69,7 +72,7 @@ def leave(tx: Tx, caller: Caller, guild_id: int) -> None:
 
 
 @lengthy
-def meet(tx: Tx, guild_id: int) -> None:
+def make_matches(tx: Tx, guild_id: int) -> None:
     here = queue.c.guild_id == guild_id
     tx.run(update(queue).where(here, queue.c.due_at <= tx.now).values(due_at=queue.c.expires_at))
     query = select(queue, people.c.user).select_from(queue.join(members).join(people)).where(here)
@@ -84,7 +87,7 @@ def meet(tx: Tx, guild_id: int) -> None:
             waiting[row.member_id] = row
         else:
             tx.run(delete(queue).filter_by(member_id=row.member_id))
-            outbox.post(tx, "queue expired", guild_id, guild_id, row.channel_id, row.member_id)
+            outbox.post(tx, Topic.QUEUE_EXPIRED, guild_id, guild_id, row.channel_id, row.member_id)
     met = matches.times_met(tx, guild_id, list(waiting)) if waiting else {}
     chance = Chance(" ".join(row.request_id for row in waiting.values()).encode())
     for key in {row.game for row in waiting.values()}:
@@ -94,6 +97,12 @@ def meet(tx: Tx, guild_id: int) -> None:
             tx.run(delete(queue).where(queue.c.member_id.in_(group)))
             venue = Venue(guild_id, waiting[group[0]].channel_id, ranked=True)
             contests.begin(tx, venue, Terms(game, hands=HANDS), [group])
+
+
+@lengthy
+def score_match(tx: Tx, contest_id: int) -> None:
+    if venue := contests.score(tx, contest_id):
+        outbox.post(tx, Topic.MATCH, contest_id, venue.guild_id, venue.channel_id)
 
 
 def _groups(waiting: Sequence[int], size: int, met: Meetings, chance: Chance) -> list[list[int]]:

@@ -7,6 +7,7 @@ from itertools import cycle, islice
 from sqlalchemy import Select, insert, select
 
 from bot.services.core import outbox, when
+from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.events import contests, nights
 from bot.services.events.nights import Night, Stage
@@ -17,7 +18,7 @@ from bot.services.play import seating, tables
 from bot.services.seasons import matches
 from bot.storage.database import upsert
 from bot.storage.schema.contests import contests as contest_rows
-from bot.storage.schema.contests import night_players
+from bot.storage.schema.contests import night_players, night_rounds
 from bot.storage.schema.contests import nights as night_rows
 from engine.games import GAMES, NIGHT_PROGRAMME, PRESETS
 from engine.reading import number_between, one_of
@@ -57,7 +58,6 @@ def host(
         channel_id=channel_id,
         host_id=member.id,
         hands=number_between("hands", hands, 1, MOST_HANDS),
-        programme=",".join(_programme(games, length, hands)),
         ranked=ranked,
         threads="" if threads else None,
         phase=Stage.SIGN_UP,
@@ -68,6 +68,10 @@ def host(
         due_at=remind_at if remind_at > tx.now + 1 else starts_at,
     )
     night_id: int = tx.run(add.returning(night_rows.c.id)).scalar_one()
+    rounds = enumerate(_programme(games, length, hands), 1)
+    tx.run(
+        insert(night_rounds), [{"night_id": night_id, "number": n, "game": g} for n, g in rounds]
+    )
     join(tx, caller, night_id)
     return night_id
 
@@ -91,7 +95,7 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
             .values(night_id=night.id, member_id=member.id, position=len(joined), **state)
             .on_conflict_do_update(index_elements=night_players.primary_key, set_=state)
         )
-        if night.stalled and len(nights.field(tx, night)) > 1:
+        if night.stalled and len(nights.entrants(tx, night)) > 1:
             night.paused = night.stalled = False
             nights.open_check_in(tx, night)
         nights.hurry_if_all_ready(tx, night)
@@ -119,7 +123,7 @@ def table_in(tx: Tx, caller: Caller, night_id: int) -> int | None:
 
 
 @lengthy
-def direct(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
+def give_order(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
     """For the host or a moderator: start, pause, resume, skip or cancel."""
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
@@ -146,7 +150,7 @@ def direct(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
                 nights.LONGEST_PAUSE if night.paused else nights.REFRESH_SECONDS
             )
             if contest_id:
-                contests.hold(tx, contest_id, night.paused)
+                contests.suspend(tx, contest_id, night.paused)
             elif not night.paused:
                 nights.open_check_in(tx, night)
 
@@ -164,10 +168,10 @@ def meant_night(tx: Tx, caller: Caller, channel_id: int | None, number: int | No
     return found
 
 
-def bring_down(tx: Tx, night_id: int) -> tuple[int, int | None]:
+def repost_scoreboard(tx: Tx, night_id: int) -> tuple[int, int | None]:
     """Has the scoreboard posted anew. Returns where the old one is."""
     with nights.locked(tx, night_id) as night:
-        return night.channel_id, outbox.detach(tx, "night", night_id)
+        return night.channel_id, outbox.detach(tx, Topic.SCOREBOARD, night_id)
 
 
 def thread_plan(tx: Tx, contest_id: int) -> tuple[Night, list[int]]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from enum import StrEnum
 from itertools import chain
 from math import ceil
@@ -12,6 +12,8 @@ from typing import Any
 from sqlalchemy import Row, bindparam, func, select, update
 
 from bot.services.core import outbox
+from bot.services.core.outbox import Topic
+from bot.services.core.rows import from_row
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.events import contests
@@ -20,7 +22,7 @@ from bot.services.play import tables
 from bot.services.play.terms import Terms
 from bot.storage import schema
 from bot.storage.schema.contests import contests as contest_rows
-from bot.storage.schema.contests import night_players, nights
+from bot.storage.schema.contests import night_players, night_rounds, nights
 from engine import pairing
 from engine.chance import Chance
 from engine.game import AnyGame
@@ -35,6 +37,7 @@ LONGEST_PAUSE = 6 * 3_600
 MOST_THREADS = 10
 
 DUE = select(nights.c.id, nights.c.guild_id).where(nights.c.due_at <= bindparam("now"))
+FINISHED_ROUNDS = contests.FINISHED.where(contest_rows.c.night_id.is_not(None))
 
 
 class Stage(StrEnum):
@@ -52,12 +55,12 @@ class Night:
     channel_id: int
     host_id: int
     ranked: bool
-    programme: str
-    """Games and presets, separated by commas."""
+    programme: tuple[str, ...]
+    """Each round's game or preset."""
     hands: int
     threads: str | None
     """The ids of its threads so far, or None where it may make none."""
-    phase: str
+    phase: Stage
     paused: bool
     stalled: bool
     """It paused itself for want of players, and goes on when they come."""
@@ -67,7 +70,7 @@ class Night:
 
     @property
     def games(self) -> list[AnyGame]:
-        return [make_game(name) for name in self.programme.split(",")]
+        return [make_game(name) for name in self.programme]
 
     @property
     def is_over(self) -> bool:
@@ -75,21 +78,21 @@ class Night:
 
     @property
     def is_in_last_round(self) -> bool:
-        return self.phase == Stage.PLAYING and self.round == len(self.games)
+        return self.phase == Stage.PLAYING and self.round == len(self.programme)
 
 
 def load(tx: Tx, night_id: int) -> Night:
-    return _night(tx.run(select(nights).filter_by(id=night_id)).first())
+    return _night(tx, tx.run(select(nights).filter_by(id=night_id)).first())
 
 
 @contextmanager
 def locked(tx: Tx, night_id: int) -> Iterator[Night]:
     """Yields the night, saves it, and has its scoreboard redrawn."""
     this = update(nights).filter_by(id=night_id)
-    night = _night(tx.run(this.values(round=nights.c.round).returning(nights)).first())
+    night = _night(tx, tx.run(this.values(round=nights.c.round).returning(nights)).first())
     yield night
-    tx.run(this.values(asdict(night)))
-    outbox.post(tx, "night", night.id, night.guild_id, night.channel_id)
+    tx.run(this.values({column.name: getattr(night, column.name) for column in nights.c}))
+    outbox.post(tx, Topic.SCOREBOARD, night.id, night.guild_id, night.channel_id)
 
 
 def players(tx: Tx, night_id: int) -> list[Row[*tuple[Any, ...]]]:
@@ -115,13 +118,13 @@ def replace_host(tx: Tx, night: Night) -> None:
 
 def contest_in_play(tx: Tx, night: Night) -> int | None:
     found: int | None = tx.run(
-        select(contest_rows.c.id).filter_by(night_id=night.id, status="open")
+        select(contest_rows.c.id).filter_by(night_id=night.id, status=contests.ContestStatus.OPEN)
     ).scalar()
     return found
 
 
 @lengthy
-def meet(tx: Tx, night_id: int) -> None:
+def advance(tx: Tx, night_id: int) -> None:
     with locked(tx, night_id) as night:
         if night.due_at is None or night.due_at > tx.now:
             return
@@ -131,7 +134,7 @@ def meet(tx: Tx, night_id: int) -> None:
             night.due_at = night.starts_at
             for player in players(tx, night.id):
                 if player.present:
-                    _call(tx, night, "night reminder", player.member_id)
+                    _call(tx, night, Topic.REMINDER, player.member_id)
         elif night.phase == Stage.SIGN_UP:
             next_round(tx, night)
         elif night.phase == Stage.CHECK_IN:
@@ -141,17 +144,14 @@ def meet(tx: Tx, night_id: int) -> None:
 
 
 @lengthy
-def score_contest(tx: Tx, contest_id: int) -> None:
-    venue = contests.score(tx, contest_id)
-    if venue and venue.night_id:
+def score_round(tx: Tx, contest_id: int) -> None:
+    if (venue := contests.score(tx, contest_id)) and venue.night_id:
         with locked(tx, venue.night_id) as night:
             next_round(tx, night)
-    elif venue:
-        outbox.post(tx, "match", contest_id, venue.guild_id, venue.channel_id)
 
 
 def next_round(tx: Tx, night: Night) -> None:
-    if night.round == len(night.games):
+    if night.round == len(night.programme):
         finish(tx, night, Stage.OVER)
         return
     night.round += 1
@@ -166,7 +166,7 @@ def open_check_in(tx: Tx, night: Night) -> None:
     night.due_at = tx.now + CHECK_IN_SECONDS
     for player in players(tx, night.id):
         if player.present and not player.ready:
-            _call(tx, night, "check-in", player.member_id)
+            _call(tx, night, Topic.CHECK_IN, player.member_id)
     hurry_if_all_ready(tx, night)
 
 
@@ -195,7 +195,7 @@ def finish(tx: Tx, night: Night, phase: Stage) -> None:
     night.phase, night.paused, night.due_at = phase, False, None
     outbox.reconsider_calls(tx, night.id)
     if phase == Stage.OVER:
-        outbox.post(tx, "podium", night.id, night.guild_id, night.channel_id)
+        outbox.post(tx, Topic.PODIUM, night.id, night.guild_id, night.channel_id)
 
 
 def extend_check_ins(tx: Tx, cut_off: Shards) -> None:
@@ -203,20 +203,20 @@ def extend_check_ins(tx: Tx, cut_off: Shards) -> None:
     until = tx.now + CHECK_IN_SECONDS
     closing = (nights.c.phase == Stage.CHECK_IN) & (nights.c.due_at < until)
     for night in tx.run(select(nights).where(closing)).all():
-        if cut_off.hold(night.guild_id):
+        if cut_off.include(night.guild_id):
             tx.run(update(nights).where(closing, nights.c.id == night.id).values(due_at=until))
-            outbox.post(tx, "night", night.id, night.guild_id, night.channel_id)
+            outbox.post(tx, Topic.SCOREBOARD, night.id, night.guild_id, night.channel_id)
 
 
-def field(tx: Tx, night: Night) -> list[int]:
+def entrants(tx: Tx, night: Night) -> list[int]:
     """Who can be seated now. Nobody is pulled out of another contest, which they would forfeit."""
     ready = (each for each in players(tx, night.id) if each.present and each.ready and each.user)
     return [each.member_id for each in ready if not tables.is_in_a_contest(tx, each.user)]
 
 
 def _seat(tx: Tx, night: Night) -> None:
-    entrants = field(tx, night)
-    if len(entrants) < 2:
+    field = entrants(tx, night)
+    if len(field) < 2:
         night.paused, night.stalled, night.due_at = True, True, tx.now + LONGEST_PAUSE
         return
     game = night.games[night.round - 1]
@@ -229,7 +229,7 @@ def _seat(tx: Tx, night: Night) -> None:
         if make_game(key).seat_range[-1] == 2
         for table in contests.seatings(tx, contest_id).values()
     )
-    groups = pairing.assign(game, entrants, met, Chance(f"{night.id}:{tx.now}".encode()))
+    groups = pairing.assign(game, field, met, Chance(f"{night.id}:{tx.now}".encode()))
     hands = ceil(night.hands / game.round_hands) * game.round_hands  # Roles must come out even.
     contest_id = contests.begin(
         tx,
@@ -237,20 +237,22 @@ def _seat(tx: Tx, night: Night) -> None:
         Terms(game, hands=hands, timer=TIMER),
         groups,
         warm_up=0 if any(key == game.key for _, key in earlier) else game.round_hands,
+        least_people=1,
     )
     seated = update(night_players).filter_by(night_id=night.id)
-    tx.run(seated.where(night_players.c.member_id.in_(entrants)).values(ready=False))
+    tx.run(seated.where(night_players.c.member_id.in_(field)).values(ready=False))
     outbox.reconsider_calls(tx, night.id)
     night.phase, night.due_at = Stage.PLAYING, tx.now + REFRESH_SECONDS
     if night.threads is not None and len(groups) <= MOST_THREADS:
-        outbox.post(tx, "threads", contest_id, night.guild_id, night.channel_id)
+        outbox.post(tx, Topic.THREADS, contest_id, night.guild_id, night.channel_id)
 
 
-def _call(tx: Tx, night: Night, kind: str, member_id: int) -> None:
+def _call(tx: Tx, night: Night, kind: Topic, member_id: int) -> None:
     outbox.post(tx, kind, night.id, night.guild_id, night.channel_id, member_id)
 
 
-def _night(row: Row[*tuple[Any, ...]] | None) -> Night:
+def _night(tx: Tx, row: Row[*tuple[Any, ...]] | None) -> Night:
     if row is None:
         raise Refusal("That night is gone. Host a new one with `/night start`.")
-    return Night(*row)
+    rounds = select(night_rounds.c.game).filter_by(night_id=row.id).order_by(night_rounds.c.number)
+    return from_row(Night, row, programme=tuple(tx.run(rounds).scalars()))

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from bot.services.core import outbox
+from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.events import contests, nights
 from bot.services.events.nights import Night
@@ -15,7 +16,7 @@ from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import placings
 
 
-class Standing(NamedTuple):
+class Entrant(NamedTuple):
     place: int
     name: str
     user: str | None
@@ -32,7 +33,7 @@ class Scoreboard:
     guild_name: str
     host_name: str
     message_id: int | None
-    standings: list[Standing]
+    standings: list[Entrant]
     rounds_scored: int
     tables: int
     tables_playing: int
@@ -70,7 +71,7 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
     nets = contests.nets(tx, contest_id) if contest_id else None
     playing = {member_id for table in seated.values() for member_id in table}
     standings = [
-        Standing(
+        Entrant(
             place=1 + len(ranked) - bisect_right(ranked, merits[each.member_id]),
             name=each.name,
             user=each.user,
@@ -88,7 +89,7 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
         night=night,
         guild_name=guild_name,
         host_name=host_name,
-        message_id=outbox.message_of(tx, "night", night_id),
+        message_id=outbox.message_of(tx, Topic.SCOREBOARD, night_id),
         standings=sorted(standings, key=lambda each: each.place),
         rounds_scored=len(rounds),
         tables=len(seated),

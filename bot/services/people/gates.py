@@ -2,8 +2,8 @@
 
 from sqlalchemy import select
 
-from bot.services.core.days import DAY
 from bot.services.core.transaction import Refusal, Tx, moment
+from bot.services.core.when import DAY
 from bot.services.people.members import TERMINAL_GUILD, Caller, Member
 from bot.services.people.servers import Settings, settings_of
 from bot.storage.database import upsert

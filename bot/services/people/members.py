@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sqlalchemy import bindparam, insert, select, update
 
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import erasures, ledger
 from bot.services.people.servers import settings_of
@@ -112,7 +113,7 @@ def _enrol(tx: Tx, guild_id: int, person_id: int, name: str, seen_at: float) -> 
 
 def _known_member(tx: Tx, person_id: int, guild_id: int | None) -> Member:
     query = (
-        select(members.c.id, members.c.person_id, guilds.c.id, guilds.c.name, members.c.name)
+        select(members, guilds.c.name.label("guild_name"))
         .join(guilds)
         .where(members.c.person_id == person_id)
         .order_by(members.c.seen_at.desc())
@@ -120,7 +121,7 @@ def _known_member(tx: Tx, person_id: int, guild_id: int | None) -> Member:
     row = tx.run(query if guild_id is None else query.where(guilds.c.id == guild_id)).first()
     if row is None:
         raise Refusal("Chips belong to a server. Use this command in one first.")
-    return Member(*row)
+    return from_row(Member, row)
 
 
 def remember_dm_channel(tx: Tx, person_id: int, channel_id: int) -> None:

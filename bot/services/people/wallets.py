@@ -6,8 +6,8 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import func, select
 
-from bot.services.core.days import start_of
 from bot.services.core.transaction import Refusal, Tx, moment
+from bot.services.core.when import start_of
 from bot.services.people import ledger
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.servers import settings_of

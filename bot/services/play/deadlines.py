@@ -1,47 +1,21 @@
-"""Deadlines are columns. These find and meet them, and make up for time that the bot was down."""
+"""A table's deadlines: which have passed, and what happens then."""
 
-from sqlalchemy import Double, bindparam, null, select, union_all, update
+from sqlalchemy import Double, bindparam, select
 
-from bot.services.core import notes
-from bot.services.core.shards import DM_SHARD, EVERY_SERVER, Shards
-from bot.services.core.transaction import Tx, lengthy
-from bot.services.events import nights
-from bot.services.people.members import TERMINAL_GUILD
+from bot.services.core.transaction import Tx
 from bot.services.play import dealer, tables
 from bot.services.play.tables import Ending, Phase
 from bot.storage import schema
-from bot.storage.prepared import Prepared
-
-HEARTBEAT_SECONDS = 2
-SILENT_SECONDS = 5
-OUTAGE_SECONDS = 15
-GRACE_SECONDS = 60
-WAIT_FOR_DMS_SECONDS = 120
 
 _TABLES = schema.tables.c
-_NOW = bindparam("now", type_=Double)
-_DUE = Prepared(
-    union_all(
-        select(_TABLES.id, _TABLES.guild_id, _TABLES.phase, _TABLES.due_at).where(
-            _TABLES.due_at <= _NOW
-        ),
-        select(_TABLES.id, _TABLES.guild_id, null(), null()).where(_TABLES.nudge_at <= _NOW),
-    )
+DUE = select(_TABLES.id, _TABLES.guild_id).where(
+    _TABLES.due_at <= bindparam("now"),
+    (_TABLES.phase != Phase.HAND) | (_TABLES.due_at <= bindparam("hands_due_by", type_=Double)),
 )
+TIME_IS_SHORT = select(_TABLES.id, _TABLES.guild_id).where(_TABLES.nudge_at <= bindparam("now"))
 
 
-def due_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
-    """While no DM can reach the bot, a hand waits a little longer for the moves sent that way."""
-    patience = WAIT_FOR_DMS_SECONDS if DM_SHARD not in shards.ids and _dms_are_down(tx) else 0
-    due = {
-        table_id
-        for table_id, guild_id, phase, due_at in tx.rows(_DUE, {"now": tx.now})
-        if shards.hold(guild_id) and (phase != Phase.HAND or due_at + patience <= tx.now)
-    }
-    return sorted(due)
-
-
-def meet(tx: Tx, table_id: int) -> None:
+def enforce(tx: Tx, table_id: int) -> None:
     with tables.locked(tx, table_id) as table:
         if table.nudge_at is not None and table.nudge_at <= tx.now:
             table.nudge_at = None  # Delivery pings whoever a step still waits for.
@@ -53,67 +27,3 @@ def meet(tx: Tx, table_id: int) -> None:
             dealer.deal(tx, table)
         else:
             dealer.close(table, Ending.EXPIRED)
-
-
-@lengthy
-def heartbeat(tx: Tx, just_started: bool, shards: Shards = EVERY_SERVER) -> None:
-    """Notes that players could reach us. After a silence, gives them back the time it took."""
-    for shard in sorted(shards.ids):
-        silence = _silence(tx, shard)
-        notes.put(tx, _heartbeat_name(shard), str(tx.now))
-        if just_started or silence >= OUTAGE_SECONDS:
-            dms_were_down = shard == DM_SHARD and silence > SILENT_SECONDS
-            _make_up_for(
-                tx, silence, shards.only(range(shards.count) if dms_were_down else [shard])
-            )
-
-
-def _heartbeat_name(shard: int) -> str:
-    return f"heartbeat {shard}" if shard else "heartbeat"
-
-
-def _silence(tx: Tx, shard: int) -> float:
-    return max(0, tx.now - float(notes.get(tx, _heartbeat_name(shard)) or tx.now))
-
-
-def _dms_are_down(tx: Tx) -> bool:
-    return _silence(tx, DM_SHARD) > SILENT_SECONDS
-
-
-def _make_up_for(tx: Tx, silence: float, cut_off: Shards) -> None:
-    owed = {shard: _still_owed(tx, shard, silence) for shard in sorted(cut_off.ids)}
-    nights.extend_check_ins(tx, cut_off)
-    waiting = select(_TABLES.id, _TABLES.guild_id).where(
-        _TABLES.due_at.is_not(None),
-        _TABLES.phase != Phase.PAUSE,
-        _TABLES.guild_id != TERMINAL_GUILD,
-    )
-    for table_id, guild_id in sorted(map(tuple, tx.run(waiting))):
-        if cut_off.hold(guild_id):
-            _give_back(tx, table_id, owed[cut_off.of(guild_id)])
-
-
-def _still_owed(tx: Tx, shard: int, silence: float) -> float:
-    """Its own return and that of the DMs' shard can both report the same outage."""
-    name, began = f"made up for {shard}", tx.now - silence
-    first, last = map(float, (notes.locked(tx, name) or "0 0").split())
-    overlap = max(0, min(last, tx.now) - max(first, began))
-    notes.put(tx, name, f"{min(first, began) if overlap else began} {tx.now}")
-    return silence - overlap
-
-
-def _give_back(tx: Tx, table_id: int, seconds: float) -> None:
-    """Reads neither the game nor its options, so that a broken table cannot stop the others."""
-    revision = tables.touch(tx, table_id)
-    row = tx.run(select(schema.tables).filter_by(id=table_id)).one()
-    if row.due_at is None:
-        return
-    # Someone with two seconds left cannot be expected to be watching for our return.
-    allowed = row.timer if row.phase == Phase.HAND else dealer.IDLE_SECONDS
-    due_at = max(
-        row.due_at, tx.now + min(max(row.due_at + seconds - tx.now, GRACE_SECONDS), allowed)
-    )
-    changes = {"due_at": due_at, "nudge_at": row.nudge_at and row.nudge_at + due_at - row.due_at}
-    if row.pace:  # It starts again, at the same price, once it has been shown again.
-        changes = {"due_at": tx.now + dealer.IDLE_SECONDS, "paced_from": revision}
-    tx.run(update(schema.tables).filter_by(id=table_id).values(changes))

@@ -17,7 +17,7 @@ from engine.opponents import NASH
 
 PAUSE_SECONDS = 4
 IDLE_SECONDS = 600
-HELD_SECONDS = 86_400  # Longer than its night can stay paused.
+SUSPENDED_SECONDS = 86_400  # Longer than its night can stay paused.
 LAST_CALL_SECONDS = 10
 LIVE_TIMER_SECONDS = 120
 LAG_SECONDS = 1  # Added to a paced step, for a press that is still on its way.
@@ -30,8 +30,8 @@ def deal(tx: Tx, table: Table) -> None:
         sitter.skips_pause = False
     if _mid_round(table):
         (hand,) = hands.numbered(tx, table.id, table.hand_number + 1)
-    elif table.held:
-        _wait(tx, table, Phase.IDLE, HELD_SECONDS)
+    elif table.suspended:
+        _wait(tx, table, Phase.IDLE, SUSPENDED_SECONDS)
         return
     else:
         _sit_out_the_short(tx, table)
@@ -94,7 +94,7 @@ def pass_the_host(tx: Tx, table: Table) -> None:
         table.host_id, table.host_seen_at = able[0].member_id, tx.now
 
 
-def close(table: Table, ending: str) -> None:
+def close(table: Table, ending: Ending) -> None:
     table.phase, table.ending = Phase.CLOSED, ending
     table.due_at = table.nudge_at = table.paced_from = None
     for sitter in table.sitters:
@@ -172,7 +172,7 @@ def _stake_round(tx: Tx, table: Table) -> Hand:
         rotated = players[turn:] + players[:turn]
         for_chips = table.book is not None and number > table.warm_up
         staked.append(hands.create(tx, table.id, number, terms.game, seed, rotated, for_chips))
-        stakes.hold(tx, table, staked[-1])
+        stakes.to_escrow(tx, table, staked[-1])
     return staked[0]
 
 

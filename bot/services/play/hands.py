@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Select, bindparam, insert, select, update
 
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.storage.prepared import Prepared
 from bot.storage.schema import hand_seats, hands, members, moves, people
@@ -44,7 +45,7 @@ class Hand:
     number: int
     rules_version: int
     seed: bytes = field(repr=False)
-    status: str
+    status: HandStatus
     step: int
     stake: int
     for_chips: bool
@@ -133,12 +134,13 @@ def numbered(tx: Tx, table_id: int, first: int, last: int | None = None) -> list
 
 
 def _assemble(rows: Iterable[Any], seats: Iterable[Any], played: Iterable[Any]) -> list[Hand]:
-    found = {row[0]: Hand(*row) for row in rows}
-    for hand_id, payoff, *player in seats:
-        found[hand_id].players.append(Player(*player))
-        found[hand_id].payoffs.append(payoff or 0)
-    for hand_id, step, seat, text, by_default in played:
-        found[hand_id].moves[step][seat] = Played(int(text) if text.isdigit() else text, by_default)
+    found = {row.id: from_row(Hand, row) for row in rows}
+    for row in seats:
+        found[row.hand_id].players.append(from_row(Player, row))
+        found[row.hand_id].payoffs.append(row.payoff or 0)
+    for row in played:
+        move = int(row.move) if row.move.removeprefix("-").isdecimal() else row.move
+        found[row.hand_id].moves[row.step][row.seat] = Played(move, row.by_default)
     return list(found.values())
 
 
@@ -164,8 +166,7 @@ def create(
             "for_chips": for_chips,
         },
     )
-    hand = Hand(*row)
-    hand.players = list(players)
+    hand = from_row(Hand, row, players=list(players))
     tx.rows(
         _ADD_SEAT,
         *[

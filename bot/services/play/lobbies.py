@@ -21,7 +21,7 @@ def create(tx: Tx, terms: Terms, **columns: object) -> int:
         "phase": Phase.LOBBY,
         "terms_version": 1,
         "host_seen_at": tx.now,
-        "held": False,
+        "suspended": False,
         "secret": secrets.token_bytes(32),
         "public_values": "",
         "warm_up": 0,

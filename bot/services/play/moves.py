@@ -15,7 +15,7 @@ from engine.reading import whole_number
 HAND_OVER = "That hand is over, so nothing changed. Your newest message has the one in play."
 
 
-class Turn(NamedTuple):
+class TurnId(NamedTuple):
     """The step that a button or a form was made for."""
 
     table_id: int
@@ -23,7 +23,7 @@ class Turn(NamedTuple):
     step: int
 
 
-def move(tx: Tx, caller: Caller, turn: Turn, text: str) -> None:
+def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> None:
     with tables.locked(tx, turn.table_id, caller) as table:
         sitter, hand, seat, ask = _open_ask(tx, caller.user, table, turn)
         if turn.step != hand.step and (named := whole_number(text)) and named < int(ask.moves[0]):
@@ -44,7 +44,7 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
     return table_id
 
 
-def ask_for(tx: Tx, caller: Caller, turn: Turn) -> Ask:
+def ask_for(tx: Tx, caller: Caller, turn: TurnId) -> Ask:
     return _open_ask(tx, caller.user, tables.load(tx, turn.table_id, caller), turn)[-1]
 
 
@@ -67,7 +67,9 @@ def skip_pause(tx: Tx, caller: Caller, table_id: int, hand_number: int) -> None:
             dealer.reconsider(tx, table)
 
 
-def _open_ask(tx: Tx, user: str, table: Table, turn: Turn | None) -> tuple[Sitter, Hand, int, Ask]:
+def _open_ask(
+    tx: Tx, user: str, table: Table, turn: TurnId | None
+) -> tuple[Sitter, Hand, int, Ask]:
     if turn and (table.phase != Phase.HAND or turn.hand_number != table.hand_number):
         raise Refusal(HAND_OVER)
     if table.phase != Phase.HAND:
@@ -75,7 +77,7 @@ def _open_ask(tx: Tx, user: str, table: Table, turn: Turn | None) -> tuple[Sitte
             {
                 Phase.LOBBY: "Your table has not started yet. The host presses **Start**.",
                 Phase.IDLE: "You are sitting out. Press **I'm back** to be dealt in.",
-            }.get(Phase(table.phase), "That hand is over. Wait a moment for the next one.")
+            }.get(table.phase, "That hand is over. Wait a moment for the next one.")
         )
     hand = dealer.current_hand(tx, table)
     sitter = table.sitter_for(user)

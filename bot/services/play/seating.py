@@ -106,8 +106,7 @@ def kick(tx: Tx, caller: Caller, user: str) -> None:
 def end(tx: Tx, caller: Caller, table_id: int, refund: bool = False) -> bool:
     """Says whether the table has closed. If not, it will after the hand in play."""
     with tables.locked(tx, table_id, caller) as table:
-        if table.phase == Phase.CLOSED:
-            raise Refusal(CLOSED)
+        _check_open(table)
         _check_in_charge(caller, table)
         if not refund:
             table.ending = Ending.ENDED
@@ -173,6 +172,11 @@ def add_public_value(table: Table, caller: Caller) -> None:
 def keep_lobby_open(tx: Tx, table: Table) -> None:
     if table.phase == Phase.LOBBY and table.terms.timer:
         table.due_at = tx.now + dealer.IDLE_SECONDS
+
+
+def _check_open(table: Table) -> None:
+    if table.phase == Phase.CLOSED:
+        raise Refusal(CLOSED)
 
 
 def _check_in_charge(caller: Caller, table: Table) -> None:

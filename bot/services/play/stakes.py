@@ -3,14 +3,13 @@
 from bot.services.core.transaction import Tx
 from bot.services.people import ledger
 from bot.services.people.ledger import Transfer
-from bot.services.play import hands
+from bot.services.play import hands, totals
 from bot.services.play.hands import Hand, HandStatus, Player
 from bot.services.play.tables import Table
-from bot.services.records import leaderboards
 from engine.game import Result
 
 
-def hold(tx: Tx, table: Table, hand: Hand) -> None:
+def to_escrow(tx: Tx, table: Table, hand: Hand) -> None:
     """Holds each seat's whole stake: holding only the bet would show it in the balance."""
     if table.book and hand.for_chips:
         held = {
@@ -24,7 +23,7 @@ def settle(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
     hands.finish(tx, hand, HandStatus.SETTLED, result.payoffs, result.house)
     _release(tx, table.book, hand)
     if table.book == ledger.guild_book(table.guild_id):
-        leaderboards.count(tx, table.guild_id, table.terms.game.key, hand)
+        totals.count(tx, table.guild_id, table.terms.game.key, hand)
 
 
 def refund(tx: Tx, book: str | None, hand: Hand) -> None:

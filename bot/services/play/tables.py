@@ -8,6 +8,7 @@ from typing import Any
 
 from sqlalchemy import bindparam, insert, literal_column, select, update
 
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Caller
 from bot.services.play.terms import Terms, stored_game
@@ -48,7 +49,7 @@ class Sitter:
     member_id: int
     person_id: int
     position: int
-    status: str = Status.SEATED
+    status: Status = Status.SEATED
     kicked: bool = False
     forfeited: bool = False
     """Left or sat out before the end, which in a contest places last."""
@@ -76,7 +77,7 @@ class Table:
     contest_id: int | None
     warm_up: int
     """How many of its first hands are unscored."""
-    held: bool
+    suspended: bool
     """Its night is paused, so it deals no new round."""
     least_people: int
     """A contest's table closes once fewer than this are seated."""
@@ -88,18 +89,18 @@ class Table:
     """None at a practice table, where no chips move."""
     secret: bytes = field(repr=False)
     public_values: str
-    phase: str
+    phase: Phase
     hand_number: int
     due_at: float | None
     nudge_at: float | None
-    ending: str | None
+    ending: Ending | None
     """Why it closed, or why it will once the hand in play is over."""
     pace: float | None
     """How long the current step lasts, if it is paced."""
     paced_from: int | None
     """The revision that must be shown before that time starts."""
-    trouble: str | None
-    """Permissions that its message lacks."""
+    missing_permissions: str | None
+    """By name, if its channel has refused its message."""
     rematch_id: int | None
     revision: int
     shown_revision: int
@@ -124,8 +125,6 @@ class Table:
         return any(each.user == user and each.member_id == self.host_id for each in hosts)
 
 
-_TERMS = ("game", "options", "seats", "hands", "timer", "bots", "lesson")
-_NAMES = tables.c.keys()
 _SITTER_COLUMNS = [column for column in sitters.c if column.name != "table_id"]
 _BY_ID = tables.c.id == bindparam("table")
 _RAISE = update(tables).where(_BY_ID).values(revision=tables.c.revision + 1)
@@ -156,9 +155,8 @@ _SITTERS = Prepared(
 
 
 def terms_columns(terms: Terms) -> dict[str, Any]:
-    game = terms.game
-    stored = (game.key, options.as_text(game), terms.seats, terms.hands, terms.timer)
-    return dict(zip(_TERMS, (*stored, ",".join(terms.bots), terms.lesson), strict=True))
+    as_text = {"game": terms.game.key, "options": options.as_text(terms.game)}
+    return vars(terms) | as_text | {"bots": ",".join(terms.bots)}
 
 
 def load(tx: Tx, table_id: int, caller: Caller | None = None) -> Table:
@@ -217,11 +215,11 @@ def _build(tx: Tx, found: list[Any], caller: Caller | None) -> Table:
     gone = "That table is gone. Open a new one with `/play`."
     if not found:
         raise Refusal(gone)
-    columns = dict(zip(_NAMES, found[0], strict=True))
-    key, chosen, seats, hands, timer, bots, lesson = (columns.pop(name) for name in _TERMS)
-    terms = Terms(stored_game(key, chosen), seats, hands, timer, tuple(bots.split(",")), lesson)
-    seated = [Sitter(*each) for each in tx.rows(_SITTERS, {"table": columns["id"]})]
-    table = Table(**columns, terms=terms, sitters=seated)
+    (row,) = found
+    game, bots = stored_game(row.game, row.options), tuple(row.bots.split(","))
+    terms = Terms(game, row.seats, row.hands, row.timer, bots, row.lesson)
+    seated = [from_row(Sitter, each) for each in tx.rows(_SITTERS, {"table": row.id})]
+    table = from_row(Table, row, terms=terms, sitters=seated)
     if caller and caller.guild_id != table.guild_id and not table.sitter_for(caller.user):
         raise Refusal(gone)
     return table

@@ -1,19 +1,18 @@
 """What players agree to when they sit down, read from what the host typed."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
+from bot.services.core.when import read_duration
 from engine.game import AnyGame
 from engine.games import make_game
 from engine.opponents import NASH, read_bot
-from engine.reading import LONGEST_WORD, number_between, tidy
+from engine.reading import BadInput, number_between
 
 DEFAULT_HANDS, MOST_HANDS = 10, 100
 DEFAULT_TIMER, SHORTEST_TIMER, LONGEST_TIMER = 45, 10, 86_400
-
-_DURATION = re.compile(r"(\d+) ?(?:(s)(?:ecs?|econds?)?|(m)(?:ins?|inutes?)?|(h)(?:rs?|ours?)?)")
-_SECONDS = {"s": 1, "m": 60, "h": 3_600}
 
 
 @dataclass(frozen=True)
@@ -74,6 +73,7 @@ def _given(value: int | str | None, default: int | str) -> int | str:
 
 
 def _read_timer(value: int | str) -> int:
-    if match := _DURATION.fullmatch(tidy(str(value)[:LONGEST_WORD])):
-        value = int(match[1]) * _SECONDS[match[2] or match[3] or match[4]]
+    if any(letter.isalpha() for letter in str(value)):  # A bare number is seconds here.
+        with suppress(BadInput):
+            value = read_duration(str(value))
     return number_between("timer", value, SHORTEST_TIMER, LONGEST_TIMER)

@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from sqlalchemy import bindparam, delete, exists, func, select
 
-from bot.services.core.days import DAY
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx, lengthy
+from bot.services.core.when import DAY
 from bot.services.people import ledger
 from bot.services.people.members import TERMINAL_GUILD
 from bot.services.privacy import ownership
@@ -34,12 +34,12 @@ def reconcile(tx: Tx, guild_ids: Collection[int], days: int, shards: Shards = EV
     """Finds removals made while the bot was down. It only starts their clocks."""
     present(tx, guild_ids)
     for guild_id in set(tx.run(select(guilds.c.id)).scalars()) - {*guild_ids} - _leaving(tx):
-        if shards.hold(guild_id):  # Of any other, Discord tells us nothing.
+        if shards.include(guild_id):  # Of any other, Discord tells us nothing.
             removed(tx, guild_id, days)
 
 
 @lengthy
-def meet(tx: Tx, guild_id: int) -> None:
+def delete_if_due(tx: Tx, guild_id: int) -> None:
     due = delete(departures).filter_by(guild_id=guild_id).where(departures.c.due_at <= tx.now)
     departure = tx.run(due.returning(departures)).first()
     if departure is None:

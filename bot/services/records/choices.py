@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Select, select
 
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.events.nights import Stage
 from bot.services.play.hands import HandStatus
@@ -44,7 +45,9 @@ def own_hands(tx: Tx, guild_id: int | None, user: str, table_id: int | None) -> 
         latest = here.with_only_columns(hands.c.table_id).order_by(hand_seats.c.hand_id.desc())
         table_id = tx.run(latest.limit(1)).scalar()
     query = theirs.add_columns(hand_seats.c.payoff).where(hands.c.table_id == table_id)
-    return [OwnHand(*row) for row in tx.run(query.order_by(hands.c.number.desc()).limit(MOST))]
+    return [
+        from_row(OwnHand, row) for row in tx.run(query.order_by(hands.c.number.desc()).limit(MOST))
+    ]
 
 
 def voidable_tables(tx: Tx, guild_id: int | None) -> Numbered:

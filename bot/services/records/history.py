@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Row, Select, select
 
+from bot.services.core.paging import PAGE_SIZE
 from bot.services.core.transaction import Tx
 from bot.services.people import ledger
 from bot.services.people.members import Member
@@ -16,7 +17,6 @@ from bot.services.views.snapshots import HandView, hand_views
 from bot.storage import schema
 from engine.game import AnyGame, Move
 
-PAGE_SIZE = 10
 BATCH = 500
 
 _HANDS, _TABLES = schema.hands.c, schema.tables.c

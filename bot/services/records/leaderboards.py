@@ -1,32 +1,22 @@
 """Leaderboards and statistics, from running totals of settled hands. Grants never count."""
 
 from dataclasses import dataclass
-from datetime import datetime
 from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Subquery, delete, func, literal, select
+from sqlalchemy import ColumnElement, Subquery, func, literal, select
 
-from bot.services.core.paging import nearest_page
+from bot.services.core.paging import PAGE_SIZE, nearest_page
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.people.members import Member
 from bot.services.people.servers import settings_of
-from bot.services.play.hands import Hand, HandStatus
-from bot.storage.prepared import Prepared
+from bot.services.play.hands import HandStatus
+from bot.services.play.totals import ALL_GAMES, period_keys
 from bot.storage.schema import accounts, hand_seats, hands, members, tables, totals
 
-PAGE_SIZE = 10
-ALL_GAMES = "all"
-PERIODS = {"all": "all", "month": "%Y-%m", "week": "%G-W%V", "day": "%Y-%m-%d"}
 _BEYOND = 2**62  # Further from 0 than any score.
-_COUNT = Prepared.upsert(
-    totals,
-    lambda add: add.on_conflict_do_update(
-        index_elements=totals.primary_key,
-        set_={name: totals.c[name] + add.excluded[name] for name in ("hands", "wins", "net")},
-    ),
-)
 
 
 class Tab(StrEnum):
@@ -64,37 +54,6 @@ class Record(NamedTuple):
     net: int
 
 
-def period_keys(tx: Tx, guild_id: int, at: float) -> dict[str, str]:
-    day = datetime.fromtimestamp(at, settings_of(tx, guild_id).timezone)
-    return {period: day.strftime(pattern) for period, pattern in PERIODS.items()}
-
-
-def count(tx: Tx, guild_id: int, game: str, hand: Hand, times: int = 1) -> None:
-    """With `times` at -1, takes a counted hand off the boards again."""
-    periods = period_keys(tx, guild_id, hand.ended_at or tx.now).values()
-    with_bots = any(player.bot for player in hand.players)
-    rows = [
-        {
-            "member_id": player.member_id,
-            "period": period,
-            "game": scope,
-            "with_bots": with_bots,
-            "guild_id": guild_id,
-            "hands": times,
-            "wins": times * (payoff > 0),
-            "net": times * payoff,
-        }
-        for player, payoff in zip(hand.players, hand.payoffs, strict=True)
-        if player.member_id
-        for period in periods
-        for scope in (game, ALL_GAMES)
-    ]
-    tx.rows(_COUNT, *rows)
-    if times < 0:
-        players = [player.member_id for player in hand.players if player.member_id]
-        tx.run(delete(totals).where(totals.c.member_id.in_(players), totals.c.hands <= 0))
-
-
 def leaderboard(
     tx: Tx,
     member: Member,
@@ -110,7 +69,7 @@ def leaderboard(
     # Breaking even is near the middle of a board, and is where its one huge tie can be.
     even = settings_of(tx, member.guild_id).starting if tab == Tab.BALANCE else 0
     above = _landmarks(tx, scores, {even, even - 1, own.score if own else even})
-    mine = Entry(above[own.score] + 1, member.id, member.name, *own[1:]) if own else None
+    mine = from_row(Entry, own, rank=above[own.score] + 1, name=member.name) if own else None
     page, pages = nearest_page(page, above[-_BEYOND], PAGE_SIZE)
     entries = _entries(tx, scores, page * PAGE_SIZE, above)
     return Board(member.guild_id, member.guild_name, tab, game, period, page, pages, entries, mine)
@@ -168,7 +127,7 @@ def _entries(tx: Tx, scores: Subquery, first: int, above: dict[int, int]) -> lis
         skipped = select(scores).order_by(*keys).where(scores.c.score > low).offset(up)
     page = skipped.limit(length).subquery()
     name = select(members.c.name).where(members.c.id == page.c.member_id).scalar_subquery()
-    rows = tx.run(select(page.c.member_id, name, page.c.score, page.c.hands)).all()
+    rows = tx.run(select(page.c.member_id, name.label("name"), page.c.score, page.c.hands)).all()
     entries: list[Entry] = []
     for row in sorted(rows, key=lambda row: (row.score, row.member_id), reverse=True):
         rank = first + len(entries) + 1
@@ -179,7 +138,7 @@ def _entries(tx: Tx, scores: Subquery, first: int, above: dict[int, int]) -> lis
         elif first and not entries:  # A tie may have begun on an earlier page.
             tied = scores.c.score == row.score, scores.c.member_id > row.member_id
             rank -= _how_many(tx, scores, *tied)
-        entries.append(Entry(rank, *row))
+        entries.append(from_row(Entry, row, rank=rank))
     return entries
 
 
@@ -206,4 +165,4 @@ def records(tx: Tx, member: Member) -> list[Record]:
         .where(totals.c.game != ALL_GAMES)
         .order_by(totals.c.game, totals.c.with_bots)
     )
-    return [Record(*row) for row in tx.run(query)]
+    return [from_row(Record, row) for row in tx.run(query)]

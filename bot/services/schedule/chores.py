@@ -1,4 +1,4 @@
-"""Stored deadlines other than a table's. The sweeper meets each as it falls due."""
+"""Every stored deadline. The sweeper does each chore as it falls due."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -7,8 +7,10 @@ from sqlalchemy import Select, literal, union_all
 
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
-from bot.services.events import contests, daily_number, match_queue, nights
+from bot.services.events import daily_number, match_queue, nights
+from bot.services.play import deadlines
 from bot.services.privacy import retention
+from bot.services.schedule import outages
 from bot.services.seasons import calendar
 from bot.storage.prepared import Prepared
 
@@ -17,17 +19,22 @@ class Chore(NamedTuple):
     name: str
     due: Select[*tuple[Any, ...]]
     """The id, first, and the `guild_id` of all that is due by the bound parameter `now`."""
-    meet: Callable[[Tx, int], None]
+    do: Callable[[Tx, int], None]
     """Must lock its row, and check again that it is due."""
+    of_table: bool = False
+    """If such a chore fails, its table is refunded and closed. Any other is tried again."""
 
 
 CHORES: list[Chore] = [
+    Chore("The deadline of table", deadlines.DUE, deadlines.enforce, of_table=True),
+    Chore("The deadline of table", deadlines.TIME_IS_SHORT, deadlines.enforce, of_table=True),
     Chore("The daily number", daily_number.DUE, daily_number.close),
-    Chore("The season of server", calendar.DUE, calendar.meet),
-    Chore("Night", nights.DUE, nights.meet),
-    Chore("Contest", contests.FINISHED, nights.score_contest),
-    Chore("The queue of server", match_queue.DUE, match_queue.meet),
-    Chore("The data of server", retention.DUE, retention.meet),
+    Chore("The season of server", calendar.DUE, calendar.roll_on),
+    Chore("Night", nights.DUE, nights.advance),
+    Chore("Contest", nights.FINISHED_ROUNDS, nights.score_round),
+    Chore("Contest", match_queue.FINISHED_MATCHES, match_queue.score_match),
+    Chore("The queue of server", match_queue.DUE, match_queue.make_matches),
+    Chore("The data of server", retention.DUE, retention.delete_if_due),
 ]
 
 
@@ -40,5 +47,5 @@ _DUE = Prepared(union_all(*(_tagged(kind, chore.due) for kind, chore in enumerat
 
 
 def due(tx: Tx, shards: Shards = EVERY_SERVER) -> list[tuple[Chore, int]]:
-    rows = tx.rows(_DUE, {"now": tx.now})
-    return [(CHORES[kind], subject) for kind, subject, guild_id in rows if shards.hold(guild_id)]
+    rows = tx.rows(_DUE, {"now": tx.now, "hands_due_by": tx.now - outages.wait_for_dms(tx, shards)})
+    return [(CHORES[kind], subject) for kind, subject, guild_id in rows if shards.include(guild_id)]

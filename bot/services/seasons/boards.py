@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import select
 
-from bot.services.core.paging import nearest_page
+from bot.services.core.paging import PAGE_SIZE, nearest_page
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Member
-from bot.services.records.leaderboards import PAGE_SIZE
 from bot.services.seasons import calendar, ratings
 from bot.services.seasons.calendar import Season
 from bot.services.seasons.standings import Ladder, Standing
@@ -92,14 +92,16 @@ def profile(tx: Tx, member: Member) -> Profile:
 def matches_of(tx: Tx, member: Member, page: int = 0) -> MatchList:
     match, mine, page = matches.c, results.c, max(page, 0)
     query = (
-        select(match.contest_id, match.game, match.ended_at, seasons.c.number, match.voided)
-        .add_columns(mine.counted, mine.net, mine.points)
+        select(match.contest_id.label("id"), match.game, match.ended_at, match.voided)
+        .add_columns(seasons.c.number.label("season_number"), mine.counted, mine.net, mine.points)
         .select_from(results.join(matches).outerjoin(seasons))
         .where(mine.member_id == member.id)
         .order_by(mine.match_id.desc())
     )
     rows = tx.run(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE + 1)).all()
-    return MatchList(page, len(rows) > PAGE_SIZE, [PastMatch(*row) for row in rows[:PAGE_SIZE]])
+    return MatchList(
+        page, len(rows) > PAGE_SIZE, [from_row(PastMatch, row) for row in rows[:PAGE_SIZE]]
+    )
 
 
 def archive(tx: Tx, member: Member, page: int = 0) -> Archive:

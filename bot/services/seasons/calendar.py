@@ -9,8 +9,10 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Row, bindparam, delete, insert, select, update
 
 from bot.services.core import outbox, when
-from bot.services.core.days import DAY, start_of
+from bot.services.core.outbox import Topic
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx, lengthy, moment
+from bot.services.core.when import DAY, start_of
 from bot.services.people import gates
 from bot.services.people.members import Caller, member_of
 from bot.services.people.servers import settings_of
@@ -18,8 +20,6 @@ from bot.services.seasons.scoring import MOST_COUNTED, Rules
 from bot.storage.schema import guilds
 from bot.storage.schema.seasons import seasons
 from engine.reading import number_between
-
-OPENED, CLOSED, CROWNED = "season opened", "season closed", "season role"
 
 DUE = select(seasons.c.guild_id).where(
     seasons.c.closed_at.is_(None), seasons.c.ends_at <= bindparam("now")
@@ -47,9 +47,7 @@ class Season:
 
     @classmethod
     def of(cls, row: Row[*tuple[Any, ...]]) -> "Season":
-        fields: dict[str, Any] = row._asdict() | {"length": Length(row.length)}
-        rules = Rules(*map(fields.pop, Rules._fields))
-        return cls(**fields, rules=rules)
+        return from_row(cls, row, rules=from_row(Rules, row))
 
     @property
     def rolls_on(self) -> bool:
@@ -131,13 +129,13 @@ def end(tx: Tx, caller: Caller, season_id: int) -> None:
         raise Refusal("That season is over already.")
     if tx.now < season.starts_at:
         tx.run(delete(seasons).filter_by(id=season.id))
-        outbox.post(tx, OPENED, season.id, season.guild_id, season.channel_id)
+        outbox.post(tx, Topic.SEASON_OPENED, season.id, season.guild_id, season.channel_id)
     else:
         _close(tx, season, tx.now)
 
 
 @lengthy
-def meet(tx: Tx, guild_id: int) -> None:
+def roll_on(tx: Tx, guild_id: int) -> None:
     catch_up(tx, guild_id)
 
 
@@ -163,7 +161,9 @@ def catch_up(tx: Tx, guild_id: int) -> Season | None:
 
 def announce_result(tx: Tx, season: Season) -> None:
     """Done again, it corrects the announcement and moves the role."""
-    for kind in (CLOSED, CROWNED) if season.role_id else (CLOSED,):
+    for kind in (
+        (Topic.SEASON_CLOSED, Topic.SEASON_ROLE) if season.role_id else (Topic.SEASON_CLOSED,)
+    ):
         outbox.post(tx, kind, season.id, season.guild_id, season.channel_id)
 
 
@@ -194,5 +194,5 @@ def _open(
         **rules._asdict(),
     )
     season = Season.of(tx.run(add.returning(seasons)).one())
-    outbox.post(tx, OPENED, season.id, guild_id, channel_id)
+    outbox.post(tx, Topic.SEASON_OPENED, season.id, guild_id, channel_id)
     return season

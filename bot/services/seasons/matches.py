@@ -6,8 +6,7 @@ from sqlalchemy import insert, select, update
 
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.seasons import calendar, ratings, scoring, standings
-from bot.services.seasons.points import placing_points
-from bot.services.seasons.scoring import Result
+from bot.services.seasons.scoring import Placing, placing_points
 from bot.storage.database import upsert
 from bot.storage.schema.seasons import matches, results
 
@@ -46,7 +45,7 @@ def record_match(
     points = placing_points(nets)
     table_of = {m: frozenset(nets.keys() & {m, *opponents.get(m, ())}) for m in nets}
     numbers = {table: number for number, table in enumerate(dict.fromkeys(table_of.values()))}
-    new = {m: Result(match_id, points[m], len(table) - 1, table) for m, table in table_of.items()}
+    new = {m: Placing(match_id, points[m], len(table) - 1, table) for m, table in table_of.items()}
     if season:
         earlier = standings.histories(tx, season.id, nets.keys())
         for member, result in new.items():

@@ -1,8 +1,9 @@
-"""Which matches count toward a season, and what they come to. No database here."""
+"""A match's points, which matches count toward a season, and their mean. No database here."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from math import fsum
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from math import fsum, inf
 from typing import NamedTuple
 
 MOST_MEETINGS = 3  # The least with which eight friends can fill 20 matches: 7 rivals, 3 each.
@@ -20,8 +21,8 @@ class Rules(NamedTuple):
     most_meetings: int = MOST_MEETINGS
 
 
-class Result(NamedTuple):
-    """One member's, in one match."""
+class Placing(NamedTuple):
+    """How one member did in one match."""
 
     match_id: int
     points: float
@@ -40,7 +41,21 @@ class Score(NamedTuple):
     """Orders the standings, tie-break included. None while unranked."""
 
 
-def meetings(results: Iterable[Result]) -> dict[int, float]:
+def placing_points(nets: Mapping[int, int | None]) -> dict[int, float]:
+    """From 0 for last to 100 for first, with ties sharing. A leaver, None, always gets 0.
+
+    Places are used in place of chips, so that no game's stakes weigh more than another's.
+    """
+    ranked = sorted(-inf if net is None else net for net in nets.values())
+
+    def points(net: int) -> float:
+        twice_beaten = bisect_left(ranked, net) + bisect_right(ranked, net) - 1
+        return 50 * twice_beaten / (len(ranked) - 1) if len(ranked) > 1 else 50
+
+    return {member: 0 if net is None else points(net) for member, net in nets.items()}
+
+
+def meetings(results: Iterable[Placing]) -> dict[int, float]:
     """A match is one meeting, split among the rivals: none of a crowd has much sway over it."""
     met: dict[int, float] = defaultdict(lambda: _SLACK)
     for result in results:
@@ -49,7 +64,7 @@ def meetings(results: Iterable[Result]) -> dict[int, float]:
     return met
 
 
-def counts(rules: Rules, earlier: Iterable[Result], rivals: Collection[int]) -> bool:
+def counts(rules: Rules, earlier: Iterable[Placing], rivals: Collection[int]) -> bool:
     """Whether a member's next match counts. How it went plays no part."""
     counted = [result for result in earlier if result.counted]
     if len(counted) >= rules.most_matches or not rivals:
@@ -61,15 +76,15 @@ def counts(rules: Rules, earlier: Iterable[Result], rivals: Collection[int]) -> 
     return 2 * sum(met[rival] >= rules.most_meetings for rival in rivals) < len(rivals)
 
 
-def recount(rules: Rules, member_id: int, results: Iterable[Result]) -> list[Result]:
-    judged: list[Result] = []
+def recount(rules: Rules, member_id: int, results: Iterable[Placing]) -> list[Placing]:
+    judged: list[Placing] = []
     for result in results:
         rivals = set(result.table) - {member_id}
         judged.append(result._replace(counted=counts(rules, judged, rivals)))
     return judged
 
 
-def score(rules: Rules, results: Sequence[Result]) -> Score:
+def score(rules: Rules, results: Sequence[Placing]) -> Score:
     """By mean points as shown, then by more counted matches, then by who got there first."""
     counted = [result for result in results if result.counted]
     hundredths = round(100 * fsum(result.points for result in counted) / max(len(counted), 1))

@@ -6,14 +6,15 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
 
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.seasons import scoring
-from bot.services.seasons.scoring import BAND, Result, Rules
+from bot.services.seasons.scoring import BAND, Placing, Rules
 from bot.storage.database import upsert
 from bot.storage.schema import members, people
 from bot.storage.schema.seasons import matches, results, standing_bands, standings
 
-Histories = dict[int, list[Result]]
+Histories = dict[int, list[Placing]]
 
 
 class Standing(NamedTuple):
@@ -40,12 +41,12 @@ def _histories(tx: Tx, season_id: int, wanted: ColumnElement[bool]) -> Histories
         table = tables[row.match_id, row.table_number]
         table.add(row.member_id)
         found[row.member_id].append(
-            Result(row.match_id, row.points, row.rivals, table, row.counted)
+            Placing(row.match_id, row.points, row.rivals, table, row.counted)
         )
     return found
 
 
-def store(tx: Tx, season_id: int, rules: Rules, played: Mapping[int, list[Result]]) -> None:
+def store(tx: Tx, season_id: int, rules: Rules, played: Mapping[int, list[Placing]]) -> None:
     """Replaces these members' standings. The only writer, so the bands always agree."""
     theirs = (standings.c.season_id == season_id) & standings.c.member_id.in_(played)
     before = tx.run(delete(standings).where(theirs).returning(standings.c.merit)).scalars().all()
@@ -112,7 +113,7 @@ class Ladder:
 
     def of(self, member_id: int) -> Standing | None:
         row = self._tx.run(self._named().where(standings.c.member_id == member_id)).first()
-        return Standing(self._place(row.merit), *row[1:]) if row else None
+        return from_row(Standing, row, place=self._place(row.merit)) if row else None
 
     def everyone(self) -> Iterator[Standing]:
         """The unranked come last."""
@@ -124,7 +125,7 @@ class Ladder:
         if (merit := self._tx.run(best).scalar()) is None:
             return []
         rows = self._tx.run(self._named().where(standings.c.merit == merit))
-        return [Standing(1, *row[1:]) for row in rows]
+        return [from_row(Standing, row, place=1) for row in rows]
 
     def _named(self) -> Select[*tuple[Any, ...]]:
         each = standings.c
@@ -137,11 +138,11 @@ class Ladder:
 
     def _placed(self, rows: Collection[Any], above: int) -> Iterator[Standing]:
         place = last = None
-        for position, (merit, *rest) in enumerate(rows, above + 1):
-            if merit != last:
-                place = self._place(merit) if None in (last, merit) else position
-            last = merit
-            yield Standing(place, *rest)
+        for position, row in enumerate(rows, above + 1):
+            if row.merit != last:
+                place = self._place(row.merit) if None in (last, row.merit) else position
+            last = row.merit
+            yield from_row(Standing, row, place=place)
 
     def _place(self, merit: int | None) -> int | None:
         if merit is None:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, case, delete, select, update
 
+from bot.services.core.rows import from_row
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
 from bot.services.people.members import Caller, person_of
@@ -78,14 +79,15 @@ _OF_TABLE = Prepared(select(messages).where(messages.c.table_id == bindparam("ta
 
 
 def of_table(tx: Tx, table_id: int) -> dict[Place, Message]:
-    return {Place(*row[:3]): Message(*row[3:]) for row in tx.rows(_OF_TABLE, {"table": table_id})}
+    rows = tx.rows(_OF_TABLE, {"table": table_id})
+    return {from_row(Place, row): from_row(Message, row) for row in rows}
 
 
 def remember(tx: Tx, place: Place, message: Message) -> int:
     """Returns the table's revision from which this is the place's message."""
     revision = tables.touch(tx, place.table_id)
     if place.kind == Kind.TABLE:  # Someone can see it, so the channel is worth trying again.
-        tx.run(update(schema.tables).filter_by(id=place.table_id).values(trouble=None))
+        tx.run(update(schema.tables).filter_by(id=place.table_id).values(missing_permissions=None))
         old = of_table(tx, place.table_id).get(place)
         if old and not _is_same(old, message):
             replaced = place._replace(kind=f"{Kind.REPLACED} {revision}")
@@ -123,13 +125,13 @@ def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]
 
 
 def lagging_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
-    return [table_id for table_id, guild_id in tx.rows(_LAGGING, {}) if shards.hold(guild_id)]
+    return [table_id for table_id, guild_id in tx.rows(_LAGGING, {}) if shards.include(guild_id)]
 
 
-def set_trouble(tx: Tx, table_id: int, permissions: str | None) -> int:
+def set_missing_permissions(tx: Tx, table_id: int, permissions: str | None) -> int:
     """Returns the table's revision from which it knows."""
     with tables.locked(tx, table_id) as table:
-        table.trouble = permissions
+        table.missing_permissions = permissions
     return table.revision
 
 

@@ -6,19 +6,20 @@ Screens are drawn from these alone, so a secret can leave only through its owner
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, exists, func, select
 
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.people import ledger
 from bot.services.play import hands, tables
 from bot.services.play.hands import Hand, HandStatus, Player
-from bot.services.play.tables import Phase, Sitter, Table
+from bot.services.play.tables import Ending, Phase, Sitter, Table
 from bot.services.play.terms import Terms
 from bot.services.views import messages
 from bot.services.views.messages import Message, Place
 from bot.storage import schema
 from bot.storage.prepared import Prepared
-from bot.storage.schema.contests import contests, nights
+from bot.storage.schema.contests import contests, night_rounds
 from engine.chance import commitment
 from engine.game import AnyGame, Ask, Move, Result, Step, View
 
@@ -44,12 +45,7 @@ class HandView:
 class Contest(NamedTuple):
     night_id: int | None
     round: int
-    rounds: str | None
-    """The night's programme."""
-
-    @property
-    def has_next_round(self) -> bool:
-        return self.round <= (self.rounds or "").count(",")
+    has_next_round: bool
 
 
 @dataclass(frozen=True)
@@ -63,13 +59,13 @@ class TableView:
     """Whether it has a message in its channel."""
     contest: Contest | None
     warm_up: int
-    held: bool
+    suspended: bool
     terms: Terms
     terms_version: int
     practice: bool
-    phase: str
-    ending: str | None
-    trouble: str | None
+    phase: Phase
+    ending: Ending | None
+    missing_permissions: str | None
     hand_number: int
     due_at: float | None
     time_is_short: bool
@@ -108,7 +104,7 @@ class Snapshot:
 _SEAT = schema.hand_seats.c
 _WHO = (_SEAT.member_id, _SEAT.bot, _SEAT.bot_number, schema.members.c.name)
 _TOTALS = Prepared(
-    select(*_WHO, func.sum(_SEAT.payoff))
+    select(*_WHO, func.sum(_SEAT.payoff).label("net"))
     .select_from(schema.hands.join(schema.hand_seats).outerjoin(schema.members))
     .where(schema.hands.c.table_id == bindparam("table"))
     .where(
@@ -117,10 +113,13 @@ _TOTALS = Prepared(
     .group_by(*_WHO)
     .order_by(*_WHO)
 )
+_LATER_ROUND = exists().where(
+    night_rounds.c.night_id == contests.c.night_id, night_rounds.c.number > contests.c.round
+)
 _CONTEST = Prepared(
-    select(contests.c.night_id, contests.c.round, nights.c.programme)
-    .outerjoin(nights)
-    .where(contests.c.id == bindparam("id"))
+    select(contests.c.night_id, contests.c.round, _LATER_ROUND.label("has_next_round")).where(
+        contests.c.id == bindparam("id")
+    )
 )
 _GUILD_NAME = Prepared(select(schema.guilds.c.name).where(schema.guilds.c.id == bindparam("guild")))
 
@@ -198,17 +197,17 @@ def _table_view(
         channel_id=table.channel_id,
         message_id=message.message_id if message else None,
         is_public=table.is_public,
-        contest=Contest(*tx.rows(_CONTEST, {"id": table.contest_id})[0])
+        contest=from_row(Contest, tx.rows(_CONTEST, {"id": table.contest_id})[0])
         if table.contest_id
         else None,
         warm_up=table.warm_up,
-        held=table.held,
+        suspended=table.suspended,
         terms=table.terms,
         terms_version=table.terms_version,
         practice=table.book is None,
         phase=table.phase,
         ending=table.ending,
-        trouble=table.trouble,
+        missing_permissions=table.missing_permissions,
         hand_number=table.hand_number,
         due_at=table.due_at,
         time_is_short=table.phase == Phase.HAND and table.nudge_at is None,
@@ -222,7 +221,7 @@ def _table_view(
             if table.terms.lesson
             or not messages.takes_dms(each.wants_dms, each.dms_failed_at, tx.now)
         ),
-        totals={Player(*row[:4]): int(row[4]) for row in totals},
+        totals={from_row(Player, row): int(row.net) for row in totals},
         commitment=commitment(table.secret),
         secret=table.secret.hex() if table.phase == Phase.CLOSED else None,
         hand=hand,

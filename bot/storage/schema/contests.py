@@ -12,7 +12,6 @@ nights = Table(
     required("channel_id", BigInteger),
     required("host_id", Id, ForeignKey("members.id")),
     required("ranked", Boolean),
-    required("programme", Text),
     required("hands", Integer),
     Column("threads", Text),
     required("phase", Text),
@@ -25,6 +24,15 @@ nights = Table(
     Index(None, "guild_id"),
     Index(None, "host_id"),
     sqlite_autoincrement=True,
+)
+
+# `game` is a game's key or a preset's name.
+night_rounds = Table(
+    "night_rounds",
+    metadata,
+    key("night_id", Id, ForeignKey("nights.id")),
+    key("number", Integer),
+    required("game", Text),
 )
 
 night_players = Table(

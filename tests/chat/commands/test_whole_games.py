@@ -116,7 +116,7 @@ async def test_a_crash_between_the_last_move_and_the_reveal(server):
     server.env.bot.sweeper.stop()
     runner = server.new_client().runner  # It tells no one of its changes, like a dying process.
     runner.clock = lambda: server.env.now().timestamp() + 45
-    await runner.transact(deadlines.meet, 1)
+    await runner.transact(deadlines.enforce, 1)
     assert "revealed" not in text(server.table)
     await server.restart()
     await server.wait(1)

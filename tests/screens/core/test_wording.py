@@ -7,7 +7,7 @@ from bot.screens.core import words
 from bot.screens.events import nights
 from bot.screens.play import reveal
 from bot.services.events.nights import Night, Stage
-from bot.services.events.scoreboards import Scoreboard, Standing
+from bot.services.events.scoreboards import Entrant, Scoreboard
 from bot.services.play.hands import Player
 from bot.services.play.tables import Sitter
 from engine import options
@@ -66,8 +66,8 @@ def test_whoever_sat_out_of_a_contest_gets_no_medal(contest, first):
 
 
 def scoreboard(stage, games="duel,duel", players=1, ready=True):
-    night = Night(1, 1, 1, 1, False, games, 1, None, stage, False, False, 1, 0, 0)
-    tied = [Standing(1, "W" * 32, str(user), 50, True, ready, None) for user in range(players)]
+    night = Night(1, 1, 1, 1, False, games.split(","), 1, None, stage, False, False, 1, 0, 0)
+    tied = [Entrant(1, "W" * 32, str(user), 50, True, ready, None) for user in range(players)]
     return Scoreboard(night, "Club", "Ann", 1, tied, 0, 1, 1)
 
 

@@ -8,8 +8,8 @@ from bot.screens.play.table import table_screen
 from bot.services.admin import moderation, moderator_log, server_setup, voiding
 from bot.services.admin.moderation import Target
 from bot.services.core import zones
-from bot.services.core.days import DAY
 from bot.services.core.transaction import Refusal
+from bot.services.core.when import DAY
 from bot.services.events import contests, match_queue, night_actions, nights
 from bot.services.people import gates, servers, wallets
 from bot.services.play.terms import read_terms
@@ -176,11 +176,11 @@ async def test_a_barred_host_hands_the_night_on(club, started):
     night = await club.do(night_actions.host, person("bob"), CHANNEL)
     await club.do(night_actions.join, person("ann"), night)
     if started:
-        await club.do(night_actions.direct, person("bob"), night, "start")
+        await club.do(night_actions.give_order, person("bob"), night, "start")
     await club.do(moderation.bar, mod(), BOB, "collusion")
     with pytest.raises(Refusal):
-        await club.do(night_actions.direct, person("bob"), night, "cancel")
-    await club.do(night_actions.direct, person("ann"), night, "cancel")
+        await club.do(night_actions.give_order, person("bob"), night, "cancel")
+    await club.do(night_actions.give_order, person("ann"), night, "cancel")
 
 
 async def test_a_barred_host_with_nobody_to_hand_on_to_cannot_run_the_night(club):
@@ -188,7 +188,7 @@ async def test_a_barred_host_with_nobody_to_hand_on_to_cannot_run_the_night(club
     await club.do(moderation.bar, mod(), BOB, "collusion")
     await club.do(night_actions.join, person("ann"), night)
     with pytest.raises(Refusal, match="barred"):
-        await club.do(night_actions.direct, person("bob"), night, "cancel")
+        await club.do(night_actions.give_order, person("bob"), night, "cancel")
 
 
 async def test_being_named_by_a_moderator_does_not_change_the_server_of_my_dms(club):

@@ -2,8 +2,9 @@ import pytest
 
 from bot.services.core.transaction import Refusal
 from bot.services.events import night_actions, scoreboards
-from bot.services.play import deadlines, seating, tables
-from bot.services.seasons.points import placing_points
+from bot.services.play import seating, tables
+from bot.services.schedule import outages
+from bot.services.seasons.scoring import placing_points
 from tests.club import CHANNEL, NOON, person
 
 
@@ -13,7 +14,7 @@ async def tick(club, seconds=0):
 
 
 async def order(club, night, what, by="a"):
-    await club.do(night_actions.direct, person(by), night, what)
+    await club.do(night_actions.give_order, person(by), night, what)
 
 
 async def check_in(club, night, names):
@@ -108,7 +109,7 @@ async def test_pause_resume_skip_and_cancel(club):
         0,
         "called off",
     )
-    await club.do(night_actions.direct, person("mod", is_moderator=True), night, "cancel")
+    await club.do(night_actions.give_order, person("mod", is_moderator=True), night, "cancel")
     with pytest.raises(Refusal, match="is over"):
         await check_in(club, night, "b")
 
@@ -124,7 +125,7 @@ async def test_a_scheduled_night_reminds_and_waits_out_an_outage(club):
     await tick(club, 600)
     await check_in(club, night, "a")
     club.runner.clock.now += 1000
-    await club.do(deadlines.heartbeat, just_started=True)
+    await club.do(outages.heartbeat, just_started=True)
     await tick(club)
     now = (await board(club, night)).night
     assert (now.phase, now.paused, now.due_at) == ("check-in", False, NOON + 8290)

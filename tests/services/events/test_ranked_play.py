@@ -72,7 +72,7 @@ async def test_wallets_open_tables_and_bots_never_move_standings(club):
     )
     for name in "bc":
         await club.do(night_actions.join, person(name), night)
-    await club.do(night_actions.direct, moderator(), night, "start")
+    await club.do(night_actions.give_order, moderator(), night, "start")
     await tick(club, 8)
     seats = {name: await club.read(tables.table_of, name) for name in "abc"}
     among_people = {name for name, table in seats.items() if list(seats.values()).count(table) == 2}

@@ -1,6 +1,5 @@
 from bot.services.core.runner import running
 from bot.services.people import members
-from bot.services.play import deadlines
 from bot.services.schedule import chores
 from bot.services.views import messages
 from tests.club import Clock, Club, person
@@ -17,7 +16,7 @@ async def test_a_hand_costs_the_database_no_more_in_a_larger_server(sqlite_confi
         before = len(steps)
         table = await club.table(*names, hands=1, seats=2)
         await club.move(table, **dict.fromkeys(names, 10))
-        for sweep in (deadlines.due_tables, messages.lagging_tables, chores.due):
+        for sweep in (messages.lagging_tables, chores.due):
             await club.read(sweep)
         await club.do(messages.mark_shown, table, 1_000, [])
         return len(steps) - before

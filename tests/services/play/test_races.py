@@ -9,7 +9,7 @@ from bot.services.core.runner import running
 from bot.services.core.transaction import Refusal
 from bot.services.people import wallets
 from bot.services.play import deadlines, lobbies, moves, seating
-from bot.services.play.moves import Turn
+from bot.services.play.moves import TurnId
 from tests.club import person
 
 
@@ -49,7 +49,7 @@ async def test_joining_two_tables_at_once_with_one_stake(club, race):
 async def test_simultaneous_moves_all_count(club, race):
     table = await club.table(*"abcdef")
     bets = [
-        (moves.move, person(name), Turn(table, 1, 0), str(20 + n))
+        (moves.move, person(name), TurnId(table, 1, 0), str(20 + n))
         for n, name in enumerate("abcdef")
     ]
     assert await race(bets) == 6
@@ -62,8 +62,8 @@ async def test_the_last_move_and_the_deadline_settle_once(club, race):
     calls = []
     for n, table in enumerate(tables):
         calls += [
-            (moves.move, person(f"p{n}"), Turn(table, 1, 0), "50"),
-            (deadlines.meet, table),
+            (moves.move, person(f"p{n}"), TurnId(table, 1, 0), "50"),
+            (deadlines.enforce, table),
         ] * 2
     await race(calls)
     assert await club.sql("SELECT status, count(*) FROM hands GROUP BY status") == [("settled", 8)]

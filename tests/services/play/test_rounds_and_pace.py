@@ -1,8 +1,9 @@
 import pytest
 
 from bot.services.core.transaction import Refusal
-from bot.services.play import deadlines, moves, seating
-from bot.services.play.moves import Turn
+from bot.services.play import moves, seating
+from bot.services.play.moves import TurnId
+from bot.services.schedule import outages
 from bot.services.views import messages, snapshots
 from tests.club import person
 
@@ -40,7 +41,7 @@ async def test_a_button_from_an_earlier_turn_is_refused(club):
     table = await club.table("ann", "bob", game="blinds")
     await club.move(table, ann="limp", bob="raise")
     with pytest.raises(Refusal, match="That turn is over"):
-        await club.do(moves.move, person("ann"), Turn(table, 1, 0), "fold")
+        await club.do(moves.move, person("ann"), TurnId(table, 1, 0), "fold")
 
 
 async def test_nobody_is_asked_for_a_forced_move(club):
@@ -80,7 +81,7 @@ async def test_silence_is_no_miss_and_a_late_drop_counts_at_the_next_price(club)
     for _ in range(3):
         await show(club, table)
         await club.wait(4)
-    await club.do(moves.move, person("ann"), Turn(table, 1, 3), "30")
+    await club.do(moves.move, person("ann"), TurnId(table, 1, 3), "30")
     await show(club, table)
     await club.wait(4)
     last = (await club.view(table)).last
@@ -91,7 +92,7 @@ async def test_a_ready_that_comes_too_late_still_keeps_its_player_in(club):
     table = await club.table("ann", "bob", game="clock", timer=10)
     await club.move(table, bob="drop")
     await club.wait(10)
-    await club.do(moves.move, person("ann"), Turn(table, 1, 0), "100")
+    await club.do(moves.move, person("ann"), TurnId(table, 1, 0), "100")
     await show(club, table)
     await club.wait(4)
     assert (await club.view(table)).last.result.payoffs == (10, -10)
@@ -102,7 +103,7 @@ async def test_after_an_outage_the_clock_resumes_at_the_same_price(club):
     await club.move(table, ann="ready", bob="ready")
     await show(club, table)
     club.runner.clock.now += 500
-    await club.do(deadlines.heartbeat, just_started=True)
+    await club.do(outages.heartbeat, just_started=True)
     await club.wait(30)
     await show(club, table)
     await club.wait(3)

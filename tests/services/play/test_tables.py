@@ -4,8 +4,9 @@ import pytest
 
 from bot.services.core.transaction import Refusal
 from bot.services.play import deadlines, lobbies, moves, seating
-from bot.services.play.moves import Turn
+from bot.services.play.moves import TurnId
 from bot.services.play.terms import read_terms
+from bot.services.schedule import outages
 from engine.chance import Chance, hand_seed
 from engine.reading import BadInput
 from tests.club import NOON, person
@@ -52,9 +53,9 @@ async def test_an_old_button_or_a_strangers_changes_nothing(club):
     await club.move(table, ann=20, bob=30)
     await club.wait(4)
     with pytest.raises(Refusal, match="That hand is over"):
-        await club.do(moves.move, person("ann"), Turn(table, 1, 0), "100")
+        await club.do(moves.move, person("ann"), TurnId(table, 1, 0), "100")
     with pytest.raises(Refusal, match="not in this hand"):
-        await club.do(moves.move, person("eve"), Turn(table, 2, 0), "100")
+        await club.do(moves.move, person("eve"), TurnId(table, 2, 0), "100")
     with pytest.raises(Refusal, match="That table is gone"):
         await club.join("eve", table, guild=2)
     assert (await club.view(table)).hand.moved == frozenset()
@@ -184,7 +185,7 @@ async def test_an_idle_lobby_expires_and_activity_keeps_it_open(club):
     table = await club.lobby("ann")
     club.runner.clock.now += 600
     await club.join("bob", table)
-    await club.do(deadlines.meet, table)  # The sweep had found it due before the join.
+    await club.do(deadlines.enforce, table)  # The sweep had found it due before the join.
     await club.wait(599)
     assert (await club.view(table)).phase == "lobby"
     await club.wait(1)
@@ -236,7 +237,7 @@ async def test_nobody_forfeits_for_downtime(club, timer, used, left):
     club.runner.clock.now += used
     await club.sql(f"INSERT INTO notes VALUES ('heartbeat', '{NOON + used}')")
     club.runner.clock.now += 100_000
-    await club.do(deadlines.heartbeat, just_started=False)
+    await club.do(outages.heartbeat, just_started=False)
     await club.wait(0)
     view = await club.view(table)
     assert (view.phase, view.due_at - club.runner.clock()) == ("hand", left)

@@ -5,8 +5,8 @@ import pytest
 from bot.screens.privacy import export_screen
 from bot.services.admin import moderation
 from bot.services.admin.moderation import Target
-from bot.services.core.days import DAY
 from bot.services.core.transaction import Refusal
+from bot.services.core.when import DAY
 from bot.services.events import contests, daily_number
 from bot.services.people import members, wallets
 from bot.services.people.erasures import PLACEHOLDER
@@ -152,7 +152,7 @@ async def test_a_removed_server_goes_on_time_and_leaves_the_rest_as_it_was(club)
     await club.do(retention.reconcile, [GUILD], 30)
     await club.wait(30 * DAY - 1)
     await club.do(retention.reconcile, [GUILD], 30)
-    await club.do(retention.meet, 2)
+    await club.do(retention.delete_if_due, 2)
     assert NAME in repr(await everything(club))
     await club.wait(1)
     await club.do_chores()

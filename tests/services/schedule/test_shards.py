@@ -5,9 +5,8 @@ import pytest
 from bot.services.core import rate_limits
 from bot.services.core.runner import running
 from bot.services.core.shards import Shards, read_shards
-from bot.services.play import deadlines
 from bot.services.privacy import retention
-from bot.services.schedule import chores
+from bot.services.schedule import chores, outages
 from bot.services.views import messages
 from engine.reading import BadInput
 
@@ -38,9 +37,10 @@ async def test_each_process_finds_only_its_own_work(club):
     await club.do(retention.removed, ODD, 1)
     club.runner.clock.now += 2 * 86_400
     for shards, table, to_delete in zip((FIRST, SECOND), tables, ([], [ODD]), strict=True):
-        assert await club.read(deadlines.due_tables, shards) == [table]
+        assert await club.due_tables(shards) == [table]
         assert await club.read(messages.lagging_tables, shards) == [table]
-        assert [subject for _, subject in await club.read(chores.due, shards)] == to_delete
+        due = await club.read(chores.due, shards)
+        assert [subject for chore, subject in due if not chore.of_table] == to_delete
 
 
 async def test_a_server_on_another_shard_is_not_taken_for_removed(club):
@@ -58,9 +58,9 @@ async def test_time_is_given_back_to_those_who_were_cut_off(club, returning, sil
     """The first shard carries everyone's DMs, but a brief reconnection loses none of them."""
     tables = [await club.table("ann", guild=EVEN), await club.table("bob", guild=ODD)]
     club.runner.clock.now += 40 - silence
-    await club.do(deadlines.heartbeat, False, returning)
+    await club.do(outages.heartbeat, False, returning)
     club.runner.clock.now += silence
-    await club.do(deadlines.heartbeat, True, returning)
+    await club.do(outages.heartbeat, True, returning)
     assert [(await club.view(each)).due_at - club.runner.clock() for each in tables] == left
 
 
@@ -68,21 +68,21 @@ async def test_time_is_given_back_to_those_who_were_cut_off(club, returning, sil
 async def test_one_outage_is_given_back_once(club, order):
     table = await club.table("bob", guild=ODD, timer=3_600)
     club.runner.clock.now += 3_000
-    await club.do(deadlines.heartbeat, False, Shards(2, frozenset({0, 1})))
+    await club.do(outages.heartbeat, False, Shards(2, frozenset({0, 1})))
     for returning, seconds in zip(order, (900, 6), strict=True):
         club.runner.clock.now += seconds
-        await club.do(deadlines.heartbeat, True, returning)
+        await club.do(outages.heartbeat, True, returning)
     assert (await club.view(table)).due_at - club.runner.clock() == 600
 
 
 async def test_a_hand_waits_for_dms_to_come_back_but_not_for_ever(club):
     table = await club.table("bob", guild=ODD)
     await club.wait(44)
-    await club.do(deadlines.heartbeat, False, FIRST)
+    await club.do(outages.heartbeat, False, FIRST)
     due = []
-    for seconds in (2, 10, deadlines.WAIT_FOR_DMS_SECONDS):
+    for seconds in (2, 10, outages.WAIT_FOR_DMS_SECONDS):
         club.runner.clock.now += seconds
-        due.append(await club.read(deadlines.due_tables, SECOND))
+        due.append(await club.due_tables(SECOND))
     assert due == [[table], [], [table]]
 
 

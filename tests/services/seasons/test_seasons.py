@@ -12,7 +12,7 @@ from bot.services.events import night_actions
 from bot.services.seasons import boards, calendar, matches, ratings, scoring
 from bot.services.seasons.calendar import Length, bounds
 from bot.services.seasons.ratings import Rating
-from bot.services.seasons.scoring import Result, Rules
+from bot.services.seasons.scoring import Placing, Rules
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, person
 
@@ -111,15 +111,15 @@ async def test_only_a_moderator_hosts_or_directs_a_ranked_night(club):
     moderator = person("Ann", is_moderator=True)
     night = await club.do(night_actions.host, moderator, CHANNEL, ranked=True)
     with pytest.raises(Refusal, match="moderator"):  # She is still its host.
-        await club.do(night_actions.direct, person("Ann"), night, "cancel")
-    await club.do(night_actions.direct, moderator, night, "cancel")
+        await club.do(night_actions.give_order, person("Ann"), night, "cancel")
+    await club.do(night_actions.give_order, moderator, night, "cancel")
 
 
 @pytest.mark.parametrize(
     ("rivals", "counts"), [({1}, False), ({2}, True), ({1, 2}, False), ({1, 2, 3}, True)]
 )
 def test_a_match_counts_while_under_half_the_rivals_are_at_the_cap(rivals, counts):
-    earlier = [Result(n, 50, 1, {0, 1}, counted=True) for n in range(Rules().most_meetings)]
+    earlier = [Placing(n, 50, 1, {0, 1}, counted=True) for n in range(Rules().most_meetings)]
     assert scoring.counts(Rules(), earlier, rivals) == counts
 
 
@@ -141,7 +141,7 @@ def test_eight_friends_can_fill_a_season_at_one_table_or_in_pairs():
     together = [range(8)] * 25
     in_pairs = [pair for pair in combinations(range(8), 2) if 0 in pair] * 4
     for tables in (together, in_pairs):
-        results = [Result(n, 50, len(each) - 1, each) for n, each in enumerate(tables)]
+        results = [Placing(n, 50, len(each) - 1, each) for n, each in enumerate(tables)]
         assert scoring.score(Rules(), scoring.recount(Rules(), 0, results)).counted == 20
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections import Counter, defaultdict
 
 from engine.games import Clock
-from tests.wire.faults.players import Turn
+from tests.wire.faults.players import TurnId
 from tests.wire.faults.reading import is_public, table_of
 from tests.wire.process import nashville
 from tests.wire.stand_in import EPHEMERAL, text
@@ -22,7 +22,7 @@ async def lost_moves(database, moves):
         "JOIN members ON members.id = member_id JOIN people ON people.id = person_id "
         "WHERE NOT by_default"
     )
-    stored = {Turn(int(user), *turn): move for user, *turn, move in rows}
+    stored = {TurnId(int(user), *turn): move for user, *turn, move in rows}
 
     def is_kept(turn, choice):
         if choice.is_order:

@@ -23,7 +23,7 @@ LINE_UPS = [
 ]
 
 
-class Turn(NamedTuple):
+class TurnId(NamedTuple):
     user: int
     table: int
     hand: int
@@ -172,7 +172,7 @@ class Party:
         crowd, discord, screen = self.crowd, self.discord, person.screen
         if not (quick := offered(screen, "move")):
             return
-        turn = Turn(person.user, *map(int, quick[0]["custom_id"].split(":")[1:4]))
+        turn = TurnId(person.user, *map(int, quick[0]["custom_id"].split(":")[1:4]))
         if turn not in crowd.moves:
             crowd.moves[turn] = self._choose(turn, quick)
         choice = crowd.moves[turn]

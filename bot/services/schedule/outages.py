@@ -1,0 +1,86 @@
+"""Notices time during which players could not reach the bot, and gives it back to them."""
+
+from sqlalchemy import select, update
+
+from bot.services.core import notes
+from bot.services.core.shards import DM_SHARD, EVERY_SERVER, Shards
+from bot.services.core.transaction import Tx, lengthy
+from bot.services.events import nights
+from bot.services.people.members import TERMINAL_GUILD
+from bot.services.play import dealer, tables
+from bot.services.play.tables import Phase
+from bot.storage import schema
+
+HEARTBEAT_SECONDS = 2
+SILENT_SECONDS = 5
+OUTAGE_SECONDS = 15
+GRACE_SECONDS = 60
+WAIT_FOR_DMS_SECONDS = 120
+
+_TABLES = schema.tables.c
+
+
+def wait_for_dms(tx: Tx, shards: Shards) -> float:
+    """How long past its deadline a hand waits, in case the process that takes DMs is down."""
+    are_down = DM_SHARD not in shards.ids and _silence(tx, DM_SHARD) > SILENT_SECONDS
+    return WAIT_FOR_DMS_SECONDS if are_down else 0
+
+
+@lengthy
+def heartbeat(tx: Tx, just_started: bool, shards: Shards = EVERY_SERVER) -> None:
+    """Notes that players could reach us. After a silence, gives them back the time it took."""
+    for shard in sorted(shards.ids):
+        silence = _silence(tx, shard)
+        notes.put(tx, _heartbeat_name(shard), str(tx.now))
+        if just_started or silence >= OUTAGE_SECONDS:
+            dms_were_down = shard == DM_SHARD and silence > SILENT_SECONDS
+            _make_up_for(
+                tx, silence, shards.only(range(shards.count) if dms_were_down else [shard])
+            )
+
+
+def _heartbeat_name(shard: int) -> str:
+    return f"heartbeat {shard}" if shard else "heartbeat"
+
+
+def _silence(tx: Tx, shard: int) -> float:
+    return max(0, tx.now - float(notes.get(tx, _heartbeat_name(shard)) or tx.now))
+
+
+def _make_up_for(tx: Tx, silence: float, cut_off: Shards) -> None:
+    owed = {shard: _still_owed(tx, shard, silence) for shard in sorted(cut_off.ids)}
+    nights.extend_check_ins(tx, cut_off)
+    waiting = select(_TABLES.id, _TABLES.guild_id).where(
+        _TABLES.due_at.is_not(None),
+        _TABLES.phase != Phase.PAUSE,
+        _TABLES.guild_id != TERMINAL_GUILD,
+    )
+    for table_id, guild_id in sorted(map(tuple, tx.run(waiting))):
+        if cut_off.include(guild_id):
+            _give_back(tx, table_id, owed[cut_off.of(guild_id)])
+
+
+def _still_owed(tx: Tx, shard: int, silence: float) -> float:
+    """Its own return and that of the DMs' shard can both report the same outage."""
+    name, began = f"made up for {shard}", tx.now - silence
+    first, last = map(float, (notes.locked(tx, name) or "0 0").split())
+    overlap = max(0, min(last, tx.now) - max(first, began))
+    notes.put(tx, name, f"{min(first, began) if overlap else began} {tx.now}")
+    return silence - overlap
+
+
+def _give_back(tx: Tx, table_id: int, seconds: float) -> None:
+    """Reads neither the game nor its options, so that a broken table cannot stop the others."""
+    revision = tables.touch(tx, table_id)
+    row = tx.run(select(schema.tables).filter_by(id=table_id)).one()
+    if row.due_at is None:
+        return
+    # Someone with two seconds left cannot be expected to be watching for our return.
+    allowed = row.timer if row.phase == Phase.HAND else dealer.IDLE_SECONDS
+    due_at = max(
+        row.due_at, tx.now + min(max(row.due_at + seconds - tx.now, GRACE_SECONDS), allowed)
+    )
+    changes = {"due_at": due_at, "nudge_at": row.nudge_at and row.nudge_at + due_at - row.due_at}
+    if row.pace:  # It starts again, at the same price, once it has been shown again.
+        changes = {"due_at": tx.now + dealer.IDLE_SECONDS, "paced_from": revision}
+    tx.run(update(schema.tables).filter_by(id=table_id).values(changes))
