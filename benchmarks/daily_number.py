@@ -33,8 +33,9 @@ async def measure(report):
         await runner.transact(daily_number.close, 1)
         report.at_most("settling", time.perf_counter() - start, 2, "s")
         result = await runner.read(daily_number.result, 1, 1)
-        chart = await runner.compute(histogram_chart, result.counts, result.number)
-        (embed,) = message_parts(reveal_screen(result, 1, chart))["embeds"]
+        screen = reveal_screen(result, 1)
+        chart = await runner.compute(screen.picture.draw)
+        (embed,) = message_parts(screen)["embeds"]
         report.at_most("settling and drawing the reveal", time.perf_counter() - start, 2, "s")
     assert (result.entrants, result.prize) == (ENTRIES, 1_000)
     report.at_most("the reveal's text", len(embed), 4_096, "characters")

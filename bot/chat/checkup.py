@@ -1,12 +1,11 @@
 """Asks Discord about the token and the bot's permissions. It only reads, and opens no gateway."""
 
-import asyncio
 from collections.abc import AsyncIterator
 
 import aiohttp
 import discord
-from discord.http import HTTPClient, Route
 
+from bot.chat.api import internals
 from bot.chat.api.permissions import invite_link, missing
 from bot.config import DiscordConfig
 
@@ -17,8 +16,8 @@ PAGE = 200
 
 
 async def examine(config: DiscordConfig) -> list[Finding]:
-    Route.BASE = config.api_url.rstrip("/")
-    http = HTTPClient(asyncio.get_running_loop())
+    internals.use_addresses(config)
+    http = internals.rest_client()
     found: list[Finding] = []
     try:
         user = await http.static_login(config.token.get_secret_value())
@@ -35,7 +34,7 @@ async def examine(config: DiscordConfig) -> list[Finding]:
     return found
 
 
-async def _permissions(http: HTTPClient) -> AsyncIterator[Finding]:
+async def _permissions(http: internals.HTTPClient) -> AsyncIterator[Finding]:
     """Those that the bot's roles give. A channel can still override them."""
     servers = page = await http.get_guilds(PAGE, with_counts=False)
     while len(page) == PAGE:

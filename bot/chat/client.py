@@ -6,18 +6,19 @@ from hashlib import sha256
 import discord
 from discord import app_commands
 
-from bot.chat.api import permissions
+from bot.chat.api import internals, permissions
 from bot.chat.api.courier import Courier
-from bot.chat.api.throttle import before_counted_requests, global_pace, wait_to_log_in
+from bot.chat.api.throttle import before_counted_requests, global_throttle, wait_to_log_in
 from bot.chat.commands import COMMANDS
 from bot.chat.delivery.bulletins import Bulletins
 from bot.chat.delivery.painter import Painter
-from bot.chat.delivery.redraw import Delivery
+from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.sweeper import Sweeper
 from bot.chat.delivery.tasks import Tasks
 from bot.chat.interactions import controls
+from bot.chat.interactions.app import App, Interaction
 from bot.chat.interactions.flood import FloodGuard
-from bot.chat.interactions.request import Interaction, Request
+from bot.chat.interactions.request import Request
 from bot.services.admin import welcome
 from bot.services.core import notes
 from bot.services.core.runner import Runner
@@ -27,13 +28,13 @@ from bot.services.privacy import retention
 FINISH_SECONDS = 2
 
 
-class Nashville(discord.AutoShardedClient):
+class Nashville(App):
     def __init__(self, runner: Runner) -> None:
-        pace, shards = global_pace(runner), runner.shards
+        throttle, shards = global_throttle(runner), runner.shards
         super().__init__(
             shard_count=shards.count,
             shard_ids=sorted(shards.ids),
-            http_trace=before_counted_requests(pace),
+            http_trace=before_counted_requests(throttle),
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
@@ -43,13 +44,11 @@ class Nashville(discord.AutoShardedClient):
         self._online: set[int] = set()
         self._guilds_when_cut_off: dict[int, list[discord.Guild]] = {}
         self.tasks = Tasks(runner.clock)
-        self.courier = Courier(self, pace)
-        self.painter = Painter(self, runner, self.courier)
-        self.delivery = Delivery(runner, self.tasks, self.painter)
-        self.sweeper = Sweeper(
-            runner, self.delivery, Bulletins(self, runner, self.courier), self.tasks
-        )
-        runner.on_change = self.delivery.wake
+        self.courier = Courier(self, runner, throttle)
+        self.painter = Painter(runner, self.courier)
+        self.redraws = Redraws(runner, self.tasks, self.painter)
+        self.sweeper = Sweeper(runner, self.redraws, Bulletins(runner, self.courier), self.tasks)
+        runner.on_change = self.redraws.wake
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
@@ -77,7 +76,7 @@ class Nashville(discord.AutoShardedClient):
         # A new login replaces each server that it lists. discord.py would keep the others for good.
         for guild in self._guilds_when_cut_off.pop(shard, ()):
             if self.get_guild(guild.id) is guild:
-                self._connection._remove_guild(guild)
+                internals.forget_guild(self, guild)
                 self.dispatch("guild_remove", guild)
         try:
             # Before any sweep, which could delete a server that invited us back while we were down.

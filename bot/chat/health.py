@@ -6,16 +6,13 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib.util import find_spec
-from typing import TYPE_CHECKING
 
 from aiohttp import web
 
+from bot.chat.client import Nashville
 from bot.config import MonitoringConfig
 from bot.services.core import notes
 from engine.reading import BadInput
-
-if TYPE_CHECKING:
-    from bot.chat.client import Nashville
 
 DATABASE_SECONDS = 5
 
@@ -28,7 +25,7 @@ def require_exporter(config: MonitoringConfig) -> None:
 
 
 @asynccontextmanager
-async def endpoints(client: "Nashville", config: MonitoringConfig) -> AsyncIterator[None]:
+async def endpoints(client: Nashville, config: MonitoringConfig) -> AsyncIterator[None]:
     require_exporter(config)
     if not config.port:
         yield
@@ -53,7 +50,7 @@ async def endpoints(client: "Nashville", config: MonitoringConfig) -> AsyncItera
 
 
 class Probes:
-    def __init__(self, client: "Nashville") -> None:
+    def __init__(self, client: Nashville) -> None:
         self._client = client
 
     async def health(self, _request: web.Request) -> web.Response:

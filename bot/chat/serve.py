@@ -12,10 +12,8 @@ from functools import partial
 
 import aiohttp
 import discord
-import yarl
-from discord.gateway import DiscordWebSocket, ReconnectWebSocket
-from discord.http import Route
 
+from bot.chat.api.internals import ReconnectWebSocket, use_addresses
 from bot.chat.api.permissions import invite_link
 from bot.chat.client import Nashville
 from bot.chat.health import endpoints
@@ -37,8 +35,7 @@ async def serve(config: Config, shards: Shards) -> None:
     # A commit's thread needs Python's lock twice, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
     gc.set_threshold(20_000)  # Most of a move's objects are then gone before they are looked at.
-    Route.BASE = config.discord.api_url.rstrip("/")
-    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.discord.gateway_url)
+    use_addresses(config.discord)
     loop = asyncio.get_running_loop()
     stops: asyncio.Queue[BadInput | None] = asyncio.Queue()
 

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy.exc import DBAPIError
 
 from bot.config import Config
-from bot.screens.coach.reviews import receipt_text
+from bot.screens.records.receipts import receipt_text
 from bot.screens.seasons import standings
 from bot.services.admin.books_check import faults
 from bot.services.core.runner import Runner, running

@@ -15,7 +15,7 @@ from rich.markdown import Markdown
 from rich.table import Table
 
 from bot.config import Config
-from bot.screens.coach import reviews
+from bot.screens.coach.lessons import lessons_screen
 from bot.screens.core import words
 from bot.screens.play import reveal
 from bot.screens.play.seat import holding
@@ -65,7 +65,7 @@ class Terminal:
         if name:
             self.play(lessons.terms_of(one_of("lesson", name, LESSONS)))
         else:
-            listed = reviews.lessons_screen(self._do(lessons.progress, self._caller()))
+            listed = lessons_screen(self._do(lessons.progress, self._caller()))
             self._say([*listed.lines, f"{listed.footer}. Try `nashville learn beat-the-maniac`."])
 
     def play(self, terms: Terms) -> None:

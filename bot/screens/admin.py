@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from bot.screens.core import words
-from bot.screens.core.screen import Document, Screen, Section, action, paging
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Document, Screen, Section, paging
 from bot.services.admin.moderator_log import LONGEST_REASON, Deed, Entry, Page
 from bot.services.core.transaction import moment
 from bot.services.people.servers import Settings
@@ -56,7 +56,7 @@ def export_screen(csv: bytes) -> Screen:
 
 
 def log_screen(log: Page) -> Screen:
-    to_page = partial(action, "log", log.guild_id)
+    to_page = partial(actions.LOG_PAGE, log.guild_id)
     # A section each, since a page of escaped reasons is too long for one description.
     return Screen(
         title="Audit log",

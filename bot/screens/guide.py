@@ -1,7 +1,7 @@
 """The welcome, help, a game's rules, and personal settings."""
 
-from bot.screens.core import words
-from bot.screens.core.screen import Button, Screen, Section, action, in_rows
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Screen, Section, in_rows
 from engine import options
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES
@@ -40,22 +40,22 @@ def welcome_screen() -> Screen:
         footer=f"{_NO_VALUE} Moderators can set me up with /admin.",
         buttons=[
             [
-                Button(f"Play {first.title.lower()}", action("play", first.key), "success"),
-                Button("More games", "help"),
+                Button(f"Play {first.title.lower()}", actions.PLAY(first.key), "success"),
+                Button("More games", actions.HELP()),
             ]
         ],
     )
 
 
 def help_screen(in_server: bool) -> Screen:
-    play = _game_buttons("play") if in_server else []
+    play = _game_buttons(actions.PLAY) if in_server else []
     start = "Press a game below, then **Start**." if in_server else "Type `/play` in a server."
     return Screen(
         title="Nashville",
         lines=[_ABOUT],
         sections=[_games(), Section("To play", [start])],
         footer=_NO_VALUE,
-        buttons=in_rows([*play, Button("All commands", "commands")], 2),
+        buttons=in_rows([*play, Button("All commands", actions.ALL_COMMANDS())], 2),
     )
 
 
@@ -63,7 +63,7 @@ def commands_screen() -> Screen:
     return Screen(
         title="All commands",
         sections=[Section(*each) for each in _COMMANDS.items()],
-        buttons=[[Button("Back to the games", "help")]],
+        buttons=[[Button("Back to the games", actions.HELP())]],
     )
 
 
@@ -72,7 +72,7 @@ def games_screen() -> Screen:
         title="The rules",
         lines=["Press a game for its rules in three lines, with an example."],
         sections=[_games()],
-        buttons=in_rows(_game_buttons("rules-of"), 2),
+        buttons=in_rows(_game_buttons(actions.GAME_RULES), 2),
     )
 
 
@@ -80,8 +80,8 @@ def _games() -> Section:
     return Section("Games", [f"**{rules.title}**: {rules.pitch}" for rules in GAMES.values()])
 
 
-def _game_buttons(name: str) -> list[Button]:
-    return [Button(rules.title, action(name, key), "primary") for key, rules in GAMES.items()]
+def _game_buttons(action: actions.Action[str]) -> list[Button]:
+    return [Button(rules.title, action(key), "primary") for key, rules in GAMES.items()]
 
 
 def rules_screen(game: AnyGame) -> Screen:
@@ -109,6 +109,10 @@ def settings_screen(wants_dms: bool) -> Screen:
         title="Your settings",
         lines=[f"DMs are **{'on' if wants_dms else 'off'}**: your hands {where}."],
         buttons=[
-            [Button(f"Turn DMs {'off' if wants_dms else 'on'}", action("dms", int(not wants_dms)))]
+            [
+                Button(
+                    f"Turn DMs {'off' if wants_dms else 'on'}", actions.SET_DMS(int(not wants_dms))
+                )
+            ]
         ],
     )

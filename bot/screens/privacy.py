@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from bot.config import PrivacyConfig
-from bot.screens.core import words
-from bot.screens.core.screen import Button, Document, Screen, Section, Tone, action
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Document, Screen, Section, Tone
 from bot.services.people.erasures import PLACEHOLDER
 from bot.services.privacy.personal_data import MOST_ROWS, Rows
 
@@ -41,7 +41,12 @@ def policy_screen(privacy: PrivacyConfig) -> Screen:
             Section("What erasing leaves", [_STAYS]),
             Section("Contact", [contact]),
         ],
-        buttons=[[Button("Export my data", "my-data"), Button("Erase my data", "ask-erase")]],
+        buttons=[
+            [
+                Button("Export my data", actions.MY_DATA()),
+                Button("Erase my data", actions.ASK_TO_ERASE()),
+            ]
+        ],
     )
 
 
@@ -50,7 +55,10 @@ def confirm_screen(user: str) -> Screen:
         title="Erase your data in every server?",
         sections=[Section("What goes", [_GOES]), Section("What stays", [_STAYS])],
         buttons=[
-            [Button("Erase it", action("erase", user), "danger"), Button("Keep it", "privacy")]
+            [
+                Button("Erase it", actions.ERASE(user), "danger"),
+                Button("Keep it", actions.PRIVACY()),
+            ]
         ],
         tone=Tone.ACT,
     )

@@ -99,7 +99,7 @@ def _let_go_when_silent(connection: Any, _record: object) -> None:
 def _notice_a_vanished_host(connection: Any, _record: object) -> None:
     """Or work would wait on it for hours. A time limit would cut off honest long work too."""
     # asyncpg has no option for these.
-    line = connection.driver_connection._transport.get_extra_info("socket")
+    line = connection.driver_connection._transport.get_extra_info("socket")  # noqa: SLF001
     if line.family in (socket.AF_INET, socket.AF_INET6):
         line.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
         for name, value in _SILENCE.items():

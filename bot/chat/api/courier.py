@@ -1,141 +1,207 @@
-"""Sends, edits and removes single messages, through an interaction token wherever one is alive.
+"""The one sender of messages, and the one reader of Discord's refusals.
 
-Requests made with a token are exempt from the limit of 50 a second for the whole bot.
+A lasting refusal is returned as an `Outcome`. Any other error is raised, and is worth a retry.
+Requests by an interaction token are exempt from the limit of 50 a second for the whole bot.
 """
 
 from collections import deque
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable
 from dataclasses import replace
-from typing import Any
+from hashlib import sha256
+from typing import TypeVar
 
 import discord
-from discord.webhook.async_ import async_context
 
-from bot.chat.api.render import files, message_parts, payload, shows
-from bot.chat.api.throttle import Pace
+from bot.chat.api import internals, permissions
+from bot.chat.api.gallery import Gallery
+from bot.chat.api.render import message_parts, payload, shows
+from bot.chat.api.throttle import Throttle
 from bot.screens.core.screen import Screen
 from bot.services.core.rate_limits import Rate
-from bot.services.views.messages import Message
+from bot.services.core.runner import Runner
+from bot.services.people import members
+from bot.services.views.messages import Message, Outcome
 
-# Discord's error codes, by what we do about them.
-DMS_CLOSED = {50007, 50278, 40003}  # By choice, no shared server, or opened too fast.
-CHANNEL_GONE = {10003}
+T = TypeVar("T")
+
 MESSAGE_DELETED = 10008
-MESSAGE_GONE = {MESSAGE_DELETED, 30046, 50083}  # Or edited too often, or in an archived thread.
-TOKEN_DEAD = {50027, 10015}
-NOT_PERMITTED = {50001, 50013, 160005}
-UNREACHABLE_BY_TOKEN = TOKEN_DEAD | MESSAGE_GONE | CHANNEL_GONE
+_OUTCOMES = {
+    MESSAGE_DELETED: Outcome.GONE,
+    10003: Outcome.GONE,  # No such channel.
+    10011: Outcome.GONE,  # No such role.
+    10015: Outcome.GONE,  # No such token.
+    30046: Outcome.GONE,  # An old message, edited too often.
+    50027: Outcome.GONE,  # An expired token.
+    50083: Outcome.GONE,  # An archived thread, which only a new message reopens.
+    40003: Outcome.REFUSED,  # DMs opened too fast.
+    50007: Outcome.REFUSED,  # DMs closed.
+    50278: Outcome.REFUSED,  # No shared server.
+    50001: Outcome.BARRED,  # No access.
+    50013: Outcome.BARRED,  # A missing permission.
+    160005: Outcome.BARRED,  # A locked thread.
+}
+_NOT_A_MEMBER = (10007, 10013)
 
 # A channel takes about five writes in five seconds. Most are kept for prompts and reveals.
 SPARE_CHANNEL_EDITS, CHANNEL_SECONDS = 2, 5
 
+Sent = tuple[Outcome, Message | None]
+"""With the new message, if it was sent."""
+
 
 class Courier:
-    def __init__(self, client: discord.Client, global_pace: Pace) -> None:
+    def __init__(self, client: discord.Client, runner: Runner, global_throttle: Throttle) -> None:
+        self.gallery = Gallery(runner)
         self._client = client
-        self._global_pace = global_pace
+        self._runner = runner
+        self._global_throttle = global_throttle
         self._spare_edits: deque[tuple[float, int]] = deque()
         # Discord publishes no limit for opening DMs, but refuses bots that do it too fast.
-        self._dm_pace = Pace(Rate(per_second=20, burst=20))
+        self._dm_throttle = Throttle(Rate(per_second=20, burst=20))
 
-    def take_spare_edit(self, channel_id: int, now: float) -> bool:
+    def take_spare_edit(self, channel_id: int) -> bool:
         """Whether the rate limits have room for an edit that could be done without."""
+        now = self._runner.clock()
         while self._spare_edits and self._spare_edits[0][0] <= now - CHANNEL_SECONDS:
             self._spare_edits.popleft()
         used = sum(channel == channel_id for _, channel in self._spare_edits)
-        if used >= SPARE_CHANNEL_EDITS or self._global_pace.is_tight:
+        if used >= SPARE_CHANNEL_EDITS or self._global_throttle.is_tight:
             return False
         self._spare_edits.append((now, channel_id))
         return True
 
-    async def open_dm(self, user: str) -> int:
-        await self._dm_pace.wait()
-        return (await self._client.create_dm(discord.Object(user))).id
+    async def post(self, channel_id: int, screen: Screen, cause: object) -> Sent:
+        """`cause` is the same for a retry of this message and for no other, so none comes twice."""
+        return await _attempt(self._post(channel_id, screen, cause))
 
-    async def post(self, channel_id: int, screen: Screen, nonce: str) -> Message:
-        """Discord answers a recent nonce with the message made then, so a retry is safe."""
+    async def send_dm(self, to: members.Recipient, screen: Screen, cause: object) -> Sent:
+        async def send() -> Message:
+            channel_id = to.dm_channel_id
+            if channel_id is None:
+                await self._dm_throttle.wait()
+                channel_id = (await self._client.create_dm(discord.Object(to.user or 0))).id
+                await self._runner.transact(members.remember_dm_channel, to.person_id, channel_id)
+            return await self._post(channel_id, screen, cause)
+
+        outcome, message = await _attempt(send())
+        return outcome if message else Outcome.REFUSED, message
+
+    async def follow_up(self, earlier: Message, screen: Screen, *, ephemeral: bool) -> Sent:
+        async def send() -> Message:
+            files, hook = await self.gallery.files(screen), self._token(earlier).webhook
+            sent = await hook.send(
+                wait=True, ephemeral=ephemeral, files=files, **message_parts(screen)
+            )
+            return replace(earlier, message_id=sent.id, is_original=False)
+
+        return await _attempt(send())
+
+    async def edit_by_token(self, message: Message, screen: Screen) -> Outcome:
+        if not message.live_token(self._runner.clock()):
+            return Outcome.GONE
+        files, token = await self.gallery.files(screen), self._token(message)
+        if message.is_original:
+            return await _outcome(token.edit_original(payload(screen), files))
+        parts = message_parts(screen)
+        return await _outcome(
+            token.webhook.edit_message(message.message_id, attachments=files, **parts)
+        )
+
+    async def edit_in_channel(self, message: Message, screen: Screen) -> Outcome:
+        return await _outcome(self._edit_in_channel(message, screen))
+
+    async def confirm(self, message: Message, title: str) -> Message | None:
+        """Finds a public response by its token. None if it gave some other answer, or none."""
+        _, found = await _attempt(self._token(message).original()) if message.token else (0, None)
+        if not found or found.get("flags", 0) & discord.MessageFlags.ephemeral.flag:
+            return None
+        is_ours = [embed.get("title") for embed in found["embeds"]] == [title]
+        return replace(message, message_id=int(found["id"])) if is_ours else None
+
+    async def remove(self, message: Message, *, ephemeral: bool = False) -> None:
+        """Only tidiness depends on this, so any refusal is ignored."""
+        if message.live_token(self._runner.clock()):
+            token = self._token(message)
+            if await _is_done(
+                token.delete_original()
+                if message.is_original
+                else token.webhook.delete_message(message.message_id)
+            ):
+                return
+        if not ephemeral:
+            await _is_done(self._partial(message).delete())
+
+    async def create_thread(self, channel_id: int, name: str) -> int | None:
+        channel = self._client.get_channel(channel_id)
+        if not isinstance(channel, discord.TextChannel):
+            return None
+        public = discord.ChannelType.public_thread
+        _, thread = await _attempt(channel.create_thread(name=name, type=public))
+        return thread.id if thread else None
+
+    async def set_role(self, guild_id: int, user: str, role_id: int, given: bool) -> Outcome:
+        """Someone who has left the server needs no change, so that counts as sent."""
+        try:
+            why = "The season's champion"
+            await internals.set_role(self._client, guild_id, user, role_id, given, why)
+        except (discord.Forbidden, discord.NotFound) as error:
+            if error.code not in _NOT_A_MEMBER:
+                return _OUTCOMES.get(error.code, Outcome.BARRED)
+        return Outcome.SENT
+
+    def likely_missing(self, channel_id: int) -> str:
+        return permissions.likely_missing(self._client, channel_id)
+
+    async def _post(self, channel_id: int, screen: Screen, cause: object) -> Message:
+        """Discord answers a recent nonce with the message that it made then."""
         channel = self._client.get_partial_messageable(channel_id)
-        sent = await channel.send(nonce=nonce, files=files(screen), **message_parts(screen))
+        nonce, files = (
+            sha256(repr(cause).encode()).hexdigest()[:24],
+            await self.gallery.files(screen),
+        )
+        sent = await channel.send(nonce=nonce, files=files, **message_parts(screen))
         message = Message(channel_id, sent.id)
-        if not shows(sent, screen):  # An earlier try got through, with what was so then.
+        if not shows(sent, screen):  # An earlier try got through, with an older screen.
             try:
-                await self.edit_in_channel(message, screen)
+                await self._edit_in_channel(message, screen)
             except discord.HTTPException as error:
                 if error.code != MESSAGE_DELETED:
                     raise
                 # The same nonce would keep bringing back the one that is gone.
-                return await self.post(channel_id, screen, str(sent.id))
+                return await self._post(channel_id, screen, sent.id)
         return message
 
-    async def follow_up(self, earlier: Message, screen: Screen, *, ephemeral: bool) -> Message:
-        hook = self._webhook(earlier)
-        sent = await hook.send(wait=True, ephemeral=ephemeral, **message_parts(screen))
-        return Message(earlier.channel_id, sent.id, earlier.token, earlier.token_expires_at)
-
-    async def edit_by_token(self, message: Message, screen: Screen) -> None:
-        hook = self._webhook(message)
-        if not message.is_original:
-            await hook.edit_message(message.message_id, **message_parts(screen))
-            return
-        # discord.py offers this only on an Interaction object, which would not outlive a restart.
-        await async_context.get().edit_original_interaction_response(
-            hook.id, message.token or "", session=hook.session, payload=payload(screen)
-        )
-
-    async def edit_in_channel(self, message: Message, screen: Screen) -> None:
-        await self._partial(message).edit(attachments=files(screen), **message_parts(screen))
-
-    async def confirm(self, message: Message, title: str) -> Message | None:
-        """Finds a public response by its token. None if it gave some other answer, or none."""
-        if message.token is None:
-            return None
-        hook = self._webhook(message)
-        try:
-            found: Any = await async_context.get().get_original_interaction_response(
-                hook.id, message.token or "", session=hook.session
-            )
-        except discord.HTTPException as error:
-            if error.code not in UNREACHABLE_BY_TOKEN:
-                raise
-            return None
-        is_private = discord.MessageFlags._from_value(found.get("flags", 0)).ephemeral
-        if is_private or [embed.get("title") for embed in found["embeds"]] != [title]:
-            return None
-        return replace(message, message_id=int(found["id"]))
-
-    async def remove(self, message: Message, now: float, *, ephemeral: bool) -> None:
-        """Only tidiness depends on this, so a refusal is let be. An outage is worth a retry."""
-        if message.live_token(now):
-            hook = self._webhook(message)
-            with _unless_refused():
-                if message.is_original:
-                    return await async_context.get().delete_original_interaction_response(
-                        hook.id, message.token or "", session=hook.session
-                    )
-                return await hook.delete_message(message.message_id)
-        if not ephemeral:
-            with _unless_refused():
-                await self._partial(message).delete()
-        return None
+    async def _edit_in_channel(self, message: Message, screen: Screen) -> None:
+        files = await self.gallery.files(screen)
+        await self._partial(message).edit(attachments=files, **message_parts(screen))
 
     def _partial(self, message: Message) -> discord.PartialMessage:
         channel = self._client.get_partial_messageable(message.channel_id)
         return channel.get_partial_message(message.message_id)
 
-    def _webhook(self, message: Message) -> discord.Webhook:
-        client = self._client
-        hook = discord.Webhook.partial(
-            client.application_id or 0, message.token or "", client=client
-        )
-        hook.type = discord.WebhookType.application
-        return hook
+    def _token(self, message: Message) -> internals.Token:
+        return internals.Token(self._client, message.token or "")
 
 
-@contextmanager
-def _unless_refused() -> Iterator[None]:
+async def _attempt(request: Awaitable[T]) -> tuple[Outcome, T | None]:
     try:
-        yield
+        return Outcome.SENT, await request
+    except discord.HTTPException as error:
+        if error.code not in _OUTCOMES:
+            raise
+        return _OUTCOMES[error.code], None
+
+
+async def _outcome(request: Awaitable[object]) -> Outcome:
+    return (await _attempt(request))[0]
+
+
+async def _is_done(request: Awaitable[None]) -> bool:
+    """False after any refusal. An outage is still raised."""
+    try:
+        await request
     except discord.HTTPException as error:
         if error.status == 429 or error.status >= 500:
             raise
+        return False
+    return True

@@ -6,7 +6,8 @@ from typing import Any
 
 import discord
 
-from bot.screens.core.screen import Button, Form, Screen
+from bot.chat.api.internals import ReadyMadeRows
+from bot.screens.core.screen import Button, Form, Image, Screen
 
 FIELD_LIMIT = 1_024
 PICTURE = "chart.png"
@@ -32,24 +33,11 @@ def message_parts(screen: Screen) -> dict[str, Any]:
     return {
         "content": parts["content"],
         "embeds": list(map(discord.Embed.from_dict, parts["embeds"])),
-        "view": _Rows(parts["components"]),
+        "view": ReadyMadeRows(parts["components"]),
         "allowed_mentions": discord.AllowedMentions(
             everyone=False, roles=False, replied_user=False, users=pinged
         ),
     }
-
-
-class _Rows(discord.ui.View):
-    """Ready-made components. Building discord.py's buttons costs more than all the rest."""
-
-    def __init__(self, rows: list[dict[str, Any]]) -> None:
-        super().__init__(timeout=None)
-        self._rows = rows
-        # A stopped view is not kept by discord.py. Presses go to our router, even after a restart.
-        self.stop()
-
-    def to_components(self) -> list[dict[str, Any]]:
-        return self._rows
 
 
 def shows(message: discord.Message, screen: Screen) -> bool:
@@ -63,10 +51,10 @@ def shows(message: discord.Message, screen: Screen) -> bool:
     return words(message.embeds) == words(message_parts(screen)["embeds"])
 
 
-def files(screen: Screen) -> list[discord.File]:
+def files(screen: Screen, image: Image | None) -> list[discord.File]:
     attached = []
-    if picture := screen.picture:
-        attached.append(discord.File(BytesIO(picture.png), PICTURE, description=picture.alt))
+    if image:
+        attached.append(discord.File(BytesIO(image.png), PICTURE, description=image.alt))
     if document := screen.document:
         attached.append(discord.File(BytesIO(document.content), document.name))
     return attached

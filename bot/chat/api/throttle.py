@@ -13,7 +13,7 @@ from bot.services.core.runner import Runner
 from bot.storage.database import is_outage
 
 
-class Pace:
+class Throttle:
     def __init__(self, rate: Rate) -> None:
         self._rate = rate
         self._last_turn = float("-inf")
@@ -42,7 +42,7 @@ class Pace:
         return self._last_turn
 
 
-class SharedPace(Pace):
+class SharedThrottle(Throttle):
     """Takes its turns from the database, among the other processes."""
 
     def __init__(self, runner: Runner) -> None:
@@ -57,8 +57,8 @@ class SharedPace(Pace):
         return self._last_turn
 
 
-def global_pace(runner: Runner) -> Pace:
-    return Pace(rate_limits.GLOBAL) if runner.shards.is_all else SharedPace(runner)
+def global_throttle(runner: Runner) -> Throttle:
+    return Throttle(rate_limits.GLOBAL) if runner.shards.is_all else SharedThrottle(runner)
 
 
 async def wait_to_log_in(runner: Runner) -> None:
@@ -72,12 +72,12 @@ async def wait_to_log_in(runner: Runner) -> None:
         await asyncio.sleep(rate_limits.LOGIN_SECONDS)  # An error here would end the client.
 
 
-def before_counted_requests(pace: Pace) -> aiohttp.TraceConfig:
+def before_counted_requests(throttle: Throttle) -> aiohttp.TraceConfig:
     """This sees discord.py's own retries too. Requests by interaction token are not counted."""
 
     async def wait(_session: Any, _context: Any, request: aiohttp.TraceRequestStartParams) -> None:
         if "Authorization" in request.headers:
-            await pace.wait()
+            await throttle.wait()
 
     trace = aiohttp.TraceConfig()
     trace.on_request_start.append(wait)

@@ -7,13 +7,27 @@ from bot.chat.commands import (
     coach,
     daily_number,
     guide,
+    match_queue,
     nights,
     play,
     privacy,
     records,
     seasons,
+    wallets,
 )
 
-_FEATURES = (play, records, guide, coach, nights, seasons, daily_number, admin, privacy)
+_FEATURES = (
+    play,
+    wallets,
+    records,
+    guide,
+    coach,
+    nights,
+    seasons,
+    match_queue,
+    daily_number,
+    admin,
+    privacy,
+)
 
 COMMANDS: list[Any] = [command for feature in _FEATURES for command in feature.COMMANDS]

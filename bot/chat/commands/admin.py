@@ -13,6 +13,7 @@ from bot.chat.commands import suggestions
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import admin as screens
+from bot.screens.core import actions
 from bot.screens.seasons.standings import standings_csv
 from bot.services.admin import moderation, moderator_log, server_setup, voiding
 from bot.services.admin.moderation import Target
@@ -175,7 +176,7 @@ async def log(request: Request) -> None:
     )
 
 
-@control("log")
+@control(actions.LOG_PAGE)
 async def log_page(request: Request, guild_id: int, page: int) -> None:
     found = await request.read(moderator_log.page_of, request.caller, page, guild_id)
     await request.turn_page(screens.log_screen(found))

@@ -1,4 +1,4 @@
-"""The coach's commands and buttons, and receipts."""
+"""`/review`, `/strategy` and `/learn`, and their buttons."""
 
 from typing import Any
 
@@ -8,21 +8,18 @@ from bot.chat.commands import suggestions
 from bot.chat.commands.showing import show_seat
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
-from bot.screens.coach import reviews as screens
+from bot.screens.coach.lessons import lessons_screen
+from bot.screens.coach.reviews import review_screen
+from bot.screens.coach.strategy import strategy_screen
+from bot.screens.core import actions
 from bot.screens.core.screen import Screen
-from bot.services.people import members
 from bot.services.play import lessons, lobbies
-from bot.services.records import receipts, reviews
+from bot.services.records import reviews
 from engine import options as game_options
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
 from engine.games import GAMES, make_game
 from engine.reading import one_of
-
-CACHED_CHARTS = 64
-
-_drawn: dict[tuple[AnyGame, int, str | None], Screen] = {}
-"""Oldest first. `lru_cache` would keep each chart's policy alive, as part of its key."""
 
 
 @command(description="Go over your finished hands beside the equilibrium. Only you see it.")
@@ -31,20 +28,20 @@ _drawn: dict[tuple[AnyGame, int, str | None], Screen] = {}
 @answered
 async def review(request: Request, table: int | None = None, hand: int | None = None) -> None:
     found = await reviews.review(request.runner, request.caller, table, hand)
-    await request.tell(screens.review_screen(found))
+    await request.tell(review_screen(found))
 
 
-@control("coach")
+@control(actions.REVIEW)
 async def review_a_reveal(request: Request, table_id: int, hand: int) -> None:
     await request.tell(
-        screens.review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
+        review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
     )
 
 
-@control("review")
+@control(actions.REVIEW_ANOTHER)
 async def review_another(request: Request, table_id: int, hand: int) -> None:
     await request.turn_page(
-        screens.review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
+        review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
     )
 
 
@@ -60,7 +57,7 @@ async def strategy(
     await request.tell(await _strategy(request, rules, count, None))
 
 
-@control("chart")
+@control(actions.CHART)
 async def another_chart(request: Request, key: str, seats: int, chart: str, values: str) -> None:
     rules = make_game(
         key, dict(zip(game_options.declared(GAMES[key]), values.split(","), strict=False))
@@ -69,14 +66,8 @@ async def another_chart(request: Request, key: str, seats: int, chart: str, valu
 
 
 async def _strategy(request: Request, game: AnyGame, seats: int, chart: str | None) -> Screen:
-    key = game, seats, chart
-    if key not in _drawn:
-        policy = await request.runner.policies.solved(game, seats, int(request.caller.user))
-        screen = await request.runner.compute(screens.strategy_screen, game, seats, policy, chart)
-        if len(_drawn) >= CACHED_CHARTS:
-            del _drawn[next(iter(_drawn))]
-        _drawn[key] = screen
-    return _drawn[key]
+    policy = await request.runner.policies.solved(game, seats, int(request.caller.user))
+    return await request.runner.compute(strategy_screen, game, seats, policy, chart)
 
 
 @command(description="Short playable lessons, each with a goal and a debrief.")
@@ -87,14 +78,12 @@ async def learn(request: Request, lesson: str | None = None) -> None:
     await (start_lesson(request, lesson) if lesson else list_lessons(request))
 
 
-@control("lessons")
+@control(actions.LESSONS)
 async def list_lessons(request: Request) -> None:
-    await request.tell(
-        screens.lessons_screen(await request.transact(lessons.progress, request.caller))
-    )
+    await request.tell(lessons_screen(await request.transact(lessons.progress, request.caller)))
 
 
-@control("learn")
+@control(actions.LEARN)
 async def start_lesson(request: Request, name: str) -> None:
     terms = lessons.terms_of(one_of("lesson", name, LESSONS))
     here = request.interaction.channel_id
@@ -103,15 +92,4 @@ async def start_lesson(request: Request, name: str) -> None:
     )
 
 
-@command(description="Get a closed table's receipt, to check its deals for yourself.")
-@describe(table="The table's number. Without it, your latest")
-@autocomplete(table=suggestions.own_closed_tables)
-@answered
-async def verify(request: Request, table: int | None = None) -> None:
-    member = await request.transact(members.member_of, request.caller)
-    await request.tell(
-        screens.receipt_screen(await request.read(receipts.for_member, member, table))
-    )
-
-
-COMMANDS: list[Any] = [review, strategy, learn, verify]
+COMMANDS: list[Any] = [review, strategy, learn]

@@ -1,21 +1,18 @@
 """`/number`: the server's daily round of smallest number."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from discord.app_commands import command, describe
 
-from bot.chat.delivery.bulletins import bulletin
+from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
-from bot.screens import charts
+from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.screens.events import daily_number as screens
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.events import daily_number
 from bot.services.people import members
-
-if TYPE_CHECKING:
-    from bot.chat.client import Nashville
 
 
 @command(name="number", description="The daily number: the smallest pick that is unique wins.")
@@ -33,7 +30,7 @@ async def pick_or_look(request: Request, number: str | None = None) -> None:
     await request.tell(screens.today_screen(today, member.guild_id))
 
 
-@control("how-close")
+@control(actions.HOW_CLOSE)
 async def how_close(request: Request, guild_id: int, round_id: int) -> None:
     member = await request.transact(members.member_of, request.caller, guild_id)
     result, pick = await request.read(daily_number.my_result, member, round_id)
@@ -41,12 +38,11 @@ async def how_close(request: Request, guild_id: int, round_id: int) -> None:
 
 
 @bulletin(Topic.DAILY_NUMBER)
-async def reveal(client: "Nashville", posted: Bulletin) -> Screen | None:
-    result = await client.runner.read(daily_number.result, posted.guild_id, posted.subject)
+async def reveal(context: Context, posted: Bulletin) -> Screen | None:
+    result = await context.runner.read(daily_number.result, posted.guild_id, posted.subject)
     if result is None or result.entrants < 2:  # A lone pick is not worth a message at midnight.
         return None
-    chart = await client.runner.compute(charts.histogram_chart, result.counts, result.number)
-    return screens.reveal_screen(result, posted.guild_id, chart)
+    return screens.reveal_screen(result, posted.guild_id)
 
 
 COMMANDS: list[Any] = [pick_or_look]

@@ -1,26 +1,24 @@
 """The welcome, `/help`, `/rules` and `/settings`."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from discord.app_commands import autocomplete, command, describe
 
 from bot.chat.commands import suggestions
-from bot.chat.delivery.bulletins import bulletin
+from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import guide
+from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.play import tables
 from bot.services.views import messages
 from engine.games import make_game
 
-if TYPE_CHECKING:
-    from bot.chat.client import Nashville
-
 
 @bulletin(Topic.WELCOME)
-async def welcome(_client: "Nashville", _post: Bulletin) -> Screen:
+async def welcome(_context: Context, _post: Bulletin) -> Screen:
     return guide.welcome_screen()
 
 
@@ -30,12 +28,12 @@ async def show_help(request: Request) -> None:
     await first_page(request)
 
 
-@control("help")
+@control(actions.HELP)
 async def first_page(request: Request) -> None:
     await request.turn_page(guide.help_screen(in_server=request.caller.guild_id is not None))
 
 
-@control("commands")
+@control(actions.ALL_COMMANDS)
 async def all_commands(request: Request) -> None:
     await request.turn_page(guide.commands_screen())
 
@@ -61,18 +59,18 @@ async def settings(request: Request, dms: bool | None = None) -> None:
     await request.tell(guide.settings_screen(wants_dms))
 
 
-@control("rules-of")
+@control(actions.GAME_RULES)
 async def game_rules(request: Request, game: str) -> None:
     await request.tell(guide.rules_screen(make_game(game)))
 
 
-@control("rules")
+@control(actions.TABLE_RULES)
 async def table_rules(request: Request, table_id: int) -> None:
     table = await request.read(tables.load, table_id, request.caller)
     await request.tell(guide.rules_screen(table.terms.game))
 
 
-@control("dms")
+@control(actions.SET_DMS)
 async def set_dms(request: Request, wanted: int) -> None:
     wants_dms = await request.transact(messages.dm_preference, request.caller, bool(wanted))
     await request.turn_page(guide.settings_screen(wants_dms))

@@ -1,29 +1,24 @@
-"""`/night` and `/season queue`: their commands, buttons and bulletins."""
+"""`/night`: its commands, buttons and bulletins."""
 
 from string import ascii_uppercase
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
 from bot.chat.commands import suggestions
-from bot.chat.commands.seasons import season_group
 from bot.chat.commands.showing import show_seat
-from bot.chat.delivery.bulletins import bulletin
+from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
+from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.screens.events import nights as screens
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.core.transaction import Refusal
-from bot.services.events import match_queue, night_actions, scoreboards
+from bot.services.events import night_actions, scoreboards
 from bot.services.events.nights import Stage
-from bot.services.play import tables
 from bot.services.views.messages import Message
-
-if TYPE_CHECKING:
-    from bot.chat.client import Nashville
 
 night_group = app_commands.Group(name="night", description="Host a game night", guild_only=True)
 _WHICH = "The night's number, if there are several"
@@ -72,7 +67,7 @@ def _add_order(order: str, description: str) -> None:
     @autocomplete(night=suggestions.nights)
     @answered
     async def give(request: Request, night: int | None = None) -> None:
-        await direct(request, await _meant(request, night), order)
+        await give_order(request, await _meant(request, night), order)
 
 
 _add_order("pause", "stop the night after the hands in play.")
@@ -92,29 +87,28 @@ async def show(request: Request, night: int | None = None) -> None:
     channel_id, old = await request.transact(night_actions.repost_scoreboard, night_id)
     await request.tell(f"The scoreboard is on its way to the bottom of <#{channel_id}>.")
     if old:
-        courier = request.interaction.client.courier
-        await courier.remove(Message(channel_id, old), request.runner.clock(), ephemeral=False)
+        await request.app.courier.remove(Message(channel_id, old))
 
 
-@control("night-join")
+@control(actions.JOIN_NIGHT)
 async def join(request: Request, night_id: int) -> None:
     await request.transact(night_actions.join, request.caller, night_id)
     await _tell_own_place(request, night_id)
 
 
-@control("night-leave")
+@control(actions.LEAVE_NIGHT)
 async def drop_out(request: Request, night_id: int) -> None:
     await request.transact(night_actions.drop_out, request.caller, night_id)
     await request.tell("You have left the night. Your points stay, and you can join again.")
 
 
-@control("night-order")
-async def direct(request: Request, night_id: int, order: str) -> None:
+@control(actions.NIGHT_ORDER)
+async def give_order(request: Request, night_id: int, order: str) -> None:
     await request.transact(night_actions.give_order, request.caller, night_id, order)
     await request.tell(screens.ORDERS[order])
 
 
-@control("night-seat")
+@control(actions.NIGHT_SEAT)
 async def my_seat(request: Request, night_id: int) -> None:
     table_id = await request.read(night_actions.table_in, request.caller, night_id)
     await (show_seat(request, table_id) if table_id else _tell_own_place(request, night_id))
@@ -130,48 +124,20 @@ async def _tell_own_place(request: Request, night_id: int) -> None:
     await request.tell(screens.own_screen(board, request.caller.user))
 
 
-@season_group.command(
-    name="queue", description="Wait for a ranked match. The bot picks your rival."
-)
-@describe(game="Which game. Without it, the one that most are waiting for")
-@autocomplete(game=suggestions.games)
-@answered
-async def enter_queue(request: Request, game: str | None = None) -> None:
-    request.check_channel()
-    here = request.interaction.channel_id or 0
-    await request.tell(
-        screens.ticket_screen(await request.transact(match_queue.enter, request.caller, here, game))
-    )
-
-
-@control("unqueue")
-async def leave_queue(request: Request, guild_id: int) -> None:
-    await request.transact(match_queue.leave, request.caller, guild_id)
-    await request.turn_page(Screen(note="You have left the queue."))
-
-
-@control("seat")
-async def any_seat(request: Request) -> None:
-    table_id = await request.read(tables.table_of, request.caller.user)
-    if table_id is None:
-        raise Refusal("You have no seat yet. Press this again once your match has started.")
-    await show_seat(request, table_id)
-
-
 @bulletin(Topic.SCOREBOARD)
-async def scoreboard(client: "Nashville", post: Bulletin) -> Screen:
-    return screens.scoreboard_screen(await client.runner.read(scoreboards.of_night, post.subject))
+async def scoreboard(context: Context, post: Bulletin) -> Screen:
+    return screens.scoreboard_screen(await context.runner.read(scoreboards.of_night, post.subject))
 
 
 @bulletin(Topic.REMINDER)
-async def reminder(client: "Nashville", post: Bulletin) -> Screen | None:
-    board = await client.runner.read(scoreboards.of_night, post.subject)
+async def reminder(context: Context, post: Bulletin) -> Screen | None:
+    board = await context.runner.read(scoreboards.of_night, post.subject)
     return screens.reminder_screen(board) if board.night.phase == Stage.SIGN_UP else None
 
 
 @bulletin(Topic.CHECK_IN)
-async def call_to_check_in(client: "Nashville", post: Bulletin) -> Screen | None:
-    board = await client.runner.read(scoreboards.of_night, post.subject)
+async def call_to_check_in(context: Context, post: Bulletin) -> Screen | None:
+    board = await context.runner.read(scoreboards.of_night, post.subject)
     waited_for = any(each.user == post.user and not each.ready for each in board.standings)
     return (
         screens.check_in_screen(board)
@@ -181,38 +147,26 @@ async def call_to_check_in(client: "Nashville", post: Bulletin) -> Screen | None
 
 
 @bulletin(Topic.PODIUM)
-async def podium(client: "Nashville", post: Bulletin) -> Screen | None:
-    board = await client.runner.read(scoreboards.of_night, post.subject)
-    return (
-        await client.runner.compute(screens.podium_screen, board) if board.rounds_scored else None
-    )
+async def podium(context: Context, post: Bulletin) -> Screen | None:
+    board = await context.runner.read(scoreboards.of_night, post.subject)
+    return screens.podium_screen(board) if board.rounds_scored else None
 
 
 @bulletin(Topic.THREADS)
-async def give_tables_threads(client: "Nashville", post: Bulletin) -> None:
+async def give_tables_threads(context: Context, post: Bulletin) -> None:
     """Play has begun already. If Discord refuses a thread, its table just stays private."""
-    night, table_ids = await client.runner.read(night_actions.thread_plan, post.subject)
-    made, channel = [*map(int, (night.threads or "").split())], client.get_channel(night.channel_id)
+    night, table_ids = await context.runner.read(night_actions.thread_plan, post.subject)
+    made = [*map(int, (night.threads or "").split())]
     for slot, table_id in enumerate(table_ids):
-        if slot >= len(made) and isinstance(channel, discord.TextChannel):
-            name = f"Game night {night.id} · table {ascii_uppercase[slot]}"
-            made.append(
-                (await channel.create_thread(name=name, type=discord.ChannelType.public_thread)).id
-            )
+        name = f"Game night {night.id} · table {ascii_uppercase[slot]}"
+        if slot == len(made) and (
+            new := await context.courier.create_thread(night.channel_id, name)
+        ):
+            made.append(new)
         if slot < len(made):
-            await client.runner.transact(
+            await context.runner.transact(
                 night_actions.move_into_thread, night.id, table_id, made[slot]
             )
-
-
-@bulletin(Topic.MATCH)
-async def match_result(client: "Nashville", post: Bulletin) -> Screen:
-    return screens.match_screen(await client.runner.read(scoreboards.of_match, post.subject))
-
-
-@bulletin(Topic.QUEUE_EXPIRED)
-async def queue_expired(client: "Nashville", post: Bulletin) -> Screen:
-    return screens.queue_expired_screen()
 
 
 COMMANDS: list[Any] = [night_group]

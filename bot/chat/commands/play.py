@@ -11,6 +11,7 @@ from bot.chat.commands import suggestions
 from bot.chat.commands.showing import redraw, show_seat, show_table
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
+from bot.screens.core import actions
 from bot.screens.play.seat import move_form
 from bot.screens.play.table import settings_form
 from bot.services.core.transaction import Refusal
@@ -123,50 +124,50 @@ async def open_table(request: Request, terms: Terms) -> None:
     )
 
 
-@control("play")
+@control(actions.PLAY)
 async def play_at_once(request: Request, game: str) -> None:
     await open_table(request, read_terms(game))
 
 
-@control("join")
-@control("back")
+@control(actions.JOIN)
+@control(actions.COME_BACK)
 async def join(request: Request, table_id: int, terms_version: int) -> None:
     await request.transact(seating.join, request.caller, table_id, terms_version)
     await redraw(request, table_id)
 
 
-@control("return")
+@control(actions.REBUY_AND_RETURN)
 async def rebuy_and_return(request: Request, table_id: int) -> None:
     await request.transact(seating.rebuy_and_return, request.caller, table_id)
     await redraw(request, table_id)
 
 
-@control("leave")
+@control(actions.LEAVE)
 async def leave(request: Request, table_id: int) -> None:
     await request.transact(seating.leave, request.caller, table_id)
     await redraw(request, table_id)
 
 
-@control("start")
+@control(actions.START)
 async def start(request: Request, table_id: int) -> None:
     await request.transact(lobbies.start, request.caller, table_id)
     await redraw(request, table_id)
 
 
-@control("settings")
+@control(actions.OPEN_SETTINGS)
 async def table_settings(request: Request, table_id: int) -> None:
     terms = await request.read(lobbies.terms_to_change, request.caller, table_id)
     await request.ask(settings_form(table_id, terms))
 
 
-@control("terms")
+@control(actions.CHANGE_TERMS)
 async def change_terms(request: Request, table_id: int, game: str) -> None:
     terms = read_terms(game, **render.form_answers(request.interaction.data))
     await request.transact(lobbies.change_terms, request.caller, table_id, terms)
     await redraw(request, table_id)
 
 
-@control("rematch")
+@control(actions.REMATCH)
 async def rematch(request: Request, table_id: int) -> None:
     new_id, is_new = await request.transact(lobbies.rematch, request.caller, table_id)
     if is_new and request.pressed == Kind.TABLE:
@@ -175,29 +176,29 @@ async def rematch(request: Request, table_id: int) -> None:
         await show_seat(request, new_id)
 
 
-@control("hand")
+@control(actions.MY_HAND)
 async def my_hand(request: Request, table_id: int) -> None:
     await show_seat(request, table_id)
 
 
-@control("move")
+@control(actions.MOVE)
 async def move(request: Request, table_id: int, hand: int, step: int, text: str) -> None:
     await request.transact(moves.move, request.caller, TurnId(table_id, hand, step), text)
     await show_seat(request, table_id, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
 
 
-@control("form")
+@control(actions.OPEN_MOVE_FORM)
 async def open_move_form(request: Request, table_id: int, hand: int, step: int) -> None:
     turn = TurnId(table_id, hand, step)
     await request.ask(move_form(turn, await request.read(moves.ask_for, request.caller, turn)))
 
 
-@control("typed")
+@control(actions.TYPED_MOVE)
 async def typed_move(request: Request, table_id: int, hand: int, step: int) -> None:
     await move(request, table_id, hand, step, render.form_answers(request.interaction.data)["move"])
 
 
-@control("skip")
+@control(actions.SKIP_PAUSE)
 async def skip_pause(request: Request, table_id: int, hand: int) -> None:
     await request.transact(moves.skip_pause, request.caller, table_id, hand)
     await redraw(request, table_id)

@@ -7,6 +7,7 @@ from discord.app_commands import command
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import privacy as screens
+from bot.screens.core import actions
 from bot.services.core.transaction import Refusal
 from bot.services.privacy import erase, personal_data
 
@@ -17,24 +18,24 @@ async def show_policy(request: Request) -> None:
     await policy(request)
 
 
-@control("privacy")
+@control(actions.PRIVACY)
 async def policy(request: Request) -> None:
     await request.turn_page(screens.policy_screen(request.runner.config.privacy))
 
 
-@control("my-data")
+@control(actions.MY_DATA)
 async def export(request: Request) -> None:
     found = await request.read(personal_data.collect, request.caller)
     await request.tell(await request.runner.compute(screens.export_screen, found))
 
 
-@control("ask-erase")
+@control(actions.ASK_TO_ERASE)
 async def ask_to_erase(request: Request) -> None:
     await request.read(erase.check_erasable, request.caller)
     await request.turn_page(screens.confirm_screen(request.caller.user))
 
 
-@control("erase")
+@control(actions.ERASE)
 async def confirm_erase(request: Request, user: str) -> None:
     if user != request.caller.user:
         raise Refusal("That button is someone else's. Use `/privacy` for your own data.")

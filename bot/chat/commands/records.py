@@ -1,4 +1,4 @@
-"""A member's chips, statistics and history, and the leaderboard."""
+"""`/leaderboard`, `/stats`, `/history` and `/verify`."""
 
 from typing import Any, Literal
 
@@ -7,28 +7,15 @@ from discord.app_commands import autocomplete, command, describe
 from bot.chat.commands import suggestions
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
-from bot.screens import charts
+from bot.screens.core import actions
 from bot.screens.records import leaderboards as board_screens
-from bot.services.people import members, wallets
+from bot.screens.records.receipts import receipt_screen
+from bot.services.people import members
 from bot.services.play.totals import ALL_GAMES
-from bot.services.records import history, leaderboards
+from bot.services.records import history, leaderboards, receipts
 from bot.services.records.leaderboards import Tab
 from engine.games import GAMES
 from engine.reading import one_of
-
-
-@command(description="See your chips, and take a free rebuy if you are low.")
-@answered
-async def balance(request: Request) -> None:
-    wallet = await request.transact(wallets.look, request.caller)
-    await request.tell(board_screens.wallet_screen(wallet))
-
-
-@command(description="Claim today's free chips.")
-@answered
-async def daily(request: Request) -> None:
-    wallet = await request.transact(wallets.claim_daily, request.caller)
-    await request.tell(board_screens.wallet_screen(wallet))
 
 
 @command(description="See who is winning in this server, and your own rank.")
@@ -61,8 +48,7 @@ async def stats(request: Request) -> None:
     member = await request.transact(members.member_of, request.caller)
     records = await request.read(leaderboards.records, member)
     points = await request.read(leaderboards.winnings, member, sum(each.net for each in records))
-    chart = await request.runner.compute(charts.winnings_chart, points) if points else None
-    await request.tell(board_screens.stats_screen(member, records, chart))
+    await request.tell(board_screens.stats_screen(member, records, points))
 
 
 @command(name="history", description="See your latest hands.")
@@ -72,13 +58,16 @@ async def past_hands(request: Request) -> None:
     await request.tell(board_screens.history_screen(await request.read(history.of_member, member)))
 
 
-@control("rebuy")
-async def rebuy(request: Request, guild_id: int) -> None:
-    wallet = await request.transact(wallets.rebuy, request.caller, guild_id)
-    await request.turn_page(board_screens.wallet_screen(wallet))
+@command(description="Get a closed table's receipt, to check its deals for yourself.")
+@describe(table="The table's number. Without it, your latest")
+@autocomplete(table=suggestions.own_closed_tables)
+@answered
+async def verify(request: Request, table: int | None = None) -> None:
+    member = await request.transact(members.member_of, request.caller)
+    await request.tell(receipt_screen(await request.read(receipts.for_member, member, table)))
 
 
-@control("board")
+@control(actions.LEADERBOARD_PAGE)
 async def turn_leaderboard(
     request: Request, guild_id: int, tab: Tab, game: str, period: str, page: int, _button: str
 ) -> None:
@@ -87,11 +76,11 @@ async def turn_leaderboard(
     await request.turn_page(board_screens.leaderboard_screen(board))
 
 
-@control("history")
+@control(actions.HISTORY_PAGE)
 async def turn_history(request: Request, guild_id: int, page: int) -> None:
     member = await request.transact(members.member_of, request.caller, guild_id)
     past = await request.read(history.of_member, member, max(page, 0))
     await request.turn_page(board_screens.history_screen(past))
 
 
-COMMANDS: list[Any] = [balance, daily, leaderboard, stats, past_hands]
+COMMANDS: list[Any] = [leaderboard, stats, past_hands, verify]

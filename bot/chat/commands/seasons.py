@@ -1,15 +1,16 @@
 """`/season`: seasons and their standings."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
 from bot.chat.commands import suggestions
-from bot.chat.delivery.bulletins import bulletin
+from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
+from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.screens.seasons import standings as screens
 from bot.services.core.outbox import Bulletin, Topic
@@ -18,11 +19,8 @@ from bot.services.people.members import Member
 from bot.services.seasons import boards, calendar, champions
 from bot.services.seasons.calendar import Length
 from bot.services.seasons.scoring import Rules
+from bot.services.views.messages import Outcome
 
-if TYPE_CHECKING:
-    from bot.chat.client import Nashville
-
-UNKNOWN_MEMBER, UNKNOWN_ROLE, UNKNOWN_USER = 10007, 10011, 10013
 USUAL = Rules()
 
 season_group = app_commands.Group(
@@ -107,25 +105,25 @@ async def end(request: Request) -> None:
     await request.tell(screens.confirm_end_screen(season))
 
 
-@control("season-end")
+@control(actions.END_SEASON)
 async def confirm_end(request: Request, season_id: int) -> None:
     await request.transact(calendar.end, request.caller, season_id)
     await request.turn_page(screens.ENDED)
 
 
-@control("season-page")
+@control(actions.STANDINGS_PAGE)
 async def turn_standings(request: Request, number: int, page: int) -> None:
     board = await request.read(boards.board, await _me(request), number, page)
     await request.turn_page(screens.standings_screen(board))
 
 
-@control("season-matches")
+@control(actions.MATCHES_PAGE)
 async def turn_matches(request: Request, page: int) -> None:
     found = await request.read(boards.matches_of, await _me(request), page)
     await request.turn_page(screens.matches_screen(found))
 
 
-@control("season-archive")
+@control(actions.ARCHIVE_PAGE)
 async def turn_archive(request: Request, page: int) -> None:
     found = await request.read(boards.archive, await _me(request), page)
     await request.turn_page(screens.archive_screen(found))
@@ -152,31 +150,29 @@ def _check_role(request: Request, role: discord.Role) -> None:
 
 
 @bulletin(Topic.SEASON_OPENED)
-async def opening(client: "Nashville", post: Bulletin) -> Screen:
-    return screens.opening_screen(await client.runner.read(boards.top, post.subject))
+async def opening(context: Context, post: Bulletin) -> Screen:
+    return screens.opening_screen(await context.runner.read(boards.top, post.subject))
 
 
 @bulletin(Topic.SEASON_CLOSED)
-async def closing(client: "Nashville", post: Bulletin) -> Screen | None:
-    board = await client.runner.read(boards.top, post.subject)
-    return await client.runner.compute(screens.closing_screen, board) if board else None
+async def closing(context: Context, post: Bulletin) -> Screen | None:
+    board = await context.runner.read(boards.top, post.subject)
+    return screens.closing_screen(board) if board else None
 
 
 @bulletin(Topic.SEASON_ROLE)
-async def pass_the_role(client: "Nashville", post: Bulletin) -> Screen | None:
+async def pass_the_role(context: Context, post: Bulletin) -> Screen | None:
     """Says nothing unless Discord refuses."""
-    role_id, give, take = await client.runner.read(champions.handover, post.subject)
-    for users, change, note in (
-        (give, client.http.add_role, champions.note_given),
-        (take, client.http.remove_role, champions.note_taken),
+    role_id, give, take = await context.runner.read(champions.handover, post.subject)
+    for users, given, note in (
+        (give, True, champions.note_given),
+        (take, False, champions.note_taken),
     ):
         for member_id, user in users.items():
-            try:
-                await change(post.guild_id, user, role_id, reason="The season's champion")
-            except (discord.Forbidden, discord.NotFound) as error:
-                if error.code not in (UNKNOWN_MEMBER, UNKNOWN_USER):  # They left the server.
-                    return screens.role_refused_screen(role_id, deleted=error.code == UNKNOWN_ROLE)
-            await client.runner.transact(note, role_id, member_id)
+            outcome = await context.courier.set_role(post.guild_id, user, role_id, given)
+            if outcome != Outcome.SENT:
+                return screens.role_refused_screen(role_id, deleted=outcome == Outcome.GONE)
+            await context.runner.transact(note, role_id, member_id)
     return None
 
 

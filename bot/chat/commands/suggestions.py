@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from discord.app_commands import Choice
 
-from bot.chat.interactions.request import Interaction
+from bot.chat.interactions.app import Interaction
 from bot.screens.core.words import bare, signed
 from bot.services.core import zones
 from bot.services.core.runner import Service

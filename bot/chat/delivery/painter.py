@@ -1,30 +1,29 @@
-"""Makes one of a table's messages show a screen, by whatever way is still open."""
+"""Keeps each of a table's messages showing its screen: edits it, or else posts a new one."""
 
 import asyncio
 import logging
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
 
-import discord
-
-from bot.chat.api import courier, permissions
 from bot.chat.api.courier import Courier
 from bot.screens.core.screen import Screen
+from bot.screens.play.layout import screen_at
 from bot.screens.play.table import title
 from bot.services.core.runner import Runner
-from bot.services.events import night_actions
-from bot.services.people import members
+from bot.services.people.members import Recipient
 from bot.services.play import dealer
-from bot.services.play.tables import Ending, Phase
-from bot.services.views import messages
-from bot.services.views.messages import Kind, Message, Place
+from bot.services.play.tables import Phase
+from bot.services.schedule import undelivered
+from bot.services.views import messages, snapshots
+from bot.services.views.messages import Kind, Message, Outcome, Place
 from bot.services.views.snapshots import Snapshot, TableView
 
 log = logging.getLogger(__name__)
 
 BARRED_SECONDS = 60
 LAST_TRIES = 7
+RENEW_TOKEN_SECONDS = 3 * 60
 
 
 @dataclass
@@ -34,7 +33,7 @@ class Canvas:
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
     screen: Screen | None = None
     message: Message | None = None
-    """As stored then. Another process that edits it stores a new token, which tells us."""
+    """As it was stored when drawn. If that has changed, another process has edited it."""
     table: TableView | None = None
     """What the screen was drawn from."""
     revision: int = 0
@@ -45,24 +44,23 @@ class Canvas:
 
 
 class Painter:
-    def __init__(self, client: discord.Client, runner: Runner, sender: Courier) -> None:
-        self._client = client
+    def __init__(self, runner: Runner, courier: Courier) -> None:
         self._runner = runner
-        self._courier = sender
+        self._courier = courier
         self._canvases: dict[int, dict[Place, Canvas]] = defaultdict(lambda: defaultdict(Canvas))
 
     def canvas(self, snapshot: Snapshot, place: Place) -> Canvas:
-        """Only the process that holds a table's server redraws it, so only that one keeps any."""
+        """Kept only by the process that has the table's server, since no other redraws it."""
         is_ours = self._runner.shards.include(snapshot.table.guild_id)
         return self._canvases[place.table_id][place] if is_ours else Canvas()
 
     def forget(self, table_id: int) -> None:
-        """Not while one is being drawn: a new canvas would have a new lock, and race with it."""
+        """Drops a table's canvases, unless one is being drawn: a new one would race with it."""
         if not any(each.lock.locked() for each in self._canvases[table_id].values()):
             del self._canvases[table_id]
 
     async def draw(self, snapshot: Snapshot, place: Place, screen: Screen | None) -> bool:
-        """False if a newer snapshot has overtaken this one, or it must be tried again later."""
+        """Returns False if a newer snapshot has replaced this one, or it must be tried again."""
         canvas = self.canvas(snapshot, place)
         canvas.revision = max(canvas.revision, snapshot.revision)
         async with canvas.lock:
@@ -71,18 +69,15 @@ class Painter:
             if canvas.last_tries and self._runner.clock() < canvas.barred_until:
                 return False
             message = snapshot.messages.get(place)
-            if message and screen and self._will_do(canvas, snapshot, place, screen):
+            if message and screen and self._can_stay(canvas, snapshot, place, screen):
                 canvas.table = snapshot.table
                 return True
-            canvas.screen, canvas.message = None, message  # If this fails, we cannot know.
-            try:
-                await self._make_so(snapshot, place, screen)
-            except discord.HTTPException as error:
-                if not await self._give_up(snapshot, place, error.code):
-                    raise
+            canvas.screen, canvas.message = None, message  # After an error, it could show either.
+            outcome = await self._deliver(snapshot, place, screen)
+            if outcome not in (None, Outcome.SENT):
+                await self._report(snapshot, place, outcome)
                 is_last = place.kind == Kind.TABLE and snapshot.table.phase == Phase.CLOSED
-                may_pass = error.code in courier.NOT_PERMITTED and canvas.last_tries < LAST_TRIES
-                if is_last and may_pass:
+                if is_last and outcome == Outcome.BARRED and canvas.last_tries < LAST_TRIES:
                     # No later change will bring another chance, so this one waits for its own.
                     canvas.last_tries += 1
                     canvas.barred_until = self._runner.clock() + 2**canvas.last_tries
@@ -90,29 +85,59 @@ class Painter:
             canvas.screen, canvas.table = screen, snapshot.table
             return True
 
-    async def _make_so(self, snapshot: Snapshot, place: Place, screen: Screen | None) -> None:
+    async def answer(
+        self,
+        snapshot: Snapshot,
+        place: Place,
+        respond: Callable[[Snapshot, Screen], Awaitable[Message | None]],
+    ) -> None:
+        """Draws a place as the answer to a request, which `respond` sends.
+
+        That answer becomes the place's message, and its token the way to keep it current.
+        """
+        canvas = self.canvas(snapshot, place)
+        async with canvas.lock:
+            if snapshot.revision < canvas.revision:
+                snapshot = await self._runner.glance(snapshots.snapshot, place.table_id)
+            screen, old = screen_at(snapshot, place), snapshot.messages.get(place)
+            canvas.screen = None
+            if (message := await respond(snapshot, screen)) is None:
+                return
+            canvas.screen, canvas.table = screen, snapshot.table
+            canvas.revision = max(canvas.revision, snapshot.revision)
+            if old != canvas.message or snapshot.table.missing_permissions or _renews(message, old):
+                await self.remember(snapshot, place, message)
+        if place.kind != Kind.TABLE and old and old.message_id != message.message_id:
+            await self._remove(place, old)
+
+    async def remember(self, snapshot: Snapshot, place: Place, message: Message) -> None:
+        canvas = self.canvas(snapshot, place)
+        canvas.message = None
+        canvas.revision = await self._runner.transact(messages.remember, place, message)
+        canvas.message = message
+
+    async def _deliver(
+        self, snapshot: Snapshot, place: Place, screen: Screen | None
+    ) -> Outcome | None:
+        """Edits, posts or removes the place's message. None if nothing could be tried."""
         stored = message = snapshot.messages.get(place)
         if stored and stored.message_id == messages.UNCONFIRMED:
             message = await self._courier.confirm(stored, title(snapshot.table))
             if message and screen:
-                await self.remember(self.canvas(snapshot, place), place, message)
+                await self.remember(snapshot, place, message)
         if screen is None:
             assert stored is not None
             # A press on an old table message makes that one the table's again.
             is_spare = message and message.message_id != snapshot.table.message_id
             if message and is_spare and place.kind != Kind.CONTACT:
-                await self.remove(place, message)
+                await self._remove(place, message)
             await self._runner.transact(messages.forget, place, stored)
-        elif message is None or not await self._edit(snapshot, place, message, screen):
-            await self._post(snapshot, place, screen)
-
-    async def remember(self, canvas: Canvas, place: Place, message: Message) -> None:
-        canvas.message = None
-        canvas.revision = await self._runner.transact(messages.remember, place, message)
-        canvas.message = message
+            return None
+        outcome = await self._edit(snapshot, place, message, screen) if message else Outcome.GONE
+        return await self._post(snapshot, place, screen) if outcome == Outcome.GONE else outcome
 
     def _is_barred(self, snapshot: Snapshot, place: Place) -> bool:
-        """Discord counts refusals against us, so such a channel is tried only now and then."""
+        """Whether to leave a channel alone for now. Discord counts its refusals against us."""
         table = snapshot.table
         if table.missing_permissions is None or _goes_by_dm(snapshot, place):
             return False
@@ -121,69 +146,66 @@ class Painter:
         waiting = self._runner.clock() < self.canvas(snapshot, place).barred_until
         return waiting and table.phase != Phase.CLOSED
 
-    def _will_do(self, canvas: Canvas, snapshot: Snapshot, place: Place, screen: Screen) -> bool:
-        """Whether a message can be left as it is. Under pressure, "who has moved" goes first."""
-        message, now = snapshot.messages[place], self._runner.clock()
+    def _can_stay(self, canvas: Canvas, snapshot: Snapshot, place: Place, screen: Screen) -> bool:
+        """Whether a message needs no edit. Near a rate limit, who has moved is not worth one."""
+        message = snapshot.messages[place]
         if place.kind == Kind.NUDGE or (message, screen) == (canvas.message, canvas.screen):
             return True
         return (
             place.kind == Kind.TABLE
-            and not message.live_token(now)
+            and not message.live_token(self._runner.clock())
             and (snapshot.table.terms.timer or 0) <= dealer.LIVE_TIMER_SECONDS
             and message == canvas.message
             and None not in (canvas.screen, canvas.table)
             and _apart_from_who_has_moved(canvas.table) == _apart_from_who_has_moved(snapshot.table)
-            and not self._courier.take_spare_edit(message.channel_id, now)
+            and not self._courier.take_spare_edit(message.channel_id)
         )
 
-    async def remove(self, place: Place, message: Message) -> None:
-        if message.message_id == messages.UNCONFIRMED:
-            return
+    async def _remove(self, place: Place, message: Message) -> None:
         ephemeral = place.kind == Kind.PRIVATE or (place.kind == Kind.NUDGE and bool(message.token))
-        await self._courier.remove(message, self._runner.clock(), ephemeral=ephemeral)
+        if message.message_id != messages.UNCONFIRMED:
+            await self._courier.remove(message, ephemeral=ephemeral)
 
     async def _edit(
         self, snapshot: Snapshot, place: Place, message: Message, screen: Screen
-    ) -> bool:
-        """False if the message can no longer be edited."""
-        if message.live_token(self._runner.clock()):
-            try:
-                await self._courier.edit_by_token(message, screen)
-                return True
-            except discord.HTTPException as error:
-                if error.code not in courier.UNREACHABLE_BY_TOKEN:
-                    raise
-        if place.kind == Kind.PRIVATE or self._is_barred(snapshot, place):
-            return False
-        try:
-            await self._courier.edit_in_channel(message, screen)
-        except discord.HTTPException as error:
-            if error.code not in courier.MESSAGE_GONE:
-                raise
-            return False
-        if place.kind == Kind.TABLE and snapshot.table.missing_permissions:
-            await self._runner.transact(messages.set_missing_permissions, place.table_id, None)
-        return True
+    ) -> Outcome:
+        outcome = await self._courier.edit_by_token(message, screen)
+        if (
+            outcome != Outcome.GONE
+            or place.kind == Kind.PRIVATE
+            or self._is_barred(snapshot, place)
+        ):
+            return outcome
+        outcome = await self._courier.edit_in_channel(message, screen)
+        was_barred = place.kind == Kind.TABLE and snapshot.table.missing_permissions
+        if was_barred and outcome == Outcome.SENT:
+            await self._runner.transact(messages.channel_works, place.table_id)
+        return outcome
 
-    async def _post(self, snapshot: Snapshot, place: Place, screen: Screen) -> None:
-        old = snapshot.messages.get(place)
-        message = await self._follow_up(snapshot, place, screen)
+    async def _post(self, snapshot: Snapshot, place: Place, screen: Screen) -> Outcome | None:
+        old, channel_id = snapshot.messages.get(place), snapshot.table.channel_id or 0
+        outcome, message = Outcome.SENT, await self._follow_up(snapshot, place, screen)
         if message is None and place.kind == Kind.PRIVATE:  # Only a press can make a new one.
             if old:
                 await self._runner.transact(messages.forget, place, old)
-            return
+            return None
         if message is None:
             if self._is_barred(snapshot, place):
-                return
-            channel_id = snapshot.table.channel_id or 0
-            if _goes_by_dm(snapshot, place):
-                channel_id = await self._dm_channel(snapshot, place)
+                return None
             if place.kind in (Kind.TABLE, Kind.DM) and old is None:
                 # Noted first, so that it is not given up if the table closes after a lost reply.
-                old = Message(channel_id, messages.UNCONFIRMED)
-                await self.remember(self.canvas(snapshot, place), place, old)
-            message = await self._courier.post(channel_id, screen, _nonce(snapshot, place, old))
-        await self.remember(self.canvas(snapshot, place), place, message)
+                old = Message(0, messages.UNCONFIRMED)
+                await self.remember(snapshot, place, old)
+            cause = _cause(snapshot, place, old)
+            if _goes_by_dm(snapshot, place):
+                sitter = snapshot.seats[place.member_id].sitter
+                to = Recipient(sitter.person_id, sitter.user, sitter.dm_channel_id)
+                outcome, message = await self._courier.send_dm(to, screen, cause)
+            else:
+                outcome, message = await self._courier.post(channel_id, screen, cause)
+        if message:
+            await self.remember(snapshot, place, message)
+        return outcome
 
     async def _follow_up(self, snapshot: Snapshot, place: Place, screen: Screen) -> Message | None:
         """A nudge goes by the token of the player's own screen, and a first hand by their press."""
@@ -198,46 +220,27 @@ class Painter:
             return None
         if not beside.is_original and kind == Kind.PRIVATE:
             return None  # They have pressed nothing on it, so only a real ping may reach them.
-        try:
-            return await self._courier.follow_up(beside, screen, ephemeral=kind != Kind.DM)
-        except discord.HTTPException as error:
-            if error.code not in courier.TOKEN_DEAD:
-                raise
-            return None
+        return (await self._courier.follow_up(beside, screen, ephemeral=kind != Kind.DM))[1]
 
-    async def _dm_channel(self, snapshot: Snapshot, place: Place) -> int:
-        sitter = snapshot.seats[place.member_id].sitter
-        if sitter.dm_channel_id:
-            return sitter.dm_channel_id
-        channel_id = await self._courier.open_dm(sitter.user or "")
-        await self._runner.transact(members.remember_dm_channel, sitter.person_id, channel_id)
-        return channel_id
-
-    async def _give_up(self, snapshot: Snapshot, place: Place, code: int) -> bool:
-        """Acts on a refusal that a retry would not cure. False for any other error."""
-        table, transact = snapshot.table, self._runner.transact
-        canvas = self.canvas(snapshot, place)
+    async def _report(self, snapshot: Snapshot, place: Place, outcome: Outcome) -> None:
+        """Tells the services of a lasting refusal. They decide what becomes of the table."""
+        table, canvas, transact = (
+            snapshot.table,
+            self.canvas(snapshot, place),
+            self._runner.transact,
+        )
         if _goes_by_dm(snapshot, place):
-            if code not in courier.DMS_CLOSED | courier.CHANNEL_GONE | courier.NOT_PERMITTED:
-                return False
             person_id = snapshot.seats[place.member_id].sitter.person_id
-            canvas.revision = await transact(messages.dm_refused, table.id, person_id)
-        elif code in courier.NOT_PERMITTED:
+            canvas.revision = await transact(undelivered.by_dm, table.id, person_id)
+            return
+        lacking = self._courier.likely_missing(table.channel_id or 0)
+        if outcome != Outcome.GONE:
             canvas.barred_until = self._runner.clock() + BARRED_SECONDS
-            if table.missing_permissions:
-                return True
-            lacking = permissions.likely_missing(self._client, table.channel_id or 0)
-            log.warning("Table %s cannot be shown in its channel. It needs: %s", table.id, lacking)
-            canvas.revision = await transact(messages.set_missing_permissions, table.id, lacking)
-        elif code not in courier.CHANNEL_GONE:
-            return False
-        elif table.contest:  # It can go on without a channel, so that its scores are whole.
-            canvas.revision = await transact(
-                night_actions.leave_thread, table.id, table.contest.night_id
-            )
-        elif table.phase != Phase.CLOSED:
-            await transact(dealer.refund_and_close, table.id, Ending.FAULT)
-        return True
+            if not table.missing_permissions:
+                log.warning(
+                    "Table %s cannot be shown in its channel. It needs: %s", table.id, lacking
+                )
+        canvas.revision = await transact(undelivered.in_channel, table.id, outcome, lacking)
 
 
 def _apart_from_who_has_moved(table: TableView | None) -> TableView | None:
@@ -252,11 +255,19 @@ def _goes_by_dm(snapshot: Snapshot, place: Place) -> bool:
     return place.kind == Kind.DM
 
 
-def _nonce(snapshot: Snapshot, place: Place, old: Message | None) -> str:
-    """The same for a retry of this message, even after a crash, and for no other."""
+def _cause(snapshot: Snapshot, place: Place, old: Message | None) -> object:
+    """Names a new message. It is the same for a retry, even after a crash, and for no other."""
     table = snapshot.table
     turn = (table.hand.number, table.hand.step) if table.hand and place.kind == Kind.NUDGE else ()
     past_dms = snapshot.seats[place.member_id].sitter.past_dms if place.member_id else 0
     replaces = (old.message_id or old.token_expires_at or None) if old else None
-    cause = (table.commitment, *map(str, place), turn, past_dms, replaces)
-    return sha256(repr(cause).encode()).hexdigest()[:24]
+    return table.commitment, *map(str, place), turn, past_dms, replaces
+
+
+def _renews(new: Message, old: Message | None) -> bool:
+    """Whether to store `new` over `old`. A token that is nearly as fresh is not worth a write."""
+    return (
+        old is None
+        or (old.message_id, old.is_original) != (new.message_id, new.is_original)
+        or old.token_expires_at + RENEW_TOKEN_SECONDS < new.token_expires_at
+    )

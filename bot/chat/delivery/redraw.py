@@ -21,7 +21,7 @@ from bot.storage.database import is_outage
 log = logging.getLogger(__name__)
 
 
-class Delivery:
+class Redraws:
     def __init__(self, runner: Runner, tasks: Tasks, painter: Painter) -> None:
         self._runner = runner
         self._tasks = tasks

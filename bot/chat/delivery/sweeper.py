@@ -5,7 +5,7 @@ from functools import partial
 from discord.ext import tasks as loops
 
 from bot.chat.delivery.bulletins import Bulletins
-from bot.chat.delivery.redraw import Delivery
+from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.tasks import Tasks
 from bot.services.core import outbox
 from bot.services.core.runner import Runner
@@ -20,10 +20,10 @@ SWEEP_SECONDS = 0.25
 
 class Sweeper:
     def __init__(
-        self, runner: Runner, delivery: Delivery, bulletins: Bulletins, tasks: Tasks
+        self, runner: Runner, redraws: Redraws, bulletins: Bulletins, tasks: Tasks
     ) -> None:
         self._runner = runner
-        self._delivery = delivery
+        self._redraws = redraws
         self._bulletins = bulletins
         self._tasks = tasks
         self._lagged: set[int] = set()
@@ -57,7 +57,7 @@ class Sweeper:
             self._tasks.start(f"{chore.name} {subject}", partial(self._do, chore, subject))
         # A change that has only just been committed is about to be shown by whoever made it.
         for table_id in self._lagged.intersection(lagging):
-            self._delivery.catch_up(table_id)
+            self._redraws.catch_up(table_id)
         self._lagged = set(lagging)
         for bulletin_id in posts:
             send = partial(self._bulletins.send, bulletin_id)
@@ -78,7 +78,7 @@ class Sweeper:
         except Exception as error:
             if not chore.of_table:
                 raise
-            await self._delivery.set_aside(subject, error)
+            await self._redraws.set_aside(subject, error)
 
 
 def _work_waiting(tx: Tx, shards: Shards) -> tuple[list[tuple[Chore, int]], list[int], list[int]]:

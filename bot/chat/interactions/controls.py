@@ -2,21 +2,24 @@
 
 import inspect
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.chat.interactions.request import Request
+from bot.screens.core.actions import Action, Arguments
 from bot.services.core.transaction import Refusal
 
-Handler = TypeVar("Handler", bound=Callable[..., Awaitable[None]])
+Handler = Callable[[Request, *Arguments], Awaitable[None]]
 
-_CONTROLS: dict[str, Callable[..., Awaitable[None]]] = {}
+HANDLERS: dict[str, tuple[Callable[..., Awaitable[None]], list[Callable[[str], Any]]]] = {}
+"""By action name, with the type of each argument."""
 
 
-def control(name: str) -> Callable[[Handler], Handler]:
-    """Routes ids of the form `name:a:b` to a handler. Its annotations convert the arguments."""
+def control(action: Action[*Arguments]) -> Callable[[Handler[*Arguments]], Handler[*Arguments]]:
+    """Routes an action to a handler, whose annotations convert the arguments from text."""
 
-    def register(handler: Handler) -> Handler:
-        _CONTROLS[name] = handler
+    def register(handler: Handler[*Arguments]) -> Handler[*Arguments]:
+        _, *parameters = inspect.signature(handler).parameters.values()
+        HANDLERS[action.name] = handler, [each.annotation for each in parameters]
         return handler
 
     return register
@@ -24,11 +27,10 @@ def control(name: str) -> Callable[[Handler], Handler]:
 
 async def route(request: Request) -> None:
     data: Any = request.interaction.data
-    name, *texts = data["custom_id"].split(":")
     try:
-        handler = _CONTROLS[name]
-        _, *parameters = inspect.signature(handler).parameters.values()
-        arguments = [each.annotation(text) for each, text in zip(parameters, texts, strict=True)]
+        handler, kinds = HANDLERS[data["custom_id"].partition(":")[0]]
+        _, *texts = data["custom_id"].split(":", len(kinds))
+        arguments = [kind(text) for kind, text in zip(kinds, texts, strict=True)]
     except (KeyError, ValueError):
         raise Refusal("That button no longer works. Use `/help` to start again.") from None
     await handler(request, *arguments)

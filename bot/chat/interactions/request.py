@@ -6,22 +6,20 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 import aiohttp
 import discord
 
-from bot.chat.api import permissions, render
+from bot.chat.api import internals, permissions, render
+from bot.chat.interactions.app import Interaction
 from bot.screens.core.screen import Form, Screen
-from bot.screens.records.leaderboards import rebuy_buttons
+from bot.screens.people.wallets import rebuy_buttons
 from bot.services.core.transaction import Refusal
 from bot.services.people.members import Caller
 from bot.services.play.seating import ShortOfChips
 from bot.services.views.messages import Kind, Message
 from engine.reading import BadInput
-
-if TYPE_CHECKING:
-    from bot.chat.client import Nashville
 
 log = logging.getLogger(__name__)
 
@@ -31,24 +29,22 @@ TOKEN_SECONDS = 14 * 60
 
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError)
 
-Interaction: TypeAlias = discord.Interaction["Nashville"]
-
 
 class Request:
     def __init__(self, interaction: Interaction) -> None:
         self.interaction = interaction
-        self.runner = interaction.client.runner
-        self.transact = interaction.client.runner.transact
-        self.read = interaction.client.runner.read
-        self._received_at = interaction.client.runner.clock()
+        self.app = interaction.client
+        self.runner = self.app.runner
+        self.transact = self.runner.transact
+        self.read = self.runner.read
+        self._received_at = self.runner.clock()
         self._first_response = asyncio.Lock()
         self._answered = False
         user, parent_id = interaction.user, getattr(interaction.channel, "parent_id", None)
         joined_at = user.joined_at if isinstance(user, discord.Member) else None
         self.caller = Caller(
             channel_ids=tuple(filter(None, (interaction.channel_id, parent_id))),
-            # The ids as Discord sent them: `roles` would leave out any that are not cached.
-            role_ids=frozenset(user._roles if isinstance(user, discord.Member) else ()),
+            role_ids=internals.role_ids(user),
             created_at=user.created_at.timestamp(),
             joined_at=joined_at.timestamp() if joined_at else None,
             user=str(interaction.user.id),
@@ -72,14 +68,13 @@ class Request:
 
     async def handle(self, handler: Callable[["Request"], Awaitable[None]]) -> None:
         """The one error handler: refusals and faults are both told privately."""
-        client = self.interaction.client
-        if client.tasks.finishing or client.flood_guard.is_repeat(self.interaction.id):
+        if self.app.tasks.finishing or self.app.flood_guard.is_repeat(self.interaction.id):
             return
-        client.tasks.adopt_current()
+        self.app.tasks.adopt_current()
         watchdog = asyncio.create_task(self._defer_if_slow())
         try:
             try:
-                if not client.flood_guard.allows(self.caller.user, self._received_at):
+                if not self.app.flood_guard.allows(self.caller.user, self._received_at):
                     raise Refusal("That is too fast for me. Wait a second, and try again.")
                 await handler(self)
             except BadInput as refusal:
@@ -130,12 +125,13 @@ class Request:
 
     async def respond(self, screen: Screen, *, ephemeral: bool) -> Message | None:
         """None if the first response has been spent."""
+        files = await self.app.courier.gallery.files(screen)  # Outside the lock, so we can defer.
         async with self._first_response:
             if self._answered:
                 return None
             self._answered = True
             sent = await self.interaction.response.send_message(
-                ephemeral=ephemeral, files=render.files(screen), **render.message_parts(screen)
+                ephemeral=ephemeral, files=files, **render.message_parts(screen)
             )
             return self.reached_by_token(sent.message_id or 0)
 
@@ -143,7 +139,7 @@ class Request:
         if message := await self.respond(screen, ephemeral=ephemeral):
             return message
         interaction, parts = self.interaction, render.message_parts(screen)
-        files = render.files(screen)
+        files = await self.app.courier.gallery.files(screen)
         if self.pressed is None:  # Our "thinking" message is private, and waits to be filled.
             if ephemeral:
                 return self.reached_by_token(
@@ -157,7 +153,7 @@ class Request:
 
     async def update(self, screen: Screen) -> Message:
         interaction, parts = self.interaction, render.message_parts(screen)
-        parts["attachments"] = render.files(screen)
+        parts["attachments"] = await self.app.courier.gallery.files(screen)
         async with self._first_response:
             if self._answered:
                 await interaction.edit_original_response(**parts)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from engine.amounts import chips, outcome
 from engine.families.bettors import Laddered
 from engine.policy import Floats, Node, Policy
@@ -20,7 +20,7 @@ class Areas(NamedTuple):
     lost: Floats
 
 
-def draw(game: Laddered, seats: int, policy: Policy, doing: str = "Betting") -> Picture:
+def draw(game: Laddered, seats: int, policy: Policy, doing: str = "Betting") -> Image:
     hand, rung = example(game, policy[""])
     won, lost = areas(game, seats, policy[""], hand, rung)
     gain, loss = float(won.mean()), float(lost.mean())

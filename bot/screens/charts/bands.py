@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from engine.amounts import percent
 from engine.games.blinds import Blinds
 from engine.games.clairvoyant import LOSER, WINNER, Clairvoyant
@@ -32,7 +32,7 @@ LOOKS = {
 KEY = {"fold": "fold", "call": "limp, check, call", "raise": "raise", "triple": "triple"}
 
 
-def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Picture:
+def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Image:
     from matplotlib.patches import Patch
 
     axes = canvas.start(
@@ -75,7 +75,7 @@ def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Picture:
     )
 
 
-def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Picture:
+def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Image:
     hers = [line for line, node in policy.items() if "bet" in node.actions]
     hers.sort(key=lambda line: len(_history(line)))
     axes = canvas.start(

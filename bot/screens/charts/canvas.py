@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from engine.policy import Floats
 
 if TYPE_CHECKING:
@@ -58,13 +58,13 @@ def start(
     return axes
 
 
-def finish(axes: "Axes", alt: str) -> Picture:
+def finish(axes: "Axes", alt: str) -> Image:
     png = BytesIO()
     figure = axes.figure.figure  # Axes may sit in a subfigure, so the type needs one more step.
     figure.savefig(png, format="png", dpi=DOTS_PER_INCH, facecolor=PAPER)
     if len(alt) > LONGEST_ALT:
         alt = f"{alt[: LONGEST_ALT - 1]}…"
-    return Picture(png.getvalue(), alt)
+    return Image(png.getvalue(), alt)
 
 
 def share_ticks(axes: "Axes") -> None:

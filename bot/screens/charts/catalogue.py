@@ -3,13 +3,13 @@
 from collections.abc import Callable
 
 from bot.screens.charts import areas, bands, curve, mix, picks, value
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from engine.family import family_of
 from engine.game import AnyGame
 from engine.policy import Policy
 from engine.reading import one_of
 
-DRAWERS: dict[str, Callable[..., Picture]] = {
+DRAWERS: dict[str, Callable[..., Image]] = {
     "areas": areas.draw,
     "curve": curve.draw,
     "frequencies": bands.draw_frequencies,
@@ -26,7 +26,7 @@ def chart_names(game: AnyGame) -> dict[str, str]:
     return {name: chart.label for name, chart in family_of(game).charts.items()}
 
 
-def strategy_chart(game: AnyGame, seats: int, policy: Policy, name: str) -> Picture:
+def strategy_chart(game: AnyGame, seats: int, policy: Policy, name: str) -> Image:
     charts = family_of(game).charts
     chart = charts[one_of("chart", name, charts)]
     return DRAWERS[chart.kind](game, seats, policy, **chart.given)

@@ -3,14 +3,14 @@
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from engine.amounts import chips
 from engine.families.bettors import curve
 from engine.games.sealed_poker import SealedPoker
 from engine.policy import Policy
 
 
-def draw(game: SealedPoker, seats: int, policy: Policy) -> Picture:
+def draw(game: SealedPoker, seats: int, policy: Policy) -> Image:
     fewest, most = game.seat_range[0], game.seat_range[-1]
     counts = (fewest, seats if fewest < seats < most else game.default_seats, most)
     hands = np.arange(game.hand_values) / game.hand_values

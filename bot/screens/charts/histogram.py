@@ -6,13 +6,13 @@ import numpy as np
 
 from bot.screens.charts import canvas
 from bot.screens.core import words
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from engine.solvers import prize
 
 _FEWEST_COLUMNS, _MOST_COLUMNS = 6, 50
 
 
-def histogram_chart(counts: Mapping[int, int], winning: int | None) -> Picture:
+def histogram_chart(counts: Mapping[int, int], winning: int | None) -> Image:
     """`counts` has how many picked each number, and at least two entrants."""
     entrants = sum(counts.values())
     chances = prize.equilibrium(min(entrants, prize.LARGEST_CROWD))[""].rows[0]

@@ -5,7 +5,7 @@ from math import ceil
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from engine.families.bettors import Laddered
 from engine.family import advice_on
 from engine.games.pots import HAND_VALUES
@@ -22,7 +22,7 @@ def draw(
     noun: str = "bet",
     across: str = "Your card (high is good)",
     lowest: int = 1,
-) -> Picture:
+) -> Image:
     """`across` labels an axis of few hands, which are numbered from `lowest`."""
     from matplotlib.colors import PowerNorm
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from engine.amounts import percent
 from engine.family import advice_on
 from engine.game import AnyGame
@@ -15,7 +15,7 @@ MOST_BARS = 50
 SHOWN = 0.995
 
 
-def draw(game: AnyGame, seats: int, policy: Policy, noun: str) -> Picture:
+def draw(game: AnyGame, seats: int, policy: Policy, noun: str) -> Image:
     everything = policy[""].rows[0]
     # A crowd's tail is short and shows the cliff, so only a small table's endless one is cut.
     count = (

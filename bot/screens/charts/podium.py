@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from bot.screens.charts import canvas
 from bot.screens.core import words
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 
 if TYPE_CHECKING:
     from matplotlib.ft2font import FT2Font
@@ -18,7 +18,7 @@ _MOST_NAMES = 4
 _COLUMN_POINTS, _TITLE_POINTS = 96, 310
 
 
-def podium_chart(title: str, places: Sequence[tuple[int, str, str]]) -> Picture:
+def podium_chart(title: str, places: Sequence[tuple[int, str, str]]) -> Image:
     """Each of `places` is a place, a name and a score in words. Ties share a step."""
     axes = canvas.start(_fitted(title, canvas.LARGE, _TITLE_POINTS), [], height=3.6, grid=False)
     for heading in axes.figure.texts:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from bot.screens.charts import canvas
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from bot.screens.core.words import counted, signed
 from engine.amounts import outcome, percent
 from engine.games.clairvoyant import Clairvoyant
@@ -19,7 +19,7 @@ def her_value(chances: Floats, streets: int, redraw: bool) -> Floats:
     return value
 
 
-def draw(game: Clairvoyant, seats: int, policy: Policy) -> Picture:
+def draw(game: Clairvoyant, seats: int, policy: Policy) -> Image:
     chance = float(game.chance)
     here = float(her_value(np.array([chance]), game.streets, game.redraw)[0])
     axes = canvas.start(

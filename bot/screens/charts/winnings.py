@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from bot.screens.charts import canvas
-from bot.screens.core.screen import Picture
+from bot.screens.core.screen import Image
 from bot.screens.core.words import signed
 
 MINUTE, DAY = 60, 86_400
 
 
-def winnings_chart(points: Sequence[tuple[float, int]]) -> Picture:
+def winnings_chart(points: Sequence[tuple[float, int]]) -> Image:
     """`points` are (Unix time, running net chips), oldest first. There must be at least one."""
     times, totals = [time for time, _ in points], [total for _, total in points]
     first, last, high, low = times[0], times[-1], max(totals), min(totals)

@@ -1,16 +1,45 @@
-"""A policy in words: thresholds and frequencies."""
+"""How the equilibrium plays: its screen, and its thresholds and frequencies in words."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, pairwise
 
 import numpy as np
 
+from bot.screens import charts
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Picture, Screen
+from engine import options
+from engine.family import advice_on
 from engine.game import AnyGame, Move
 from engine.policy import Floats, Node, Policy
 
 RARE = 0.0005
 MOST_NAMED = 6
 FEW_ROWS = 52
+
+
+def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None) -> Screen:
+    """Its advice may measure the policy, so it belongs off the event loop."""
+    names = charts.chart_names(game)
+    chart = chart if chart in names else next(iter(names), None)
+    draw = partial(charts.strategy_chart, game, seats, policy, chart or "")
+    chosen = options.values(game).values()
+    buttons = [
+        Button(
+            label,
+            actions.CHART(game.key, seats, name, ",".join(map(str, chosen))),
+            disabled=name == chart,
+        )
+        for name, label in names.items()
+    ]
+    return Screen(
+        title=f"{game.title}: how the equilibrium plays",
+        lines=advice_on(game, seats, policy),
+        footer=f"{seats} seats · {words.stakes(game)}",
+        picture=Picture((game, seats, chart), draw) if chart else None,
+        buttons=[buttons] if len(buttons) > 1 else [],
+    )
 
 
 def policy_lines(game: AnyGame, policy: Policy) -> Iterator[str]:

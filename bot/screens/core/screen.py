@@ -1,9 +1,12 @@
 """A screen: words and buttons, with nothing of any one front end."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass, field
 from enum import IntEnum
-from typing import Literal, NamedTuple
+from functools import partial
+from typing import Literal, NamedTuple, ParamSpec
+
+P = ParamSpec("P")
 
 
 class Tone(IntEnum):
@@ -18,7 +21,7 @@ class Tone(IntEnum):
 class Button(NamedTuple):
     label: str
     action: str
-    """A link, or a name and its arguments joined by colons. Never a secret."""
+    """A link, or the id that one of `actions` has made."""
     style: Literal["primary", "secondary", "success", "danger", "link"] = "secondary"
     disabled: bool = False
 
@@ -28,10 +31,23 @@ class Section(NamedTuple):
     lines: Sequence[str]
 
 
-class Picture(NamedTuple):
+class Image(NamedTuple):
     png: bytes
     alt: str
     """What it shows, in words: at most 1,024 characters."""
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A description of an image, which is drawn when a message that has it is sent."""
+
+    key: Hashable
+    """Pictures with equal keys look the same, so one drawing serves them all."""
+    draw: Callable[[], Image] = field(compare=False)
+
+    @staticmethod
+    def of(draw: Callable[P, Image], *args: P.args, **kwargs: P.kwargs) -> "Picture":
+        return Picture((draw, repr((args, kwargs))), partial(draw, *args, **kwargs))
 
 
 class Document(NamedTuple):
@@ -90,7 +106,3 @@ def link(label: str, *ids: int | None) -> Button:
     """To a server's channel, or to a message in it."""
     path = "/".join(str(each) for each in ids if each)
     return Button(label, f"https://discord.com/channels/{path}", "link")
-
-
-def action(name: str, *arguments: object) -> str:
-    return ":".join([name, *map(str, arguments)])

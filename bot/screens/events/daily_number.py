@@ -1,7 +1,8 @@
 """The daily number: today's round, the reveal, and how close a member came."""
 
-from bot.screens.core import words
-from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, action
+from bot.screens import charts
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Picture, Screen, Section, Tone
 from bot.services.core.transaction import moment
 from bot.services.events.daily_number import Draw, Today
 from engine import prize_draw
@@ -37,7 +38,7 @@ def today_screen(today: Today, guild_id: int) -> Screen:
     )
 
 
-def reveal_screen(result: Draw, guild_id: int, chart: Picture | None) -> Screen:
+def reveal_screen(result: Draw, guild_id: int) -> Screen:
     busiest = sorted(result.counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_PICKED]
     shared = [f"{number:,} (by {times:,})" for number, times in busiest if times > 1]
     return Screen(
@@ -45,7 +46,7 @@ def reveal_screen(result: Draw, guild_id: int, chart: Picture | None) -> Screen:
         lines=[_outcome(result), *[f"Most picked: {', '.join(shared)}."] * bool(shared)],
         footer=f"The next round is open: enter with /number.\n{words.EQUILIBRIUM}",
         buttons=_how_close(result, guild_id),
-        picture=chart,
+        picture=Picture.of(charts.histogram_chart, result.counts, result.number),
         tone=Tone.GOOD if result.number else Tone.OVER,
     )
 
@@ -95,4 +96,4 @@ def _date(result: Draw) -> str:
 
 
 def _how_close(result: Draw, guild_id: int) -> list[list[Button]]:
-    return [[Button("How close was I?", action("how-close", guild_id, result.round_id), "primary")]]
+    return [[Button("How close was I?", actions.HOW_CLOSE(guild_id, result.round_id), "primary")]]

@@ -1,15 +1,13 @@
-"""A game night's scoreboard and calls, and the season queue's messages."""
+"""A game night's scoreboard, its calls to players, and its podium."""
 
 from dataclasses import replace
 
 from bot.screens import charts
-from bot.screens.core import words
-from bot.screens.core.screen import Button, Screen, Section, Tone, action, link
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, link
 from bot.services.core.transaction import moment
-from bot.services.events.match_queue import HANDS, Ticket
 from bot.services.events.nights import Stage
-from bot.services.events.scoreboards import Entrant, MatchResult, Scoreboard
-from engine.games import GAMES
+from bot.services.events.scoreboards import Entrant, Scoreboard
 
 MOST_SHOWN = 20
 TIE_BREAK = "Ties go to more rounds won, then to the better latest round."
@@ -94,7 +92,6 @@ def check_in_screen(board: Scoreboard) -> Screen:
 
 
 def podium_screen(board: Scoreboard) -> Screen:
-    """Draws a chart, so it belongs off the event loop."""
     top = [each for each in board.standings if each.place <= 3]
     rounds = words.counted(board.rounds_scored, "round")
     screen = Screen(title=f"{title(board)} is over", buttons=[[_link(board)]], tone=Tone.OVER)
@@ -109,42 +106,9 @@ def podium_screen(board: Scoreboard) -> Screen:
             f"🏆 **{winners}** won on {'the tie-break' if is_level else 'points'}, after {rounds}."
         ],
         footer=TIE_BREAK * is_level,
-        picture=charts.podium_chart(title(board), places),
+        picture=Picture.of(charts.podium_chart, title(board), places),
         tone=Tone.GOOD,
     )
-
-
-def ticket_screen(ticket: Ticket) -> Screen:
-    return Screen(
-        title=f"In the queue for {GAMES[ticket.game].title}",
-        lines=[
-            f"A match is {HANDS} hands on equal chips, not your own. If you leave, you come last.",
-            "It starts by itself, and takes you from any other table. Your hand comes by DM; "
-            "without DMs, press **My hand**.",
-            f"If nobody comes, the wait ends {moment(ticket.expires_at)}.",
-        ],
-        buttons=[
-            [
-                Button("My hand", "seat", "primary"),
-                Button("Leave the queue", action("unqueue", ticket.guild_id)),
-            ]
-        ],
-    )
-
-
-def queue_expired_screen() -> Screen:
-    return Screen(note="Your wait in `/season queue` has ended without a match.")
-
-
-def match_screen(match: MatchResult) -> Screen:
-    lines = []
-    for name, net, points in match.lines:
-        place = words.rank(1 + sum(other > points for *_, other in match.lines))
-        mark, result = ("💤", "did not finish") if net is None else (place, words.signed(net))
-        lines.append(
-            words.dotted(f"{mark} {words.plain(name)}", result, f"**{points:.0f}** points")
-        )
-    return Screen(title=f"Ranked match {match.id} · {GAMES[match.game].title}", lines=lines)
 
 
 def _now(board: Scoreboard, checked_in: bool = False) -> Section:
@@ -197,24 +161,24 @@ def _line(board: Scoreboard, each: Entrant) -> str:
 def _buttons(board: Scoreboard) -> list[list[Button]]:
     night = board.night
     joining = _join(board, "Check in" if night.phase == Stage.CHECK_IN else "Join")
-    leaving = Button("Leave", action("night-leave", night.id))
+    leaving = Button("Leave", actions.LEAVE_NIGHT(night.id))
     if night.phase == Stage.SIGN_UP:
         return [
-            [joining, leaving, Button("Start", action("night-order", night.id, "start"), "primary")]
+            [joining, leaving, Button("Start", actions.NIGHT_ORDER(night.id, "start"), "primary")]
         ]
     order = "resume" if night.paused else "pause"
     return [
         [joining, _my_hand(board), leaving],
-        [Button(order.capitalize(), action("night-order", night.id, order))],
+        [Button(order.capitalize(), actions.NIGHT_ORDER(night.id, order))],
     ]
 
 
 def _join(board: Scoreboard, label: str) -> Button:
-    return Button(label, action("night-join", board.night.id), "success")
+    return Button(label, actions.JOIN_NIGHT(board.night.id), "success")
 
 
 def _my_hand(board: Scoreboard) -> Button:
-    return Button("My hand", action("night-seat", board.night.id), "primary")
+    return Button("My hand", actions.NIGHT_SEAT(board.night.id), "primary")
 
 
 def _link(board: Scoreboard) -> Button:

@@ -48,6 +48,12 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
     return wanted
 
 
+def screen_at(snapshot: Snapshot, place: Place) -> Screen:
+    if place.kind == Kind.TABLE:
+        return table_screen(snapshot.table)
+    return seat_screen(snapshot.table, snapshot.seats[place.member_id])
+
+
 def may_need_contact(snapshot: Snapshot, seat: SeatView) -> bool:
     """Whether a press on the table is worth keeping, to bring a hand that no DM could."""
     sitter, table = seat.sitter, snapshot.table

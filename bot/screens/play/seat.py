@@ -1,7 +1,7 @@
 """One player's private screen: the same by DM and behind the My hand button."""
 
-from bot.screens.core import words
-from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, action, link
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, link
 from bot.screens.play import reveal
 from bot.screens.play import table as public
 from bot.services.core.transaction import moment
@@ -56,7 +56,7 @@ def nudge_screen(table: TableView, seat: SeatView, with_button: bool) -> Screen:
 
 def move_form(turn: TurnId, ask: Ask) -> Form:
     label = f"Your {ask.verb}"
-    return Form(label, action("typed", *turn), [Field("move", label, ask.prompt, required=True)])
+    return Form(label, actions.TYPED_MOVE(*turn), [Field("move", label, ask.prompt, required=True)])
 
 
 def holding(game: AnyGame, hand: HandView) -> list[str]:
@@ -72,9 +72,9 @@ def holding(game: AnyGame, hand: HandView) -> list[str]:
 def _now(table: TableView, seat: SeatView) -> Part:
     if table.phase == Phase.CLOSED and table.terms.lesson:
         finished = table.ending == Ending.FINISHED and seat.sitter.remark
-        again = Button("Try again", action("learn", table.terms.lesson), "success")
+        again = Button("Try again", actions.LEARN(table.terms.lesson), "success")
         section = Section("Debrief", (finished or "You left before the end.").splitlines())
-        return section, [[again, Button("All lessons", "lessons")]]
+        return section, [[again, Button("All lessons", actions.LESSONS())]]
     if table.phase == Phase.CLOSED:
         totals = reveal.standings(table).lines
         section = Section("Table closed", [public.ENDINGS[table.ending], *totals])
@@ -121,10 +121,10 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
         lines.append(f"You can change it until all have moved, or time runs out {deadline}.")
     turn = TurnId(table.id, hand.number, hand.step)
     quick = [
-        Button(label, action("move", *turn, move), "success" if move == chosen else "primary")
+        Button(label, actions.MOVE(*turn, str(move)), "success" if move == chosen else "primary")
         for label, move in ask.quick.items()
     ]
-    more = [Button("Other…", action("form", *turn))] if len(ask.moves) > len(quick) else []
+    more = [Button("Other…", actions.OPEN_MOVE_FORM(*turn))] if len(ask.moves) > len(quick) else []
     return Section(heading, lines), [quick, [*more, rules]]
 
 
@@ -145,7 +145,7 @@ def _sitting_out(table: TableView, seat: SeatView) -> Part:
         return Section("The settings have changed", lines), [[public.join_button(table), leave]]
     lines = [f"A hand needs {terms.game.round_stake():,} chips, and you have {seat.balance:,}."]
     if seat.rebuy_would_cover:
-        back = Button("Rebuy", action("return", table.id), "success")
+        back = Button("Rebuy", actions.REBUY_AND_RETURN(table.id), "success")
         lines.append("Press **Rebuy** for free chips, and play on.")
     else:
         lines.append("Get more with `/daily` or `/balance`, then press **I'm back**.")

@@ -1,7 +1,7 @@
 """The public table message. It is drawn from a `TableView`, which holds no secret."""
 
-from bot.screens.core import words
-from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, action
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone
 from bot.screens.play import reveal
 from bot.services.core.transaction import moment
 from bot.services.play import terms as limits
@@ -73,51 +73,51 @@ def hand_heading(table: TableView) -> str:
 
 
 def hand_button(table: TableView) -> Button:
-    return Button("My hand", action("hand", table.id), "primary")
+    return Button("My hand", actions.MY_HAND(table.id), "primary")
 
 
 def back_button(table: TableView) -> Button:
-    return Button("I'm back", action("back", table.id, table.terms_version), "success")
+    return Button("I'm back", actions.COME_BACK(table.id, table.terms_version), "success")
 
 
 def join_button(table: TableView) -> Button:
-    return Button("Join", action("join", table.id, table.terms_version), "success")
+    return Button("Join", actions.JOIN(table.id, table.terms_version), "success")
 
 
 def leave_button(table: TableView) -> Button:
-    return Button("Leave", action("leave", table.id))
+    return Button("Leave", actions.LEAVE(table.id))
 
 
 def start_button(table: TableView) -> Button:
-    return Button("Start", action("start", table.id), "primary")
+    return Button("Start", actions.START(table.id), "primary")
 
 
 def rules_button(table: TableView) -> Button:
-    return Button("Rules", action("rules", table.id))
+    return Button("Rules", actions.TABLE_RULES(table.id))
 
 
 def skip_button(table: TableView) -> Button:
-    return Button("Next hand", action("skip", table.id, table.hand_number), "primary")
+    return Button("Next hand", actions.SKIP_PAUSE(table.id, table.hand_number), "primary")
 
 
 def review_buttons(table_id: int, last: HandView | None) -> list[Button]:
-    return [Button("Review", action("coach", table_id, last.number))] if last else []
+    return [Button("Review", actions.REVIEW(table_id, last.number))] if last else []
 
 
 def what_next(table: TableView) -> list[Button]:
     if table.contest is None:
-        return [Button("Rematch", action("rematch", table.id), "success")]
-    again = Button(
-        "Check in for the next round", action("night-join", table.contest.night_id), "success"
-    )
-    return [again] if table.contest.has_next_round else []
+        return [Button("Rematch", actions.REMATCH(table.id), "success")]
+    night_id, _, has_next_round = table.contest
+    if night_id is None or not has_next_round:
+        return []
+    return [Button("Check in for the next round", actions.JOIN_NIGHT(night_id), "success")]
 
 
 def settings_form(table_id: int, terms: Terms) -> Form:
     seats, usual = terms.game.seat_range, options.as_text(type(terms.game)())
     return Form(
         "Table settings",
-        action("terms", table_id, terms.game.key),
+        actions.CHANGE_TERMS(table_id, terms.game.key),
         [
             Field("options", "Stakes and options", usual, options.as_text(terms.game)),
             Field("hands", f"Hands (1 to {limits.MOST_HANDS})", value=str(terms.hands)),
@@ -162,7 +162,7 @@ def _lobby(table: TableView) -> Screen:
         footer=f"Deal commitment {table.commitment}",
         buttons=[
             [join_button(table), leave_button(table), start_button(table)],
-            [rules_button(table), Button("Settings", action("settings", table.id))],
+            [rules_button(table), Button("Settings", actions.OPEN_SETTINGS(table.id))],
         ],
     )
 

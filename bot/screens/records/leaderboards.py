@@ -1,12 +1,12 @@
-"""The leaderboard, and a member's own balance, statistics and history."""
+"""The leaderboard, and a member's own statistics and history."""
 
 from functools import partial
 
-from bot.screens.core import words
-from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, action, paging
+from bot.screens import charts
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Picture, Screen, Section, paging
 from bot.services.core.transaction import moment
 from bot.services.people.members import Member
-from bot.services.people.wallets import Wallet
 from bot.services.play.totals import ALL_GAMES
 from bot.services.records.history import History, PastHand
 from bot.services.records.leaderboards import Board, Entry, Record, Tab
@@ -29,7 +29,7 @@ def leaderboard_screen(board: Board) -> Screen:
 
     def to(tab: Tab, button: str, page: int) -> str:
         """`button` keeps a tab's id apart from that of a page button that leads to the same."""
-        return action("board", board.guild_id, tab, board.game, board.period, page, button)
+        return actions.LEADERBOARD_PAGE(board.guild_id, tab, board.game, board.period, page, button)
 
     heading, about = _TABS[board.tab]
     if board.tab != Tab.BALANCE:
@@ -52,30 +52,7 @@ def leaderboard_screen(board: Board) -> Screen:
     )
 
 
-def wallet_screen(wallet: Wallet) -> Screen:
-    lines = [f"You have **{wallet.balance:,}** chips in {words.plain(wallet.guild_name)}."]
-    if wallet.in_play:
-        lines.append(f"Another {wallet.in_play:,} are held for the hand in play.")
-    if wallet.rebuy:
-        lines.append("You are low on chips: **Rebuy** tops you up for free.")
-    if wallet.daily_ready:
-        lines.append("Today's `/daily` chips are waiting.")
-    else:
-        lines.append(f"Your next `/daily` is ready {moment(wallet.next_day)}.")
-    return Screen(
-        title=f"{wallet.just_added:,} chips added" if wallet.just_added else "Your balance",
-        lines=lines,
-        footer="Chips have no cash value.",
-        buttons=rebuy_buttons(wallet),
-        tone=Tone.GOOD if wallet.just_added else Tone.CALM,
-    )
-
-
-def rebuy_buttons(wallet: Wallet) -> list[list[Button]]:
-    return [[Button("Rebuy", action("rebuy", wallet.guild_id), "success")]] if wallet.rebuy else []
-
-
-def stats_screen(member: Member, records: list[Record], chart: Picture | None) -> Screen:
+def stats_screen(member: Member, records: list[Record], points: list[tuple[float, int]]) -> Screen:
     by_game: dict[str, list[str]] = {}
     for game, with_bots, hands, wins, net in records:
         by_game.setdefault(GAMES[game].title, []).append(
@@ -88,12 +65,12 @@ def stats_screen(member: Member, records: list[Record], chart: Picture | None) -
         title="Your statistics",
         lines=[words.plain(member.guild_name), overall if played else "No hands yet. Try `/play`."],
         sections=[Section(*each) for each in by_game.items()],
-        picture=chart,
+        picture=Picture.of(charts.winnings_chart, points) if points else None,
     )
 
 
 def history_screen(history: History) -> Screen:
-    to_page = partial(action, "history", history.guild_id)
+    to_page = partial(actions.HISTORY_PAGE, history.guild_id)
     return Screen(
         title="Your hands",
         lines=[words.plain(history.guild_name)]

@@ -9,8 +9,8 @@ from functools import partial
 from typing import Any
 
 from bot.screens import charts
-from bot.screens.core import words
-from bot.screens.core.screen import Button, Screen, Section, Tone, action, paging
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, paging
 from bot.services.core.transaction import moment
 from bot.services.seasons.boards import Archive, MatchList, PastMatch, Profile, SeasonBoard
 from bot.services.seasons.calendar import Season
@@ -46,7 +46,6 @@ def opening_screen(board: SeasonBoard | None) -> Screen:
 
 
 def closing_screen(board: SeasonBoard) -> Screen:
-    """Draws a picture, so it is too slow for the event loop."""
     season = board.season
     screen = Screen(title=f"Season {season.number} is over", lines=[_dates(season)], tone=Tone.OVER)
     if not board.entries:
@@ -69,7 +68,7 @@ def closing_screen(board: SeasonBoard) -> Screen:
         footer=TIE_BREAK,
         buttons=_to_standings(season),
         tone=Tone.GOOD,
-        picture=charts.podium_chart(f"Season {season.number}", podium),
+        picture=Picture.of(charts.podium_chart, f"Season {season.number}", podium),
     )
 
 
@@ -81,7 +80,7 @@ def confirm_end_screen(season: Season) -> Screen:
     return Screen(
         note=f"End season {season.number} now? Its standings become final, and no other season "
         "starts until a moderator starts one.",
-        buttons=[[Button("End the season", action("season-end", season.id), "danger")]],
+        buttons=[[Button("End the season", actions.END_SEASON(season.id), "danger")]],
     )
 
 
@@ -100,7 +99,7 @@ def role_refused_screen(role_id: int, *, deleted: bool) -> Screen:
 def standings_screen(board: SeasonBoard) -> Screen:
     season = board.season
     heading = "Standings" if season.closed_at is None else "Final standings"
-    to_page = partial(action, "season-page", season.number)
+    to_page = partial(actions.STANDINGS_PAGE, season.number)
     return Screen(
         title=f"Season {season.number}",
         lines=[_dates(season)],
@@ -124,7 +123,7 @@ def profile_screen(profile: Profile) -> Screen:
         sections=[*sections, Section("Skill ratings", skills)],
         footer="Ratings start at 25, and ± is how unsure they are. They carry over from season to "
         "season, and do not decide one.",
-        buttons=[[Button("My matches", action("season-matches", 0))]],
+        buttons=[[Button("My matches", actions.MATCHES_PAGE(0))]],
     )
 
 
@@ -133,7 +132,7 @@ def matches_screen(found: MatchList) -> Screen:
         title="Your ranked matches",
         lines=[*map(_match, found.matches)] or [f"None yet. {HOW_TO_PLAY}"],
         footer="A season counts only your first matches, and only so many against one person.",
-        buttons=paging(partial(action, "season-matches"), found.page, found.more, by_date=True),
+        buttons=paging(actions.MATCHES_PAGE, found.page, found.more, by_date=True),
     )
 
 
@@ -147,7 +146,7 @@ def archive_screen(archive: Archive) -> Screen:
         title="Past seasons",
         lines=lines or ["No season has ended yet."],
         footer="Give a season's number to /season standings to see everyone's place.",
-        buttons=paging(partial(action, "season-archive"), archive.page, archive.more, by_date=True),
+        buttons=paging(actions.ARCHIVE_PAGE, archive.page, archive.more, by_date=True),
     )
 
 
@@ -225,4 +224,4 @@ def _match(match: PastMatch) -> str:
 
 
 def _to_standings(season: Season) -> list[list[Button]]:
-    return [[Button("Standings", action("season-page", season.number, 0))]]
+    return [[Button("Standings", actions.STANDINGS_PAGE(season.number, 0))]]

@@ -118,8 +118,7 @@ def table_in(tx: Tx, caller: Caller, night_id: int) -> int | None:
     """Where the caller sits, if that is at this night."""
     table_id = tables.table_of(tx, caller.user)
     contest_id = table_id and tables.load(tx, table_id).contest_id
-    in_night = select(contest_rows.c.id).filter_by(id=contest_id, night_id=night_id)
-    return table_id if tx.run(in_night).first() else None
+    return table_id if _night_of(tx, contest_id) == night_id else None
 
 
 @lengthy
@@ -175,8 +174,9 @@ def repost_scoreboard(tx: Tx, night_id: int) -> tuple[int, int | None]:
 
 
 def thread_plan(tx: Tx, contest_id: int) -> tuple[Night, list[int]]:
-    night_id = tx.run(select(contest_rows.c.night_id).filter_by(id=contest_id)).scalar_one()
-    return nights.load(tx, night_id), sorted(contests.seatings(tx, contest_id))
+    return nights.load(tx, _night_of(tx, contest_id) or 0), sorted(
+        contests.seatings(tx, contest_id)
+    )
 
 
 def move_into_thread(tx: Tx, night_id: int, table_id: int, thread_id: int) -> None:
@@ -187,16 +187,21 @@ def move_into_thread(tx: Tx, night_id: int, table_id: int, thread_id: int) -> No
             table.channel_id, table.is_public = thread_id, True
 
 
-def leave_thread(tx: Tx, table_id: int, night_id: int | None) -> int:
+def leave_thread(tx: Tx, table: tables.Table) -> int:
     """A contest table's channel is gone. Returns the revision from which the table knows."""
-    table = tables.load(tx, table_id)
+    night_id = _night_of(tx, table.contest_id)
     if night_id is None or not table.is_public:
         return table.revision
-    with nights.locked(tx, night_id) as night, tables.locked(tx, table_id) as table:
+    with nights.locked(tx, night_id) as night, tables.locked(tx, table.id) as table:
         kept = [each for each in (night.threads or "").split() if int(each) != table.channel_id]
         night.threads = " ".join(kept)
         table.channel_id, table.is_public = night.channel_id, False
     return table.revision
+
+
+def _night_of(tx: Tx, contest_id: int | None) -> int | None:
+    night_id: int | None = tx.run(select(contest_rows.c.night_id).filter_by(id=contest_id)).scalar()
+    return night_id
 
 
 def _unfinished(guild_id: int | None) -> Select[int]:

@@ -1,6 +1,7 @@
 """People, and their membership of each server. Both are made on first use."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlalchemy import bindparam, insert, select, update
 
@@ -59,6 +60,14 @@ class Member:
     @property
     def book(self) -> str:
         return ledger.guild_book(self.guild_id)
+
+
+class Recipient(NamedTuple):
+    """Whom a DM is for."""
+
+    person_id: int
+    user: str | None
+    dm_channel_id: int | None
 
 
 def person_of(tx: Tx, user: str) -> int:

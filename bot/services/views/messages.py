@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, fields
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, case, delete, select, update
@@ -29,6 +29,15 @@ class Kind(StrEnum):
     NUDGE = "nudge"
     CONTACT = "contact"  # No message: a player's token, by which a private one can be sent.
     REPLACED = "replaced"  # A table's old message, yet to be removed. A number follows it.
+
+
+class Outcome(Enum):
+    """What came of sending or editing a message. A retry would not change it."""
+
+    SENT = auto()
+    GONE = auto()  # The message, its channel, or the token that reached it.
+    REFUSED = auto()  # This person cannot be sent a DM.
+    BARRED = auto()  # The bot lacks a permission in that channel.
 
 
 class Place(NamedTuple):
@@ -128,11 +137,9 @@ def lagging_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
     return [table_id for table_id, guild_id in tx.rows(_LAGGING, {}) if shards.include(guild_id)]
 
 
-def set_missing_permissions(tx: Tx, table_id: int, permissions: str | None) -> int:
-    """Returns the table's revision from which it knows."""
+def channel_works(tx: Tx, table_id: int) -> None:
     with tables.locked(tx, table_id) as table:
-        table.missing_permissions = permissions
-    return table.revision
+        table.missing_permissions = None
 
 
 def takes_dms(wants_dms: bool, failed_at: float | None, now: float) -> bool:
@@ -141,13 +148,6 @@ def takes_dms(wants_dms: bool, failed_at: float | None, now: float) -> bool:
 
 def close_dms(tx: Tx, person_id: int) -> None:
     tx.run(update(people).where(people.c.id == person_id).values(dms_failed_at=tx.now))
-
-
-def dm_refused(tx: Tx, table_id: int, person_id: int) -> int:
-    """Returns the table's revision from which it knows."""
-    revision = tables.touch(tx, table_id)
-    close_dms(tx, person_id)
-    return revision
 
 
 def dm_preference(tx: Tx, caller: Caller, wanted: bool | None = None) -> bool:

@@ -1,15 +1,15 @@
 import asyncio
 import time
 
-from bot.chat.api.throttle import Pace
+from bot.chat.api.throttle import Throttle
 from bot.services.core.rate_limits import Rate
 
 
 async def test_a_stalled_loop_releases_no_more_than_a_seconds_worth():
-    pace, sent_at = Pace(Rate(per_second=50, burst=2)), []
+    throttle, sent_at = Throttle(Rate(per_second=50, burst=2)), []
 
     async def send():
-        await pace.wait()
+        await throttle.wait()
         sent_at.append(time.monotonic())
 
     async def stall():

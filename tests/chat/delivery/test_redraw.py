@@ -65,7 +65,7 @@ async def test_a_table_that_closes_while_barred_is_shown_once_it_can_be(server):
 
 async def test_a_message_keeps_its_lock_for_as_long_as_it_is_being_drawn(server):
     await server.start(*server.people("Ann"))
-    painter, snapshot = server.env.bot.painter, await server.env.bot.delivery.snapshot(1)
+    painter, snapshot = server.env.bot.painter, await server.env.bot.redraws.snapshot(1)
     canvas = painter.canvas(snapshot, Place(1))
     async with canvas.lock:
         painter.forget(1)

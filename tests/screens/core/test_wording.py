@@ -94,4 +94,4 @@ def test_a_latecomer_to_the_last_round_is_promised_no_other():
 def test_a_podium_leaves_out_nobody_who_tied():
     screen = nights.podium_screen(scoreboard(Stage.OVER, players=250))
     assert "247 others" in screen.lines[0]
-    assert len(screen.picture.alt) <= 1024
+    assert len(screen.picture.draw().alt) <= 1024

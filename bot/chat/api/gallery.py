@@ -1,0 +1,32 @@
+"""Draws each picture once, off the event loop, and keeps the latest ones."""
+
+import asyncio
+from collections.abc import Hashable
+
+import discord
+
+from bot.chat.api import render
+from bot.screens.core.screen import Image, Picture, Screen
+from bot.services.core.runner import Runner
+
+MOST_KEPT = 64
+
+
+class Gallery:
+    def __init__(self, runner: Runner) -> None:
+        self._runner = runner
+        # By key, oldest first. A picture itself could keep a large policy alive.
+        self._drawings: dict[Hashable, asyncio.Task[Image]] = {}
+
+    async def files(self, screen: Screen) -> list[discord.File]:
+        """A file can be sent only once, so each request needs its own."""
+        return render.files(screen, await self._image(screen.picture) if screen.picture else None)
+
+    async def _image(self, picture: Picture) -> Image:
+        drawing = self._drawings.pop(picture.key, None)
+        if drawing is None or (drawing.done() and (drawing.cancelled() or drawing.exception())):
+            drawing = asyncio.create_task(self._runner.compute(picture.draw))
+        self._drawings[picture.key] = drawing
+        if len(self._drawings) > MOST_KEPT:
+            del self._drawings[next(iter(self._drawings))]
+        return await asyncio.shield(drawing)

@@ -1,0 +1,89 @@
+"""Every use of discord.py's private parts, so that an upgrade of it has one file to check."""
+
+import asyncio
+import json
+from typing import Any
+
+import discord
+import yarl
+from discord.gateway import DiscordWebSocket, ReconnectWebSocket
+from discord.http import HTTPClient, Route
+from discord.webhook.async_ import async_context
+
+from bot.config import DiscordConfig
+
+__all__ = ["HTTPClient", "ReconnectWebSocket"]
+
+
+def use_addresses(config: DiscordConfig) -> None:
+    Route.BASE = config.api_url.rstrip("/")
+    DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
+
+
+def rest_client() -> HTTPClient:
+    """For requests without a gateway."""
+    return HTTPClient(asyncio.get_running_loop())
+
+
+def forget_guild(client: discord.Client, guild: discord.Guild) -> None:
+    client._connection._remove_guild(guild)
+
+
+def role_ids(user: discord.User | discord.Member) -> frozenset[int]:
+    """As Discord sent them. `roles` would leave out any that are not cached."""
+    return frozenset(user._roles if isinstance(user, discord.Member) else ())
+
+
+async def set_role(
+    client: discord.Client, guild_id: int, user: str, role_id: int, given: bool, reason: str
+) -> None:
+    """By id, since the public way first needs a request for the member."""
+    change = client.http.add_role if given else client.http.remove_role
+    await change(guild_id, user, role_id, reason=reason)
+
+
+class ReadyMadeRows(discord.ui.View):
+    """Components that are JSON already. Building discord.py's buttons costs more than the rest."""
+
+    def __init__(self, rows: list[dict[str, Any]]) -> None:
+        super().__init__(timeout=None)
+        self._rows = rows
+        # A stopped view is not kept by discord.py. Presses go to our router, even after a restart.
+        self.stop()
+
+    def to_components(self) -> list[dict[str, Any]]:
+        return self._rows
+
+
+class Token:
+    """Requests by a stored interaction token. discord.py's own need the `Interaction` object."""
+
+    def __init__(self, client: discord.Client, token: str) -> None:
+        self.webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
+        self.webhook.type = discord.WebhookType.application
+        self._address = self.webhook.id, token
+
+    async def original(self) -> Any:
+        return await async_context.get().get_original_interaction_response(
+            *self._address, session=self.webhook.session
+        )
+
+    async def edit_original(self, payload: dict[str, Any], files: list[discord.File]) -> None:
+        payload = {**payload, "attachments": [file.to_dict(n) for n, file in enumerate(files)]}
+        uploads: list[dict[str, Any]] = [
+            {"name": f"files[{n}]", "value": file.fp, "filename": file.filename}
+            for n, file in enumerate(files)
+        ]
+        await async_context.get().edit_original_interaction_response(
+            *self._address,
+            session=self.webhook.session,
+            payload=None if files else payload,
+            multipart=uploads
+            and [{"name": "payload_json", "value": json.dumps(payload)}, *uploads],
+            files=files,
+        )
+
+    async def delete_original(self) -> None:
+        await async_context.get().delete_original_interaction_response(
+            *self._address, session=self.webhook.session
+        )

@@ -1,0 +1,76 @@
+"""What each button and form does. A screen calls an action to make an id, and chat routes it back.
+
+The names and their arguments are in messages already sent, so they never change.
+"""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVarTuple
+
+from bot.services.records.leaderboards import Tab
+
+Arguments = TypeVarTuple("Arguments")
+
+
+@dataclass(frozen=True)
+class Action(Generic[*Arguments]):
+    name: str
+
+    def __call__(self, *arguments: *Arguments) -> str:
+        """Anyone can read an id, so it holds no secret. Only its last argument may hold a colon."""
+        return ":".join([self.name, *map(str, arguments)])
+
+
+# A table's. The first number is the table, and a move has its hand and step after that.
+PLAY = Action[str]("play")
+JOIN = Action[int, int]("join")
+COME_BACK = Action[int, int]("back")
+REBUY_AND_RETURN = Action[int]("return")
+LEAVE = Action[int]("leave")
+START = Action[int]("start")
+TABLE_RULES = Action[int]("rules")
+OPEN_SETTINGS = Action[int]("settings")
+CHANGE_TERMS = Action[int, str]("terms")
+REMATCH = Action[int]("rematch")
+MY_HAND = Action[int]("hand")
+MOVE = Action[int, int, int, str]("move")
+OPEN_MOVE_FORM = Action[int, int, int]("form")
+TYPED_MOVE = Action[int, int, int]("typed")
+SKIP_PAUSE = Action[int, int]("skip")
+
+# Events.
+JOIN_NIGHT = Action[int]("night-join")
+LEAVE_NIGHT = Action[int]("night-leave")
+NIGHT_ORDER = Action[int, str]("night-order")
+NIGHT_SEAT = Action[int]("night-seat")
+MATCH_SEAT = Action[()]("seat")
+LEAVE_QUEUE = Action[int]("unqueue")
+HOW_CLOSE = Action[int, int]("how-close")
+
+# Seasons.
+END_SEASON = Action[int]("season-end")
+STANDINGS_PAGE = Action[int, int]("season-page")
+MATCHES_PAGE = Action[int]("season-matches")
+ARCHIVE_PAGE = Action[int]("season-archive")
+
+# Chips, records and the moderators' log. The first number is the server.
+REBUY = Action[int]("rebuy")
+LEADERBOARD_PAGE = Action[int, Tab, str, str, int, str]("board")
+HISTORY_PAGE = Action[int, int]("history")
+LOG_PAGE = Action[int, int]("log")
+
+# The coach.
+REVIEW = Action[int, int]("coach")
+REVIEW_ANOTHER = Action[int, int]("review")
+CHART = Action[str, int, str, str]("chart")
+LESSONS = Action[()]("lessons")
+LEARN = Action[str]("learn")
+
+# The guide, and privacy.
+HELP = Action[()]("help")
+ALL_COMMANDS = Action[()]("commands")
+GAME_RULES = Action[str]("rules-of")
+SET_DMS = Action[int]("dms")
+PRIVACY = Action[()]("privacy")
+MY_DATA = Action[()]("my-data")
+ASK_TO_ERASE = Action[()]("ask-erase")
+ERASE = Action[str]("erase")
