@@ -111,19 +111,23 @@ def play(
     words: GameWords = None,
     hands: Hands = None,
     seats: Seats = None,
-    bots: Annotated[str | None, typer.Option(metavar="A,B", help="Who you play.")] = None,
+    bots: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Who you play: bots, or .py files.")
+    ] = None,
     seed: Annotated[str | None, typer.Option(metavar="S", help="Repeatable practice.")] = None,
     config: ConfigPath = None,
 ) -> None:
     """Play against bots in the terminal, one move a line."""
     from bot.cli.arguments import game_and_options
+    from bot.cli.bot_files import bots_for_seats
     from bot.cli.terminal import terminal
     from bot.services.play.terms import read_terms
 
     game, options = game_and_options(words, required=False)
-    terms = read_terms(game, seats, hands, bots=bots, options=options)
+    terms = read_terms(game, seats, hands, options=options)
+    rivals = bots_for_seats(terms.game, bots or "", terms.seats_for(1) - 1)
     with terminal(load_config(context, config), seed) as table:
-        table.play(terms)
+        table.play(terms, rivals)
 
 
 @app.command(**TAKES_A_GAME)
@@ -146,7 +150,9 @@ def solve(
 
 @app.command(**TAKES_A_GAME)
 def simulate(
-    bots: Annotated[str, typer.Option(metavar="A,B,...", help="One for each seat.")],
+    bots: Annotated[
+        str, typer.Option(metavar="A,B,...", help="A bot or a .py file for each seat.")
+    ],
     words: GameWords = None,
     hands: Hands = None,
     seed: Annotated[str | None, typer.Option(metavar="S", help="Makes it repeat.")] = None,

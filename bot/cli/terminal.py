@@ -1,9 +1,10 @@
 """A table in the terminal, on the same services and database as a table on Discord."""
 
 import asyncio
+import re
 import secrets
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from hashlib import sha256
@@ -23,13 +24,15 @@ from bot.services.core.runner import Runner, Service
 from bot.services.core.transaction import Refusal
 from bot.services.people import wallets
 from bot.services.people.members import TERMINAL_GUILD, Caller
-from bot.services.play import lessons, lobbies, moves, seating
+from bot.services.play import dealer, lessons, lobbies, moves, seating
 from bot.services.play.moves import TurnId
-from bot.services.play.tables import Phase, Status
+from bot.services.play.tables import Ending, Phase, Status
 from bot.services.play.terms import Terms
 from bot.services.views import snapshots
 from bot.services.views.snapshots import HandView, SeatView, TableView
 from engine.coach.lessons import LESSONS
+from engine.family import Bot
+from engine.opponents.scripted import BotFault
 from engine.reading import BadInput, one_of, slug, tidy, whole_number
 
 P = ParamSpec("P")
@@ -68,9 +71,19 @@ class Terminal:
             listed = lessons_screen(self._do(lessons.progress, self._caller()))
             self._say([*listed.lines, f"{listed.footer}. Try `nashville learn beat-the-maniac`."])
 
-    def play(self, terms: Terms) -> None:
-        terms = replace(terms, timer=None)
+    def play(self, terms: Terms, bots: Sequence[Bot] = ()) -> None:
+        """`bots`, if any, take the place of those in the terms."""
+        names = tuple(bot.name.replace(",", " ") for bot in bots)  # They are stored with commas.
+        terms = replace(terms, timer=None, bots=names or terms.bots)
         table_id = self._open(terms)
+        self._runner.guest_bots = {(names[n], n + 1): bot for n, bot in enumerate(bots)}
+        try:
+            self._play(terms, table_id)
+        except BotFault:
+            self._do(dealer.refund_and_close, table_id, Ending.FAULT)
+            raise
+
+    def _play(self, terms: Terms, table_id: int) -> None:
         self._console.rule(f"{terms.game.title} · {words.schedule(terms)}")
         self._say(terms.game.rules())
         self._say([f"**Goal:** {LESSONS[terms.lesson].goal}"] if terms.lesson else [])
@@ -129,8 +142,8 @@ class Terminal:
                 self._do(moves.move, self._caller(), turn, line)
                 self._named_a_number = whole_number(line) is not None
                 return
-            except Refusal:
-                raise  # Another terminal has taken the seat.
+            except (Refusal, BotFault):
+                raise  # Another terminal has taken the seat, or a bot from a file has failed.
             except BadInput as error:
                 print(error, file=sys.stderr)
         self._say(["You leave the table. This hand is played out with default moves."])
@@ -159,8 +172,11 @@ class Terminal:
         grid = Table(box=box.SIMPLE, show_header=False)
         for justify in ("left", "left", "left", "right"):
             grid.add_column(justify=justify)
-        for won, *cells in lines:
-            grid.add_row(*cells, style="bold green" if won else None)
+        for won, *cells in lines:  # A cell is not Markdown, so it loses its escapes.
+            grid.add_row(
+                *(re.sub(r"\\(.)", r"\1", cell) for cell in cells),
+                style="bold green" if won else None,
+            )
         self._console.print(grid)
         self._say([reveal.verdict(table.terms.game, hand)])
 

@@ -64,7 +64,7 @@ def read_bot(game: AnyGame, text: str) -> Bot:
 
 
 def choose(
-    name: str,
+    bot: Bot | str,
     game: AnyGame,
     seats: int,
     equilibrium: Policy,
@@ -78,11 +78,12 @@ def choose(
     """A bot's move. `partners` are the other partners' views, and `reads` are by rival's seat."""
     if (settled := settled_move(ask)) is not None:
         return settled
-    if name == SHARK:
+    bot = opponents_for(game)[bot] if isinstance(bot, str) else bot
+    if bot.name == SHARK:
         return shark.move(game, seats, equilibrium, reads, view, ask, fraction)
-    if name == PARTNER and partners:
+    if bot.name == PARTNER and partners:
         return collusion.move(view, partners, ask)
-    return player_of(opponents_for(game)[name], game, seats, equilibrium)(view, ask, fraction, past)
+    return player_of(bot, game, seats, equilibrium)(view, ask, fraction, past)
 
 
 def settled_move(ask: Ask) -> Move | None:

@@ -43,7 +43,7 @@ def plain(name: str, longest: int = LONGEST_NAME) -> str:
 
 def player_name(player: Player, longest: int = LONGEST_NAME) -> str:
     if player.bot:
-        return f"{BOT_MARK} {player.bot} {player.bot_number or ''}".strip()
+        return f"{BOT_MARK} {plain(player.bot)} {player.bot_number or ''}".strip()
     return plain(player.name or "", longest)
 
 

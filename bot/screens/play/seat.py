@@ -110,7 +110,7 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
         others = ", ".join(name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting)
         lines.append(f"Waiting for {others}: time runs out {deadline}.")
         return Section(heading, lines), [[rules]]
-    chosen = hand.move or (ask.default if ask.standing else None)
+    chosen = ask.default if hand.move is None and ask.standing else hand.move
     if chosen is None:
         lines += [game.pitch] if (hand.number, hand.step, table.warm_up) == (1, 0, 0) else []
         lines += [ask.prompt, f"Time runs out {deadline}."]

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from bot.config import Config
 from bot.services.core.policies import Policies, Unsolved
 from bot.services.core.shards import EVERY_SERVER, Shards
-from bot.services.core.transaction import LENGTHY, Tx
+from bot.services.core.transaction import LENGTHY, GuestBots, Tx
 from bot.storage.claim import Claim
 from bot.storage.urls import database_at
 from engine.reading import BadInput
@@ -33,6 +33,7 @@ class Runner:
         self.shards = shards
         self.database = database_at(config.database.url_or_default())
         self.policies = Policies()
+        self.guest_bots: GuestBots = {}
         # One thread, since Matplotlib is not safe on more. Solving has its own.
         self._compute_thread = ThreadPoolExecutor(1, thread_name_prefix="compute")
         self.on_change: Callable[[int, int], None] = lambda table_id, guild_id: None
@@ -77,7 +78,7 @@ class Runner:
         return self.database.claimed(Claim(self.shards.count, self.shards.ids, hear, on_lost))
 
     def _begin(self, connection: Connection) -> Tx:
-        return Tx(connection, self.clock(), self.config.chips, self.policies)
+        return Tx(connection, self.clock(), self.config.chips, self.policies, self.guest_bots)
 
 
 @asynccontextmanager

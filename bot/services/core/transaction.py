@@ -9,9 +9,13 @@ from sqlalchemy import Connection, CursorResult, Executable
 from bot.config import ChipsConfig
 from bot.services.core.policies import Policies
 from bot.storage.prepared import Prepared
+from engine.family import Bot
 from engine.reading import BadInput
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+GuestBots = Mapping[tuple[str | None, int], Bot]
+"""The terminal's bots, by name and by number from 1. Some may have come from files."""
 
 LENGTHY: set[Callable[..., Any]] = set()
 
@@ -28,6 +32,7 @@ class Tx:
     now: float
     chips: ChipsConfig
     policies: Policies
+    guest_bots: GuestBots = field(default_factory=dict)
     changed_tables: dict[int, int] = field(default_factory=dict)
     """With the server of each."""
 

@@ -13,7 +13,6 @@ from bot.services.play.tables import Ending, Phase, Sitter, Status, Table, touch
 from bot.storage import schema
 from engine.chance import hand_seed
 from engine.game import Result, Step
-from engine.opponents import NASH
 
 PAUSE_SECONDS = 4
 IDLE_SECONDS = 600
@@ -184,15 +183,16 @@ def _answer_for_others(
     for seat, ask in step.asks.items():
         if seat in hand.moves[hand.step]:
             continue
-        sitter, bot = table.sitter(hand.players[seat].member_id), hand.players[seat].bot or NASH
+        sitter = table.sitter(hand.players[seat].member_id)
         if len(ask.moves) == 1:
             answers[seat] = Played(ask.moves[0])
         elif sitter is None:
-            answers[seat] = Played(house_players.move(tx, table, hand, state, seat, ask, bot))
+            answers[seat] = Played(house_players.move(tx, table, hand, state, seat, ask))
         elif sitter.status == Status.SEATED and not late:
             waiting.append(sitter)
         else:
-            move = ask.default or house_players.move(tx, table, hand, state, seat, ask, NASH)
+            if (move := ask.default) is None:
+                move = house_players.move(tx, table, hand, state, seat, ask)
             answers[seat] = Played(move, by_default=not ask.standing)
             if sitter.status == Status.SEATED and not ask.standing and hand.number > table.warm_up:
                 sitter.misses += 1

@@ -7,34 +7,48 @@ from typing import Any
 from sqlalchemy import select
 
 from bot.services.core.transaction import Tx
-from bot.services.play.hands import Hand, Player
+from bot.services.play import hands
+from bot.services.play.hands import Hand, HandStatus, Player
 from bot.services.play.tables import Table
 from bot.storage.database import upsert
 from bot.storage.schema import reads
 from engine import options
 from engine.chance import Chance
-from engine.game import Ask, Move
-from engine.opponents import PARTNER, SHARK, choose, shark
+from engine.game import AnyGame, Ask, Move, View
+from engine.opponents import NASH, PARTNER, SHARK, choose, opponents_for, shark, usual_bot
+from engine.opponents.scripted import BotFault
 
 REMARK_EVERY = 5
 
 
-def move(tx: Tx, table: Table, hand: Hand, state: Any, seat: int, ask: Ask, bot: str) -> Move:
-    """A bot gets its own view, and a partner its partners' too. Sealed moves are in no view."""
-    game, seats = table.terms.game, len(hand.players)
-    partners = [at for at, player in _rivals(hand, seat) if bot == player.bot == PARTNER]
-    known = _load_reads(tx, table, hand) if bot == SHARK else {}
-    return choose(
-        bot,
-        game,
-        seats,
-        tx.policies.get(game, seats, wanted_by=table.host_id),
-        game.view(state, seat),
-        ask,
-        Chance(hand.seed).fraction(f"move {hand.step} {seat}"),
-        partners=tuple(game.view(state, at) for at in partners),
-        reads={at: known.get(_subject(each), {}) for at, each in _rivals(hand, seat)},
+def move(tx: Tx, table: Table, hand: Hand, state: Any, seat: int, ask: Ask) -> Move:
+    """A bot's move, or the usual bot's for a person whose default move is left to chance.
+
+    A bot gets its own view, and a partner its partners' too. Sealed moves are in no view.
+    """
+    game, seats, player = table.terms.game, len(hand.players), hand.players[seat]
+    house, usual = opponents_for(game), usual_bot(game)
+    # A bot from a file is gone once its terminal has closed.
+    bot = tx.guest_bots.get((player.bot, player.bot_number or 1)) or house.get(
+        player.bot or usual, house[usual]
     )
+    partners = [at for at, each in _rivals(hand, seat) if bot.name == each.bot == PARTNER]
+    known = _load_reads(tx, table, hand) if bot.name == SHARK else {}
+    try:
+        return choose(
+            bot,
+            game,
+            seats,
+            tx.policies.get(game, seats, wanted_by=table.host_id) if usual == NASH else {},
+            game.view(state, seat),
+            ask,
+            Chance(hand.seed).fraction(f"move {hand.step} {seat}"),
+            partners=tuple(game.view(state, at) for at in partners),
+            reads={at: known.get(_subject(each), {}) for at, each in _rivals(hand, seat)},
+            past=tuple(_past(tx, game, hand, player, bot.memory)) if bot.memory else (),
+        )
+    except BotFault as fault:
+        raise fault.in_hand(hand.number) from None
 
 
 def learn(tx: Tx, table: Table, hand: Hand, state: Any) -> None:
@@ -68,6 +82,12 @@ def learn(tx: Tx, table: Table, hand: Hand, state: Any) -> None:
             for subject, read in sorted(known.items())
         ],
     )
+
+
+def _past(tx: Tx, game: AnyGame, hand: Hand, bot: Player, memory: int) -> Iterator[View]:
+    for earlier in hands.numbered(tx, hand.table_id, hand.number - memory, hand.number):
+        if earlier.status == HandStatus.SETTLED and bot in earlier.players:
+            yield game.view(earlier.state(game), earlier.players.index(bot))
 
 
 def _rivals(hand: Hand, seat: int) -> Iterator[tuple[int, Player]]:

@@ -26,8 +26,14 @@ class TurnId(NamedTuple):
 def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> None:
     with tables.locked(tx, turn.table_id, caller) as table:
         sitter, hand, seat, ask = _open_ask(tx, caller.user, table, turn)
-        if turn.step != hand.step and (named := whole_number(text)) and named < int(ask.moves[0]):
-            text = str(ask.moves[0])  # An order that came too late is met as soon as it can be.
+        named, least = whole_number(text), ask.moves[0]
+        if (
+            turn.step != hand.step
+            and named is not None
+            and isinstance(least, int)
+            and named < least
+        ):
+            text = str(least)  # An order that came too late is met as soon as it can be.
         _play(tx, table, sitter, hand, seat, ask, text)
 
 

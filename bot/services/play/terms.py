@@ -8,7 +8,7 @@ from functools import lru_cache
 from bot.services.core.when import read_duration
 from engine.game import AnyGame
 from engine.games import make_game
-from engine.opponents import NASH, read_bot
+from engine.opponents import NASH, read_bot, usual_bot
 from engine.reading import BadInput, number_between
 
 DEFAULT_HANDS, MOST_HANDS = 10, 100
@@ -23,8 +23,12 @@ class Terms:
     hands: int = DEFAULT_HANDS
     timer: int | None = DEFAULT_TIMER
     """None: no deadlines, as in the terminal."""
-    bots: tuple[str, ...] = (NASH,)
+    bots: tuple[str, ...] = ()
+    """They fill the empty seats in turn. Empty means the game's usual bot."""
     lesson: str | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "bots", self.bots or (usual_bot(self.game),))
 
     @property
     def for_practice(self) -> bool:
@@ -55,7 +59,7 @@ def read_terms(
         seats=None if _given(seats, "") == "" else rules.check_seats(_given(seats, "")),
         hands=wanted + -wanted % rules.round_hands,
         timer=_read_timer(_given(timer, DEFAULT_TIMER)),
-        bots=read_bots(rules, bots or "")[: rules.seat_range[-1]] or (NASH,),
+        bots=read_bots(rules, bots or "")[: rules.seat_range[-1]],
     )
 
 

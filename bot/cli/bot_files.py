@@ -1,0 +1,80 @@
+"""Reads `--bots`, which names house bots and Python files. Only the command line runs a file."""
+
+import os
+import re
+import sys
+import traceback
+from itertools import count, cycle, islice
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from engine.family import Bot
+from engine.game import AnyGame
+from engine.opponents import opponents_for, read_bot
+from engine.opponents.scripted import BotFault, Turn, scripted
+from engine.reading import BadInput
+
+_numbers = count(1)
+
+
+def split_bots(text: str) -> list[str]:
+    """By commas, semicolons or spaces, except those in the name of a file that exists."""
+    names, pieces = [], re.findall(r"[,;\s]+|[^,;\s]+", text)
+    while pieces:
+        spans = range(min(len(pieces), 30), 1, -1)
+        length = next((n for n in spans if _is_file("".join(pieces[:n]))), 1)
+        name, pieces = "".join(pieces[:length]), pieces[length:]
+        names.append(name)
+    return [name for name in names if not re.fullmatch(r"[,;\s]+", name)]
+
+
+def load_bot(game: AnyGame, name: str) -> Bot:
+    """A file is run anew for each seat, so that two seats never share its variables."""
+    looks_like_path = name.lower().endswith(".py") or Path(name).name != name
+    if name in opponents_for(game) or not (looks_like_path or _is_file(name)):
+        return read_bot(game, name)
+    path, shown = Path(os.path.expanduser(name)), os.fsencode(name).decode(errors="replace")  # noqa: PTH111
+    choose = getattr(_run(path, shown), "choose", None)
+    if not callable(choose):
+        raise BotFault(shown, "it needs a function choose(turn).")
+
+    def guarded(turn: Turn) -> Any:
+        try:
+            return choose(turn)
+        except (Exception, SystemExit) as error:
+            raise BotFault(shown, _cause(error, path)) from None
+
+    return scripted(shown, "from a file", game, guarded)
+
+
+def bots_for_seats(game: AnyGame, text: str, seats: int) -> list[Bot]:
+    """Those named take the seats in turn. Any left over are checked all the same."""
+    names = split_bots(text)
+    return [load_bot(game, name) for name in islice(cycle(names), max(seats, len(names)))]
+
+
+def _is_file(name: str) -> bool:
+    return os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113 (These never raise.)
+
+
+def _run(path: Path, shown: str) -> ModuleType:
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise BadInput(f"Cannot read {shown}: {error.strerror}.") from None
+    # Under a name of ours, and with its folder searched last, even `random.py` hides no module.
+    module = ModuleType(f"nashville_bot_{next(_numbers)}")
+    module.__file__, sys.modules[module.__name__] = str(path), module
+    sys.path.append(str(path.parent))
+    try:
+        exec(compile(source, path, "exec"), vars(module))
+    except (Exception, SystemExit) as error:
+        raise BotFault(shown, _cause(error, path)) from None
+    return module
+
+
+def _cause(error: BaseException, path: Path) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    lines = [f" on line {frame.lineno}" for frame in frames if frame.filename == str(path)]
+    return " ".join(f"{type(error).__name__}{''.join(lines[-1:])}: {error}".split()).rstrip(":")
