@@ -57,7 +57,7 @@ async def bet(request: Request, amount: str) -> None:
 
 
 @command(description="Pick your secret number or bid. Only you see it.")
-@describe(number="A whole number, 1 or more")
+@describe(number="A whole number")
 @autocomplete(number=suggestions.legal_moves)
 @answered
 async def pick(request: Request, number: str) -> None:

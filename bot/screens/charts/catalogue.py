@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.screens.charts import areas, bands, curve, mix, picks, value
+from bot.screens.charts import areas, bands, bars, curve, mix, picks, value
 from bot.screens.core.screen import Image
 from engine.family import family_of
 from engine.game import AnyGame
@@ -11,6 +11,7 @@ from engine.reading import one_of
 
 DRAWERS: dict[str, Callable[..., Image]] = {
     "areas": areas.draw,
+    "bars": bars.draw,
     "curve": curve.draw,
     "frequencies": bands.draw_frequencies,
     "mix": mix.draw,

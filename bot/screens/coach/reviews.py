@@ -36,7 +36,11 @@ def review_screen(review: Review) -> Screen:
                 f"This table: {words.signed(review.net)} in {played}",
                 [play, luck],
             ),
-            Section("Your habits", _habit_lines(review)),
+            *(
+                []
+                if review.hands_known is None
+                else [Section("Your habits", _habit_lines(review, review.hands_known))]
+            ),
         ],
         footer=words.EQUILIBRIUM,
         buttons=[nearby],
@@ -68,9 +72,9 @@ def _decision_lines(game: AnyGame, decision: Decision) -> list[str]:
     ]
 
 
-def _habit_lines(review: Review) -> list[str]:
-    known = words.counted(review.hands_known, "hand")
-    if review.hands_known < FEWEST_HANDS:
+def _habit_lines(review: Review, hands: int) -> list[str]:
+    known = words.counted(hands, "hand")
+    if hands < FEWEST_HANDS:
         return [f"I need {FEWEST_HANDS} hands like this to find a pattern, and have {known}."]
     if review.leak is None:
         return [f"Over {known}, nothing stands out from chance."]

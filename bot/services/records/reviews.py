@@ -14,6 +14,7 @@ from bot.storage import schema
 from engine import options
 from engine.coach.decisions import Decision, Judge
 from engine.coach.habits import Leak, find_leak
+from engine.family import family_of
 from engine.game import AnyGame
 from engine.policy import Policy
 
@@ -41,7 +42,8 @@ class Review:
     net: int
     lost_by_play: float
     """In chips, over the whole session."""
-    hands_known: int
+    hands_known: int | None
+    """None in a game whose habits the coach does not model."""
     leak: Leak | None
 
 
@@ -107,6 +109,7 @@ def _judge(material: Material, policies: dict[int, Policy], number: int | None) 
         hand for hand in alike if len(hand.players) == seats and not hand.timed_out(member_id)
     ]
     views = [hand.side_of(game, member_id).end for hand in reversed(chosen)]
+    has_habits = family_of(game).habits is not None
     return Review(
         table_id=table_id,
         game=game,
@@ -116,6 +119,6 @@ def _judge(material: Material, policies: dict[int, Policy], number: int | None) 
         decisions=decisions[number],
         net=sum(side.payoff for side in sides.values()),
         lost_by_play=game.unit * sum(each.loss for made in decisions.values() for each in made),
-        hands_known=len(views),
-        leak=find_leak(game, seats, policies[seats], views),
+        hands_known=len(views) if has_habits else None,
+        leak=find_leak(game, seats, policies[seats], views) if has_habits else None,
     )
