@@ -54,10 +54,9 @@ def print_simulation(
     played = f"{simulation.hands:,} hand{'s' * (simulation.hands > 1)}"
     swapped = ", with the roles alternating" if game.round_hands > 1 else ""
     print(f"{played}{swapped}. Winnings in {game.unit_name}s a hand, ± one standard error:\n")
+    width = max(9, *map(len, names))
     for bot, (mean, error) in results:
-        print(
-            f"{bot:<{max(9, *map(len, names))}}{mean:+9.4f} ± {'unknown' if error is None else f'{error:.4f}'}"
-        )
+        print(f"{bot:<{width}}{mean:+9.4f} ± {'unknown' if error is None else f'{error:.4f}'}")
     if seed is None:
         print(f"\nTo repeat this run, add --seed {used_seed}")
 

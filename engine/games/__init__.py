@@ -10,6 +10,7 @@ from engine.games.clock import Clock
 from engine.games.duel import Duel
 from engine.games.sealed_poker import SealedPoker
 from engine.games.smallest_number import SmallestNumber
+from engine.games.two_thirds import TwoThirds
 from engine.games.unique_bid import UniqueBid
 from engine.reading import one_of
 
@@ -21,6 +22,7 @@ _LISTED: tuple[type[AnyGame], ...] = (
     Clock,
     Duel,
     UniqueBid,
+    TwoThirds,
 )
 GAMES = {rules.key: rules for rules in _LISTED}
 PRESETS = {name: rules for rules in _LISTED for name in rules.presets}
@@ -28,7 +30,16 @@ DEFAULT_GAME = SealedPoker.key
 # The simplest first, and no two alike in a row.
 NIGHT_PROGRAMME = [
     rules.key
-    for rules in (SmallestNumber, SealedPoker, Blinds, UniqueBid, Duel, Clairvoyant, Clock)
+    for rules in (
+        SmallestNumber,
+        SealedPoker,
+        Blinds,
+        UniqueBid,
+        Duel,
+        Clairvoyant,
+        TwoThirds,
+        Clock,
+    )
 ]
 
 

@@ -201,6 +201,7 @@ def test_the_maniac_and_the_rock_when_moving_in_turn():
         ("clock", "step=25", 2),
         ("smallest-number", "", 6),
         ("unique-bid", "stake=2", 3),
+        ("two-thirds", "", 4),
         ("blinds", "opens=limp reraise=false", 2),
         ("blinds", "opens=min-raise", 2),
         ("clairvoyant", "", 2),
@@ -223,10 +224,10 @@ def test_every_bot_moves_legally(key, options, seats):
             state = game.advance(state, moves)
 
 
-@pytest.mark.parametrize("key", GAMES)
+@pytest.mark.parametrize("key", sorted(GAMES.keys() - {"two-thirds"}))
 def test_every_fixed_policy_can_be_measured(key):
     game = make_game(key)
-    for name in set(opponents_for(game)) - {"nash", "shark", "partner", "textbook"}:
+    for name in {name for name, bot in opponents_for(game).items() if bot.policy} - {"textbook"}:
         fixed = policy_of(name, game, game.default_seats, {})
         assert all(np.allclose(node.rows.sum(axis=1), 1) for node in fixed.values())
         flawless = (key, name) == ("duel", "rock")  # That table's equilibrium is all or ante.
@@ -236,9 +237,11 @@ def test_every_fixed_policy_can_be_measured(key):
 def test_who_plays_what():
     offered = {key: set(opponents_for(make_game(key))) for key in GAMES}
     assert set.union(*offered.values()) == {
-        *("nash", "shark", "textbook", "maniac", "rock", "eager", "patient", "partner", "random")
+        *("nash", "shark", "textbook", "maniac", "rock", "eager", "patient", "partner", "random"),
+        "crowd",
     }
-    assert set.intersection(*offered.values()) == {"nash", "shark", "textbook", "random"}
+    assert set.intersection(*offered.values()) == {"nash", "textbook", "random"}
+    assert [key for key in offered if "shark" not in offered[key]] == ["two-thirds"]
     with pytest.raises(ValueError, match="does not play"):
         policy_of("eager", POKER, 2, {})
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import NamedTuple
 
-from engine.games import GAMES, Clock, SmallestNumber, UniqueBid
+from engine.games import GAMES, Clock, SmallestNumber, TwoThirds, UniqueBid
 from tests.wire.faults.reading import CHANNELS, is_public, offered, table_of
 from tests.wire.stand_in import text
 
@@ -186,7 +186,7 @@ class Party:
         repeats = discord.faults["repeated interaction"]
         for move, label in taps:
             if types:
-                picks = self.game in (SmallestNumber.key, UniqueBid.key)
+                picks = self.game in (SmallestNumber.key, UniqueBid.key, TwoThirds.key)
                 name, option = ("pick", "number") if picks else ("bet", "amount")
                 sent = await self._type(person, name, **{option: move})
             else:

@@ -1,0 +1,92 @@
+"""Two thirds: its equilibrium of all zeros, and the crowd that takes a while to get there."""
+
+from functools import cache
+
+import numpy as np
+
+from engine.family import Chart, Family, MoveValues, Valuer
+from engine.game import Move
+from engine.games.two_thirds import PICKS, TwoThirds, miss
+from engine.opponents import TEXTBOOK, house_bot
+from engine.opponents.scripted import Turn, scripted
+from engine.policy import Floats, Measure, Node, Policy, Solver
+
+STEPS = [round(50 * (2 / 3) ** step) for step in range(7)]
+"""The pick after thinking so many steps past the 50 that random picks average."""
+SPREAD = 3
+
+_THINKING = {
+    "title": "Why the equilibrium picks 0",
+    "notes": ["Random picks average 50. Each step of", "thinking takes two thirds of the last."],
+    "across": "Steps of thinking",
+    "bars": {**{str(step): pick for step, pick in enumerate(STEPS)}, "∞": 0},
+}
+_ADVICE = (
+    "Always pick 0: the target is below the average, so any other number can be undercut.",
+    "If everyone plays this way, no one player can gain by changing alone.",
+    "People do not: against those who pick near 50, 33 or 22, a pick of 0 usually loses.",
+)
+
+
+def family(game: TwoThirds) -> Family:
+    crowd = scripted("crowd", "guesses as people do, lower each hand", game, _crowd, memory=1)
+    return Family(
+        solver=Solver(lambda game, seats: {"": Node((0,), np.ones((1, 1)))}, _measure),
+        bots=[house_bot(TEXTBOOK), crowd],
+        move_values=_move_values,
+        advice=lambda seats, policy: _ADVICE,
+        charts={"steps": Chart("Steps of thinking", "bars", _THINKING)},
+    )
+
+
+def _crowd(turn: Turn) -> dict[Move, float]:
+    centres = STEPS[:3]
+    if turn.past:
+        picks = [int(pick) for _, pick in turn.past[-1].actions]
+        centres = [2 * sum(picks) // (3 * len(picks))]
+    spread = min(SPREAD, centres[0] // 3)  # Or its own noise would keep it from ever reaching 0.
+    gaps = {pick: min(abs(pick - centre) for centre in centres) for pick in PICKS}
+    return {pick: spread + 1 - gap for pick, gap in gaps.items() if gap <= spread}
+
+
+def payoffs(seats: int, chances: Floats) -> Floats:
+    """Each pick's payoff in stakes, against rivals who all pick with `chances`.
+
+    Given the rivals' total, I share the pot if each is further than me or just as near. Mark a
+    rival's pick x with z^x, and one just as near with t. My share, 1 / (1 + ties), is the integral
+    of t^ties on [0, 1], so the answer is one term of a power of a polynomial.
+    """
+    rivals, used = seats - 1, np.flatnonzero(chances)
+    size = rivals * int(used[-1]) + 1
+    roots, weights = np.polynomial.legendre.leggauss(rivals // 2 + 1)
+    spectra = np.exp(-2j * np.pi * np.outer(used, np.arange(size // 2 + 1)) / size)
+
+    @cache
+    def share_by_total(further: tuple[bool, ...], tied: tuple[bool, ...]) -> Floats:
+        marked = (further + (roots[:, None] + 1) / 2 * tied) * chances[used]
+        return np.fft.irfft(weights / 2 @ (marked @ spectra) ** rivals, size)
+
+    def share(pick: int, theirs: int) -> float:
+        misses = np.array([miss(each, pick + theirs, seats) for each in used.tolist()])
+        mine = miss(pick, pick + theirs, seats)
+        return float(share_by_total(tuple(misses > mine), tuple(misses == mine))[theirs])
+
+    return np.array(
+        [seats * sum(share(pick, total) for total in range(size)) - 1 for pick in PICKS]
+    )
+
+
+def _chances(policy: Policy) -> Floats:
+    chances = np.zeros(len(PICKS))
+    chances[list(map(int, policy[""].actions))] = policy[""].rows[0]
+    return chances
+
+
+def _measure(game: TwoThirds, seats: int, policy: Policy) -> Measure:
+    worth = payoffs(seats, chances := _chances(policy))
+    return Measure(float(chances @ worth), float(worth.max() - chances @ worth))
+
+
+def _move_values(seats: int, policy: Policy) -> Valuer:
+    values = MoveValues(tuple(PICKS), _chances(policy), payoffs(seats, _chances(policy)))
+    return lambda view, made: values
