@@ -7,6 +7,7 @@ keeps the answers until all are in, so a half-finished sealed step is never part
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.chance import Chance
@@ -24,7 +25,7 @@ class Ask:
     """The command that carries a typed answer: `bet` or `pick`."""
     moves: Sequence[Move]
     default: Move | None
-    """Played when time runs out. None means a draw from the equilibrium, made by the host."""
+    """Played when time runs out. None leaves it to `nash`, or to `random` if there is no solver."""
     quick: Mapping[str, Move]
     """The usual moves, by button label."""
     prompt: str
@@ -41,15 +42,27 @@ class Ask:
 
     def read(self, text: str) -> Move:
         """The legal move that a person means by `text`."""
-        named = {slug(word): meant for word, meant in self.words.items()}
+        if text in self._named_moves:
+            return self._named_moves[text]
         move: Move | None = whole_number(text)
         if move is not None:
-            move = named.get(str(move), move)
+            move = self._named_moves.get(str(move), move)
         elif any(letter.isalpha() for letter in text):
-            move = named.get(slug(text))
+            move = self._named_moves.get(slug(text))
+        elif text.strip().startswith("-") and (size := whole_number(text.strip()[1:])):
+            move = -size
         if move is None or not self.allows(move):
             raise BadInput(f"That is not a move here. {self.prompt}")
         return move
+
+    @cached_property
+    def _named_moves(self) -> dict[str, Move]:
+        """The moves that are words, as they are spelt and by slug, and the other `words`."""
+        moves = () if isinstance(self.moves, range) else self.moves
+        own: dict[str, Move] = {move: move for move in moves if isinstance(move, str)}
+        return {
+            slug(word): move for word, move in {**own, **self.words}.items() if slug(word)
+        } | own
 
 
 class Step(NamedTuple):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -75,7 +75,9 @@ def _read_probability(name: str, text: str) -> Fraction:
 
 
 def declared(rules: type[AnyGame]) -> dict[str, Option]:
-    return {each.name: each.metadata["option"] for each in fields(rules)}  # type: ignore[arg-type]
+    if not is_dataclass(rules):
+        return {}
+    return {each.name: each.metadata["option"] for each in fields(rules)}
 
 
 def values(game: AnyGame) -> dict[str, int | bool | str]:

@@ -22,6 +22,8 @@ from bot.config import Config
 from bot.screens import charts
 from bot.services.core.runner import Runner, running
 from bot.services.core.shards import Shards
+from engine.games import GAMES
+from engine.opponents import opponents_for
 from engine.reading import BadInput
 
 log = logging.getLogger(__name__)
@@ -83,7 +85,7 @@ async def _connect(runner: Runner) -> None:
         print(
             f"Invite Nashville to a server: {invite_link(client.application_id or 0)}", flush=True
         )
-        client.tasks.start("Loading the charts", partial(_warm_up, client))
+        client.tasks.start("Warming up", partial(_warm_up, client))
         try:
             await client.connect()
         except discord.ConnectionClosed as error:
@@ -95,8 +97,10 @@ async def _connect(runner: Runner) -> None:
 
 
 async def _warm_up(client: Nashville) -> None:
-    """The first chart would otherwise wait a second or two for Matplotlib and its fonts."""
+    """Loads the solvers and Matplotlib, which the first table or chart would otherwise wait for."""
     await client.wait_until_ready()
+    for rules in GAMES.values():
+        await client.runner.compute(opponents_for, rules())
     await client.runner.compute(charts.winnings_chart, [(0, 0)])
     gc.freeze()  # Or every full collection would stop the loop to walk all that is imported.
 

@@ -9,7 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
+from bot.plugins import load_games
 from engine.games import GAMES
 from engine.options import declared
 from engine.reading import BadInput
@@ -21,14 +23,19 @@ NO_TOKEN = (
     "No Discord token is set. Get one at https://discord.com/developers/applications "
     "(New Application, Bot, Reset Token), and put it in DISCORD_TOKEN or config.toml."
 )
-# `\b` keeps a paragraph's lines as they are.
-TAKES_A_GAME: dict[str, Any] = {
-    "context_settings": {"ignore_unknown_options": True},
-    "epilog": "\n\n".join(
-        f"\b\n{key}: {rules.pitch}\n  --{' --'.join(declared(rules))}"
-        for key, rules in GAMES.items()
-    ),
-}
+
+
+class GameCommand(TyperCommand):
+    """Takes a game's own options, and lists them in its help."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.context_settings["ignore_unknown_options"] = True
+        self.epilog = "\n\n".join(  # `\b` keeps a paragraph's lines as they are.
+            f"\b\n{key}: {rules.pitch}\n {''.join(f' --{name}' for name in declared(rules))}"
+            for key, rules in GAMES.items()
+        )
+
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 
@@ -105,7 +112,7 @@ def serve(
     asyncio.run(serve(settings, held))
 
 
-@app.command(**TAKES_A_GAME)
+@app.command(cls=GameCommand)
 def play(
     context: typer.Context,
     words: GameWords = None,
@@ -130,7 +137,7 @@ def play(
         table.play(terms, rivals)
 
 
-@app.command(**TAKES_A_GAME)
+@app.command(cls=GameCommand)
 def solve(
     words: GameWords = None,
     seats: Seats = None,
@@ -148,7 +155,7 @@ def solve(
     print_solution(*game_and_options(words), seats, as_json, plot, chart)
 
 
-@app.command(**TAKES_A_GAME)
+@app.command(cls=GameCommand)
 def simulate(
     bots: Annotated[
         str, typer.Option(metavar="A,B,...", help="A bot or a .py file for each seat.")
@@ -277,6 +284,7 @@ def main() -> None:
     for stream in (sys.stdin, sys.stdout):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes default to less.
+    load_games()
     try:
         app()
     except BadInput as error:

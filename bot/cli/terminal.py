@@ -24,7 +24,7 @@ from bot.services.core.runner import Runner, Service
 from bot.services.core.transaction import Refusal
 from bot.services.people import wallets
 from bot.services.people.members import TERMINAL_GUILD, Caller
-from bot.services.play import dealer, lessons, lobbies, moves, seating
+from bot.services.play import dealer, lessons, lobbies, moves, seating, uninstalled
 from bot.services.play.moves import TurnId
 from bot.services.play.tables import Ending, Phase, Status
 from bot.services.play.terms import Terms
@@ -101,6 +101,7 @@ class Terminal:
 
     def _open(self, terms: Terms) -> int:
         secret = None if self._seed is None else sha256(self._seed.encode()).digest()
+        self._do(uninstalled.close_tables, None)
         with suppress(Refusal):
             self._do(seating.leave, self._caller())  # A table that a killed process left open.
         if (

@@ -76,12 +76,17 @@ def games_screen() -> Screen:
     )
 
 
+def _listed() -> list[type[AnyGame]]:
+    """A message takes 25 buttons. `/play` and `/rules` still suggest any games beyond these."""
+    return list(GAMES.values())[:24]
+
+
 def _games() -> Section:
-    return Section("Games", [f"**{rules.title}**: {rules.pitch}" for rules in GAMES.values()])
+    return Section("Games", [f"**{rules.title[:40]}**: {rules.pitch[:120]}" for rules in _listed()])
 
 
 def _game_buttons(action: actions.Action[str]) -> list[Button]:
-    return [Button(rules.title, action(key), "primary") for key, rules in GAMES.items()]
+    return [Button(rules.title[:40], action(rules.key), "primary") for rules in _listed()]
 
 
 def rules_screen(game: AnyGame) -> Screen:
@@ -96,7 +101,8 @@ def rules_screen(game: AnyGame) -> Screen:
                 [
                     f"`{name}={str(chosen.get(name, 'off')).lower()}`: {option.help}"
                     for name, option in options.declared(type(game)).items()
-                ],
+                ]
+                or ["None."],
             ),
         ],
         footer=f"{seats[0]} to {seats[-1]} seats" if len(seats) > 1 else f"{seats[0]} seats",

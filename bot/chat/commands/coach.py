@@ -18,7 +18,7 @@ from bot.services.records import reviews
 from engine import options as game_options
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
-from engine.games import GAMES, make_game
+from engine.games import make_game
 from engine.reading import one_of
 
 
@@ -60,7 +60,7 @@ async def strategy(
 @control(actions.CHART)
 async def another_chart(request: Request, key: str, seats: int, chart: str, values: str) -> None:
     rules = make_game(
-        key, dict(zip(game_options.declared(GAMES[key]), values.split(","), strict=False))
+        key, dict(zip(game_options.declared(type(make_game(key))), values.split(","), strict=False))
     )
     await request.turn_page(await _strategy(request, rules, seats, chart))
 

@@ -11,6 +11,7 @@ from bot.services.core import outbox
 from bot.services.core.runner import Runner
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Tx
+from bot.services.play import uninstalled
 from bot.services.schedule import chores, outages
 from bot.services.schedule.chores import Chore
 from bot.services.views import messages
@@ -67,6 +68,7 @@ class Sweeper:
         """Before any deadline is met, so that the time lost to an outage is given back first."""
         if back := shards.ids & self._unannounced:
             await self._runner.transact(outages.heartbeat, True, shards.only(back))
+            await self._runner.transact(uninstalled.close_tables, shards.only(back))
             self._unannounced -= back
         if abs(now - self._last_heartbeat) >= outages.HEARTBEAT_SECONDS:
             await self._runner.transact(outages.heartbeat, False, shards)

@@ -5,12 +5,12 @@ from bot.screens.core.screen import Button, Screen
 from bot.services.core.transaction import moment
 from bot.services.events.match_queue import HANDS, Ticket
 from bot.services.events.scoreboards import MatchResult
-from engine.games import GAMES
+from engine.outside import stored_game
 
 
 def ticket_screen(ticket: Ticket) -> Screen:
     return Screen(
-        title=f"In the queue for {GAMES[ticket.game].title}",
+        title=f"In the queue for {stored_game(ticket.game).title}",
         lines=[
             f"A match is {HANDS} hands on equal chips, not your own. If you leave, you come last.",
             "It starts by itself, and takes you from any other table. Your hand comes by DM; "
@@ -38,4 +38,4 @@ def match_screen(match: MatchResult) -> Screen:
         lines.append(
             words.dotted(f"{mark} {words.plain(name)}", result, f"**{points:.0f}** points")
         )
-    return Screen(title=f"Ranked match {match.id} · {GAMES[match.game].title}", lines=lines)
+    return Screen(title=f"Ranked match {match.id} · {stored_game(match.game).title}", lines=lines)

@@ -1,7 +1,7 @@
 """One player's private screen: the same by DM and behind the My hand button."""
 
 from bot.screens.core import actions, words
-from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, link
+from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, in_rows, link
 from bot.screens.play import reveal
 from bot.screens.play import table as public
 from bot.services.core.transaction import moment
@@ -12,6 +12,7 @@ from bot.services.views.snapshots import HandView, SeatView, TableView
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame, Ask
 
+MOST_QUICK = 20  # Four rows of buttons, of the five that a message takes.
 _NO_POINTS = "You can play on, but this table now gives you no points."
 
 Part = tuple[Section, list[list[Button]]]
@@ -65,7 +66,8 @@ def holding(game: AnyGame, hand: HandView) -> list[str]:
     if game.roles and seat is not None:
         lines.append(f"You are the **{game.roles[seat]}**.")
     if held is not None:
-        lines.append(f"Your hand: **{game.hand_text(held)}** ({game.hand_hint(held)})")
+        hint = game.hand_hint(held)
+        lines.append(f"Your hand: **{game.hand_text(held)}**" + f" ({hint})" * bool(hint))
     return [*lines, *reveal.situation(game, hand)]
 
 
@@ -122,10 +124,10 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     turn = TurnId(table.id, hand.number, hand.step)
     quick = [
         Button(label, actions.MOVE(*turn, str(move)), "success" if move == chosen else "primary")
-        for label, move in ask.quick.items()
+        for label, move in list(ask.quick.items())[:MOST_QUICK]
     ]
     more = [Button("Other…", actions.OPEN_MOVE_FORM(*turn))] if len(ask.moves) > len(quick) else []
-    return Section(heading, lines), [quick, [*more, rules]]
+    return Section(heading, lines), [*in_rows(quick, 5), [*more, rules]]
 
 
 def _sitting_out(table: TableView, seat: SeatView) -> Part:

@@ -20,6 +20,7 @@ ENDINGS: dict[Ending | None, str] = {
     Ending.REFUNDED: "A moderator ended this table. Any hand in play was refunded.",
     Ending.FORFEITED: "Too few players are left. Whoever left or sat out places last.",
     Ending.CALLED_OFF: "This round was called off, and scores nothing.",
+    Ending.UNINSTALLED: "This game was uninstalled. Any hand in play was refunded.",
     Ending.FAULT: "This table closed after a fault. Any hand in play was refunded.",
 }
 _SITTING_OUT = {

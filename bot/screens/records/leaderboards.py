@@ -10,7 +10,7 @@ from bot.services.people.members import Member
 from bot.services.play.totals import ALL_GAMES
 from bot.services.records.history import History, PastHand
 from bot.services.records.leaderboards import Board, Entry, Record, Tab
-from engine.games import GAMES
+from engine.outside import stored_game
 
 PERIODS = {"all": "all time", "month": "this month", "week": "this week", "day": "today"}
 _TABS = {
@@ -33,7 +33,7 @@ def leaderboard_screen(board: Board) -> Screen:
 
     heading, about = _TABS[board.tab]
     if board.tab != Tab.BALANCE:
-        game = "all games" if board.game == ALL_GAMES else GAMES[board.game].title
+        game = "all games" if board.game == ALL_GAMES else stored_game(board.game).title
         about += f": {game}, {PERIODS[board.period]}"
     tabs = [
         Button(label, to(tab, "tab", 0), "primary" if tab == board.tab else "secondary")
@@ -55,7 +55,7 @@ def leaderboard_screen(board: Board) -> Screen:
 def stats_screen(member: Member, records: list[Record], points: list[tuple[float, int]]) -> Screen:
     by_game: dict[str, list[str]] = {}
     for game, with_bots, hands, wins, net in records:
-        by_game.setdefault(GAMES[game].title, []).append(
+        by_game.setdefault(stored_game(game).title, []).append(
             f"{'With bots' if with_bots else 'Among people'}: **{words.signed(net)}** in "
             f"{words.counted(hands, 'hand')}, {wins:,} won ({wins / hands:.0%})"
         )

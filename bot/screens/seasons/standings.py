@@ -16,7 +16,7 @@ from bot.services.seasons.boards import Archive, MatchList, PastMatch, Profile, 
 from bot.services.seasons.calendar import Season
 from bot.services.seasons.ratings import Skill
 from bot.services.seasons.standings import Standing
-from engine.games import GAMES
+from engine.outside import stored_game
 
 COLUMNS = "guild season starts ends final rank player name points counted played"
 TIE_BREAK = "Ties go to more counted matches, then to whoever got there first."
@@ -204,7 +204,7 @@ def _own_line(season: Season, mine: Standing | None) -> str:
 def _skill(skill: Skill) -> str:
     rating = skill.rating
     return (
-        f"{GAMES[skill.game].title} · **{rating.mu:.1f}** ± {rating.sigma:.1f} in "
+        f"{stored_game(skill.game).title} · **{rating.mu:.1f}** ± {rating.sigma:.1f} in "
         f"{_matches(skill.played)}" + " (provisional)" * rating.provisional
     )
 
@@ -218,8 +218,8 @@ def _match(match: PastMatch) -> str:
         standing = f"season {match.season_number}" + ", not counted" * (not match.counted)
     chips = "left" if match.net is None else words.signed(match.net)
     return (
-        f"Match `{match.id}` · {GAMES[match.game].title} · **{match.points:.0f}** points ({chips})"
-        f" · {standing} · {moment(match.ended_at)}"
+        f"Match `{match.id}` · {stored_game(match.game).title} · **{match.points:.0f}** points "
+        f"({chips}) · {standing} · {moment(match.ended_at)}"
     )
 
 

@@ -26,8 +26,10 @@ from bot.services.seasons.scoring import placing_points
 from bot.storage import schema
 from bot.storage.schema import hand_seats, hands, members, people
 from bot.storage.schema.contests import contests, placings
+from engine.game import AnyGame
 
 _TABLES = schema.tables.c
+_REFUNDS = (Ending.FAULT, Ending.REFUNDED, Ending.UNINSTALLED)
 
 FINISHED = select(contests.c.id, contests.c.guild_id).where(
     contests.c.status == literal_column("'open'"),
@@ -106,6 +108,12 @@ def begin(
     return contest_id
 
 
+def check_rankable(game: AnyGame) -> None:
+    """A night's empty seats go to the usual bot, and only an equilibrium is fair to them all."""
+    if Terms(game).for_practice:
+        raise Refusal(f"`{game.key}` has no solver, so it is played for practice and never ranked.")
+
+
 def open_tables(tx: Tx, contest_id: int) -> list[int]:
     query = select(_TABLES.id).where(
         _TABLES.contest_id == contest_id, _TABLES.phase != Phase.CLOSED
@@ -178,7 +186,7 @@ def score(tx: Tx, contest_id: int) -> Venue | None:
     full = [
         seated[row.id]
         for row in rows
-        if len(seated[row.id]) == row.seats and row.ending not in (Ending.FAULT, Ending.REFUNDED)
+        if len(seated[row.id]) == row.seats and row.ending not in _REFUNDS
     ]
     if contest.ranked and full:
         opponents = {member_id: table.keys() - {member_id} for table in full for member_id in table}

@@ -53,6 +53,7 @@ def enter(tx: Tx, caller: Caller, channel_id: int, game: str | None) -> Ticket:
         game or tx.run(busiest.order_by(func.count().desc())).scalar() or DEFAULT_GAME,
         GAMES,
     )
+    contests.check_rankable(GAMES[key]())
     entry = {
         "guild_id": member.guild_id,
         "channel_id": channel_id,
@@ -81,6 +82,7 @@ def make_matches(tx: Tx, guild_id: int) -> None:
         if (
             running
             and row.expires_at > tx.now
+            and row.game in GAMES
             and row.user
             and not tables.is_in_a_contest(tx, row.user)
         ):

@@ -20,7 +20,7 @@ from bot.storage.database import upsert
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, night_rounds
 from bot.storage.schema.contests import nights as night_rows
-from engine.games import GAMES, NIGHT_PROGRAMME, PRESETS
+from engine.games import GAMES, NIGHT_PROGRAMME, PRESETS, make_game
 from engine.reading import number_between, one_of
 
 DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS = 30, 8, 30
@@ -68,7 +68,10 @@ def host(
         due_at=remind_at if remind_at > tx.now + 1 else starts_at,
     )
     night_id: int = tx.run(add.returning(night_rows.c.id)).scalar_one()
-    rounds = enumerate(_programme(games, length, hands), 1)
+    programme = _programme(games, length, hands)
+    for name in programme if ranked else ():
+        contests.check_rankable(make_game(name))
+    rounds = enumerate(programme, 1)
     tx.run(
         insert(night_rounds), [{"night_id": night_id, "number": n, "game": g} for n, g in rounds]
     )

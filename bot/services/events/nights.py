@@ -26,7 +26,7 @@ from bot.storage.schema.contests import night_players, night_rounds, nights
 from engine import pairing
 from engine.chance import Chance
 from engine.game import AnyGame
-from engine.games import make_game
+from engine.outside import is_installed, stored_game
 
 TIMER = 30
 REMINDER_SECONDS = 600
@@ -70,7 +70,7 @@ class Night:
 
     @property
     def games(self) -> list[AnyGame]:
-        return [make_game(name) for name in self.programme]
+        return [stored_game(name) for name in self.programme]
 
     @property
     def is_over(self) -> bool:
@@ -215,18 +215,20 @@ def entrants(tx: Tx, night: Night) -> list[int]:
 
 
 def _seat(tx: Tx, night: Night) -> None:
-    field = entrants(tx, night)
+    field, game = entrants(tx, night), night.games[night.round - 1]
+    if not is_installed(game):
+        next_round(tx, night)
+        return
     if len(field) < 2:
         night.paused, night.stalled, night.due_at = True, True, tx.now + LONGEST_PAUSE
         return
-    game = night.games[night.round - 1]
     earlier = tx.run(
         select(contest_rows.c.id, contest_rows.c.game).filter_by(night_id=night.id)
     ).all()
     met = Counter(
         frozenset(table if len(table) == 2 else [*table, pairing.BYE])
         for contest_id, key in earlier
-        if make_game(key).seat_range[-1] == 2
+        if stored_game(key).seat_range[-1] == 2
         for table in contests.seatings(tx, contest_id).values()
     )
     groups = pairing.assign(game, field, met, Chance(f"{night.id}:{tx.now}".encode()))

@@ -11,6 +11,7 @@ from bot.services.play import dealer, seating, tables
 from bot.services.play.tables import Phase, Status, Table
 from bot.services.play.terms import Terms
 from bot.storage import schema
+from engine.outside import check_installed
 
 HOST_PATIENCE_SECONDS = 120
 
@@ -111,6 +112,7 @@ def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
     with tables.locked(tx, table_id, caller) as old:
         if old.phase != Phase.CLOSED:
             raise Refusal("This table is still playing.")
+        check_installed(old.terms.game)
         if old.contest_id or old.terms.lesson:
             raise Refusal("This table has no rematch. Open your own with `/play`.")
         if old.rematch_id is not None:

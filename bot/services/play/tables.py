@@ -11,10 +11,11 @@ from sqlalchemy import bindparam, insert, literal_column, select, update
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Caller
-from bot.services.play.terms import Terms, stored_game
+from bot.services.play.terms import Terms
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members, people, sitters, tables
 from engine import options
+from engine.outside import stored_game
 
 
 class Phase(StrEnum):
@@ -40,6 +41,7 @@ class Ending(StrEnum):
     EXPIRED = "expired"
     REFUNDED = "refunded"
     FAULT = "fault"
+    UNINSTALLED = "uninstalled"
     FORFEITED = "forfeited"
     CALLED_OFF = "called off"
 

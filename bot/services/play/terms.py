@@ -3,7 +3,6 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
 
 from bot.services.core.when import read_duration
 from engine.game import AnyGame
@@ -65,11 +64,6 @@ def read_terms(
 
 def read_bots(game: AnyGame, text: str) -> tuple[str, ...]:
     return tuple(read_bot(game, name).name for name in re.findall(r"[^\s,;]+", text))
-
-
-@lru_cache(maxsize=256)
-def stored_game(key: str, options: str) -> AnyGame:
-    return make_game(key, options)
 
 
 def _given(value: int | str | None, default: int | str) -> int | str:

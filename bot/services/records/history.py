@@ -12,10 +12,10 @@ from bot.services.people import ledger
 from bot.services.people.members import Member
 from bot.services.play import hands
 from bot.services.play.hands import Hand, HandStatus
-from bot.services.play.terms import stored_game
 from bot.services.views.snapshots import HandView, hand_views
 from bot.storage import schema
 from engine.game import AnyGame, Move
+from engine.outside import stored_game
 
 BATCH = 500
 

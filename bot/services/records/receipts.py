@@ -10,10 +10,12 @@ from bot.services.play.tables import Phase
 from bot.storage import schema
 from engine import options, receipt
 from engine.chance import commitment
+from engine.outside import check_installed
 
 
 def of_table(tx: Tx, table_id: int) -> receipt.Receipt:
     table = tables.load(tx, table_id)
+    check_installed(table.terms.game)
     if table.phase != Phase.CLOSED:
         raise Refusal("That table is still open, and its receipt would show the hands to come.")
     game, dealt = table.terms.game, hands.numbered(tx, table.id, 1, table.terms.hands)

@@ -16,6 +16,7 @@ from engine.coach.decisions import Decision, Judge
 from engine.coach.habits import Leak, find_leak
 from engine.family import family_of
 from engine.game import AnyGame
+from engine.outside import check_installed
 from engine.policy import Policy
 
 MOST_HANDS = 500
@@ -76,6 +77,7 @@ def _gather(tx: Tx, caller: Caller, table_id: int | None, member_id: int | None)
     sitter, game = table.sitter_for(caller.user), table.terms.game
     if sitter is None:
         raise Refusal(nothing)
+    check_installed(game)
     mine = finished.where(
         seats.member_id == sitter.member_id, columns.rules_version == game.rules_version
     )

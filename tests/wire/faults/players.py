@@ -63,7 +63,7 @@ class Crowd:
         self.channels, self.users = count(CHANNELS[0]), count(100_000)
         games, guilds = list(GAMES), discord.gateway.guilds
         for nth in range(parties):
-            line_up = LINE_UPS[nth % len(LINE_UPS)]
+            line_up = LINE_UPS[(nth + nth // len(games)) % len(LINE_UPS)]  # Each meets each game.
             self.add(guilds[nth % len(guilds)], games[nth % len(games)], line_up)
         discord.onlookers.append(self._see)
 
