@@ -1,13 +1,17 @@
 """Simulated hands a second, by the processor time of this process, and the memory they need."""
 
+import tempfile
 import time
 import tracemalloc
+from pathlib import Path
 
 from benchmarks.support.report import Report
+from bot.cli.bot_files import load_bot
 from engine.games import GAMES, make_game
-from engine.opponents import NASH, opponents_for
+from engine.opponents import NASH
 from engine.simulation import Simulation
 from engine.solvers import solve
+from tests.manual import example
 
 PAIRS = [("nash", "nash"), ("textbook", "rock"), ("maniac", "random")]
 BATCH = 500
@@ -16,7 +20,7 @@ BATCH = 500
 def warmed_up(key, bots):
     game = make_game(key)
     simulation = Simulation(
-        game, [opponents_for(game)[name] for name in bots], solve(game, len(bots)), b"benchmark"
+        game, [load_bot(game, name) for name in bots], solve(game, len(bots)), b"benchmark"
     )
     simulation.play(BATCH)
     return simulation
@@ -30,8 +34,8 @@ def hands_a_second(key, bots, seconds):
     return (simulation.hands - before) / spent
 
 
-def peak_kibibytes(hands):
-    simulation = warmed_up("sealed-poker", PAIRS[0])
+def peak_kibibytes(hands, bots):
+    simulation = warmed_up("sealed-poker", bots)
     tracemalloc.start()
     simulation.play(hands)
     peak = tracemalloc.get_traced_memory()[1]
@@ -44,8 +48,15 @@ def main():
     for bots in PAIRS:
         rate = hands_a_second("sealed-poker", bots, seconds=2)
         report.at_least(f"sealed-poker, {' against '.join(bots)}", rate, 20_000, "hands/s")
-    growth = peak_kibibytes(20_000) - peak_kibibytes(2_000)
-    report.at_most("more memory for ten times the hands", growth, 16, "KiB")
+    with tempfile.TemporaryDirectory() as folder:
+        mine = Path(folder, "mine.py")
+        mine.write_text(example("opponents", "def choose"))
+        from_a_file = (str(mine), NASH)
+        rate = hands_a_second("sealed-poker", from_a_file, seconds=2)
+        report.at_least("the manual's bot from a file, against nash", rate, 10_000, "hands/s")
+        for who, bots in (("nash", PAIRS[0]), ("that bot", from_a_file)):
+            growth = peak_kibibytes(20_000, bots) - peak_kibibytes(2_000, bots)
+            report.at_most(f"more memory for ten times the hands of {who}", growth, 16, "KiB")
     for key, rules in GAMES.items():
         rate = hands_a_second(key, [NASH] * rules.default_seats, seconds=0.5)
         print(f"     {key}, {rules.default_seats} nash bots: {rate:,.0f} hands/s", flush=True)

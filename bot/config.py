@@ -120,7 +120,7 @@ def _parse(path: Path) -> dict[str, Any]:
 
 
 def _decode(raw: bytes) -> str:
-    """Notepad and PowerShell also save as UTF-16, and as the Windows code page."""
+    """The file as text. Notepad and PowerShell also save UTF-16 and the Windows code page."""
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw.decode("utf-16", errors="replace")
     try:

@@ -11,7 +11,7 @@ GROUP = "nashville.games"
 
 
 def load_games() -> None:
-    """Call it once, at the start. A game that cannot be used is logged, and stops nothing."""
+    """Adds them to the list, once, at the start. One that cannot be used is logged and skipped."""
     for entry in sorted(entry_points(group=GROUP), key=lambda each: (each.name, each.value)):
         try:
             register(entry.load())

@@ -5,7 +5,7 @@ ALWAYS, RARE = 0.999, 0.005
 
 
 def percent(chance: float) -> str:
-    """Says 0% and 100% only of what is as good as certain."""
+    """A chance as a percentage. It says 0% and 100% only of what is as good as certain."""
     if 1e-6 < chance < 0.0095:
         return f"{chance * 100:.2g}%"
     if 0.995 <= chance < 0.9995:
@@ -14,7 +14,7 @@ def percent(chance: float) -> str:
 
 
 def chips(average: float) -> str:
-    """Without its sign, which the words around it give."""
+    """An average amount without its sign, which the words around it give."""
     size = abs(average)
     return f"{size:,.0f}" if size >= 1000 else f"{round(size, 2):g}"
 

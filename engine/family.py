@@ -17,7 +17,7 @@ Player = Callable[[View, Ask, float, Sequence[View]], Move]
 
 
 class Bot(NamedTuple):
-    """With neither `policy` nor `player`, it plays the equilibrium."""
+    """A player that can fill a seat. With no `policy` or `player`, it plays the equilibrium."""
 
     name: str
     about: str
@@ -73,7 +73,7 @@ class Chart(NamedTuple):
 
 
 class Family(NamedTuple):
-    """Every part is optional, but the others are offered only with a solver."""
+    """What a game has beyond its rules. Each part is optional, but most need a solver."""
 
     solver: Solver | None = None
     bots: Sequence[Bot] = ()
@@ -97,7 +97,7 @@ class NoSolver(BadInput, NotImplementedError):
 
 @lru_cache(maxsize=256)
 def family_of(game: AnyGame) -> Family:
-    """A family is imported on first use, so that the rules alone load without NumPy."""
+    """A game's family. It is imported on first use, so that the rules load without NumPy."""
     return resolve_name(game.family)(game) if game.family else Family()
 
 

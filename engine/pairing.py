@@ -12,7 +12,7 @@ BYE = 0
 
 
 def assign(game: AnyGame, players: Sequence[int], met: Meetings, chance: Chance) -> list[list[int]]:
-    """`players` keeps one order from round to round. `met` counts earlier two-seat pairings."""
+    """Makes the tables. `players` keeps its order between rounds. `met` counts past pairings."""
     if game.seat_range[-1] == 2:
         return [[player for player in pair if player != BYE] for pair in _pairs(players, met)]
     shuffled = sorted(players, key=lambda player: chance.draw(f"seat {player}"))

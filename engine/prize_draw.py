@@ -26,7 +26,7 @@ def read_pick(text: str) -> int:
 
 
 def prize(entrants: int) -> int:
-    """A lone entrant has beaten nobody, and gets nothing."""
+    """The winner's chips. A lone entrant has beaten nobody, and gets none."""
     return min(PRIZE_PER_RIVAL * max(entrants - 1, 0), LARGEST_PRIZE)
 
 

@@ -31,7 +31,7 @@ def tidy(text: str) -> str:
 
 
 def slug(text: str) -> str:
-    """`All In!`, `all_in` and `all-in` come out the same."""
+    """Only the letters and digits, so that `All In!`, `all_in` and `all-in` come out the same."""
     return "".join(letter for letter in tidy(text) if letter.isalnum())
 
 

@@ -45,7 +45,7 @@ def hand_entry(
     steps: Sequence[Mapping[int, Move]],
     payoffs: Sequence[int] | None,
 ) -> dict[str, Any]:
-    """`payoffs` is None for a refunded hand."""
+    """One hand as a receipt has it. `payoffs` is None for a refunded hand."""
     return {
         "players": list(players),
         "deal": _drawn(game.deal(len(players), Chance(seed))),
@@ -60,7 +60,7 @@ def sealed(header: Mapping[str, Any], hands: list[dict[str, Any]]) -> Receipt:
 
 
 def fingerprint(receipt: Receipt) -> str:
-    """Anyone can redo a checksum. To rule that out, compare this with the one that the bot gave."""
+    """A digest to compare with the one that the bot gave, since anyone can redo the checksums."""
     return _digest([value for _, _, value in _parts(receipt)])[:32]
 
 
@@ -84,7 +84,7 @@ def parse(raw: bytes) -> Receipt:
 
 
 def check(receipt: Receipt) -> None:
-    """Checksums say where a plain edit is. The derivation then catches one that redid them."""
+    """Raises `Mismatch` at the first edit: by its checksum, or else by dealing the hands again."""
     parts = list(_parts(receipt))
     for path, name, value in parts:
         if receipt["checksums"].get(path) != _digest(value)[:8]:

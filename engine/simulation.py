@@ -26,7 +26,7 @@ class Estimate(NamedTuple):
 
 
 class Simulation:
-    """Its memory does not grow with the hands. Stopping and going on changes nothing."""
+    """A run of hands, in constant memory. Stopping and going on changes nothing."""
 
     def __init__(
         self, game: AnyGame, bots: Sequence[Bot], equilibrium: Policy, secret: bytes
@@ -67,7 +67,7 @@ class Simulation:
                 squares[place] += chips * chips
 
     def estimates(self) -> list[Estimate]:
-        """One for each bot. Whole rounds are the samples, since roles that differ are not noise."""
+        """Each bot's winnings. Rounds are the samples, since uneven roles are not noise."""
         rounds, scale = self.hands // self._game.round_hands, self.hands * self._game.unit
         return [
             Estimate(

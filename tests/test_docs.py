@@ -24,6 +24,7 @@ from engine import options, prize_draw
 from engine.coach import decisions, habits
 from engine.games import GAMES, PRESETS, clock
 from engine.opponents import opponents_for
+from tests.release.surface import PUBLIC_MODULES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -103,6 +104,18 @@ def test_links_lead_somewhere(page):
         target = PAGES[page].parent / name if name else PAGES[page]
         assert target.exists(), name
         assert not anchor or anchor in anchors(target), anchor
+
+
+@pytest.mark.parametrize("page", ["architecture", "contributing", "opponents"])
+def test_the_files_that_a_page_names_exist(page):
+    named = re.findall(r"`((?:\w+/)+(?:\w+\.py)?)`", prose(page))
+    homes = (ROOT, ROOT / "bot", ROOT / "bot/chat")
+    assert [each for each in named if not any((home / each).exists() for home in homes)] == []
+
+
+def test_the_public_modules_are_those_that_are_pinned():
+    public = prose("architecture").partition("## What is public")[2].partition("##")[0]
+    assert set(re.findall(r"`(engine[\w.]+)`", public)) == set(PUBLIC_MODULES)
 
 
 def test_the_manual_names_every_slash_command_and_no_other():

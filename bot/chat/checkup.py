@@ -35,7 +35,7 @@ async def examine(config: DiscordConfig) -> list[Finding]:
 
 
 async def _permissions(http: internals.HTTPClient) -> AsyncIterator[Finding]:
-    """Those that the bot's roles give. A channel can still override them."""
+    """Checks what the bot's roles allow in each server. A channel can still override that."""
     servers = page = await http.get_guilds(PAGE, with_counts=False)
     while len(page) == PAGE:
         page = await http.get_guilds(PAGE, after=page[-1]["id"], with_counts=False)

@@ -58,7 +58,7 @@ class Nashville(App):
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
-        """Discord limits how often commands are registered, so one process does, on a change."""
+        """Registers the commands if they have changed. Discord limits that, so one process does."""
         described = json.dumps([command.to_dict(self.tree) for command in COMMANDS])
         name, digest = f"commands:{self.application_id}", sha256(described.encode()).hexdigest()
         if DM_SHARD in self.runner.shards.ids and await self.runner.read(notes.get, name) != digest:
@@ -97,7 +97,7 @@ class Nashville(App):
 
     @property
     def is_connected(self) -> bool:
-        """A client stays ready through a disconnection, so that alone does not say."""
+        """Whether every shard is online. `is_ready` alone stays true through a disconnection."""
         return self.is_ready() and self._online == self.runner.shards.ids
 
     async def on_ready(self) -> None:
@@ -117,7 +117,7 @@ class Nashville(App):
         await self.runner.transact(retention.removed, guild.id, days)
 
     def _guild_ids(self) -> set[int]:
-        """Includes servers that are in an outage or still loading: those have not removed us."""
+        """The servers that have the bot, including any that are in an outage or still loading."""
         return {guild.id for guild in self.guilds}
 
     async def on_interaction(self, interaction: Interaction) -> None:

@@ -9,7 +9,7 @@ _TOKEN_IN_URL = re.compile(r"(/(?:webhooks|interactions)/\d+/)[\w.%-]+")
 
 
 class WithoutTokens(logging.Formatter):
-    """A network error can quote its URL and its headers, and either can hold a token."""
+    """Blanks out tokens, which a network error can quote in its URL or its headers."""
 
     def __init__(self, bot_token: str) -> None:
         super().__init__("%(asctime)s %(levelname)s %(name)s: %(message)s")

@@ -64,7 +64,7 @@ async def serve(config: Config, shards: Shards) -> None:
 
 
 def _exit_soon(code: int) -> None:
-    """In case a silent database or a busy thread holds us up. All that matters is committed."""
+    """Ends the process shortly, even if the database or a thread hangs. No commit is lost."""
     timer = threading.Timer(STOP_SECONDS, os._exit, [code])
     timer.daemon = True
     timer.start()
@@ -102,7 +102,7 @@ async def _warm_up(client: Nashville) -> None:
     for rules in GAMES.values():
         await client.runner.compute(opponents_for, rules())
     await client.runner.compute(charts.winnings_chart, [(0, 0)])
-    gc.freeze()  # Or every full collection would stop the loop to walk all that is imported.
+    gc.freeze()  # So that a full collection does not stop the loop to walk all that is imported.
 
 
 async def _log_in(client: Nashville, config: Config) -> None:

@@ -31,7 +31,7 @@ EXPORTS: dict[str, tuple[Source, str]] = {
 
 @asynccontextmanager
 async def _reading(config: Config) -> AsyncIterator[Runner]:
-    """A traceback would exit with 1, which a script takes to mean that the books are wrong."""
+    """Opens the database, and turns its errors into exit 2. Exit 1 would mean wrong books."""
     async with running(config) as runner:
         try:
             yield runner

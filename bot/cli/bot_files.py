@@ -19,7 +19,7 @@ _numbers = count(1)
 
 
 def split_bots(text: str) -> list[str]:
-    """By commas, semicolons or spaces, except those in the name of a file that exists."""
+    """Splits at commas, semicolons and spaces, except in the name of a file that exists."""
     names, pieces = [], re.findall(r"[,;\s]+|[^,;\s]+", text)
     while pieces:
         spans = range(min(len(pieces), 30), 1, -1)
@@ -30,7 +30,7 @@ def split_bots(text: str) -> list[str]:
 
 
 def load_bot(game: AnyGame, name: str) -> Bot:
-    """A file is run anew for each seat, so that two seats never share its variables."""
+    """A house bot, or one from a file. Each call runs the file anew, so seats share nothing."""
     looks_like_path = name.lower().endswith(".py") or Path(name).name != name
     if name in opponents_for(game) or not (looks_like_path or _is_file(name)):
         return read_bot(game, name)
@@ -49,7 +49,7 @@ def load_bot(game: AnyGame, name: str) -> Bot:
 
 
 def bots_for_seats(game: AnyGame, text: str, seats: int) -> list[Bot]:
-    """Those named take the seats in turn. Any left over are checked all the same."""
+    """A bot for each seat, taking the names in turn. Names left over are checked too."""
     names = split_bots(text)
     return [load_bot(game, name) for name in islice(cycle(names), max(seats, len(names)))]
 

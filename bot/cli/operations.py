@@ -18,7 +18,7 @@ from engine.reading import BadInput
 
 
 class Unbalanced(Exception):
-    """Raising it undoes the copy."""
+    """The books are wrong. Raising it undoes the copy."""
 
 
 def back_up(config: Config, path: Path) -> None:

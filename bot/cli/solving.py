@@ -62,7 +62,7 @@ def _plot(game: AnyGame, seats: int, policy: Policy, path: Path, chart: str | No
 
 
 def _print_json(about: dict[str, object], policy: Policy) -> None:
-    """Row by row: a deep stack has millions of chances, too many to hold as Python objects."""
+    """Prints a policy row by row. A deep stack's is too large to hold as Python objects."""
     write = sys.stdout.write
     write(json.dumps(about).removesuffix("}") + ', "policy": {')
     for index, (line, node) in enumerate(policy.items()):

@@ -77,7 +77,7 @@ def games_screen() -> Screen:
 
 
 def _listed() -> list[type[AnyGame]]:
-    """A message takes 25 buttons. `/play` and `/rules` still suggest any games beyond these."""
+    """The games that get a button, since a message takes 25. `/play` suggests the rest too."""
     return list(GAMES.values())[:24]
 
 

@@ -93,5 +93,5 @@ def _as_json(found: Mapping[str, Rows], most: int) -> bytes:
 
 
 def _exact(value: Any) -> Any:
-    """Many JSON readers would round a Discord id."""
+    """Turns a Discord id into text, since many JSON readers would round it."""
     return str(value) if isinstance(value, int) and abs(value) >= 2**53 else value

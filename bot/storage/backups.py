@@ -24,7 +24,7 @@ def back_up(database: Path, copy: Path) -> None:
 
 
 def restore(copy: Path, database: Path, force: bool) -> Path | None:
-    """Returns where the replaced database is kept, if there was one."""
+    """Puts a backup in place. Returns where the replaced database is kept, if there was one."""
     with plainly(f"Cannot restore {copy}"):
         _check(copy)
         database = database.resolve()
@@ -56,7 +56,7 @@ def _check(copy: Path) -> None:
 
 
 def _overwrite(database: Path, staged: Path, kept: Path) -> bool:
-    """One transaction, under a lock that keeps bots out. False if the database is too damaged."""
+    """Replaces the database in one transaction, under a lock. False if it is too damaged."""
     try:
         with closing(sqlite3.connect(database, timeout=0, isolation_level=None)) as target:
             # In WAL mode even an idle connection holds a shared lock, which makes this fail.

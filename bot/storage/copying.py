@@ -11,7 +11,7 @@ BATCH = 2_000
 
 
 def copy_rows(source: Connection, target: Connection) -> int:
-    """Returns how many. The caller owns both transactions, so a failure leaves nothing behind."""
+    """Copies, and returns how many rows. The caller owns both transactions, and can undo it."""
     # Auditing a large database leaves long gaps between statements.
     target.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
     target.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
@@ -28,7 +28,7 @@ def copy_rows(source: Connection, target: Connection) -> int:
 
 
 def _require_empty(target: Connection) -> None:
-    """Nashville's own tables may be there, if they have no rows."""
+    """Refuses a target with any rows, or with any table that is not Nashville's."""
     for name in sorted(set(inspect(target).get_table_names()) - {"alembic_version"}):
         if (table := metadata.tables.get(name)) is not None:
             target.execute(text(f'LOCK TABLE "{name}" IN EXCLUSIVE MODE'))  # So it stays empty.

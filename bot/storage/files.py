@@ -20,7 +20,7 @@ def beside(path: Path, ending: str) -> Path:
 
 
 def journals(path: Path) -> list[Path]:
-    """SQLite would apply these to whatever file has that name, even a different database."""
+    """A database's journal files. SQLite applies them to whatever file has its name."""
     return [each for end in ("-wal", "-shm", "-journal") if (each := beside(path, end)).exists()]
 
 

@@ -88,7 +88,7 @@ async def _transact(engine: AsyncEngine, work: Callable[[Connection], T]) -> T:
 
 
 def _let_go_when_silent(connection: Any, _record: object) -> None:
-    """Or a process that froze, or lost its power, would keep its locks for hours."""
+    """Has the server drop a silent connection, so that a frozen process keeps no locks."""
     settings = (
         "SET idle_in_transaction_session_timeout = '15s'; SET tcp_keepalives_idle = 10;"
         "SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
@@ -97,7 +97,7 @@ def _let_go_when_silent(connection: Any, _record: object) -> None:
 
 
 def _notice_a_vanished_host(connection: Any, _record: object) -> None:
-    """Or work would wait on it for hours. A time limit would cut off honest long work too."""
+    """Has the socket probe its host. A time limit instead would cut off long work too."""
     # asyncpg has no option for these.
     line = connection.driver_connection._transport.get_extra_info("socket")  # noqa: SLF001
     if line.family in (socket.AF_INET, socket.AF_INET6):
@@ -108,6 +108,6 @@ def _notice_a_vanished_host(connection: Any, _record: object) -> None:
 
 
 def _upgrade_alone(connection: Connection) -> None:
-    """Processes that start together take turns, and the later ones find nothing to do."""
+    """Migrates under a lock, so that of processes that start together only the first does."""
     connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
     upgrade(connection)

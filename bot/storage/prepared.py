@@ -22,7 +22,7 @@ class _Compiled(NamedTuple):
 
 
 class Prepared:
-    """Takes no expanding `IN`, and returns named tuples."""
+    """A statement that is compiled once. It takes no expanding `IN`, and returns named tuples."""
 
     def __init__(self, statement: Any, on_postgresql: Any = None) -> None:
         self._statement = statement
@@ -36,6 +36,17 @@ class Prepared:
     def upsert(cls, table: Table, on_conflict: Callable[[Any], Any]) -> "Prepared":
         """`on_conflict` completes an INSERT, once for each dialect."""
         return cls(on_conflict(sqlite.insert(table)), on_conflict(postgresql.insert(table)))
+
+    @classmethod
+    def put(cls, table: Table, *columns: str) -> "Prepared":
+        """Inserts a row. If its key is there already, replaces those columns."""
+        return cls.upsert(
+            table,
+            lambda add: add.on_conflict_do_update(
+                index_elements=table.primary_key,
+                set_={name: add.excluded[name] for name in columns},
+            ),
+        )
 
     def run(self, connection: Connection, parameter_sets: Sequence[Mapping[str, Any]]) -> list[Any]:
         """Runs once for each set, and returns all their rows. The sets have the same keys."""

@@ -53,7 +53,7 @@ class ShardLocks:
             await self._let_go()
 
     async def _keep(self) -> None:
-        """A restart of PostgreSQL drops the locks and the listener, so they are taken again."""
+        """Takes the locks and the listener again, since a restart of PostgreSQL drops them."""
         while True:
             await asyncio.sleep(CHECK_SECONDS)
             try:
@@ -81,7 +81,7 @@ class ShardLocks:
         raise BadInput(refusal)
 
     async def _lock(self) -> str | None:
-        """Returns why not, if it cannot."""
+        """Takes the shards' locks. If it cannot, returns the reason."""
         ask, count = self._driver.fetchval, self._claim.shard_count
         if not await ask("SELECT pg_try_advisory_lock_shared($1::bigint)", SERVING):
             return TAKEN

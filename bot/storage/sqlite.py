@@ -70,10 +70,10 @@ class SQLite(Database):
             yield
 
     def announce(self, connection: Connection, notice: str) -> None:
-        """One process serves a file, so there is no other to tell."""
+        """Does nothing: one process serves a file, so there is no other to tell."""
 
     def _upgrade(self, connection: Connection) -> None:
-        """We hold the write lock, so nothing can change between the backup and the migration."""
+        """Backs up and migrates. The write lock is held, so nothing can change in between."""
         if is_current(connection):
             return
         if inspect(connection).get_table_names():
@@ -92,7 +92,7 @@ class SQLite(Database):
 
 
 def _prepare(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # Or the driver would begin transactions by its own rules.
+    connection.isolation_level = None  # We begin transactions, and the driver must not.
     cursor = connection.cursor()
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         cursor.execute(f"PRAGMA {pragma}")

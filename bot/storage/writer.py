@@ -86,7 +86,7 @@ class Writer:
         return outcomes
 
     async def _begin(self, connection: Connection) -> None:
-        """Another process may hold the file. The loop must not wait for it, so this polls."""
+        """Takes the write lock. It polls, since the loop must not wait on another process."""
         connection.begin()
         give_up_at = time.monotonic() + BUSY_SECONDS
         while True:
@@ -115,7 +115,7 @@ class Writer:
 
 
 def _attempt(connection: Connection, work: Callable[[Connection], Any]) -> Outcome:
-    """A savepoint lets one job fail without undoing the others."""
+    """Runs one job in a savepoint, so that it can fail without undoing the others."""
     directly(connection, "SAVEPOINT job")
     try:
         outcome: Outcome = (work(connection), None)

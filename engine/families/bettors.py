@@ -80,7 +80,7 @@ def _strengths(game: Laddered) -> Floats:
 
 
 def as_policy(game: Laddered, rungs: Rungs) -> Policy:
-    """Exact up to 100 bets. Above that, each row is the average of up to ten neighbouring hands."""
+    """One bet a hand, as a policy. Above 100 bets, each row averages up to ten hands."""
     hands, bets = len(rungs), len(game.ladder)
     ranges = min(hands, next(count for count in RANGE_COUNTS if count * bets <= MOST_CELLS))
     rows = np.zeros((ranges, bets))

@@ -60,7 +60,7 @@ def sealed_poker(game: SealedPoker) -> Family:
 
 
 def clock(game: Clock) -> Family:
-    """A drop price is a sealed bet by another name."""
+    """Solved as sealed poker, since a drop price is a sealed bet by another name."""
     words = Words(
         ("drop at the first price", "drop at", "stay in to the end"),
         ("drop at once", "drop later", "stay in to the end"),

@@ -24,7 +24,7 @@ def family(game: TurnBased[Any]) -> Family:
 
 
 def bots(game: TurnBased[Any], textbook: Style | None, rock: Style) -> list[Bot]:
-    """Without a published line, the textbook plays the equilibrium."""
+    """The four fixed styles. With no `textbook` style, that bot plays the equilibrium."""
 
     def playing(style: Style) -> Callable[[int], Policy]:
         return lambda seats: {

@@ -44,7 +44,7 @@ def _crowd(turn: Turn) -> dict[Move, float]:
     if turn.past:
         picks = [int(pick) for _, pick in turn.past[-1].actions]
         centres = [2 * sum(picks) // (3 * len(picks))]
-    spread = min(SPREAD, centres[0] // 3)  # Or its own noise would keep it from ever reaching 0.
+    spread = min(SPREAD, centres[0] // 3)  # Less noise near 0, so that it does get there.
     gaps = {pick: min(abs(pick - centre) for centre in centres) for pick in PICKS}
     return {pick: spread + 1 - gap for pick, gap in gaps.items() if gap <= spread}
 

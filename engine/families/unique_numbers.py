@@ -84,7 +84,7 @@ def _move_values(game: SmallestNumber, seats: int, policy: Policy) -> Valuer:
 
 
 def _coarse(game: SmallestNumber, seats: int, node: Node) -> Node:
-    """The last number stands for all above it, which the equilibrium never picks."""
+    """Pads the equilibrium with one more number, which stands for all that it never picks."""
     numbers = min(NUMBERS + 1, game.largest_pick(seats))
     rows = np.pad(node.rows, ((0, 0), (0, numbers - len(node.actions))))
     return Node(tuple(range(1, numbers + 1)), rows)

@@ -31,7 +31,7 @@ def own_hand(hands: Sequence[int], seat: int | None) -> tuple[int | None, ...]:
 
 
 def decimal(hand: int) -> str:
-    """A hand is shown whole, so that hands which look equal are equal."""
+    """A hand as a decimal, with every digit, so that hands which look equal are equal."""
     return f"0.{hand:04d}"
 
 

@@ -136,7 +136,7 @@ def _bands(ranges: int) -> Indexes:
 
 
 def _groups(moves: int) -> Indexes:
-    """On a long ladder both ends stand alone, and the groups between them widen as bets grow."""
+    """Each move's group. On a long ladder both ends stand alone, and groups widen as bets grow."""
     if moves <= MOST_SINGLE_MOVES:
         return np.arange(moves)
     middle = np.sqrt(np.linspace(0, 1, moves - 2, endpoint=False)) * MIDDLE_GROUPS // 1

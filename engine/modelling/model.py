@@ -44,7 +44,7 @@ class Model:
 
     @classmethod
     def load(cls, layout: Layout, stored: Mapping[str, Any]) -> "Model":
-        """What another version stored, or stored for another layout, counts as nothing."""
+        """Reads a stored model. One from another version or layout starts afresh."""
         if stored.get("version") != VERSION:
             return cls(layout)
         counts = {line: np.array(table, float) for line, table in stored["counts"].items()}
@@ -112,7 +112,7 @@ class Model:
         self.beliefs = (1 - FRESH_START) * joint.sum(axis=1) + FRESH_START * np.array(PRIOR)
 
     def _accounts(self, line: str) -> Floats:
-        """Accounts by bands by groups."""
+        """Each account's chance of each group of moves: accounts by bands by groups."""
         spot = self.layout.spots[line]
         accounts: Floats = (1 - SLIPS) * spot.balanced + SLIPS / spot.balanced.shape[1]
         if line in self.counts:

@@ -34,7 +34,7 @@ def best_response(layout: Layout, mover: int, rivals: Sequence[Policy]) -> dict[
 
 
 def _worth_against_each(layout: Layout, rivals: Sequence[Floats]) -> Floats:
-    """A payoff is linear in each rival's play, and does not care who sits where.
+    """Ranges by moves, against rivals who play differently. A payoff is linear in each one's play.
 
     So the polarisation identity gives it exactly from tables whose rivals all play alike.
     """

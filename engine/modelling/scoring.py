@@ -39,7 +39,7 @@ def gains(
 
     @cache
     def favour(held: int, move: int) -> float:
-        """A payoff is linear in each rival, so its slope as all stray is the sum of their own."""
+        """How far one move favours the counter, found by nudging all the rivals toward it."""
         rows = spot.rows.copy()
         rows[held] *= 1 - NUDGE * len(rows)
         rows[held, move] += NUDGE * len(rows)

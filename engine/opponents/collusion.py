@@ -6,7 +6,7 @@ from engine.game import Ask, Move, View
 
 
 def move(view: View, partners: Sequence[View], ask: Ask) -> Move:
-    """Each partner ranks the team in the same way, so they agree without talking."""
+    """A partner's move. Each ranks the team in the same way, so they agree without talking."""
     place = sum([_rank(partner) < _rank(view) for partner in partners])
     if view.hand is None:
         return ask.moves[place]  # A lone rival can spoil 1 or 2, but never both.

@@ -67,7 +67,7 @@ def _shoot_out(beneath: Floats, tied: Floats, weighted: Floats, bets: Floats, se
 
 
 def _slopes(game: SealedBets, seats: int, rows: Floats) -> Slopes:
-    """A bet feels the others only through two sums, so one nudge serves all the bets at once."""
+    """How payoffs follow the mixes. A bet feels the others through two sums, so few nudges do."""
     hands, bets = len(rows), np.array(game.ladder) / game.ante
     beneath, weighted = lower_bets(rows, bets)
     contest = _shoot_out if isinstance(game, Duel) else _high_card

@@ -10,6 +10,7 @@ from bot.config import ENVIRONMENT, Config
 
 PUBLIC_MODULES = [
     "engine.chance",
+    "engine.contract",
     "engine.game",
     "engine.games",
     "engine.options",

@@ -71,7 +71,7 @@ class Courier:
         return True
 
     async def post(self, channel_id: int, screen: Screen, cause: object) -> Sent:
-        """`cause` is the same for a retry of this message and for no other, so none comes twice."""
+        """Sends a new message. A retry gives the same `cause`, so that none arrives twice."""
         return await _attempt(self._post(channel_id, screen, cause))
 
     async def send_dm(self, to: members.Recipient, screen: Screen, cause: object) -> Sent:
@@ -119,7 +119,7 @@ class Courier:
         return replace(message, message_id=int(found["id"])) if is_ours else None
 
     async def remove(self, message: Message, *, ephemeral: bool = False) -> None:
-        """Only tidiness depends on this, so any refusal is ignored."""
+        """Deletes a message. Only tidiness depends on it, so any refusal is ignored."""
         if message.live_token(self._runner.clock()):
             token = self._token(message)
             if await _is_done(
@@ -140,7 +140,7 @@ class Courier:
         return thread.id if thread else None
 
     async def set_role(self, guild_id: int, user: str, role_id: int, given: bool) -> Outcome:
-        """Someone who has left the server needs no change, so that counts as sent."""
+        """Gives or takes a role. Someone who has left needs no change, so that counts as sent."""
         try:
             why = "The season's champion"
             await internals.set_role(self._client, guild_id, user, role_id, given, why)
@@ -153,7 +153,7 @@ class Courier:
         return permissions.likely_missing(self._client, channel_id)
 
     async def _post(self, channel_id: int, screen: Screen, cause: object) -> Message:
-        """Discord answers a recent nonce with the message that it made then."""
+        """Posts under a nonce. Discord answers a repeated nonce with the message it made then."""
         channel = self._client.get_partial_messageable(channel_id)
         nonce, files = (
             sha256(repr(cause).encode()).hexdigest()[:24],
@@ -197,7 +197,7 @@ async def _outcome(request: Awaitable[object]) -> Outcome:
 
 
 async def _is_done(request: Awaitable[None]) -> bool:
-    """False after any refusal. An outage is still raised."""
+    """Makes a request, and returns False if Discord refused it. An outage is still raised."""
     try:
         await request
     except discord.HTTPException as error:

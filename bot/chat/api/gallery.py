@@ -19,7 +19,7 @@ class Gallery:
         self._drawings: dict[Hashable, asyncio.Task[Image]] = {}
 
     async def files(self, screen: Screen) -> list[discord.File]:
-        """A file can be sent only once, so each request needs its own."""
+        """The screen's attachments. They are made anew, since a file can be sent only once."""
         return render.files(screen, await self._image(screen.picture) if screen.picture else None)
 
     async def _image(self, picture: Picture) -> Image:

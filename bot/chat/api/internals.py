@@ -30,14 +30,14 @@ def forget_guild(client: discord.Client, guild: discord.Guild) -> None:
 
 
 def role_ids(user: discord.User | discord.Member) -> frozenset[int]:
-    """As Discord sent them. `roles` would leave out any that are not cached."""
+    """A member's roles as Discord sent them. `roles` would leave out any that are not cached."""
     return frozenset(user._roles if isinstance(user, discord.Member) else ())
 
 
 async def set_role(
     client: discord.Client, guild_id: int, user: str, role_id: int, given: bool, reason: str
 ) -> None:
-    """By id, since the public way first needs a request for the member."""
+    """Gives or takes a role by id. The public way would first need a request for the member."""
     change = client.http.add_role if given else client.http.remove_role
     await change(guild_id, user, role_id, reason=reason)
 

@@ -12,13 +12,13 @@ _NAMES = {
 
 
 def invite_link(application_id: int) -> str:
-    """Threads are for game nights, which also work without them."""
+    """The link that adds the bot. It asks for threads too, which game nights can do without."""
     needed = discord.Permissions(create_public_threads=True, **dict.fromkeys(_NAMES, True))
     return discord.utils.oauth_url(application_id, permissions=needed)
 
 
 def missing(granted: discord.Permissions, channel: object) -> str:
-    """Those that a table in this channel lacks, by the names that Discord's settings use."""
+    """The permissions that a table lacks in this channel, as Discord's settings name them."""
     unused = "send_messages" if isinstance(channel, discord.Thread) else "send_messages_in_threads"
     lacking = (
         name for flag, name in _NAMES.items() if flag != unused and not getattr(granted, flag)
@@ -41,7 +41,7 @@ def usable_channels(guild: discord.Guild) -> list[int]:
 
 
 def likely_missing(client: discord.Client, channel_id: int) -> str:
-    """After a refusal, which itself names none."""
+    """Works out which permissions a channel withholds, since Discord's refusal names none."""
     channel = client.get_channel(channel_id)
     if isinstance(channel, discord.Thread) and channel.locked:
         return "the thread to be unlocked"

@@ -15,7 +15,7 @@ _STYLES = {"primary": 1, "secondary": 2, "success": 3, "danger": 4, "link": 5}
 
 
 def payload(screen: Screen) -> dict[str, Any]:
-    """Each part is given, so that an edit leaves nothing of the last screen. Files are apart."""
+    """A screen as JSON, without its files. It has every part, so that an edit replaces them all."""
     return {
         "content": screen.note or None,
         "embeds": [_embed(screen)] if screen.title else [],

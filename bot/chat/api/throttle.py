@@ -48,7 +48,7 @@ class SharedThrottle(Throttle):
     def __init__(self, runner: Runner) -> None:
         super().__init__(rate_limits.GLOBAL)
         self._runner = runner
-        self._one_at_a_time = asyncio.Lock()  # Or a burst would take the connections of moves.
+        self._one_at_a_time = asyncio.Lock()  # So that a burst leaves connections for moves.
 
     async def _take_turn(self) -> float:
         async with self._one_at_a_time:
@@ -62,7 +62,7 @@ def global_throttle(runner: Runner) -> Throttle:
 
 
 async def wait_to_log_in(runner: Runner) -> None:
-    """A login that comes too soon after another process's is refused, and still counted."""
+    """Waits for this process's turn. Discord refuses logins that come too close together."""
     try:
         while seconds := await runner.transact(rate_limits.claim_login):  # noqa: ASYNC110
             await asyncio.sleep(seconds)
@@ -73,7 +73,7 @@ async def wait_to_log_in(runner: Runner) -> None:
 
 
 def before_counted_requests(throttle: Throttle) -> aiohttp.TraceConfig:
-    """This sees discord.py's own retries too. Requests by interaction token are not counted."""
+    """Throttles each request that counts toward the global limit, discord.py's retries included."""
 
     async def wait(_session: Any, _context: Any, request: aiohttp.TraceRequestStartParams) -> None:
         if "Authorization" in request.headers:

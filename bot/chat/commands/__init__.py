@@ -1,33 +1,16 @@
 """Each feature's slash commands, buttons and bulletins: read the input, call a service, show it."""
 
-from typing import Any
+from importlib import import_module
+from pkgutil import iter_modules
 
-from bot.chat.commands import (
-    admin,
-    coach,
-    daily_number,
-    guide,
-    match_queue,
-    nights,
-    play,
-    privacy,
-    records,
-    seasons,
-    wallets,
-)
+from discord.app_commands import Command, Group
 
-_FEATURES = (
-    play,
-    wallets,
-    records,
-    guide,
-    coach,
-    nights,
-    seasons,
-    match_queue,
-    daily_number,
-    admin,
-    privacy,
-)
+_FEATURES = [import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__)]
 
-COMMANDS: list[Any] = [command for feature in _FEATURES for command in feature.COMMANDS]
+COMMANDS = {
+    each.name: each
+    for feature in _FEATURES
+    for each in vars(feature).values()
+    if isinstance(each, Command | Group) and each.parent is None
+}.values()
+"""All that any file in this folder declares."""

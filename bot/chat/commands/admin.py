@@ -3,8 +3,6 @@
 Discord's own permission only hides the commands, and a server can override it. The services check.
 """
 
-from typing import Any
-
 import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
@@ -188,6 +186,3 @@ async def export(request: Request) -> None:
     rows = await request.read(boards.export_standings, gates.check_moderator(request.caller))
     content = await request.runner.compute(standings_csv, rows)
     await request.tell(screens.export_screen(content))
-
-
-COMMANDS: list[Any] = [admin]

@@ -1,7 +1,5 @@
 """`/review`, `/strategy` and `/learn`, and their buttons."""
 
-from typing import Any
-
 from discord.app_commands import autocomplete, command, describe
 
 from bot.chat.commands import suggestions
@@ -24,25 +22,24 @@ from engine.reading import one_of
 
 @command(description="Go over your finished hands beside the equilibrium. Only you see it.")
 @describe(table="The table's number. Without it, your latest", hand="The hand's number there")
-@autocomplete(table=suggestions.own_tables, hand=suggestions.own_hands)
+@autocomplete(table=suggestions.own_tables(closed_only=False), hand=suggestions.own_hands)
 @answered
 async def review(request: Request, table: int | None = None, hand: int | None = None) -> None:
-    found = await reviews.review(request.runner, request.caller, table, hand)
-    await request.tell(review_screen(found))
+    await request.tell(await _review(request, table, hand))
 
 
 @control(actions.REVIEW)
 async def review_a_reveal(request: Request, table_id: int, hand: int) -> None:
-    await request.tell(
-        review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
-    )
+    await request.tell(await _review(request, table_id, hand))
 
 
 @control(actions.REVIEW_ANOTHER)
 async def review_another(request: Request, table_id: int, hand: int) -> None:
-    await request.turn_page(
-        review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
-    )
+    await request.turn_page(await _review(request, table_id, hand))
+
+
+async def _review(request: Request, table_id: int | None, hand: int | None) -> Screen:
+    return review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
 
 
 @command(description="How the equilibrium plays a game: a chart and three sentences.")
@@ -86,10 +83,7 @@ async def list_lessons(request: Request) -> None:
 @control(actions.LEARN)
 async def start_lesson(request: Request, name: str) -> None:
     terms = lessons.terms_of(one_of("lesson", name, LESSONS))
-    here = request.interaction.channel_id
     await show_seat(
-        request, await request.transact(lobbies.open_and_start, request.caller, here, terms)
+        request,
+        await request.transact(lobbies.open_and_start, request.caller, request.channel_id, terms),
     )
-
-
-COMMANDS: list[Any] = [review, strategy, learn]

@@ -1,7 +1,5 @@
 """`/number`: the server's daily round of smallest number."""
 
-from typing import Any
-
 from discord.app_commands import command, describe
 
 from bot.chat.delivery.bulletins import Context, bulletin
@@ -12,7 +10,6 @@ from bot.screens.core.screen import Screen
 from bot.screens.events import daily_number as screens
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.events import daily_number
-from bot.services.people import members
 
 
 @command(name="number", description="The daily number: the smallest pick that is unique wins.")
@@ -20,19 +17,20 @@ from bot.services.people import members
 @answered
 async def pick_or_look(request: Request, number: str | None = None) -> None:
     if number is None:
-        member = await request.transact(members.member_of, request.caller)
+        member = await request.member()
     else:
         if request.caller.guild_id:
             request.check_channel()  # The reveal may be posted here.
-        here = request.interaction.channel_id or 0
-        member = await request.transact(daily_number.pick, request.caller, here, number)
+        member = await request.transact(
+            daily_number.pick, request.caller, request.channel_id, number
+        )
     today = await request.read(daily_number.today, member)
     await request.tell(screens.today_screen(today, member.guild_id))
 
 
 @control(actions.HOW_CLOSE)
 async def how_close(request: Request, guild_id: int, round_id: int) -> None:
-    member = await request.transact(members.member_of, request.caller, guild_id)
+    member = await request.member(guild_id)
     result, pick = await request.read(daily_number.my_result, member, round_id)
     await request.tell(screens.closeness_screen(result, pick))
 
@@ -43,6 +41,3 @@ async def reveal(context: Context, posted: Bulletin) -> Screen | None:
     if result is None or result.entrants < 2:  # A lone pick is not worth a message at midnight.
         return None
     return screens.reveal_screen(result, posted.guild_id)
-
-
-COMMANDS: list[Any] = [pick_or_look]

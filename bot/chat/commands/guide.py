@@ -1,7 +1,5 @@
 """The welcome, `/help`, `/rules` and `/settings`."""
 
-from typing import Any
-
 from discord.app_commands import autocomplete, command, describe
 
 from bot.chat.commands import suggestions
@@ -24,12 +22,8 @@ async def welcome(_context: Context, _post: Bulletin) -> Screen:
 
 @command(name="help", description="What Nashville is, and the quickest way into a game.")
 @answered
-async def show_help(request: Request) -> None:
-    await first_page(request)
-
-
 @control(actions.HELP)
-async def first_page(request: Request) -> None:
+async def show_help(request: Request) -> None:
     await request.turn_page(guide.help_screen(in_server=request.caller.guild_id is not None))
 
 
@@ -74,6 +68,3 @@ async def table_rules(request: Request, table_id: int) -> None:
 async def set_dms(request: Request, wanted: int) -> None:
     wants_dms = await request.transact(messages.dm_preference, request.caller, bool(wanted))
     await request.turn_page(guide.settings_screen(wants_dms))
-
-
-COMMANDS: list[Any] = [show_help, rules, settings]

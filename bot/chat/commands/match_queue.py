@@ -1,7 +1,5 @@
 """`/season queue`: its command, buttons and bulletins."""
 
-from typing import Any
-
 from discord.app_commands import autocomplete, describe
 
 from bot.chat.commands import suggestions
@@ -27,9 +25,10 @@ from bot.services.play import tables
 @answered
 async def enter_queue(request: Request, game: str | None = None) -> None:
     request.check_channel()
-    here = request.interaction.channel_id or 0
     await request.tell(
-        screens.ticket_screen(await request.transact(match_queue.enter, request.caller, here, game))
+        screens.ticket_screen(
+            await request.transact(match_queue.enter, request.caller, request.channel_id, game)
+        )
     )
 
 
@@ -55,6 +54,3 @@ async def match_result(context: Context, post: Bulletin) -> Screen:
 @bulletin(Topic.QUEUE_EXPIRED)
 async def queue_expired(context: Context, post: Bulletin) -> Screen:
     return screens.queue_expired_screen()
-
-
-COMMANDS: list[Any] = []  # Its command is part of `/season`.

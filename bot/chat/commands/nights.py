@@ -1,7 +1,6 @@
 """`/night`: its commands, buttons and bulletins."""
 
 from string import ascii_uppercase
-from typing import Any
 
 import discord
 from discord import app_commands
@@ -48,7 +47,7 @@ async def start(
     night_id = await request.transact(
         night_actions.host,
         request.caller,
-        interaction.channel_id or 0,
+        request.channel_id,
         start=when,
         length=length,
         games=games,
@@ -115,8 +114,7 @@ async def my_seat(request: Request, night_id: int) -> None:
 
 
 async def _meant(request: Request, number: int | None) -> int:
-    here = request.interaction.channel_id
-    return await request.read(night_actions.meant_night, request.caller, here, number)
+    return await request.read(night_actions.meant_night, request.caller, request.channel_id, number)
 
 
 async def _tell_own_place(request: Request, night_id: int) -> None:
@@ -154,7 +152,7 @@ async def podium(context: Context, post: Bulletin) -> Screen | None:
 
 @bulletin(Topic.THREADS)
 async def give_tables_threads(context: Context, post: Bulletin) -> None:
-    """Play has begun already. If Discord refuses a thread, its table just stays private."""
+    """Moves a round's tables into threads. If Discord refuses one, its table stays private."""
     night, table_ids = await context.runner.read(night_actions.thread_plan, post.subject)
     made = [*map(int, (night.threads or "").split())]
     for slot, table_id in enumerate(table_ids):
@@ -167,6 +165,3 @@ async def give_tables_threads(context: Context, post: Bulletin) -> None:
             await context.runner.transact(
                 night_actions.move_into_thread, night.id, table_id, made[slot]
             )
-
-
-COMMANDS: list[Any] = [night_group]

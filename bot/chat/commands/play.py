@@ -1,7 +1,5 @@
 """`/play`, `/bet`, `/pick` and `/table`, and the buttons of a table and a seat."""
 
-from typing import Any
-
 import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
@@ -78,10 +76,9 @@ _WHICH = "The table's number, if it is not your own"
 @autocomplete(table=suggestions.open_tables)
 @answered
 async def table_show(request: Request, table: int | None = None) -> None:
-    here = request.interaction.channel_id
-    table_id = await request.read(seating.meant_table, request.caller, here, table)
+    table_id = await request.read(seating.meant_table, request.caller, request.channel_id, table)
     found = await request.read(tables.load, table_id)
-    if found.channel_id == here and found.is_public:
+    if found.channel_id == request.channel_id and found.is_public:
         request.check_channel()
         await show_table(request, table_id)
     elif found.sitter_for(request.caller.user):
@@ -110,17 +107,16 @@ async def table_kick(request: Request, player: discord.User) -> None:
 @autocomplete(table=suggestions.open_tables)
 @answered
 async def table_end(request: Request, table: int | None = None, refund: bool = False) -> None:
-    here = request.interaction.channel_id
-    table_id = await request.read(seating.meant_table, request.caller, here, table)
+    table_id = await request.read(seating.meant_table, request.caller, request.channel_id, table)
     closed = await request.transact(seating.end, request.caller, table_id, refund)
     await request.tell("The table has ended." if closed else "The table ends after this hand.")
 
 
 async def open_table(request: Request, terms: Terms) -> None:
     request.check_channel()
-    channel_id = request.interaction.channel_id
     await show_table(
-        request, await request.transact(lobbies.open_table, request.caller, channel_id, terms)
+        request,
+        await request.transact(lobbies.open_table, request.caller, request.channel_id, terms),
     )
 
 
@@ -202,6 +198,3 @@ async def typed_move(request: Request, table_id: int, hand: int, step: int) -> N
 async def skip_pause(request: Request, table_id: int, hand: int) -> None:
     await request.transact(moves.skip_pause, request.caller, table_id, hand)
     await redraw(request, table_id)
-
-
-COMMANDS: list[Any] = [play, bet, pick, table_group]

@@ -1,7 +1,5 @@
 """`/privacy`: a person's own data."""
 
-from typing import Any
-
 from discord.app_commands import command
 
 from bot.chat.interactions.controls import control
@@ -14,10 +12,6 @@ from bot.services.privacy import erase, personal_data
 
 @command(name="privacy", description="What I keep about you, and how to export or erase it.")
 @answered
-async def show_policy(request: Request) -> None:
-    await policy(request)
-
-
 @control(actions.PRIVACY)
 async def policy(request: Request) -> None:
     await request.turn_page(screens.policy_screen(request.runner.config.privacy))
@@ -41,6 +35,3 @@ async def confirm_erase(request: Request, user: str) -> None:
         raise Refusal("That button is someone else's. Use `/privacy` for your own data.")
     await request.transact(erase.erase, request.caller)
     await request.turn_page(screens.erased_screen())
-
-
-COMMANDS: list[Any] = [show_policy]

@@ -1,6 +1,6 @@
 """`/leaderboard`, `/stats`, `/history` and `/verify`."""
 
-from typing import Any, Literal
+from typing import Literal
 
 from discord.app_commands import autocomplete, command, describe
 
@@ -10,7 +10,6 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.records import leaderboards as board_screens
 from bot.screens.records.receipts import receipt_screen
-from bot.services.people import members
 from bot.services.play.totals import ALL_GAMES
 from bot.services.records import history, leaderboards, receipts
 from bot.services.records.leaderboards import Tab
@@ -35,7 +34,7 @@ async def leaderboard(
     share: bool = False,
 ) -> None:
     key = one_of("game", game or ALL_GAMES, [*GAMES, ALL_GAMES])
-    member = await request.transact(members.member_of, request.caller)
+    member = await request.member()
     board = await request.read(
         leaderboards.leaderboard, member, Tab(tab) if tab else None, key, period
     )
@@ -45,7 +44,7 @@ async def leaderboard(
 @command(description="See your results in each game.")
 @answered
 async def stats(request: Request) -> None:
-    member = await request.transact(members.member_of, request.caller)
+    member = await request.member()
     records = await request.read(leaderboards.records, member)
     points = await request.read(leaderboards.winnings, member, sum(each.net for each in records))
     await request.tell(board_screens.stats_screen(member, records, points))
@@ -54,16 +53,16 @@ async def stats(request: Request) -> None:
 @command(name="history", description="See your latest hands.")
 @answered
 async def past_hands(request: Request) -> None:
-    member = await request.transact(members.member_of, request.caller)
+    member = await request.member()
     await request.tell(board_screens.history_screen(await request.read(history.of_member, member)))
 
 
 @command(description="Get a closed table's receipt, to check its deals for yourself.")
 @describe(table="The table's number. Without it, your latest")
-@autocomplete(table=suggestions.own_closed_tables)
+@autocomplete(table=suggestions.own_tables(closed_only=True))
 @answered
 async def verify(request: Request, table: int | None = None) -> None:
-    member = await request.transact(members.member_of, request.caller)
+    member = await request.member()
     await request.tell(receipt_screen(await request.read(receipts.for_member, member, table)))
 
 
@@ -71,16 +70,13 @@ async def verify(request: Request, table: int | None = None) -> None:
 async def turn_leaderboard(
     request: Request, guild_id: int, tab: Tab, game: str, period: str, page: int, _button: str
 ) -> None:
-    member = await request.transact(members.member_of, request.caller, guild_id)
+    member = await request.member(guild_id)
     board = await request.read(leaderboards.leaderboard, member, tab, game, period, page)
     await request.turn_page(board_screens.leaderboard_screen(board))
 
 
 @control(actions.HISTORY_PAGE)
 async def turn_history(request: Request, guild_id: int, page: int) -> None:
-    member = await request.transact(members.member_of, request.caller, guild_id)
+    member = await request.member(guild_id)
     past = await request.read(history.of_member, member, max(page, 0))
     await request.turn_page(board_screens.history_screen(past))
-
-
-COMMANDS: list[Any] = [leaderboard, stats, past_hands, verify]

@@ -1,7 +1,5 @@
 """`/season`: seasons and their standings."""
 
-from typing import Any
-
 import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
@@ -14,8 +12,7 @@ from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.screens.seasons import standings as screens
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.people import gates, members
-from bot.services.people.members import Member
+from bot.services.people import gates
 from bot.services.seasons import boards, calendar, champions
 from bot.services.seasons.calendar import Length
 from bot.services.seasons.scoring import Rules
@@ -33,14 +30,14 @@ season_group = app_commands.Group(
 @autocomplete(season=suggestions.seasons)
 @answered
 async def standings(request: Request, season: int | None = None, page: int = 1) -> None:
-    board = await request.read(boards.board, await _me(request), season, page - 1)
+    board = await request.read(boards.board, await request.member(), season, page - 1)
     await request.tell(screens.standings_screen(board))
 
 
 @season_group.command(name="me", description="Your rank, and your skill rating in each game.")
 @answered
 async def me(request: Request) -> None:
-    profile = await request.read(boards.profile, await _me(request))
+    profile = await request.read(boards.profile, await request.member())
     await request.tell(screens.profile_screen(profile))
 
 
@@ -86,7 +83,7 @@ async def start(
     season = await request.transact(
         calendar.start,
         request.caller,
-        request.interaction.channel_id or 0,
+        request.channel_id,
         length,
         starts=starts,
         ends=ends,
@@ -113,24 +110,20 @@ async def confirm_end(request: Request, season_id: int) -> None:
 
 @control(actions.STANDINGS_PAGE)
 async def turn_standings(request: Request, number: int, page: int) -> None:
-    board = await request.read(boards.board, await _me(request), number, page)
+    board = await request.read(boards.board, await request.member(), number, page)
     await request.turn_page(screens.standings_screen(board))
 
 
 @control(actions.MATCHES_PAGE)
 async def turn_matches(request: Request, page: int) -> None:
-    found = await request.read(boards.matches_of, await _me(request), page)
+    found = await request.read(boards.matches_of, await request.member(), page)
     await request.turn_page(screens.matches_screen(found))
 
 
 @control(actions.ARCHIVE_PAGE)
 async def turn_archive(request: Request, page: int) -> None:
-    found = await request.read(boards.archive, await _me(request), page)
+    found = await request.read(boards.archive, await request.member(), page)
     await request.turn_page(screens.archive_screen(found))
-
-
-async def _me(request: Request) -> Member:
-    return await request.transact(members.member_of, request.caller)
 
 
 def _check_role(request: Request, role: discord.Role) -> None:
@@ -162,7 +155,7 @@ async def closing(context: Context, post: Bulletin) -> Screen | None:
 
 @bulletin(Topic.SEASON_ROLE)
 async def pass_the_role(context: Context, post: Bulletin) -> Screen | None:
-    """Says nothing unless Discord refuses."""
+    """Moves the champion's role to the new champion. It posts only if Discord refuses."""
     role_id, give, take = await context.runner.read(champions.handover, post.subject)
     for users, given, note in (
         (give, True, champions.note_given),
@@ -174,6 +167,3 @@ async def pass_the_role(context: Context, post: Bulletin) -> Screen | None:
                 return screens.role_refused_screen(role_id, deleted=outcome == Outcome.GONE)
             await context.runner.transact(note, role_id, member_id)
     return None
-
-
-COMMANDS: list[Any] = [season_group]

@@ -58,7 +58,7 @@ async def _update(request: Request, place: Place, snapshot: Snapshot, screen: Sc
 async def _post_table(
     request: Request, place: Place, snapshot: Snapshot, screen: Screen
 ) -> Message | None:
-    """None if a redraw will post it: we were too slow to respond with it, or it is on its way."""
+    """Responds with the table. Returns None if that is left to a redraw, as when we were slow."""
     old, message = snapshot.messages.get(place), None
     if old is None or old.message_id != messages.UNCONFIRMED or snapshot.table.missing_permissions:
         # Noted first, so that a redraw can find it even if Discord's reply never comes.

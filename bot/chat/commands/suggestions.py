@@ -1,7 +1,8 @@
 """Autocomplete for the commands' options."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Coroutine, Mapping
+from typing import Any
 
 from discord.app_commands import Choice
 
@@ -18,6 +19,8 @@ from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, PRESETS, make_game
 from engine.opponents import opponents_for
 from engine.reading import BadInput, slug
+
+Suggest = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[int]]]]
 
 MOST_CHOICES = 25
 LONGEST_CHOICE = 100
@@ -42,7 +45,7 @@ def _chosen_game(interaction: Interaction) -> AnyGame | None:
 
 
 def _chosen_table(interaction: Interaction) -> int | None:
-    """Discord does not check an option until the command is sent."""
+    """The `table` option, if it is a number. Discord checks it only when the command is sent."""
     table = interaction.namespace.table
     return table if isinstance(table, int) else None
 
@@ -105,7 +108,7 @@ async def lengths(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 
 def _typed_or(typed: str, labels: Mapping[str, str]) -> list[Choice[str]]:
-    """Enter takes the first choice, so that must be what was typed: `4`, and not `40`."""
+    """Suggests what was typed, then the labels. Enter takes the first, and `4` must not be `40`."""
     if len(typed) > LONGEST_CHOICE:
         return []
     own = {typed.strip(): typed.strip()} if typed.strip() else {}
@@ -117,18 +120,13 @@ async def open_tables(interaction: Interaction, typed: str) -> list[Choice[int]]
     return _numbers("Table", [(row.id, row.game) for row in rows], typed)
 
 
-async def own_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
-    return await _own_tables(interaction, typed, closed_only=False)
+def own_tables(closed_only: bool) -> Suggest:
+    async def suggest(interaction: Interaction, typed: str) -> list[Choice[int]]:
+        whose = interaction.guild_id, str(interaction.user.id)
+        rows = await interaction.client.runner.read(choices.own_tables, *whose, closed_only)
+        return _numbers("Table", rows, typed)
 
-
-async def own_closed_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
-    return await _own_tables(interaction, typed, closed_only=True)
-
-
-async def _own_tables(interaction: Interaction, typed: str, closed_only: bool) -> list[Choice[int]]:
-    whose = interaction.guild_id, str(interaction.user.id)
-    rows = await interaction.client.runner.read(choices.own_tables, *whose, closed_only)
-    return _numbers("Table", rows, typed)
+    return suggest
 
 
 async def own_hands(interaction: Interaction, typed: str) -> list[Choice[int]]:
@@ -143,36 +141,30 @@ async def voidable_hands(interaction: Interaction, typed: str) -> list[Choice[in
     return _numbers("Hand", rows, typed)
 
 
-async def voidable_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
-    return await _in_server(interaction, "Table", choices.voidable_tables, typed)
-
-
-async def voidable_matches(interaction: Interaction, typed: str) -> list[Choice[int]]:
-    return await _in_server(interaction, "Match", choices.voidable_matches, typed)
-
-
 async def nights(interaction: Interaction, typed: str) -> list[Choice[int]]:
     rows = await interaction.client.runner.read(choices.planned_nights, interaction.guild_id)
     return _numbers("Game night", [(each, f"hosted by {bare(host)}") for each, host in rows], typed)
-
-
-async def seasons(interaction: Interaction, typed: str) -> list[Choice[int]]:
-    return await _in_server(interaction, "Season", choices.all_seasons, typed)
 
 
 async def time_zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return [Choice(name=name, value=name) for name in zones.matching(typed)[:MOST_CHOICES]]
 
 
-async def _in_server(
-    interaction: Interaction, noun: str, listing: Service[[int | None], Numbered], typed: str
-) -> list[Choice[int]]:
-    rows = await interaction.client.runner.read(listing, interaction.guild_id)
-    return _numbers(noun, rows, typed)
+def _in_server(noun: str, listing: Service[[int | None], Numbered]) -> Suggest:
+    async def suggest(interaction: Interaction, typed: str) -> list[Choice[int]]:
+        rows = await interaction.client.runner.read(listing, interaction.guild_id)
+        return _numbers(noun, rows, typed)
+
+    return suggest
+
+
+voidable_tables = _in_server("Table", choices.voidable_tables)
+voidable_matches = _in_server("Match", choices.voidable_matches)
+seasons = _in_server("Season", choices.all_seasons)
 
 
 def _numbers(noun: str, rows: Numbered, typed: str) -> list[Choice[int]]:
-    """Enter takes the first choice, so once a number is typed, no other may come before it."""
+    """Suggests numbers that start as typed. Enter takes the first, so the exact one leads."""
     wanted = str(typed).strip()
     if wanted and all(str(number) != wanted for number, _ in rows):
         return []

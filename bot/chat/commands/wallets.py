@@ -1,7 +1,5 @@
 """`/balance` and `/daily`, and the rebuy."""
 
-from typing import Any
-
 from discord.app_commands import command
 
 from bot.chat.interactions.controls import control
@@ -29,6 +27,3 @@ async def daily(request: Request) -> None:
 async def rebuy(request: Request, guild_id: int) -> None:
     wallet = await request.transact(wallets.rebuy, request.caller, guild_id)
     await request.turn_page(wallet_screen(wallet))
-
-
-COMMANDS: list[Any] = [balance, daily]

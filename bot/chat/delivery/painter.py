@@ -50,7 +50,7 @@ class Painter:
         self._canvases: dict[int, dict[Place, Canvas]] = defaultdict(lambda: defaultdict(Canvas))
 
     def canvas(self, snapshot: Snapshot, place: Place) -> Canvas:
-        """Kept only by the process that has the table's server, since no other redraws it."""
+        """A place's canvas. Only the process that has the table's server keeps it between calls."""
         is_ours = self._runner.shards.include(snapshot.table.guild_id)
         return self._canvases[place.table_id][place] if is_ours else Canvas()
 
@@ -208,7 +208,7 @@ class Painter:
         return outcome
 
     async def _follow_up(self, snapshot: Snapshot, place: Place, screen: Screen) -> Message | None:
-        """A nudge goes by the token of the player's own screen, and a first hand by their press."""
+        """Sends a nudge or a first private hand by one of the player's tokens, if one is alive."""
         if place.kind == Kind.NUDGE:
             kind = Kind.DM if _goes_by_dm(snapshot, place) else Kind.PRIVATE
         elif place.kind == Kind.PRIVATE:

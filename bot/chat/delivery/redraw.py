@@ -1,4 +1,4 @@
-"""Redraws whatever lags its table.
+"""Redraws the messages of any table that has changed.
 
 One mechanism merges bursts and mends failed edits, deleted messages and crashes: draw what the
 database says now, and note the revision once all of it is shown.
@@ -31,28 +31,28 @@ class Redraws:
         self._next_read: dict[int, asyncio.Task[Snapshot]] = {}
 
     async def snapshot(self, table_id: int) -> Snapshot:
-        """Moves that were committed together, and their redraw, share one read."""
+        """Reads a table. Moves that were committed together, and their redraw, share one read."""
         if table_id not in self._next_read:
             self._next_read[table_id] = asyncio.create_task(self._read(table_id))
         return await asyncio.shield(self._next_read[table_id])
 
     async def _read(self, table_id: int) -> Snapshot:
-        del self._next_read[table_id]  # Once begun, it could miss a later caller's commit.
+        del self._next_read[table_id]  # Later callers need a new read, to see their own commits.
         return await self._runner.glance(snapshots.snapshot, table_id)
 
     def wake(self, table_id: int, guild_id: int) -> None:
-        """The table has changed. Passes may overlap, so that a slow message holds up no other."""
+        """Redraws a changed table. Redraws may overlap, so a slow message holds up no other."""
         if self._runner.shards.include(guild_id) and table_id not in self._unread:
             self._unread.add(table_id)
             self._tasks.start(object(), partial(self._redraw_once, table_id))
 
     def catch_up(self, table_id: int) -> None:
-        """The table lags. Unless that is being seen to, tries again, ever less often."""
+        """Redraws a table that still lags, unless that is under way. Failures back off."""
         if table_id not in self._passes and table_id not in self._unread:
             self._tasks.start(f"Redrawing table {table_id}", partial(self._redraw, table_id))
 
     async def set_aside(self, table_id: int, error: Exception) -> None:
-        """For a table that has raised an error. If the database is to blame, raises it again."""
+        """Refunds and closes a table that raised `error`. A database outage is raised again."""
         if is_outage(error):
             raise error
         log.error("Table %s is broken, so it is refunded and closed", table_id, exc_info=error)

@@ -39,7 +39,7 @@ class Sweeper:
             self._tick.start()
 
     def disconnected(self, shard: int) -> None:
-        """While no move can reach us, no deadline may pass."""
+        """Stops sweeping a shard, so that no deadline passes while no move can reach us."""
         self._connected.discard(shard)
 
     def stop(self) -> None:
@@ -65,7 +65,7 @@ class Sweeper:
             self._tasks.start(f"Bulletin {bulletin_id}", send)
 
     async def _beat(self, now: float, shards: Shards) -> None:
-        """Before any deadline is met, so that the time lost to an outage is given back first."""
+        """Writes the heartbeat before any chore, so that an outage is made up for first."""
         if back := shards.ids & self._unannounced:
             await self._runner.transact(outages.heartbeat, True, shards.only(back))
             await self._runner.transact(uninstalled.close_tables, shards.only(back))

@@ -18,7 +18,7 @@ class Tasks:
         self.finishing = False
 
     def start(self, name: Hashable, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
-        """Does nothing if that work is running already, or is waiting out a failure."""
+        """Starts the work, unless it is running already or is waiting out a failure."""
         is_due = self._clock() >= self._failures.get(name, (0, 0))[1]
         if name not in self._running and is_due and not self.finishing:
             self._running[name] = asyncio.create_task(self._run(name, work))

@@ -8,14 +8,14 @@ MOST_REMEMBERED = 10_000
 
 
 class FloodGuard:
-    """Only a cache: after a restart everyone starts afresh."""
+    """Limits each user's rate. It is only a cache: after a restart everyone starts afresh."""
 
     def __init__(self) -> None:
         self._clear_at: dict[str, float] = {}
         self._seen: OrderedDict[int, None] = OrderedDict()
 
     def is_repeat(self, interaction_id: int) -> bool:
-        """The gateway can send an event again when it resumes."""
+        """Whether this was seen already. The gateway can send an event again when it resumes."""
         if interaction_id in self._seen:
             return True
         self._seen[interaction_id] = None

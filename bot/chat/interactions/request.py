@@ -16,7 +16,7 @@ from bot.chat.interactions.app import Interaction
 from bot.screens.core.screen import Form, Screen
 from bot.screens.people.wallets import rebuy_buttons
 from bot.services.core.transaction import Refusal
-from bot.services.people.members import Caller
+from bot.services.people.members import Caller, Member, member_of
 from bot.services.play.seating import ShortOfChips
 from bot.services.views.messages import Kind, Message
 from engine.reading import BadInput
@@ -33,7 +33,7 @@ UNDELIVERED = (discord.HTTPException, aiohttp.ClientError)
 class Request:
     def __init__(self, interaction: Interaction) -> None:
         self.interaction = interaction
-        self.app = interaction.client
+        self.app, self.channel_id = interaction.client, interaction.channel_id or 0
         self.runner = self.app.runner
         self.transact = self.runner.transact
         self.read = self.runner.read
@@ -67,7 +67,7 @@ class Request:
         return Kind.TABLE if self.interaction.guild_id else Kind.DM
 
     async def handle(self, handler: Callable[["Request"], Awaitable[None]]) -> None:
-        """The one error handler: refusals and faults are both told privately."""
+        """Runs a handler, deferring if it is slow. Refusals and faults are told privately."""
         if self.app.tasks.finishing or self.app.flood_guard.is_repeat(self.interaction.id):
             return
         self.app.tasks.adopt_current()
@@ -95,6 +95,9 @@ class Request:
         finally:
             watchdog.cancel()
 
+    async def member(self, guild_id: int | None = None) -> Member:
+        return await self.transact(member_of, self.caller, guild_id)
+
     def check_channel(self) -> None:
         """Refuses a place where the bot could not keep a public message."""
         interaction = self.interaction
@@ -113,7 +116,7 @@ class Request:
         await self.send(screen, ephemeral=False)
 
     async def turn_page(self, screen: Screen) -> None:
-        """Replaces a private message. A public one is not one person's to page through."""
+        """Replaces the pressed message if it is private, or else sends a private one."""
         await (self.update(screen) if self.pressed == Kind.PRIVATE else self.tell(screen))
 
     async def ask(self, form: Form) -> None:
@@ -124,7 +127,7 @@ class Request:
             await self.interaction.response.send_modal(render.modal(form))
 
     async def respond(self, screen: Screen, *, ephemeral: bool) -> Message | None:
-        """None if the first response has been spent."""
+        """Sends the first response. Returns None if there has been one already."""
         files = await self.app.courier.gallery.files(screen)  # Outside the lock, so we can defer.
         async with self._first_response:
             if self._answered:
@@ -167,8 +170,8 @@ class Request:
         return self.reached_by_token(self.interaction.message.id)
 
     def reached_by_token(self, message_id: int, original: bool = True) -> Message:
-        channel_id, token = self.interaction.channel_id or 0, self.interaction.token
-        return Message(channel_id, message_id, token, self._received_at + TOKEN_SECONDS, original)
+        token, expires_at = self.interaction.token, self._received_at + TOKEN_SECONDS
+        return Message(self.channel_id, message_id, token, expires_at, original)
 
     async def _defer_if_slow(self) -> None:
         await asyncio.sleep(DEFER_AFTER_SECONDS)

@@ -4,11 +4,3 @@ from bot.screens.charts.catalogue import chart_names, strategy_chart
 from bot.screens.charts.histogram import histogram_chart
 from bot.screens.charts.podium import podium_chart
 from bot.screens.charts.winnings import winnings_chart
-
-__all__ = [
-    "chart_names",
-    "histogram_chart",
-    "podium_chart",
-    "strategy_chart",
-    "winnings_chart",
-]

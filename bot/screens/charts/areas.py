@@ -70,7 +70,7 @@ def example(game: Laddered, node: Node) -> tuple[int, int]:
 
 
 def areas(game: Laddered, seats: int, node: Node, hand: int, rung: int) -> Areas:
-    """An equal hand counts as half beaten, which is exact at two seats and very close above."""
+    """What a bet wins and loses. An equal hand counts as half beaten: exact at two seats."""
     bet, hands = game.ladder[rung], np.arange(game.hand_values)
     row = hands * len(node.rows) // game.hand_values
     lower = node.rows[:, :rung]

@@ -40,7 +40,7 @@ def winnings_chart(points: Sequence[tuple[float, int]]) -> Image:
 
 
 def _pattern(span: float) -> str:
-    """Fine enough that the first, middle and last times all read differently."""
+    """A time format in which the first, middle and last times all read differently."""
     if span < 3 * MINUTE:
         return "%H:%M:%S"
     if span < DAY / 2:

@@ -20,7 +20,7 @@ FEW_ROWS = 52
 
 
 def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None) -> Screen:
-    """Its advice may measure the policy, so it belongs off the event loop."""
+    """How the equilibrium plays. Making the advice can be slow, so call it off the event loop."""
     names = charts.chart_names(game)
     chart = chart if chart in names else next(iter(names), None)
     draw = partial(charts.strategy_chart, game, seats, policy, chart or "")

@@ -16,7 +16,7 @@ class Action(Generic[*Arguments]):
     name: str
 
     def __call__(self, *arguments: *Arguments) -> str:
-        """Anyone can read an id, so it holds no secret. Only its last argument may hold a colon."""
+        """Makes an id. Anyone can read it, so it holds no secret. Only its end may hold a colon."""
         return ":".join([self.name, *map(str, arguments)])
 
 

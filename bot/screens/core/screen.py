@@ -86,7 +86,7 @@ class Form(NamedTuple):
 
 
 def in_rows(buttons: Iterable[Button], width: int = 3) -> list[list[Button]]:
-    """Rows are wider than `width` if that is the only way to fit Discord's five."""
+    """Lays buttons out in rows of `width`, or wider ones if Discord's five rows need that."""
     listed = list(buttons)
     width = max(width, -(-len(listed) // 5))
     return [listed[first : first + width] for first in range(0, len(listed), width)]

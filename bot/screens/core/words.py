@@ -34,10 +34,10 @@ def bare(name: str, longest: int = LONGEST_NAME) -> str:
 def plain(name: str, longest: int = LONGEST_NAME) -> str:
     """A user's text, such that Markdown shows it as it is."""
     text = re.sub(r"([\\*_~|`\[\]()<>:#]|^[-+])", r"\\\1", bare(name, longest))
-    text = re.sub(r"^(\d+)\.(?= |$)", r"\1\\.", text)  # Or it could start a numbered list.
+    text = re.sub(r"^(\d+)\.(?= |$)", r"\1\\.", text)  # So that it starts no numbered list.
     text = text.replace("@", "@\u200b")
     if any(unicodedata.bidirectional(letter) in ("R", "AL", "AN") for letter in text):
-        return f"\u2068{text}\u2069"  # Or right-to-left text would reorder the numbers beside it.
+        return f"\u2068{text}\u2069"  # Isolated, so that it cannot reorder the numbers beside it.
     return text
 
 
@@ -54,7 +54,7 @@ def winners(names: Sequence[str], most: int = 3) -> str:
 
 
 def name_room(players: int) -> int:
-    """Names shrink at a crowded table, so that all of it fits in one message."""
+    """The longest name to show. It shrinks at a crowded table, so that all fit one message."""
     return LONGEST_NAME if players <= 10 else 14
 
 

@@ -63,5 +63,5 @@ def may_need_contact(snapshot: Snapshot, seat: SeatView) -> bool:
 
 
 def _has_news(seat: SeatView) -> bool:
-    """A late joiner's first DM waits for their first hand, since only a new message notifies."""
+    """Whether a first DM is due. A late joiner's waits for a hand, since edits do not notify."""
     return bool(seat.hand or seat.last) or seat.sitter.status != Status.SEATED

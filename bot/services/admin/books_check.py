@@ -20,7 +20,7 @@ _VOID = hands.c.status == HandStatus.VOID
 
 
 def faults(tx: Tx) -> list[str]:
-    """Empty if all is well. No fault names a hand's cards or moves."""
+    """Lists what is wrong with the books. No fault names a hand's cards or moves."""
     return [*_ledger(tx), *_escrows(tx), *_hands(tx), *_winnings(tx), *_voids(tx), *_boards(tx)]
 
 

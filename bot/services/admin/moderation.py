@@ -11,7 +11,6 @@ from bot.services.people import ledger
 from bot.services.people.members import Caller, Member, member_named
 from bot.services.play import seating, tables
 from bot.services.privacy import withdrawal
-from bot.storage.database import upsert
 from bot.storage.schema.servers import bars
 from engine.options import MOST_CHIPS
 from engine.reading import number_between, slug
@@ -31,7 +30,7 @@ def grant(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> E
 
 
 def take(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> Entry:
-    """From the wallet alone, and no more than it holds. A hand in play keeps its escrow."""
+    """Takes chips from a wallet, up to all it holds. A hand in play keeps its escrow."""
     by, member = _both(tx, caller, target)
     most = ledger.LARGEST_TRANSFER
     wanted = most if slug(amount) == "all" else number_between("amount", amount, 1, most)
@@ -46,8 +45,7 @@ def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
     by, member = _both(tx, caller, target)
     if member.id == by.id:
         raise Refusal("You cannot bar yourself.")
-    add = upsert(tx.connection, bars).values(member_id=member.id).on_conflict_do_nothing()
-    if not tx.run(add.returning(bars.c.member_id)).first():
+    if not tx.add_if_new(bars, member_id=member.id):
         raise Refusal("They are barred already. `/admin unbar` lifts it.")
     withdrawal.withdraw(tx, member.id)
     table_id = tables.table_of(tx, target.user)

@@ -53,7 +53,7 @@ def moderator(tx: Tx, caller: Caller) -> Member:
 def record(
     tx: Tx, by: Member, deed: Deed, reason: str, detail: str = "", to: Member | None = None
 ) -> Entry:
-    """A bad reason undoes the deed with the rest of the transaction."""
+    """Logs a deed. A bad reason is refused, which undoes the deed too."""
     reason = " ".join(reason.split())
     if len(reason) > LONGEST_REASON or not (reason or deed == Deed.SET):
         raise Refusal(f"Give a `reason` for the audit log, of 1 to {LONGEST_REASON} characters.")

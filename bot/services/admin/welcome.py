@@ -9,21 +9,19 @@ from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.people.servers import settings_of
 from bot.services.privacy import retention
-from bot.storage.database import upsert
 from bot.storage.schema import guilds
 from bot.storage.schema.servers import departures
 
 
 def joined(tx: Tx, guild_id: int, name: str, channel_ids: Sequence[int]) -> None:
-    """`channel_ids` are those where a table could be shown, best first."""
+    """Posts the welcome. `channel_ids` are those where a table could be shown, best first."""
     is_back = tx.run(select(departures).filter_by(guild_id=guild_id)).first()
     retention.present(tx, [guild_id])
     allowed = settings_of(tx, guild_id).channels
     usable = [each for each in channel_ids if each in allowed or not allowed]
     if not usable:
         return
-    add = upsert(tx.connection, guilds).values(id=guild_id, name=name).on_conflict_do_nothing()
-    is_new = tx.run(add.returning(guilds.c.id)).first()
+    is_new = tx.add_if_new(guilds, id=guild_id, name=name)
     if is_new or is_back:  # Discord also announces a server again after an outage.
         outbox.detach(tx, Topic.WELCOME, guild_id)
         outbox.post(tx, Topic.WELCOME, guild_id, guild_id, usable[0])

@@ -7,12 +7,7 @@ from bot.storage.prepared import Prepared
 from bot.storage.schema import notes
 
 _GET = Prepared(select(notes.c.value).where(notes.c.name == bindparam("name")))
-_PUT = Prepared.upsert(
-    notes,
-    lambda add: add.on_conflict_do_update(
-        index_elements=["name"], set_={"value": add.excluded.value}
-    ),
-)
+_PUT = Prepared.put(notes, "value")
 _LOCK = Prepared.upsert(
     notes,
     lambda add: add.on_conflict_do_update(
@@ -26,7 +21,7 @@ def get(tx: Tx, name: str) -> str | None:
 
 
 def locked(tx: Tx, name: str) -> str:
-    """Nobody else can change it before this transaction ends. A new one is empty."""
+    """Reads a note, and locks it until this transaction ends. A new one is empty."""
     return str(tx.rows(_LOCK, {"name": name, "value": ""})[0][0])
 
 

@@ -62,7 +62,7 @@ class Bulletin:
 def post(
     tx: Tx, kind: Topic, subject: int, guild_id: int, channel_id: int, member_id: int = 0
 ) -> None:
-    """Posting a channel's bulletin again edits its message. A member's is sent anew."""
+    """Queues a bulletin. Posted again, a channel's is edited, and a member's is sent anew."""
     row = {"kind": kind, "subject": subject, "member_id": member_id}
     tx.run(
         upsert(tx.connection, bulletins)
@@ -74,7 +74,7 @@ def post(
 
 
 def reconsider_calls(tx: Tx, night_id: int) -> None:
-    """Has their pings in the channel removed, unless there is still something to say."""
+    """Sends a night's calls again, which removes any of their pings that are out of date."""
     calls = update(bulletins).filter_by(subject=night_id).where(bulletins.c.kind.in_(CALLS))
     tx.run(calls.values(revision=bulletins.c.revision + 1))
 
@@ -109,7 +109,7 @@ def message_of(tx: Tx, kind: Topic, subject: int) -> int | None:
 
 
 def detach(tx: Tx, kind: Topic, subject: int) -> int | None:
-    """Has the next redraw posted as a new message. Returns the old one."""
+    """Forgets a bulletin's message, so that the next is a new one. Returns the old one's id."""
     old = message_of(tx, kind, subject)
     tx.run(delete(bulletins).filter_by(kind=kind, subject=subject, member_id=0))
     return old

@@ -15,7 +15,7 @@ Key = tuple[AnyGame, int]
 
 
 class Unsolved(Exception):
-    """Leaves a transaction, which is tried again once the policy is ready."""
+    """A policy is not ready. The runner solves it, and then runs the transaction again."""
 
     def __init__(self, key: Key, wanted_by: int) -> None:
         self.key = key
@@ -45,7 +45,7 @@ class Policies:
                 self._keep(need.key, await loop.run_in_executor(self._solver, solve, *need.key))
 
     async def solved(self, game: AnyGame, seats: int, wanted_by: int) -> Policy:
-        """For use outside a transaction."""
+        """A policy, solved first if need be. It is for use outside a transaction."""
         if (game, seats) not in self._solved:
             await self.prepare(Unsolved((game, seats), wanted_by))
         return self.get(game, seats, wanted_by)

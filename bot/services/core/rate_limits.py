@@ -14,7 +14,7 @@ class Rate(NamedTuple):
     burst: int
 
     def turn_after(self, last_turn: float, now: float) -> float:
-        """A turn in the past means at once: a quiet spell saves up a burst."""
+        """When the next request may go. A time in the past means at once, which allows a burst."""
         return max(last_turn + 1 / self.per_second, now - (self.burst - 1) / self.per_second)
 
 

@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 def from_row(record: type[T], row: Any, **more: Any) -> T:
-    """Leaves out columns that are no field of the record. A field typed as an enum gets one."""
+    """Builds the record. Other columns are left out, and a field typed as an enum gets one."""
     for name, place, enum in _fields(record, row._fields):  # type: ignore[arg-type]
         more.setdefault(name, enum(row[place]) if enum and row[place] else row[place])
     return record(**more)

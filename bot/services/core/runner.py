@@ -1,4 +1,4 @@
-"""The one door to the services: runs each as a transaction, and says which tables changed."""
+"""Runs each service as a transaction, and says which tables changed."""
 
 import asyncio
 import time

@@ -1,13 +1,14 @@
-"""What every service is given, and how it says no."""
+"""What every service is given, and how it refuses a request."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, CursorResult, Executable
+from sqlalchemy import Connection, CursorResult, Executable, Table
 
 from bot.config import ChipsConfig
 from bot.services.core.policies import Policies
+from bot.storage.database import upsert
 from bot.storage.prepared import Prepared
 from engine.family import Bot
 from engine.reading import BadInput
@@ -38,6 +39,15 @@ class Tx:
 
     def run(self, statement: Executable, parameters: Any = None) -> CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, parameters)
+
+    def put(self, table: Table, changes: Mapping[str, Any], **row: Any) -> None:
+        """Inserts `row` with `changes`. If its key is there already, makes only the changes."""
+        add = upsert(self.connection, table).values({**changes, **row})
+        self.run(add.on_conflict_do_update(index_elements=table.primary_key, set_=dict(changes)))
+
+    def add_if_new(self, table: Table, **row: Any) -> bool:
+        add = upsert(self.connection, table).values(row).on_conflict_do_nothing()
+        return self.run(add.returning(*table.primary_key)).first() is not None
 
     def rows(self, statement: Prepared, *parameter_sets: Mapping[str, Any]) -> list[Any]:
         return statement.run(self.connection, parameter_sets)

@@ -49,7 +49,7 @@ def start_of(day: date, zone: ZoneInfo) -> float:
 
 
 def read_duration(text: str) -> int:
-    """In seconds. A bare number is minutes."""
+    """Reads a length of time, as seconds. A bare number is minutes."""
     rest = _short(text)
     for phrase, meaning in _PHRASES.items():
         rest = re.sub(phrase, meaning, rest)
@@ -65,7 +65,7 @@ def read_duration(text: str) -> int:
 
 
 def read_moment(text: str, now: float, zone: ZoneInfo) -> float:
-    """A time alone means its next turn on the clock, and a date alone means that day's start."""
+    """Reads a moment to come. A time alone is its next occurrence, and a date alone its start."""
     text = _short(text)
     if stamp := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", text):
         at = float(stamp[1])

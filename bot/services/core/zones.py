@@ -10,7 +10,7 @@ from engine.reading import LONGEST_WORD, echo, slug
 
 @cache
 def _by_slug() -> dict[str, str]:
-    """Places only: `EST` ignores daylight saving, and `Etc/GMT+5` is behind UTC, not ahead."""
+    """The zones named for places. `EST` ignores daylight saving, and `Etc/GMT+5` is behind UTC."""
     places = (name for name in available_timezones() if "/" in name and name[0].isupper())
     return {slug(name): name for name in ["UTC", *sorted(places)] if not name.startswith("Etc/")}
 
@@ -21,7 +21,7 @@ def matching(text: str) -> list[str]:
 
 
 def read_zone(text: str) -> str:
-    """`Europe/London`, or just `london`."""
+    """Reads a zone's name, such as `Europe/London` or just `london`."""
     typed = slug(text[:LONGEST_WORD])
     if typed in _by_slug():
         return _by_slug()[typed]

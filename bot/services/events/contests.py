@@ -109,7 +109,7 @@ def begin(
 
 
 def check_rankable(game: AnyGame) -> None:
-    """A night's empty seats go to the usual bot, and only an equilibrium is fair to them all."""
+    """Refuses a game without a solver, whose `random` bots would make a ranked table unfair."""
     if Terms(game).for_practice:
         raise Refusal(f"`{game.key}` has no solver, so it is played for practice and never ranked.")
 
@@ -129,7 +129,7 @@ def suspend(tx: Tx, contest_id: int, suspended: bool) -> None:
 
 
 def call_off(tx: Tx, contest_id: int) -> None:
-    """Nothing is scored, and only the contest's own chips were ever at stake."""
+    """Closes its tables and scores nothing. Only the contest's own chips were at stake."""
     tx.run(update(contests).filter_by(id=contest_id).values(status=ContestStatus.CALLED_OFF))
     for table_id in open_tables(tx, contest_id):
         dealer.refund_and_close(tx, table_id, Ending.CALLED_OFF)
@@ -150,7 +150,7 @@ def nets(tx: Tx, contest_id: int, among_people: bool = False) -> Counter[int]:
 
 
 def seatings(tx: Tx, contest_id: int) -> dict[int, dict[int, bool]]:
-    """By table, then member: whether they saw it through."""
+    """Who sat where: by table, then member, whether they stayed to the end."""
     each = schema.sitters.c
     query = select(each.table_id, each.member_id, each.forfeited | each.kicked).join(schema.tables)
     found: dict[int, dict[int, bool]] = {}

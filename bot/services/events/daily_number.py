@@ -85,12 +85,8 @@ def pick(tx: Tx, caller: Caller, channel_id: int, text: str) -> Member:
         return pick(tx, caller, channel_id, text)
     before = _latest_entry(tx, member)
     streak = before.streak + 1 if before.day == day - 1 else 1
-    tx.run(
-        upsert(tx.connection, picks)
-        .values(round_id=round_id, member_id=member.id, **chosen)
-        .values(streak=streak, best_streak=max(streak, before.best_streak))
-        .on_conflict_do_update(index_elements=picks.primary_key, set_=chosen)
-    )
+    streaks = {"streak": streak, "best_streak": max(streak, before.best_streak)}
+    tx.put(picks, chosen, round_id=round_id, member_id=member.id, **streaks)
     return member
 
 
@@ -138,7 +134,7 @@ def today(tx: Tx, member: Member) -> Today:
 
 
 def result(tx: Tx, guild_id: int, round_id: int) -> Draw | None:
-    """None until the round has closed, and for another server's."""
+    """A closed round's draw. None for an open round, and for another server's."""
     row = tx.run(select(rounds).filter_by(id=round_id, guild_id=guild_id).where(~_OPEN)).first()
     if row is None:
         return None

@@ -16,7 +16,6 @@ from bot.services.people.members import Caller, member_of
 from bot.services.play import tables
 from bot.services.play.terms import Terms
 from bot.services.seasons import matches
-from bot.storage.database import upsert
 from bot.storage.schema import members, people
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import queue
@@ -40,7 +39,7 @@ class Ticket(NamedTuple):
 
 
 def enter(tx: Tx, caller: Caller, channel_id: int, game: str | None) -> Ticket:
-    """Without a game, the one that most people are waiting for."""
+    """Joins the queue for a game: by default, the one that most people are waiting for."""
     member = member_of(tx, caller)
     gates.admit(tx, caller, member)
     if not matches.is_running(tx, member.guild_id):
@@ -62,8 +61,7 @@ def enter(tx: Tx, caller: Caller, channel_id: int, game: str | None) -> Ticket:
         "expires_at": tx.now + WAIT_SECONDS,
         "due_at": tx.now + GATHER_SECONDS,
     }
-    add = upsert(tx.connection, queue).values(member_id=member.id, **entry)
-    tx.run(add.on_conflict_do_update(index_elements=["member_id"], set_=entry))
+    tx.put(queue, entry, member_id=member.id)
     return Ticket(member.guild_id, key, tx.now + WAIT_SECONDS)
 
 
@@ -108,7 +106,7 @@ def score_match(tx: Tx, contest_id: int) -> None:
 
 
 def _groups(waiting: Sequence[int], size: int, met: Meetings, chance: Chance) -> list[list[int]]:
-    """Each is whoever has waited longest, with those whom they have met least."""
+    """Makes tables. Each has whoever has waited longest, with those whom they have met least."""
 
     def familiarity(group: Sequence[int], member_id: int) -> tuple[int, int]:
         meetings = sum(met.get(frozenset((member_id, other)), 0) for other in group)

@@ -16,7 +16,6 @@ from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.servers import settings_of
 from bot.services.play import seating, tables
 from bot.services.seasons import matches
-from bot.storage.database import upsert
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, night_rounds
 from bot.storage.schema.contests import nights as night_rows
@@ -93,11 +92,7 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
             night.phase != Stage.SIGN_UP or tx.now + 1 >= night.starts_at - nights.REMINDER_SECONDS
         )
         state = {"present": True, "ready": soon}
-        tx.run(
-            upsert(tx.connection, night_players)
-            .values(night_id=night.id, member_id=member.id, position=len(joined), **state)
-            .on_conflict_do_update(index_elements=night_players.primary_key, set_=state)
-        )
+        tx.put(night_players, state, night_id=night.id, member_id=member.id, position=len(joined))
         if night.stalled and len(nights.entrants(tx, night)) > 1:
             night.paused = night.stalled = False
             nights.open_check_in(tx, night)
@@ -158,7 +153,7 @@ def give_order(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
 
 
 def meant_night(tx: Tx, caller: Caller, channel_id: int | None, number: int | None) -> int:
-    """By its number, else the one that is under way or next: in this channel if there is one."""
+    """The night that a command is about: by number, else the next or current one, here first."""
     query = _unfinished(caller.guild_id).order_by(
         night_rows.c.channel_id != channel_id,
         night_rows.c.phase == Stage.SIGN_UP,
@@ -183,7 +178,7 @@ def thread_plan(tx: Tx, contest_id: int) -> tuple[Night, list[int]]:
 
 
 def move_into_thread(tx: Tx, night_id: int, table_id: int, thread_id: int) -> None:
-    """A night keeps its threads from round to round, so as not to litter the channel."""
+    """Shows a table in a thread. The night keeps that for later rounds, to make few of them."""
     with nights.locked(tx, night_id) as night, suppress(Refusal):
         night.threads = " ".join(dict.fromkeys([*(night.threads or "").split(), str(thread_id)]))
         with tables.locked(tx, table_id) as table:
@@ -191,7 +186,7 @@ def move_into_thread(tx: Tx, night_id: int, table_id: int, thread_id: int) -> No
 
 
 def leave_thread(tx: Tx, table: tables.Table) -> int:
-    """A contest table's channel is gone. Returns the revision from which the table knows."""
+    """Makes a contest's table private, its thread being gone. Returns the table's revision."""
     night_id = _night_of(tx, table.contest_id)
     if night_id is None or not table.is_public:
         return table.revision
@@ -220,7 +215,7 @@ def _member(tx: Tx, caller: Caller, night: Night) -> Member:
 
 
 def _programme(games: str | None, length: str | None, hands: int) -> list[str]:
-    """Named games are played once each, unless a length asks for more rounds or fewer."""
+    """Each round's game. Named games are played once, unless a length asks for more or fewer."""
     named = [one_of("game", name, [*GAMES, *PRESETS]) for name in split_games(games or "")]
     rounds = len(named)
     if length or not named:
@@ -234,7 +229,7 @@ def _programme(games: str | None, length: str | None, hands: int) -> list[str]:
 
 
 def split_games(text: str) -> list[str]:
-    """By commas; or, where there are none, by spaces if each word is a game's key."""
+    """Splits a list of games at commas, or at spaces if each word is a game's key."""
     words = text.lower().split()
     return (
         words

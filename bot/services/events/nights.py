@@ -105,13 +105,13 @@ def players(tx: Tx, night_id: int) -> list[Row[*tuple[Any, ...]]]:
 
 
 def sign_off(tx: Tx, night: Night, member_id: int) -> bool:
-    """Says whether they were signed up."""
+    """Takes a member off the night. Returns False if they were not signed up."""
     this = update(night_players).filter_by(night_id=night.id, member_id=member_id, present=True)
     return bool(tx.run(this.values(present=False, ready=False)).rowcount)
 
 
 def replace_host(tx: Tx, night: Night) -> None:
-    """With whoever joined first of those still there, if anyone is."""
+    """Makes the earliest player who is still there the host, if there is one."""
     staying = (each.member_id for each in players(tx, night.id) if each.present)
     night.host_id = next(staying, night.host_id)
 
@@ -171,7 +171,7 @@ def open_check_in(tx: Tx, night: Night) -> None:
 
 
 def hurry_if_all_ready(tx: Tx, night: Night) -> None:
-    """Whoever missed the last round may still check in, but is not waited for."""
+    """Shortens the check-in once all are ready. Whoever missed the last round is not awaited."""
     last = tx.run(select(func.max(contest_rows.c.id)).filter_by(night_id=night.id)).scalar()
     played = set(chain(*contests.seatings(tx, last).values())) if last else None
     ready = [
@@ -199,7 +199,7 @@ def finish(tx: Tx, night: Night, phase: Stage) -> None:
 
 
 def extend_check_ins(tx: Tx, cut_off: Shards) -> None:
-    """After an outage, during which nobody on those shards could check in."""
+    """Gives each open check-in its full time again, after an outage on those shards."""
     until = tx.now + CHECK_IN_SECONDS
     closing = (nights.c.phase == Stage.CHECK_IN) & (nights.c.due_at < until)
     for night in tx.run(select(nights).where(closing)).all():

@@ -57,7 +57,7 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
     bests = [max(each.values()) for each in latest_first]
 
     def merit(member_id: int) -> tuple[float, ...]:
-        """Points, then rounds won, then the later rounds before the earlier."""
+        """Orders the players: by points, then rounds won, then each round from the latest."""
         points = [each.get(member_id, 0) for each in latest_first]
         wins = sum(
             each.get(member_id) == best for each, best in zip(latest_first, bests, strict=True)

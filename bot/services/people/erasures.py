@@ -8,7 +8,6 @@ from sqlalchemy import delete, insert, select, update
 from bot.services.core import notes
 from bot.services.core.transaction import Tx
 from bot.storage import schema
-from bot.storage.database import upsert
 from bot.storage.schema import people
 from bot.storage.schema.servers import erasures
 
@@ -27,8 +26,7 @@ def find(tx: Tx, user: str) -> int | None:
 
 
 def unlink(tx: Tx, person_id: int, user: str) -> None:
-    new_key = upsert(tx.connection, schema.notes).values(name=_KEY, value=secrets.token_hex(32))
-    tx.run(new_key.on_conflict_do_nothing())
+    tx.add_if_new(schema.notes, name=_KEY, value=secrets.token_hex(32))
     digest = _digest(notes.get(tx, _KEY) or "", user)
     tx.run(insert(erasures).values(person_id=person_id, digest=digest))
     blank = {"user": None, "wants_dms": False, "dm_channel_id": None, "dms_failed_at": None}

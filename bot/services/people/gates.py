@@ -6,7 +6,6 @@ from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.core.when import DAY
 from bot.services.people.members import TERMINAL_GUILD, Caller, Member
 from bot.services.people.servers import Settings, settings_of
-from bot.storage.database import upsert
 from bot.storage.schema.servers import bars, passes
 
 PASS_DAYS = 7
@@ -54,10 +53,7 @@ def _check_in_server(tx: Tx, caller: Caller, member: Member, settings: Settings)
         raise Refusal(f"You need the <@&{settings.role_id}> role to play in this server.")
     _check_age(tx, "You must have been a member for {}", caller.joined_at, settings.member_days)
     if settings.role_id or settings.member_days:
-        add = upsert(tx.connection, passes).values(
-            member_id=member.id, guild_id=member.guild_id, passed_at=tx.now
-        )
-        tx.run(add.on_conflict_do_update(index_elements=["member_id"], set_={"passed_at": tx.now}))
+        tx.put(passes, {"passed_at": tx.now}, member_id=member.id, guild_id=member.guild_id)
 
 
 def _check_age(tx: Tx, rule: str, since: float | None, days: int) -> None:

@@ -114,12 +114,12 @@ def balance(tx: Tx, book: str, member_id: int) -> int:
 
 
 def locked_balance(tx: Tx, book: str, member_id: int) -> int:
-    """For taking up to all of it: nobody else can spend it before this transaction ends."""
+    """Reads a balance and locks it, so that nobody can spend it before this transaction ends."""
     return sum(chips for (chips,) in tx.rows(_LOCKED_BALANCE, {"book": book, "of": member_id}))
 
 
 def drop_books(tx: Tx, books: Sequence[str]) -> None:
-    """Only whole books go, and each sums to nothing, so the rest still balance."""
+    """Deletes whole books. Each sums to zero, so the rest still balance."""
     for first in range(0, len(books), _BOOKS_AT_ONCE):
         for table in (transfers, accounts):
             tx.run(delete(table).where(table.c.book.in_(books[first : first + _BOOKS_AT_ONCE])))

@@ -71,7 +71,7 @@ class Recipient(NamedTuple):
 
 
 def person_of(tx: Tx, user: str) -> int:
-    """Also locks the person, so that their requests take turns."""
+    """Finds or makes a user's person, and locks it, so that their requests take turns."""
     known = tx.run(_LOCK_PERSON, {"who": user}).scalar() or erasures.relink(tx, user)
     if known:
         return int(known)
@@ -111,7 +111,7 @@ def member_named(tx: Tx, by: Member, user: str, name: str) -> Member:
 
 
 def _enrol(tx: Tx, guild_id: int, person_id: int, name: str, seen_at: float) -> int:
-    """Starting chips are paid only here, so that a later change of the amount pays nobody."""
+    """Adds a member, with their starting chips. A later change of that amount pays nobody."""
     row = {"guild_id": guild_id, "person_id": person_id, "name": name, "seen_at": seen_at}
     member_id: int = tx.run(insert(members).returning(members.c.id), row).scalar_one()
     chips = settings_of(tx, guild_id).starting

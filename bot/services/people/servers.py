@@ -7,7 +7,6 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import bindparam, insert, select
 
 from bot.services.core.transaction import Tx
-from bot.storage.database import upsert
 from bot.storage.schema.servers import past_zones, settings
 
 UTC = ZoneInfo("UTC")
@@ -48,8 +47,7 @@ def save(tx: Tx, guild_id: int, columns: Mapping[str, object]) -> None:
     if "timezone" in columns:
         old = settings_of(tx, guild_id).timezone.key
         tx.run(insert(past_zones).values(guild_id=guild_id, timezone=old, until=tx.now))
-    add = upsert(tx.connection, settings).values(guild_id=guild_id, **columns)
-    tx.run(add.on_conflict_do_update(index_elements=["guild_id"], set_=dict(columns)))
+    tx.put(settings, columns, guild_id=guild_id)
 
 
 def zone_at(tx: Tx, guild_id: int, at: float) -> ZoneInfo:

@@ -11,7 +11,6 @@ from bot.services.core.when import start_of
 from bot.services.people import ledger
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.servers import settings_of
-from bot.storage.database import upsert
 from bot.storage.schema import hand_seats, hands, sitters, tables
 from bot.storage.schema.servers import claims
 
@@ -43,10 +42,9 @@ def claim_daily(tx: Tx, caller: Caller) -> Wallet:
             f"You have already claimed today's chips. The next are ready {moment(turn)}: "
             f"the day turns at {moment(turn, 't')}."
         )
-    claim = {"day_ends_at": _midnight_after(tx.now, settings.timezone)}
-    add = upsert(tx.connection, claims).values(member_id=member.id, **claim)
-    tx.run(add.on_conflict_do_update(index_elements=["member_id"], set_=claim))
-    _grant(tx, member, f"daily:{member.id}:{claim['day_ends_at']:.0f}", settings.daily)
+    day_ends_at = _midnight_after(tx.now, settings.timezone)
+    tx.put(claims, {"day_ends_at": day_ends_at}, member_id=member.id)
+    _grant(tx, member, f"daily:{member.id}:{day_ends_at:.0f}", settings.daily)
     return wallet_of(tx, member, just_added=settings.daily)
 
 
@@ -80,7 +78,7 @@ def wallet_of(tx: Tx, member: Member, just_added: int = 0) -> Wallet:
 
 
 def _in_play(tx: Tx, member: Member) -> int:
-    """Whole stakes, never bets, so that the figure gives no move away."""
+    """A member's chips in escrow. It counts whole stakes, so that it gives no bet away."""
     open_tables = (
         select(tables.c.id)
         .join(sitters)
@@ -102,7 +100,7 @@ def _grant(tx: Tx, member: Member, key: str, amount: int) -> bool:
 
 
 def _daily_due(tx: Tx, member: Member, zone: ZoneInfo) -> float:
-    """The first midnight once the claimed day is over, so that a new zone never pays early."""
+    """When `/daily` is next ready: a midnight after the claimed day, so no new zone pays early."""
     ends = tx.run(select(claims.c.day_ends_at).filter_by(member_id=member.id)).scalar()
     return 0 if ends is None else _midnight_after(ends - 1, zone)
 

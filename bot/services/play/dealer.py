@@ -101,7 +101,7 @@ def close(table: Table, ending: Ending) -> None:
 
 
 def refund_and_close(tx: Tx, table_id: int, ending: Ending) -> None:
-    """Reads neither the game nor its options, so that it works on a table that is broken."""
+    """Closes a table and refunds its open hands. It reads no game, so it works on a broken one."""
     tables, sitters = schema.tables, schema.sitters
     touch(tx, table_id)
     book = tx.run(
@@ -149,7 +149,7 @@ def _open_step(tx: Tx, table: Table, step: Step) -> None:
 
 
 def _last_call(tx: Tx, table: Table) -> None:
-    """Defaults at once would let a host win by betting and then kicking, or ending the table."""
+    """Shortens a leaver's deadline. Defaults at once would let a host bet, kick and win."""
     is_live = (table.terms.timer or 0) <= LIVE_TIMER_SECONDS  # Else nobody need be watching.
     if is_live and table.due_at and table.due_at > tx.now + LAST_CALL_SECONDS:
         table.due_at = tx.now + LAST_CALL_SECONDS

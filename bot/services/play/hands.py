@@ -106,13 +106,7 @@ _NUMBERED = [
 ]
 _ADD = Prepared(insert(hands).returning(hands))
 _ADD_SEAT = Prepared(insert(hand_seats))
-_RECORD = Prepared.upsert(
-    moves,
-    lambda add: add.on_conflict_do_update(
-        index_elements=moves.primary_key,
-        set_={"move": add.excluded.move, "by_default": add.excluded.by_default},
-    ),
-)
+_RECORD = Prepared.put(moves, "move", "by_default")
 _SAVE = Prepared(update(hands).where(hands.c.id == bindparam("hand")))
 _SAVE_PAYOFF = Prepared(
     update(hand_seats).where(
@@ -122,7 +116,7 @@ _SAVE_PAYOFF = Prepared(
 
 
 def load(tx: Tx, query: Select[Any]) -> list[Hand]:
-    """`query` selects whole rows of `hands`."""
+    """Loads hands with their seats and moves. `query` selects whole rows of `hands`."""
     rows = tx.run(query).all()
     these = hands.c.id.in_([row.id for row in rows])
     return _assemble(rows, tx.run(_SEATS.where(these)), tx.run(_MOVES.where(these)))
@@ -195,7 +189,7 @@ def save_step(tx: Tx, hand: Hand) -> None:
 
 
 def finish(tx: Tx, hand: Hand, status: HandStatus, payoffs: Sequence[int], house: int) -> None:
-    """Payoffs are stored, not replayed, so that a later change of rules never rewrites them."""
+    """Stores a hand's end with its payoffs, so that a later change of rules never rewrites them."""
     hand.status, hand.payoffs, hand.house, hand.ended_at = status, list(payoffs), house, tx.now
     ending = {"status": status, "step": hand.step, "house": house, "ended_at": tx.now}
     tx.rows(_SAVE, {"hand": hand.id, **ending})

@@ -10,7 +10,6 @@ from bot.services.core.transaction import Tx
 from bot.services.play import hands
 from bot.services.play.hands import Hand, HandStatus, Player
 from bot.services.play.tables import Table
-from bot.storage.database import upsert
 from bot.storage.schema import reads
 from engine import options
 from engine.chance import Chance
@@ -67,21 +66,9 @@ def learn(tx: Tx, table: Table, hand: Hand, state: Any) -> None:
         if sitter := table.sitter(player.member_id):
             noticed = hand.number % REMARK_EVERY == 0 and shark.noticed(*about, read)
             sitter.remark = f"🦈 “{noticed}”" if noticed else None
-    add = upsert(tx.connection, reads)
-    tx.run(
-        add.on_conflict_do_update(
-            index_elements=reads.primary_key, set_={"read": add.excluded.read}
-        ),
-        [
-            {
-                "guild_id": table.guild_id,
-                "subject": subject,
-                "game": _game(table, hand),
-                "read": json.dumps(read),
-            }
-            for subject, read in sorted(known.items())
-        ],
-    )
+    where = {"guild_id": table.guild_id, "game": _game(table, hand)}
+    for subject, read in sorted(known.items()):
+        tx.put(reads, {"read": json.dumps(read)}, subject=subject, **where)
 
 
 def _past(tx: Tx, game: AnyGame, hand: Hand, bot: Player, memory: int) -> Iterator[View]:

@@ -7,7 +7,6 @@ from bot.services.people.members import Caller, person_of
 from bot.services.play import hands
 from bot.services.play.tables import Table
 from bot.services.play.terms import Terms
-from bot.storage.database import upsert
 from bot.storage.schema import lessons
 from engine.coach.lessons import LESSONS
 
@@ -32,11 +31,8 @@ def conclude(tx: Tx, table: Table) -> None:
     learner.remark = "\n".join(
         ["✅ **Lesson passed.**" if passed else "**Not quite yet.**", *lines]
     )
-    add = upsert(tx.connection, lessons).values(
-        person_id=learner.person_id, lesson=terms.lesson, passed=passed
-    )
-    keep_best = {"passed": lessons.c.passed | add.excluded.passed}
-    tx.run(add.on_conflict_do_update(index_elements=lessons.primary_key, set_=keep_best))
+    keep_best = {"passed": True if passed else lessons.c.passed}
+    tx.put(lessons, keep_best, person_id=learner.person_id, lesson=terms.lesson, passed=passed)
 
 
 def progress(tx: Tx, caller: Caller) -> dict[str, bool]:

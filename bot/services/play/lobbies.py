@@ -74,7 +74,7 @@ def terms_to_change(tx: Tx, caller: Caller, table_id: int) -> Terms:
 
 
 def change_terms(tx: Tx, caller: Caller, table_id: int, terms: Terms) -> None:
-    """Everyone else sits out until they say yes again."""
+    """Changes a lobby's terms. Everyone else sits out until they accept them."""
     with tables.locked(tx, table_id, caller) as table:
         _check_may_change(caller, table)
         table.host_seen_at = tx.now

@@ -1,4 +1,4 @@
-"""The one door in for a person's moves."""
+"""A person's moves: each is checked against its step, stored, and played on from."""
 
 from contextlib import suppress
 from typing import NamedTuple
@@ -63,7 +63,7 @@ def open_ask_of(tx: Tx, user: str) -> Ask | None:
 
 
 def skip_pause(tx: Tx, caller: Caller, table_id: int, hand_number: int) -> None:
-    """The next hand comes early once everyone seated has asked. A late press does no harm."""
+    """Asks for the next hand, which comes early once all have. A late press does nothing."""
     with tables.locked(tx, table_id, caller) as table:
         sitter = table.sitter_for(caller.user)
         if sitter is None:

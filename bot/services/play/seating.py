@@ -30,7 +30,7 @@ class ShortOfChips(Refusal):
 
 
 def join(tx: Tx, caller: Caller, table_id: int, terms_version: int) -> None:
-    """Also accepts changed terms, and comes back from sitting out."""
+    """Takes a seat. It also accepts changed terms, and comes back from sitting out."""
     with tables.locked(tx, table_id, caller) as table:
         if terms_version != table.terms_version and table.phase != Phase.CLOSED:
             raise Refusal("The settings have just changed. Read them, then press **Join** again.")
@@ -75,7 +75,7 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
 
 
 def leave(tx: Tx, caller: Caller, table_id: int | None = None) -> None:
-    """A hand already dealt is not refunded: its remaining moves are the default ones."""
+    """Gives up a seat. A hand already dealt is not refunded, but played out with default moves."""
     table_id = table_id or tables.table_of(tx, caller.user)
     if table_id is None:
         raise Refusal(NOT_SEATED)
@@ -104,7 +104,7 @@ def kick(tx: Tx, caller: Caller, user: str) -> None:
 
 
 def end(tx: Tx, caller: Caller, table_id: int, refund: bool = False) -> bool:
-    """Says whether the table has closed. If not, it will after the hand in play."""
+    """Ends a table. Returns False if it stays open until the hand in play is over."""
     with tables.locked(tx, table_id, caller) as table:
         _check_open(table)
         _check_in_charge(caller, table)
@@ -165,7 +165,7 @@ def check_cover(tx: Tx, table: Table, member: Member) -> None:
 
 
 def add_public_value(table: Table, caller: Caller) -> None:
-    """Stirs into every deal a value that came after the commitment, and that we did not choose."""
+    """Mixes the request's id into the deals. It came after the commitment, and is not ours."""
     table.public_values = " ".join([*table.public_values.split(), caller.request_id][-50:])
 
 

@@ -32,7 +32,7 @@ def refund(tx: Tx, book: str | None, hand: Hand) -> None:
 
 
 def _release(tx: Tx, book: str | None, hand: Hand) -> None:
-    """A payout and a refund share their keys, so that no hand can have both."""
+    """Pays a hand's escrow out. A payout and a refund share their keys, so no hand gets both."""
     if book and hand.for_chips:
         escrow = ledger.escrow(hand.table_id)
         paid = {

@@ -162,7 +162,7 @@ def terms_columns(terms: Terms) -> dict[str, Any]:
 
 
 def load(tx: Tx, table_id: int, caller: Caller | None = None) -> Table:
-    """For reading only. With a caller, refuses a table that they cannot know of."""
+    """Reads a table without locking it. With a caller, refuses one that they cannot know of."""
     return _build(tx, tx.rows(_READ, {"table": table_id}), caller)
 
 
@@ -203,7 +203,7 @@ def table_of(tx: Tx, user: str) -> int | None:
 
 
 def is_in_a_contest(tx: Tx, user: str) -> bool:
-    """Locks the person, so that two servers cannot both find them free."""
+    """Whether a person sits in a contest. It locks them, so two servers cannot both seat them."""
     tx.run(select(people.c.id).filter_by(user=user).with_for_update(key_share=True))
     table_id = table_of(tx, user)
     return table_id is not None and load(tx, table_id).contest_id is not None

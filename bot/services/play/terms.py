@@ -31,7 +31,7 @@ class Terms:
 
     @property
     def for_practice(self) -> bool:
-        """Any other bot could be milked, so its tables touch no balance or board."""
+        """Whether it moves no chips: a lesson, or any bot but `nash`, which could be milked."""
         return set(self.bots) != {NASH} or self.lesson is not None
 
     @property
@@ -50,7 +50,7 @@ def read_terms(
     bots: str | None = None,
     options: str | None = None,
 ) -> Terms:
-    """Whatever is None or blank takes its default."""
+    """Reads what a host typed. Whatever is None or blank takes its default."""
     rules = make_game(game, options or "")
     wanted = number_between("hands", _given(hands, DEFAULT_HANDS), 1, MOST_HANDS)
     return Terms(

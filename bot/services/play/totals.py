@@ -27,7 +27,7 @@ def period_keys(tx: Tx, guild_id: int, at: float) -> dict[str, str]:
 
 
 def count(tx: Tx, guild_id: int, game: str, hand: Hand, times: int = 1) -> None:
-    """With `times` at -1, takes a counted hand off the boards again."""
+    """Adds a settled hand to the totals. With `times` at -1, takes it off again."""
     periods = period_keys(tx, guild_id, hand.ended_at or tx.now).values()
     with_bots = any(player.bot for player in hand.players)
     rows = [

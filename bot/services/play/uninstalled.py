@@ -13,7 +13,7 @@ from engine.games import GAMES
 
 @lengthy
 def close_tables(tx: Tx, shards: Shards | None) -> None:
-    """Those of the given shards, or else the terminal's. Each may have its own packages."""
+    """Closes those on the shards, or with None the terminal's, which may have other packages."""
     each = tables.c
     ours = each.due_at.is_not(None) if shards else each.guild_id == TERMINAL_GUILD
     lost = select(each.id, each.guild_id).where(ours, each.game.not_in(list(GAMES)))

@@ -16,7 +16,7 @@ _DROPPED = (schema.messages, schema.bulletins, passes)
 
 
 def check_erasable(tx: Tx, caller: Caller) -> int:
-    """Returns the person."""
+    """Refuses someone who is unknown or still playing. Returns their person's id."""
     person_id: int | None = tx.run(select(people.c.id).filter_by(user=caller.user)).scalar()
     if person_id is None:
         raise Refusal("There is nothing to erase: I hold neither your name nor your Discord id.")
@@ -31,7 +31,7 @@ def check_erasable(tx: Tx, caller: Caller) -> int:
 
 @lengthy
 def erase(tx: Tx, caller: Caller) -> None:
-    """In every server at once."""
+    """Erases the caller in every server at once."""
     tx.run(select(people.c.id).filter_by(user=caller.user).with_for_update()).all()
     person_id = check_erasable(tx, caller)
     unnamed = update(members).filter_by(person_id=person_id)

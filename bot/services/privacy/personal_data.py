@@ -22,7 +22,7 @@ Rows = list[dict[str, Any]]
 
 
 def collect(tx: Tx, caller: Caller) -> dict[str, Rows]:
-    """By kind, newest first. One row over `MOST_ROWS` shows that there are more."""
+    """The caller's rows by kind, newest first. A row over `MOST_ROWS` shows that there are more."""
     known = tx.run(select(people.c.id).filter_by(user=caller.user)).scalar()
     person_id = known or erasures.find(tx, caller.user)
     if person_id is None:

@@ -1,16 +1,17 @@
-"""A server's data goes a set time after the bot is removed from it."""
+"""A server's data goes a set time after the bot is removed from it.
+
+Whose rows are whose is worked out from the schema, so that a new table is never overlooked.
+"""
 
 from collections.abc import Collection
 
-from sqlalchemy import bindparam, delete, exists, func, select
+from sqlalchemy import ColumnElement, Table, bindparam, delete, exists, func, select
 
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.core.when import DAY
 from bot.services.people import ledger
 from bot.services.people.members import TERMINAL_GUILD
-from bot.services.privacy import ownership
-from bot.storage.database import upsert
 from bot.storage.schema import guilds, members, metadata, people
 from bot.storage.schema.contests import contests
 from bot.storage.schema.servers import departures
@@ -57,9 +58,7 @@ def _leaving(tx: Tx) -> set[int]:
 
 
 def _schedule(tx: Tx, guild_id: int, since: float, seconds: float) -> None:
-    times = {"removed_at": since, "due_at": since + seconds}
-    add = upsert(tx.connection, departures).values(guild_id=guild_id, **times)
-    tx.run(add.on_conflict_do_update(index_elements=["guild_id"], set_=times))
+    tx.put(departures, {"removed_at": since, "due_at": since + seconds}, guild_id=guild_id)
 
 
 def _purge(tx: Tx, guild_id: int) -> None:
@@ -72,8 +71,31 @@ def _purge(tx: Tx, guild_id: int) -> None:
     contest_ids = tx.run(select(contests.c.id).filter_by(guild_id=guild_id)).scalars()
     ledger.drop_books(tx, [ledger.guild_book(guild_id), *map(ledger.contest_book, contest_ids)])
     for table in reversed(metadata.sorted_tables):
-        if (owned := ownership.of_guild(table, guild_id)) is not None:
+        if (owned := of_guild(table, guild_id)) is not None:
             tx.run(delete(table).where(owned))
-    for table in ownership.personal_tables() if persons else ():
+    for table in personal_tables() if persons else ():
         column = table.c["id" if table is people else "person_id"]
         tx.run(delete(table).where(column == bindparam("person")), persons)
+
+
+def of_guild(table: Table, guild_id: int) -> ColumnElement[bool] | None:
+    """Picks out a server's rows. None if the table's rows belong to no server."""
+    if table is guilds:
+        return guilds.c.id == guild_id
+    if "guild_id" in table.c:
+        return table.c.guild_id == guild_id
+    for column in table.c:
+        for link in () if column.nullable else column.foreign_keys:
+            parent = link.column.table
+            if parent is not table and (owned := of_guild(parent, guild_id)) is not None:
+                return column.in_(select(link.column).where(owned))
+    return None
+
+
+def personal_tables() -> list[Table]:
+    """Those about a person rather than a server, children first."""
+    return [
+        table
+        for table in reversed(metadata.sorted_tables)
+        if table is people or ("person_id" in table.c and of_guild(table, 0) is None)
+    ]

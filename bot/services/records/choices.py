@@ -30,14 +30,14 @@ class OwnHand(NamedTuple):
 
 
 def own_tables(tx: Tx, guild_id: int | None, user: str, closed_only: bool) -> Numbered:
-    """In a DM, those of every server."""
+    """The tables that a user has played at. In a DM, those of every server."""
     query = _TABLES.select_from(tables.join(sitters).join(people)).where(people.c.user == user)
     query = query.where(_FINISHED if closed_only else tables.c.hand_number > 0)
     return _first(tx, query.where(tables.c.guild_id == guild_id) if guild_id else query)
 
 
 def own_hands(tx: Tx, guild_id: int | None, user: str, table_id: int | None) -> list[OwnHand]:
-    """Their finished ones. Without a table, at the one where they last finished a hand."""
+    """A user's finished hands at a table: by default, the one where they last finished one."""
     seated = hands.join(hand_seats).join(members).join(people)
     theirs = _SETTLED.select_from(seated).where(people.c.user == user)
     if table_id is None:
@@ -66,7 +66,7 @@ def voidable_matches(tx: Tx, guild_id: int | None) -> Numbered:
 
 
 def planned_nights(tx: Tx, guild_id: int | None) -> Numbered:
-    """With each one's host."""
+    """The nights that have not ended, each with its host's name."""
     query = (
         select(nights.c.id, members.c.name)
         .join(members)
@@ -76,7 +76,7 @@ def planned_nights(tx: Tx, guild_id: int | None) -> Numbered:
 
 
 def all_seasons(tx: Tx, guild_id: int | None) -> Numbered:
-    """With each one's length."""
+    """A server's seasons, each with its length."""
     query = select(seasons.c.number, seasons.c.length).filter_by(guild_id=guild_id)
     return _first(tx, query.order_by(seasons.c.number.desc()))
 

@@ -62,7 +62,7 @@ def leaderboard(
     period: str = "all",
     page: int = 0,
 ) -> Board:
-    """Without a tab, opens on one that has the member's results. Equal scores share a rank."""
+    """One page of a board, by default on a tab that has the member. Equal scores share a rank."""
     tab = tab or _opening_tab(tx, member, game, period)
     scores = _scores(tx, member, tab, game, period)
     own = tx.run(select(scores).filter_by(member_id=member.id)).first()
@@ -106,7 +106,7 @@ def _how_many(tx: Tx, scores: Subquery, *conditions: ColumnElement[bool]) -> int
 
 
 def _landmarks(tx: Tx, scores: Subquery, cuts: set[int]) -> dict[int, int]:
-    """How many are above each cut, the top and the bottom. In all it walks the index once."""
+    """Counts the scores above each cut, and in all. It walks the index only once."""
     above = {_BEYOND: 0}
     for high, low in pairwise([_BEYOND, *sorted(cuts, reverse=True), -_BEYOND]):
         between = _how_many(tx, scores, scores.c.score <= high, scores.c.score > low)

@@ -44,7 +44,7 @@ def of_table(tx: Tx, table_id: int) -> receipt.Receipt:
 
 
 def for_member(tx: Tx, member: Member, table_id: int | None) -> receipt.Receipt:
-    """Any table of the member's server; by default their own latest that has closed."""
+    """The receipt of a table in the member's server: by default, their own latest."""
     columns = schema.tables.c
     query = select(columns.id).where(columns.guild_id == member.guild_id)
     sat_at = select(schema.sitters.c.table_id).filter_by(member_id=member.id)

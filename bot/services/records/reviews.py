@@ -51,7 +51,7 @@ class Review:
 async def review(
     runner: Runner, caller: Caller, table_id: int | None, number: int | None
 ) -> Review:
-    """Without a table or a hand, the latest."""
+    """Reviews one of the caller's hands and its table: by default, the latest."""
     member_id = None if table_id else (await runner.transact(member_of, caller)).id
     material = await runner.read(_gather, caller, table_id, member_id)
     policies = {

@@ -61,7 +61,7 @@ def _make_up_for(tx: Tx, silence: float, cut_off: Shards) -> None:
 
 
 def _still_owed(tx: Tx, shard: int, silence: float) -> float:
-    """Its own return and that of the DMs' shard can both report the same outage."""
+    """The part of a silence not yet given back. Two shards' returns can report one outage."""
     name, began = f"made up for {shard}", tx.now - silence
     first, last = map(float, (notes.locked(tx, name) or "0 0").split())
     overlap = max(0, min(last, tx.now) - max(first, began))
@@ -70,7 +70,7 @@ def _still_owed(tx: Tx, shard: int, silence: float) -> float:
 
 
 def _give_back(tx: Tx, table_id: int, seconds: float) -> None:
-    """Reads neither the game nor its options, so that a broken table cannot stop the others."""
+    """Moves a table's deadline later. It reads no game, so a broken table stops no other."""
     revision = tables.touch(tx, table_id)
     row = tx.run(select(schema.tables).filter_by(id=table_id)).one()
     if row.due_at is None:

@@ -12,7 +12,7 @@ from bot.services.views.messages import Outcome
 
 
 def by_dm(tx: Tx, table_id: int, person_id: int) -> int:
-    """Their hand goes behind the table's private button instead."""
+    """Stops a person's DMs for now, so that their hand goes behind the table's button."""
     revision = tables.touch(tx, table_id)
     messages.close_dms(tx, person_id)
     return revision

@@ -57,7 +57,7 @@ class Archive(NamedTuple):
 
 
 def board(tx: Tx, member: Member, number: int | None = None, page: int = 0) -> SeasonBoard:
-    """Without a number, the latest season's."""
+    """One page of a season's standings: by default, the latest season's."""
     season = calendar.latest(tx, member.guild_id)
     if season is None:
         raise Refusal("This server has had no season. A moderator can use `/season start`.")
@@ -70,7 +70,7 @@ def board(tx: Tx, member: Member, number: int | None = None, page: int = 0) -> S
 
 
 def top(tx: Tx, season_id: int) -> SeasonBoard | None:
-    """None for a season that was dropped before it began."""
+    """A season's first page. None for a season that was dropped before it began."""
     row = tx.run(select(seasons).filter_by(id=season_id)).first()
     return _board(tx, Season.of(row), 0, None) if row else None
 
@@ -117,7 +117,7 @@ def archive(tx: Tx, member: Member, page: int = 0) -> Archive:
 
 
 def export_standings(tx: Tx, guild_id: int | None) -> list[dict[str, Any]]:
-    """Every season's, the newest first."""
+    """Every season's standings as rows, the newest season first."""
     query = select(seasons).order_by(seasons.c.guild_id, seasons.c.number.desc())
     found = tx.run(query if guild_id is None else query.filter_by(guild_id=guild_id)).all()
     return [

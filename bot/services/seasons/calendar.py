@@ -71,7 +71,7 @@ def load(tx: Tx, season_id: int) -> Season:
 
 
 def latest(tx: Tx, guild_id: int) -> Season | None:
-    """Only this one can be open."""
+    """A server's newest season, which is the only one that can be open."""
     query = select(seasons).filter_by(guild_id=guild_id).order_by(seasons.c.number.desc())
     row = tx.run(query.limit(1)).first()
     return Season.of(row) if row else None
@@ -160,7 +160,7 @@ def catch_up(tx: Tx, guild_id: int) -> Season | None:
 
 
 def announce_result(tx: Tx, season: Season) -> None:
-    """Done again, it corrects the announcement and moves the role."""
+    """Announces a closed season. Done again, it corrects the announcement and moves the role."""
     for kind in (
         (Topic.SEASON_CLOSED, Topic.SEASON_ROLE) if season.role_id else (Topic.SEASON_CLOSED,)
     ):

@@ -7,13 +7,12 @@ from sqlalchemy import delete, select
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.seasons import calendar
 from bot.services.seasons.standings import Ladder
-from bot.storage.database import upsert
 from bot.storage.schema import members, people
 from bot.storage.schema.seasons import champions, seasons
 
 
 class Handover(NamedTuple):
-    """Users are given by member id."""
+    """Who gains a role and who loses it: their Discord ids, by member id."""
 
     role_id: int
     give: dict[int, str]
@@ -23,7 +22,7 @@ class Handover(NamedTuple):
 def check_role(*, assignable: bool, caller_may: bool, bot_may: bool) -> None:
     if not assignable:
         raise Refusal("Nobody can be given that role. Make a plain one for the champion.")
-    if not caller_may:  # Or Manage Server would be a way to any role that the bot can reach.
+    if not caller_may:  # Otherwise Manage Server would give any role that the bot can reach.
         raise Refusal(
             "You can offer only a role that you could assign yourself: that takes Manage Roles, "
             "and a role of your own above it."
@@ -36,7 +35,7 @@ def check_role(*, assignable: bool, caller_may: bool, bot_may: bool) -> None:
 
 
 def handover(tx: Tx, season_id: int) -> Handover:
-    """The role belongs to whoever last won it, so a season with no champion leaves it alone."""
+    """Who should now hold a season's role. A season with no champion leaves it with the last."""
     season = calendar.load(tx, season_id)
     assert season.role_id is not None
     played_for = (
@@ -57,8 +56,7 @@ def handover(tx: Tx, season_id: int) -> Handover:
 
 
 def note_given(tx: Tx, role_id: int, member_id: int) -> None:
-    add = upsert(tx.connection, champions).values(role_id=role_id, member_id=member_id)
-    tx.run(add.on_conflict_do_nothing())
+    tx.add_if_new(champions, role_id=role_id, member_id=member_id)
 
 
 def note_taken(tx: Tx, role_id: int, member_id: int) -> None:

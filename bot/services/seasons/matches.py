@@ -27,7 +27,7 @@ def record_match(
     nets: Mapping[int, int | None],
     opponents: Mapping[int, Collection[int]],
 ) -> None:
-    """`nets` is by member, and None for a leaver. Outside a season only ratings move."""
+    """Stores a match. `nets` has None for a leaver. Outside a season, only ratings move."""
     if len(nets) < 2:
         return
     season = calendar.catch_up(tx, guild_id)
@@ -84,7 +84,7 @@ def times_met(tx: Tx, guild_id: int, member_ids: Collection[int]) -> Mapping[fro
 
 
 def void_match(tx: Tx, guild_id: int, match_id: int) -> None:
-    """As if it had not been played. A closed season too is corrected: cheats are found late."""
+    """Strikes a match from ratings and standings, even a closed season's: cheats are found late."""
     calendar.catch_up(tx, guild_id)
     query = select(matches).filter_by(guild_id=guild_id, contest_id=match_id)
     match = tx.run(query).first() if 0 <= match_id < 2**63 else None

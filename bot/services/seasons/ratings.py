@@ -32,7 +32,7 @@ class Skill(NamedTuple):
 def rate(
     before: Mapping[int, Rating], points: Mapping[int, float], tables: Iterable[Collection[int]]
 ) -> dict[int, Rating]:
-    """Compares only those who sat together."""
+    """The ratings after a match. Only those who sat together are compared."""
     from openskill.models import BradleyTerryPart
 
     after = dict(before)
@@ -55,7 +55,7 @@ def current(tx: Tx, game: str, member_ids: Collection[int]) -> dict[int, Rating]
 
 
 def store(tx: Tx, game: str, rated: Mapping[int, Rating], played: int) -> None:
-    """`played` is added to each one's count of matches."""
+    """Saves ratings, and adds `played` to each one's count of matches."""
     add = upsert(tx.connection, ratings)
     new = add.excluded
     changes = {"mu": new.mu, "sigma": new.sigma, "played": ratings.c.played + new.played}

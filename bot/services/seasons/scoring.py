@@ -56,7 +56,7 @@ def placing_points(nets: Mapping[int, int | None]) -> dict[int, float]:
 
 
 def meetings(results: Iterable[Placing]) -> dict[int, float]:
-    """A match is one meeting, split among the rivals: none of a crowd has much sway over it."""
+    """How often each rival was met. A match is one meeting, split among the rivals in it."""
     met: dict[int, float] = defaultdict(lambda: _SLACK)
     for result in results:
         for member_id in result.table:
@@ -85,7 +85,7 @@ def recount(rules: Rules, member_id: int, results: Iterable[Placing]) -> list[Pl
 
 
 def score(rules: Rules, results: Sequence[Placing]) -> Score:
-    """By mean points as shown, then by more counted matches, then by who got there first."""
+    """A member's standing: by mean points, then more counted matches, then who got there first."""
     counted = [result for result in results if result.counted]
     hundredths = round(100 * fsum(result.points for result in counted) / max(len(counted), 1))
     merit = None

@@ -65,7 +65,7 @@ def store(tx: Tx, season_id: int, rules: Rules, played: Mapping[int, list[Placin
 
 
 def rebuild(tx: Tx, season_id: int, rules: Rules, member_ids: Collection[int]) -> None:
-    """A standing rests on its member's own matches alone, so nobody else's can change."""
+    """Recounts these members' standings. Each rests on its own matches, so no other changes."""
     own = results.alias()
     their_matches = select(own.c.match_id).where(own.c.member_id.in_(member_ids))
     stored = _histories(tx, season_id, results.c.match_id.in_(their_matches))

@@ -60,13 +60,7 @@ class Message:
         return self.token if now < self.token_expires_at else None
 
 
-_REMEMBER = Prepared.upsert(
-    messages,
-    lambda add: add.on_conflict_do_update(
-        index_elements=messages.primary_key,
-        set_={each.name: add.excluded[each.name] for each in fields(Message)},
-    ),
-)
+_REMEMBER = Prepared.put(messages, *(each.name for each in fields(Message)))
 _TABLES = schema.tables.c
 _STARTS = _TABLES.paced_from <= bindparam("shown")  # A paced step's time starts once it is shown.
 _SHOWN = Prepared(
@@ -93,7 +87,7 @@ def of_table(tx: Tx, table_id: int) -> dict[Place, Message]:
 
 
 def remember(tx: Tx, place: Place, message: Message) -> int:
-    """Returns the table's revision from which this is the place's message."""
+    """Stores a place's message. Returns the table's revision from which that holds."""
     revision = tables.touch(tx, place.table_id)
     if place.kind == Kind.TABLE:  # Someone can see it, so the channel is worth trying again.
         tx.run(update(schema.tables).filter_by(id=place.table_id).values(missing_permissions=None))
@@ -117,7 +111,7 @@ def forget(tx: Tx, place: Place, message: Message) -> None:
 
 
 def _count_past_dm(tx: Tx, place: Place) -> None:
-    """So that a later DM gets a new nonce. Discord would drop it as a repeat of this one."""
+    """Counts a finished DM, so that the next has a new nonce and is not dropped as a repeat."""
     if place.kind == Kind.DM:
         theirs = update(schema.sitters).filter_by(
             table_id=place.table_id, member_id=place.member_id
@@ -126,7 +120,7 @@ def _count_past_dm(tx: Tx, place: Place) -> None:
 
 
 def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]) -> None:
-    """`finished` places will never change again, so their tokens need not be kept."""
+    """Notes that a revision is on Discord, and drops the tokens of the `finished` places."""
     newest = tx.rows(_SHOWN, {"table": table_id, "shown": revision, "now": tx.now})
     for place in finished if newest == [(revision,)] else ():
         tx.run(delete(messages).filter_by(**place._asdict()))

@@ -1,4 +1,4 @@
-"""The one filter out: what the public may know of a table, and what each seat may.
+"""What the public may know of a table, and what each seat may.
 
 Screens are drawn from these alone, so a secret can leave only through its owner's `SeatView`.
 """
@@ -151,7 +151,7 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
 
 
 def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
-    """By member id, and under None for the public."""
+    """A hand as each person sees it, by member id, and under None as the public does."""
     if hand is None:
         return {}
     state = hand.state(game)

@@ -24,27 +24,3 @@ from bot.storage.schema.core import (
     totals,
     transfers,
 )
-
-__all__ = [
-    "accounts",
-    "bulletins",
-    "contests",
-    "daily",
-    "guilds",
-    "hand_seats",
-    "hands",
-    "lessons",
-    "members",
-    "messages",
-    "metadata",
-    "moves",
-    "notes",
-    "people",
-    "reads",
-    "seasons",
-    "servers",
-    "sitters",
-    "tables",
-    "totals",
-    "transfers",
-]

@@ -11,7 +11,7 @@ from bot.services.events import contests, daily_number
 from bot.services.people import members, wallets
 from bot.services.people.erasures import PLACEHOLDER
 from bot.services.play.terms import read_terms
-from bot.services.privacy import erase, ownership, personal_data, retention
+from bot.services.privacy import erase, personal_data, retention
 from bot.services.records import history, receipts
 from bot.storage.schema import metadata
 from tests.club import CHANNEL, GUILD, person
@@ -48,8 +48,8 @@ async def exported(club, name):
 
 
 def test_every_table_is_covered_by_the_purge():
-    unowned = {each.name for each in metadata.sorted_tables if ownership.of_guild(each, 1) is None}
-    assert unowned - {each.name for each in ownership.personal_tables()} == {"notes", *LEDGER}
+    unowned = {each.name for each in metadata.sorted_tables if retention.of_guild(each, 1) is None}
+    assert unowned - {each.name for each in retention.personal_tables()} == {"notes", *LEDGER}
 
 
 def test_every_link_to_a_person_is_covered_by_the_export():
