@@ -20,11 +20,12 @@ from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
 
 ROOT = Path(__file__).parents[1]
-TABLES, HANDS = 100, 2_000
+HANDS = 8_000
 
 
-def moves_a_second(url, log):
-    return asyncio.run(flat_out(HANDS, url, log, TABLES))[0]
+def playing(url, log):
+    moves, cpu, _ = asyncio.run(flat_out(HANDS, url, log))
+    return 1000 / moves, 1000 * cpu
 
 
 def seconds_to_connect(url, log):
@@ -32,7 +33,7 @@ def seconds_to_connect(url, log):
         async with StandIn([GUILD]) as discord:
             began = time.perf_counter()
             async with serving(discord, url, log):
-                return time.perf_counter() - began
+                return [time.perf_counter() - began]
 
     asyncio.run(start())  # The first start also makes the database.
     return asyncio.run(start())
@@ -43,21 +44,20 @@ def simulating(hands):
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         run = nashville("simulate", "sealed-poker", "--bots", "nash,nash", "--hands", str(hands))
         run.check_returncode()
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+        return [sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before]
 
     return cpu_seconds
 
 
-def ratio(measure, other, turns):
-    """The median for the working tree over that for `other`, and the two themselves."""
+def medians(measure, other, turns):
+    """For each figure that `measure` gives: its median for `other`, and for the working tree."""
     figures = {other: [], ROOT: []}
     for turn in range(turns):
         for tree in list(figures)[:: -1 if turn % 2 else 1]:
             os.environ["PYTHONPATH"] = str(tree)
             with tempfile.TemporaryDirectory() as folder:
                 figures[tree].append(measure(f"sqlite:///{folder}/db", Path(folder, "log")))
-    theirs, ours = map(median, figures.values())
-    return ours / theirs, f"times ({ours:.3g} against {theirs:.3g})"
+    return zip(*(map(median, zip(*runs, strict=True)) for runs in figures.values()), strict=True)
 
 
 def main(commit, other):
@@ -65,15 +65,14 @@ def main(commit, other):
     subprocess.run(["tar", "-x"], input=archive, cwd=other, check=True)
     subprocess.run([sys.executable, "-m", "compileall", "-q", other, ROOT / "bot", ROOT / "engine"])
     report = Report()
-    for what, measure, turns in [
-        ("seconds from start to connected", seconds_to_connect, 10),
-        ("CPU seconds to simulate one hand", simulating(1), 10),
-        ("CPU seconds to simulate 500,000", simulating(500_000), 4),
+    for measure, turns, *names in [
+        (seconds_to_connect, 10, "seconds from start to connected"),
+        (simulating(1), 10, "CPU seconds to simulate one hand"),
+        (simulating(500_000), 4, "CPU seconds to simulate 500,000"),
+        (playing, 2, "ms between committed moves", "ms of CPU for a move"),
     ]:
-        figure, both = ratio(measure, other, turns)
-        report.at_most(what, figure, 1.05, both)
-    figure, both = ratio(moves_a_second, other, 4)
-    report.at_least("committed moves a second", figure, 0.95, both)
+        for name, (theirs, ours) in zip(names, medians(measure, other, turns), strict=True):
+            report.at_most(name, ours / theirs, 1.05, f"times: {ours:.3g} against {theirs:.3g}")
     report.finish()
 
 

@@ -55,7 +55,7 @@ def main():
         rate = hands_a_second("sealed-poker", from_a_file, seconds=2)
         report.at_least("the manual's bot from a file, against nash", rate, 10_000, "hands/s")
         for who, bots in (("nash", PAIRS[0]), ("that bot", from_a_file)):
-            growth = peak_kibibytes(20_000, bots) - peak_kibibytes(2_000, bots)
+            growth = peak_kibibytes(50_000, bots) - peak_kibibytes(5_000, bots)
             report.at_most(f"more memory for ten times the hands of {who}", growth, 16, "KiB")
     for key, rules in GAMES.items():
         rate = hands_a_second(key, [NASH] * rules.default_seats, seconds=0.5)

@@ -62,10 +62,10 @@ async def play_on(four, turns, finished):
         await four.sit_down(hands=HANDS_A_TABLE, timer=3_600)
 
 
-async def flat_out(hands, url, log, tables=TABLES):
+async def flat_out(hands, url, log):
     """Returns moves a second, CPU seconds a move, and memory after each tenth of the hands."""
     async with StandIn([GUILD]) as discord, serving(discord, url, log) as process:
-        fours = [Four(discord, GUILD, 1000 + n) for n in range(tables)]
+        fours = [Four(discord, GUILD, 1000 + n) for n in range(TABLES)]
         sitting = []
         for four in fours:
             sitting.append(asyncio.create_task(four.sit_down(hands=HANDS_A_TABLE, timer=3_600)))

@@ -6,7 +6,7 @@ keeps the answers until all are in, so a half-finished sealed step is never part
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field, is_dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
@@ -177,8 +177,11 @@ class Game(ABC, Generic[State]):
         return str(move)
 
     def options_text(self) -> str:
-        """Every option in one line, for a lobby. If it is empty, they are listed by name."""
-        return ""
+        """Every option in one line, since to join a table is to accept them."""
+        chosen = asdict(self) if is_dataclass(self) else dict[str, object]()
+        return " · ".join(
+            f"{n} {value}".lower() for n, value in chosen.items() if value is not None
+        )
 
     def round_stake(self) -> int:
         return self.most_at_stake() * self.round_hands

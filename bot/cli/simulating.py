@@ -12,7 +12,6 @@ from rich.console import Console
 from rich.progress import Progress
 
 from bot.cli.bot_files import load_bot, split_bots
-from bot.screens.core import words
 from engine.family import Bot
 from engine.game import AnyGame
 from engine.games import make_game
@@ -50,7 +49,7 @@ def print_simulation(
         seats = [{"bot": bot, "mean": mean, "stderr": error} for bot, (mean, error) in results]
         print(json.dumps({"hands": simulation.hands, "seed": used_seed, "seats": seats}))
         return
-    print(f"{game.title}, {len(names)} seats: {words.stakes(game)}")
+    print(f"{game.title}, {len(names)} seats: {game.options_text()}")
     played = f"{simulation.hands:,} hand{'s' * (simulation.hands > 1)}"
     swapped = ", with the roles alternating" if game.round_hands > 1 else ""
     print(f"{played}{swapped}. Winnings in {game.unit_name}s a hand, ± one standard error:\n")

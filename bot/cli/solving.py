@@ -6,7 +6,6 @@ from pathlib import Path
 
 from bot.screens import charts
 from bot.screens.coach.strategy import policy_lines
-from bot.screens.core import words
 from engine import options
 from engine.game import AnyGame
 from engine.games import make_game
@@ -30,7 +29,7 @@ def print_solution(
         about |= {"options": {"payout": "prize"}, "approximate": count > prize.LARGEST_EXACT}
     else:
         count = game.check_seats(seats or game.default_seats)
-        policy, terms, unit = solve(game, count), words.stakes(game), game.unit_name
+        policy, terms, unit = solve(game, count), game.options_text(), game.unit_name
         value, exploitability = measure(game, count, policy)
     if plot:
         _plot(game, count, policy, plot, chart)

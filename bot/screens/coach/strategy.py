@@ -7,7 +7,7 @@ from itertools import chain, pairwise
 import numpy as np
 
 from bot.screens import charts
-from bot.screens.core import actions, words
+from bot.screens.core import actions
 from bot.screens.core.screen import Button, Picture, Screen
 from engine import options
 from engine.family import advice_on
@@ -36,7 +36,7 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
     return Screen(
         title=f"{game.title}: how the equilibrium plays",
         lines=advice_on(game, seats, policy),
-        footer=f"{seats} seats · {words.stakes(game)}",
+        footer=f"{seats} seats · {game.options_text()}",
         picture=Picture((game, seats, chart), draw) if chart else None,
         buttons=[buttons] if len(buttons) > 1 else [],
     )

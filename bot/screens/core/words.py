@@ -7,7 +7,6 @@ from functools import lru_cache
 
 from bot.services.play.hands import Player
 from bot.services.play.terms import Terms
-from engine import options
 from engine.game import AnyGame
 from engine.games import pots
 
@@ -89,13 +88,6 @@ def duration(seconds: int) -> str:
 
 def rules(game: AnyGame) -> list[str]:
     return [f"{number}. {line}" for number, line in enumerate(game.rules(), 1)]
-
-
-@lru_cache(maxsize=256)
-def stakes(game: AnyGame) -> str:
-    """Every option of a game, since to join a table is to accept them."""
-    listed = (f"{name} {value}".lower() for name, value in options.values(game).items())
-    return game.options_text() or dotted(*listed)
 
 
 def schedule(terms: Terms) -> str:

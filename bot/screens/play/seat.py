@@ -143,7 +143,7 @@ def _sitting_out(table: TableView, seat: SeatView) -> Part:
         lines += [_NO_POINTS] if table.contest else ["Press **I'm back** to play on."]
         return Section("You are sitting out", lines), [[back, leave]]
     if status == Status.UNAGREED:
-        lines = [words.stakes(terms.game), words.schedule(terms), "Press **Join** to accept them."]
+        lines = [terms.game.options_text(), words.schedule(terms), "Press **Join** to accept them."]
         return Section("The settings have changed", lines), [[public.join_button(table), leave]]
     lines = [f"A hand needs {terms.game.round_stake():,} chips, and you have {seat.balance:,}."]
     if seat.rebuy_would_cover:

@@ -57,7 +57,7 @@ def table_screen(table: TableView) -> Screen:
         buttons.append(back_button(table))
     return Screen(
         title=title(table),
-        lines=[words.stakes(table.terms.game)],
+        lines=[table.terms.game.options_text()],
         sections=[*_last_hand(table), Section(_heading(table), [*_status(table), *_roster(table)])],
         footer=f"Deal commitment {table.commitment}",
         buttons=[
@@ -155,7 +155,12 @@ def _lobby(table: TableView) -> Screen:
         advice.append(f"If nothing happens, this lobby closes {moment(table.due_at)}.")
     return Screen(
         title=title(table),
-        lines=[game.pitch, words.stakes(game), words.schedule(terms), *[PRACTICE] * table.practice],
+        lines=[
+            game.pitch,
+            game.options_text(),
+            words.schedule(terms),
+            *[PRACTICE] * table.practice,
+        ],
         sections=[
             Section(f"Players: {len(seated)} of up to {terms.most_people}", lines),
             Section("To begin", advice),

@@ -3,7 +3,6 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.screens.core import words
 from bot.screens.events import nights
 from bot.screens.play import reveal
 from bot.services.events.nights import Night, Stage
@@ -44,7 +43,7 @@ def test_a_lobby_shows_a_change_to_any_option(key):
     for name, option in options.declared(GAMES[key]).items():
         tried = ("2", "3") if name == "streets" else option.examples[:2]
         tried = ("100", "90") if name == "stack" else tried
-        one, other = (words.stakes(make_game(key, {name: value})) for value in tried)
+        one, other = (make_game(key, {name: value}).options_text() for value in tried)
         assert one != other, name
 
 
