@@ -19,6 +19,7 @@ ENVIRONMENT = {
     "NASHVILLE_DATABASE_URL": ("database", "url"),
     "NASHVILLE_API_URL": ("discord", "api_url"),
     "NASHVILLE_GATEWAY_URL": ("discord", "gateway_url"),
+    "NASHVILLE_NEW_DMS_A_MINUTE": ("discord", "new_dms_a_minute"),
     "NASHVILLE_MONITORING_PORT": ("monitoring", "port"),
 }
 _WRAPPING = " \t\r\n\"'“”‘’`\ufeff\u200b\xa0"
@@ -34,6 +35,7 @@ class DiscordConfig(Section):
     token: SecretStr = SecretStr("")
     api_url: str = Field(default="https://discord.com/api/v10", pattern=r"^https?://\S+$")
     gateway_url: str = Field(default="wss://gateway.discord.gg/", pattern=r"^(wss?|https?)://\S+$")
+    new_dms_a_minute: int = Field(default=60, ge=1, le=60_000)
 
     @field_validator("token")
     @classmethod

@@ -5,12 +5,16 @@ import shutil
 from itertools import count
 from types import SimpleNamespace
 
+import hypothesis
 import pytest
 
 from bot.config import ENVIRONMENT, Config
 from bot.services.core.runner import running
 from tests.club import Clock, Club
 from tests.databases import POSTGRESQL, migrate, postgresql_database
+
+hypothesis.settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+hypothesis.settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
