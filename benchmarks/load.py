@@ -1,7 +1,8 @@
 """Four-person tables through one real `nashville serve` on SQLite, with Discord's limits enforced.
 
 `python -m benchmarks.load [TABLES] [HANDS]`. Tables start a quarter of a second apart, each in its
-own channel, with DMs on and a hand every 20 s. All traffic stays on loopback.
+own channel, with DMs on and a hand every 20 s. The limit on new DMs is lifted, so that all have
+one. All traffic stays on loopback.
 """
 
 import asyncio
@@ -37,7 +38,7 @@ async def play(four, hands, delay):
 
 async def run(tables, hands, url, log):
     report = Report()
-    async with StandIn([GUILD]) as discord:
+    async with StandIn([GUILD], any_dms=True) as discord:
         start = time.time()
         async with serving(discord, url, log) as process:
             report.at_most("start to connected", time.time() - start, 2, "s")

@@ -42,7 +42,7 @@ async def run(tables, hands, url, log):
     def process(shard):
         return serving(discord, url, log, "--shard-count", "2", f"--shards={shard}", shards=[shard])
 
-    async with StandIn(GUILDS) as discord, process(0) as first, process(1) as second:
+    async with StandIn(GUILDS, any_dms=True) as discord, process(0) as first, process(1) as second:
         fours = [Four(discord, GUILDS[n % 2], 1000 + n) for n in range(tables)]
         sitting = []
         for four in fours:

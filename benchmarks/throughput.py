@@ -64,7 +64,7 @@ async def play_on(four, turns, finished):
 
 async def flat_out(hands, url, log):
     """Returns moves a second, CPU seconds a move, and memory after each tenth of the hands."""
-    async with StandIn([GUILD]) as discord, serving(discord, url, log) as process:
+    async with StandIn([GUILD], any_dms=True) as discord, serving(discord, url, log) as process:
         fours = [Four(discord, GUILD, 1000 + n) for n in range(TABLES)]
         sitting = []
         for four in fours:

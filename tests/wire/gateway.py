@@ -42,7 +42,7 @@ class Session:
 
 
 class Gateway:
-    def __init__(self, guilds, changed):
+    def __init__(self, guilds, servers, changed):
         self.guilds, self.address, self.shard_count = list(guilds), None, 1
         self.sockets = {}  # By shard, while it is connected.
         self.identified, self.resumed = Counter(), Counter()  # By shard.
@@ -50,7 +50,7 @@ class Gateway:
         self.troubles = []  # For the next connections, in turn.
         self.least_shards = 1
         self._sessions = {}
-        self._changed = changed
+        self._servers, self._changed = servers, changed
 
     def shard_of(self, guild):
         """DMs have no guild, and arrive on shard 0."""
@@ -129,7 +129,9 @@ class Gateway:
         ready = ready_payload(session.id, [shard, count], guilds, self.address)
         await session.send("READY", json.dumps(ready))
         for guild in guilds:
-            await session.send("GUILD_CREATE", json.dumps(guild_payload(guild)))
+            await session.send(
+                "GUILD_CREATE", json.dumps(guild_payload(guild, self._servers[guild]))
+            )
         self.sockets[shard] = socket
 
     def _detach(self, socket):

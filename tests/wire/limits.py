@@ -11,6 +11,12 @@ TOKEN_SECONDS = 15 * 60
 NONCE_SECONDS = 5 * 60
 GLOBAL_PER_SECOND = 50
 CHANNEL_WRITES, CHANNEL_SECONDS = 5, 5
+TOKEN_REQUESTS, TOKEN_WINDOW_SECONDS = 5, 2
+DELAY = 0.15, 0.4
+"""The least and the most seconds that a request takes."""
+# Discord publishes no figures for these.
+NEW_DMS_A_MINUTE = 100
+OLD_MESSAGE_SECONDS, OLD_EDITS, OLD_EDIT_WAIT = 3600, 3, 2
 
 
 def oversized(body):
@@ -29,6 +35,7 @@ def _sizes(body):
     yield "form title", _length(body.get("title")), 45
     yield "form id", _length(body.get("custom_id")), 100
     yield "suggestions", len(body.get("choices", ())), 25
+    yield "pinged users", len((body.get("allowed_mentions") or {}).get("users", ())), 100
     yield "files", len(body.get("attachments") or ()), 10
     for attachment in body.get("attachments") or ():
         yield "file", attachment.get("size", 0), LARGEST_FILE
@@ -67,40 +74,52 @@ def _component_sizes(rows):
     yield "repeats of a custom_id", len(ids) - len(set(ids)), 0
 
 
-def too_fast(seconds, *, everywhere=False, **headers):
+def too_fast(seconds, *, everywhere=False, code=0, **headers):
     """Without `Via`, discord.py would take a 429 for a ban."""
     headers |= {"Via": "1.1 stand-in", "Retry-After": str(math.ceil(seconds))}
     headers["X-RateLimit-Scope"] = "global" if everywhere else "user"
     if everywhere:
         headers["X-RateLimit-Global"] = "true"
     body = {"message": "You are being rate limited.", "retry_after": seconds, "global": everywhere}
-    return reply(body, 429, **headers)
+    return reply(body | {"code": code}, 429, **headers)
 
 
-class Rates:
-    def __init__(self):
-        self._recent = deque(maxlen=GLOBAL_PER_SECOND)
-        self._windows = {}  # By channel, oldest first: when it ends, and the writes left in it.
+class Bucket:
+    """So many requests in each window, for each channel or each token."""
 
-    def admit(self, channel):
+    def __init__(self, name, requests, seconds):
+        self._name, self._requests, self._seconds = name, requests, seconds
+        self._windows = {}  # Oldest first: when it ends, and the requests left in it.
+
+    def admit(self, key):
         """Returns a 429 or None, and the headers for any other response."""
         now = time.time()
-        if len(self._recent) == GLOBAL_PER_SECOND and now < self._recent[0] + 1:
-            return too_fast(self._recent[0] + 1 - now, everywhere=True), {}
-        self._recent.append(now)
-        if channel is None:
-            return None, {}
         forget_oldest(self._windows, lambda window: window[0] <= now)
-        end, left = self._windows.get(channel, (now + CHANNEL_SECONDS, CHANNEL_WRITES))
-        self._windows[channel] = end, max(left - 1, 0)
+        end, left = self._windows.get(key, (now + self._seconds, self._requests))
+        self._windows[key] = end, max(left - 1, 0)
         headers = {
-            "X-RateLimit-Bucket": "channel-writes",
-            "X-RateLimit-Limit": str(CHANNEL_WRITES),
+            "X-RateLimit-Bucket": self._name,
+            "X-RateLimit-Limit": str(self._requests),
             "X-RateLimit-Remaining": str(max(left - 1, 0)),
             "X-RateLimit-Reset": f"{end:.3f}",
             "X-RateLimit-Reset-After": f"{end - now + 0.0005:.3f}",
         }
         return None if left else too_fast(end - now, **headers), headers
+
+
+class Rates:
+    def __init__(self):
+        self.tokens = Bucket("token-requests", TOKEN_REQUESTS, TOKEN_WINDOW_SECONDS)
+        self._channels = Bucket("channel-writes", CHANNEL_WRITES, CHANNEL_SECONDS)
+        self._recent = deque(maxlen=GLOBAL_PER_SECOND)
+
+    def admit(self, channel):
+        """As `Bucket.admit`, for a request that counts against the global limit."""
+        now = time.time()
+        if len(self._recent) == GLOBAL_PER_SECOND and now < self._recent[0] + 1:
+            return too_fast(self._recent[0] + 1 - now, everywhere=True), {}
+        self._recent.append(now)
+        return (None, {}) if channel is None else self._channels.admit(channel)
 
 
 def forget_oldest(records, is_over):

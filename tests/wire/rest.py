@@ -16,6 +16,7 @@ class Rest:
 
     def routes(self):
         hook, messages = "/webhooks/{app}/{token}", "/channels/{channel}/messages"
+        member = "/guilds/{guild}/members/{user}"
         return [
             web.route(method, f"/api/v10{path}", handler)
             for method, path, handler in [
@@ -24,6 +25,10 @@ class Rest:
                 ("*", hook + "/messages/{message}", self.change_by_token),
                 ("POST", messages, self.post),
                 ("*", messages + "/{message}", self.change_in_channel),
+                ("POST", "/channels/{channel}/threads", self.start_thread),
+                ("GET", member, self.member),
+                ("PUT", member + "/roles/{role}", self.set_role),
+                ("DELETE", member + "/roles/{role}", self.set_role),
                 ("POST", "/users/@me/channels", self.open_dm),
                 ("GET", "/users/@me", self.me),
                 ("GET", "/oauth2/applications/@me", self.application),
@@ -51,10 +56,45 @@ class Rest:
 
     async def open_dm(self, request):
         user = int((await request.json())["recipient_id"])
+        self._admit_dm()
         channel = self._discord.dm_channels.setdefault(user, self._discord.snowflake())
         if user in self._discord.closed_dms:  # Opening one works. It is sending that fails.
             self._discord.barred[channel] = 50007
         return reply({"id": str(channel), "type": 1, "recipients": [user_payload(user)]})
+
+    def _admit_dm(self):
+        discord, opened, now = self._discord, self._discord.dms_opened_at, time.time()
+        while opened and opened[0] <= now - 60:
+            opened.popleft()
+        if discord.dm_refusal:
+            raise Refused({20026: 403, 40003: 400}[discord.dm_refusal], discord.dm_refusal)
+        if len(opened) >= discord.new_dms_a_minute:
+            raise Refused(400, 40003)
+        opened.append(now)
+
+    async def start_thread(self, request):
+        discord, parent = self._discord, self._channel(request)
+        thread, guild = discord.snowflake(), discord.guild_of[parent]
+        discord.threads[thread], discord.guild_of[thread] = parent, guild
+        payload = payloads.channel_payload(thread, guild, parent)
+        await discord.announce(guild, "THREAD_CREATE", payload | {"newly_created": True})
+        return reply(payload, 201)
+
+    async def member(self, request):
+        return reply(payloads.member_payload(request.match_info["user"], self._member(request)))
+
+    async def set_role(self, request):
+        member, role = self._member(request), int(request.match_info["role"])
+        if role not in self._discord.servers[int(request.match_info["guild"])].roles:
+            raise Refused(404, 10011)
+        (member.roles.add if request.method == "PUT" else member.roles.discard)(role)
+        return web.Response(status=204)
+
+    def _member(self, request):
+        member = self._discord.member(*(int(request.match_info[key]) for key in ("guild", "user")))
+        if not member.is_present:
+            raise Refused(404, 10007)
+        return member
 
     async def callback(self, request):
         discord, body = self._discord, await self._read(request)
@@ -67,6 +107,7 @@ class Rest:
         sent, kind, data = grant.unanswered, body["type"], body.get("data") or {}
         if kind in (4, 5):
             sent.original = discord.create(sent.channel, data)
+            sent.original.owner = sent.user
         elif kind in (6, 7):
             sent.original = discord.find(sent.channel, sent.pressed["id"])
             sent.original.reached_at = time.time()
@@ -81,7 +122,10 @@ class Rest:
 
     async def follow_up(self, request):
         body = await self._read(request)
-        return reply(self._discord.create(self._grant(request).channel, body))
+        grant = self._grant(request)
+        message = self._discord.create(grant.channel, body)
+        message.owner = grant.user
+        return reply(message)
 
     async def change_by_token(self, request):
         body = await self._read(request)
@@ -105,6 +149,12 @@ class Rest:
         message = self._discord.find(self._channel(request), request.match_info["message"])
         if message["flags"] & EPHEMERAL:
             raise Refused(404, 10008)
+        is_old = time.time() > message.created_at + self._discord.old_message_seconds
+        if request.method == "PATCH" and is_old:
+            message.late_edits += 1
+            if message.late_edits > limits.OLD_EDITS:
+                self._discord.refusals[30046] += 1
+                return limits.too_fast(limits.OLD_EDIT_WAIT, code=30046)
         return self._change(request, message, body)
 
     def _change(self, request, message, body):
@@ -129,6 +179,13 @@ class Rest:
             raise Refused(404, 10015)
         return grant
 
+    def _admit_upload(self, request):
+        discord = self._discord
+        grant = discord.interactions.get(request.match_info.get("token"))
+        channel = grant.channel if grant else int(request.match_info.get("channel", 0))
+        if not discord.servers[discord.guild_of.get(channel)].takes_uploads:
+            raise Refused(403, 400001)
+
     async def _read(self, request):
         """The body, once its sizes are checked. Files become its attachments."""
         files = []
@@ -144,6 +201,7 @@ class Rest:
             body = json.loads(await request.read() or "{}")
         shown = body.get("data") or body
         if files:
+            self._admit_upload(request)
             shown["attachments"] = files
         if broken := limits.oversized(shown):
             self._discord.oversized += broken

@@ -1,9 +1,10 @@
 """A loopback stand-in for Discord's gateway and REST API, for driving a real `nashville serve`."""
 
 import asyncio
+import random
 import secrets
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict, deque
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -13,23 +14,30 @@ from tests.wire import limits
 from tests.wire.gateway import Gateway
 from tests.wire.payloads import (
     EPHEMERAL,
+    EPOCH,
     LARGEST_FILE,
     PERMISSIONS,
     TOKEN,
     Message,
     Refused,
     buttons,
+    channel_payload,
     interaction_payload,
+    pinged,
     reply,
+    resolved_payload,
     text,
 )
 from tests.wire.rest import Rest
+from tests.wire.servers import Server
+from tests.wire.typed import command_data, form_data
 
 __all__ = ["EPHEMERAL", "PERMISSIONS", "TOKEN", "StandIn", "buttons", "reply", "text"]
 
 TOKEN_MARK = "interaction-token-"
 """Starts every interaction's token, so that a log can be searched for forgotten ones too."""
 TIDY_SECONDS = 10
+MOST_NEW_DMS = 60_000
 
 
 @dataclass(slots=True)
@@ -60,21 +68,44 @@ class Grant:
 
 
 class StandIn:
-    def __init__(self, guilds=(), *, rate_limits=True, recommended_shards=1):
+    def __init__(
+        self,
+        guilds=(),
+        *,
+        rate_limits=True,
+        recommended_shards=1,
+        slow=False,
+        seed=0,
+        any_dms=False,
+    ):
+        """`any_dms` lifts the limit on new DMs, and the bot's own budget for them."""
         self.rate_limits, self.recommended_shards = rate_limits, recommended_shards
-        self.token_seconds = limits.TOKEN_SECONDS
+        self.delay, self._delays = limits.DELAY if slow else None, random.Random(seed)
+        self.token_seconds, self.token_limit = limits.TOKEN_SECONDS, True
+        self.new_dms_a_minute = MOST_NEW_DMS if any_dms else limits.NEW_DMS_A_MINUTE
+        self.environment = {"NASHVILLE_NEW_DMS_A_MINUTE": str(MOST_NEW_DMS)} if any_dms else {}
+        self.dm_refusal = None  # 20026 or 40003, for every DM that the bot tries to open.
+        self.old_message_seconds = limits.OLD_MESSAGE_SECONDS
+        self.backdating = 0  # How many seconds old a new message is, by its id.
+        self.servers = defaultdict(Server)
+        self.locales = {}  # By user.
+        self.guild_of = {}  # By channel.
+        self.threads = {}  # Each one's channel.
         self.changed = asyncio.Event()
-        self.gateway = Gateway(guilds, self.changed)
+        self.gateway = Gateway(guilds, self.servers, self.changed)
         self.sockets, self.identified = self.gateway.sockets, self.gateway.identified
         self.messages = defaultdict(dict)  # By channel, then id.
         self.interactions = {}  # Each live token's grant, oldest first.
         self.dm_channels = {}  # By user.
+        self.dms_opened_at = deque()  # In the last minute.
         self.commands = []
         self.closed_dms = set()  # Users.
         self.deleted_channels = set()
         self.barred = {}  # The error code, by channel. A token still works there.
         self.counted = 0  # Requests that count against the global limit, even if refused.
         self.rate_limited = 0
+        self.requests = Counter()  # By the name of the method of `Rest` that serves them.
+        self.refusals = Counter()  # By error code.
         self.late = 0  # First responses that missed the deadline.
         self.oversized = []
         self._rates, self._serial, self._tidied_at = limits.Rates(), count(), time.time()
@@ -87,7 +118,7 @@ class StandIn:
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
         address = f"127.0.0.1:{self._runner.addresses[0][1]}"
         self.gateway.address = f"ws://{address}/gateway/"
-        self.environment = {
+        self.environment |= {
             "DISCORD_TOKEN": TOKEN,
             "NASHVILLE_API_URL": f"http://{address}/api/v10",
             "NASHVILLE_GATEWAY_URL": self.gateway.address,
@@ -97,8 +128,8 @@ class StandIn:
     async def __aexit__(self, *_):
         await self._runner.cleanup()
 
-    def snowflake(self):
-        return int(time.time() * 1000 - 1_420_070_400_000) << 22 | next(self._serial) % 2**22
+    def snowflake(self, age=0):
+        return int((time.time() - age - EPOCH) * 1000) << 22 | next(self._serial) % 2**22
 
     async def until(self, condition, seconds=20):
         """Asks again after every request, so under load use `shows`."""
@@ -114,18 +145,43 @@ class StandIn:
                 message.watchers.append(edited := asyncio.Future())
                 await edited
 
+    def member(self, guild, user):
+        return self.servers[guild].members[user]
+
+    def add_channel(self, guild, channel):
+        """The bot learns of it when it next logs in."""
+        self.servers[guild].channels.add(channel)
+        self.guild_of[channel] = guild
+
+    def age_tokens(self, seconds):
+        for grant in self.interactions.values():
+            grant.sent_at -= seconds
+
     # What people do.
 
-    async def slash(self, user, guild, channel, name, **options):
-        typed = [
-            {"name": key, "value": value, "type": {bool: 5, int: 4, str: 3}[type(value)]}
-            for key, value in options.items()
-        ]
-        name, *subcommands = name.split()
-        for subcommand in subcommands:
-            typed = [{"name": subcommand, "type": 1, "options": typed}]
-        data = {"id": "1", "name": name, "type": 1, "options": typed}
+    async def slash(self, user, guild, channel, name, /, **options):
+        """An option is text, a number, a bool, or a `User`, `Channel` or `Role`."""
+        data = command_data(name, options)
+        data["resolved"] = resolved_payload(options, guild, self.servers[guild])
         return await self.interact(user, guild, channel, 2, data)
+
+    async def suggest(self, user, guild, channel, name, /, **options):
+        """Returns the choices that are offered for the last option, as typed so far."""
+        data = command_data(name, options, focused=list(options)[-1])
+        sent = await self.interact(user, guild, channel, 4, data)
+        return (await sent.answered)["data"]["choices"]
+
+    async def slash_by_label(self, user, guild, channel, name, nth=0, /, **options):
+        """Picks a choice for the last option and sends its label, as clients do after an edit."""
+        choices = await self.suggest(user, guild, channel, name, **options)
+        options[list(options)[-1]] = choices[nth]["name"]
+        return await self.slash(user, guild, channel, name, **options)
+
+    async def submit(self, opened, /, **answers):
+        """Fills in the form that answered an interaction. Answers go by their fields' ids."""
+        data = form_data((await opened.answered)["data"], answers)
+        where = opened.user, opened.guild, opened.channel
+        return await self.interact(*where, 5, data, opened.pressed)
 
     async def press(self, user, guild, message, label):
         (button,) = [each for each in buttons(message) if each["label"] == label]
@@ -135,21 +191,46 @@ class StandIn:
     async def interact(self, user, guild, channel, kind, data, pressed=None):
         sent = Interaction(self.snowflake(), user, guild, channel, kind, data, pressed)
         self._tidy(sent.sent_at)
+        if guild:
+            self.guild_of[channel] = guild
         self.interactions[sent.token] = Grant(user, channel, sent.sent_at, sent)
         await self.deliver(sent)
         return sent
 
     async def deliver(self, sent):
-        payload = interaction_payload(sent, "0" if sent.channel in self.barred else PERMISSIONS)
-        shard = self.gateway.shard_of(sent.guild)
-        await self.gateway.dispatch(shard, "INTERACTION_CREATE", payload)
+        payload = interaction_payload(
+            sent,
+            permissions="0" if sent.channel in self.barred else PERMISSIONS,
+            locale=self.locales.get(sent.user, "en-US"),
+            server=self.servers[sent.guild],
+            parent=self.threads.get(sent.channel),
+        )
+        await self.announce(sent.guild, "INTERACTION_CREATE", payload)
+
+    async def announce(self, guild, event, payload):
+        await self.gateway.dispatch(self.gateway.shard_of(guild), event, payload)
 
     def delete(self, message):
         self.messages[int(message["channel_id"])].pop(message["id"], None)
 
     def delete_channel(self, channel):
+        """Without a word to the bot, as when it misses the event."""
         self.deleted_channels.add(channel)
         self.messages.pop(channel, None)
+        self.servers[self.guild_of.get(channel)].channels.discard(channel)
+        for thread in [each for each, parent in self.threads.items() if parent == channel]:
+            self.delete_channel(thread)
+
+    async def remove_channel(self, guild, channel):
+        self.delete_channel(channel)
+        await self.announce(guild, "CHANNEL_DELETE", channel_payload(channel, guild))
+
+    async def remove_role(self, guild, role):
+        server = self.servers[guild]
+        for holder in (server, *server.members.values()):
+            holder.roles.discard(role)
+        event = {"guild_id": str(guild), "role_id": str(role)}
+        await self.announce(guild, "GUILD_ROLE_DELETE", event)
 
     # What the bot does.
 
@@ -157,24 +238,36 @@ class StandIn:
     async def guard(self, request, handler):
         headers = {}
         try:
-            if "/api/" in request.path and "token" not in request.match_info:
-                if request.headers.get("Authorization") != f"Bot {TOKEN}":
-                    raise Refused(401, 0)
-                self.counted += 1
-                if self.rate_limits:
-                    refusal, headers = self._rates.admit(request.match_info.get("channel"))
-                    if refusal is not None:
-                        self.rate_limited += 1
-                        return refusal
+            if "/api/" in request.path:
+                if self.delay:
+                    await asyncio.sleep(self._delays.uniform(*self.delay))
+                refusal, headers = self._admit(request)
+                if refusal is not None:
+                    self.rate_limited += 1
+                    return refusal
             response = await handler(request)
             response.headers.update(headers)
             return response
         except Refused as refusal:
+            self.refusals[refusal.code] += 1
             return reply({"code": refusal.code, "message": "Refused"}, refusal.status, **headers)
         except ConnectionError:  # The bot was killed in mid-request.
             return web.Response(status=400)
         finally:
             self.changed.set()
+
+    def _admit(self, request):
+        """Returns a 429 or None, and the headers for any other response."""
+        self.requests[request.match_info.handler.__name__] += 1
+        if token := request.match_info.get("token"):
+            is_limited = self.rate_limits and self.token_limit and "/webhooks/" in request.path
+            return self._rates.tokens.admit(token) if is_limited else (None, {})
+        if request.headers.get("Authorization") != f"Bot {TOKEN}":
+            raise Refused(401, 0)
+        self.counted += 1
+        if not self.rate_limits:
+            return None, {}
+        return self._rates.admit(request.match_info.get("channel"))
 
     def find(self, channel, message_id):
         if message_id not in self.messages[channel]:
@@ -184,8 +277,8 @@ class StandIn:
     def create(self, channel, body):
         if channel in self.deleted_channels:
             raise Refused(404, 10003)
-        message = Message(self.snowflake(), channel, body.get("flags") or 0)
-        message.reached_at = time.time()
+        message = Message(self.snowflake(self.backdating), channel, body.get("flags") or 0)
+        message.reached_at, message.pinged = time.time(), pinged(body)
         self.messages[channel][message["id"]] = message
         return self.edit(message, body)
 
