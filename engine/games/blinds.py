@@ -138,7 +138,9 @@ class Blinds(TurnBased[Betting]):
 
     def situation(self, view: View, names: Sequence[str]) -> list[str]:
         bets = self._bets([move for _, move in view.actions])
-        return turns.situation(self, view, names, sum(bets), max(bets) - min(bets))
+        can_call = bool(view.actions) or "limp" in self._ways_in()
+        to_call = max(bets) - min(bets) if can_call else 0
+        return turns.situation(self, view, names, sum(bets), len(view.actions) % 2, to_call)
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         if len(result.winners) > 1:

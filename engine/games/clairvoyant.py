@@ -128,7 +128,7 @@ class Clairvoyant(TurnBased[Streets]):
         return [
             f"Betting round {street} of {self.streets}. "
             f"A card wins {self.chance} of the time.{fresh}",
-            *turns.situation(self, view, names, pot + bet, bet),
+            *turns.situation(self, view, names, pot + bet, DEFENDER, bet),
         ]
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:

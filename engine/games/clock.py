@@ -135,7 +135,7 @@ class Clock(Game[Climb]):
 
     def situation(self, view: View, names: Sequence[str]) -> list[str]:
         if not view.stage:
-            return [f"The price starts at {self.ante:,} once you are both ready."]
+            return [f"The price starts at {self.ante:,} once both players are ready."]
         return [f"The price is **{self.ladder[view.stage - 1]:,}**."]
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:

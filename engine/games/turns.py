@@ -27,7 +27,11 @@ def ask(labels: Mapping[str, str], words: Mapping[str, str]) -> Ask:
     )
 
 
-def situation(game: AnyGame, view: View, names: Sequence[str], pot: int, to_call: int) -> list[str]:
+def situation(
+    game: AnyGame, view: View, names: Sequence[str], pot: int, mover: int, to_call: int
+) -> list[str]:
+    """`to_call` is the mover's price, or 0 if they cannot call. Others are told whose it is."""
     story = [f"{names[seat]} {game.move_text(move)}" for seat, move in view.actions]
-    price = f" A call costs **{to_call:,}**." if to_call else ""
+    payer = "" if view.seat == mover else f" {names[mover]}"
+    price = f" A call costs{payer} **{to_call:,}**." if to_call else ""
     return [f"So far: {', then '.join(story)}."] * bool(story) + [f"The pot is **{pot:,}**.{price}"]
