@@ -4,10 +4,12 @@ Matplotlib's import is reported apart: the bot pays for it once.
 """
 
 import importlib
+import random
 import time
+from collections import Counter
 
 from benchmarks.support.report import Report
-from bot.screens.charts import chart_names, strategy_chart, winnings_chart
+from bot.screens.charts import chart_names, histogram_chart, strategy_chart, winnings_chart
 from engine.games import GAMES, make_game
 from engine.solvers import prize, solve
 
@@ -42,6 +44,12 @@ def main():
     report.at_most(f"a prize among {crowd:,}, chances", took, 1, "s")
     points = [(1.8e9 + 63_000 * index, index * 7919 % 1000 - 400) for index in range(500)]
     report.at_most("winnings, 500 points", seconds(winnings_chart, points), 1, "s")
+    for entrants in (2, 7, 40, 5_000):
+        mix = prize.equilibrium(entrants)[""]
+        counts = Counter(random.Random(1).choices(mix.actions, mix.rows[0], k=entrants))
+        histogram_chart(counts, 1)  # A crowd of each size is solved only once.
+        took = sum(seconds(histogram_chart, counts, 1) for _ in range(20)) / 20
+        report.at_most(f"the daily number among {entrants:,}", 1000 * took, 20, "ms")
     report.finish()
 
 

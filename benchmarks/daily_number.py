@@ -28,7 +28,7 @@ async def measure(report):
     async with scratch_runner() as runner:
         await runner.transact(enter, numbers)
         runner.clock.now += 86_400
-        await runner.compute(histogram_chart, {1: 2}, None)  # Matplotlib is imported only once.
+        await runner.compute(histogram_chart, {1: 2}, None)  # Fonts are loaded only once.
         start = time.perf_counter()
         await runner.transact(daily_number.close, 1)
         report.at_most("settling", time.perf_counter() - start, 2, "s")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts import canvas, sketch
 from bot.screens.core.screen import Image
 from engine.amounts import chips, outcome
 from engine.families.bettors import Laddered
@@ -39,18 +39,18 @@ def draw(game: Laddered, seats: int, policy: Policy, doing: str = "Betting") -> 
         "Average chips",
     )
     above, below = (side.reshape(COLUMNS, -1).mean(axis=1) for side in (won, -lost))
-    canvas.fill_steps(axes, (0, 1), np.zeros(COLUMNS), above, canvas.BLUE)
-    canvas.fill_steps(axes, (0, 1), below, np.zeros(COLUMNS), canvas.ORANGE)
-    axes.axhline(0, color=canvas.INK, linewidth=1.5)
+    canvas.fill_steps(axes, (0, 1), np.zeros(COLUMNS), above, sketch.BLUE)
+    canvas.fill_steps(axes, (0, 1), below, np.zeros(COLUMNS), sketch.ORANGE)
+    axes.axhline(0, color=sketch.INK, linewidth=1.5)
     # The labels get strips of their own, because either area can be too thin to hold one.
     room = 0.16 * (above.max() - below.min())
     axes.set_ylim(below.min() - room, above.max() + room)
     for words, height, colour in (
-        (f"▲ Area won: {chips(gain)}", above.max() + room / 2, canvas.BLUE),
-        (f"▼ Area lost: {chips(loss)}", below.min() - room / 2, canvas.ORANGE),
+        (f"▲ Area won: {chips(gain)}", above.max() + room / 2, sketch.BLUE),
+        (f"▼ Area lost: {chips(loss)}", below.min() - room / 2, sketch.ORANGE),
     ):
-        label = axes.text(0.02, height, words, color=colour, size=canvas.NORMAL, va="center")
-        label.set(weight="bold", backgroundcolor=canvas.PAPER, zorder=0.9)
+        label = axes.text(0.02, height, words, color=colour, size=sketch.NORMAL, va="center")
+        label.set(weight="bold", backgroundcolor=sketch.PAPER, zorder=0.9)
     canvas.share_ticks(axes)
     canvas.whole_ticks(axes, "y", signs=True)
     return canvas.finish(

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts import canvas, sketch
 from bot.screens.core.screen import Image
 from engine.amounts import percent
 from engine.games.blinds import Blinds
@@ -21,13 +21,13 @@ LETTER, SLIVER = 0.021, 0.02
 
 # Colour and hatching. The moves that share a look never meet in one band.
 LOOKS = {
-    "fold": (canvas.GRID, ""),
-    "limp": (canvas.BLUE, ""),
-    "check": (canvas.BLUE, ""),
-    "call": (canvas.BLUE, ""),
-    "min-raise": (canvas.ORANGE, "///"),
-    "raise": (canvas.ORANGE, "///"),
-    "triple": (canvas.PINK, "xxxx"),
+    "fold": (sketch.GRID, ""),
+    "limp": (sketch.BLUE, ""),
+    "check": (sketch.BLUE, ""),
+    "call": (sketch.BLUE, ""),
+    "min-raise": (sketch.ORANGE, "///"),
+    "raise": (sketch.ORANGE, "///"),
+    "triple": (sketch.PINK, "xxxx"),
 }
 KEY = {"fold": "fold", "call": "limp, check, call", "raise": "raise", "triple": "triple"}
 
@@ -54,7 +54,7 @@ def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Image:
     axes.figure.legend(
         handles=[
             Patch(
-                facecolor=LOOKS[move][0], hatch=LOOKS[move][1], edgecolor=canvas.PAPER, label=label
+                facecolor=LOOKS[move][0], hatch=LOOKS[move][1], edgecolor=sketch.PAPER, label=label
             )
             for move, label in KEY.items()
             if LOOKS[move] in used
@@ -62,8 +62,8 @@ def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Image:
         loc="outside lower center",
         ncols=len(KEY),
         frameon=False,
-        labelcolor=canvas.INK,
-        fontsize=canvas.SMALL,
+        labelcolor=sketch.INK,
+        fontsize=sketch.SMALL,
         handlelength=1.2,
         handleheight=1.2,
         handletextpad=0.3,
@@ -91,10 +91,10 @@ def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Image:
         _heading(axes, index, heading)
         winner, loser = (_chance(policy[line], "bet", card) for card in (WINNER, LOSER))
         call = _chance(policy[f"{line} bet".strip()], "call", 0)
-        columns = ((winner, canvas.BLUE), (loser, canvas.ORANGE), (call, canvas.PINK))
+        columns = ((winner, sketch.BLUE), (loser, sketch.ORANGE), (call, sketch.PINK))
         for left, (chance, colour) in enumerate(columns):
             middle = index + 1 - THICKNESS / 2
-            axes.barh(middle, [0.92, 0.92 * chance], THICKNESS, left, color=[canvas.GRID, colour])
+            axes.barh(middle, [0.92, 0.92 * chance], THICKNESS, left, color=[sketch.GRID, colour])
             _label(axes, left + 0.46, middle, percent(chance))
         told.append(
             f"{heading}: she bets {percent(winner)} of winners and {percent(loser)} of losers, "
@@ -104,7 +104,7 @@ def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Image:
     axes.set_xticks(
         np.arange(3) + 0.46, ["She bets\na winner", "She bluffs\na loser", "He calls\nher bet"]
     )
-    axes.tick_params(labeltop=True, labelbottom=False, labelcolor=canvas.INK)
+    axes.tick_params(labeltop=True, labelbottom=False, labelcolor=sketch.INK)
     return canvas.finish(axes, f"Bands of how often each player bets or calls. {' '.join(told)}")
 
 
@@ -153,17 +153,17 @@ def _chance(node: Node, move: str, card: int) -> float:
 
 
 def _heading(axes: "Axes", index: int, words: str) -> None:
-    axes.text(0, index + 0.9 - THICKNESS, words, color=canvas.INK, size=canvas.SMALL)
+    axes.text(0, index + 0.9 - THICKNESS, words, color=sketch.INK, size=sketch.SMALL)
 
 
 def _label(axes: "Axes", across: float, down: float, words: str) -> None:
-    plate = {"facecolor": canvas.PAPER, "linewidth": 0, "boxstyle": "round,pad=0.12"}
+    plate = {"facecolor": sketch.PAPER, "linewidth": 0, "boxstyle": "round,pad=0.12"}
     axes.text(
         across,
         down,
         words,
-        color=canvas.INK,
-        size=canvas.SMALL,
+        color=sketch.INK,
+        size=sketch.SMALL,
         ha="center",
         va="center",
         bbox=plate,

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bot.screens.charts import canvas
+from bot.screens.charts import canvas, sketch
 from bot.screens.core.screen import Image
 from engine.game import AnyGame
 from engine.policy import Policy
@@ -18,8 +18,8 @@ def draw(
     bars: Mapping[str, int],
 ) -> Image:
     axes = canvas.start(title, notes, across, grid=False)
-    drawn = axes.bar(list(bars), list(bars.values()), color=canvas.BLUE)
-    axes.bar_label(drawn, color=canvas.INK, size=canvas.NORMAL, padding=3)
+    drawn = axes.bar(list(bars), list(bars.values()), color=sketch.BLUE)
+    axes.bar_label(drawn, color=sketch.INK, size=sketch.NORMAL, padding=3)
     axes.set(yticks=[], ylim=(0, 1.1 * max(bars.values())))
     listed = ", ".join(f"{label}: {height:,}" for label, height in bars.items())
     return canvas.finish(axes, f"Bar chart. {title}. {' '.join(notes)} {across}. {listed}.")

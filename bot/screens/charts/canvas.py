@@ -1,7 +1,4 @@
-"""The look that all charts share.
-
-A phone shows a chart about 340 pixels wide, which makes a point of type about one pixel.
-"""
+"""What the charts drawn with Matplotlib share."""
 
 from collections.abc import Sequence
 from io import BytesIO
@@ -9,6 +6,18 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from bot.screens.charts.sketch import (
+    BLUE,
+    FAINT,
+    GRID,
+    INK,
+    LARGE,
+    NORMAL,
+    ORANGE,
+    PAPER,
+    SMALL,
+    described,
+)
 from bot.screens.core.screen import Image
 from engine.policy import Floats
 
@@ -16,14 +25,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 WIDTH, HEIGHT, DOTS_PER_INCH = 4.6, 4.3, 200
-LARGE, NORMAL, SMALL = 15, 12, 11
-LONGEST_ALT = 1024
-
-# Opaque, and a little darker than Discord's dark theme, so that it reads as a card in either.
-PAPER, GRID, FAINT, INK = "#1e1f24", "#3d4049", "#b5bac4", "#f5f6f8"
-# From the Okabe-Ito palette, which colour-blind readers can tell apart.
-BLUE, ORANGE, PINK = "#56b4e9", "#e69f00", "#cc79a7"
-
 _MARGIN, _TITLE_ROOM, _LINE_ROOM = 0.12, 0.3, 0.2  # Inches.
 
 
@@ -62,9 +63,7 @@ def finish(axes: "Axes", alt: str) -> Image:
     png = BytesIO()
     figure = axes.figure.figure  # Axes may sit in a subfigure, so the type needs one more step.
     figure.savefig(png, format="png", dpi=DOTS_PER_INCH, facecolor=PAPER)
-    if len(alt) > LONGEST_ALT:
-        alt = f"{alt[: LONGEST_ALT - 1]}…"
-    return Image(png.getvalue(), alt)
+    return described(png.getvalue(), alt)
 
 
 def share_ticks(axes: "Axes") -> None:

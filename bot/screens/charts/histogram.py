@@ -1,64 +1,126 @@
-"""What a crowd picked, against what the equilibrium expects of a crowd that size."""
+"""What a crowd picked, against what the equilibrium expects of a crowd that size.
+
+Every server's daily number may close at one midnight, so this is drawn with Pillow.
+"""
 
 from collections.abc import Mapping
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts import sketch
+from bot.screens.charts.sketch import BLUE, FAINT, GRID, INK, LARGE, NORMAL, ORANGE, SMALL, Sketch
 from bot.screens.core import words
 from bot.screens.core.screen import Image
+from engine.policy import Floats
 from engine.solvers import prize
 
-_FEWEST_COLUMNS, _MOST_COLUMNS = 6, 50
+_FEWEST_COLUMNS, _MOST_COLUMNS, _MOST_DOTS = 6, 50, 20
+# Points from the top left corner.
+_HEIGHT, _MARGIN, _KEY, _TOP, _FLOOR, _RIGHT = 300, 9, 60, 76, 256, sketch.WIDTH - 14
+
+
+class _Columns(NamedTuple):
+    picked: Floats
+    expected: Floats
+    width: int
+    """How many numbers share a column."""
+
+    @property
+    def last(self) -> int:
+        return len(self.picked) * self.width
 
 
 def histogram_chart(counts: Mapping[int, int], winning: int | None) -> Image:
     """`counts` has how many picked each number, and at least two entrants."""
     entrants = sum(counts.values())
-    chances = prize.equilibrium(min(entrants, prize.LARGEST_CROWD))[""].rows[0]
+    chances = _equilibrium(min(entrants, prize.LARGEST_CROWD))
     theory = int(np.searchsorted(chances.cumsum(), 0.99)) + 1
-    # One pick of a million must not squeeze all the others into the first column.
-    reach = max(_FEWEST_COLUMNS, theory, *(n for n in [*counts, 0] if n <= max(2 * theory, 20)))
-    width = -(-reach // _MOST_COLUMNS)
-    columns = -(-reach // width)
-    last = columns * width
-    picked = np.array([counts.get(number, 0) for number in range(1, last + 1)], dtype=float)
-    expected = entrants * np.pad(chances, (0, last))[:last]
-    beyond = entrants - int(picked.sum())
-    picked, expected = (each.reshape(columns, width).sum(axis=1) for each in (picked, expected))
+    columns = _columns(counts, entrants * chances, theory)
+    beyond = entrants - int(columns.picked.sum())
 
     line = "Equilibrium (approximation)" if entrants > prize.LARGEST_EXACT else "Equilibrium"
     title = f"Winning number: {winning:,}" if winning else "No number was unique"
-    crowd = words.counted(entrants, "entrant") + f"; {beyond:,} picked above {last:,}" * (
-        beyond > 0
-    )
-    across = "Number picked" + f", {width:,} to a bar" * (width > 1)
-    axes = canvas.start(title, [crowd], across, "Entrants")
-    middles = np.arange(columns) * width + (width + 1) / 2
-    axes.bar(middles, picked, 0.85 * width, color=canvas.BLUE, label="Picked")
-    marker = "o" if columns <= 20 else ""
-    axes.plot(middles, expected, color=canvas.ORANGE, lw=2.5, marker=marker, label=line)
-    top = max(picked.max(), expected.max())
-    if winning and winning <= last:
-        column = (winning - 1) // width  # Clear of its neighbours too, when bars are thin.
-        near = columns // 20
-        above = picked[max(column - near, 0) : column + near + 1].max() + 0.08 * top
-        axes.plot(winning, above, "*", ms=17, color=canvas.INK, label="Winner", clip_on=False)
-    axes.set(xlim=(0.4, last + 0.6), ylim=(0, 1.55 * top))
-    canvas.whole_ticks(axes, "x")
-    canvas.whole_ticks(axes, "y")
-    axes.legend(
-        loc="upper right",
-        fontsize=canvas.SMALL,
-        labelcolor=canvas.INK,
-        facecolor=canvas.PAPER,
-        edgecolor=canvas.PAPER,
-        framealpha=1,
-    )
+    crowd = words.counted(entrants, "entrant")
+    crowd += f"; {beyond:,} picked above {columns.last:,}" * (beyond > 0)
+    starred = winning if winning and winning <= columns.last else None
+    sheet = Sketch(_HEIGHT)
+    sheet.write((_MARGIN, 17), title, LARGE, INK, bold=True)
+    sheet.write((_MARGIN, 38), crowd, SMALL, FAINT)
+    _key(sheet, line, has_star=bool(starred))
+    _plot(sheet, columns, starred)
     busiest = min(counts, key=lambda number: (-counts[number], number))
-    return canvas.finish(
-        axes,
+    return sheet.finish(
         f"Histogram of picks. {title}. {crowd}. The most picked was {busiest:,}, by "
         f"{counts[busiest]:,}. {line}: {entrants * chances[0]:,.1f} expected on 1, and 99% of "
         f"picks at or below {theory:,}.",
     )
+
+
+@lru_cache(maxsize=128)  # A small crowd's takes longer to solve than the picture does to draw.
+def _equilibrium(entrants: int) -> Floats:
+    chances: Floats = prize.equilibrium(entrants)[""].rows[0]
+    return chances
+
+
+def _columns(counts: Mapping[int, int], expected: Floats, theory: int) -> _Columns:
+    # One pick of a million must not squeeze all the others into the first column.
+    reach = max(_FEWEST_COLUMNS, theory, *(n for n in counts if n <= max(2 * theory, 20)))
+    width = -(-reach // _MOST_COLUMNS)
+    last = -(-reach // width) * width
+    picked = np.array([counts.get(number, 0) for number in range(1, last + 1)], dtype=float)
+    expected = np.pad(expected, (0, last))[:last]
+    return _Columns(picked.reshape(-1, width).sum(1), expected.reshape(-1, width).sum(1), width)
+
+
+def _key(sheet: Sketch, line: str, has_star: bool) -> None:
+    left: float = _MARGIN
+    for mark, colour, label in [("■", BLUE, "Picked"), ("●", ORANGE, line)]:
+        sheet.write((left, _KEY - 1), mark, SMALL, colour)
+        sheet.write((left + 13, _KEY), label, SMALL, INK)
+        left += 22 + sketch.length(label, SMALL)
+    if has_star:
+        sheet.write((left, _KEY), "★ Winner", SMALL, INK)
+
+
+def _plot(sheet: Sketch, columns: _Columns, starred: int | None) -> None:
+    picked, expected, width = columns
+    top = 1.15 * max(picked.max(), expected.max())  # With room for a star on the tallest bar.
+    levels = _round_numbers(top, most=5)
+    left = _MARGIN + 22 + sketch.length(f"{levels[-1]:,}", NORMAL)
+
+    def x(number: float) -> float:
+        return left + (_RIGHT - left) * (number - 0.5) / columns.last
+
+    def y(entrants: float) -> float:
+        return float(_FLOOR - (_FLOOR - _TOP) * entrants / top)
+
+    for level in levels:
+        sheet.box((left, y(level)), (_RIGHT, y(level) + 0.8), GRID)
+        sheet.write((left - 5, y(level)), f"{level:,}", NORMAL, FAINT, "rm")
+    for number in _round_numbers(columns.last, most=6 if columns.last < 1000 else 4)[1:]:
+        label = f"{number:,}"
+        middle = min(x(number), sketch.WIDTH - 2 - sketch.length(label, NORMAL) / 2)
+        sheet.write((middle, _FLOOR + 12), label, NORMAL, FAINT, "mm")
+    across = "Number picked" + f", {width:,} to a bar" * (width > 1)
+    sheet.write(((left + _RIGHT) / 2, _FLOOR + 30), across, NORMAL, INK, "mm")
+    sheet.write_upwards((_MARGIN + 6, (_TOP + _FLOOR) / 2), "Entrants", NORMAL, INK)
+
+    middles = [column * width + (width + 1) / 2 for column in range(len(picked))]
+    for middle, entrants in zip(middles, picked, strict=True):
+        half = 0.425 * width
+        sheet.box((x(middle - half), y(entrants)), (x(middle + half), _FLOOR), BLUE)
+    curve = [(x(middle), y(each)) for middle, each in zip(middles, expected, strict=True)]
+    sheet.line(curve, 2.5, ORANGE, dots=3.5 if len(picked) <= _MOST_DOTS else 0)
+    if starred:
+        column, near = (starred - 1) // width, len(picked) // 20  # Thin bars' neighbours too.
+        tallest = picked[max(column - near, 0) : column + near + 1].max()
+        sheet.write((x(starred), y(tallest) - 4), "★", 22, INK, "ms")
+
+
+def _round_numbers(top: float, most: int) -> range:
+    """From 0 to `top`, in at most `most` steps of 1, 2 or 5 times a power of ten."""
+    steps = (digit * 10**power for power in count() for digit in (1, 2, 5))
+    return range(0, int(top) + 1, next(step for step in steps if top // step <= most))

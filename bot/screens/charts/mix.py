@@ -4,7 +4,7 @@ from math import ceil
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts import canvas, sketch
 from bot.screens.core.screen import Image
 from engine.families.bettors import Laddered
 from engine.family import advice_on
@@ -52,7 +52,7 @@ def draw(
     axes.set_yticks(rows, [f"ante\n{labels[0]}", *labels[1:-1], f"all-in\n{labels[-1]}"])
     scale = axes.figure.colorbar(mesh, ax=axes, pad=0.02, aspect=25)
     scale.set_ticks([0, 0.05, 0.25, 0.5, 1], labels=["0", "5%", "25%", "50%", "100%"])
-    scale.ax.tick_params(colors=canvas.FAINT, labelsize=canvas.SMALL, length=0)
+    scale.ax.tick_params(colors=sketch.FAINT, labelsize=sketch.SMALL, length=0)
     return canvas.finish(
         axes,
         f"Heat map of how often each hand chooses each {noun} from {game.ante:,} to "

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts import canvas, sketch
 from bot.screens.core.screen import Image
 from engine.amounts import percent
 from engine.family import advice_on
@@ -33,12 +33,12 @@ def draw(game: AnyGame, seats: int, policy: Policy, noun: str) -> Image:
         f"How often to pick each {noun}", notes, noun.capitalize(), grid=count > MOST_LABELLED
     )
     if count > MOST_BARS:  # Thousands of separate bars are slow, and thinner than a pixel.
-        canvas.fill_steps(axes, (0.5, count + 0.5), np.zeros(count), chances, canvas.BLUE)
+        canvas.fill_steps(axes, (0.5, count + 0.5), np.zeros(count), chances, sketch.BLUE)
     else:
-        bars = axes.bar(numbers, chances, color=canvas.BLUE)
+        bars = axes.bar(numbers, chances, color=sketch.BLUE)
     if count <= MOST_LABELLED:
         labels = [percent(chance) if chance >= 0.0095 else "<1%" for chance in chances]
-        axes.bar_label(bars, labels, color=canvas.INK, size=canvas.SMALL, padding=3)
+        axes.bar_label(bars, labels, color=sketch.INK, size=sketch.SMALL, padding=3)
         axes.set(xticks=numbers, yticks=[], xlim=(0.4, max(count, 3) + 0.6))
     else:
         canvas.whole_ticks(axes, "x")

@@ -3,9 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from bot.screens.charts import canvas
+from bot.screens.charts import canvas, sketch
 from bot.screens.core import words
 from bot.screens.core.screen import Image
 
@@ -14,13 +14,27 @@ if TYPE_CHECKING:
 
 # Each place's column, height and colour.
 _STEPS = {1: (1, 3.0, "#f0c04a"), 2: (0, 2.3, "#c3c8d2"), 3: (2, 1.7, "#d9925b")}
-_MOST_NAMES = 4
+_ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
+_MOST_LINES = 4
 _COLUMN_POINTS, _TITLE_POINTS = 96, 310
+_LONGEST_NAME = 70  # A name and a username, of 32 letters each.
 
 
-def podium_chart(title: str, places: Sequence[tuple[int, str, str]]) -> Image:
-    """Each of `places` is a place, a name and a score in words. Ties share a step."""
-    axes = canvas.start(_fitted(title, canvas.LARGE, _TITLE_POINTS), [], height=3.6, grid=False)
+class Placed(NamedTuple):
+    place: int
+    name: str
+    """It ends in ` (@username)` if another member has the same."""
+    score: str
+    username: str | None = None
+
+
+def podium_chart(
+    title: str, places: Sequence[tuple[int, str, str] | tuple[int, str, str, str | None]]
+) -> Image:
+    """Each of `places` has the fields of a `Placed`. Ties share a step."""
+    placed = [Placed(*each) for each in places if each[0] in _STEPS]
+    drawable = "".join(filter(_has_glyph, _tidied(title))).strip() or "The podium"
+    axes = canvas.start(_fitted(drawable, sketch.LARGE, _TITLE_POINTS), [], height=3.6, grid=False)
     for heading in axes.figure.texts:
         heading.set_parse_math(False)
     axes.set_axis_off()
@@ -39,38 +53,68 @@ def podium_chart(title: str, places: Sequence[tuple[int, str, str]]) -> Image:
         )
 
     for place, (column, height, colour) in _STEPS.items():
-        here = [(name, score) for at, name, score in places if at == place]
-        axes.bar(column, height, 0.96, color=colour if here else canvas.GRID)
+        here = [each for each in placed if each.place == place]
+        axes.bar(column, height, 0.96, color=colour if here else sketch.GRID)
         if not here:
             continue
-        names = [_fitted(name, canvas.NORMAL, _COLUMN_POINTS) for name, _ in here[:_MOST_NAMES]]
-        if len(here) > _MOST_NAMES:
-            names[-1] = f"+{len(here) - _MOST_NAMES + 1:,} more"
-        write(column, height + 0.12, "\n".join(names), canvas.NORMAL, canvas.INK, "bottom")
-        write(column, height - 0.2, str(place), 26, canvas.PAPER, "top")
-        score = _fitted(here[0][1], canvas.SMALL, _COLUMN_POINTS)
-        write(column, 0.2, score, canvas.SMALL, canvas.PAPER, "bottom")
-    told = [f"{at}. {words.bare(name)}, {score}." for at, name, score in places if at in _STEPS]
+        names = "\n".join(names_on_a_step(here))
+        write(column, height + 0.12, names, sketch.NORMAL, sketch.INK, "bottom")
+        write(column, height - 0.2, str(place), 26, sketch.PAPER, "top")
+        score = _fitted(here[0].score, sketch.SMALL, _COLUMN_POINTS)
+        write(column, 0.2, score, sketch.SMALL, sketch.PAPER, "bottom")
+    told = [f"{at}. {words.bare(name, _LONGEST_NAME)}, {score}." for at, name, score, _ in placed]
     return canvas.finish(axes, " ".join([f"{words.bare(title, 100)}: the podium.", *told]))
+
+
+def names_on_a_step(here: Sequence[Placed]) -> list[str]:
+    """The lines above one step. The alt text has every name in full."""
+    shown = here if len(here) <= _MOST_LINES else here[: _MOST_LINES - 1]
+    names = [_name_lines(each) for each in shown]
+    lines = [line for name in names for line in name]
+    if len(lines) > _MOST_LINES or len(shown) < len(here):
+        lines = [name[-1] for name in names]
+    return lines + [f"+{len(here) - len(shown):,} more"] * (len(shown) < len(here))
+
+
+def _name_lines(who: Placed) -> list[str]:
+    """The name if the font has all of it, or else the username. A namesake gets both."""
+    own = who.name.removesuffix(f" (@{who.username})")
+    name, username = _tidied(own), _tidied(f"@{who.username}") if who.username else ""
+    lines = [_fitted(name, sketch.NORMAL, _COLUMN_POINTS)] if _is_drawable(name) else []
+    if _is_drawable(username) and (own != who.name or not lines):
+        # Usernames that start alike differ at the end, so that is kept.
+        lines.append(_fitted(username, sketch.NORMAL, _COLUMN_POINTS, tail=3))
+    return lines or [f"{_ORDINALS[who.place]} place"]
+
+
+def _tidied(text: str) -> str:
+    """With decorated letters made plain, and without the emoji and signs that the font lacks."""
+    plain = unicodedata.normalize("NFKC", words.bare(text, _LONGEST_NAME))
+    return " ".join("".join(each for each in plain if each.isalnum() or _has_glyph(each)).split())
+
+
+def _is_drawable(text: str) -> bool:
+    """Whether the font has every letter, and they are not all blank."""
+    return all(map(_has_glyph, text)) and bool(
+        sketch.font(sketch.NORMAL, True).getmask(text).getbbox()
+    )
+
+
+def _has_glyph(letter: str) -> bool:
+    return bool(_font().get_char_index(ord(letter)))
 
 
 @cache
 def _font() -> "FT2Font":
-    from matplotlib.font_manager import FontProperties, findfont
     from matplotlib.ft2font import FT2Font
 
-    return FT2Font(findfont(FontProperties(weight="bold")))
+    return FT2Font(str(sketch.font_file(bold=True)))
 
 
-def _fitted(text: str, size: int, room: int) -> str:
-    """Drops what the font cannot draw, and cuts to `room` points. The alt text has it all."""
-    from matplotlib.font_manager import FontProperties
-    from matplotlib.textpath import text_to_path
-
-    letters = unicodedata.normalize("NFKC", words.bare(text, 60))
-    drawn = "".join(letter for letter in letters if _font().get_char_index(ord(letter)))
-    text = " ".join(drawn.split()) or "…"
-    font = FontProperties(weight="bold", size=size)
-    while text_to_path.get_text_width_height_descent(text, font, False)[0] > room:
-        text = f"{text[:-2]}…"
-    return text
+def _fitted(text: str, size: int, room: int, tail: int = 0) -> str:
+    """Cuts to `room` points, but keeps the last `tail` letters."""
+    kept, end, fitted = len(text) - tail, text[len(text) - tail :], text
+    while sketch.length(fitted, size, bold=True) > room and kept > 0:
+        kept -= 1
+        fitted = f"{text[:kept].rstrip()}…{end}"
+    return fitted

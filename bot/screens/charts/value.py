@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts import canvas, sketch
 from bot.screens.core.screen import Image
 from bot.screens.core.words import counted, signed
 from engine.amounts import outcome, percent
@@ -38,9 +38,9 @@ def draw(game: Clairvoyant, seats: int, policy: Policy) -> Image:
         points = (chances.tolist(), values.tolist())
         canvas.numbered_line(axes, points, streets, at, chosen=streets == game.streets)
         told.append(f"{percent(np.interp(0, values, chances))} with {counted(streets, 'round')}")
-    axes.axhline(0, color=canvas.FAINT, linewidth=1, zorder=1)
-    axes.text(1, 0.04, "breaks even", color=canvas.FAINT, size=canvas.SMALL, ha="right")
-    axes.plot(chance, here, "D", ms=11, mfc=canvas.INK, mec=canvas.PAPER, zorder=6, clip_on=False)
+    axes.axhline(0, color=sketch.FAINT, linewidth=1, zorder=1)
+    axes.text(1, 0.04, "breaks even", color=sketch.FAINT, size=sketch.SMALL, ha="right")
+    axes.plot(chance, here, "D", ms=11, mfc=sketch.INK, mec=sketch.PAPER, zorder=6, clip_on=False)
     axes.set_xlim(0, 1)
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "25%", "50%", "75%", "100%"])
     axes.set_yticks([-1, 0, 1], [signed(-game.ante), "0", signed(game.ante)])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.screens.charts import canvas
+from bot.screens.charts import canvas, sketch
 from bot.screens.core.screen import Image
 from bot.screens.core.words import signed
 
@@ -17,10 +17,10 @@ def winnings_chart(points: Sequence[tuple[float, int]]) -> Image:
     dates = " to ".join(dict.fromkeys(_written(time, "{day} %b %Y") for time in (first, last)))
     axes = canvas.start(f"Net chips: {signed(totals[-1])}", [f"{dates} (UTC)"], height=3.6)
     # Chips change at a moment and then stay, so the line moves in steps.
-    axes.step(times, totals, where="post", color=canvas.BLUE, linewidth=2)
-    axes.fill_between(times, totals, step="post", color=canvas.BLUE, alpha=0.2, linewidth=0)
-    axes.plot(last, totals[-1], "o", color=canvas.INK, markersize=8, clip_on=False)
-    axes.axhline(0, color=canvas.FAINT, linewidth=1, zorder=1)
+    axes.step(times, totals, where="post", color=sketch.BLUE, linewidth=2)
+    axes.fill_between(times, totals, step="post", color=sketch.BLUE, alpha=0.2, linewidth=0)
+    axes.plot(last, totals[-1], "o", color=sketch.INK, markersize=8, clip_on=False)
+    axes.axhline(0, color=sketch.FAINT, linewidth=1, zorder=1)
     room = max(1, 0.08 * (max(high, 0) - min(low, 0)))
     axes.set_ylim(min(low, 0) - room, max(high, 0) + room)
     canvas.whole_ticks(axes, "y", signs=True)
