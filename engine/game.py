@@ -5,13 +5,21 @@ keeps the answers until all are in, so a half-finished sealed step is never part
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, is_dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.chance import Chance
-from engine.reading import BadInput, number_between, slug, whole_number
+from engine.reading import (
+    LONGEST_TEXT,
+    BadInput,
+    number_between,
+    separator_advice,
+    slug,
+    tidy,
+    whole_number,
+)
 
 Move = int | str
 State = TypeVar("State")
@@ -41,19 +49,32 @@ class Ask:
         return move in self.moves
 
     def read(self, text: str) -> Move:
-        """The legal move that a person means by `text`."""
+        """The legal move that a person means by `text`, which may be a button's label."""
+        for move in self._readings(text) if len(text) <= LONGEST_TEXT else ():
+            if move is not None and self.allows(move):
+                return move
+        raise BadInput(f"That is not a move here. {separator_advice(text)}{self.prompt}")
+
+    def _readings(self, text: str) -> Iterator[Move | None]:
+        """What `text` could mean, the plainest first."""
+        yield self._spelt(text)
+        # Only a word can do without its punctuation: `-5` is not the label `5`.
+        plain = slug if any(letter.isalpha() for letter in text) else tidy
+        yield from (move for label, move in self.quick.items() if plain(label) == plain(text))
+        verb, _, rest = tidy(text).removeprefix("/").partition(" ")
+        if verb == self.verb:
+            yield self._spelt(rest)
+
+    def _spelt(self, text: str) -> Move | None:
         if text in self._named_moves:
             return self._named_moves[text]
-        move: Move | None = whole_number(text)
-        if move is not None:
-            move = self._named_moves.get(str(move), move)
-        elif any(letter.isalpha() for letter in text):
-            move = self._named_moves.get(slug(text))
-        elif text.strip().startswith("-") and (size := whole_number(text.strip()[1:])):
-            move = -size
-        if move is None or not self.allows(move):
-            raise BadInput(f"That is not a move here. {self.prompt}")
-        return move
+        if (number := whole_number(text)) is not None:
+            return self._named_moves.get(str(number), number)
+        if any(letter.isalpha() for letter in text):
+            return self._named_moves.get(slug(text))
+        if text.strip().startswith(("-", "−")) and (size := whole_number(text.strip()[1:])):
+            return -size
+        return None
 
     @cached_property
     def _named_moves(self) -> dict[str, Move]:

@@ -16,9 +16,9 @@ ON, OFF = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "none")
 
 # A value runs up to the next name, so that `stack=1,000` and `stack=50 chips` stay whole.
 _PAIR = re.compile(
-    r"-{0,2}(?P<name>[a-z]+)(?: ?[=:] ?| )"
-    r"(?P<value>\d{1,3}(?:[, ]\d{3})+(?: chips?)?|0,\d+|\d+ ?/ ?\d+"
-    r"|[^ ,;=:]+(?: chips?)?)(?:[ ,;]+|$)"
+    r"-{0,2}(?P<name>[a-z]+(?:_[a-z]+)*)(?: ?[=:] ?| )"
+    r"(?P<value>\d+ ?/ ?\d+|(?:[^ ,;=:]|(?<=\d)[, ](?=\d))+(?: [km%])?(?: chips?)?)"
+    r"(?:[ ,;][ ,;·]*|$)"
 )
 
 

@@ -2,16 +2,23 @@
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from fractions import Fraction
 
 LONGEST_WORD = 60
+LONGEST_TEXT = 500
+"""Every reader refuses more than this before it does any work."""
 
-_NUMBER = re.compile(
-    r"[$#+]?(?P<whole>\d{1,3}(?:[, _']\d{3})+|\d+)(?P<part>\.\d+)? ?(?P<scale>[km])?(?: ?chips?)?",
-    re.ASCII,
+THOUSANDS_OR_FRACTION = r"[1-9]\d{0,2}\.\d{3}"
+"""`1.000` is one in some countries and a thousand in others."""
+
+_AMOUNT = re.compile(
+    r"[$€£#+]?(?P<digits>\d[\d,. _']*?) ?(?P<scale>[km])?(?: ?(?:chips?|[$€£]))?", re.ASCII
 )
+# By the mark that starts the fraction. The second way to group is India's.
+_POINT = re.compile(r"(\d{1,3}(?:[, _']\d{3})+|\d\d?(?:,\d\d)+,\d{3}|\d+)(?:\.(\d+))?")
+_COMMA = re.compile(r"([1-9]\d{0,2}(?:[. ']\d{3})+|\d+)(?:,(\d+))?")
 _SCALES = {None: 1, "k": 1_000, "m": 1_000_000}
 
 
@@ -42,24 +49,72 @@ def echo(text: str) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    """`1,000`, `1k` and `40 chips` as integers; None for anything else."""
-    text = tidy(text)
-    match = _NUMBER.fullmatch(text) if len(text) <= LONGEST_WORD else None
-    if not match:
+    """`1,000`, `1.000.000`, `1,5k` and `40 chips` as integers. None if not, or if in doubt."""
+    amount = _amount(text)
+    if not amount:
         return None
-    part = match["part"] or ""
-    if len(part) == len(".000") and not match["scale"]:
-        return None  # "1.000" is one in some countries and a thousand in others.
-    value = Fraction(re.sub(r"\D", "", match["whole"]) + part) * _SCALES[match["scale"]]
+    digits, scale = amount["digits"], amount["scale"]
+    if found := _POINT.fullmatch(digits):
+        in_doubt = len(found[2] or "") == 3
+    elif found := _COMMA.fullmatch(digits):
+        in_doubt = found[1].isdigit()  # `10,00` may be a slip for `10,000`.
+    if not found or (in_doubt and not scale):
+        return None
+    value = Fraction(f"{re.sub('[^0-9]', '', found[1])}.{found[2] or 0}") * _SCALES[scale]
     return int(value) if value.denominator == 1 else None
+
+
+def _amount(text: str) -> re.Match[str] | None:
+    if len(text) > LONGEST_TEXT or len(text := tidy(text)) > LONGEST_WORD:
+        return None
+    return _AMOUNT.fullmatch(text)
+
+
+def separator_advice(text: str) -> str:
+    """A sentence and a space, if a separator is what keeps `text` from being a number."""
+    amount = _amount(text)
+    if not amount or amount["scale"] or whole_number(text) is not None:
+        return ""
+    digits = amount["digits"]
+    if re.fullmatch(THOUSANDS_OR_FRACTION, digits):
+        return (
+            f"The dot in `{digits}` marks thousands in some countries and a fraction in others, "
+            f"so leave the separator out: `{digits.replace('.', '')}`. "
+        )
+    if re.fullmatch(r"\d+\.\d+", digits):
+        return ""
+    return f"I cannot tell what the separator in `{digits}` means, so write the digits alone. "
 
 
 def number_between(name: str, value: str | int, least: int, most: int) -> int:
     number = whole_number(value) if isinstance(value, str) else value
     if not isinstance(number, int) or not least <= number <= most:
         allowed = f"{least:,}" if least == most else f"a whole number from {least:,} to {most:,}"
-        raise BadInput(f"`{name}` must be {allowed}.")
+        advice = separator_advice(value) if isinstance(value, str) else ""
+        raise BadInput(f"{advice}`{name}` must be {allowed}.")
     return number
+
+
+def without_labels(text: str, abouts: Mapping[str, str]) -> str:
+    """Leaves only the name of each `name: about`, which Discord may send in place of the name.
+
+    Any other words after a colon stay, to be refused: they may be options that matter.
+    """
+    if ":" not in text or len(text) > LONGEST_TEXT:
+        return text
+    text = tidy(text)
+    for name, about in abouts.items():
+        text = text.replace(tidy(f"{name}: {about}"), name)
+    names, _, rest = text.partition(":")
+    cut_short = any(tidy(about).startswith(rest.strip()) for about in abouts.values())
+    return names if cut_short else text
+
+
+def items(kind: str, text: str) -> list[str]:
+    """The parts of a list, between its commas or semicolons."""
+    if len(text) > LONGEST_TEXT:
+        raise BadInput(f"A list of {kind} can be at most {LONGEST_TEXT} characters.")
+    return [part.strip() for part in re.split(r"[,;、&+]|\band ", tidy(text)) if part.strip()]
 
 
 def one_of(kind: str, text: str, names: Collection[str]) -> str:

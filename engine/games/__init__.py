@@ -12,7 +12,7 @@ from engine.games.sealed_poker import SealedPoker
 from engine.games.smallest_number import SmallestNumber
 from engine.games.two_thirds import TwoThirds
 from engine.games.unique_bid import UniqueBid
-from engine.reading import one_of
+from engine.reading import items, one_of, without_labels
 
 _LISTED: tuple[type[AnyGame], ...] = (
     SealedPoker,
@@ -43,9 +43,25 @@ NIGHT_PROGRAMME = [
 ]
 
 
+def abouts() -> dict[str, str]:
+    """A line on each game and preset, by name."""
+    presets = {name: f"{rules.key} with {rules.presets[name]}" for name, rules in PRESETS.items()}
+    return {key: rules.pitch for key, rules in GAMES.items()} | presets
+
+
+def read_games(text: str) -> list[str]:
+    """The games and presets in a list. Spaces will do for commas between games' keys."""
+    names = []
+    for item in items("games", without_labels(text, abouts())):
+        words = item.split()
+        names += words if set(words) <= GAMES.keys() else [item]
+    return [one_of("game", name, [*GAMES, *PRESETS]) for name in names]
+
+
 def make_game(name: str, given: str | Mapping[str, object] = "") -> AnyGame:
     """A game from its key or a preset's name, and its options, as a person would type them."""
-    name = one_of("game", name, [*GAMES, *PRESETS])
+    known = abouts()
+    name = one_of("game", without_labels(name, known), known)
     rules = GAMES.get(name) or PRESETS[name]
     preset = options.split(rules.presets.get(name, ""))
     return options.configure(

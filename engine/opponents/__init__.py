@@ -9,7 +9,7 @@ from engine.game import AnyGame, Ask, Move, View
 from engine.games import GAMES
 from engine.opponents import collusion, shark
 from engine.policy import Policy
-from engine.reading import BadInput, one_of, slug
+from engine.reading import LONGEST_WORD, BadInput, items, one_of, slug, without_labels
 
 NASH = "nash"
 SHARK = "shark"
@@ -56,11 +56,22 @@ def usual_bot(game: AnyGame) -> str:
 
 def read_bot(game: AnyGame, text: str) -> Bot:
     """The bot that a person means by `text`."""
-    able, name = opponents_for(game), slug(text)
+    text = _unlabelled(game, text)
+    able, name = opponents_for(game), slug(text[:LONGEST_WORD])
     if name not in able and any(name in opponents_for(rules()) for rules in GAMES.values()):
         why = "" if NASH in able else ", which has no solver"
         raise BadInput(f"`{name}` does not play {game.key}{why}. Choose from: {', '.join(able)}.")
     return able[one_of(f"{game.key} bot", text, able)]
+
+
+def read_bots(game: AnyGame, text: str) -> tuple[str, ...]:
+    """The names of the bots in a list, which spaces or commas divide."""
+    listed = items("bots", _unlabelled(game, text))
+    return tuple(read_bot(game, word).name for item in listed for word in item.split())
+
+
+def _unlabelled(game: AnyGame, text: str) -> str:
+    return without_labels(text, _ABOUT | {n: bot.about for n, bot in opponents_for(game).items()})
 
 
 def choose(

@@ -1,14 +1,13 @@
 """What players agree to when they sit down, read from what the host typed."""
 
-import re
 from contextlib import suppress
 from dataclasses import dataclass
 
 from bot.services.core.when import read_duration
 from engine.game import AnyGame
 from engine.games import make_game
-from engine.opponents import NASH, read_bot, usual_bot
-from engine.reading import BadInput, number_between
+from engine.opponents import NASH, read_bots, usual_bot
+from engine.reading import LONGEST_TEXT, BadInput, number_between
 
 DEFAULT_HANDS, MOST_HANDS = 10, 100
 DEFAULT_TIMER, SHORTEST_TIMER, LONGEST_TIMER = 45, 10, 86_400
@@ -62,16 +61,12 @@ def read_terms(
     )
 
 
-def read_bots(game: AnyGame, text: str) -> tuple[str, ...]:
-    return tuple(read_bot(game, name).name for name in re.findall(r"[^\s,;]+", text))
-
-
 def _given(value: int | str | None, default: int | str) -> int | str:
     return default if value is None or not str(value).strip() else value
 
 
 def _read_timer(value: int | str) -> int:
-    if any(letter.isalpha() for letter in str(value)):  # A bare number is seconds here.
+    if any(letter.isalpha() for letter in str(value)[:LONGEST_TEXT]):  # A bare number is seconds.
         with suppress(BadInput):
             value = read_duration(str(value))
     return number_between("timer", value, SHORTEST_TIMER, LONGEST_TIMER)
