@@ -4,14 +4,23 @@ import codecs
 import os
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    SecretStr,
+    ValidationError,
+    ValidationInfo,
+    field_validator,
+)
 
 from engine.options import MOST_CHIPS
-from engine.reading import BadInput, one_of
+from engine.reading import THOUSANDS_OR_FRACTION, BadInput, one_of, separator_advice, whole_number
 
 LARGEST_FILE = 64 * 1024
 ENVIRONMENT = {
@@ -29,6 +38,20 @@ Chips = Annotated[int, Field(ge=0, le=MOST_CHIPS)]
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _number_as_typed(cls, value: object, about: ValidationInfo) -> object:
+        """By itself pydantic takes `10.000` for 10, and `true` for 1."""
+        if cls.model_fields[about.field_name or ""].annotation is not int:
+            return value
+        if value is True:
+            raise ValueError("it takes a number, not `true`")
+        if not isinstance(value, str):
+            return value
+        if "." in value and (advice := separator_advice(value)):
+            raise ValueError(advice[0].lower() + advice[1:].removesuffix(". "))
+        return value if (number := whole_number(value)) is None else number
 
 
 class DiscordConfig(Section):
@@ -111,14 +134,42 @@ def _parse(path: Path) -> dict[str, Any]:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
     if len(raw) > LARGEST_FILE:
         raise BadInput(f"{path} is over {LARGEST_FILE // 1024} KiB, so it is not a config file.")
+    text = re.sub(r"\r\n?", "\n", _decode(raw))
     try:
-        return tomllib.loads(re.sub(r"\r\n?", "\n", _decode(raw)))
+        return tomllib.loads(text, parse_float=_float_unless_in_doubt)
     except tomllib.TOMLDecodeError as error:
-        # The line itself is not shown: it may hold the token.
-        raise BadInput(
-            f"{path} is not valid TOML: {error}. Put text in straight quotes, and a Windows path "
-            "in single ones: url = 'sqlite:///C:\\data\\nashville.db'."
-        ) from None
+        raise BadInput(f"{path} is not valid TOML: {error}. {_advice(text, str(error))}") from None
+    except (ValueError, RecursionError):
+        raise BadInput(f"{path} has a number or a list that is too large to read.") from None
+
+
+def _float_unless_in_doubt(text: str) -> float | str:
+    """Keeps `10.000` as it was written, so that its key can refuse it."""
+    return text if re.fullmatch(rf"\+?{THOUSANDS_OR_FRACTION}", text) else float(text)
+
+
+def _advice(text: str, error: str) -> str:
+    """The likely cause of a syntax error. The line itself is not shown: it may hold the token."""
+    if place := re.search(r"line (\d+), column (\d+)", error):
+        line = text.split("\n")[int(place[1]) - 1]
+        letter = line[int(place[2]) - 1 :][:1] or " "
+        if letter != " " and unicodedata.category(letter) in ("Zs", "Cf"):
+            name = unicodedata.name(letter).lower().replace("no-break", "non-breaking")
+            return (
+                f"There is a {name} (U+{ord(letter):04X}) there, which you cannot see. "
+                "It comes with copied text: delete it, or type the line again."
+            )
+        value = line.partition("=")[2].partition("#")[0].strip()
+        if (
+            not value.isdigit()
+            and re.fullmatch(r"\d[\d,.'’\s]*[kKmM]?", value)
+            and value.count(".") < 3
+        ):
+            return "Write a number as digits alone, with no separator, like 10000."
+    return (
+        "Put text in straight quotes, and a Windows path in single ones: "
+        "url = 'sqlite:///C:\\data\\nashville.db'."
+    )
 
 
 def _decode(raw: bytes) -> str:

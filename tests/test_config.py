@@ -47,6 +47,20 @@ def test_the_environment_wins(monkeypatch):
         ('[database]\nurl = "sqlite:///C:\\Users\\me.db"', "single ones"),
         ("[chips]\nstarting = -1", "chips.starting"),
         ("[chips]\nstarting = 9223372036854775807", "1000000"),
+        ("[chips]\nstarting = 10.000", "`chips.starting`.* leave the separator out: `10000`"),
+        ('[chips]\nstarting = "10.000"', "leave the separator out"),
+        *[
+            (f"[chips]\ndaily = {n}", "no separator")
+            for n in ("10,000", "1.000.000", "10 000", "1k")
+        ],
+        ("[chips]\nstarting = true", "takes a number"),
+        ("[chips]\nstarting\xa0= 10", "line 2.* non-breaking space"),
+        ("[chips]\nstarting = 10\u202f000", "narrow non-breaking space"),
+        ('[discord]\ntoken =\xa0"sesame"', "non-breaking space"),
+        ('[discord]\n\u200btoken = "sesame"', "zero width space"),
+        ("[monitoring]\nhost = 127.0.0.1", "straight quotes"),
+        ("[chips]\nstarting = " + "9" * 5000, "too large"),
+        ("a = " + "[" * 5000, "too large"),
         ("#" * 70_000, "64 KiB"),
     ],
     ids=lambda text: text[:30],
@@ -56,3 +70,15 @@ def test_a_bad_file_gets_advice_that_does_not_show_the_token(text, advice):
     with pytest.raises(BadInput, match=advice) as refusal:
         load()
     assert "sesame" not in str(refusal.value)
+
+
+@pytest.mark.parametrize("written", ["10000", "10_000", "10000.0", "1e4", '"10,000"', '"10k"'])
+def test_a_number_that_is_in_no_doubt(written):
+    saved(f"# A non-breaking\xa0space does no harm here.\n[chips]\nstarting = {written}")
+    assert load().chips.starting == 10_000
+
+
+def test_a_number_in_doubt_in_the_environment(monkeypatch):
+    monkeypatch.setenv("NASHVILLE_MONITORING_PORT", "8.000")
+    with pytest.raises(BadInput, match=r"NASHVILLE_MONITORING_PORT.* separator"):
+        load()
