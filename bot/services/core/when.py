@@ -1,47 +1,29 @@
 """Days, moments and durations, and reading them as people type them."""
 
 import re
-from datetime import date, datetime, time, timedelta
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from enum import Enum, auto
 from zoneinfo import ZoneInfo
 
-from engine.reading import BadInput, tidy
+from bot.services.core import zones
+from bot.services.core.typed import days, places
+from bot.services.core.typed.clocks import read_clock
+from bot.services.core.typed.lengths import DAY as DAY
+from bot.services.core.typed.lengths import FURTHEST, Unreadable, phrase, read_length
+from bot.services.core.typed.names import place_among, weekdays
+from engine.reading import LONGEST_TEXT, BadInput
 
-DAY = 86_400
-"""In seconds. Daylight saving makes some calendar days longer or shorter."""
-FURTHEST = 366 * DAY
-_LONGEST_TEXT = 80
-_NIGHT_ENDS = 5  # The hour.
+_SOON = timedelta(60)
+_FILLERS = rf"(?<=\d)t(?=\d)|[,@()]|(?<!\S)[-–](?!\S)|\b({'|'.join(days.FILLERS)})\b"
 
-# Spelt out, since `calendar` follows the machine's locale.
-_WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()  # noqa: SIM905
-_MONTHS = (  # noqa: SIM905
-    "january february march april may june july august september october november december"
-).split()
-_UNITS = {
-    name: seconds
-    for seconds, names in {
-        1: "s sec secs second seconds",
-        60: "m min mins minute minutes",
-        3_600: "h hr hrs hour hours",
-        DAY: "d day days",
-        7 * DAY: "w wk wks week weeks",
-    }.items()
-    for name in names.split()
-}
-_PHRASES = {
-    r"^(about|around|roughly|approx\.?|~) ?": "",
-    r"\b(a )?half( an)? hour\b": "30m",
-    r"\b(a )?quarter (of an )?hour\b": "15m",
-    r"\b(an?|one) (?=hour|minute|day|week)": "1",
-    r"(?<=\d) and a half": ".5",
-    r"\b(\d+) ?hours? and a half": r"\1.5h",
-    r"^(\d+):([0-5]\d)$": r"\1h\2",
-    r", | and ": " ",
-}
-_AMOUNT = r"(\d+(?:\.\d+)?) ?([a-z]*)"
-_CLOCK = re.compile(
-    r"(?<![\d:./-])(\d{1,2})(?:(?:[:.h](\d\d)(?::00)?)? ?([ap])\.?m?\.?|[:h](\d\d)(?::00)?)(?!\S)"
-)
+
+class _Use(Enum):
+    """What a moment is for, which settles what a date with no hour means."""
+
+    MEETING = auto()
+    START = auto()
+    END = auto()
 
 
 def start_of(day: date, zone: ZoneInfo) -> float:
@@ -50,164 +32,174 @@ def start_of(day: date, zone: ZoneInfo) -> float:
 
 def read_duration(text: str) -> int:
     """Reads a length of time, as seconds. A bare number is minutes."""
-    rest = _short(text)
-    for phrase, meaning in _PHRASES.items():
-        rest = re.sub(phrase, meaning, rest)
-    parts = re.findall(_AMOUNT, rest)
-    if parts and not parts[-1][1] and (len(parts) == 1 or _UNITS.get(parts[-2][1]) == 3_600):
-        parts[-1] = (parts[-1][0], "m")
-    if not parts or re.sub(_AMOUNT, "", rest).strip() or any(u not in _UNITS for _, u in parts):
-        raise BadInput("I cannot read that length of time. Try `30 min`, `1h30` or `2 hours`.")
-    seconds = round(sum(float(amount) * _UNITS[unit] for amount, unit in parts))
-    if not 0 < seconds <= FURTHEST:
-        raise BadInput("A length of time must be more than nothing, and at most a year.")
-    return seconds
+    return read_length(text).seconds
 
 
 def read_moment(text: str, now: float, zone: ZoneInfo) -> float:
-    """Reads a moment to come. A time alone is its next occurrence, and a date alone its start."""
-    text = _short(text)
+    """Reads a moment to meet at. A time alone is its next occurrence; a date needs its hour."""
+    return _read(text, now, zone, _Use.MEETING, now)
+
+
+def read_start(text: str, now: float, zone: ZoneInfo) -> float:
+    """Reads when a period starts. A date alone is the start of that day."""
+    return now if phrase(text) == "now" else _read(text, now, zone, _Use.START, now)
+
+
+def read_end(text: str, now: float, zone: ZoneInfo, starts_at: float | None = None) -> float:
+    """Reads when a period ends. A date alone is included, and `2 weeks` counts from the start."""
+    return _read(text, now, zone, _Use.END, starts_at or now)
+
+
+def written(at: float, zone: tzinfo) -> str:
+    """A moment in full, such that it reads back: `Fri 2027-01-15 20:00 Europe/Berlin`."""
+    local = datetime.fromtimestamp(at, zone)
+    weekday = weekdays()[local.weekday()][:3].title()
+    return f"{weekday} {local:%Y-%m-%d %H:%M} {zones.name_of(str(zone))}"
+
+
+def _read(typed: str, now: float, zone: ZoneInfo, use: _Use, since: float) -> float:
+    text = phrase(typed).strip('`"“”')
+    _check_months_or_minutes(typed, use)
     if stamp := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", text):
         at = float(stamp[1])
-    elif text.startswith("in "):
-        at = now + read_duration(text[3:])
     else:
-        at = _on_the_calendar(text, now, zone)
-    if at <= now:
-        raise BadInput(f"That is in the past: it is now {_local(now, zone)}. Give a later time.")
-    if at > now + FURTHEST:
-        raise BadInput("That is over a year away. Give a date within the next year.")
+        at = _by_length_or_calendar(text, now, zone, use, since)
+    _check_range(at, now, zone)
     return at
 
 
-def _short(text: str) -> str:
-    text = tidy(text)
-    return text if len(text) <= _LONGEST_TEXT else ""
+def _check_range(at: float, now: float, zone: tzinfo) -> None:
+    if at <= now:
+        raise BadInput(f"That is in the past: it is now {written(now, zone)}. Give a later time.")
+    if at > now + FURTHEST:
+        raise BadInput("That is over a year away. Give a date within the next year.")
 
 
-def _local(at: float, zone: ZoneInfo) -> str:
-    return f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M} in {zone.key}"
+def _check_months_or_minutes(typed: str, use: _Use) -> None:
+    """A capital M is often months, and so is any where a few minutes would make no sense."""
+    letters = "mM" if use == _Use.END else "M"
+    found = re.fullmatch(rf"(?:[iI]n|\+)? *(\d\d?) ?[{letters}]", typed[:LONGEST_TEXT].strip())
+    if found and 1 <= (count := int(found[1])) <= 12:
+        raise BadInput(
+            f"`{count}M` is ambiguous: months or minutes? "
+            f"Say `in {count} month{'s' * (count > 1)}` or `in {count} min`."
+        )
 
 
-def _unreadable() -> BadInput:
-    return BadInput(
-        "I cannot read that time. Try `20:30`, `8:30pm`, `fri 8pm`, `in 2h` or `2027-01-15 20:00`."
+def _by_length_or_calendar(text: str, now: float, zone: ZoneInfo, use: _Use, since: float) -> float:
+    if ahead := re.fullmatch(r"(?:in |in(?=\d)|\+)(.+)|(.+) (?:from now|later)", text):
+        with suppress(Unreadable):
+            return _after(ahead[1] or ahead[2], now, zone)
+    try:
+        return _on_the_calendar(text, now, zone, use)
+    except Unreadable:
+        if re.search("[a-z]", text):  # A bare number is an hour or nothing.
+            with suppress(Unreadable):
+                return _after(text, since, zone)
+        raise days.unreadable() from None
+
+
+def _after(text: str, since: float, zone: ZoneInfo) -> float:
+    length, local = read_length(text), datetime.fromtimestamp(since, zone)
+    if not length.months:
+        return since + length.seconds
+    later = datetime.combine(days.months_later(local.date(), length.months), local.timetz())
+    return later.timestamp() + length.beyond_months
+
+
+def _on_the_calendar(text: str, now: float, home: ZoneInfo, use: _Use) -> float:
+    text, zone = _take_zone(text.removesuffix("!"), now, home)
+    text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "th", re.sub(_FILLERS, " ", text))
+    text = " ".join(text.split())
+    today = datetime.fromtimestamp(now, zone).date()
+    _check_date_or_time(text, today, use)
+    if re.fullmatch(r"([1-9]|1[0-2]) ?h ?(\d\d)?", text):
+        raise BadInput(
+            f"`{text}` is ambiguous: morning or evening, or from now? "
+            f"Say `in {text}`, or a time like `8pm`."
+        )
+    # Whoever writes the year first, dots in a date, or UTC, uses the 24-hour clock.
+    formal = isinstance(zone, timezone) or re.search(r"\d{4}[-/.]\d|\d\.\d\d?\.", text)
+    clock = read_clock(text, twenty_four=bool(formal))
+    if clock.after_midnight is None and not clock.day:
+        raise days.unreadable()
+    starts = [datetime.combine(day, time()) for day in days.read_days(clock.day.split(), today)]
+    if clock.after_midnight is not None:
+        return _first_to_come([start + clock.after_midnight for start in starts], now, zone, True)
+    if use == _Use.START and not clock.needs_hour:
+        return _first_to_come(starts, now, zone)
+    ends_at = _first_to_come([start + timedelta(1) for start in starts], now, zone)
+    if use == _Use.END and not clock.needs_hour:
+        return ends_at
+    _check_range(ends_at, now, home)
+    day = datetime.fromtimestamp(ends_at - 1, zone).date()
+    raise BadInput(
+        f"At what time on {weekdays()[day.weekday()].title()} {days.short(day).title()}? "
+        f"Add the hour, like `{days.short(day)} 8pm`."
     )
 
 
-def _on_the_calendar(text: str, now: float, zone: ZoneInfo) -> float:
-    text = re.sub(r"(?<=\d)t(?=\d)|,|\b(at|on|the|of|this)\b", " ", text)
-    text = re.sub(r"\b(noon|midday)\b", "12pm", text)
-    text = " ".join(re.sub(r"(?<=\d)(st|nd|rd|th)\b", "", text).split())
-    local = datetime.fromtimestamp(now, zone)
-    clock, late = None, timedelta()
-    if "midnight" in text:  # "Friday midnight" is the end of Friday.
-        text, clock, late = text.replace("midnight", ""), time(), timedelta(1)
-    elif found := _CLOCK.search(text):
-        clock = _clock(found[1], found[2] or found[4], found[3], "tonight" in text)
-        text = f"{text[: found.start()]} {text[found.end() :]}"
-    elif found := re.fullmatch(r"(?:(.+) )?(\d\d?)(?:\.(\d\d))?", text):
-        day = found[1] or ""
-        # After a month with no day yet, the number is the day and not an hour.
-        if re.search(r"\d", day) or _named(day.rpartition(" ")[2], _MONTHS) is None:
-            clock, text = _clock(found[2], found[3], None, day == "tonight"), day
-    if clock is None and not text:
-        raise _unreadable()
-    if text.split() == ["tonight"] and clock is not None and clock.hour < _NIGHT_ENDS:
-        text = ""  # The small hours of tonight are mostly on tomorrow's date.
-    days = _days(text.split(), local.date())
-    walls = [datetime.combine(day, clock or time()) + late for day in days]
+def _take_zone(text: str, now: float, home: ZoneInfo) -> tuple[str, tzinfo]:
+    """The text without the zone that it names, and that zone, or else `home`."""
+    # Not `10:00-12:00`, which is a span, nor the last part of a date.
+    after_time = r"(?=utc|gmt|\+)|(?<=\dt\d\d:\d\d)|(?<=:\d\d:\d\d)|(?<=\.\d{3})|(?<=:\d\d )(?=.\d)"
+    if found := re.search(rf"(?:{after_time}){zones.OFFSET}(?![^ )])", text):
+        if (offset := zones.offset_in(found)) is None:
+            raise BadInput("There is no such offset from UTC. Try `20:00 UTC+2`.")
+        return f"{text[: found.start()]} {text[found.end() :]}", timezone(offset)
+    strange = [w for w in re.finditer(r"[^\W\d_]+", text) if not days.is_time_word(w[0])]
+    if not strange:
+        return text, home
+    start, end = strange[0].start(), strange[-1].end()
+    name, rest = text[start:end], f"{text[:start].removesuffix('in ')} {text[end:]}"
+    if name.upper() in places.abbreviations_of(home.key) - {"GMT"} or name in (
+        "local",
+        "server time",
+    ):
+        return rest, home
+    match places.zones_named(name):
+        case []:
+            raise days.unreadable()
+        case ["UTC"]:
+            return rest, UTC
+        case [only]:
+            return rest, places.clock(only)
+        case several:
+            raise BadInput(zones.which(name.upper(), several, now))
+
+
+def _check_date_or_time(text: str, today: date, use: _Use) -> None:
+    """`21.01` is both. Only a round time to meet at, on a date far off, is surely the time."""
+    found = re.fullmatch(r"(?:([a-z]+)\.? )?(\d\d?)\.(0[1-9]|1[0-2])", text)
+    if not found or not 1 <= (number := int(found[2])) <= 23:
+        return
+    day = date(today.year, int(found[3]), number)
+    day = day.replace(today.year + (day < today))
+    if found[1] and place_among(found[1], weekdays()) != day.weekday():
+        return
+    if use != _Use.MEETING or day.month % 5 or day - today <= _SOON:
+        raise BadInput(
+            f"`{found[2]}.{found[3]}` is ambiguous: a date or a time? Say "
+            f"`{days.short(day)}{' 8pm' * (use == _Use.MEETING)}` or `{found[2]}:{found[3]}"
+            f"{'pm' * (number <= 12)}`."
+        )
+
+
+def _first_to_come(walls: list[datetime], now: float, zone: tzinfo, exact: bool = False) -> float:
+    """`exact` is for a time that was typed: it is refused if the clocks skip or repeat it."""
     # The later fold, so that an hour which is about to repeat is not taken for tomorrow's.
     wall = next((each for each in walls if max(_folds(each, zone)) > now), walls[-1])
     first, second = _folds(wall, zone)
-    if first != second and clock is not None and max(first, second) > now:
+    if exact and first != second and max(first, second) > now:
         cause = "happens twice, as the clocks go back"
         if first > second:
             cause = "does not exist, as the clocks go forward"
         raise BadInput(
-            f"{wall:%Y-%m-%d %H:%M} in {zone.key} {cause} for daylight saving. "
+            f"{wall:%Y-%m-%d %H:%M} in {zone} {cause} for daylight saving. "
             "Give a time an hour away, or one like `in 2h`."
         )
     return first
 
 
-def _folds(wall: datetime, zone: ZoneInfo) -> tuple[float, float]:
+def _folds(wall: datetime, zone: tzinfo) -> tuple[float, float]:
     return wall.replace(tzinfo=zone).timestamp(), wall.replace(tzinfo=zone, fold=1).timestamp()
-
-
-def _clock(hours: str, minutes: str | None, half: str | None, tonight: bool) -> time:
-    hour, minute = int(hours), int(minutes or 0)
-    if hour > 23 or minute > 59 or (half == "a" and hour > 12) or (half == "p" and hour == 0):
-        raise BadInput("There is no such time of day. Try `20:30` or `8:30pm`.")
-    if half:
-        return time(hour % 12 + 12 * (half == "p"), minute)
-    if hours.startswith("0") or hour > 12:
-        return time(hour, minute)
-    if tonight and _NIGHT_ENDS <= hour < 12:
-        return time(hour + 12, minute)
-    typed = f"{hour}:{minute:02}" if minutes else str(hour)
-    raise BadInput(f"`{typed}` is ambiguous: morning or evening? Say `{typed}am` or `{typed}pm`.")
-
-
-def _named(word: str, names: list[str]) -> int | None:
-    word = word.rstrip(".")
-    return next((n for n, name in enumerate(names) if word[2:] and name.startswith(word)), None)
-
-
-def _days(words: list[str], today: date) -> list[date]:
-    """The days that the words could mean, soonest first."""
-    match words:
-        case []:
-            return [today, today + timedelta(1)]
-        case ["today" | "tonight"]:
-            return [today]
-        case ["tomorrow" | "tmrw"]:
-            return [today + timedelta(1)]
-        case ["next", word] if (weekday := _named(word, _WEEKDAYS)) is not None:
-            soon = today + timedelta((weekday - today.weekday() - 1) % 7 + 1)
-            if weekday <= today.weekday():  # The coming one is also next week's, so all agree.
-                return [soon]
-            raise BadInput(
-                f"`next {word}` is ambiguous: `{soon}` or `{soon + timedelta(7)}`? Give the date."
-            )
-        case [word, *rest] if (weekday := _named(word, _WEEKDAYS)) is not None:
-            if not rest:
-                soon = today + timedelta((weekday - today.weekday()) % 7)
-                return [soon, soon + timedelta(7)]
-            days = [day for day in _dates(rest, today) if day.weekday() == weekday]
-            if not days:
-                name = _WEEKDAYS[weekday].title()
-                raise BadInput(f"That date is not a {name}. Give the date or the day alone.")
-            return days
-    return _dates(words, today)
-
-
-def _dates(words: list[str], today: date) -> list[date]:
-    text = " ".join(words)
-    year: str | None
-    if found := re.fullmatch(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)", text):
-        year, month, day = found[1], int(found[2]), int(found[3])
-    elif found := re.fullmatch(r"(\d\d?)[-/.](\d\d?)(?:[-/.]((?:\d\d)?\d\d))?", text):
-        year = f"20{found[3]}" if len(found[3] or "") == 2 else found[3]
-        month, day = sorted([int(found[1]), int(found[2])])
-        if 0 < month < day <= 12:
-            raise BadInput(
-                f"`{text}` is ambiguous: which is the month? "
-                f"Say `{day} {_MONTHS[month - 1][:3]}` or `{month} {_MONTHS[day - 1][:3]}`."
-            )
-    elif found := re.fullmatch(r"(?:(\d\d?) ?([a-z.]+)|([a-z.]+) ?(\d\d?))(?: (\d{4}))?", text):
-        named = _named(found[2] or found[3], _MONTHS)
-        if named is None:
-            raise _unreadable()
-        year, month, day = found[5], named + 1, int(found[1] or found[4])
-    else:
-        raise _unreadable()
-    years = [int(year)] if year else [today.year]
-    try:
-        # Without a year, a date that has only just gone is more likely a slip than a plan.
-        if not year and date(today.year, month, 1) + timedelta(day + 6) < today:
-            years = [today.year + 1]
-        # Any year beyond these is refused anyway, and the extremes overflow.
-        return [date(each, month, day).replace(min(max(each, 1972), 2400)) for each in years]
-    except ValueError:
-        raise BadInput("There is no such date. Try `15 jan` or `2027-01-15`.") from None

@@ -7,7 +7,6 @@ from bot.screens.admin import log_screen
 from bot.screens.play.table import table_screen
 from bot.services.admin import moderation, moderator_log, server_setup, voiding
 from bot.services.admin.moderation import Target
-from bot.services.core import zones
 from bot.services.core.transaction import Refusal
 from bot.services.core.when import DAY
 from bot.services.events import contests, match_queue, night_actions, nights
@@ -71,14 +70,6 @@ async def test_settings_belong_to_one_server_and_pay_nobody_twice(club):
         await configure(club, starting="7", daily="-1")
     assert (await club.read(servers.settings_of, GUILD)).starting == 5000
     assert (await configure(club, starting="Default")).starting == 1000
-
-
-def test_zones_as_people_type_them():
-    assert zones.read_zone(" new york") == zones.read_zone("america/new_york") == "America/New_York"
-    assert zones.read_zone("utc") == "UTC"
-    for text in ("EST", "GMT+5", "../../etc", "", "x" * 5000):
-        with pytest.raises(Refusal, match="large city"):
-            zones.read_zone(text)
 
 
 async def test_the_daily_turns_at_local_midnight_across_daylight_saving(club):

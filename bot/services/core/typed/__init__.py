@@ -1,0 +1,1 @@
+"""The parts from which `when` and `zones` read what people type."""
