@@ -1,35 +1,44 @@
 """Autocomplete for the commands' options."""
 
+import asyncio
 import re
-from collections.abc import Callable, Coroutine, Mapping
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from discord.app_commands import Choice
 
 from bot.chat.interactions.app import Interaction
-from bot.screens.core.words import bare, signed
-from bot.services.core import zones
+from bot.chat.interactions.typed import as_meant
+from bot.screens.core.words import bare, duration, signed
+from bot.services.core import when, zones
 from bot.services.core.runner import Service
+from bot.services.core.typed.lengths import MARK
+from bot.services.people.servers import settings_of
 from bot.services.play import moves, seating
 from bot.services.records import choices
 from bot.services.records.choices import Numbered
 from engine import options
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
-from engine.games import DEFAULT_GAME, GAMES, PRESETS, make_game
-from engine.opponents import opponents_for
-from engine.reading import BadInput, slug
+from engine.games import DEFAULT_GAME, GAMES, abouts, make_game, read_games
+from engine.opponents import opponents_for, read_bots
+from engine.reading import BadInput, slug, without_labels
 
 Suggest = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[int]]]]
 
 MOST_CHOICES = 25
 LONGEST_CHOICE = 100
 MOMENTS = ("in 1h", "8pm", "tomorrow 8pm", "fri 8pm", "sat 8pm")
+ENDS = ("sunday", "in 1 week", "in 2 weeks", "in 1 month")
 LENGTHS = ("15 minutes", "30 minutes", "45 minutes", "1 hour")
 
 
 def _choices(labels: Mapping[str, str], typed: str = "") -> list[Choice[str]]:
-    """`labels` is by value."""
+    """`labels` is by value. Discord may send back a label in its place, so each must read back."""
+    if len(typed) > LONGEST_CHOICE:
+        return []
     return [
         Choice(name=label[:LONGEST_CHOICE], value=value)
         for value, label in labels.items()
@@ -59,30 +68,37 @@ async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 
 async def games_and_presets(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    presets = {
-        name: f"{name}: {rules.key} with {rules.presets[name]}" for name, rules in PRESETS.items()
-    }
-    return [*await games(interaction, typed), *_choices(presets, typed)][:MOST_CHOICES]
+    return _choices({name: f"{name}: {about}" for name, about in abouts().items()}, typed)
 
 
 async def programme(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    done, _, last = typed.rpartition(",")
+    done, _, last = without_labels(typed, abouts()).rpartition(",")
+    try:
+        before = read_games(done)
+    except BadInput:
+        return []
     lists = (
-        f"{done}, {name}".lstrip(", ") for name in [*GAMES, *PRESETS] if slug(last) in slug(name)
+        ", ".join([*before, name]) for name in abouts() if slug(last[:LONGEST_CHOICE]) in slug(name)
     )
     return _choices({each: each for each in lists})
 
 
 async def bots(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    done, _, last = typed.rpartition(",")
-    done += ", " * bool(done)
-    able = opponents_for(_chosen_game(interaction) or make_game(DEFAULT_GAME))
-    matching = {name: bot.about for name, bot in able.items() if slug(last) in name}
-    return _choices({done + name: f"{done}{name}: {about}" for name, about in matching.items()})
+    game = _chosen_game(interaction) or make_game(DEFAULT_GAME)
+    able = {name: bot.about for name, bot in opponents_for(game).items()}
+    done, _, last = without_labels(typed, able).rpartition(",")
+    try:
+        before = read_bots(game, done)
+    except BadInput:
+        return []
+    lists = {", ".join([*before, n]): able[n] for n in able if slug(last[:LONGEST_CHOICE]) in n}
+    return _choices({value: f"{value}: {about}" for value, about in lists.items()})
 
 
 async def game_options(interaction: Interaction, typed: str) -> list[Choice[str]]:
     """Completes the option being typed. Discord replaces the whole text, so each repeats it."""
+    if len(typed) > LONGEST_CHOICE:
+        return []
     specs = options.declared(type(game)) if (game := _chosen_game(interaction)) else {}
     *done, last = re.split(r"\s+", typed.lstrip().lower())
     labels = {typed.strip(): typed.strip()} if re.search(r"=\S", last) else {}
@@ -90,7 +106,10 @@ async def game_options(interaction: Interaction, typed: str) -> list[Choice[str]
         for pair in (f"{name}={example}" for example in spec.examples):
             if pair.startswith(last) and not any(each.startswith(f"{name}=") for each in done):
                 value = " ".join([*done, pair])
-                labels[value] = value
+                with suppress(BadInput):  # An example may not fit the other options.
+                    meant = as_meant("options", value, interaction.locale.value)
+                    make_game(interaction.namespace.game or DEFAULT_GAME, meant)
+                    labels[value] = value
     return _choices(labels)
 
 
@@ -99,19 +118,57 @@ async def legal_moves(interaction: Interaction, typed: str) -> list[Choice[str]]
     return _typed_or(typed, {str(move): label for label, move in ask.quick.items()} if ask else {})
 
 
-async def moments(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _typed_or(typed, {each: each for each in MOMENTS})
+def _times(
+    name: str, read: Callable[[str, float, ZoneInfo], float], examples: Sequence[str]
+) -> Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[str]]]]:
+    """Says what each time would mean, and offers ways to finish one that is in doubt."""
+
+    def understood(texts: Sequence[str], locale: str, now: float, zone: ZoneInfo) -> dict[str, str]:
+        labels = {}
+        for text in texts:
+            with suppress(BadInput):
+                at = read(as_meant(name, text, locale), now, zone)
+                labels[text] = f"{text} {MARK} {when.written(at, zone)}"
+        return labels
+
+    async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:
+        runner, typed = interaction.client.runner, _without_label(typed)
+        zone = (await runner.read(settings_of, interaction.guild_id or 0)).timezone
+        context = interaction.locale.value, runner.clock(), zone
+        labels = await asyncio.to_thread(understood, [typed, *examples], *context)
+        if typed and typed not in labels:
+            endings = ("pm", "am", " 8pm") if typed[-1].isdigit() else (" 8pm",)
+            finished = [typed + ending for ending in endings]
+            labels = await asyncio.to_thread(understood, finished, *context) | labels
+        return _typed_or(typed, labels, labels.get(typed))
+
+    return suggest
+
+
+moments = _times("when", when.read_moment, MOMENTS)
+starts = _times("starts", when.read_start, MOMENTS)
+ends = _times("ends", when.read_end, ENDS)
 
 
 async def lengths(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _typed_or(typed, {each: each for each in LENGTHS})
+    typed, label = _without_label(typed), None
+    with suppress(BadInput):
+        seconds = when.read_duration(as_meant("length", typed, interaction.locale.value))
+        label = f"{typed} {MARK} {duration(seconds)}"
+    return _typed_or(typed, {each: each for each in LENGTHS}, label)
 
 
-def _typed_or(typed: str, labels: Mapping[str, str]) -> list[Choice[str]]:
+def _without_label(typed: str) -> str:
+    return typed.partition(MARK)[0].strip()
+
+
+def _typed_or(
+    typed: str, labels: Mapping[str, str], own_label: str | None = None
+) -> list[Choice[str]]:
     """Suggests what was typed, then the labels. Enter takes the first, and `4` must not be `40`."""
     if len(typed) > LONGEST_CHOICE:
         return []
-    own = {typed.strip(): typed.strip()} if typed.strip() else {}
+    own = {typed.strip(): own_label or typed.strip()} if typed.strip() else {}
     return _choices(own | {value: label for value, label in labels.items() if value not in own})
 
 
@@ -147,7 +204,13 @@ async def nights(interaction: Interaction, typed: str) -> list[Choice[int]]:
 
 
 async def time_zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return [Choice(name=name, value=name) for name in zones.matching(typed)[:MOST_CHOICES]]
+    now = interaction.client.runner.clock()
+
+    def labelled() -> dict[str, str]:
+        found = zones.matching(as_meant("timezone", typed, interaction.locale.value), now)
+        return {zone: zones.label(zone, now) for zone in found[:MOST_CHOICES]}
+
+    return _choices(await asyncio.to_thread(labelled))  # The first use loads every zone.
 
 
 def _in_server(noun: str, listing: Service[[int | None], Numbered]) -> Suggest:
@@ -165,7 +228,7 @@ seasons = _in_server("Season", choices.all_seasons)
 
 def _numbers(noun: str, rows: Numbered, typed: str) -> list[Choice[int]]:
     """Suggests numbers that start as typed. Enter takes the first, so the exact one leads."""
-    wanted = str(typed).strip()
+    wanted = _without_label(str(typed)).removeprefix(noun).strip()
     if wanted and all(str(number) != wanted for number, _ in rows):
         return []
     return [
