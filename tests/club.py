@@ -5,7 +5,7 @@ from itertools import count
 from bot.services.admin import books_check
 from bot.services.people import ledger, members, wallets
 from bot.services.people.members import Caller
-from bot.services.play import deadlines, lobbies, moves, seating
+from bot.services.play import clock, deadlines, lobbies, moves, seating
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import read_terms
 from bot.services.schedule import chores
@@ -15,6 +15,9 @@ GUILD, CHANNEL = 1, 10
 NOON = 1_800_014_400.0  # Friday 15 January 2027, 12:00 UTC.
 
 _requests = count(1)
+_UNPACED_AND_UNSTARTED = (
+    "SELECT id, revision FROM tables WHERE timed_from IS NOT NULL AND stated_due_at IS NOT NULL"
+)
 
 
 class Clock:
@@ -61,7 +64,9 @@ class Club:
             await self.do(moves.move, person(name, None), turn, str(move))
 
     async def wait(self, seconds):
-        """Moves the clock, then sweeps once."""
+        """Starts the timers, as delivery would. Then moves the clock, and sweeps once."""
+        for table, revision in await self.sql(_UNPACED_AND_UNSTARTED):
+            await self.do(clock.start, table, revision)
         self.runner.clock.now += seconds
         for table in await self.due_tables():
             await self.do(deadlines.enforce, table)

@@ -11,10 +11,11 @@ from bot.chat.commands import COMMANDS
 from bot.chat.interactions import flood, request
 from bot.cli import simulating
 from bot.cli.main import app
-from bot.services.admin import moderator_log, server_setup
+from bot.services.admin import server_setup
 from bot.services.core import rate_limits
 from bot.services.events import match_queue, night_actions, nights
-from bot.services.people import gates
+from bot.services.people import moderator_log, servers, standing
+from bot.services.play import clock as timers
 from bot.services.play import dealer, lobbies, terms
 from bot.services.privacy import personal_data
 from bot.services.schedule import outages
@@ -37,9 +38,11 @@ STATED = {
         f"deals in {dealer.PAUSE_SECONDS} seconds",
         f"silent for {lobbies.HOST_PATIENCE_SECONDS // 60} minutes",
         f"sit out, for {dealer.IDLE_SECONDS // 60} minutes",
-        f"at most {dealer.LAST_CALL_SECONDS} more seconds",
-        f"timer is over {dealer.LIVE_TIMER_SECONDS // 60} minutes",
+        f"at most {timers.LAST_CALL_SECONDS} more seconds",
+        f"timer is over {timers.LIVE_TIMER_SECONDS // 60} minutes",
         f"over {flood.BURST} commands in a burst | You are held to {flood.PER_SECOND} a second",
+        f"after {timers.LONGEST_DELIVERY_SECONDS} seconds at the latest",
+        f"{servers.USUAL_REBUYS} times a day",
         f"start with {CHIPS.starting:,}",
         f"gives {CHIPS.daily} more",
         f"**Rebuy** up to {CHIPS.rebuy}",
@@ -65,7 +68,7 @@ STATED = {
         f"`minimum` | {SEASON.least_matches} |",
         f"`meetings` | {SEASON.most_meetings} |",
         f"Up to {server_setup.MOST_CHANNELS} channels",
-        f"within {gates.PASS_DAYS} days",
+        f"within {standing.PASS_DAYS} days",
         f"up to {moderator_log.LONGEST_REASON} characters",
         f"after {config.PrivacyConfig().retention_days} days",
     ],

@@ -1,15 +1,18 @@
 """The Discord client: joins the commands, the router, delivery and the sweeper."""
 
 import json
+from functools import partial
 from hashlib import sha256
 
 import discord
 from discord import app_commands
 
-from bot.chat.api import internals, permissions
+from bot.chat.api import internals, permissions, sightings
 from bot.chat.api.courier import Courier
+from bot.chat.api.pings import Pings
 from bot.chat.api.throttle import before_counted_requests, global_throttle, wait_to_log_in
 from bot.chat.commands import COMMANDS
+from bot.chat.delivery import repairs
 from bot.chat.delivery.bulletins import Bulletins
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.redraw import Redraws
@@ -21,6 +24,7 @@ from bot.chat.interactions.flood import FloodGuard
 from bot.chat.interactions.request import Request
 from bot.services.admin import welcome
 from bot.services.core import notes
+from bot.services.core.roster import Sighting
 from bot.services.core.runner import Runner
 from bot.services.core.shards import DM_SHARD
 from bot.services.privacy import retention
@@ -42,13 +46,16 @@ class Nashville(App):
         self.runner = runner
         self.flood_guard = FloodGuard()
         self._online: set[int] = set()
+        self._invited_back: set[int] = set()
         self._guilds_when_cut_off: dict[int, list[discord.Guild]] = {}
         self.tasks = Tasks(runner.clock)
         self.courier = Courier(self, runner, throttle)
-        self.painter = Painter(runner, self.courier)
+        pings = Pings(self.courier)
+        self.painter = Painter(runner, self.courier, pings)
         self.redraws = Redraws(runner, self.tasks, self.painter)
-        self.sweeper = Sweeper(runner, self.redraws, Bulletins(runner, self.courier), self.tasks)
-        runner.on_change = self.redraws.wake
+        bulletins = Bulletins(runner, self.courier, pings)
+        self.sweeper = Sweeper(runner, self.courier, self.redraws, bulletins, self.tasks)
+        runner.on_change, runner.roster.look_up = self.redraws.wake, self._look_up
         self.tree = app_commands.CommandTree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
@@ -80,7 +87,7 @@ class Nashville(App):
                 self.dispatch("guild_remove", guild)
         try:
             # Before any sweep, which could delete a server that invited us back while we were down.
-            await self.runner.transact(retention.present, self._guild_ids())
+            self._invited_back |= await self.runner.transact(retention.present, self._guild_ids())
         finally:
             if shard in self._online:
                 self.sweeper.connected(shard)
@@ -103,10 +110,20 @@ class Nashville(App):
     async def on_ready(self) -> None:
         days = self.runner.config.privacy.retention_days
         await self.runner.transact(retention.reconcile, self._guild_ids(), days, self.runner.shards)
+        self.tasks.start("Welcoming servers", self._welcome_latecomers)
+        self.tasks.start("Checking channels", partial(repairs.check_all, self, self.runner))
+
+    async def _welcome_latecomers(self) -> None:
+        """Greets the servers that invited the bot while it was off."""
+        strangers = await self.runner.read(welcome.strangers_among, self._guild_ids())
+        for guild in filter(None, map(self.get_guild, strangers | self._invited_back)):
+            await self.on_guild_join(guild)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
         channel_ids = permissions.usable_channels(guild)
-        await self.runner.transact(welcome.joined, guild.id, guild.name, channel_ids)
+        was_away = guild.id in self._invited_back
+        await self.runner.transact(welcome.joined, guild.id, guild.name, channel_ids, was_away)
+        self._invited_back.discard(guild.id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         if self.is_ready():  # Until then, `on_ready` will see to them all at once.
@@ -115,6 +132,20 @@ class Nashville(App):
     async def on_guild_remove(self, guild: discord.Guild) -> None:
         days = self.runner.config.privacy.retention_days
         await self.runner.transact(retention.removed, guild.id, days)
+
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await repairs.channel_gone(self.runner, channel.guild, channel.id)
+
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        if guild := self.get_guild(event.guild_id):
+            await repairs.channel_gone(self.runner, guild, event.thread_id)
+
+    async def on_guild_role_delete(self, role: discord.Role) -> None:
+        await repairs.role_gone(self.runner, role.guild, role.id)
+
+    async def _look_up(self, guild_id: int, user: str) -> Sighting | None:
+        self.tasks.adopt_current()
+        return await sightings.look_up(self, self.runner, guild_id, user)
 
     def _guild_ids(self) -> set[int]:
         """The servers that have the bot, including any that are in an outage or still loading."""

@@ -11,7 +11,7 @@ from aiohttp import web
 
 from bot.chat.client import Nashville
 from bot.config import MonitoringConfig
-from bot.services.core import notes
+from bot.services.core import notes, rate_limits
 from engine.reading import BadInput
 
 DATABASE_SECONDS = 5
@@ -64,6 +64,9 @@ class Probes:
         from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, generate_latest
 
         client, read = self._client, await self._time_read()
+        is_paused = math.isfinite(read) and await client.runner.read(
+            rate_limits.first_dms_are_paused
+        )
         registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         for name, meaning, value in (
@@ -72,6 +75,7 @@ class Probes:
             ("servers", "Servers that this process holds.", len(client.guilds)),
             ("database_up", "Whether the database answers.", math.isfinite(read)),
             ("database_read_seconds", "How long one small read took.", read),
+            ("first_dms_paused", "Whether Discord has refused to open DMs.", is_paused),
             ("tasks", "Tasks on the event loop.", len(asyncio.all_tasks())),
         ):
             Gauge(f"nashville_{name}", meaning, registry=registry).set(value)

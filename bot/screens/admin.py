@@ -4,8 +4,8 @@ from functools import partial
 
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Document, Screen, Section, paging
-from bot.services.admin.moderator_log import LONGEST_REASON, Deed, Entry, Page
 from bot.services.core.transaction import moment
+from bot.services.people.moderator_log import LONGEST_REASON, Deed, Entry, Page
 from bot.services.people.servers import Settings
 
 _DEEDS = {
@@ -15,6 +15,9 @@ _DEEDS = {
     Deed.BAR: "barred {member}",
     Deed.UNBAR: "lifted the bar on {member}",
     Deed.VOID: "voided {detail}",
+    Deed.KICK: "removed {member} from {detail}",
+    Deed.END: "ended {detail}",
+    Deed.REFUND: "refunded and closed {detail}",
 }
 
 
@@ -25,6 +28,7 @@ def settings_screen(settings: Settings) -> Screen:
     chips = [
         f"Starting chips: **{settings.starting:,}**, for new members",
         f"Daily chips: **{f'{settings.daily:,}' if settings.daily else 'off'}**",
+        f"Free rebuys: **{f'{settings.rebuys:,} a day' if settings.rebuys else 'off'}**",
         f"Stake limit: **{settings.stake_limit:,}**, for new tables",
         f"Time zone: `{settings.timezone.key}`",
     ]
@@ -49,6 +53,10 @@ def done_screen(entry: Entry) -> Screen:
     return Screen(note=f"You {_deed(entry)}.{after} It is in `/admin log`.")
 
 
+def notice_screen(repair: str) -> Screen:
+    return Screen(note=f"Moderators: I {repair}. It is in `/admin log`.")
+
+
 def export_screen(csv: bytes) -> Screen:
     return Screen(
         note="Here are the standings, newest season first.", document=Document("standings.csv", csv)
@@ -69,8 +77,10 @@ def log_screen(log: Page) -> Screen:
 
 def _lines(entry: Entry) -> list[str]:
     why = f": “{words.plain(entry.reason, LONGEST_REASON)}”" if entry.reason else ""
-    return [f"{words.plain(entry.moderator)} {_deed(entry)}{why}", moment(entry.made_at, "f")]
+    who = "I" if entry.moderator is None else words.plain(entry.moderator)
+    return [f"{who} {_deed(entry)}{why}", moment(entry.made_at, "f")]
 
 
 def _deed(entry: Entry) -> str:
-    return _DEEDS[entry.deed].format(detail=entry.detail, member=words.plain(entry.member or ""))
+    wording = _DEEDS.get(entry.deed, "{detail}")
+    return wording.format(detail=entry.detail, member=words.plain(entry.member or ""))

@@ -27,8 +27,8 @@ _STAYS = (
 
 def policy_screen(privacy: PrivacyConfig) -> Screen:
     kept = (
-        "Your Discord id, your name in each server where you use me, and your chips, hands and "
-        "results there. I cannot read the chat."
+        "Your Discord id and username, your name in each server where you use me, and your chips, "
+        "hands and results there. I cannot read the chat."
     )
     days = words.counted(privacy.retention_days, "day")
     until = f"Until you erase it, or {days} after I am removed from the server."

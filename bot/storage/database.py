@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import ColumnElement, Connection, Delete, Table, bindparam, column, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
@@ -13,6 +13,9 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from bot.storage.claim import Claim
 
 T = TypeVar("T")
+
+ERASED = "erased"
+"""The key in a connection's `info` that `leave_no_trace` sets."""
 
 
 class Database(ABC):
@@ -50,6 +53,21 @@ class Database(ABC):
 def upsert(connection: Connection, table: Table) -> Any:
     """An INSERT that has `on_conflict_...`, in the connection's dialect."""
     return (sqlite if connection.dialect.name == "sqlite" else postgresql).insert(table)
+
+
+def delete_some(dialect: str, table: Table, where: ColumnElement[bool]) -> Delete:
+    """A DELETE of no more rows than the bound parameter `most`."""
+    address: ColumnElement[Any] = column("rowid" if dialect == "sqlite" else "ctid")
+    some = select(address).select_from(table).where(where).limit(bindparam("most"))
+    return delete(table).where(address.in_(some.correlate(None)))
+
+
+def leave_no_trace(connection: Connection) -> None:
+    """After this commit, empties SQLite's log, which still has the old form of each changed page.
+
+    PostgreSQL has no such means: it reuses the space after its own vacuum.
+    """
+    connection.info[ERASED] = True
 
 
 def is_outage(error: Exception) -> bool:

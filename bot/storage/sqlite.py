@@ -1,5 +1,6 @@
 """A SQLite file: read through aiosqlite, and written by one queue."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
@@ -7,10 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, inspect
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.storage.claim import Claim, whole_file
-from bot.storage.database import Database, T
+from bot.storage.database import Database, T, leave_no_trace
 from bot.storage.files import FILE_ERRORS, beside, reason, save
 from bot.storage.migrate import is_current, stored_version, upgrade
 from bot.storage.prepared import directly
@@ -18,6 +20,9 @@ from bot.storage.writer import BUSY_SECONDS, Writer
 from engine.reading import BadInput
 
 log = logging.getLogger(__name__)
+
+_CLEANED = 1
+"""The file's `user_version`, once nothing that an older release deleted is left in it."""
 
 
 class SQLite(Database):
@@ -43,6 +48,8 @@ class SQLite(Database):
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)  # It will hold live hands and interaction tokens.
             await self.write(self._upgrade, lengthy=True)
+            await asyncio.to_thread(self._clean_once)
+            await self.write(leave_no_trace)  # We may have stopped before it could be done.
         except FILE_ERRORS as error:
             raise BadInput(
                 f"Cannot use the database {self.path}: {reason(error)}. Check that it and its "
@@ -83,6 +90,17 @@ class SQLite(Database):
             log.warning("Backed the database up to %s before migrating it", copy)
         upgrade(connection)
 
+    def _clean_once(self) -> None:
+        """Rewrites a file from before `secure_delete`. A failure is retried at the next start."""
+        with self._direct.connect() as connection:
+            if directly(connection, "PRAGMA user_version") == [(_CLEANED,)]:
+                return
+            try:
+                directly(connection, "VACUUM")
+                directly(connection, f"PRAGMA user_version={_CLEANED}")
+            except OperationalError as error:
+                log.warning("Could not clear old data from %s: %s", self.path, reason(error))
+
     async def glance(self, work: Callable[[Connection], T]) -> T:
         # In WAL mode a reader never waits, and this is over sooner than a thread could be woken.
         connection = self._glancing = self._glancing or self._direct.connect()
@@ -94,6 +112,6 @@ class SQLite(Database):
 def _prepare(connection: Any, _record: object) -> None:
     connection.isolation_level = None  # We begin transactions, and the driver must not.
     cursor = connection.cursor()
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()

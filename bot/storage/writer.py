@@ -5,17 +5,22 @@ up Python's lock at every row, and then wait behind a busy loop to get it back.
 """
 
 import asyncio
+import logging
 import sqlite3
 import time
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, Engine
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
+from bot.storage.database import ERASED, leave_no_trace
 from bot.storage.prepared import directly
+
+log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Outcome = tuple[Any, Exception | None]
@@ -23,6 +28,7 @@ Outcome = tuple[Any, Exception | None]
 LARGEST_BATCH = 32
 BUSY_SECONDS = 10
 _BUSY_PAUSE = 0.005
+_LOG_PAUSE = 0.25
 
 
 class Job(NamedTuple):
@@ -39,6 +45,7 @@ class Writer:
         self._draining: asyncio.Task[None] | None = None
         self._connection: Connection | None = None
         self._closing = False
+        self._retrying: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[[Connection], T], lengthy: bool) -> T:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
@@ -49,6 +56,8 @@ class Writer:
 
     async def close(self) -> None:
         self._closing = True
+        if self._retrying:
+            self._retrying.cancel()
         if self._draining and not self._draining.done():
             await self._draining
         await self._on_thread(self._disconnect)  # After anything that the thread is still doing.
@@ -60,6 +69,8 @@ class Writer:
                 outcomes = await self._commit(batch)
             except Exception as error:
                 outcomes = [(None, error)] * len(batch)
+            if self._connection and self._connection.info.pop(ERASED, False):
+                await self._empty_log(self._connection)
             for job, (result, failure) in zip(batch, outcomes, strict=True):
                 if job.done.cancelled():
                     continue
@@ -98,6 +109,26 @@ class Writer:
                 if code != sqlite3.SQLITE_BUSY or self._closing or time.monotonic() > give_up_at:
                     raise
             await self._on_thread(time.sleep, _BUSY_PAUSE)
+
+    async def _empty_log(self, connection: Connection) -> None:
+        """A reader can prevent this. No write waits for it to finish: we try again shortly."""
+        if self._retrying:
+            return
+        try:
+            ((busy, *_),) = await self._on_thread(
+                directly, connection, "PRAGMA wal_checkpoint(TRUNCATE)"
+            )
+        except DBAPIError as error:
+            log.warning("Could not empty the database's log: %s", error.orig)
+            return
+        if busy and not self._closing:
+            self._retrying = asyncio.create_task(self._retry())
+
+    async def _retry(self) -> None:
+        await asyncio.sleep(_LOG_PAUSE)
+        self._retrying = None
+        with suppress(DBAPIError):
+            await self.run(leave_no_trace, False)
 
     def _connect(self) -> Connection:
         connection = self._engine.connect()

@@ -22,6 +22,7 @@ def as_in_schema_0001(rows):
         night["programme"] = ",".join(games[number] for number in range(1, len(games) + 1))
     for table in rows["tables"]:
         table |= {"held": table["suspended"], "trouble": table["missing_permissions"]}
+        table |= {"pace": table["step_seconds"], "paced_from": table["timed_from"]}
     return rows
 
 

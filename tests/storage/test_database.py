@@ -1,4 +1,5 @@
 import asyncio
+import re
 import socket
 import sqlite3
 
@@ -20,8 +21,9 @@ def definitions(path):
     """The lines of each table and index. Alembic compares neither checks nor conditions."""
     with sqlite3.connect(path) as connection:
         rows = connection.execute("SELECT name, sql FROM sqlite_master WHERE sql IS NOT NULL")
+        between = r"\n|, (?![^()\n]*\))"  # SQLite adds a column at the end of a line.
         return {
-            name: {line.strip(" ,\t").replace('"', "") for line in sql.splitlines()}
+            name: {line.strip(" ,\t").replace('"', "") for line in re.split(between, sql)}
             for name, sql in rows
             if "alembic" not in name
         }

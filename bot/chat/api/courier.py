@@ -7,17 +7,19 @@ Requests by an interaction token are exempt from the limit of 50 a second for th
 from collections import deque
 from collections.abc import Awaitable
 from dataclasses import replace
+from functools import partial
 from hashlib import sha256
 from typing import TypeVar
 
 import discord
 
 from bot.chat.api import internals, permissions
+from bot.chat.api.first_dms import FirstDms
 from bot.chat.api.gallery import Gallery
 from bot.chat.api.render import message_parts, payload, shows
+from bot.chat.api.sightings import NOT_A_MEMBER
 from bot.chat.api.throttle import Throttle
 from bot.screens.core.screen import Screen
-from bot.services.core.rate_limits import Rate
 from bot.services.core.runner import Runner
 from bot.services.people import members
 from bot.services.views.messages import Message, Outcome
@@ -33,17 +35,15 @@ _OUTCOMES = {
     30046: Outcome.GONE,  # An old message, edited too often.
     50027: Outcome.GONE,  # An expired token.
     50083: Outcome.GONE,  # An archived thread, which only a new message reopens.
-    40003: Outcome.REFUSED,  # DMs opened too fast.
-    50007: Outcome.REFUSED,  # DMs closed.
-    50278: Outcome.REFUSED,  # No shared server.
     50001: Outcome.BARRED,  # No access.
     50013: Outcome.BARRED,  # A missing permission.
     160005: Outcome.BARRED,  # A locked thread.
 }
-_NOT_A_MEMBER = (10007, 10013)
 
 # A channel takes about five writes in five seconds. Most are kept for prompts and reveals.
 SPARE_CHANNEL_EDITS, CHANNEL_SECONDS = 2, 5
+# Edits to a message over an hour old can draw a 429, which discord.py sleeps through five times.
+EDITABLE_SECONDS = 55 * 60
 
 Sent = tuple[Outcome, Message | None]
 """With the new message, if it was sent."""
@@ -56,8 +56,7 @@ class Courier:
         self._runner = runner
         self._global_throttle = global_throttle
         self._spare_edits: deque[tuple[float, int]] = deque()
-        # Discord publishes no limit for opening DMs, but refuses bots that do it too fast.
-        self._dm_throttle = Throttle(Rate(per_second=20, burst=20))
+        self._first_dms = FirstDms(client, runner)
 
     def take_spare_edit(self, channel_id: int) -> bool:
         """Whether the rate limits have room for an edit that could be done without."""
@@ -74,41 +73,53 @@ class Courier:
         """Sends a new message. A retry gives the same `cause`, so that none arrives twice."""
         return await _attempt(self._post(channel_id, screen, cause))
 
-    async def send_dm(self, to: members.Recipient, screen: Screen, cause: object) -> Sent:
-        async def send() -> Message:
-            channel_id = to.dm_channel_id
-            if channel_id is None:
-                await self._dm_throttle.wait()
-                channel_id = (await self._client.create_dm(discord.Object(to.user or 0))).id
-                await self._runner.transact(members.remember_dm_channel, to.person_id, channel_id)
-            return await self._post(channel_id, screen, cause)
+    def is_too_old_to_edit(self, message: Message) -> bool:
+        return message.age(self._runner.clock()) > EDITABLE_SECONDS
 
-        outcome, message = await _attempt(send())
-        return outcome if message else Outcome.REFUSED, message
+    async def send_dm(self, to: members.Recipient, screen: Screen, cause: object) -> Sent:
+        """Any lasting refusal is `REFUSED`, and so is having no budget to open their channel."""
+        try:
+            if channel_id := to.dm_channel_id or await self._first_dms.open(to, is_needed=True):
+                return Outcome.SENT, await self._post(channel_id, screen, cause)
+        except discord.HTTPException as error:
+            if not _is_lasting(error):
+                raise
+            await self._first_dms.heed(error)
+        return Outcome.REFUSED, None
+
+    async def open_dm_ahead(self, to: members.Recipient) -> Outcome | None:
+        """None if it must wait for the budget."""
+        try:
+            return Outcome.SENT if await self._first_dms.open(to, is_needed=False) else None
+        except discord.HTTPException as error:
+            if not _is_lasting(error):
+                raise
+        return Outcome.REFUSED
 
     async def follow_up(self, earlier: Message, screen: Screen, *, ephemeral: bool) -> Sent:
-        async def send() -> Message:
-            files, hook = await self.gallery.files(screen), self._token(earlier).webhook
-            sent = await hook.send(
+        async def send(screen: Screen, files: list[discord.File]) -> Message:
+            sent = await self._token(earlier).webhook.send(
                 wait=True, ephemeral=ephemeral, files=files, **message_parts(screen)
             )
             return replace(earlier, message_id=sent.id, is_original=False)
 
-        return await _attempt(send())
+        return await _attempt(self.gallery.send(screen, send))
 
     async def edit_by_token(self, message: Message, screen: Screen) -> Outcome:
+        async def edit(screen: Screen, files: list[discord.File]) -> None:
+            token = self._token(message)
+            if message.is_original:
+                await token.edit_original(payload(screen), files)
+            else:
+                parts = message_parts(screen)
+                await token.webhook.edit_message(message.message_id, attachments=files, **parts)
+
         if not message.live_token(self._runner.clock()):
             return Outcome.GONE
-        files, token = await self.gallery.files(screen), self._token(message)
-        if message.is_original:
-            return await _outcome(token.edit_original(payload(screen), files))
-        parts = message_parts(screen)
-        return await _outcome(
-            token.webhook.edit_message(message.message_id, attachments=files, **parts)
-        )
+        return await _outcome(self.gallery.send(screen, edit))
 
     async def edit_in_channel(self, message: Message, screen: Screen) -> Outcome:
-        return await _outcome(self._edit_in_channel(message, screen))
+        return await _outcome(self.gallery.send(screen, partial(self._edit_in_channel, message)))
 
     async def confirm(self, message: Message, title: str) -> Message | None:
         """Finds a public response by its token. None if it gave some other answer, or none."""
@@ -145,9 +156,13 @@ class Courier:
             why = "The season's champion"
             await internals.set_role(self._client, guild_id, user, role_id, given, why)
         except (discord.Forbidden, discord.NotFound) as error:
-            if error.code not in _NOT_A_MEMBER:
+            if error.code not in NOT_A_MEMBER:
                 return _OUTCOMES.get(error.code, Outcome.BARRED)
         return Outcome.SENT
+
+    def usable_channels(self, guild_id: int) -> list[int]:
+        guild = self._client.get_guild(guild_id)
+        return permissions.usable_channels(guild) if guild else []
 
     def likely_missing(self, channel_id: int) -> str:
         return permissions.likely_missing(self._client, channel_id)
@@ -155,15 +170,15 @@ class Courier:
     async def _post(self, channel_id: int, screen: Screen, cause: object) -> Message:
         """Posts under a nonce. Discord answers a repeated nonce with the message it made then."""
         channel = self._client.get_partial_messageable(channel_id)
-        nonce, files = (
-            sha256(repr(cause).encode()).hexdigest()[:24],
-            await self.gallery.files(screen),
+        nonce = sha256(repr(cause).encode()).hexdigest()[:24]
+        sent = await self.gallery.send(
+            screen,
+            lambda each, files: channel.send(nonce=nonce, files=files, **message_parts(each)),
         )
-        sent = await channel.send(nonce=nonce, files=files, **message_parts(screen))
         message = Message(channel_id, sent.id)
         if not shows(sent, screen):  # An earlier try got through, with an older screen.
             try:
-                await self._edit_in_channel(message, screen)
+                await self.gallery.send(screen, partial(self._edit_in_channel, message))
             except discord.HTTPException as error:
                 if error.code != MESSAGE_DELETED:
                     raise
@@ -171,8 +186,9 @@ class Courier:
                 return await self._post(channel_id, screen, sent.id)
         return message
 
-    async def _edit_in_channel(self, message: Message, screen: Screen) -> None:
-        files = await self.gallery.files(screen)
+    async def _edit_in_channel(
+        self, message: Message, screen: Screen, files: list[discord.File]
+    ) -> None:
         await self._partial(message).edit(attachments=files, **message_parts(screen))
 
     def _partial(self, message: Message) -> discord.PartialMessage:
@@ -201,7 +217,11 @@ async def _is_done(request: Awaitable[None]) -> bool:
     try:
         await request
     except discord.HTTPException as error:
-        if error.status == 429 or error.status >= 500:
+        if not _is_lasting(error):
             raise
         return False
     return True
+
+
+def _is_lasting(error: discord.HTTPException) -> bool:
+    return error.code in (20026, 40003) or (error.status < 500 and error.status != 429)

@@ -1,7 +1,8 @@
-"""Draws each picture once, off the event loop, and keeps the latest ones."""
+"""Draws each picture once, off the event loop, keeps the latest, and attaches them."""
 
 import asyncio
-from collections.abc import Hashable
+from collections.abc import Awaitable, Callable, Hashable
+from typing import TypeVar
 
 import discord
 
@@ -9,7 +10,9 @@ from bot.chat.api import render
 from bot.screens.core.screen import Image, Picture, Screen
 from bot.services.core.runner import Runner
 
+T = TypeVar("T")
 MOST_KEPT = 64
+NO_UPLOADS = 400001
 
 
 class Gallery:
@@ -17,6 +20,17 @@ class Gallery:
         self._runner = runner
         # By key, oldest first. A picture itself could keep a large policy alive.
         self._drawings: dict[Hashable, asyncio.Task[Image]] = {}
+
+    async def send(
+        self, screen: Screen, request: Callable[[Screen, list[discord.File]], Awaitable[T]]
+    ) -> T:
+        """Makes a request with the screen's files, and again without them if they are refused."""
+        try:
+            return await request(screen, await self.files(screen))
+        except discord.HTTPException as error:
+            if error.code != NO_UPLOADS:
+                raise
+        return await request(screen.without_files(), [])
 
     async def files(self, screen: Screen) -> list[discord.File]:
         """The screen's attachments. They are made anew, since a file can be sent only once."""

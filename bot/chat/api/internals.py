@@ -42,6 +42,11 @@ async def set_role(
     await change(guild_id, user, role_id, reason=reason)
 
 
+async def member_data(client: discord.Client, guild_id: int, user: str) -> Any:
+    """A member as JSON. The public way needs the server, which another process may hold."""
+    return await client.http.get_member(guild_id, user)
+
+
 class ReadyMadeRows(discord.ui.View):
     """Components that are JSON already. Building discord.py's buttons costs more than the rest."""
 

@@ -49,3 +49,17 @@ def likely_missing(client: discord.Client, channel_id: int) -> str:
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and channel.guild.me:
         return missing(channel.permissions_for(channel.guild.me), channel) or everything
     return everything
+
+
+def can_see(user: discord.User | discord.Member, channel_id: int) -> bool:
+    """Whether a member can read a channel. Asked by DM there is no telling, so it is no."""
+    if not isinstance(user, discord.Member):
+        return False
+    channel = user.guild.get_channel_or_thread(channel_id)
+    is_private = isinstance(channel, discord.Thread) and channel.is_private()
+    if isinstance(channel, discord.Thread):
+        channel = channel.parent
+    if channel is None:  # Deleted, or an archived thread, so there is nothing to go by.
+        return True
+    granted = channel.permissions_for(user)
+    return granted.view_channel and (granted.manage_threads or not is_private)

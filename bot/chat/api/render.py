@@ -22,14 +22,14 @@ def payload(screen: Screen) -> dict[str, Any]:
         "components": [
             {"type": 1, "components": list(map(_button, row))} for row in screen.buttons if row
         ],
-        "allowed_mentions": {"parse": [], "users": [screen.pings] if screen.pings else []},
+        "allowed_mentions": {"parse": [], "users": list(screen.pings)},
     }
 
 
 def message_parts(screen: Screen) -> dict[str, Any]:
     """The payload, as the arguments of discord.py's own methods."""
     parts = payload(screen)
-    pinged = [discord.Object(screen.pings)] if screen.pings else []
+    pinged = [discord.Object(user) for user in screen.pings]
     return {
         "content": parts["content"],
         "embeds": list(map(discord.Embed.from_dict, parts["embeds"])),

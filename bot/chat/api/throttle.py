@@ -1,4 +1,4 @@
-"""Spaces out requests, first come first served, so that Discord need refuse none."""
+"""Spaces out requests, in fair turns, so that Discord need refuse none."""
 
 import asyncio
 import time
@@ -8,6 +8,7 @@ from typing import Any
 import aiohttp
 
 from bot.services.core import rate_limits
+from bot.services.core.fair_queue import FairQueue
 from bot.services.core.rate_limits import Rate
 from bot.services.core.runner import Runner
 from bot.storage.database import is_outage
@@ -16,6 +17,7 @@ from bot.storage.database import is_outage
 class Throttle:
     def __init__(self, rate: Rate) -> None:
         self._rate = rate
+        self._queue = FairQueue()
         self._last_turn = float("-inf")
         self._sent_at: deque[float] = deque(maxlen=int(rate.per_second) + rate.burst)
 
@@ -23,15 +25,16 @@ class Throttle:
     def is_tight(self) -> bool:
         """Whether a request would have to wait."""
         now = time.monotonic()
-        return self._rate.turn_after(self._last_turn, now) > now
+        return self._queue.has_waiters or self._rate.turn_after(self._last_turn, now) > now
 
     async def wait(self) -> None:
-        if (seconds := await self._take_turn() - time.monotonic()) > 0:
-            await asyncio.sleep(seconds)
-        # After a stall of the loop, all whose turns have passed wake together.
-        while (seconds := self._until_room()) > 0:  # noqa: ASYNC110
-            await asyncio.sleep(seconds)
-        self._sent_at.append(time.monotonic())
+        async with self._queue.turn():
+            if (seconds := await self._take_turn() - time.monotonic()) > 0:
+                await asyncio.sleep(seconds)
+            # A turn that a stall of the loop made late must not crowd the next ones.
+            if (seconds := self._until_room()) > 0:
+                await asyncio.sleep(seconds)
+            self._sent_at.append(time.monotonic())
 
     def _until_room(self) -> float:
         is_full = len(self._sent_at) == self._sent_at.maxlen
@@ -48,11 +51,9 @@ class SharedThrottle(Throttle):
     def __init__(self, runner: Runner) -> None:
         super().__init__(rate_limits.GLOBAL)
         self._runner = runner
-        self._one_at_a_time = asyncio.Lock()  # So that a burst leaves connections for moves.
 
     async def _take_turn(self) -> float:
-        async with self._one_at_a_time:
-            turn = await self._runner.transact(rate_limits.take_turn)
+        turn = await self._runner.transact(rate_limits.take_turn)
         self._last_turn = turn - self._runner.clock() + time.monotonic()
         return self._last_turn
 

@@ -8,14 +8,19 @@ from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
 from bot.chat.commands import suggestions
+from bot.chat.delivery.bulletins import Context, bulletin
+from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import admin as screens
 from bot.screens.core import actions
+from bot.screens.core.screen import Screen
 from bot.screens.seasons.standings import standings_csv
-from bot.services.admin import moderation, moderator_log, server_setup, voiding
+from bot.services.admin import moderation, server_setup, voiding
 from bot.services.admin.moderation import Target
-from bot.services.people import gates
+from bot.services.core.outbox import Bulletin, Topic
+from bot.services.people import moderator_log, standing
+from bot.services.people.servers import USUAL_REBUYS
 from bot.services.seasons import boards
 
 Channel = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
@@ -26,12 +31,12 @@ admin = app_commands.Group(
     name="admin",
     description="Settings and tools for this server's moderators",
     default_permissions=discord.Permissions(manage_guild=True),
-    allowed_contexts=app_commands.AppCommandContext(guild=True),
+    allowed_contexts=IN_SERVERS,
 )
 
 
 def _target(member: discord.User) -> Target:
-    return Target(str(member.id), member.display_name, member.bot)
+    return Target(str(member.id), member.display_name, member.bot, member.name)
 
 
 @admin.command(description="Show the settings, or change the chips and the time zone.")
@@ -41,6 +46,7 @@ def _target(member: discord.User) -> Target:
     stake_limit="The most that a table may put at stake for one player, or: default",
     timezone="Where midnight is. Type a large city near you",
     reason=_WHY,
+    rebuys=f"Free rebuys for each member in a day (usually {USUAL_REBUYS}). 0 turns them off",
 )
 @autocomplete(timezone=suggestions.time_zones)
 @answered
@@ -50,6 +56,7 @@ async def settings(
     daily: str | None = None,
     stake_limit: str | None = None,
     timezone: str | None = None,
+    rebuys: int | None = None,
     reason: str = "",
 ) -> None:
     now = await request.transact(
@@ -59,6 +66,7 @@ async def settings(
         daily=daily,
         stake_limit=stake_limit,
         timezone=timezone,
+        rebuys=rebuys,
         reason=reason,
     )
     await request.tell(screens.settings_screen(now))
@@ -183,6 +191,13 @@ async def log_page(request: Request, guild_id: int, page: int) -> None:
 @admin.command(description="Get every season's standings as a file for a spreadsheet.")
 @answered
 async def export(request: Request) -> None:
-    rows = await request.read(boards.export_standings, gates.check_moderator(request.caller))
-    content = await request.runner.compute(standings_csv, rows)
+    guild_id = standing.check_moderator(request.caller)
+    async with request.runner.exports.turn():
+        rows = await request.read(boards.export_standings, guild_id)
+        content = await request.runner.compute(standings_csv, rows)
     await request.tell(screens.export_screen(content))
+
+
+@bulletin(Topic.NOTICE)
+async def notice(context: Context, post: Bulletin) -> Screen:
+    return screens.notice_screen(await context.runner.read(moderator_log.detail_of, post.subject))

@@ -82,7 +82,8 @@ async def list_lessons(request: Request) -> None:
 
 @control(actions.LEARN)
 async def start_lesson(request: Request, name: str) -> None:
-    terms = lessons.terms_of(one_of("lesson", name, LESSONS))
+    key = one_of("lesson", name, LESSONS)
+    terms, request.action = lessons.terms_of(key), actions.LEARN(key)
     await show_seat(
         request,
         await request.transact(lobbies.open_and_start, request.caller, request.channel_id, terms),

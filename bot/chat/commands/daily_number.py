@@ -24,7 +24,7 @@ async def pick_or_look(request: Request, number: str | None = None) -> None:
         member = await request.transact(
             daily_number.pick, request.caller, request.channel_id, number
         )
-    today = await request.read(daily_number.today, member)
+    today = await request.runner.glance(daily_number.today, member)
     await request.tell(screens.today_screen(today, member.guild_id))
 
 

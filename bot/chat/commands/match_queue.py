@@ -4,7 +4,7 @@ from discord.app_commands import autocomplete, describe
 
 from bot.chat.commands import suggestions
 from bot.chat.commands.seasons import season_group
-from bot.chat.commands.showing import show_seat
+from bot.chat.commands.showing import keep_in_touch, show_seat
 from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
@@ -25,11 +25,9 @@ from bot.services.play import tables
 @answered
 async def enter_queue(request: Request, game: str | None = None) -> None:
     request.check_channel()
-    await request.tell(
-        screens.ticket_screen(
-            await request.transact(match_queue.enter, request.caller, request.channel_id, game)
-        )
-    )
+    ticket = await request.transact(match_queue.enter, request.caller, request.channel_id, game)
+    await request.tell(screens.ticket_screen(ticket))
+    await keep_in_touch(request)
 
 
 @control(actions.LEAVE_QUEUE)

@@ -7,19 +7,23 @@ from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
 from bot.chat.commands import suggestions
-from bot.chat.commands.showing import show_seat
+from bot.chat.commands.showing import keep_in_touch, show_seat
+from bot.chat.delivery import repairs
 from bot.chat.delivery.bulletins import Context, bulletin
+from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.screens.events import nights as screens
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.events import night_actions, scoreboards
+from bot.services.events import night_actions, nights, scoreboards
 from bot.services.events.nights import Stage
-from bot.services.views.messages import Message
+from bot.services.views.messages import Kind, Message
 
-night_group = app_commands.Group(name="night", description="Host a game night", guild_only=True)
+night_group = app_commands.Group(
+    name="night", description="Host a game night", allowed_contexts=IN_SERVERS
+)
 _WHICH = "The night's number, if there are several"
 
 
@@ -83,6 +87,8 @@ _add_order("cancel", "end the night now, with no podium.")
 @answered
 async def show(request: Request, night: int | None = None) -> None:
     night_id = await _meant(request, night)
+    planned = await request.read(nights.load, night_id)
+    await repairs.check_channel(request.app, request.runner, planned.guild_id, planned.channel_id)
     channel_id, old = await request.transact(night_actions.repost_scoreboard, night_id)
     await request.tell(f"The scoreboard is on its way to the bottom of <#{channel_id}>.")
     if old:
@@ -93,6 +99,18 @@ async def show(request: Request, night: int | None = None) -> None:
 async def join(request: Request, night_id: int) -> None:
     await request.transact(night_actions.join, request.caller, night_id)
     await _tell_own_place(request, night_id)
+
+
+@control(actions.CHECK_IN)
+async def answer_call(request: Request, night_id: int) -> None:
+    """Checks in from a call. A call by DM is replaced by the answer, so that it stops asking."""
+    if request.pressed != Kind.DM:
+        await join(request, night_id)
+        return
+    if not (await request.read(nights.load, night_id)).is_over:
+        await request.transact(night_actions.join, request.caller, night_id)
+    board = await request.read(scoreboards.of_night, night_id)
+    await request.update(screens.own_screen(board, request.caller.user))
 
 
 @control(actions.LEAVE_NIGHT)
@@ -120,6 +138,8 @@ async def _meant(request: Request, number: int | None) -> int:
 async def _tell_own_place(request: Request, night_id: int) -> None:
     board = await request.read(scoreboards.of_night, night_id)
     await request.tell(screens.own_screen(board, request.caller.user))
+    if any(each.user == request.caller.user and each.present for each in board.standings):
+        await keep_in_touch(request)
 
 
 @bulletin(Topic.SCOREBOARD)
@@ -129,25 +149,30 @@ async def scoreboard(context: Context, post: Bulletin) -> Screen:
 
 @bulletin(Topic.REMINDER)
 async def reminder(context: Context, post: Bulletin) -> Screen | None:
-    board = await context.runner.read(scoreboards.of_night, post.subject)
-    return screens.reminder_screen(board) if board.night.phase == Stage.SIGN_UP else None
+    board, _ = await context.runner.read(scoreboards.for_call, post.subject, post.member_id)
+    is_due = board.night.phase == Stage.SIGN_UP
+    return screens.reminder_screen(board, context.runner.clock()) if is_due else None
 
 
 @bulletin(Topic.CHECK_IN)
 async def call_to_check_in(context: Context, post: Bulletin) -> Screen | None:
-    board = await context.runner.read(scoreboards.of_night, post.subject)
-    waited_for = any(each.user == post.user and not each.ready for each in board.standings)
-    return (
-        screens.check_in_screen(board)
-        if waited_for and board.night.phase == Stage.CHECK_IN
-        else None
+    board, is_awaited = await context.runner.read(
+        scoreboards.for_call, post.subject, post.member_id
     )
+    is_due = is_awaited and board.night.phase == Stage.CHECK_IN
+    return screens.check_in_screen(board) if is_due else None
+
+
+@bulletin(Topic.NIGHT_CANCELLED)
+async def cancelled(context: Context, post: Bulletin) -> Screen:
+    board, _ = await context.runner.read(scoreboards.for_call, post.subject, post.member_id)
+    return screens.cancelled_screen(board)
 
 
 @bulletin(Topic.PODIUM)
 async def podium(context: Context, post: Bulletin) -> Screen | None:
-    board = await context.runner.read(scoreboards.of_night, post.subject)
-    return screens.podium_screen(board) if board.rounds_scored else None
+    board = await context.runner.read(scoreboards.of_podium, post.subject)
+    return screens.podium_screen(board) if board.rounds_scored or post.message_id else None
 
 
 @bulletin(Topic.THREADS)

@@ -1,5 +1,7 @@
 """`/play`, `/bet`, `/pick` and `/table`, and the buttons of a table and a seat."""
 
+from dataclasses import replace
+
 import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
@@ -7,7 +9,7 @@ from discord.app_commands import autocomplete, command, describe
 from bot.chat.api import render
 from bot.chat.commands import suggestions
 from bot.chat.commands.showing import redraw, show_seat, show_table
-from bot.chat.interactions.controls import control
+from bot.chat.interactions.controls import control, route
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.play.seat import move_form
@@ -18,6 +20,7 @@ from bot.services.play import terms as limits
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import Terms, read_terms
 from bot.services.views.messages import Kind
+from engine.options import as_text
 
 
 @command(description="Open a table here. Friends can join, and bots fill the empty seats.")
@@ -33,6 +36,7 @@ from bot.services.views.messages import Kind
 @autocomplete(
     game=suggestions.games_and_presets, bots=suggestions.bots, options=suggestions.game_options
 )
+@app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 @answered
 async def play(
     request: Request,
@@ -114,6 +118,9 @@ async def table_end(request: Request, table: int | None = None, refund: bool = F
 
 async def open_table(request: Request, terms: Terms) -> None:
     request.check_channel()
+    numbers = terms.seats or 0, terms.hands, terms.timer or 0
+    lists = ",".join(terms.bots), as_text(terms.game)
+    request.action = actions.OPEN_TABLE(terms.game.key, *numbers, *lists)
     await show_table(
         request,
         await request.transact(lobbies.open_table, request.caller, request.channel_id, terms),
@@ -123,6 +130,19 @@ async def open_table(request: Request, terms: Terms) -> None:
 @control(actions.PLAY)
 async def play_at_once(request: Request, game: str) -> None:
     await open_table(request, read_terms(game))
+
+
+@control(actions.OPEN_TABLE)
+async def play_as_asked(
+    request: Request, game: str, seats: int, hands: int, timer: int, bots: str, options: str
+) -> None:
+    await open_table(request, read_terms(game, seats or None, hands, timer, bots, options))
+
+
+@control(actions.LEAVE_AND_DO)
+async def leave_and_do(request: Request, table_id: int, action: str) -> None:
+    request.caller, request.action = replace(request.caller, leaves=table_id), action
+    await route(request)
 
 
 @control(actions.JOIN)

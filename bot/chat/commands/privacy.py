@@ -19,8 +19,11 @@ async def policy(request: Request) -> None:
 
 @control(actions.MY_DATA)
 async def export(request: Request) -> None:
-    found = await request.read(personal_data.collect, request.caller)
-    await request.tell(await request.runner.compute(screens.export_screen, found))
+    async with request.runner.exports.turn():
+        found = await request.read(personal_data.collect, request.caller)
+        screen = await request.runner.compute(screens.export_screen, found)
+    del found  # It is far larger than its file, and the upload may take a while.
+    await request.tell(screen)
 
 
 @control(actions.ASK_TO_ERASE)

@@ -10,6 +10,8 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.records import leaderboards as board_screens
 from bot.screens.records.receipts import receipt_screen
+from bot.services.events import scoreboards
+from bot.services.people import standing
 from bot.services.play.totals import ALL_GAMES
 from bot.services.records import history, leaderboards, receipts
 from bot.services.records.leaderboards import Tab
@@ -35,10 +37,13 @@ async def leaderboard(
 ) -> None:
     key = one_of("game", game or ALL_GAMES, [*GAMES, ALL_GAMES])
     member = await request.member()
+    if share:
+        await request.read(standing.check_not_barred, member)
     board = await request.read(
         leaderboards.leaderboard, member, Tab(tab) if tab else None, key, period
     )
-    await (request.announce if share else request.tell)(board_screens.leaderboard_screen(board))
+    screen = board_screens.leaderboard_screen(board, is_shared=share)
+    await (request.announce if share else request.tell)(screen)
 
 
 @command(description="See your results in each game.")
@@ -47,7 +52,8 @@ async def stats(request: Request) -> None:
     member = await request.member()
     records = await request.read(leaderboards.records, member)
     points = await request.read(leaderboards.winnings, member, sum(each.net for each in records))
-    await request.tell(board_screens.stats_screen(member, records, points))
+    events = await request.read(scoreboards.of_member, member.id)
+    await request.tell(board_screens.stats_screen(member, records, points, events))
 
 
 @command(name="history", description="See your latest hands.")
@@ -63,7 +69,8 @@ async def past_hands(request: Request) -> None:
 @answered
 async def verify(request: Request, table: int | None = None) -> None:
     member = await request.member()
-    await request.tell(receipt_screen(await request.read(receipts.for_member, member, table)))
+    receipt = await request.read(receipts.for_member, member, table, request.caller.can_see)
+    await request.tell(receipt_screen(receipt))
 
 
 @control(actions.LEADERBOARD_PAGE)

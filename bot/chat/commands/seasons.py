@@ -6,13 +6,14 @@ from discord.app_commands import autocomplete, describe
 
 from bot.chat.commands import suggestions
 from bot.chat.delivery.bulletins import Context, bulletin
+from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.screens.seasons import standings as screens
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.people import gates
+from bot.services.people import standing
 from bot.services.seasons import boards, calendar, champions
 from bot.services.seasons.calendar import Length
 from bot.services.seasons.scoring import Rules
@@ -21,7 +22,7 @@ from bot.services.views.messages import Outcome
 USUAL = Rules()
 
 season_group = app_commands.Group(
-    name="season", description="Ranked play and its standings", guild_only=True
+    name="season", description="Ranked play and its standings", allowed_contexts=IN_SERVERS
 )
 
 
@@ -75,7 +76,7 @@ async def start(
     minimum: int | None = None,
     meetings: int = USUAL.most_meetings,
 ) -> None:
-    gates.check_moderator(request.caller)
+    standing.check_moderator(request.caller)
     request.check_channel()
     if role:
         _check_role(request, role)

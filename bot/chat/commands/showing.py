@@ -4,9 +4,8 @@ from functools import partial
 
 from bot.chat.interactions.request import UNDELIVERED, Request
 from bot.screens.core.screen import Screen
-from bot.screens.play.layout import may_need_contact
 from bot.services.core.transaction import Refusal
-from bot.services.views import messages
+from bot.services.views import contacts, messages
 from bot.services.views.messages import Kind, Message, Place
 from bot.services.views.snapshots import Snapshot
 
@@ -23,10 +22,15 @@ async def show_table(request: Request, table_id: int, *, in_place: bool = False)
     snapshot, place = await request.app.redraws.snapshot(table_id), Place(table_id)
     respond = partial(_update if in_place else _post_table, request, place)
     await request.app.painter.answer(snapshot, place, respond)
-    if (seat := snapshot.seat_for(request.caller.user)) and may_need_contact(snapshot, seat):
-        contact = Place(table_id, seat.sitter.member_id, Kind.CONTACT)
-        token = request.reached_by_token(request.interaction.id)
-        await request.transact(messages.remember, contact, token)
+    if snapshot.seat_for(request.caller.user):
+        await keep_in_touch(request)
+
+
+async def keep_in_touch(request: Request) -> None:
+    """After a press is answered: keeps its token, to bring a hand that no DM could."""
+    if request.caller.guild_id:
+        press = request.reached_by_token(messages.UNCONFIRMED)
+        await request.transact(contacts.keep, request.caller, press)
 
 
 async def show_seat(request: Request, table_id: int, *, in_place: bool = False) -> None:
@@ -34,6 +38,8 @@ async def show_seat(request: Request, table_id: int, *, in_place: bool = False) 
     seat = snapshot.seat_for(request.caller.user)
     if seat is None:
         raise Refusal("You have no hand at this table. Press **Join** to be dealt in.")
+    if request.caller.guild_id is None and not snapshot.table.terms.lesson:
+        request.runner.roster.check_now_and_then(snapshot.table.guild_id, request.caller.user)
     kind = Kind.DM if in_place and request.pressed == Kind.DM else Kind.PRIVATE
     place = Place(table_id, seat.sitter.member_id, kind)
     await request.app.painter.answer(

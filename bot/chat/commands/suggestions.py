@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo
 from discord.app_commands import Choice
 
 from bot.chat.interactions.app import Interaction
+from bot.chat.interactions.callers import caller_of
 from bot.chat.interactions.typed import as_meant
 from bot.screens.core.words import bare, duration, signed
 from bot.services.core import when, zones
@@ -173,7 +174,7 @@ def _typed_or(
 
 
 async def open_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
-    rows = await interaction.client.runner.read(seating.open_tables, interaction.guild_id)
+    rows = await interaction.client.runner.read(seating.open_tables, caller_of(interaction))
     return _numbers("Table", [(row.id, row.game) for row in rows], typed)
 
 
@@ -199,7 +200,7 @@ async def voidable_hands(interaction: Interaction, typed: str) -> list[Choice[in
 
 
 async def nights(interaction: Interaction, typed: str) -> list[Choice[int]]:
-    rows = await interaction.client.runner.read(choices.planned_nights, interaction.guild_id)
+    rows = await interaction.client.runner.read(choices.planned_nights, caller_of(interaction))
     return _numbers("Game night", [(each, f"hosted by {bare(host)}") for each, host in rows], typed)
 
 

@@ -1,13 +1,15 @@
 """Sends bulletins. Each topic registers a writer, for what it says or does on Discord."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from bot.chat.api.courier import Courier
+from bot.chat.api.courier import Courier, Sent
+from bot.chat.api.pings import Pings
 from bot.screens.core.screen import Screen
+from bot.services.admin import deletions
 from bot.services.core import outbox
+from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.runner import Runner
 from bot.services.people.members import Recipient
@@ -35,57 +37,65 @@ def bulletin(topic: Topic) -> Callable[[Writer], Writer]:
 
 
 class Bulletins:
-    def __init__(self, runner: Runner, courier: Courier) -> None:
+    def __init__(self, runner: Runner, courier: Courier, pings: Pings) -> None:
         self._runner = runner
         self._courier = courier
-        self._few_at_once = asyncio.Semaphore(4)
+        self._pings = pings
 
-    async def send(self, bulletin_id: int) -> None:
-        async with self._few_at_once:  # A call to 200 players must not crowd out people's moves.
-            found = await self._runner.read(outbox.load, bulletin_id)
-            if found is None or found.shown_revision >= found.revision:
-                return
-            message_id = found.message_id
-            if found.member_id and message_id:  # A ping, which is now out of date.
+    async def send(self, bulletin_id: int, asker: Asker) -> None:
+        ASKER.set(asker)
+        found = await self._runner.read(outbox.load, bulletin_id)
+        if found is None or found.shown_revision >= found.revision:
+            return
+        message_id = found.message_id
+        if found.member_id and message_id:  # A ping, which is now out of date.
+            if not await self._runner.transact(outbox.let_go_if_shared, found):
                 await self._courier.remove(Message(found.channel_id, message_id))
-                message_id = None
-            if screen := await WRITERS[found.kind](Context(self._runner, self._courier), found):
-                send = self._to_member if found.member_id else self._to_channel
-                message_id = await send(found, screen) or message_id
-            await self._runner.transact(outbox.mark_shown, found, message_id)
+            message_id = None
+        if screen := await WRITERS[found.kind](Context(self._runner, self._courier), found):
+            send = self._to_member if found.member_id else self._to_channel
+            outcome, message = await send(found, screen)
+            if outcome == Outcome.GONE and await self._move_elsewhere(found):
+                return
+            if outcome in (Outcome.GONE, Outcome.BARRED):
+                what = found.kind, found.guild_id, outcome.name.lower()
+                log.warning("A %s bulletin was dropped in server %s: %s", *what)
+            message_id = message.message_id if message else message_id
+        await self._runner.transact(outbox.mark_shown, found, message_id)
 
-    async def _to_channel(self, found: Bulletin, screen: Screen) -> int | None:
-        """Returns the id of its message, if that is a new one."""
-        outcome, message = Outcome.GONE, None
-        if found.message_id and not found.member_id:
-            old = Message(found.channel_id, found.message_id)
+    async def _move_elsewhere(self, found: Bulletin) -> bool:
+        """Reports that its channel is gone. Returns whether it has another now."""
+        others = self._courier.usable_channels(found.guild_id)
+        return await self._runner.transact(
+            deletions.channel_gone, found.guild_id, found.channel_id, others
+        )
+
+    async def _to_channel(self, found: Bulletin, screen: Screen) -> Sent:
+        old = Message(found.channel_id, found.message_id) if found.message_id else None
+        is_too_old = old is not None and self._courier.is_too_old_to_edit(old)
+        if old and not is_too_old:
             outcome = await self._courier.edit_in_channel(old, screen)
-        if outcome == Outcome.GONE:
-            outcome, message = await self._courier.post(found.channel_id, screen, _cause(found))
-        if outcome != Outcome.SENT:
-            why = outcome.name.lower()
-            log.warning(
-                "A %s bulletin was dropped in server %s: %s", found.kind, found.guild_id, why
-            )
-        return message.message_id if message else None
+            if outcome != Outcome.GONE:
+                return outcome, None
+        outcome, new = await self._courier.post(found.channel_id, screen, _cause(found))
+        if old and new and is_too_old:
+            await self._courier.remove(old)
+        return outcome, new
 
-    async def _to_member(self, found: Bulletin, screen: Screen) -> int | None:
-        """Sends it by DM, or else as a ping in the channel, whose id it returns."""
+    async def _to_member(self, found: Bulletin, screen: Screen) -> Sent:
+        """Sends it by DM, or else as a ping in the channel. Only a ping is returned."""
         if found.user is None or found.person_id is None:
-            return None
+            return Outcome.REFUSED, None
         if messages.takes_dms(bool(found.wants_dms), found.dms_failed_at, self._runner.clock()):
             to = Recipient(found.person_id, found.user, found.dm_channel_id)
             outcome, _ = await self._courier.send_dm(to, screen, _cause(found))
             if outcome == Outcome.SENT:
-                return None
+                return outcome, None
             await self._runner.transact(messages.close_dms, found.person_id)
         if not screen.note:  # Only a bulletin with a short form is worth the channel's attention.
-            return None
-        ping = Screen(
-            note=f"<@{found.user}> {screen.note}", pings=found.user, buttons=screen.buttons
-        )
-        return await self._to_channel(found, ping)
+            return Outcome.REFUSED, None
+        return await self._pings.send(found.channel_id, found.user, screen, _cause(found))
 
 
 def _cause(found: Bulletin) -> object:
-    return found.guild_id, found.id, found.message_id, found.member_id and found.revision
+    return found.channel_id, found.id, found.message_id, found.member_id and found.revision

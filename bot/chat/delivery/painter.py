@@ -7,15 +7,16 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 
 from bot.chat.api.courier import Courier
+from bot.chat.api.pings import Pings
 from bot.screens.core.screen import Screen
 from bot.screens.play.layout import screen_at
 from bot.screens.play.table import title
 from bot.services.core.runner import Runner
 from bot.services.people.members import Recipient
-from bot.services.play import dealer
+from bot.services.play import clock
 from bot.services.play.tables import Phase
 from bot.services.schedule import undelivered
-from bot.services.views import messages, snapshots
+from bot.services.views import contacts, messages, snapshots
 from bot.services.views.messages import Kind, Message, Outcome, Place
 from bot.services.views.snapshots import Snapshot, TableView
 
@@ -44,9 +45,10 @@ class Canvas:
 
 
 class Painter:
-    def __init__(self, runner: Runner, courier: Courier) -> None:
+    def __init__(self, runner: Runner, courier: Courier, pings: Pings) -> None:
         self._runner = runner
         self._courier = courier
+        self._pings = pings
         self._canvases: dict[int, dict[Place, Canvas]] = defaultdict(lambda: defaultdict(Canvas))
 
     def canvas(self, snapshot: Snapshot, place: Place) -> Canvas:
@@ -107,7 +109,7 @@ class Painter:
             canvas.revision = max(canvas.revision, snapshot.revision)
             if old != canvas.message or snapshot.table.missing_permissions or _renews(message, old):
                 await self.remember(snapshot, place, message)
-        if place.kind != Kind.TABLE and old and old.message_id != message.message_id:
+        if place.kind == Kind.PRIVATE and old and old.message_id != message.message_id:
             await self._remove(place, old)
 
     async def remember(self, snapshot: Snapshot, place: Place, message: Message) -> None:
@@ -129,12 +131,17 @@ class Painter:
             assert stored is not None
             # A press on an old table message makes that one the table's again.
             is_spare = message and message.message_id != snapshot.table.message_id
-            if message and is_spare and place.kind != Kind.CONTACT:
+            if message and is_spare and not await self._is_shared(place, message):
                 await self._remove(place, message)
             await self._runner.transact(messages.forget, place, stored)
             return None
         outcome = await self._edit(snapshot, place, message, screen) if message else Outcome.GONE
         return await self._post(snapshot, place, screen) if outcome == Outcome.GONE else outcome
+
+    async def _is_shared(self, place: Place, message: Message) -> bool:
+        if not place.is_ping or message.token:
+            return False
+        return await self._runner.transact(messages.let_go_if_shared, place, message)
 
     def _is_barred(self, snapshot: Snapshot, place: Place) -> bool:
         """Whether to leave a channel alone for now. Discord counts its refusals against us."""
@@ -149,12 +156,12 @@ class Painter:
     def _can_stay(self, canvas: Canvas, snapshot: Snapshot, place: Place, screen: Screen) -> bool:
         """Whether a message needs no edit. Near a rate limit, who has moved is not worth one."""
         message = snapshot.messages[place]
-        if place.kind == Kind.NUDGE or (message, screen) == (canvas.message, canvas.screen):
+        if place.is_ping or (message, screen) == (canvas.message, canvas.screen):
             return True
         return (
             place.kind == Kind.TABLE
             and not message.live_token(self._runner.clock())
-            and (snapshot.table.terms.timer or 0) <= dealer.LIVE_TIMER_SECONDS
+            and clock.is_live(snapshot.table.terms.timer)
             and message == canvas.message
             and None not in (canvas.screen, canvas.table)
             and _apart_from_who_has_moved(canvas.table) == _apart_from_who_has_moved(snapshot.table)
@@ -162,13 +169,15 @@ class Painter:
         )
 
     async def _remove(self, place: Place, message: Message) -> None:
-        ephemeral = place.kind == Kind.PRIVATE or (place.kind == Kind.NUDGE and bool(message.token))
+        ephemeral = place.kind == Kind.PRIVATE or (place.is_ping and bool(message.token))
         if message.message_id != messages.UNCONFIRMED:
             await self._courier.remove(message, ephemeral=ephemeral)
 
     async def _edit(
         self, snapshot: Snapshot, place: Place, message: Message, screen: Screen
     ) -> Outcome:
+        if place.kind != Kind.PRIVATE and self._courier.is_too_old_to_edit(message):
+            return Outcome.GONE
         outcome = await self._courier.edit_by_token(message, screen)
         if (
             outcome != Outcome.GONE
@@ -184,7 +193,9 @@ class Painter:
 
     async def _post(self, snapshot: Snapshot, place: Place, screen: Screen) -> Outcome | None:
         old, channel_id = snapshot.messages.get(place), snapshot.table.channel_id or 0
-        outcome, message = Outcome.SENT, await self._follow_up(snapshot, place, screen)
+        user = snapshot.seats[place.member_id].sitter.user or "" if place.member_id else ""
+        addressed = screen.calling(user) if place.is_ping else screen
+        outcome, message = Outcome.SENT, await self._follow_up(snapshot, place, addressed)
         if message is None and place.kind == Kind.PRIVATE:  # Only a press can make a new one.
             if old:
                 await self._runner.transact(messages.forget, place, old)
@@ -200,7 +211,9 @@ class Painter:
             if _goes_by_dm(snapshot, place):
                 sitter = snapshot.seats[place.member_id].sitter
                 to = Recipient(sitter.person_id, sitter.user, sitter.dm_channel_id)
-                outcome, message = await self._courier.send_dm(to, screen, cause)
+                outcome, message = await self._courier.send_dm(to, addressed, cause)
+            elif place.is_ping:
+                outcome, message = await self._pings.send(channel_id, user, screen, cause)
             else:
                 outcome, message = await self._courier.post(channel_id, screen, cause)
         if message:
@@ -208,19 +221,18 @@ class Painter:
         return outcome
 
     async def _follow_up(self, snapshot: Snapshot, place: Place, screen: Screen) -> Message | None:
-        """Sends a nudge or a first private hand by one of the player's tokens, if one is alive."""
-        if place.kind == Kind.NUDGE:
-            kind = Kind.DM if _goes_by_dm(snapshot, place) else Kind.PRIVATE
-        elif place.kind == Kind.PRIVATE:
-            kind = Kind.CONTACT
-        else:
+        """Sends a first private hand or a ping by one of the player's tokens, if one will do."""
+        by_dm = _goes_by_dm(snapshot, place)
+        if place.kind == Kind.PRIVATE and (contact := snapshot.contacts.get(place.member_id)):
+            _, message = await self._courier.follow_up(contact, screen, ephemeral=True)
+            await self._runner.transact(contacts.forget, place.member_id, contact)
+            return message
+        beside = snapshot.messages.get(place._replace(kind=Kind.DM if by_dm else Kind.PRIVATE))
+        if not place.is_ping or not beside or not beside.live_token(self._runner.clock()):
             return None
-        beside = snapshot.messages.get(place._replace(kind=kind))
-        if not beside or not beside.live_token(self._runner.clock()):
-            return None
-        if not beside.is_original and kind == Kind.PRIVATE:
-            return None  # They have pressed nothing on it, so only a real ping may reach them.
-        return (await self._courier.follow_up(beside, screen, ephemeral=kind != Kind.DM))[1]
+        if not by_dm and not (beside.is_original and place.kind == Kind.NUDGE):
+            return None  # A private message notifies nobody, and they may not be looking.
+        return (await self._courier.follow_up(beside, screen, ephemeral=not by_dm))[1]
 
     async def _report(self, snapshot: Snapshot, place: Place, outcome: Outcome) -> None:
         """Tells the services of a lasting refusal. They decide what becomes of the table."""
@@ -250,7 +262,7 @@ def _apart_from_who_has_moved(table: TableView | None) -> TableView | None:
 
 
 def _goes_by_dm(snapshot: Snapshot, place: Place) -> bool:
-    if place.kind == Kind.NUDGE:
+    if place.is_ping:
         return place.member_id not in snapshot.table.without_dms
     return place.kind == Kind.DM
 
@@ -258,7 +270,7 @@ def _goes_by_dm(snapshot: Snapshot, place: Place) -> bool:
 def _cause(snapshot: Snapshot, place: Place, old: Message | None) -> object:
     """Names a new message. It is the same for a retry, even after a crash, and for no other."""
     table = snapshot.table
-    turn = (table.hand.number, table.hand.step) if table.hand and place.kind == Kind.NUDGE else ()
+    turn = (table.hand.number, table.hand.step) if table.hand and place.is_ping else ()
     past_dms = snapshot.seats[place.member_id].sitter.past_dms if place.member_id else 0
     replaces = (old.message_id or old.token_expires_at or None) if old else None
     return table.commitment, *map(str, place), turn, past_dms, replaces

@@ -6,15 +6,18 @@ database says now, and note the revision once all of it is shown.
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Mapping
 from functools import partial
 
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.tasks import Tasks
-from bot.screens.play.layout import wanted_messages
+from bot.screens.play.layout import Wanted, wanted_messages
+from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.runner import Runner
-from bot.services.play import dealer
+from bot.services.play import clock, dealer
 from bot.services.play.tables import Phase
 from bot.services.views import messages, snapshots
+from bot.services.views.messages import Place
 from bot.services.views.snapshots import Snapshot
 from bot.storage.database import is_outage
 
@@ -74,17 +77,8 @@ class Redraws:
                 wanted = wanted_messages(snapshot, self._runner.clock())
             except Exception as error:
                 return await self.set_aside(table_id, error)
-            drawn = await asyncio.gather(
-                *(
-                    self._painter.draw(snapshot, place, each.screen)
-                    for place, each in wanted.items()
-                ),
-                return_exceptions=True,
-            )
-            for outcome in drawn:
-                if isinstance(outcome, BaseException):
-                    raise outcome
-            if all(drawn):
+            ASKER.set(Asker(snapshot.table.guild_id, f"table {table_id}"))
+            if await self._draw(snapshot, wanted):
                 final = [place for place, each in wanted.items() if each.final]
                 await self._runner.transact(messages.mark_shown, table_id, snapshot.revision, final)
                 if snapshot.table.phase == Phase.CLOSED:
@@ -93,3 +87,29 @@ class Redraws:
             self._passes[table_id] -= 1
             if not self._passes[table_id]:
                 del self._passes[table_id]
+
+    async def _draw(self, snapshot: Snapshot, wanted: Mapping[Place, Wanted]) -> bool:
+        """Returns whether all is shown. The timer starts as soon as the prompts are."""
+
+        async def draw(places: list[Place], starts_timer: bool) -> bool:
+            each = (self._painter.draw(snapshot, place, wanted[place].screen) for place in places)
+            is_shown = await _all_succeed(*each)
+            if is_shown and starts_timer:
+                await self._runner.transact(clock.start, snapshot.table.id, snapshot.revision)
+            return is_shown
+
+        if not snapshot.timer_waits:
+            return await draw(list(wanted), False)
+        return await _all_succeed(
+            draw([place for place in wanted if wanted[place].is_prompt], True),
+            draw([place for place in wanted if not wanted[place].is_prompt], False),
+        )
+
+
+async def _all_succeed(*work: Awaitable[bool]) -> bool:
+    """Waits for them all, even if one fails, and then raises its error."""
+    outcomes = await asyncio.gather(*work, return_exceptions=True)
+    for outcome in outcomes:
+        if isinstance(outcome, BaseException):
+            raise outcome
+    return all(outcomes)

@@ -1,29 +1,35 @@
 """The one loop: does the chores that are due, and finds the messages that are out of date."""
 
 from functools import partial
+from typing import NamedTuple
 
 from discord.ext import tasks as loops
 
+from bot.chat.api.courier import Courier
 from bot.chat.delivery.bulletins import Bulletins
 from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.tasks import Tasks
 from bot.services.core import outbox
+from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.runner import Runner
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Tx
+from bot.services.people.members import Recipient
 from bot.services.play import uninstalled
 from bot.services.schedule import chores, outages
 from bot.services.schedule.chores import Chore
-from bot.services.views import messages
+from bot.services.views import contacts, messages
+from bot.services.views.messages import Outcome
 
 SWEEP_SECONDS = 0.25
 
 
 class Sweeper:
     def __init__(
-        self, runner: Runner, redraws: Redraws, bulletins: Bulletins, tasks: Tasks
+        self, runner: Runner, courier: Courier, redraws: Redraws, bulletins: Bulletins, tasks: Tasks
     ) -> None:
         self._runner = runner
+        self._courier = courier
         self._redraws = redraws
         self._bulletins = bulletins
         self._tasks = tasks
@@ -31,6 +37,7 @@ class Sweeper:
         self._connected: set[int] = set()
         self._unannounced: set[int] = set()
         self._last_heartbeat = 0.0
+        self._last_opened_for = 0
 
     def connected(self, shard: int) -> None:
         self._connected.add(shard)
@@ -53,16 +60,29 @@ class Sweeper:
     async def _sweep(self) -> None:
         now, shards = self._runner.clock(), self._runner.shards.only(self._connected)
         await self._beat(now, shards)
-        due, lagging, posts = await self._runner.glance(_work_waiting, shards)
+        due, lagging, posts, newcomers = await self._runner.glance(_work_waiting, shards)
         for chore, subject in due:
             self._tasks.start(f"{chore.name} {subject}", partial(self._do, chore, subject))
         # A change that has only just been committed is about to be shown by whoever made it.
         for table_id in self._lagged.intersection(lagging):
             self._redraws.catch_up(table_id)
         self._lagged = set(lagging)
-        for bulletin_id in posts:
-            send = partial(self._bulletins.send, bulletin_id)
+        for bulletin_id, asker in posts.items():
+            send = partial(self._bulletins.send, bulletin_id, asker)
             self._tasks.start(f"Bulletin {bulletin_id}", send)
+        if newcomers:
+            self._tasks.start("Opening DMs", partial(self._open_dms, newcomers))
+
+    async def _open_dms(self, newcomers: dict[int, Recipient]) -> None:
+        """Opens one for each server, while the budget lasts. The next sweep goes on from there."""
+        for guild_id in sorted(newcomers, key=lambda each: (each <= self._last_opened_for, each)):
+            ASKER.set(Asker(guild_id, can_wait=True))
+            outcome = await self._courier.open_dm_ahead(newcomers[guild_id])
+            if outcome is None:
+                return
+            self._last_opened_for = guild_id
+            if outcome == Outcome.REFUSED:
+                await self._runner.transact(messages.close_dms, newcomers[guild_id].person_id)
 
     async def _beat(self, now: float, shards: Shards) -> None:
         """Writes the heartbeat before any chore, so that an outage is made up for first."""
@@ -75,17 +95,27 @@ class Sweeper:
             self._last_heartbeat = now
 
     async def _do(self, chore: Chore, subject: int) -> None:
+        ASKER.set(Asker(member=(chore.name, subject), can_wait=chore.can_wait))
         try:
-            await self._runner.transact(chore.do, subject)
+            while await self._runner.transact(chore.do, subject) and not self._tasks.finishing:
+                pass  # It is a long job, and each step takes a new turn.
         except Exception as error:
             if not chore.of_table:
                 raise
             await self._redraws.set_aside(subject, error)
 
 
-def _work_waiting(tx: Tx, shards: Shards) -> tuple[list[tuple[Chore, int]], list[int], list[int]]:
-    return (
+class _Work(NamedTuple):
+    due: list[tuple[Chore, int]]
+    lagging_tables: list[int]
+    bulletins: dict[int, Asker]
+    newcomers: dict[int, Recipient]
+
+
+def _work_waiting(tx: Tx, shards: Shards) -> _Work:
+    return _Work(
         chores.due(tx, shards),
         messages.lagging_tables(tx, shards),
         outbox.lagging(tx, shards),
+        contacts.without_a_dm_channel(tx, shards),
     )

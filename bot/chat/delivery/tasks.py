@@ -5,6 +5,8 @@ import logging
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any
 
+from bot.services.core.fair_queue import ASKER, Asker
+
 log = logging.getLogger(__name__)
 
 LONGEST_PAUSE = 60
@@ -39,6 +41,7 @@ class Tasks:
         await asyncio.gather(*self._running.values(), return_exceptions=True)
 
     async def _run(self, name: Hashable, work: Callable[[], Coroutine[Any, Any, None]]) -> None:
+        ASKER.set(Asker())  # It would otherwise take its turns as whoever started it.
         try:
             await work()
             self._failures.pop(name, None)

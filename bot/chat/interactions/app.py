@@ -9,6 +9,9 @@ from bot.chat.delivery.tasks import Tasks
 from bot.chat.interactions.flood import FloodGuard
 from bot.services.core.runner import Runner
 
+IN_SERVERS = discord.app_commands.AppCommandContext(guild=True, dm_channel=False)
+"""For commands that cannot work in a DM. `guild_only` alone would still offer them there."""
+
 
 class App(discord.AutoShardedClient):
     runner: Runner

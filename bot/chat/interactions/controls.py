@@ -26,10 +26,10 @@ def control(action: Action[*Arguments]) -> Callable[[Handler[*Arguments]], Handl
 
 
 async def route(request: Request) -> None:
-    data: Any = request.interaction.data
+    action = request.action or ""
     try:
-        handler, kinds = HANDLERS[data["custom_id"].partition(":")[0]]
-        _, *texts = data["custom_id"].split(":", len(kinds))
+        handler, kinds = HANDLERS[action.partition(":")[0]]
+        _, *texts = action.split(":", len(kinds))
         arguments = [kind(text) for kind, text in zip(kinds, texts, strict=True)]
     except (KeyError, ValueError):
         raise Refusal("That button no longer works. Use `/help` to start again.") from None

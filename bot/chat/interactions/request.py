@@ -4,20 +4,25 @@ import asyncio
 import inspect
 import logging
 import secrets
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 
 import aiohttp
 import discord
 
-from bot.chat.api import internals, permissions, render
+from bot.chat.api import permissions, render, sightings
+from bot.chat.api.gallery import NO_UPLOADS
 from bot.chat.interactions.app import Interaction
+from bot.chat.interactions.callers import caller_of
 from bot.screens.core.screen import Form, Screen
 from bot.screens.people.wallets import rebuy_buttons
+from bot.screens.play.seat import leave_question_screen
+from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.transaction import Refusal
-from bot.services.people.members import Caller, Member, member_of
-from bot.services.play.seating import ShortOfChips
+from bot.services.people.members import Member, member_of
+from bot.services.play.seating import ShortOfChips, WouldLeave
 from bot.services.views.messages import Kind, Message
 from engine.reading import BadInput
 
@@ -37,24 +42,14 @@ class Request:
         self.runner = self.app.runner
         self.transact = self.runner.transact
         self.read = self.runner.read
+        self._with_files = self.app.courier.gallery.send
         self._received_at = self.runner.clock()
         self._first_response = asyncio.Lock()
         self._answered = False
-        user, parent_id = interaction.user, getattr(interaction.channel, "parent_id", None)
-        joined_at = user.joined_at if isinstance(user, discord.Member) else None
-        self.caller = Caller(
-            channel_ids=tuple(filter(None, (interaction.channel_id, parent_id))),
-            role_ids=internals.role_ids(user),
-            created_at=user.created_at.timestamp(),
-            joined_at=joined_at.timestamp() if joined_at else None,
-            user=str(interaction.user.id),
-            name=interaction.user.display_name,
-            guild_id=interaction.guild_id,
-            request_id=str(interaction.id),
-            guild_name=interaction.guild.name if interaction.guild else None,
-            is_moderator=interaction.permissions.manage_guild
-            or interaction.permissions.administrator,
-        )
+        self.caller = caller_of(interaction)
+        data: Any = interaction.data
+        self.action: str | None = data.get("custom_id")
+        """The id of a button that would ask for the same again."""
 
     @property
     def pressed(self) -> Kind | None:
@@ -71,12 +66,17 @@ class Request:
         if self.app.tasks.finishing or self.app.flood_guard.is_repeat(self.interaction.id):
             return
         self.app.tasks.adopt_current()
+        ASKER.set(Asker(self.caller.guild_id, self.caller.user))
         watchdog = asyncio.create_task(self._defer_if_slow())
         try:
             try:
                 if not self.app.flood_guard.allows(self.caller.user, self._received_at):
                     raise Refusal("That is too fast for me. Wait a second, and try again.")
+                if isinstance(self.interaction.user, discord.Member):
+                    await sightings.notice(self.runner, self.interaction.user)
                 await handler(self)
+            except WouldLeave as question:
+                await self.tell(leave_question_screen(question, self.action))
             except BadInput as refusal:
                 offer = rebuy_buttons(refusal.wallet) if isinstance(refusal, ShortOfChips) else []
                 await self.tell(Screen(note=str(refusal), buttons=offer))
@@ -128,42 +128,59 @@ class Request:
 
     async def respond(self, screen: Screen, *, ephemeral: bool) -> Message | None:
         """Sends the first response. Returns None if there has been one already."""
-        files = await self.app.courier.gallery.files(screen)  # Outside the lock, so we can defer.
-        async with self._first_response:
-            if self._answered:
-                return None
-            self._answered = True
-            sent = await self.interaction.response.send_message(
-                ephemeral=ephemeral, files=files, **render.message_parts(screen)
-            )
-            return self.reached_by_token(sent.message_id or 0)
+
+        async def first(screen: Screen, files: list[discord.File]) -> Message | None:
+            async with self._first_response:
+                if self._answered:
+                    return None
+                with self._answering():
+                    sent = await self.interaction.response.send_message(
+                        ephemeral=ephemeral, files=files, **render.message_parts(screen)
+                    )
+                return self.reached_by_token(sent.message_id or 0)
+
+        return await self._with_files(screen, first)
 
     async def send(self, screen: Screen, *, ephemeral: bool) -> Message:
-        if message := await self.respond(screen, ephemeral=ephemeral):
-            return message
-        interaction, parts = self.interaction, render.message_parts(screen)
-        files = await self.app.courier.gallery.files(screen)
-        if self.pressed is None:  # Our "thinking" message is private, and waits to be filled.
-            if ephemeral:
-                return self.reached_by_token(
-                    (await interaction.edit_original_response(attachments=files, **parts)).id
-                )
-            await interaction.edit_original_response(content="Done: see below.")
-        followup = await interaction.followup.send(
-            ephemeral=ephemeral, wait=True, files=files, **parts
-        )
-        return self.reached_by_token(followup.id, original=False)
+        interaction = self.interaction
+
+        async def later(screen: Screen, files: list[discord.File]) -> Message:
+            parts = render.message_parts(screen)
+            if self.pressed is None:  # Our "thinking" message is private, and waits to be filled.
+                if ephemeral:
+                    filled = await interaction.edit_original_response(attachments=files, **parts)
+                    return self.reached_by_token(filled.id)
+                await interaction.edit_original_response(content="Done: see below.")
+            followup = await interaction.followup.send(
+                ephemeral=ephemeral, wait=True, files=files, **parts
+            )
+            return self.reached_by_token(followup.id, original=False)
+
+        message = await self.respond(screen, ephemeral=ephemeral)
+        return message or await self._with_files(screen, later)
 
     async def update(self, screen: Screen) -> Message:
-        interaction, parts = self.interaction, render.message_parts(screen)
-        parts["attachments"] = await self.app.courier.gallery.files(screen)
-        async with self._first_response:
-            if self._answered:
-                await interaction.edit_original_response(**parts)
-            else:
-                self._answered = True
-                await interaction.response.edit_message(**parts)
+        async def edit(screen: Screen, files: list[discord.File]) -> None:
+            parts: dict[str, Any] = {**render.message_parts(screen), "attachments": files}
+            async with self._first_response:
+                if self._answered:
+                    await self.interaction.edit_original_response(**parts)
+                else:
+                    with self._answering():
+                        await self.interaction.response.edit_message(**parts)
+
+        await self._with_files(screen, edit)
         return self.pressed_message()
+
+    @contextmanager
+    def _answering(self) -> Iterator[None]:
+        """Uses up the first response, even if its reply is lost. One refused for a file is not."""
+        self._answered = True
+        try:
+            yield
+        except discord.HTTPException as error:
+            self._answered = error.code != NO_UPLOADS
+            raise
 
     def pressed_message(self) -> Message:
         assert self.interaction.message is not None

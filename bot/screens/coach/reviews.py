@@ -12,7 +12,8 @@ from engine.game import AnyGame
 def review_screen(review: Review) -> Screen:
     game, at = review.game, review.numbers.index(review.number)
     decisions = [line for each in review.decisions for line in _decision_lines(game, each)]
-    played = words.counted(len(review.numbers), "hand")
+    played = words.counted(review.scored_hands, "hand")
+    played += ", after a warm-up" * (review.scored_hands < len(review.numbers))
     lost = round(review.lost_by_play)
     play = (
         f"Your play: **{words.signed(-lost)}**, expected against equilibrium rivals."

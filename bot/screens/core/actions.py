@@ -9,6 +9,7 @@ from typing import Generic, TypeVarTuple
 from bot.services.records.leaderboards import Tab
 
 Arguments = TypeVarTuple("Arguments")
+LONGEST_ID = 100
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Action(Generic[*Arguments]):
 
 # A table's. The first number is the table, and a move has its hand and step after that.
 PLAY = Action[str]("play")
+OPEN_TABLE = Action[str, int, int, int, str, str]("open")
+LEAVE_AND_DO = Action[int, str]("anyway")
 JOIN = Action[int, int]("join")
 COME_BACK = Action[int, int]("back")
 REBUY_AND_RETURN = Action[int]("return")
@@ -39,6 +42,7 @@ SKIP_PAUSE = Action[int, int]("skip")
 
 # Events.
 JOIN_NIGHT = Action[int]("night-join")
+CHECK_IN = Action[int]("check-in")
 LEAVE_NIGHT = Action[int]("night-leave")
 NIGHT_ORDER = Action[int, str]("night-order")
 NIGHT_SEAT = Action[int]("night-seat")

@@ -1,7 +1,7 @@
 """A screen: words and buttons, with nothing of any one front end."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import partial
 from typing import Literal, NamedTuple, ParamSpec
@@ -65,10 +65,21 @@ class Screen:
     tone: Tone = Tone.CALM
     note: str = ""
     """A plain sentence above the rest, or by itself."""
-    pings: str | None = None
-    """The one user whom this may notify."""
+    pings: Sequence[str] = ()
+    """The only users whom this may notify."""
     picture: Picture | None = None
     document: Document | None = None
+
+    def calling(self, *users: str) -> "Screen":
+        """Its note and buttons alone, addressed to those users."""
+        mentions = " ".join(f"<@{user}>" for user in users)
+        return Screen(note=f"{mentions} {self.note}", buttons=self.buttons, pings=users)
+
+    def without_files(self) -> "Screen":
+        """For a server that takes no uploads. The words say so if a document is missing."""
+        lost = "Discord takes no files in this server just now, so I cannot attach this one."
+        note = f"{self.note}\n⚠️ {lost}".strip() if self.document else self.note
+        return replace(self, note=note, picture=None, document=None)
 
 
 class Field(NamedTuple):

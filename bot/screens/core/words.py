@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from bot.services.core.transaction import moment
+from bot.services.people import names
 from bot.services.play.hands import Player
 from bot.services.play.terms import Terms
 from engine.game import AnyGame
@@ -26,6 +28,8 @@ def bare(name: str, longest: int = LONGEST_NAME) -> str:
         and unicodedata.bidirectional(letter) not in _DIRECTION_CONTROLS
     )
     text = "".join(kept) or "?"
+    if len(text) > longest:
+        text = names.split(text)[1] or text  # Of namesakes, the username is what tells them apart.
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
@@ -70,6 +74,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun if number == 1 else plural}"
 
 
+def own_row(line: str, is_mine: bool) -> str:
+    """Marks the reader's own row. The mark is at the end, where no name can pose as it."""
+    return f"{line} · you" if is_mine else line
+
+
 def page_of(page: int, pages: int) -> str:
     return f"Page {page + 1:,} of {pages:,}" if pages > 1 else ""
 
@@ -79,11 +88,18 @@ def dotted(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
-def duration(seconds: int) -> str:
+def duration(seconds: float) -> str:
+    """In the largest unit that is exact. Over two minutes, odd seconds are rounded off."""
+    whole = round(seconds) if seconds < 120 or seconds % 1 == 0 else 60 * round(seconds / 60)
     for length, unit in ((3_600, "hour"), (60, "minute")):
-        if seconds % length == 0:
-            return counted(seconds // length, unit)
-    return counted(seconds, "second")
+        if whole % length == 0:
+            return counted(whole // length, unit)
+    return counted(whole, "second")
+
+
+def deadline(at: float, seconds: float) -> str:
+    """A countdown, with its length in words, since on a phone it may not tick."""
+    return f"{moment(at)} ({duration(seconds)} in all)"
 
 
 def rules(game: AnyGame) -> list[str]:

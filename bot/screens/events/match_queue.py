@@ -1,9 +1,8 @@
 """A place in the season's queue, and the result of its match."""
 
 from bot.screens.core import actions, words
-from bot.screens.core.screen import Button, Screen
-from bot.services.core.transaction import moment
-from bot.services.events.match_queue import HANDS, Ticket
+from bot.screens.core.screen import Button, Screen, Tone
+from bot.services.events.match_queue import HANDS, WAIT_SECONDS, Ticket
 from bot.services.events.scoreboards import MatchResult
 from engine.outside import stored_game
 
@@ -15,7 +14,7 @@ def ticket_screen(ticket: Ticket) -> Screen:
             f"A match is {HANDS} hands on equal chips, not your own. If you leave, you come last.",
             "It starts by itself, and takes you from any other table. Your hand comes by DM; "
             "without DMs, press **My hand**.",
-            f"If nobody comes, the wait ends {moment(ticket.expires_at)}.",
+            f"If nobody comes, the wait ends {words.deadline(ticket.expires_at, WAIT_SECONDS)}.",
         ],
         buttons=[
             [
@@ -31,6 +30,10 @@ def queue_expired_screen() -> Screen:
 
 
 def match_screen(match: MatchResult) -> Screen:
+    title = f"Ranked match {match.id} · {stored_game(match.game).title}"
+    if match.is_void or not match.lines:
+        fate = "voided by a moderator" if match.is_void else "refunded"
+        return Screen(title, [f"This match was {fate}, and gives no points."], tone=Tone.OVER)
     lines = []
     for name, net, points in match.lines:
         place = words.rank(1 + sum(other > points for *_, other in match.lines))
@@ -38,4 +41,4 @@ def match_screen(match: MatchResult) -> Screen:
         lines.append(
             words.dotted(f"{mark} {words.plain(name)}", result, f"**{points:.0f}** points")
         )
-    return Screen(title=f"Ranked match {match.id} · {stored_game(match.game).title}", lines=lines)
+    return Screen(title, lines)

@@ -6,7 +6,7 @@ from bot.screens import charts
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, link
 from bot.services.core.transaction import moment
-from bot.services.events.nights import Stage
+from bot.services.events.nights import CHECK_IN_SECONDS, Stage
 from bot.services.events.scoreboards import Entrant, Scoreboard
 
 MOST_SHOWN = 20
@@ -50,7 +50,7 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
     ready = bool(mine and mine.present and mine.ready)
     buttons = [_my_hand(board)]
     if night.is_over:
-        state = "This night has ended."
+        state = f"This night {'was cancelled' if night.phase == Stage.CANCELLED else 'has ended'}."
     elif night.is_in_last_round:
         state = "The last round is under way, so there is no other to check in for."
     elif mine is None or not mine.present:
@@ -74,10 +74,15 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
     )
 
 
-def reminder_screen(board: Scoreboard) -> Screen:
-    starts = moment(board.night.starts_at)
+def reminder_screen(board: Scoreboard, now: float) -> Screen:
+    at = board.night.starts_at
+    starts = f"in {words.counted(max(1, round((at - now) / 60)), 'minute')}, at {moment(at, 't')}"
     note = f"{title(board)} in {words.plain(board.guild_name)} starts {starts}."
-    return Screen(note=note, buttons=[[_join(board, "Check in"), _link(board)]])
+    return Screen(note=note, buttons=_answers_to_a_call(board))
+
+
+def cancelled_screen(board: Scoreboard) -> Screen:
+    return Screen(note=f"{title(board)} in {words.plain(board.guild_name)} is cancelled.")
 
 
 def check_in_screen(board: Scoreboard) -> Screen:
@@ -85,7 +90,7 @@ def check_in_screen(board: Scoreboard) -> Screen:
         title=title(board),
         lines=[words.plain(board.guild_name)],
         sections=[_now(board)],
-        buttons=[[_join(board, "Check in"), _link(board)]],
+        buttons=_answers_to_a_call(board),
         tone=Tone.ACT,
         note=f"Round {board.night.round} of {title(board).lower()} is about to start.",
     )
@@ -99,7 +104,7 @@ def podium_screen(board: Scoreboard) -> Screen:
         return replace(screen, lines=[f"Nobody scored in {rounds}, so there is no winner."])
     winners = words.winners([each.name for each in top if each.place == 1])
     is_level = any(each.place > 1 and each.points == top[0].points for each in top)
-    places = [(each.place, each.name, f"{each.points:,.0f} points") for each in top]
+    places = [(each.place, each.name, f"{each.points:,.0f} points", each.username) for each in top]
     return replace(
         screen,
         lines=[
@@ -125,12 +130,15 @@ def _now(board: Scoreboard, checked_in: bool = False) -> Section:
         dms = "Hands and reminders come by DM, unless you turn that off in `/settings`."
         return Section("Sign-up", [starts, dms])
     game = night.games[night.round - 1]
-    if night.stalled:
+    if night.stalled and not night.paused:
+        state = "⏸️ It starts as soon as a player's other match ends."
+    elif night.stalled:
         state = "⏸️ Waiting for two players to press **Check in**."
     elif night.paused:
         state = "⏸️ Paused until the host resumes."
     elif night.phase == Stage.CHECK_IN:
-        state = f"Seats are given out {moment(night.due_at or 0)}."
+        longest = words.duration(CHECK_IN_SECONDS)
+        state = f"Seats are given out {moment(night.due_at or 0)} (within {longest})."
         state = state if checked_in else f"Press **Check in** to play. {state}"
     else:
         state = f"Under way at {board.tables_playing} of {words.counted(board.tables, 'table')}."
@@ -171,6 +179,10 @@ def _buttons(board: Scoreboard) -> list[list[Button]]:
         [joining, _my_hand(board), leaving],
         [Button(order.capitalize(), actions.NIGHT_ORDER(night.id, order))],
     ]
+
+
+def _answers_to_a_call(board: Scoreboard) -> list[list[Button]]:
+    return [[Button("Check in", actions.CHECK_IN(board.night.id), "success"), _link(board)]]
 
 
 def _join(board: Scoreboard, label: str) -> Button:

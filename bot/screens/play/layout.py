@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 from bot.screens.core.screen import Screen
-from bot.screens.play.seat import nudge_screen, seat_screen
+from bot.screens.play.seat import call_screen, nudge_screen, seat_screen
 from bot.screens.play.table import table_screen
+from bot.services.play import clock
 from bot.services.play.tables import Phase, Status
 from bot.services.views.messages import UNCONFIRMED, Kind, Place
 from bot.services.views.snapshots import SeatView, Snapshot
+
+AWAY_SECONDS = 900
 
 
 class Wanted(NamedTuple):
@@ -15,36 +18,26 @@ class Wanted(NamedTuple):
     """None: the message should be removed."""
     final: bool = False
     """Once drawn, it is left as it is for good."""
+    is_prompt: bool = False
+    """The step's timer waits for it."""
 
 
 def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
     table, placed = snapshot.table, snapshot.messages
     closed = table.phase == Phase.CLOSED
     wanted = {place: Wanted(None) for place in placed}
-    if table.is_public and (not closed or Place(table.id) in placed):
-        wanted[Place(table.id)] = Wanted(table_screen(table), closed)
-    for member_id, seat in snapshot.seats.items():
-        dm, private, nudge, contact = (
-            Place(table.id, member_id, kind)
-            for kind in (Kind.DM, Kind.PRIVATE, Kind.NUDGE, Kind.CONTACT)
-        )
-        places = [private] if private in placed and placed[private].live_token(now) else []
-        has_dm = dm in placed and placed[dm].message_id != UNCONFIRMED
-        is_news = table.phase != Phase.LOBBY and seat.sitter.status != Status.LEFT
-        if member_id not in table.without_dms and (dm in placed or (is_news and _has_news(seat))):
-            places.append(dm)
-        if contact in placed and placed[contact].live_token(now) and not places:
-            if is_news and _has_news(seat):
-                places.append(private)
-            elif seat.sitter.status != Status.LEFT:
-                del wanted[contact]  # Kept for their first hand.
-        elif contact in placed and dm in places and not has_dm:
-            del wanted[contact]  # Kept until we know that the DM got through.
-        if places:
+    prompts_in_public = False
+    for seat in snapshot.seats.values():
+        own = _own_places(snapshot, seat, now)
+        is_asked = bool(seat.hand and seat.hand.ask) and seat.sitter.status == Status.SEATED
+        prompts_in_public |= is_asked and not own
+        if own:
             final = seat.sitter.status == Status.LEFT and not seat.hand
-            wanted |= dict.fromkeys(places, Wanted(seat_screen(table, seat), final))
-        if table.time_is_short and seat.hand and seat.hand.view.seat in seat.hand.waiting:
-            wanted[nudge] = Wanted(nudge_screen(table, seat, with_button=dm not in places))
+            wanted |= dict.fromkeys(own, Wanted(seat_screen(table, seat), final, is_asked))
+        if is_asked:
+            wanted |= _ping(snapshot, seat, own, now)
+    if table.is_public and (not closed or Place(table.id) in placed):
+        wanted[Place(table.id)] = Wanted(table_screen(table), closed, prompts_in_public)
     return wanted
 
 
@@ -54,12 +47,36 @@ def screen_at(snapshot: Snapshot, place: Place) -> Screen:
     return seat_screen(snapshot.table, snapshot.seats[place.member_id])
 
 
-def may_need_contact(snapshot: Snapshot, seat: SeatView) -> bool:
-    """Whether a press on the table is worth keeping, to bring a hand that no DM could."""
-    sitter, table = seat.sitter, snapshot.table
-    private = Place(table.id, sitter.member_id, Kind.PRIVATE)
-    dms_work = sitter.wants_dms and sitter.dm_channel_id and not sitter.dms_failed_at
-    return sitter.status == Status.SEATED and not dms_work and private not in snapshot.messages
+def _own_places(snapshot: Snapshot, seat: SeatView, now: float) -> list[Place]:
+    """Where a seat's own screen belongs: by DM, in a private message, in both or nowhere."""
+    table, placed, member_id = snapshot.table, snapshot.messages, seat.sitter.member_id
+    dm, private = Place(table.id, member_id, Kind.DM), Place(table.id, member_id, Kind.PRIVATE)
+    is_news = table.phase != Phase.LOBBY and seat.sitter.status != Status.LEFT and _has_news(seat)
+    places = [private] if private in placed and placed[private].live_token(now) else []
+    if member_id not in table.without_dms:
+        return [*places, dm] if dm in placed or is_news else places
+    return [private] if is_news and member_id in snapshot.contacts else places
+
+
+def _ping(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> dict[Place, Wanted]:
+    """The message that notifies a player whom the step waits for, since an edit does not."""
+    table, hand, member_id = snapshot.table, seat.hand, seat.sitter.member_id
+    if hand is None or hand.view.seat not in hand.waiting:
+        return {}
+    by_dm = member_id not in table.without_dms
+    if table.time_is_short:
+        return {Place(table.id, member_id, Kind.NUDGE): Wanted(nudge_screen(table, not by_dm))}
+    sent = [snapshot.messages[place] for place in own if place in snapshot.messages]
+    is_watching = any(each.is_original and each.live_token(now) for each in sent)
+    if not clock.is_live(table.terms.timer) and not table.terms.lesson:
+        is_called = bool(seat.last or hand.step) or not (by_dm or is_watching)
+    elif by_dm:  # As after a night's pause. A DM that is new has notified them itself.
+        ages = [each.age(now) for each in sent if each.message_id != UNCONFIRMED]
+        is_called = not is_watching and min(ages, default=0) > AWAY_SECONDS
+    else:  # A casual table's own message calls them, right after their Join.
+        is_called = not is_watching and table.contest is not None
+    call = Place(table.id, member_id, f"{Kind.CALL} {hand.number} {hand.step}")
+    return {call: Wanted(call_screen(table, not by_dm), is_prompt=True)} if is_called else {}
 
 
 def _has_news(seat: SeatView) -> bool:

@@ -15,6 +15,7 @@ class SeatLine(NamedTuple):
     hand: str
     moves: str
     payoff: str
+    is_mine: bool
 
 
 def names(hand: HandView) -> list[str]:
@@ -35,6 +36,7 @@ def seat_lines(game: AnyGame, hand: HandView) -> list[SeatLine]:
                 hand="" if held is None else game.hand_text(held),
                 moves=f"{moves} by default".strip() if seat in hand.timed_out else moves,
                 payoff=words.signed(payoffs[seat]),
+                is_mine=seat == hand.view.seat,
             )
         )
     return lines
@@ -55,13 +57,14 @@ def verdict(game: AnyGame, hand: HandView) -> str:
 @lru_cache(maxsize=4_096)  # Every message of a table shows it again at each move of the next hand.
 def reveal(game: AnyGame, hand: HandView) -> Section:
     lines = [verdict(game, hand)]
-    for won, name, held, moves, payoff in seat_lines(game, hand):
+    for won, name, held, moves, payoff, is_mine in seat_lines(game, hand):
         who = f"{'🏆' if won else '▫️'} {name}"
-        lines.append(words.dotted(who, held and f"`{held}`", moves, f"**{payoff}**"))
+        line = words.dotted(who, held and f"`{held}`", moves, f"**{payoff}**")
+        lines.append(words.own_row(line, is_mine))
     return Section(f"Hand {hand.number} revealed", tuple(lines))
 
 
-def standings(table: TableView, most: int = 25) -> Section:
+def standings(table: TableView, reader: int = 0, most: int = 25) -> Section:
     # In a contest, the medals must agree with the points: whoever walked away places last.
     out = {
         each.member_id
@@ -74,9 +77,10 @@ def standings(table: TableView, most: int = 25) -> Section:
     for player, net in ranked[:most]:
         line = f"{words.player_name(player, room)} · **{words.signed(net)}**"
         if player.member_id in out:
-            lines.append(f"💤 {line} · last: did not finish")
+            line = f"💤 {line} · last: did not finish"
         else:
-            lines.append(f"{words.rank(1 + sum(other > net for other in placed))} {line}")
+            line = f"{words.rank(1 + sum(other > net for other in placed))} {line}"
+        lines.append(words.own_row(line, player.member_id == reader))
     if len(ranked) > most:
         lines.append(f"…and {len(ranked) - most:,} more")
     return Section("Final totals", lines)

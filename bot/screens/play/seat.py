@@ -1,12 +1,15 @@
 """One player's private screen: the same by DM and behind the My hand button."""
 
+from math import inf
+
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, in_rows, link
 from bot.screens.play import reveal
 from bot.screens.play import table as public
-from bot.services.core.transaction import moment
+from bot.services.play import clock
 from bot.services.play.dealer import MISSES_TO_SIT_OUT
 from bot.services.play.moves import TurnId
+from bot.services.play.seating import WouldLeave
 from bot.services.play.tables import Ending, Phase, Status
 from bot.services.views.snapshots import HandView, SeatView, TableView
 from engine.coach.lessons import LESSONS
@@ -35,24 +38,45 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
     sections = [reveal.reveal(table.terms.game, last)] if last else []
     if seat.sitter.remark and not table.terms.lesson:
         sections.append(Section("The shark says", [seat.sitter.remark]))
+    has_no_lobby = bool(table.contest or table.terms.lesson)
     return Screen(
         title=public.title(table),
         lines=lines,
         sections=[*sections, section],
-        footer=_footer(table, seat),
+        # With no lobby, this is where a player sees the commitment before their first move.
+        footer=_footer(table, seat) + f"\nDeal commitment {table.commitment}" * has_no_lobby,
         buttons=buttons,
         tone=_tone(table, seat),
     )
 
 
-def nudge_screen(table: TableView, seat: SeatView, with_button: bool) -> Screen:
-    user = seat.sitter.user
+def call_screen(table: TableView, in_channel: bool) -> Screen:
+    return _ping(table, f"you have {words.duration(table.terms.timer or 0)}", in_channel)
+
+
+def nudge_screen(table: TableView, in_channel: bool) -> Screen:
+    left = min(clock.warning_seconds(table.terms.timer or 0), table.step_seconds or inf)
+    return _ping(table, f"time runs out in about {words.duration(left)}", in_channel)
+
+
+def _ping(table: TableView, how_long: str, in_channel: bool) -> Screen:
+    """The words after a mention. A contest's name no table, so that one message can call all."""
+    if table.contest and in_channel:
+        button = Button("My hand", actions.MATCH_SEAT(), "primary")
+        return Screen(note=f"your move: {how_long}.", buttons=[[button]])
     return Screen(
-        note=f"<@{user}> your move at {public.title(table)}: "
-        f"time runs out {moment(table.due_at or 0)}.",
-        pings=user,
-        buttons=[[public.hand_button(table)]] if with_button else [],
+        note=f"your move at {public.title(table)}: {how_long}.",
+        buttons=[[public.hand_button(table)]] if in_channel else [],
     )
+
+
+def leave_question_screen(question: WouldLeave, action: str | None) -> Screen:
+    """Asks before a seat is given up. `action` is what they were trying to do."""
+    go = Button("Leave it and go on", actions.LEAVE_AND_DO(question.table_id, action or ""))
+    if not action or len(go.action) > actions.LONGEST_ID:
+        go = Button("Leave it", actions.LEAVE(question.table_id))
+    stay = Button("Stay", actions.MY_HAND(question.table_id), "primary")
+    return Screen(note=f"{question} Leave it?", buttons=[[go._replace(style="danger"), stay]])
 
 
 def move_form(turn: TurnId, ask: Ask) -> Form:
@@ -78,7 +102,7 @@ def _now(table: TableView, seat: SeatView) -> Part:
         section = Section("Debrief", (finished or "You left before the end.").splitlines())
         return section, [[again, Button("All lessons", actions.LESSONS())]]
     if table.phase == Phase.CLOSED:
-        totals = reveal.standings(table).lines
+        totals = reveal.standings(table, seat.sitter.member_id).lines
         section = Section("Table closed", [public.ENDINGS[table.ending], *totals])
         return section, [public.what_next(table)]
     if seat.hand and seat.sitter.status != Status.LEFT:
@@ -96,7 +120,7 @@ def _now(table: TableView, seat: SeatView) -> Part:
     if table.phase == Phase.IDLE:
         return Section("Paused", ["The next hand comes when the night goes on."]), [[leave]]
     skip = public.skip_button(table)._replace(disabled=seat.sitter.skips_pause)
-    return Section("Up next", [f"Next hand {moment(table.due_at or 0)}."]), [[skip, leave]]
+    return Section("Up next", [public.next_hand(table)]), [[skip, leave]]
 
 
 def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
@@ -107,7 +131,7 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
         lines = [*words.rules(game), "", *lines]
     if seat.sitter.kicked or table.ending:
         lines.append("This is your last hand at this table.")
-    deadline = moment(table.due_at or 0)
+    deadline = public.deadline(table)
     if ask is None:
         others = ", ".join(name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting)
         lines.append(f"Waiting for {others}: time runs out {deadline}.")

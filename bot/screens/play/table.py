@@ -3,7 +3,7 @@
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone
 from bot.screens.play import reveal
-from bot.services.core.transaction import moment
+from bot.services.play import dealer
 from bot.services.play import terms as limits
 from bot.services.play.tables import Ending, Phase, Sitter, Status
 from bot.services.play.terms import Terms
@@ -71,6 +71,19 @@ def table_screen(table: TableView) -> Screen:
 def hand_heading(table: TableView) -> str:
     unscored = ": a warm-up, not scored" if table.hand_number <= table.warm_up else ""
     return f"Hand {table.hand_number} of {table.terms.hands}{unscored}"
+
+
+def deadline(table: TableView) -> str:
+    seconds = table.step_seconds or table.terms.timer or 0
+    return words.deadline(table.due_at or 0, seconds)
+
+
+def next_hand(table: TableView) -> str:
+    return f"Next hand {words.deadline(table.due_at or 0, dealer.PAUSE_SECONDS)}."
+
+
+def _closes(table: TableView) -> str:
+    return words.deadline(table.due_at or 0, dealer.idle_seconds(table.terms.timer))
 
 
 def hand_button(table: TableView) -> Button:
@@ -152,7 +165,7 @@ def _lobby(table: TableView) -> Screen:
         "Hands come by DM, unless you turn that off in `/settings`.",
     ]
     if table.due_at:
-        advice.append(f"If nothing happens, this lobby closes {moment(table.due_at)}.")
+        advice.append(f"If nothing happens, this lobby closes {_closes(table)}.")
     return Screen(
         title=title(table),
         lines=[
@@ -196,18 +209,18 @@ def _heading(table: TableView) -> str:
 
 
 def _status(table: TableView) -> list[str]:
-    when = moment(table.due_at or 0)
     if table.phase == Phase.PAUSE:
-        return [f"Next hand {when}."]
+        return [next_hand(table)]
     if table.phase == Phase.IDLE and table.suspended:
         return ["The night is paused."]
     if table.phase == Phase.IDLE:
-        return [f"Everyone is sitting out. The table closes {when} unless someone plays."]
+        return [f"Everyone is sitting out. The table closes {_closes(table)} unless someone plays."]
     ending = ["The table ends after this."] if table.ending else []
     if table.hand is None or table.hand.paced:
         # The same all through, or several such tables would use up the channel's rate limit.
         return ["Under way: the players follow it in their private messages.", *ending]
-    return [*reveal.situation(table.terms.game, table.hand), f"Time runs out {when}.", *ending]
+    situation = reveal.situation(table.terms.game, table.hand)
+    return [*situation, f"Time runs out {deadline(table)}.", *ending]
 
 
 def _roster(table: TableView) -> list[str]:

@@ -1,11 +1,13 @@
 """The leaderboard, and a member's own statistics and history."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from bot.screens import charts
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Picture, Screen, Section, paging
 from bot.services.core.transaction import moment
+from bot.services.events.scoreboards import EventRecord
 from bot.services.people.members import Member
 from bot.services.play.totals import ALL_GAMES
 from bot.services.records.history import History, PastHand
@@ -20,12 +22,15 @@ _TABS = {
 }
 
 
-def leaderboard_screen(board: Board) -> Screen:
+def leaderboard_screen(board: Board, is_shared: bool = False) -> Screen:
     def line(entry: Entry) -> str:
         start = f"{words.rank(entry.rank)} {words.plain(entry.name)}"
         if board.tab == Tab.BALANCE:
             return f"{start} · **{entry.score:,}**"
         return f"{start} · **{words.signed(entry.score)}** in {words.counted(entry.hands, 'hand')}"
+
+    reader = board.mine.member_id if board.mine and not is_shared else None
+    rows = [words.own_row(line(each), each.member_id == reader) for each in board.entries]
 
     def to(tab: Tab, button: str, page: int) -> str:
         """`button` keeps a tab's id apart from that of a page button that leads to the same."""
@@ -44,7 +49,7 @@ def leaderboard_screen(board: Board) -> Screen:
         title="Leaderboard",
         lines=[words.plain(board.guild_name), f"{about}."],
         sections=[
-            Section(heading, [*map(line, board.entries)] or ["Nobody yet. Try `/play`."]),
+            Section(heading, rows or ["Nobody yet. Try `/play`."]),
             Section("Your rank", [line(board.mine) if board.mine else "Not on this board yet."]),
         ],
         footer=words.page_of(board.page, board.pages),
@@ -52,7 +57,12 @@ def leaderboard_screen(board: Board) -> Screen:
     )
 
 
-def stats_screen(member: Member, records: list[Record], points: list[tuple[float, int]]) -> Screen:
+def stats_screen(
+    member: Member,
+    records: list[Record],
+    points: list[tuple[float, int]],
+    events: Sequence[EventRecord] = (),
+) -> Screen:
     by_game: dict[str, list[str]] = {}
     for game, with_bots, hands, wins, net in records:
         by_game.setdefault(stored_game(game).title, []).append(
@@ -61,12 +71,23 @@ def stats_screen(member: Member, records: list[Record], points: list[tuple[float
         )
     net, played = sum(each.net for each in records), sum(each.hands for each in records)
     overall = f"**{words.signed(net)}** in {words.counted(played, 'hand')}"
+    if not played:
+        overall = "No hands for your own chips yet." if events else "No hands yet. Try `/play`."
     return Screen(
         title="Your statistics",
-        lines=[words.plain(member.guild_name), overall if played else "No hands yet. Try `/play`."],
-        sections=[Section(*each) for each in by_game.items()],
+        lines=[words.plain(member.guild_name), overall],
+        sections=[*(Section(*each) for each in by_game.items()), *map(_events, events)],
         picture=Picture.of(charts.winnings_chart, points) if points else None,
     )
+
+
+def _events(record: EventRecord) -> Section:
+    heading, noun = ("Game nights", "round") if record.at_nights else ("Ranked matches", "match")
+    lines = [
+        f"**{record.mean_points:.0f}** points on average over {words.counted(record.played, noun)}",
+        f"{words.signed(record.net)} in the events' own chips",
+    ]
+    return Section(heading, lines)
 
 
 def history_screen(history: History) -> Screen:

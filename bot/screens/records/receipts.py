@@ -15,11 +15,11 @@ def receipt_screen(receipt: Receipt) -> Screen:
     return Screen(
         title=f"Receipt for table {receipt['table']}",
         lines=[
-            "It has the commitment that the lobby showed, the secret behind it, and every deal and "
-            "move, folded hands included.",
+            "It has the commitment that its players were shown, the secret behind it, and every "
+            "deal and move, folded hands included.",
             f"Check it on any computer with `nashville verify {name}`.",
-            "It proves that the deals were fixed in advance. It cannot prove that the operator "
-            "did not look at them.",
+            "It proves that the deals were fixed before the first move. It cannot prove that the "
+            "operator did not look at them.",
         ],
         footer=f"Fingerprint {fingerprint(receipt)}",
         document=Document(name, receipt_text(receipt).encode()),

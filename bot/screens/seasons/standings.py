@@ -52,7 +52,7 @@ def closing_screen(board: SeasonBoard) -> Screen:
         needed = _matches(season.rules.least_matches)
         return replace(screen, lines=[*screen.lines, f"Nobody had the {needed} to be ranked."])
     podium = [
-        (each.place, words.bare(each.name), f"{each.mean:.2f}")
+        (each.place, each.name, f"{each.mean:.2f}", each.username)
         for each in board.entries
         if each.place and each.place <= 3
     ]
@@ -100,11 +100,13 @@ def standings_screen(board: SeasonBoard) -> Screen:
     season = board.season
     heading = "Standings" if season.closed_at is None else "Final standings"
     to_page = partial(actions.STANDINGS_PAGE, season.number)
+    reader = board.mine and board.mine.member_id
+    rows = [words.own_row(_line(each), each.member_id == reader) for each in board.entries]
     return Screen(
         title=f"Season {season.number}",
         lines=[_dates(season)],
         sections=[
-            Section(heading, [*map(_line, board.entries)] or ["Nobody is ranked."]),
+            Section(heading, rows or ["Nobody is ranked."]),
             Section("Your rank", [_own_line(season, board.mine)]),
             _scoring(season),
         ],

@@ -1,20 +1,31 @@
-"""Checks the books against the transfers, and the transfers against the hands."""
+"""Checks the books against the transfers, and the transfers against the hands.
+
+A server that is being deleted is passed over, since only part of it is left.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, Text, cast, func, select, union_all
 
 from bot.services.core.transaction import Tx
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Phase
 from bot.services.play.totals import ALL_GAMES
-from bot.storage.schema import accounts, hand_seats, hands, tables, totals, transfers
+from bot.services.privacy import purge
+from bot.storage.schema import accounts, guilds, hand_seats, hands, tables, totals, transfers
+from bot.storage.schema.contests import contests
 
 Sums = Counter[tuple[Any, ...]]
 
-_SEATS = hand_seats.join(hands).join(tables)
+_BOOKS_GOING = union_all(
+    select("guild:" + cast(guilds.c.id, Text)).where(guilds.c.deleting),
+    select("contest:" + cast(contests.c.id, Text)).where(contests.c.guild_id.in_(purge.DUE)),
+)
+_KEPT_ACCOUNT = accounts.c.book.not_in(_BOOKS_GOING)
+_AT_KEPT_TABLE = (tables.c.id == hands.c.table_id) & tables.c.guild_id.not_in(purge.DUE)
+_SEATS = hand_seats.join(hands).join(tables, _AT_KEPT_TABLE)
 _OPEN = hands.c.status == HandStatus.OPEN
 _VOID = hands.c.status == HandStatus.VOID
 
@@ -38,7 +49,7 @@ def _differences(found: Sums, expected: Sums) -> Iterator[tuple[tuple[Any, ...],
 
 def _received(tx: Tx, only: Any = True) -> Sums:
     """What each account has been sent, less what it has sent."""
-    each = transfers.c
+    each, only = transfers.c, transfers.c.book.not_in(_BOOKS_GOING) & only
     net = _sums(tx, each.amount, each.book, each.target_kind, each.target_owner, only=only)
     net.subtract(_sums(tx, each.amount, each.book, each.source_kind, each.source_owner, only=only))
     return net
@@ -52,9 +63,10 @@ def _received_by_members(tx: Tx, only: Any) -> Sums:
 
 def _ledger(tx: Tx) -> Iterator[str]:
     each = accounts.c
-    for (book,), total, _ in _differences(_sums(tx, each.balance, each.book), Counter()):
+    books = _sums(tx, each.balance, each.book, only=_KEPT_ACCOUNT)
+    for (book,), total, _ in _differences(books, Counter()):
         yield f"The balances of {book} sum to {total}, not 0."
-    balances = _sums(tx, each.balance, each.book, each.kind, each.owner)
+    balances = _sums(tx, each.balance, each.book, each.kind, each.owner, only=_KEPT_ACCOUNT)
     for (book, kind, owner), balance, expected in _differences(balances, _received(tx)):
         yield f"{book} {kind} {owner} holds {balance}, but its transfers come to {expected}."
     for (book, kind, owner), balance in balances.items():
@@ -63,7 +75,8 @@ def _ledger(tx: Tx) -> Iterator[str]:
 
 
 def _escrows(tx: Tx) -> Iterator[str]:
-    held = _sums(tx, accounts.c.balance, accounts.c.owner, only=accounts.c.kind == "escrow")
+    escrows = _KEPT_ACCOUNT & (accounts.c.kind == "escrow")
+    held = _sums(tx, accounts.c.balance, accounts.c.owner, only=escrows)
     for_chips = _OPEN & hands.c.for_chips
     staked = _sums(tx, hands.c.stake, tables.c.id, source=_SEATS, only=for_chips)
     for (table_id,), balance, expected in _differences(held, staked):
@@ -72,13 +85,13 @@ def _escrows(tx: Tx) -> Iterator[str]:
 
 def _hands(tx: Tx) -> Iterator[str]:
     total = func.coalesce(func.sum(hand_seats.c.payoff), 0) + func.coalesce(hands.c.house, 0)
-    each_hand = select(hands.c.id).join(hand_seats).group_by(hands.c.id)
+    each_hand = select(hands.c.id).select_from(_SEATS).group_by(hands.c.id)
     for hand_id in tx.run(each_hand.having(total != 0)).scalars():
         yield f"The payoffs of hand {hand_id} do not sum to 0."
     for hand_id in tx.run(each_hand.where(hand_seats.c.payoff < -hands.c.stake)).scalars():
         yield f"A seat lost more than its stake in hand {hand_id}."
-    stranded = select(hands.c.id).join(tables).where(_OPEN, tables.c.phase == Phase.CLOSED)
-    for hand_id in tx.run(stranded).scalars():
+    stranded = select(hands.c.id).join_from(hands, tables, _AT_KEPT_TABLE).where(_OPEN)
+    for hand_id in tx.run(stranded.where(tables.c.phase == Phase.CLOSED)).scalars():
         yield f"Hand {hand_id} is unsettled at a closed table."
 
 
@@ -104,7 +117,8 @@ def _voids(tx: Tx) -> Iterator[str]:
 
 def _boards(tx: Tx) -> Iterator[str]:
     overall = (totals.c.period == "all") & (totals.c.game == ALL_GAMES)
-    shown = _sums(tx, totals.c.net, totals.c.member_id, only=overall)
+    kept = totals.c.guild_id.not_in(purge.DUE)
+    shown = _sums(tx, totals.c.net, totals.c.member_id, only=overall & kept)
     counted = tables.c.book.startswith("guild:") & hand_seats.c.member_id.is_not(None) & ~_VOID
     won = _sums(tx, hand_seats.c.payoff, hand_seats.c.member_id, source=_SEATS, only=counted)
     for (member_id,), net, expected in _differences(shown, won):

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 from sqlalchemy import delete
 
-from bot.services.admin import moderator_log
-from bot.services.admin.moderator_log import Deed, Entry
 from bot.services.core.transaction import Refusal, Tx
-from bot.services.people import ledger
+from bot.services.people import ledger, moderator_log
 from bot.services.people.members import Caller, Member, member_named
+from bot.services.people.moderator_log import Deed, Entry
 from bot.services.play import seating, tables
 from bot.services.privacy import withdrawal
+from bot.services.seasons import calendar
 from bot.storage.schema.servers import bars
 from engine.options import MOST_CHIPS
 from engine.reading import number_between, slug
@@ -20,6 +20,7 @@ class Target(NamedTuple):
     user: str
     name: str
     is_bot: bool = False
+    username: str | None = None
 
 
 def grant(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> Entry:
@@ -47,10 +48,11 @@ def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
         raise Refusal("You cannot bar yourself.")
     if not tx.add_if_new(bars, member_id=member.id):
         raise Refusal("They are barred already. `/admin unbar` lifts it.")
-    withdrawal.withdraw(tx, member.id)
+    withdrawal.from_events(tx, member.id)
+    _reconsider_results(tx, member)
     table_id = tables.table_of(tx, target.user)
     if table_id is not None and tables.load(tx, table_id).guild_id == by.guild_id:
-        seating.kick(tx, caller, target.user)
+        seating.remove(tx, caller, table_id, target.user)
     return moderator_log.record(tx, by, Deed.BAR, reason, to=member)
 
 
@@ -58,14 +60,20 @@ def unbar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
     by, member = _both(tx, caller, target)
     if not tx.run(delete(bars).filter_by(member_id=member.id)).rowcount:
         raise Refusal("They are not barred in this server.")
+    _reconsider_results(tx, member)
     return moderator_log.record(tx, by, Deed.UNBAR, reason, to=member)
+
+
+def _reconsider_results(tx: Tx, member: Member) -> None:
+    withdrawal.redraw_scoreboards(tx, member.id)
+    calendar.correct_last_result(tx, member)
 
 
 def _both(tx: Tx, caller: Caller, target: Target) -> tuple[Member, Member]:
     by = moderator_log.moderator(tx, caller)
     if target.is_bot:
         raise Refusal("Bots have no wallet and take no seat. Choose a person.")
-    return by, member_named(tx, by, target.user, target.name)
+    return by, member_named(tx, by, target.user, target.name, target.username)
 
 
 def _move(tx: Tx, caller: Caller, member: Member, transfer: ledger.Transfer) -> None:

@@ -2,12 +2,11 @@
 
 from sqlalchemy import delete
 
-from bot.services.admin import moderator_log
-from bot.services.admin.moderator_log import Deed
 from bot.services.core import zones
 from bot.services.core.transaction import Refusal, Tx
-from bot.services.people import servers
+from bot.services.people import moderator_log, servers
 from bot.services.people.members import Caller, Member
+from bot.services.people.moderator_log import Deed
 from bot.services.people.servers import Settings, settings_of
 from bot.storage.schema.servers import passes
 from engine.options import MOST_CHIPS
@@ -15,6 +14,7 @@ from engine.reading import number_between, slug
 
 MOST_CHANNELS = 25
 MOST_DAYS = 3_650
+MOST_REBUYS = 1_000
 
 
 def set_chips_and_zone(
@@ -25,6 +25,7 @@ def set_chips_and_zone(
     daily: str | None = None,
     stake_limit: str | None = None,
     timezone: str | None = None,
+    rebuys: int | None = None,
     reason: str = "",
 ) -> Settings:
     by = moderator_log.moderator(tx, caller)
@@ -35,6 +36,9 @@ def set_chips_and_zone(
         elif text is not None:
             chips = number_between(name, text, least, MOST_CHIPS)
             _set(tx, by, name, chips, f"{chips:,}", reason)
+    if rebuys is not None:
+        count = number_between("rebuys", rebuys, 0, MOST_REBUYS)
+        _set(tx, by, "rebuys", count, f"{count:,} a day", reason)
     if timezone is not None:
         zone = zones.read_zone(timezone)
         _set(tx, by, "timezone", zone, f"`{zone}`", reason)

@@ -5,12 +5,12 @@ from datetime import datetime
 
 from sqlalchemy import select, update
 
-from bot.services.admin import moderator_log
-from bot.services.admin.moderator_log import Deed, Entry
 from bot.services.core.transaction import Refusal, Tx, lengthy
-from bot.services.people import ledger, servers
+from bot.services.events import scoreboards
+from bot.services.people import ledger, moderator_log, servers
 from bot.services.people.ledger import HOUSE, Transfer
 from bot.services.people.members import Caller
+from bot.services.people.moderator_log import Deed, Entry
 from bot.services.play import hands, totals
 from bot.services.play.hands import Hand, HandStatus
 from bot.services.play.tables import Phase
@@ -49,6 +49,7 @@ def void_hand(tx: Tx, caller: Caller, table_id: int, number: int, reason: str) -
 def void_match(tx: Tx, caller: Caller, match_id: int, reason: str) -> Entry:
     by = moderator_log.moderator(tx, caller)
     matches.void_match(tx, by.guild_id, match_id)
+    scoreboards.correct_posts(tx, match_id)
     return moderator_log.record(tx, by, Deed.VOID, reason, f"match {match_id}")
 
 

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from sqlalchemy import delete, select, update
 
+from bot.services.core.fair_queue import Asker
 from bot.services.core.rows import from_row
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
@@ -28,13 +29,20 @@ class Topic(StrEnum):
     SEASON_OPENED = "season opened"
     SEASON_CLOSED = "season closed"
     SEASON_ROLE = "season role"
+    NIGHT_CANCELLED = "night cancelled"
+    NOTICE = "notice"
+
+    @property
+    def can_wait(self) -> bool:
+        """Whether it is an announcement, which goes after all that play depends on."""
+        return self not in (Topic.SCOREBOARD, Topic.CHECK_IN, Topic.THREADS)
 
 
 CALLS = (Topic.REMINDER, Topic.CHECK_IN)
 """The topics whose pings are kept, to be removed once they are out of date."""
 
 _LAGGING = Prepared(
-    select(bulletins.c.id, bulletins.c.guild_id)
+    select(bulletins.c.id, bulletins.c.guild_id, bulletins.c.kind)
     .where(bulletins.c.shown_revision < bulletins.c.revision)
     .order_by(bulletins.c.id)
 )
@@ -68,19 +76,31 @@ def post(
         upsert(tx.connection, bulletins)
         .values(**row, guild_id=guild_id, channel_id=channel_id, revision=1, shown_revision=0)
         .on_conflict_do_update(
-            index_elements=list(row), set_={"revision": bulletins.c.revision + 1}
+            index_elements=list(row),
+            set_={"revision": bulletins.c.revision + 1, "channel_id": channel_id},
         )
     )
 
 
+def correct(tx: Tx, kind: Topic, subject: int) -> None:
+    """Brings a bulletin up to date, if there has been one."""
+    this = update(bulletins).filter_by(kind=kind, subject=subject)
+    tx.run(this.values(revision=bulletins.c.revision + 1))
+
+
 def reconsider_calls(tx: Tx, night_id: int) -> None:
     """Sends a night's calls again, which removes any of their pings that are out of date."""
-    calls = update(bulletins).filter_by(subject=night_id).where(bulletins.c.kind.in_(CALLS))
-    tx.run(calls.values(revision=bulletins.c.revision + 1))
+    for kind in CALLS:
+        correct(tx, kind, night_id)
 
 
-def lagging(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
-    return [each for each, guild_id in tx.rows(_LAGGING, {}) if shards.include(guild_id)]
+def lagging(tx: Tx, shards: Shards = EVERY_SERVER) -> dict[int, Asker]:
+    """The bulletins that are waiting, by id, with the turns that each will take."""
+    return {
+        each: Asker(guild_id, each, Topic(kind).can_wait)
+        for each, guild_id, kind in tx.rows(_LAGGING, {})
+        if shards.include(guild_id)
+    }
 
 
 def load(tx: Tx, bulletin_id: int) -> Bulletin | None:
@@ -113,6 +133,16 @@ def detach(tx: Tx, kind: Topic, subject: int) -> int | None:
     old = message_of(tx, kind, subject)
     tx.run(delete(bulletins).filter_by(kind=kind, subject=subject, member_id=0))
     return old
+
+
+def let_go_if_shared(tx: Tx, ping: Bulletin) -> bool:
+    """Forgets a member's ping if it also calls someone else, and so must stay on Discord."""
+    sharing = select(bulletins.c.id).filter_by(
+        kind=ping.kind, subject=ping.subject, message_id=ping.message_id
+    )
+    if is_shared := any(each != ping.id for (each,) in tx.run(sharing.with_for_update())):
+        tx.run(update(bulletins).filter_by(id=ping.id).values(message_id=None))
+    return is_shared
 
 
 def mark_shown(tx: Tx, bulletin: Bulletin, message_id: int | None) -> None:

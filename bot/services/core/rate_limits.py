@@ -1,4 +1,4 @@
-"""Turns at Discord's limits on requests and logins, which all of a bot's processes share."""
+"""Turns at Discord's limits on requests, logins and first DMs, shared by all processes."""
 
 from typing import NamedTuple
 
@@ -38,3 +38,25 @@ def claim_login(tx: Tx) -> float:
         return LOGIN_SECONDS - since
     notes.put(tx, "last login", str(tx.now))
     return 0
+
+
+def claim_first_dm(tx: Tx, a_minute: int, *, is_needed: bool) -> bool:
+    """Whether a DM channel may be opened now. One opened ahead of need leaves half the burst."""
+    rate = Rate(a_minute / 60, burst=max(1, a_minute // 3))
+    last_turn = min(float(notes.locked(tx, "last first DM") or 0), tx.now)
+    turn, kept = rate.turn_after(last_turn, tx.now), 0 if is_needed else rate.burst // 2
+    if turn + kept / rate.per_second > tx.now or first_dms_are_paused(tx):
+        return False
+    notes.put(tx, "last first DM", str(turn))
+    return True
+
+
+def pause_first_dms(tx: Tx, seconds: float) -> bool:
+    """Returns whether they were not paused already."""
+    until = float(notes.locked(tx, "first DMs paused") or 0)
+    notes.put(tx, "first DMs paused", str(max(until, tx.now + seconds)))
+    return until <= tx.now
+
+
+def first_dms_are_paused(tx: Tx) -> bool:
+    return tx.now < float(notes.get(tx, "first DMs paused") or 0)

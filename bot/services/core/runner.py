@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
@@ -11,7 +11,9 @@ from typing import Concatenate, ParamSpec, TypeVar
 from sqlalchemy import Connection
 
 from bot.config import Config
+from bot.services.core.fair_queue import FairQueue
 from bot.services.core.policies import Policies, Unsolved
+from bot.services.core.roster import Roster, Unchecked
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import LENGTHY, GuestBots, Tx
 from bot.storage.claim import Claim
@@ -22,6 +24,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Service = Callable[Concatenate[Tx, P], T]
 Clock = Callable[[], float]
+READS_AT_ONCE = 4
 
 
 class Runner:
@@ -33,41 +36,60 @@ class Runner:
         self.shards = shards
         self.database = database_at(config.database.url_or_default())
         self.policies = Policies()
+        self.roster = Roster(clock)
         self.guest_bots: GuestBots = {}
         # One thread, since Matplotlib is not safe on more. Solving has its own.
         self._compute_thread = ThreadPoolExecutor(1, thread_name_prefix="compute")
+        self._computing, self._lengthy_writes = FairQueue(), FairQueue()
+        self._reads = FairQueue(READS_AT_ONCE)
+        self.exports = FairQueue()
+        """Held from an export's read to its file, so that only one is in memory."""
         self.on_change: Callable[[int, int], None] = lambda table_id, guild_id: None
 
     async def transact(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        asked_at = self.clock()
+
         def work(connection: Connection) -> tuple[T, Tx]:
-            tx = self._begin(connection)
+            tx = self._begin(connection, asked_at)
             result = service(tx, *args, **kwargs)
             for table_id, guild_id in tx.changed_tables.items():
                 if not self.shards.include(guild_id):
                     self.database.announce(connection, f"{table_id} {guild_id}")
             return result, tx
 
-        while True:
-            try:
-                result, tx = await self.database.write(work, lengthy=service in LENGTHY)
-            except Unsolved as need:
-                await self.policies.prepare(need)
-            else:
-                for table_id, guild_id in tx.changed_tables.items():
-                    self.on_change(table_id, guild_id)
-                return result
+        async def attempt() -> tuple[T, Tx]:
+            if service not in LENGTHY:
+                return await self.database.write(work)
+            async with self._lengthy_writes.turn():  # Singly, so a move waits for one at most.
+                return await self.database.write(work, lengthy=True)
+
+        result, tx = await self._until_ready(attempt)
+        for table_id, guild_id in tx.changed_tables.items():
+            self.on_change(table_id, guild_id)
+        return result
 
     async def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.database.read(lambda each: service(self._begin(each), *args, **kwargs))
+        asked_at = self.clock()
+
+        async def attempt() -> T:
+            async with self._reads.turn():
+                return await self.database.read(
+                    lambda each: service(self._begin(each, asked_at), *args, **kwargs)
+                )
+
+        return await self._until_ready(attempt)
 
     async def glance(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """`read`, for a service that takes a millisecond or two whatever the database's size."""
-        return await self.database.glance(lambda each: service(self._begin(each), *args, **kwargs))
+        return await self.database.glance(
+            lambda each: service(self._begin(each, self.clock()), *args, **kwargs)
+        )
 
     async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """For work too slow for the event loop, such as a chart."""
         loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._compute_thread, partial(work, *args, **kwargs))
+        async with self._computing.turn():
+            return await loop.run_in_executor(self._compute_thread, partial(work, *args, **kwargs))
 
     def serving(self, on_lost: Callable[[BadInput], None]) -> AbstractAsyncContextManager[None]:
         """Claims our shards, and hears of the changes that other processes make."""
@@ -77,8 +99,19 @@ class Runner:
 
         return self.database.claimed(Claim(self.shards.count, self.shards.ids, hear, on_lost))
 
-    def _begin(self, connection: Connection) -> Tx:
-        return Tx(connection, self.clock(), self.config.chips, self.policies, self.guest_bots)
+    async def _until_ready(self, attempt: Callable[[], Awaitable[T]]) -> T:
+        """Fetches what a service lacks, outside its transaction and its turn, and goes again."""
+        while True:
+            try:
+                return await attempt()
+            except Unsolved as need:
+                await self.policies.prepare(need)
+            except Unchecked as need:
+                await self.roster.check(need)
+
+    def _begin(self, connection: Connection, asked_at: float) -> Tx:
+        shared = self.config.chips, self.policies, self.roster
+        return Tx(connection, self.clock(), *shared, asked_at, self.guest_bots)
 
 
 @asynccontextmanager

@@ -1,5 +1,6 @@
 """What every service is given, and how it refuses a request."""
 
+import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ from sqlalchemy import Connection, CursorResult, Executable, Table
 
 from bot.config import ChipsConfig
 from bot.services.core.policies import Policies
+from bot.services.core.roster import Roster
 from bot.storage.database import upsert
 from bot.storage.prepared import Prepared
 from engine.family import Bot
@@ -33,6 +35,9 @@ class Tx:
     now: float
     chips: ChipsConfig
     policies: Policies
+    roster: Roster = field(default_factory=lambda: Roster(time.time))
+    asked_at: float = 0
+    """When the service was called. `now` is later if it has been run again."""
     guest_bots: GuestBots = field(default_factory=dict)
     changed_tables: dict[int, int] = field(default_factory=dict)
     """With the server of each."""

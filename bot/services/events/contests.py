@@ -5,7 +5,7 @@ the `FINISHED`, and acts on what `score` tells it.
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from enum import StrEnum
@@ -135,7 +135,7 @@ def call_off(tx: Tx, contest_id: int) -> None:
         dealer.refund_and_close(tx, table_id, Ending.CALLED_OFF)
 
 
-def nets(tx: Tx, contest_id: int, among_people: bool = False) -> Counter[int]:
+def nets(tx: Tx, contest_id: int) -> Counter[int]:
     query = (
         select(hand_seats.c.member_id, func.sum(hand_seats.c.payoff))
         .select_from(hand_seats.join(hands).join(schema.tables))
@@ -143,9 +143,6 @@ def nets(tx: Tx, contest_id: int, among_people: bool = False) -> Counter[int]:
         .where(hands.c.for_chips, hands.c.status == HandStatus.SETTLED)
         .group_by(hand_seats.c.member_id)
     )
-    if among_people:
-        bots = hand_seats.alias()
-        query = query.where(~exists().where(bots.c.hand_id == hands.c.id, bots.c.bot.is_not(None)))
     return Counter({member_id: int(net) for member_id, net in tx.run(query)})
 
 
@@ -160,44 +157,32 @@ def seatings(tx: Tx, contest_id: int) -> dict[int, dict[int, bool]]:
 
 
 def score(tx: Tx, contest_id: int) -> Venue | None:
-    """Places everyone by net chips across the whole field. None if that was done already."""
-    scoring = update(contests).filter_by(id=contest_id, status=ContestStatus.OPEN)
-    scoring = scoring.values(status=ContestStatus.SCORED)
-    contest = tx.run(scoring.returning(contests)).first()
-    if contest is None:
-        return None
-    seated = seatings(tx, contest_id)
-    results = _results(nets(tx, contest_id), list(seated.values()))
-    tx.run(
-        insert(placings),
-        [
-            {
-                "contest_id": contest_id,
-                "member_id": member_id,
-                "net": results[member_id],
-                "points": points,
-            }
-            for member_id, points in placing_points(results).items()
-        ],
-    )
+    """Places everyone by net chips across the whole field. None if that was done already.
+
+    These placings are the one score: the post, the season and `/stats` all show them.
+    """
     query = select(_TABLES.id, _TABLES.seats, _TABLES.channel_id, _TABLES.ending)
     rows = tx.run(query.where(_TABLES.contest_id == contest_id)).all()
-    # A table that needed a bot, or that was refunded, moves no standings.
-    full = [
-        seated[row.id]
-        for row in rows
-        if len(seated[row.id]) == row.seats and row.ending not in _REFUNDS
-    ]
-    if contest.ranked and full:
-        opponents = {member_id: table.keys() - {member_id} for table in full for member_id in table}
-        ranked = _results(nets(tx, contest_id, among_people=True), full)
-        matches.record_match(tx, contest.guild_id, contest_id, contest.game, ranked, opponents)
-    return from_row(Venue, contest, channel_id=rows[0].channel_id)
-
-
-def _results(net: Counter[int], seated: Sequence[Mapping[int, bool]]) -> dict[int, int | None]:
-    return {
-        member: net[member] if stayed else None
-        for table in seated
-        for member, stayed in table.items()
+    played_out = [row for row in rows if row.ending not in _REFUNDS]
+    status = ContestStatus.SCORED if played_out else ContestStatus.CALLED_OFF
+    scoring = update(contests).filter_by(id=contest_id, status=ContestStatus.OPEN)
+    contest = tx.run(scoring.values(status=status).returning(contests)).first()
+    if contest is None:
+        return None
+    seated, net = seatings(tx, contest_id), nets(tx, contest_id)
+    results = {
+        member_id: net[member_id] if stayed else None
+        for table in seated.values()
+        for member_id, stayed in table.items()
     }
+    points = placing_points(results)
+    if played_out:
+        placed = [{"member_id": m, "net": results[m], "points": points[m]} for m in results]
+        tx.run(insert(placings).values(contest_id=contest_id), placed)
+    # A table that needed a bot from the start, or that was refunded, moves no standings.
+    full = [seated[row.id] for row in played_out if len(seated[row.id]) == row.seats]
+    if contest.ranked and full:
+        rivals = {member_id: table.keys() - {member_id} for table in full for member_id in table}
+        ranked = {member_id: results[member_id] for member_id in rivals}
+        matches.record_match(tx, contest.guild_id, contest_id, contest.game, ranked, rivals, points)
+    return from_row(Venue, contest, channel_id=rows[0].channel_id)

@@ -3,20 +3,20 @@
 import json
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import bindparam, delete, func, select, update
 
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.core.when import start_of
-from bot.services.people import gates, ledger
+from bot.services.people import ledger, presence, standing
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.servers import settings_of
-from bot.storage.database import upsert
-from bot.storage.schema import members
+from bot.storage.prepared import Prepared
+from bot.storage.schema import members, people
 from bot.storage.schema.daily import number_picks as picks
 from bot.storage.schema.daily import number_rounds as rounds
 from engine import prize_draw
@@ -24,6 +24,33 @@ from engine import prize_draw
 _OPEN = rounds.c.counts.is_(None)
 _IS_DUE = _OPEN & (rounds.c.closes_at <= bindparam("now"))
 DUE = select(rounds.c.id, rounds.c.guild_id).where(_IS_DUE)
+
+# A crowd picks at once, so these are as cheap as a move's.
+_IN_SERVER = select(rounds).where(rounds.c.guild_id == bindparam("guild"))
+_NEWEST = Prepared(_IN_SERVER.order_by(rounds.c.day.desc()).limit(1))
+_LAST_CLOSED = Prepared(_IN_SERVER.where(~_OPEN).order_by(rounds.c.day.desc()).limit(1))
+_ROUND = Prepared(_IN_SERVER.where(~_OPEN, rounds.c.id == bindparam("round")))
+_LOCK_OPEN = Prepared.upsert(
+    rounds,
+    lambda add: add.on_conflict_do_update(
+        index_elements=["guild_id", "day"], set_={"day": add.excluded.day}, where=_OPEN
+    ).returning(rounds.c.id),
+)
+_PICK = Prepared.put(picks, "number", "channel_id")
+_IN_ROUND = picks.c.round_id == bindparam("round")
+_ENTRANTS = Prepared(select(func.count().label("entrants")).where(_IN_ROUND))
+_PICKER = Prepared(
+    select(members.c.id, members.c.name, people.c.user)
+    .select_from(picks.join(members).join(people))
+    .where(_IN_ROUND, picks.c.number == bindparam("picked"))
+)
+_LATEST_ENTRY = Prepared(
+    select(rounds.c.day, picks.c.number, picks.c.streak, picks.c.best_streak)
+    .join_from(picks, rounds)
+    .where(picks.c.member_id == bindparam("member"))
+    .order_by(picks.c.round_id.desc())
+    .limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -72,21 +99,16 @@ def pick(tx: Tx, caller: Caller, channel_id: int, text: str) -> Member:
     if caller.guild_id is None:
         raise Refusal("The daily number belongs to a server. Pick in one of its channels.")
     member = member_of(tx, caller)
-    gates.admit(tx, caller, member)
+    standing.admit(tx, caller, member)
     chosen = {"number": prize_draw.read_pick(text), "channel_id": channel_id}
     _, day, closes_at = _current(tx, member.guild_id)
-    round_id = tx.run(
-        upsert(tx.connection, rounds)
-        .values(guild_id=member.guild_id, day=day, closes_at=closes_at)
-        .on_conflict_do_update(index_elements=["guild_id", "day"], set_={"day": day}, where=_OPEN)
-        .returning(rounds.c.id)
-    ).scalar()
-    if round_id is None:  # It closed while we waited for its lock.
+    opened = tx.rows(_LOCK_OPEN, {"guild_id": member.guild_id, "day": day, "closes_at": closes_at})
+    if not opened:  # It closed while we waited for its lock.
         return pick(tx, caller, channel_id, text)
     before = _latest_entry(tx, member)
     streak = before.streak + 1 if before.day == day - 1 else 1
     streaks = {"streak": streak, "best_streak": max(streak, before.best_streak)}
-    tx.put(picks, chosen, round_id=round_id, member_id=member.id, **streaks)
+    tx.rows(_PICK, {"round_id": opened[0].id, "member_id": member.id, **chosen, **streaks})
     return member
 
 
@@ -97,13 +119,16 @@ def close(tx: Tx, round_id: int) -> None:
     guild_id = tx.run(locking, {"now": tx.now}).scalar()
     if guild_id is None:
         return
+    out = picks.c.member_id.in_(standing.excluded(guild_id))
+    tx.run(delete(picks).filter_by(round_id=round_id).where(out))
     tally = select(picks.c.number, func.count()).filter_by(round_id=round_id)
     counts = {row[0]: row[1] for row in tx.run(tally.group_by(picks.c.number))}
     prize = 0
     if number := prize_draw.winning_number(counts):
         prize = prize_draw.prize(sum(counts.values()))
-        winner = select(picks.c.member_id).filter_by(round_id=round_id, number=number)
-        paid = ledger.Transfer(ledger.HOUSE, ledger.wallet(tx.run(winner).scalar_one()), prize)
+        (winner,) = tx.rows(_PICKER, {"round": round_id, "picked": number})
+        presence.confirm(tx, guild_id, [winner.user])
+        paid = ledger.Transfer(ledger.HOUSE, ledger.wallet(winner.id), prize)
         ledger.post(tx, ledger.guild_book(guild_id), {f"number:{round_id}": paid})
     tx.run(this.values(counts=json.dumps(counts, separators=(",", ":")), prize=prize))
     # Where most entrants are, so that no one member can carry the reveal off to a quiet corner.
@@ -119,30 +144,30 @@ def close(tx: Tx, round_id: int) -> None:
 
 def today(tx: Tx, member: Member) -> Today:
     current, mine = _current(tx, member.guild_id), _latest_entry(tx, member)
-    entrants = select(func.count()).select_from(picks).filter_by(round_id=current.id or 0)
-    closed = select(rounds.c.id).filter_by(guild_id=member.guild_id).where(~_OPEN)
-    last_id = tx.run(closed.order_by(rounds.c.day.desc()).limit(1)).scalar()
+    closed = tx.rows(_LAST_CLOSED, {"guild": member.guild_id})
     return Today(
         guild_name=member.guild_name,
         closes_at=current.closes_at,
-        entrants=tx.run(entrants).scalar_one(),
+        entrants=tx.rows(_ENTRANTS, {"round": current.id})[0].entrants,
         pick=mine.number if mine.day == current.day else None,
         streak=mine.streak if mine.day >= current.day - 1 else 0,
         best_streak=mine.best_streak,
-        last=result(tx, member.guild_id, last_id) if last_id else None,
+        last=_draw(tx, closed[0]) if closed else None,
     )
 
 
 def result(tx: Tx, guild_id: int, round_id: int) -> Draw | None:
     """A closed round's draw. None for an open round, and for another server's."""
-    row = tx.run(select(rounds).filter_by(id=round_id, guild_id=guild_id).where(~_OPEN)).first()
-    if row is None:
-        return None
+    found = tx.rows(_ROUND, {"guild": guild_id, "round": round_id})
+    return _draw(tx, found[0]) if found else None
+
+
+def _draw(tx: Tx, row: Any) -> Draw:
     counts = {int(number): times for number, times in json.loads(row.counts).items()}
     number = prize_draw.winning_number(counts)
-    name = select(members.c.name).join(picks).filter_by(round_id=round_id, number=number)
-    winner = tx.run(name).scalar() if number else None
-    return Draw(round_id, date.fromordinal(row.day), counts, number, winner, row.prize)
+    winners = tx.rows(_PICKER, {"round": row.id, "picked": number}) if number else []
+    winner = winners[0].name if winners else None
+    return Draw(row.id, date.fromordinal(row.day), counts, number, winner, row.prize)
 
 
 def my_result(tx: Tx, member: Member, round_id: int) -> tuple[Draw, int | None]:
@@ -156,8 +181,7 @@ def my_result(tx: Tx, member: Member, round_id: int) -> tuple[Draw, int | None]:
 
 def _current(tx: Tx, guild_id: int) -> _Round:
     """The round that a pick would join. A new time zone moves no close, and repeats no day."""
-    newest = select(rounds).filter_by(guild_id=guild_id).order_by(rounds.c.day.desc()).limit(1)
-    row = tx.run(newest).first()
+    row = next(iter(tx.rows(_NEWEST, {"guild": guild_id})), None)
     if row and row.counts is None and tx.now < row.closes_at:
         return _Round(row.id, row.day, row.closes_at)
     zone = settings_of(tx, guild_id).timezone
@@ -166,11 +190,5 @@ def _current(tx: Tx, guild_id: int) -> _Round:
 
 
 def _latest_entry(tx: Tx, member: Member) -> _Entry:
-    query = (
-        select(rounds.c.day, picks.c.number, picks.c.streak, picks.c.best_streak)
-        .join_from(picks, rounds)
-        .where(picks.c.member_id == member.id)
-        .order_by(picks.c.round_id.desc())
-    )
-    row = tx.run(query.limit(1)).first()
-    return from_row(_Entry, row) if row else _Entry()
+    found = tx.rows(_LATEST_ENTRY, {"member": member.id})
+    return from_row(_Entry, found[0]) if found else _Entry()

@@ -11,7 +11,7 @@ from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.events import contests
 from bot.services.events.contests import Venue
-from bot.services.people import gates
+from bot.services.people import standing
 from bot.services.people.members import Caller, member_of
 from bot.services.play import tables
 from bot.services.play.terms import Terms
@@ -41,7 +41,7 @@ class Ticket(NamedTuple):
 def enter(tx: Tx, caller: Caller, channel_id: int, game: str | None) -> Ticket:
     """Joins the queue for a game: by default, the one that most people are waiting for."""
     member = member_of(tx, caller)
-    gates.admit(tx, caller, member)
+    standing.admit(tx, caller, member)
     if not matches.is_running(tx, member.guild_id):
         raise Refusal("No season is running here. A moderator can begin one with `/season start`.")
     if tables.is_in_a_contest(tx, caller.user):

@@ -8,11 +8,12 @@ from sqlalchemy import Select, insert, select
 
 from bot.services.core import outbox, when
 from bot.services.core.outbox import Topic
-from bot.services.core.transaction import Refusal, Tx, lengthy
+from bot.services.core.transaction import Refusal, Tx, lengthy, moment
 from bot.services.events import contests, nights
 from bot.services.events.nights import Night, Stage
-from bot.services.people import gates
+from bot.services.people import moderator_log, standing
 from bot.services.people.members import Caller, Member, member_of
+from bot.services.people.moderator_log import Deed
 from bot.services.people.servers import settings_of
 from bot.services.play import seating, tables
 from bot.services.seasons import matches
@@ -25,6 +26,13 @@ from engine.reading import number_between, one_of
 DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS = 30, 8, 30
 MOST_ROUNDS, MOST_PLAYERS = 12, 250
 SECONDS_A_HAND, SECONDS_BETWEEN_ROUNDS = 30, 120
+_LOGGED = {
+    "start": "started",
+    "pause": "paused",
+    "resume": "resumed",
+    "skip": "skipped a round of",
+    "cancel": "cancelled",
+}
 
 
 def host(
@@ -41,9 +49,7 @@ def host(
 ) -> int:
     member = member_of(tx, caller)
     if ranked:
-        gates.check_moderator(caller)
-        if not matches.is_running(tx, member.guild_id):
-            raise Refusal("A ranked night needs a season. Begin one with `/season start`.")
+        standing.check_moderator(caller)
     if len(tx.run(_unfinished(member.guild_id).filter_by(host_id=member.id)).all()) >= 5:
         raise Refusal("You are hosting five nights already. Finish or cancel one first.")
     zone = settings_of(tx, member.guild_id).timezone
@@ -51,6 +57,8 @@ def host(
         starts_at = tx.now + nights.REMINDER_SECONDS
     else:
         starts_at = when.read_moment(start, tx.now, zone)
+    if ranked:
+        _check_season(tx, member.guild_id, starts_at)
     remind_at = starts_at - nights.REMINDER_SECONDS
     add = insert(night_rows).values(
         guild_id=member.guild_id,
@@ -74,6 +82,8 @@ def host(
     tx.run(
         insert(night_rounds), [{"night_id": night_id, "number": n, "game": g} for n, g in rounds]
     )
+    if ranked:
+        moderator_log.record(tx, member, Deed.NIGHT, "", f"planned ranked game night {night_id}")
     join(tx, caller, night_id)
     return night_id
 
@@ -82,7 +92,7 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
     """Signs up. From the reminder on, it also checks in for the next round."""
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
-        gates.admit(tx, caller, member)
+        standing.admit(tx, caller, member)
         joined = nights.players(tx, night.id)
         if night.is_in_last_round and all(each.member_id != member.id for each in joined):
             raise Refusal("The last round is under way, so it is too late to join this night.")
@@ -93,7 +103,7 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
         )
         state = {"present": True, "ready": soon}
         tx.put(night_players, state, night_id=night.id, member_id=member.id, position=len(joined))
-        if night.stalled and len(nights.entrants(tx, night)) > 1:
+        if night.stalled and len(nights.checked_in(tx, night)) > 1:
             night.paused = night.stalled = False
             nights.open_check_in(tx, night)
         nights.hurry_if_all_ready(tx, night)
@@ -125,14 +135,19 @@ def give_order(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
         if not caller.moderates(night.guild_id):
-            gates.check_not_barred(tx, member)
+            standing.check_not_barred(tx, member)
             if member.id != night.host_id or night.ranked:
                 raise Refusal(
                     "Only a moderator can do that" + ("." if night.ranked else ", or the host.")
                 )
         contest_id = nights.contest_in_play(tx, night)
+        if night.ranked:
+            _check_ranked_order(tx, night, member, order, contest_id)
+        if night.ranked or member.id != night.host_id:
+            done = f"{_LOGGED[order]} game night {night.id}"
+            moderator_log.record(tx, member, Deed.NIGHT, "", done)
         if order == "cancel":
-            nights.finish(tx, night, Stage.CANCELLED)
+            nights.cancel(tx, night, member.id)
         elif (order == "start") != (night.phase == Stage.SIGN_UP):
             raise Refusal(f"This night has {'already' if order == 'start' else 'not'} started.")
         elif order in ("start", "skip"):
@@ -159,7 +174,9 @@ def meant_night(tx: Tx, caller: Caller, channel_id: int | None, number: int | No
         night_rows.c.phase == Stage.SIGN_UP,
         night_rows.c.starts_at,
     )
-    found: int | None = tx.run(query if number is None else query.filter_by(id=number)).scalar()
+    query = query.add_columns(night_rows.c.channel_id)
+    rows = tx.run(query if number is None else query.filter_by(id=number))
+    found: int | None = next((row.id for row in rows if caller.can_see(row.channel_id)), None)
     if found is None:
         raise Refusal("No such night is planned in this server. Host one with `/night start`.")
     return found
@@ -197,6 +214,24 @@ def leave_thread(tx: Tx, table: tables.Table) -> int:
     return table.revision
 
 
+def _check_season(tx: Tx, guild_id: int, at: float) -> None:
+    if not matches.is_running(tx, guild_id, at):
+        raise Refusal(
+            f"A ranked night needs a season, and none is running at {moment(at, 'f')}. "
+            "Choose another time, or begin one with `/season start`."
+        )
+
+
+def _check_ranked_order(
+    tx: Tx, night: Night, by: Member, order: str, contest_id: int | None
+) -> None:
+    if order == "start" and night.phase == Stage.SIGN_UP:
+        _check_season(tx, night.guild_id, tx.now)
+    seated = contests.seatings(tx, contest_id).values() if contest_id else ()
+    if order in ("skip", "cancel") and any(by.id in table for table in seated):
+        raise Refusal(f"{seating.OWN_MATCH} Or wait until the round is over.")
+
+
 def _night_of(tx: Tx, contest_id: int | None) -> int | None:
     night_id: int | None = tx.run(select(contest_rows.c.night_id).filter_by(id=contest_id)).scalar()
     return night_id
@@ -209,6 +244,8 @@ def _unfinished(guild_id: int | None) -> Select[int]:
 
 
 def _member(tx: Tx, caller: Caller, night: Night) -> Member:
+    if night.phase == Stage.CANCELLED:
+        raise Refusal("That night is over: it was cancelled. Host one with `/night start`.")
     if night.is_over or caller.guild_id not in (None, night.guild_id):
         raise Refusal("That night is over. Host a new one with `/night start`.")
     return member_of(tx, caller, night.guild_id)

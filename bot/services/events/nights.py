@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from itertools import chain
 from math import ceil
 from typing import Any
 
@@ -33,6 +32,7 @@ REMINDER_SECONDS = 600
 CHECK_IN_SECONDS = 90
 READING_SECONDS = 8  # For the rules, once everyone has checked in.
 REFRESH_SECONDS = 10
+MATCH_WATCH_SECONDS = 5
 LONGEST_PAUSE = 6 * 3_600
 MOST_THREADS = 10
 
@@ -63,7 +63,7 @@ class Night:
     phase: Stage
     paused: bool
     stalled: bool
-    """It paused itself for want of players, and goes on when they come."""
+    """It lacks two free players. If it is paused too, it lacks two who have checked in."""
     round: int
     starts_at: float
     due_at: float | None
@@ -97,7 +97,9 @@ def locked(tx: Tx, night_id: int) -> Iterator[Night]:
 
 def players(tx: Tx, night_id: int) -> list[Row[*tuple[Any, ...]]]:
     """All who ever joined, in that order."""
-    query = select(night_players, schema.members.c.name, schema.people.c.user)
+    query = select(
+        night_players, schema.members.c.name, schema.members.c.username, schema.people.c.user
+    )
     query = query.select_from(night_players.join(schema.members).join(schema.people))
     return list(
         tx.run(query.where(night_players.c.night_id == night_id).order_by(night_players.c.position))
@@ -154,7 +156,7 @@ def next_round(tx: Tx, night: Night) -> None:
     if night.round == len(night.programme):
         finish(tx, night, Stage.OVER)
         return
-    night.round += 1
+    night.round, night.stalled = night.round + 1, False
     night.phase = Stage.CHECK_IN
     if night.paused:
         night.due_at = tx.now + LONGEST_PAUSE
@@ -171,9 +173,10 @@ def open_check_in(tx: Tx, night: Night) -> None:
 
 
 def hurry_if_all_ready(tx: Tx, night: Night) -> None:
-    """Shortens the check-in once all are ready. Whoever missed the last round is not awaited."""
+    """Shortens the check-in once all are ready. Whoever sat the last round out is not awaited."""
     last = tx.run(select(func.max(contest_rows.c.id)).filter_by(night_id=night.id)).scalar()
-    played = set(chain(*contests.seatings(tx, last).values())) if last else None
+    seated = contests.seatings(tx, last).values() if last else ()
+    played = {each for table in seated for each in table if table[each]} if last else None
     ready = [
         player.ready
         for player in players(tx, night.id)
@@ -198,6 +201,13 @@ def finish(tx: Tx, night: Night, phase: Stage) -> None:
         outbox.post(tx, Topic.PODIUM, night.id, night.guild_id, night.channel_id)
 
 
+def cancel(tx: Tx, night: Night, by_member: int) -> None:
+    finish(tx, night, Stage.CANCELLED)
+    for player in players(tx, night.id):
+        if player.present and player.member_id != by_member:
+            _call(tx, night, Topic.NIGHT_CANCELLED, player.member_id)
+
+
 def extend_check_ins(tx: Tx, cut_off: Shards) -> None:
     """Gives each open check-in its full time again, after an outage on those shards."""
     until = tx.now + CHECK_IN_SECONDS
@@ -210,8 +220,12 @@ def extend_check_ins(tx: Tx, cut_off: Shards) -> None:
 
 def entrants(tx: Tx, night: Night) -> list[int]:
     """Who can be seated now. Nobody is pulled out of another contest, which they would forfeit."""
-    ready = (each for each in players(tx, night.id) if each.present and each.ready and each.user)
+    ready = checked_in(tx, night)
     return [each.member_id for each in ready if not tables.is_in_a_contest(tx, each.user)]
+
+
+def checked_in(tx: Tx, night: Night) -> list[Row[*tuple[Any, ...]]]:
+    return [each for each in players(tx, night.id) if each.present and each.ready and each.user]
 
 
 def _seat(tx: Tx, night: Night) -> None:
@@ -219,8 +233,11 @@ def _seat(tx: Tx, night: Night) -> None:
     if not is_installed(game):
         next_round(tx, night)
         return
-    if len(field) < 2:
-        night.paused, night.stalled, night.due_at = True, True, tx.now + LONGEST_PAUSE
+    night.stalled = len(field) < 2
+    if night.stalled:
+        # With two checked in, it is only a matter of a match ending, so it looks again soon.
+        night.paused = len(checked_in(tx, night)) < 2
+        night.due_at = tx.now + (LONGEST_PAUSE if night.paused else MATCH_WATCH_SECONDS)
         return
     earlier = tx.run(
         select(contest_rows.c.id, contest_rows.c.game).filter_by(night_id=night.id)

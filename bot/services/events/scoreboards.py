@@ -1,19 +1,24 @@
 """What a night's scoreboard, or a queued match's result, may show. Only settled hands count."""
 
 from bisect import bisect_right
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import exists, func, select
 
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.events import contests, nights
 from bot.services.events.nights import Night
+from bot.services.people import presence, standing
 from bot.storage.schema import guilds, members
 from bot.storage.schema.contests import contests as contest_rows
-from bot.storage.schema.contests import placings
+from bot.storage.schema.contests import night_players, placings
+from bot.storage.schema.seasons import matches
+
+_IS_VOID = exists().where(matches.c.contest_id == contest_rows.c.id, matches.c.voided)
+_SCORES = select(placings).join(contest_rows).where(~_IS_VOID)
 
 
 class Entrant(NamedTuple):
@@ -25,6 +30,7 @@ class Entrant(NamedTuple):
     ready: bool
     net: int | None
     """In the round being played, if they are in it."""
+    username: str | None = None
 
 
 @dataclass(frozen=True)
@@ -43,13 +49,25 @@ class MatchResult(NamedTuple):
     id: int
     game: str
     lines: list[tuple[str, int | None, float]]
-    """Each player's name, net chips and points, best first."""
+    """Each player's name, net chips and points, best first. Empty if it was refunded."""
+    is_void: bool = False
+
+
+class EventRecord(NamedTuple):
+    """A member's rounds at nights, or their queued matches."""
+
+    at_nights: bool
+    played: int
+    net: int
+    mean_points: float
 
 
 def of_night(tx: Tx, night_id: int) -> Scoreboard:
-    night, players = nights.load(tx, night_id), nights.players(tx, night_id)
+    night = nights.load(tx, night_id)
+    excluded = set(tx.run(standing.excluded(night.guild_id)).scalars())
+    players = [each for each in nights.players(tx, night_id) if each.member_id not in excluded]
     rounds: dict[int, dict[int, float]] = {}
-    query = select(contest_rows.c.round, placings.c.member_id, placings.c.points).join(placings)
+    query = _SCORES.with_only_columns(contest_rows.c.round, placings.c.member_id, placings.c.points)
     for number, member_id, points in tx.run(query.where(contest_rows.c.night_id == night_id)):
         rounds.setdefault(number, {})[member_id] = points
 
@@ -79,17 +97,13 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
             present=each.present,
             ready=each.ready,
             net=nets[each.member_id] if nets is not None and each.member_id in playing else None,
+            username=each.username,
         )
         for each in players
         if each.present or any(each.member_id in scored for scored in rounds.values())
     ]
-    named = select(guilds.c.name, members.c.name).join(members).where(members.c.id == night.host_id)
-    guild_name, host_name = tx.run(named).one()
-    return Scoreboard(
-        night=night,
-        guild_name=guild_name,
-        host_name=host_name,
-        message_id=outbox.message_of(tx, Topic.SCOREBOARD, night_id),
+    return replace(
+        _heading(tx, night),
         standings=sorted(standings, key=lambda each: each.place),
         rounds_scored=len(rounds),
         tables=len(seated),
@@ -97,10 +111,48 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
     )
 
 
+def of_podium(tx: Tx, night_id: int) -> Scoreboard:
+    board = of_night(tx, night_id)
+    presence.confirm(tx, board.night.guild_id, [each.user for each in board.standings[:3]])
+    return board
+
+
+def for_call(tx: Tx, night_id: int, member_id: int) -> tuple[Scoreboard, bool]:
+    """A night, and whether it awaits the member. It skips the standings, to be quick."""
+    awaited = select(night_players).filter_by(
+        night_id=night_id, member_id=member_id, present=True, ready=False
+    )
+    return _heading(tx, nights.load(tx, night_id)), tx.run(awaited).first() is not None
+
+
+def _heading(tx: Tx, night: Night) -> Scoreboard:
+    named = select(guilds.c.name, members.c.name).join(members).where(members.c.id == night.host_id)
+    guild_name, host_name = tx.run(named).one()
+    message_id = outbox.message_of(tx, Topic.SCOREBOARD, night.id)
+    return Scoreboard(night, guild_name, host_name, message_id, [], 0, 0, 0)
+
+
 def of_match(tx: Tx, contest_id: int) -> MatchResult:
-    game = tx.run(select(contest_rows.c.game).filter_by(id=contest_id)).scalar_one()
+    game, is_void = tx.run(select(contest_rows.c.game, _IS_VOID).filter_by(id=contest_id)).one()
     query = select(members.c.name, placings.c.net, placings.c.points).join(placings)
     rows = tx.run(
         query.where(placings.c.contest_id == contest_id).order_by(placings.c.points.desc())
     )
-    return MatchResult(contest_id, game, [(name, net, points) for name, net, points in rows])
+    lines = [(name, net, points) for name, net, points in rows]
+    return MatchResult(contest_id, game, lines, is_void)
+
+
+def of_member(tx: Tx, member_id: int) -> list[EventRecord]:
+    at_nights = contest_rows.c.night_id.is_not(None)
+    sums = func.count(), func.sum(placings.c.net), func.avg(placings.c.points)
+    query = _SCORES.with_only_columns(at_nights, *sums).where(placings.c.member_id == member_id)
+    rows = tx.run(query.group_by(at_nights).order_by(at_nights.desc()))
+    return [EventRecord(kind, played, int(net or 0), mean) for kind, played, net, mean in rows]
+
+
+def correct_posts(tx: Tx, contest_id: int) -> None:
+    """Brings up to date whatever has shown a contest's result."""
+    outbox.correct(tx, Topic.MATCH, contest_id)
+    if night_id := tx.run(select(contest_rows.c.night_id).filter_by(id=contest_id)).scalar():
+        outbox.correct(tx, Topic.SCOREBOARD, night_id)
+        outbox.correct(tx, Topic.PODIUM, night_id)

@@ -1,10 +1,10 @@
 """Double-entry chips. Nothing else writes a balance or a transfer."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, delete, select, update
+from sqlalchemy import bindparam, select, update
 
 from bot.services.core.transaction import Refusal, Tx
 from bot.storage.prepared import Prepared
@@ -12,7 +12,8 @@ from bot.storage.schema import accounts, transfers
 
 # Far enough below 2^63 that no sum of balances can overflow.
 LARGEST_TRANSFER = 1_000_000_000
-_BOOKS_AT_ONCE = 10_000  # A statement takes only so many parameters.
+BOOK_COLUMNS = (transfers.c.book, accounts.c.book)
+"""Where a book's rows are, for deleting it whole. It sums to zero, so the rest still balance."""
 
 
 class Account(NamedTuple):
@@ -116,10 +117,3 @@ def balance(tx: Tx, book: str, member_id: int) -> int:
 def locked_balance(tx: Tx, book: str, member_id: int) -> int:
     """Reads a balance and locks it, so that nobody can spend it before this transaction ends."""
     return sum(chips for (chips,) in tx.rows(_LOCKED_BALANCE, {"book": book, "of": member_id}))
-
-
-def drop_books(tx: Tx, books: Sequence[str]) -> None:
-    """Deletes whole books. Each sums to zero, so the rest still balance."""
-    for first in range(0, len(books), _BOOKS_AT_ONCE):
-        for table in (transfers, accounts):
-            tx.run(delete(table).where(table.c.book.in_(books[first : first + _BOOKS_AT_ONCE])))

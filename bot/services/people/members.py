@@ -1,30 +1,40 @@
 """People, and their membership of each server. Both are made on first use."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, insert, select, update
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
-from bot.services.people import erasures, ledger
+from bot.services.people import erasures, ledger, names, presence
 from bot.services.people.servers import settings_of
-from bot.storage.database import upsert
+from bot.storage.prepared import Prepared
 from bot.storage.schema import guilds, members, people
 
 TERMINAL_GUILD = 0
 
-_LOCK_PERSON = (
+_LOCK_PERSON = Prepared(
     update(people)
     .where(people.c.user == bindparam("who"))
     .values(wants_dms=people.c.wants_dms)
     .returning(people.c.id)
 )
-_SEE_MEMBER = (
-    update(members)
-    .where(members.c.person_id == bindparam("person"), members.c.guild_id == bindparam("guild"))
-    .returning(members.c.id)
+_ADD_PERSON = Prepared.upsert(
+    people,
+    lambda add: add.on_conflict_do_update(
+        index_elements=["user"], set_={"user": add.excluded.user}
+    ).returning(people.c.id),
 )
+_GUILD = Prepared(select(guilds).where(guilds.c.id == bindparam("guild")))
+_SAVE_GUILD = Prepared.put(guilds, "name")
+_IS_MEMBER = (members.c.person_id == bindparam("person")) & (
+    members.c.guild_id == bindparam("guild")
+)
+_MEMBER = Prepared(select(members).where(_IS_MEMBER))
+_SEE_MEMBER = Prepared(update(members).where(_IS_MEMBER).returning(members))
+_ADD_MEMBER = Prepared(insert(members).returning(members))
 
 
 @dataclass(frozen=True)
@@ -44,6 +54,10 @@ class Caller:
     role_ids: frozenset[int] = frozenset()
     created_at: float | None = None
     joined_at: float | None = None
+    username: str | None = None
+    can_see: Callable[[int], bool] = lambda channel_id: True
+    leaves: int | None = None
+    """The table that they have agreed to give up for this."""
 
     def moderates(self, guild_id: int) -> bool:
         return self.is_moderator and self.guild_id == guild_id
@@ -72,66 +86,75 @@ class Recipient(NamedTuple):
 
 def person_of(tx: Tx, user: str) -> int:
     """Finds or makes a user's person, and locks it, so that their requests take turns."""
-    known = tx.run(_LOCK_PERSON, {"who": user}).scalar() or erasures.relink(tx, user)
-    if known:
-        return int(known)
-    add = upsert(tx.connection, people).values(user=user, wants_dms=True)
-    locking = add.on_conflict_do_update(index_elements=["user"], set_={"user": user})
-    return int(tx.run(locking.returning(people.c.id)).scalar_one())
+    known = tx.rows(_LOCK_PERSON, {"who": user})
+    if not known and (returning := erasures.relink(tx, user)):
+        return returning
+    return int((known or tx.rows(_ADD_PERSON, {"user": user, "wants_dms": True}))[0].id)
 
 
 def member_of(tx: Tx, caller: Caller, guild_id: int | None = None) -> Member:
-    """The caller in the given server, else the one they are in, else the last that they used."""
+    """The caller in the server that they are in. From a DM: the given one, else their latest."""
     person_id = person_of(tx, caller.user)
     if caller.guild_id is None:
-        return _known_member(tx, person_id, guild_id)
-    names = {"name": caller.guild_name or guilds.c.name}
-    guild_name = tx.run(
-        upsert(tx.connection, guilds)
-        .values(id=caller.guild_id, name=caller.guild_name or "your server")
-        .on_conflict_do_update(index_elements=["id"], set_=names)
-        .returning(guilds.c.name)
-    ).scalar_one()
-    seen = {"name": caller.name, "seen_at": tx.now}
-    member_id = tx.run(
-        _SEE_MEMBER, {"person": person_id, "guild": caller.guild_id, **seen}
-    ).scalar()
-    member_id = member_id or _enrol(tx, caller.guild_id, person_id, caller.name, seen_at=tx.now)
-    return Member(member_id, person_id, caller.guild_id, guild_name, caller.name)
+        return _member_by_dm(tx, caller, person_id, guild_id)
+    known = tx.rows(_GUILD, {"guild": caller.guild_id})
+    if known and known[0].deleting:
+        raise Refusal("I am still deleting this server's old data. Try again in a few minutes.")
+    guild_name = caller.guild_name or (known[0].name if known else "your server")
+    if not known or known[0].name != guild_name:
+        tx.rows(_SAVE_GUILD, {"id": caller.guild_id, "name": guild_name})
+    seen = {"person": person_id, "guild": caller.guild_id, "seen_at": tx.now, "left_at": None}
+    (row,) = tx.rows(_SEE_MEMBER, seen) or _enrol(tx, caller.guild_id, person_id, tx.now)
+    name = rename(tx, row, caller.name, caller.username)
+    return Member(row.id, person_id, caller.guild_id, guild_name, name)
 
 
-def member_named(tx: Tx, by: Member, user: str, name: str) -> Member:
+def member_named(tx: Tx, by: Member, user: str, name: str, username: str | None = None) -> Member:
     """Someone else in `by`'s server. Naming an erased person does not undo their erasure."""
     erased = erasures.find(tx, user)
-    person_id, name = (erased, erasures.PLACEHOLDER) if erased else (person_of(tx, user), name)
-    found = tx.run(_SEE_MEMBER, {"person": person_id, "guild": by.guild_id, "name": name}).scalar()
+    person_id = erased or person_of(tx, user)
+    found = tx.rows(_MEMBER, {"person": person_id, "guild": by.guild_id})
     # They have not used this server themselves, so it must not become the one that a DM means.
-    member_id = found or _enrol(tx, by.guild_id, person_id, name, seen_at=0)
-    return Member(member_id, person_id, by.guild_id, by.guild_name, name)
+    (row,) = found or _enrol(tx, by.guild_id, person_id, seen_at=0)
+    name = row.name if erased else rename(tx, row, name, username)
+    return Member(row.id, person_id, by.guild_id, by.guild_name, name)
 
 
-def _enrol(tx: Tx, guild_id: int, person_id: int, name: str, seen_at: float) -> int:
+def rename(tx: Tx, stored: Any, name: str, username: str | None) -> str:
+    """Brings a row of `members` up to date. Returns how they are shown."""
+    if names.is_current(stored, name, username):
+        return str(stored.name)
+    return names.give(tx, stored.guild_id, stored.id, name, username, stored.name_key)
+
+
+def _enrol(tx: Tx, guild_id: int, person_id: int, seen_at: float) -> list[Any]:
     """Adds a member, with their starting chips. A later change of that amount pays nobody."""
-    row = {"guild_id": guild_id, "person_id": person_id, "name": name, "seen_at": seen_at}
-    member_id: int = tx.run(insert(members).returning(members.c.id), row).scalar_one()
-    chips = settings_of(tx, guild_id).starting
-    grant = ledger.Transfer(ledger.MINT, ledger.wallet(member_id), chips)
-    ledger.post(tx, ledger.guild_book(guild_id), {f"welcome:{member_id}": grant})
-    return member_id
+    unnamed = {"guild_id": guild_id, "person_id": person_id, "name": erasures.PLACEHOLDER}
+    (row,) = added = tx.rows(_ADD_MEMBER, unnamed | {"seen_at": seen_at})
+    grant = ledger.Transfer(ledger.MINT, ledger.wallet(row.id), settings_of(tx, guild_id).starting)
+    ledger.post(tx, ledger.guild_book(guild_id), {f"welcome:{row.id}": grant})
+    return added
 
 
-def _known_member(tx: Tx, person_id: int, guild_id: int | None) -> Member:
+def _member_by_dm(tx: Tx, caller: Caller, person_id: int, guild_id: int | None) -> Member:
     query = (
         select(members, guilds.c.name.label("guild_name"))
         .join(guilds)
-        .where(members.c.person_id == person_id)
-        .order_by(members.c.seen_at.desc())
+        .where(members.c.person_id == person_id, ~guilds.c.deleting)
+        .order_by(members.c.left_at.is_not(None), members.c.seen_at.desc())
     )
     row = tx.run(query if guild_id is None else query.where(guilds.c.id == guild_id)).first()
     if row is None:
         raise Refusal("Chips belong to a server. Use this command in one first.")
+    presence.check_present(tx, row.guild_id, caller.user, row.left_at is not None)
     return from_row(Member, row)
 
 
 def remember_dm_channel(tx: Tx, person_id: int, channel_id: int) -> None:
-    tx.run(update(people).where(people.c.id == person_id).values(dm_channel_id=channel_id))
+    unless_erased = update(people).filter_by(id=person_id).where(people.c.user.is_not(None))
+    tx.run(unless_erased.values(dm_channel_id=channel_id))
+
+
+def dm_channel_of(tx: Tx, person_id: int) -> int | None:
+    channel_id: int | None = tx.run(select(people.c.dm_channel_id).filter_by(id=person_id)).scalar()
+    return channel_id

@@ -7,11 +7,13 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import bindparam, insert, select
 
 from bot.services.core.transaction import Tx
+from bot.storage.prepared import Prepared
 from bot.storage.schema.servers import past_zones, settings
 
 UTC = ZoneInfo("UTC")
 
-_CHOSEN = select(settings).where(settings.c.guild_id == bindparam("guild"))
+USUAL_REBUYS = 3
+_CHOSEN = Prepared(select(settings).where(settings.c.guild_id == bindparam("guild")))
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,12 @@ class Settings:
     role_id: int | None = None
     account_days: int = 0
     member_days: int = 0
+    rebuys: int = USUAL_REBUYS
+    """How many a member may take in a day."""
 
 
 def settings_of(tx: Tx, guild_id: int) -> Settings:
-    usual, row = tx.chips, tx.run(_CHOSEN, {"guild": guild_id}).first()
+    usual, row = tx.chips, next(iter(tx.rows(_CHOSEN, {"guild": guild_id})), None)
     if row is None:
         return Settings(usual.starting, usual.daily, usual.stake_limit)
     return Settings(
@@ -40,6 +44,7 @@ def settings_of(tx: Tx, guild_id: int) -> Settings:
         role_id=row.role_id,
         account_days=row.account_days or 0,
         member_days=row.member_days or 0,
+        rebuys=USUAL_REBUYS if row.rebuys is None else row.rebuys,
     )
 
 

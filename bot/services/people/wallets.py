@@ -8,11 +8,13 @@ from sqlalchemy import func, select
 
 from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.core.when import start_of
-from bot.services.people import ledger
-from bot.services.people.members import Caller, Member, member_of
-from bot.services.people.servers import settings_of
+from bot.services.people import ledger, standing
+from bot.services.people.members import TERMINAL_GUILD, Caller, Member, member_of
+from bot.services.people.servers import Settings, settings_of
 from bot.storage.schema import hand_seats, hands, sitters, tables
-from bot.storage.schema.servers import claims
+from bot.storage.schema.servers import claims, rebuys
+
+PRACTISE = "Practice is always free: try `/learn`, or `/play` with `bots`."
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,9 @@ class Wallet:
     in_play: int
     rebuy: int
     """What a rebuy would add now."""
+    rebuys_back_at: float | None
+    """Set if they are low on chips, and have had today's rebuys."""
+    daily_is_on: bool
     daily_ready: bool
     next_day: float
     just_added: int = 0
@@ -42,6 +47,7 @@ def claim_daily(tx: Tx, caller: Caller) -> Wallet:
             f"You have already claimed today's chips. The next are ready {moment(turn)}: "
             f"the day turns at {moment(turn, 't')}."
         )
+    standing.check_not_barred(tx, member)
     day_ends_at = _midnight_after(tx.now, settings.timezone)
     tx.put(claims, {"day_ends_at": day_ends_at}, member_id=member.id)
     _grant(tx, member, f"daily:{member.id}:{day_ends_at:.0f}", settings.daily)
@@ -50,14 +56,26 @@ def claim_daily(tx: Tx, caller: Caller) -> Wallet:
 
 def rebuy(tx: Tx, caller: Caller, guild_id: int | None = None) -> Wallet:
     member = member_of(tx, caller, guild_id)
-    before = wallet_of(tx, member)
+    standing.check_not_barred(tx, member)
+    before, settings = wallet_of(tx, member), settings_of(tx, member.guild_id)
+    taken, day_ends_at = _rebuys_today(tx, member.id, settings)
+    if not has_rebuy_left(tx, member.guild_id, member.id):
+        why = f"You have had today's rebuys. There are more at {moment(day_ends_at, 't')}."
+        raise Refusal(f"{why if settings.rebuys else 'Rebuys are turned off here.'} {PRACTISE}")
     if not before.rebuy:
         raise Refusal(
             f"A rebuy is for when you have under {tx.chips.rebuy:,} chips, and you have "
             f"{before.balance + before.in_play:,}, counting those in play. Try `/daily`."
         )
     added = _grant(tx, member, f"rebuy:{member.id}:{caller.request_id}", before.rebuy)
+    tx.put(rebuys, {"taken": taken + added, "day_ends_at": day_ends_at}, member_id=member.id)
     return wallet_of(tx, member, just_added=before.rebuy if added else 0)
+
+
+def has_rebuy_left(tx: Tx, guild_id: int, member_id: int) -> bool:
+    """They are limited so that a second account cannot feed a friend. The terminal has no rival."""
+    settings = settings_of(tx, guild_id)
+    return guild_id == TERMINAL_GUILD or _rebuys_today(tx, member_id, settings)[0] < settings.rebuys
 
 
 def wallet_of(tx: Tx, member: Member, just_added: int = 0) -> Wallet:
@@ -65,13 +83,18 @@ def wallet_of(tx: Tx, member: Member, just_added: int = 0) -> Wallet:
     in_play = _in_play(tx, member)
     settings = settings_of(tx, member.guild_id)
     due = _daily_due(tx, member, settings.timezone)
+    shortfall = max(0, tx.chips.rebuy - balance - in_play)
+    may_rebuy = has_rebuy_left(tx, member.guild_id, member.id)
+    must_wait = shortfall and settings.rebuys and not may_rebuy
     return Wallet(
         guild_id=member.guild_id,
         guild_name=member.guild_name,
         balance=balance,
         in_play=in_play,
-        rebuy=max(0, tx.chips.rebuy - balance - in_play),
-        daily_ready=due <= tx.now,
+        rebuy=shortfall if may_rebuy else 0,
+        rebuys_back_at=_rebuys_today(tx, member.id, settings)[1] if must_wait else None,
+        daily_is_on=settings.daily > 0,
+        daily_ready=settings.daily > 0 and due <= tx.now,
         next_day=max(due, _midnight_after(tx.now, settings.timezone)),
         just_added=just_added,
     )
@@ -103,6 +126,14 @@ def _daily_due(tx: Tx, member: Member, zone: ZoneInfo) -> float:
     """When `/daily` is next ready: a midnight after the claimed day, so no new zone pays early."""
     ends = tx.run(select(claims.c.day_ends_at).filter_by(member_id=member.id)).scalar()
     return 0 if ends is None else _midnight_after(ends - 1, zone)
+
+
+def _rebuys_today(tx: Tx, member_id: int, settings: Settings) -> tuple[int, float]:
+    """How many they have taken, and when that count starts afresh."""
+    last = tx.run(select(rebuys).filter_by(member_id=member_id)).first()
+    if last and tx.now < (ends_at := _midnight_after(last.day_ends_at - 1, settings.timezone)):
+        return last.taken, ends_at
+    return 0, _midnight_after(tx.now, settings.timezone)
 
 
 def _midnight_after(at: float, zone: ZoneInfo) -> float:

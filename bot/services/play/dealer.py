@@ -7,7 +7,7 @@ from sqlalchemy import delete, select, update
 
 from bot.services.core.transaction import Tx
 from bot.services.people import ledger
-from bot.services.play import hands, house_players, lessons, stakes
+from bot.services.play import clock, hands, house_players, lessons, stakes
 from bot.services.play.hands import Hand, HandStatus, Played, Player
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table, touch
 from bot.storage import schema
@@ -17,9 +17,6 @@ from engine.game import Result, Step
 PAUSE_SECONDS = 4
 IDLE_SECONDS = 600
 SUSPENDED_SECONDS = 86_400  # Longer than its night can stay paused.
-LAST_CALL_SECONDS = 10
-LIVE_TIMER_SECONDS = 120
-LAG_SECONDS = 1  # Added to a paced step, for a press that is still on its way.
 MISSES_TO_SIT_OUT = 2
 
 
@@ -30,16 +27,21 @@ def deal(tx: Tx, table: Table) -> None:
     if _mid_round(table):
         (hand,) = hands.numbered(tx, table.id, table.hand_number + 1)
     elif table.suspended:
-        _wait(tx, table, Phase.IDLE, SUSPENDED_SECONDS)
+        clock.wait(tx, table, Phase.IDLE, SUSPENDED_SECONDS)
         return
     else:
         _sit_out_the_short(tx, table)
         if not table.seated:
-            _wait(tx, table, Phase.IDLE, max(IDLE_SECONDS, table.terms.timer or 0))
+            clock.wait(tx, table, Phase.IDLE, idle_seconds(table.terms.timer))
             return
         hand = _stake_round(tx, table)
     table.hand_number = hand.number
     play_on(tx, table, hand, fresh=True)
+
+
+def idle_seconds(timer: int | None) -> int:
+    """How long a lobby, or a table where nobody plays, stays open."""
+    return max(IDLE_SECONDS, timer or 0)
 
 
 def current_hand(tx: Tx, table: Table) -> Hand:
@@ -65,9 +67,9 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
             if hand.step != stored_step:
                 hands.save_step(tx, hand)
             if fresh:
-                _open_step(tx, table, step)
+                clock.open_step(tx, table, step)
             if not step.pace and (table.ending or all(sitter.kicked for sitter in waiting)):
-                _last_call(tx, table)
+                clock.last_call(tx, table)
             return
         state = game.advance(state, hand.answers(hand.step))
         hand.step += 1
@@ -95,7 +97,7 @@ def pass_the_host(tx: Tx, table: Table) -> None:
 
 def close(table: Table, ending: Ending) -> None:
     table.phase, table.ending = Phase.CLOSED, ending
-    table.due_at = table.nudge_at = table.paced_from = None
+    table.due_at = table.nudge_at = table.timed_from = table.stated_due_at = None
     for sitter in table.sitters:
         sitter.status = Status.LEFT
 
@@ -107,7 +109,7 @@ def refund_and_close(tx: Tx, table_id: int, ending: Ending) -> None:
     book = tx.run(
         update(tables)
         .where(tables.c.id == table_id, tables.c.phase != Phase.CLOSED)
-        .values(phase=Phase.CLOSED, ending=ending, due_at=None, nudge_at=None, paced_from=None)
+        .values(phase=Phase.CLOSED, ending=ending, due_at=None, nudge_at=None, timed_from=None)
         .returning(tables.c.book)
     ).scalar()
     tx.run(update(sitters).where(sitters.c.table_id == table_id).values(status=Status.LEFT))
@@ -128,32 +130,6 @@ def set_aside(tx: Tx, table_id: int) -> None:
 
 def _mid_round(table: Table) -> bool:
     return table.hand_number % table.terms.game.round_hands != 0
-
-
-def _wait(tx: Tx, table: Table, phase: Phase, seconds: float) -> None:
-    table.phase = phase
-    table.nudge_at = table.pace = table.paced_from = None
-    table.due_at = tx.now + seconds if table.terms.timer else None
-
-
-def _open_step(tx: Tx, table: Table, step: Step) -> None:
-    if step.pace:
-        # Its time starts once it has been shown. This deadline is only in case it never is.
-        _wait(tx, table, Phase.HAND, IDLE_SECONDS)
-        table.pace, table.paced_from = step.pace + LAG_SECONDS, table.revision
-    elif timer := table.terms.timer:
-        _wait(tx, table, Phase.HAND, timer)
-        table.nudge_at = tx.now + timer - max(5, timer / 3)
-    else:
-        _wait(tx, table, Phase.HAND, 0)
-
-
-def _last_call(tx: Tx, table: Table) -> None:
-    """Shortens a leaver's deadline. Defaults at once would let a host bet, kick and win."""
-    is_live = (table.terms.timer or 0) <= LIVE_TIMER_SECONDS  # Else nobody need be watching.
-    if is_live and table.due_at and table.due_at > tx.now + LAST_CALL_SECONDS:
-        table.due_at = tx.now + LAST_CALL_SECONDS
-        table.nudge_at = table.nudge_at and tx.now
 
 
 def _stake_round(tx: Tx, table: Table) -> Hand:
@@ -204,7 +180,7 @@ def _answer_for_others(
 
 def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
     stakes.settle(tx, table, hand, result)
-    _wait(tx, table, Phase.PAUSE, PAUSE_SECONDS)
+    clock.wait(tx, table, Phase.PAUSE, PAUSE_SECONDS)
     if not _mid_round(table):
         for sitter in table.sitters:
             if sitter.kicked:

@@ -3,11 +3,11 @@
 from sqlalchemy import select
 
 from bot.services.core.transaction import Tx
-from bot.services.people.members import Caller, person_of
+from bot.services.people.members import Caller
 from bot.services.play import hands
 from bot.services.play.tables import Table
 from bot.services.play.terms import Terms
-from bot.storage.schema import lessons
+from bot.storage.schema import lessons, people
 from engine.coach.lessons import LESSONS
 
 TIMER = 600  # Time to think, and still within the life of a private message's token.
@@ -37,7 +37,5 @@ def conclude(tx: Tx, table: Table) -> None:
 
 def progress(tx: Tx, caller: Caller) -> dict[str, bool]:
     """Whether each lesson that was finished has been passed."""
-    mine = select(lessons.c.lesson, lessons.c.passed).filter_by(
-        person_id=person_of(tx, caller.user)
-    )
+    mine = select(lessons.c.lesson, lessons.c.passed).join(people).filter_by(user=caller.user)
     return {row.lesson: row.passed for row in tx.run(mine)}

@@ -100,7 +100,7 @@ def start(tx: Tx, caller: Caller, table_id: int) -> None:
         if sitter.member_id != table.host_id and tx.now < free_for_all:
             raise Refusal(
                 "Only the host can start the table. If they stay silent, press **Start** again "
-                f"{moment(free_for_all)} to take over."
+                f"{moment(free_for_all)} (after 2 minutes) to take over."
             )
         table.host_id = sitter.member_id
         seating.add_public_value(table, caller)

@@ -3,13 +3,16 @@
 from sqlalchemy import Row, select
 
 from bot.services.core.transaction import Refusal, Tx
-from bot.services.people import gates, ledger, wallets
-from bot.services.people.members import Caller, Member, member_of
+from bot.services.people import ledger, moderator_log, standing, wallets
+from bot.services.people.members import TERMINAL_GUILD, Caller, Member, member_of
+from bot.services.people.moderator_log import Deed
 from bot.services.play import dealer, tables
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.storage import schema
+from bot.storage.schema.contests import contests
 
 NOT_SEATED = "You are not at a table. Open one with `/play`, or press **Join** on one."
+OWN_MATCH = "You are playing in that ranked match, so another moderator must do this."
 CLOSED = "That table has closed. Open a new one with `/play`."
 
 
@@ -23,10 +26,20 @@ class ShortOfChips(Refusal):
         elif wallet.balance + wallet.in_play >= stake:
             advice = "The rest are in a hand. Try again when it is over."
         else:
-            advice = "Try `/daily`, or a table with smaller stakes."
+            daily = "`/daily`, or " * wallet.daily_ready
+            used_up = "You have had today's rebuys. " * bool(wallet.rebuys_back_at)
+            advice = f"{used_up}Try {daily}a table with smaller stakes. {wallets.PRACTISE}"
         super().__init__(
             f"This table needs {stake:,} chips, and you have {wallet.balance:,}. {advice}"
         )
+
+
+class WouldLeave(Refusal):
+    """Going on would give up a seat that matters. The message names the cost."""
+
+    def __init__(self, table_id: int, cost: str) -> None:
+        self.table_id = table_id
+        super().__init__(f"You are playing at table {table_id}. If you leave it, {cost}.")
 
 
 def join(tx: Tx, caller: Caller, table_id: int, terms_version: int) -> None:
@@ -47,7 +60,7 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
     if table.phase == Phase.CLOSED or table.ending:
         raise Refusal(CLOSED)
     member = member_of(tx, caller, table.guild_id)
-    gates.admit(tx, caller, member)
+    standing.admit(tx, caller, member)
     sitter = table.sitter(member.id)
     if sitter and sitter.kicked:
         raise Refusal("You were removed from this table. You can open your own with `/play`.")
@@ -61,6 +74,8 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
         raise Refusal("This table is full. Open another with `/play`.")
     elsewhere = tables.table_of(tx, caller.user)
     if elsewhere not in (None, table.id):
+        if caller.leaves != elsewhere:
+            _check_nothing_is_lost(tx, caller, tables.load(tx, elsewhere))
         leave(tx, caller, elsewhere)
     if not dealer.holds_stake_of(tx, table, member.id):
         check_cover(tx, table, member)
@@ -92,8 +107,18 @@ def kick(tx: Tx, caller: Caller, user: str) -> None:
     table_id = tables.table_of(tx, user)
     if table_id is None or tables.load(tx, table_id).guild_id != caller.guild_id:
         raise Refusal("That member is not at a table in this server.")
+    table = remove(tx, caller, table_id, user)
+    if not table.is_hosted_by(caller.user) and (sitter := table.sitter_for(user)):
+        by = member_of(tx, caller)
+        kicked = Member(sitter.member_id, sitter.person_id, by.guild_id, by.guild_name, sitter.name)
+        moderator_log.record(tx, by, Deed.KICK, "", f"table {table_id}", kicked)
+
+
+def remove(tx: Tx, caller: Caller, table_id: int, user: str) -> Table:
+    """Takes a player's seat once the hand in play is over. Returns the table as it was."""
+    before = tables.load(tx, table_id)
     with tables.locked(tx, table_id) as table:
-        _check_in_charge(caller, table)
+        _check_in_charge(tx, caller, table)
         sitter = table.sitter_for(user)
         if sitter is None or user == caller.user:
             raise Refusal("To give up your own seat, use `/table leave`.")
@@ -101,21 +126,23 @@ def kick(tx: Tx, caller: Caller, user: str) -> None:
         if not dealer.holds_stake_of(tx, table, sitter.member_id):
             sitter.status = Status.LEFT
         dealer.reconsider(tx, table)
+    return before
 
 
 def end(tx: Tx, caller: Caller, table_id: int, refund: bool = False) -> bool:
     """Ends a table. Returns False if it stays open until the hand in play is over."""
     with tables.locked(tx, table_id, caller) as table:
         _check_open(table)
-        _check_in_charge(caller, table)
+        _check_in_charge(tx, caller, table)
+        if refund and not caller.moderates(table.guild_id):
+            raise Refusal("Only a moderator can refund a dealt hand. End it without `refund`.")
+        if refund or not table.is_hosted_by(caller.user):
+            deed = Deed.REFUND if refund else Deed.END
+            moderator_log.record(tx, member_of(tx, caller), deed, "", f"table {table_id}")
         if not refund:
             table.ending = Ending.ENDED
-            if sitter := table.sitter_for(caller.user):
-                sitter.status, sitter.forfeited = Status.LEFT, True
             dealer.reconsider(tx, table)
             return table.phase == Phase.CLOSED
-        if not caller.moderates(table.guild_id):
-            raise Refusal("Only a moderator can refund a dealt hand. End it without `refund`.")
     dealer.refund_and_close(tx, table_id, Ending.REFUNDED)
     return True
 
@@ -129,7 +156,7 @@ def meant_table(tx: Tx, caller: Caller, channel_id: int | None, number: int | No
         and caller.guild_id in (None, tables.load(tx, own).guild_id)
     ):
         return own
-    here: dict[int, int] = {row.id: row.channel_id for row in open_tables(tx, caller.guild_id)}
+    here: dict[int, int] = {row.id: row.channel_id for row in open_tables(tx, caller)}
     if number is not None:
         if number not in here:
             raise Refusal(f"There is no open table {number} in this server.")
@@ -143,19 +170,14 @@ def meant_table(tx: Tx, caller: Caller, channel_id: int | None, number: int | No
     return in_channel[0]
 
 
-def open_tables(tx: Tx, guild_id: int | None) -> list[Row[int, int, str]]:
+def open_tables(tx: Tx, caller: Caller) -> list[Row[int, int, str]]:
+    """Those in the caller's server whose channel they can see."""
     columns = schema.tables.c
     still_open = [phase for phase in Phase if phase != Phase.CLOSED]
     query = select(columns.id, columns.channel_id, columns.game).order_by(columns.id)
-    return list(
-        tx.run(
-            query.where(
-                columns.guild_id == guild_id,
-                columns.phase.in_(still_open),
-                columns.is_public,
-            )
-        )
-    )
+    query = query.filter_by(guild_id=caller.guild_id, is_public=True)
+    rows = tx.run(query.where(columns.phase.in_(still_open)))
+    return [row for row in rows if caller.can_see(row.channel_id)]
 
 
 def check_cover(tx: Tx, table: Table, member: Member) -> None:
@@ -171,7 +193,7 @@ def add_public_value(table: Table, caller: Caller) -> None:
 
 def keep_lobby_open(tx: Tx, table: Table) -> None:
     if table.phase == Phase.LOBBY and table.terms.timer:
-        table.due_at = tx.now + dealer.IDLE_SECONDS
+        table.due_at = tx.now + dealer.idle_seconds(table.terms.timer)
 
 
 def _check_open(table: Table) -> None:
@@ -179,6 +201,24 @@ def _check_open(table: Table) -> None:
         raise Refusal(CLOSED)
 
 
-def _check_in_charge(caller: Caller, table: Table) -> None:
+def _check_in_charge(tx: Tx, caller: Caller, table: Table) -> None:
     if not table.is_hosted_by(caller.user) and not caller.moderates(table.guild_id):
         raise Refusal("Only the table's host or a moderator can do that. You can `/table leave`.")
+    if table.sitter_for(caller.user) and _is_ranked(tx, table):
+        raise Refusal(OWN_MATCH)
+
+
+def _is_ranked(tx: Tx, table: Table) -> bool:
+    return bool(tx.run(select(contests.c.ranked).filter_by(id=table.contest_id)).scalar())
+
+
+def _check_nothing_is_lost(tx: Tx, caller: Caller, table: Table) -> None:
+    sitter = table.sitter_for(caller.user)
+    if sitter is None or table.terms.lesson or table.guild_id == TERMINAL_GUILD:
+        return
+    if table.contest_id and not sitter.forfeited:
+        event = "this ranked match" if _is_ranked(tx, table) else "this round of the night"
+        raise WouldLeave(table.id, f"you come last in {event}, with no points")
+    if dealer.holds_stake_of(tx, table, sitter.member_id):
+        stake = f", with up to {table.terms.game.round_stake():,} chips at stake" * bool(table.book)
+        raise WouldLeave(table.id, f"your hand is played out with default moves{stake}")

@@ -97,10 +97,12 @@ class Table:
     nudge_at: float | None
     ending: Ending | None
     """Why it closed, or why it will once the hand in play is over."""
-    pace: float | None
-    """How long the current step lasts, if it is paced."""
-    paced_from: int | None
-    """The revision that must be shown before that time starts."""
+    step_seconds: float | None
+    """How long the current step lasts, once its prompts are delivered."""
+    timed_from: int | None
+    """The revision whose prompts those are. None once the timer runs."""
+    stated_due_at: float | None
+    """The deadline that the prompts give, which is never after the true one. None if paced."""
     missing_permissions: str | None
     """By name, if its channel has refused its message."""
     rematch_id: int | None

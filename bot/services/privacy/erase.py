@@ -1,5 +1,7 @@
 """Erasing a person. Their results stay under a placeholder, since others played in them too."""
 
+import re
+
 from sqlalchemy import delete, exists, select, update
 
 from bot.services.core.transaction import Refusal, Tx, lengthy
@@ -7,12 +9,13 @@ from bot.services.people import erasures
 from bot.services.people.members import Caller
 from bot.services.play import tables
 from bot.services.play.hands import HandStatus
-from bot.services.privacy import withdrawal
+from bot.services.privacy import strays, withdrawal
 from bot.storage import schema
+from bot.storage.database import leave_no_trace
 from bot.storage.schema import hand_seats, hands, members, people
-from bot.storage.schema.servers import passes
+from bot.storage.schema.servers import audit_log, passes
 
-_DROPPED = (schema.messages, schema.bulletins, passes)
+_DROPPED = (schema.messages, schema.contacts, schema.bulletins, passes)
 
 
 def check_erasable(tx: Tx, caller: Caller) -> int:
@@ -35,12 +38,27 @@ def erase(tx: Tx, caller: Caller) -> None:
     tx.run(select(people.c.id).filter_by(user=caller.user).with_for_update()).all()
     person_id = check_erasable(tx, caller)
     unnamed = update(members).filter_by(person_id=person_id)
-    unnamed = unnamed.values(name=erasures.PLACEHOLDER, seen_at=0)
+    unnamed = unnamed.values(name=erasures.PLACEHOLDER, username=None, name_key=None, seen_at=0)
     for member_id, guild_id in tx.run(unnamed.returning(members.c.id, members.c.guild_id)).all():
         withdrawal.withdraw(tx, member_id)
         for table in _DROPPED:
             tx.run(delete(table).filter_by(member_id=member_id))
         tx.run(delete(schema.reads).filter_by(guild_id=guild_id, subject=f"member:{member_id}"))
         tx.run(update(schema.sitters).filter_by(member_id=member_id).values(remark=None))
+        # A lesson can be held in a DM, and that channel's id would identify them.
+        lessons = update(schema.tables).where(schema.tables.c.lesson.is_not(None))
+        tx.run(lessons.filter_by(host_id=member_id).values(channel_id=None))
+        _unmention(tx, guild_id, caller.user)
     tx.run(delete(schema.lessons).filter_by(person_id=person_id))
     erasures.unlink(tx, person_id, caller.user)
+    strays.forget(tx, [person_id])
+    leave_no_trace(tx.connection)
+
+
+def _unmention(tx: Tx, guild_id: int, user: str) -> None:
+    """Takes a user's id out of the reasons that moderators typed, where a mention puts it."""
+    mention = re.compile(rf"<@!?{re.escape(user)}>|\b{re.escape(user)}\b")
+    log = select(audit_log.c.id, audit_log.c.reason).filter_by(guild_id=guild_id)
+    for entry_id, reason in tx.run(log.where(audit_log.c.reason.contains(user))).all():
+        blanked = mention.sub(erasures.PLACEHOLDER, reason)
+        tx.run(update(audit_log).filter_by(id=entry_id).values(reason=blanked))

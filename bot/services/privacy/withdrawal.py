@@ -1,25 +1,43 @@
-"""Takes a barred or erased member out of whatever they have entered but not yet played."""
+"""Takes a member out of whatever they have entered but not yet played."""
 
 from sqlalchemy import delete, select
 
+from bot.services.core import outbox
+from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.events import nights
+from bot.storage.schema import bulletins
 from bot.storage.schema.contests import night_players, queue
 from bot.storage.schema.contests import nights as night_rows
 from bot.storage.schema.daily import number_picks, number_rounds
 
 
 def withdraw(tx: Tx, member_id: int) -> None:
-    tx.run(delete(queue).filter_by(member_id=member_id))
+    """Out of everything, as for an erasure."""
     undrawn = select(number_rounds.c.id).where(number_rounds.c.counts.is_(None))
     picks = delete(number_picks).filter_by(member_id=member_id)
     tx.run(picks.where(number_picks.c.round_id.in_(undrawn)))
+    from_events(tx, member_id)
+
+
+def from_events(tx: Tx, member_id: int) -> None:
+    """Out of the queue and nights. A daily pick stays, and counts if they are back by the close."""
+    tx.run(delete(queue).filter_by(member_id=member_id))
     signed_up = select(night_players.c.night_id).filter_by(member_id=member_id, present=True)
     night = night_rows.c
     theirs = night.id.in_(signed_up) | (night.host_id == member_id)
     unfinished = select(night.id).where(theirs, night.due_at.is_not(None)).order_by(night.id)
     for night_id in tx.run(unfinished).scalars().all():
         _leave_night(tx, night_id, member_id)
+
+
+def redraw_scoreboards(tx: Tx, member_id: int) -> None:
+    """After a member's standing has changed: those of their nights that have had no podium yet."""
+    night, post = night_rows.c, bulletins.c
+    unsent = select(post.subject).filter_by(kind=Topic.PODIUM, shown_revision=0)
+    theirs = select(night_rows).join(night_players).where(night_players.c.member_id == member_id)
+    for row in tx.run(theirs.where(night.due_at.is_not(None) | night.id.in_(unsent))).all():
+        outbox.post(tx, Topic.SCOREBOARD, row.id, row.guild_id, row.channel_id)
 
 
 def _leave_night(tx: Tx, night_id: int, member_id: int) -> None:

@@ -6,7 +6,7 @@ from sqlalchemy import Select, select
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
-from bot.services.events.nights import Stage
+from bot.services.people.members import Caller
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Phase
 from bot.storage.schema import hand_seats, hands, members, people, sitters, tables
@@ -65,14 +65,12 @@ def voidable_matches(tx: Tx, guild_id: int | None) -> Numbered:
     return _first(tx, query.order_by(matches.c.id.desc()))
 
 
-def planned_nights(tx: Tx, guild_id: int | None) -> Numbered:
-    """The nights that have not ended, each with its host's name."""
-    query = (
-        select(nights.c.id, members.c.name)
-        .join(members)
-        .where(nights.c.guild_id == guild_id, nights.c.phase.not_in([Stage.OVER, Stage.CANCELLED]))
-    )
-    return _first(tx, query.order_by(nights.c.id.desc()))
+def planned_nights(tx: Tx, caller: Caller) -> Numbered:
+    """The nights that the caller can see and that have not ended, each with its host's name."""
+    query = select(nights.c.id, members.c.name, nights.c.channel_id).join(members)
+    query = query.where(nights.c.guild_id == caller.guild_id, nights.c.due_at.is_not(None))
+    rows = tx.run(query.order_by(nights.c.id.desc()).limit(MOST))
+    return [(night_id, host) for night_id, host, channel_id in rows if caller.can_see(channel_id)]
 
 
 def all_seasons(tx: Tx, guild_id: int | None) -> Numbered:

@@ -10,11 +10,12 @@ from sqlalchemy import ColumnElement, Subquery, func, literal, select
 from bot.services.core.paging import PAGE_SIZE, nearest_page
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
+from bot.services.people import presence, standing
 from bot.services.people.members import Member
 from bot.services.people.servers import settings_of
 from bot.services.play.hands import HandStatus
 from bot.services.play.totals import ALL_GAMES, period_keys
-from bot.storage.schema import accounts, hand_seats, hands, members, tables, totals
+from bot.storage.schema import accounts, hand_seats, hands, members, people, tables, totals
 
 _BEYOND = 2**62  # Further from 0 than any score.
 
@@ -72,6 +73,9 @@ def leaderboard(
     mine = from_row(Entry, own, rank=above[own.score] + 1, name=member.name) if own else None
     page, pages = nearest_page(page, above[-_BEYOND], PAGE_SIZE)
     entries = _entries(tx, scores, page * PAGE_SIZE, above)
+    ids = [each.member_id for each in entries]
+    shown = select(people.c.user).join(members).where(members.c.id.in_(ids))
+    presence.review(tx, member.guild_id, tx.run(shown).scalars())
     return Board(member.guild_id, member.guild_name, tab, game, period, page, pages, entries, mine)
 
 
@@ -98,6 +102,9 @@ def _scores(tx: Tx, member: Member, tab: Tab, game: str, period: str) -> Subquer
             game=game,
             with_bots=tab == Tab.BOTS,
         )
+    excluded = standing.excluded(member.guild_id)
+    if tx.run(excluded.limit(1)).first():  # Asked first, since it slows a count of the whole board.
+        source = source.where(source.selected_columns.member_id.not_in(excluded))
     return source.subquery()
 
 

@@ -1,5 +1,7 @@
 """Writes the receipt of a closed table."""
 
+from collections.abc import Callable
+
 from sqlalchemy import select
 
 from bot.services.core.transaction import Refusal, Tx
@@ -43,7 +45,12 @@ def of_table(tx: Tx, table_id: int) -> receipt.Receipt:
     return receipt.sealed(header, entries)
 
 
-def for_member(tx: Tx, member: Member, table_id: int | None) -> receipt.Receipt:
+def for_member(
+    tx: Tx,
+    member: Member,
+    table_id: int | None,
+    can_see: Callable[[int], bool] = lambda channel_id: True,
+) -> receipt.Receipt:
     """The receipt of a table in the member's server: by default, their own latest."""
     columns = schema.tables.c
     query = select(columns.id).where(columns.guild_id == member.guild_id)
@@ -57,6 +64,7 @@ def for_member(tx: Tx, member: Member, table_id: int | None) -> receipt.Receipt:
             columns.id == table_id, columns.lesson.is_(None) | columns.id.in_(sat_at)
         )
     found = tx.run(query.order_by(columns.id.desc()).limit(1)).scalar()
-    if found is None:
+    table = tables.load(tx, found) if found else None
+    if table is None or not (table.sitter(member.id) or can_see(table.channel_id or 0)):
         raise Refusal("I found no such closed table in this server. Its number is in its title.")
-    return of_table(tx, found)
+    return of_table(tx, table.id)

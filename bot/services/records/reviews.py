@@ -29,6 +29,7 @@ class Material(NamedTuple):
     session: list[Hand]
     alike: list[Hand]
     """The member's latest hands with the same options, at any table."""
+    warm_up: int
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,8 @@ class Review:
     number: int
     payoff: int
     decisions: list[Decision]
+    scored_hands: int
+    """How many of them the totals are over: a warm-up is left out."""
     net: int
     lost_by_play: float
     """In chips, over the whole session."""
@@ -88,11 +91,11 @@ def _gather(tx: Tx, caller: Caller, table_id: int | None, member_id: int | None)
         schema.tables.c.options == options.as_text(game)
     )
     alike = hands.load(tx, mine.join(schema.tables).where(same_game).limit(MOST_HANDS))
-    return Material(table.id, sitter.member_id, game, session, alike)
+    return Material(table.id, sitter.member_id, game, session, alike, table.warm_up)
 
 
 def _judge(material: Material, policies: dict[int, Policy], number: int | None) -> Review:
-    table_id, member_id, game, session, alike = material
+    table_id, member_id, game, session, alike, warm_up = material
     judges = {seats: Judge(game, seats, policy) for seats, policy in policies.items()}
     sides = {hand.number: hand.side_of(game, member_id) for hand in session}
     decisions = {
@@ -111,6 +114,7 @@ def _judge(material: Material, policies: dict[int, Policy], number: int | None) 
         hand for hand in alike if len(hand.players) == seats and not hand.timed_out(member_id)
     ]
     views = [hand.side_of(game, member_id).end for hand in reversed(chosen)]
+    scored = [each for each in sides if each > warm_up]
     has_habits = family_of(game).habits is not None
     return Review(
         table_id=table_id,
@@ -119,8 +123,9 @@ def _judge(material: Material, policies: dict[int, Policy], number: int | None) 
         number=number,
         payoff=sides[number].payoff,
         decisions=decisions[number],
-        net=sum(side.payoff for side in sides.values()),
-        lost_by_play=game.unit * sum(each.loss for made in decisions.values() for each in made),
+        scored_hands=len(scored),
+        net=sum(sides[each].payoff for each in scored),
+        lost_by_play=game.unit * sum(each.loss for hand in scored for each in decisions[hand]),
         hands_known=len(views) if has_habits else None,
         leak=find_leak(game, seats, policies[seats], views) if has_habits else None,
     )

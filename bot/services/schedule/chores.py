@@ -9,9 +9,10 @@ from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
 from bot.services.events import daily_number, match_queue, nights
 from bot.services.play import deadlines
-from bot.services.privacy import retention
+from bot.services.privacy import purge, retention, strays
 from bot.services.schedule import outages
-from bot.services.seasons import calendar
+from bot.services.seasons import calendar, ratings
+from bot.services.views import contacts
 from bot.storage.prepared import Prepared
 
 
@@ -19,22 +20,29 @@ class Chore(NamedTuple):
     name: str
     due: Select[*tuple[Any, ...]]
     """The id, first, and the `guild_id` of all that is due by the bound parameter `now`."""
-    do: Callable[[Tx, int], None]
-    """Must lock its row, and check again that it is due."""
+    do: Callable[[Tx, int], bool | None]
+    """Must lock its row, and check again that it is due. A long job does one short step, and
+    returns True if there is more to do. Until it is finished, it stays due."""
     of_table: bool = False
     """If such a chore fails, its table is refunded and closed. Any other is tried again."""
+    can_wait: bool = False
+    """Whether play goes before it."""
 
 
 CHORES: list[Chore] = [
     Chore("The deadline of table", deadlines.DUE, deadlines.enforce, of_table=True),
     Chore("The deadline of table", deadlines.TIME_IS_SHORT, deadlines.enforce, of_table=True),
-    Chore("The daily number", daily_number.DUE, daily_number.close),
-    Chore("The season of server", calendar.DUE, calendar.roll_on),
+    Chore("The daily number", daily_number.DUE, daily_number.close, can_wait=True),
+    Chore("The season of server", calendar.DUE, calendar.roll_on, can_wait=True),
     Chore("Night", nights.DUE, nights.advance),
     Chore("Contest", nights.FINISHED_ROUNDS, nights.score_round),
     Chore("Contest", match_queue.FINISHED_MATCHES, match_queue.score_match),
     Chore("The queue of server", match_queue.DUE, match_queue.make_matches),
-    Chore("The data of server", retention.DUE, retention.delete_if_due),
+    Chore("The data of server", retention.DUE, retention.delete_if_due, can_wait=True),
+    Chore("The data of server", purge.DUE, purge.step, can_wait=True),
+    Chore("The people of no server, on shard", strays.DUE, strays.expire, can_wait=True),
+    Chore("The contact of member", contacts.EXPIRED, contacts.forget_expired),
+    Chore("The ratings of server", ratings.DUE, ratings.replay, can_wait=True),
 ]
 
 
@@ -48,4 +56,10 @@ _DUE = Prepared(union_all(*(_tagged(kind, chore.due) for kind, chore in enumerat
 
 def due(tx: Tx, shards: Shards = EVERY_SERVER) -> list[tuple[Chore, int]]:
     rows = tx.rows(_DUE, {"now": tx.now, "hands_due_by": tx.now - outages.wait_for_dms(tx, shards)})
-    return [(CHORES[kind], subject) for kind, subject, guild_id in rows if shards.include(guild_id)]
+    # A server that is being deleted has no other chore.
+    going = {guild_id for kind, _, guild_id in rows if CHORES[kind].do is purge.step}
+    return [
+        (CHORES[kind], subject)
+        for kind, subject, guild_id in rows
+        if shards.include(guild_id) and (guild_id not in going or CHORES[kind].do is purge.step)
+    ]

@@ -7,7 +7,7 @@ from bot.services.core.shards import DM_SHARD, EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.events import nights
 from bot.services.people.members import TERMINAL_GUILD
-from bot.services.play import dealer, tables
+from bot.services.play import clock, dealer, tables
 from bot.services.play.tables import Phase
 from bot.storage import schema
 
@@ -75,12 +75,21 @@ def _give_back(tx: Tx, table_id: int, seconds: float) -> None:
     row = tx.run(select(schema.tables).filter_by(id=table_id)).one()
     if row.due_at is None:
         return
+    is_hand, due_at = row.phase == Phase.HAND, row.due_at
+    left = (row.stated_due_at if row.timed_from and row.stated_due_at else due_at) - tx.now
     # Someone with two seconds left cannot be expected to be watching for our return.
-    allowed = row.timer if row.phase == Phase.HAND else dealer.IDLE_SECONDS
-    due_at = max(
-        row.due_at, tx.now + min(max(row.due_at + seconds - tx.now, GRACE_SECONDS), allowed)
-    )
-    changes = {"due_at": due_at, "nudge_at": row.nudge_at and row.nudge_at + due_at - row.due_at}
-    if row.pace:  # It starts again, at the same price, once it has been shown again.
-        changes = {"due_at": tx.now + dealer.IDLE_SECONDS, "paced_from": revision}
+    allowed = row.timer if is_hand else dealer.idle_seconds(row.timer)
+    left = max(left, min(max(left + seconds, GRACE_SECONDS), allowed))
+    changes: dict[str, float | None] = {"due_at": tx.now + left}
+    if is_hand:  # Its timer starts again once it has been shown again.
+        is_paced = row.step_seconds and not row.stated_due_at
+        left = row.step_seconds if is_paced else left
+        bound = tx.now + left + clock.LONGEST_DELIVERY_SECONDS
+        changes = {
+            "due_at": bound,
+            "nudge_at": row.nudge_at and row.nudge_at + bound - due_at,
+            "step_seconds": left,
+            "stated_due_at": None if is_paced else tx.now + left,
+            "timed_from": revision,
+        }
     tx.run(update(schema.tables).filter_by(id=table_id).values(changes))

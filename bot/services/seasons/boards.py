@@ -9,6 +9,7 @@ from sqlalchemy import select
 from bot.services.core.paging import PAGE_SIZE, nearest_page
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
+from bot.services.people import presence
 from bot.services.people.members import Member
 from bot.services.seasons import calendar, ratings
 from bot.services.seasons.calendar import Season
@@ -79,6 +80,8 @@ def _board(tx: Tx, season: Season, page: int, member_id: int | None) -> SeasonBo
     ladder = Ladder(tx, season.id)
     page, pages = nearest_page(page, ladder.ranked, PAGE_SIZE)
     entries = ladder.stretch(page * PAGE_SIZE, PAGE_SIZE)
+    if member_id and season.closed_at is None:
+        presence.review(tx, season.guild_id, [each.user for each in entries])
     mine = ladder.of(member_id) if member_id else None
     return SeasonBoard(season, ladder.ranked, page, pages, entries, mine)
 

@@ -13,12 +13,14 @@ from bot.services.core.outbox import Topic
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx, lengthy, moment
 from bot.services.core.when import DAY, start_of
-from bot.services.people import gates
-from bot.services.people.members import Caller, member_of
+from bot.services.people import moderator_log, presence, standing
+from bot.services.people.members import Caller, Member, member_of
+from bot.services.people.moderator_log import Deed
 from bot.services.people.servers import settings_of
 from bot.services.seasons.scoring import MOST_COUNTED, Rules
+from bot.services.seasons.standings import Ladder
 from bot.storage.schema import guilds
-from bot.storage.schema.seasons import seasons
+from bot.storage.schema.seasons import champions, season_absences, seasons, standings
 from engine.reading import number_between
 
 DUE = select(seasons.c.guild_id).where(
@@ -88,8 +90,8 @@ def start(
     rules: Rules | None = None,
     role_id: int | None = None,
 ) -> Season:
-    guild_id, rules = gates.check_moderator(caller), rules or Rules()
-    member_of(tx, caller)  # This may be the server's first use, which makes its row.
+    guild_id, rules = standing.check_moderator(caller), rules or Rules()
+    by = member_of(tx, caller)  # This may be the server's first use, which makes its row.
     if season := catch_up(tx, guild_id):
         raise Refusal(
             f"Season {season.number} runs until {moment(season.ends_at, 'f')}. "
@@ -111,11 +113,13 @@ def start(
             f"That would end at {moment(ends_at, 'f')}, and start at {moment(starts_at, 'f')}. "
             "Give a later end."
         )
-    return _open(tx, guild_id, channel_id, length, rules, role_id, starts_at, ends_at)
+    season = _open(tx, guild_id, channel_id, length, rules, role_id, starts_at, ends_at)
+    moderator_log.record(tx, by, Deed.SEASON, "", f"started season {season.number}")
+    return season
 
 
 def to_end(tx: Tx, caller: Caller) -> Season:
-    season = catch_up(tx, gates.check_moderator(caller))
+    season = catch_up(tx, standing.check_moderator(caller))
     if season is None:
         raise Refusal("No season is running here.")
     return season
@@ -127,6 +131,9 @@ def end(tx: Tx, caller: Caller, season_id: int) -> None:
     season = to_end(tx, caller)
     if season.id != season_id:
         raise Refusal("That season is over already.")
+    moderator_log.record(
+        tx, member_of(tx, caller), Deed.SEASON, "", f"ended season {season.number}"
+    )
     if tx.now < season.starts_at:
         tx.run(delete(seasons).filter_by(id=season.id))
         outbox.post(tx, Topic.SEASON_OPENED, season.id, season.guild_id, season.channel_id)
@@ -167,7 +174,25 @@ def announce_result(tx: Tx, season: Season) -> None:
         outbox.post(tx, kind, season.id, season.guild_id, season.channel_id)
 
 
+def correct_last_result(tx: Tx, member: Member) -> None:
+    """After a bar or its lifting: corrects the last result, and the role, if they were in it."""
+    closed = select(seasons).filter_by(guild_id=member.guild_id)
+    closed = closed.where(seasons.c.closed_at.is_not(None)).order_by(seasons.c.number.desc())
+    ranked = select(standings.c.season_id).filter_by(member_id=member.id)
+    ranked = ranked.where(standings.c.season_id == seasons.c.id, standings.c.merit.is_not(None))
+    latest_id = closed.with_only_columns(seasons.c.id).limit(1).correlate(None).scalar_subquery()
+    holds_role = select(champions).filter_by(member_id=member.id, role_id=seasons.c.role_id)
+    matters = (seasons.c.id == latest_id) | holds_role.exists()
+    if row := tx.run(closed.where(ranked.exists(), matters).limit(1)).first():
+        announce_result(tx, Season.of(row))
+
+
 def _close(tx: Tx, season: Season, ends_at: float) -> None:
+    podium = Ladder(tx, season.id).stretch(0, 3)
+    presence.confirm(tx, season.guild_id, [each.user for each in podium])
+    absent = select(standings.c.season_id, standings.c.member_id).filter_by(season_id=season.id)
+    absent = absent.where(standings.c.member_id.in_(standing.departed(season.guild_id)))
+    tx.run(insert(season_absences).from_select(["season_id", "member_id"], absent))
     tx.run(update(seasons).filter_by(id=season.id).values(ends_at=ends_at, closed_at=tx.now))
     announce_result(tx, season)
 

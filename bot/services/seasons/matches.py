@@ -11,12 +11,12 @@ from bot.storage.database import upsert
 from bot.storage.schema.seasons import matches, results
 
 
-def is_running(tx: Tx, guild_id: int) -> bool:
-    """Whether a match that ended now would be in a season, even one yet to be rolled on to."""
-    season = calendar.latest(tx, guild_id)
+def is_running(tx: Tx, guild_id: int, at: float | None = None) -> bool:
+    """Whether a match that ended now, or then, would be in a season, even one yet to roll on."""
+    season, at = calendar.latest(tx, guild_id), at or tx.now
     if season is None or season.closed_at is not None:
         return False
-    return season.starts_at <= tx.now and (tx.now < season.ends_at or season.rolls_on)
+    return season.starts_at <= at and (at < season.ends_at or season.rolls_on)
 
 
 def record_match(
@@ -26,8 +26,12 @@ def record_match(
     game_key: str,
     nets: Mapping[int, int | None],
     opponents: Mapping[int, Collection[int]],
+    points: Mapping[int, float] | None = None,
 ) -> None:
-    """Stores a match. `nets` has None for a leaver. Outside a season, only ratings move."""
+    """Stores a match. `nets` has None for a leaver. Outside a season, only ratings move.
+
+    `points` are the contest's own, where its field had others besides these members.
+    """
     if len(nets) < 2:
         return
     season = calendar.catch_up(tx, guild_id)
@@ -42,7 +46,7 @@ def record_match(
     ).scalar()
     if match_id is None:
         return
-    points = placing_points(nets)
+    points = points or placing_points(nets)
     table_of = {m: frozenset(nets.keys() & {m, *opponents.get(m, ())}) for m in nets}
     numbers = {table: number for number, table in enumerate(dict.fromkeys(table_of.values()))}
     new = {m: Placing(match_id, points[m], len(table) - 1, table) for m, table in table_of.items()}

@@ -1,17 +1,56 @@
-"""A skill rating for each game, from ranked matches. It outlasts seasons, and decides none."""
+"""A skill rating for each game, from ranked matches. It outlasts seasons, and decides none.
 
-from collections import defaultdict
+A result holds its player's rating from before the match, so their results form a chain that ends
+in their rating now. A void hands the old rating on to the next result, and marks that one stale.
+Replaying stale results, oldest first, does the same in turn. So it can stop at any point, and
+neither a new match nor another void is a special case.
+"""
+
 from collections.abc import Collection, Iterable, Mapping
-from itertools import groupby
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, select, update
 
-from bot.services.core.transaction import Tx
+from bot.services.core.transaction import Tx, lengthy
 from bot.storage.database import upsert
+from bot.storage.prepared import Prepared
+from bot.storage.schema import guilds
 from bot.storage.schema.seasons import matches, ratings, results
 
 SURE_SIGMA = 6.0  # Reached after about a dozen even matches.
+RESULTS_A_STEP = 80
+
+# A subquery, so that the few stale results lead to their matches, and not the other way about.
+_SERVER = select(matches.c.guild_id).where(matches.c.id == results.c.match_id).scalar_subquery()
+DUE = select(_SERVER.label("guild_id")).select_from(results).where(results.c.stale).distinct()
+
+_OLDEST_STALE = Prepared(
+    select(results.c.match_id, results.c.table_number)
+    .where(results.c.stale, bindparam("guild") == _SERVER)
+    .order_by(results.c.match_id)
+    .limit(1)
+)
+_AT_TABLE = (results.c.match_id == bindparam("match")) & (
+    results.c.table_number == bindparam("table")
+)
+_TABLE = Prepared(select(results, matches.c.game).join(matches).where(_AT_TABLE))
+_UNMARK = Prepared(update(results).where(_AT_TABLE).values(stale=False))
+_NEXT = Prepared(
+    select(results.c.match_id)
+    .join(matches)
+    .where(results.c.member_id == bindparam("member"), results.c.match_id > bindparam("after"))
+    .where(matches.c.game == bindparam("of_game"), ~matches.c.voided)
+    .order_by(results.c.match_id)
+    .limit(1)
+)
+_CORRECT_RESULT = Prepared(
+    update(results)
+    .filter_by(match_id=bindparam("match"), member_id=bindparam("member"))
+    .values(stale=True)
+)
+_CORRECT_RATING = Prepared(
+    update(ratings).filter_by(member_id=bindparam("member"), game=bindparam("of_game"))
+)
 
 
 class Rating(NamedTuple):
@@ -66,35 +105,42 @@ def store(tx: Tx, game: str, rated: Mapping[int, Rating], played: int) -> None:
 
 
 def undo(tx: Tx, guild_id: int, game: str, match_id: int) -> None:
-    """Puts a match's players back as they were, and replays each later match that this reaches."""
-    voided = tx.run(select(results).filter_by(match_id=match_id))
-    changed = {row.member_id: Rating(row.mu, row.sigma) for row in voided}
-    store(tx, game, changed, played=-1)
-    its_players, corrections = list(changed), []
-    later = (
-        select(results)
-        .join(matches)
-        .where(matches.c.guild_id == guild_id, matches.c.game == game)
-        .where(matches.c.id > match_id, ~matches.c.voided)
-        .order_by(matches.c.id)
-    )
-    for later_id, group in groupby(tx.run(later), key=lambda row: row.match_id):
-        rows = {row.member_id: row for row in group}
-        reached = {row.table_number for member, row in rows.items() if member in changed}
-        tables, before = defaultdict(list), {}
-        for member, row in rows.items():
-            if row.table_number in reached:
-                tables[row.table_number].append(member)
-                before[member] = changed.get(member, Rating(row.mu, row.sigma))
-                corrections.append(
-                    {"match": later_id, "member": member, **before[member]._asdict()}
-                )
-        changed |= rate(before, {m: row.points for m, row in rows.items()}, tables.values())
-    if corrections:
-        one = update(results).filter_by(match_id=bindparam("match"), member_id=bindparam("member"))
-        tx.run(one, corrections)
-    store(tx, game, changed, played=0)
-    tx.run(delete(ratings).where(ratings.c.member_id.in_(its_players), ratings.c.played == 0))
+    """Puts a void match's players back as they were, and takes the first step of the replay."""
+    voided = update(results).filter_by(match_id=match_id).values(stale=False).returning(results)
+    before = {row.member_id: Rating(row.mu, row.sigma) for row in tx.run(voided)}
+    _hand_on(tx, game, match_id, before)
+    theirs = (ratings.c.game == game) & ratings.c.member_id.in_(before)
+    tx.run(update(ratings).where(theirs).values(played=ratings.c.played - 1))
+    tx.run(delete(ratings).where(theirs, ratings.c.played == 0))
+    replay(tx, guild_id)
+
+
+@lengthy
+def replay(tx: Tx, guild_id: int) -> bool:
+    """Rates some stale results again. Returns whether there are more."""
+    # The lock that recording a match takes.
+    tx.run(select(guilds.c.id).filter_by(id=guild_id).with_for_update(key_share=True)).all()
+    done = 0
+    while (oldest := tx.rows(_OLDEST_STALE, {"guild": guild_id})) and done < RESULTS_A_STEP:
+        ((match_id, number),) = oldest
+        rows = tx.rows(_TABLE, which := {"match": match_id, "table": number})
+        before = {row.member_id: Rating(row.mu, row.sigma) for row in rows}
+        after = rate(before, {row.member_id: row.points for row in rows}, [before])
+        tx.rows(_UNMARK, which)
+        _hand_on(tx, rows[0].game, match_id, after)
+        done += len(rows)
+    return bool(oldest)
+
+
+def _hand_on(tx: Tx, game: str, match_id: int, rated: Mapping[int, Rating]) -> None:
+    """Gives each rating to its player's next result, or if there is none, to the player."""
+    for member, rating in rated.items():
+        theirs = {"member": member, "of_game": game}
+        if later := tx.rows(_NEXT, {**theirs, "after": match_id}):
+            which = {"member": member, "match": later[0].match_id}
+            tx.rows(_CORRECT_RESULT, which | rating._asdict())
+        else:
+            tx.rows(_CORRECT_RATING, theirs | rating._asdict())
 
 
 def of_member(tx: Tx, member_id: int) -> list[Skill]:

@@ -4,15 +4,33 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    union_all,
+    update,
+)
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
+from bot.services.people import standing
 from bot.services.seasons import scoring
 from bot.services.seasons.scoring import BAND, Placing, Rules
 from bot.storage.database import upsert
 from bot.storage.schema import members, people
-from bot.storage.schema.seasons import matches, results, standing_bands, standings
+from bot.storage.schema.seasons import (
+    matches,
+    results,
+    season_absences,
+    seasons,
+    standing_bands,
+    standings,
+)
 
 Histories = dict[int, list[Placing]]
 
@@ -26,6 +44,7 @@ class Standing(NamedTuple):
     mean: float
     counted: int
     played: int
+    username: str | None = None
 
 
 def histories(tx: Tx, season_id: int, member_ids: Collection[int]) -> Histories:
@@ -83,13 +102,23 @@ def rebuild(tx: Tx, season_id: int, rules: Rules, member_ids: Collection[int]) -
 
 
 class Ladder:
-    """One season's standings, for reading. Equal merits share a place."""
+    """One season's standings, less those who are barred or gone. Equal merits share a place."""
 
     def __init__(self, tx: Tx, season_id: int) -> None:
-        self._tx, self._season_id = tx, season_id
+        self._tx, self._rows = tx, standings.c.season_id == season_id
         bands = select(standing_bands.c.band, standing_bands.c.size).filter_by(season_id=season_id)
-        self._bands = tx.run(bands.order_by(standing_bands.c.band.desc())).all()
-        self.ranked: int = sum(size for _, size in self._bands)
+        sizes = Counter({row.band: row.size for row in tx.run(bands)})
+        season = tx.run(select(seasons).filter_by(id=season_id)).one()
+        excluded = standing.excluded(season.guild_id)
+        if season.closed_at is not None:  # Leaving after the close changes nothing.
+            absent = select(season_absences.c.member_id).filter_by(season_id=season_id)
+            excluded = union_all(standing.barred(season.guild_id), absent)
+        is_out = standings.c.member_id.in_(excluded)
+        if out := tx.run(select(standings.c.merit).where(self._rows, is_out)).scalars().all():
+            sizes.subtract(merit // BAND for merit in out if merit is not None)
+            self._rows &= ~is_out
+        self._bands = sorted(sizes.items(), reverse=True)
+        self.ranked: int = sizes.total()
 
     def stretch(self, skip: int, most: int) -> list[Standing]:
         within = skip
@@ -104,7 +133,7 @@ class Ladder:
         each = standings.c
         ids = (
             select(each.member_id)
-            .where(each.season_id == self._season_id, each.merit < ceiling)
+            .where(self._rows, each.merit < ceiling)
             .order_by(each.merit.desc(), each.member_id.desc())
         )
         kept = self._tx.run(ids.offset(within).limit(most)).scalars().all()
@@ -121,7 +150,8 @@ class Ladder:
         return self._placed(self._tx.run(self._named().order_by(*order)).all(), 0)
 
     def champions(self) -> list[Standing]:
-        best = select(func.max(standings.c.merit)).filter_by(season_id=self._season_id)
+        ranked = select(standings.c.merit).where(self._rows, standings.c.merit.is_not(None))
+        best = ranked.order_by(standings.c.merit.desc()).limit(1)
         if (merit := self._tx.run(best).scalar()) is None:
             return []
         rows = self._tx.run(self._named().where(standings.c.merit == merit))
@@ -130,10 +160,10 @@ class Ladder:
     def _named(self) -> Select[*tuple[Any, ...]]:
         each = standings.c
         return (
-            select(each.merit, each.member_id, people.c.user, members.c.name)
+            select(each.merit, each.member_id, people.c.user, members.c.name, members.c.username)
             .add_columns(each.mean, each.counted, each.played)
             .select_from(standings.join(members).join(people))
-            .where(each.season_id == self._season_id)
+            .where(self._rows)
         )
 
     def _placed(self, rows: Collection[Any], above: int) -> Iterator[Standing]:
@@ -149,7 +179,7 @@ class Ladder:
             return None
         own = merit // BAND
         just_above = select(func.count()).where(
-            standings.c.season_id == self._season_id,
+            self._rows,
             standings.c.merit > merit,
             standings.c.merit < (own + 1) * BAND,
         )

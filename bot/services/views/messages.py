@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, case, delete, select, update
+from sqlalchemy import bindparam, delete, select, update
 
 from bot.services.core.rows import from_row
 from bot.services.core.shards import EVERY_SERVER, Shards
@@ -18,6 +18,7 @@ from bot.storage.schema import messages, people
 
 # Refused DMs count toward Discord's limit on failed requests, so we stop trying for a while.
 DM_RETRY_SECONDS = 3_600
+_DISCORD_EPOCH = 1_420_070_400
 UNCONFIRMED = 0
 """The id of a message that has been sent, until Discord has said that it exists."""
 
@@ -27,8 +28,8 @@ class Kind(StrEnum):
     DM = "dm"
     PRIVATE = "private"  # An ephemeral message, which only a live token can edit.
     NUDGE = "nudge"
-    CONTACT = "contact"  # No message: a player's token, by which a private one can be sent.
-    REPLACED = "replaced"  # A table's old message, yet to be removed. A number follows it.
+    CALL = "call"  # Tells a player who may not be watching of their turn. The turn follows it.
+    REPLACED = "replaced"  # An old message, yet to be removed. A number follows it.
 
 
 class Outcome(Enum):
@@ -45,6 +46,10 @@ class Place(NamedTuple):
     member_id: int = 0
     kind: str = Kind.TABLE
 
+    @property
+    def is_ping(self) -> bool:
+        return self.kind.startswith((Kind.NUDGE, Kind.CALL))
+
 
 @dataclass(frozen=True)
 class Message:
@@ -59,18 +64,17 @@ class Message:
     def live_token(self, now: float) -> str | None:
         return self.token if now < self.token_expires_at else None
 
+    def age(self, now: float) -> float:
+        """Seconds since it was sent, which its id tells."""
+        return now - (self.message_id >> 22) / 1000 - _DISCORD_EPOCH
+
 
 _REMEMBER = Prepared.put(messages, *(each.name for each in fields(Message)))
 _TABLES = schema.tables.c
-_STARTS = _TABLES.paced_from <= bindparam("shown")  # A paced step's time starts once it is shown.
 _SHOWN = Prepared(
     update(schema.tables)
     .where(_TABLES.id == bindparam("table"), _TABLES.shown_revision < bindparam("shown"))
-    .values(
-        shown_revision=bindparam("shown"),
-        due_at=case((_STARTS, _TABLES.pace + bindparam("now")), else_=_TABLES.due_at),
-        paced_from=case((_STARTS, None), else_=_TABLES.paced_from),
-    )
+    .values(shown_revision=bindparam("shown"))
     .returning(_TABLES.revision)
 )
 _LAGGING = Prepared(
@@ -91,6 +95,7 @@ def remember(tx: Tx, place: Place, message: Message) -> int:
     revision = tables.touch(tx, place.table_id)
     if place.kind == Kind.TABLE:  # Someone can see it, so the channel is worth trying again.
         tx.run(update(schema.tables).filter_by(id=place.table_id).values(missing_permissions=None))
+    if place.kind in (Kind.TABLE, Kind.DM):
         old = of_table(tx, place.table_id).get(place)
         if old and not _is_same(old, message):
             replaced = place._replace(kind=f"{Kind.REPLACED} {revision}")
@@ -110,6 +115,14 @@ def forget(tx: Tx, place: Place, message: Message) -> None:
     _count_past_dm(tx, place)
 
 
+def let_go_if_shared(tx: Tx, place: Place, ping: Message) -> bool:
+    """Forgets a place's ping if it also calls someone else, and so must stay on Discord."""
+    sharing = select(messages.c.member_id).filter_by(message_id=ping.message_id)
+    if is_shared := any(each != place.member_id for (each,) in tx.run(sharing.with_for_update())):
+        forget(tx, place, ping)
+    return is_shared
+
+
 def _count_past_dm(tx: Tx, place: Place) -> None:
     """Counts a finished DM, so that the next has a new nonce and is not dropped as a repeat."""
     if place.kind == Kind.DM:
@@ -121,7 +134,7 @@ def _count_past_dm(tx: Tx, place: Place) -> None:
 
 def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]) -> None:
     """Notes that a revision is on Discord, and drops the tokens of the `finished` places."""
-    newest = tx.rows(_SHOWN, {"table": table_id, "shown": revision, "now": tx.now})
+    newest = tx.rows(_SHOWN, {"table": table_id, "shown": revision})
     for place in finished if newest == [(revision,)] else ():
         tx.run(delete(messages).filter_by(**place._asdict()))
         _count_past_dm(tx, place)
@@ -146,9 +159,11 @@ def close_dms(tx: Tx, person_id: int) -> None:
 
 def dm_preference(tx: Tx, caller: Caller, wanted: bool | None = None) -> bool:
     """Reads the setting, or changes it. Turning DMs on also tries closed ones again."""
-    this_person = people.c.id == person_of(tx, caller.user)
-    if wanted is not None:
-        tx.run(update(people).where(this_person).values(wants_dms=wanted, dms_failed_at=None))
-        if table_id := tables.table_of(tx, caller.user):
-            tables.touch(tx, table_id)
-    return bool(tx.run(select(people.c.wants_dms).where(this_person)).scalar_one())
+    if wanted is None:  # Only looking must leave no record of them.
+        stored = tx.run(select(people.c.wants_dms).filter_by(user=caller.user)).scalar()
+        return stored is not False
+    this_person = update(people).filter_by(id=person_of(tx, caller.user))
+    tx.run(this_person.values(wants_dms=wanted, dms_failed_at=None))
+    if table_id := tables.table_of(tx, caller.user):
+        tables.touch(tx, table_id)
+    return wanted

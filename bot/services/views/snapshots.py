@@ -10,12 +10,12 @@ from sqlalchemy import bindparam, exists, func, select
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
-from bot.services.people import ledger
+from bot.services.people import ledger, wallets
 from bot.services.play import hands, tables
 from bot.services.play.hands import Hand, HandStatus, Player
-from bot.services.play.tables import Ending, Phase, Sitter, Table
+from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.services.play.terms import Terms
-from bot.services.views import messages
+from bot.services.views import contacts, messages
 from bot.services.views.messages import Message, Place
 from bot.storage import schema
 from bot.storage.prepared import Prepared
@@ -68,6 +68,7 @@ class TableView:
     missing_permissions: str | None
     hand_number: int
     due_at: float | None
+    step_seconds: float | None
     time_is_short: bool
     host_id: int
     sitters: tuple[Sitter, ...]
@@ -96,6 +97,10 @@ class Snapshot:
     table: TableView
     seats: dict[int, SeatView]
     messages: dict[Place, Message]
+    contacts: dict[int, Message]
+    """By member, if anyone here is without DMs."""
+    timer_waits: bool
+    """Whether the step's timer starts once its prompts are delivered."""
 
     def seat_for(self, user: str) -> SeatView | None:
         return next((seat for seat in self.seats.values() if seat.sitter.user == user), None)
@@ -139,7 +144,9 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
         sitter.member_id: SeatView(
             sitter=sitter,
             balance=balances[sitter.member_id],
-            rebuy_would_cover=balances[sitter.member_id] < game.round_stake() <= tx.chips.rebuy,
+            rebuy_would_cover=balances[sitter.member_id] < game.round_stake() <= tx.chips.rebuy
+            and sitter.status == Status.SHORT
+            and wallets.has_rebuy_left(tx, table.guild_id, sitter.member_id),
             hand=live_views.get(sitter.member_id),
             last=last_views.get(sitter.member_id),
         )
@@ -147,7 +154,8 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
     }
     placed = messages.of_table(tx, table.id)
     public = _table_view(tx, table, placed, live_views.get(None), last_views.get(None))
-    return Snapshot(table.revision, public, seats, placed)
+    tokens = contacts.at_table(tx, table) if public.without_dms else {}
+    return Snapshot(table.revision, public, seats, placed, tokens, table.timed_from is not None)
 
 
 def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
@@ -209,7 +217,8 @@ def _table_view(
         ending=table.ending,
         missing_permissions=table.missing_permissions,
         hand_number=table.hand_number,
-        due_at=table.due_at,
+        due_at=table.stated_due_at or table.due_at,
+        step_seconds=table.step_seconds,
         time_is_short=table.phase == Phase.HAND and table.nudge_at is None,
         host_id=table.host_id,
         sitters=tuple(

@@ -1,7 +1,8 @@
 """The database's tables. A change here needs a migration. Times are Unix seconds.
 
 Each table has a `guild_id`, or a foreign key that leads to one, unless it is about a person. Rows
-name a member only by `member_id` or `host_id`. Erasing relies on both.
+name a member only by `member_id` or `host_id`. Erasing relies on both. Each such column begins an
+index, so that a server can be deleted in small steps.
 """
 
 from bot.storage.schema import contests, daily, seasons, servers
@@ -9,6 +10,7 @@ from bot.storage.schema.columns import metadata
 from bot.storage.schema.core import (
     accounts,
     bulletins,
+    contacts,
     guilds,
     hand_seats,
     hands,

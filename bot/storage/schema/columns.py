@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import BigInteger, Column, Integer, MetaData, text
+from sqlalchemy import BigInteger, Boolean, Column, Integer, MetaData, false, text
 
 metadata = MetaData(
     naming_convention={
@@ -28,3 +28,13 @@ def key(name: str, kind: Any, *extras: Any) -> Column[Any]:
 
 def where(condition: str) -> dict[str, Any]:
     return {"sqlite_where": text(condition), "postgresql_where": text(condition)}
+
+
+def flag(name: str) -> Column[Any]:
+    """A mark that is off in a new row."""
+    return Column(name, Boolean, nullable=False, server_default=false())
+
+
+def where_set(name: str) -> dict[str, Any]:
+    """`where`, for a flag. Each database uses the index only if a query spells it alike."""
+    return {"sqlite_where": text(f"{name} = 1"), "postgresql_where": text(name)}

@@ -58,6 +58,7 @@ contests = Table(
     required("ranked", Boolean),
     required("status", Text),
     Index("ix_contests_open", "id", **where("status = 'open'")),
+    Index(None, "guild_id"),
     Index(None, "night_id"),
     sqlite_autoincrement=True,
 )
@@ -82,4 +83,5 @@ queue = Table(
     required("request_id", Text),
     required("expires_at", Double),
     required("due_at", Double),
+    Index(None, "guild_id"),
 )

@@ -15,7 +15,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from bot.storage.schema.columns import Id, key, metadata, required, where
+from bot.storage.schema.columns import Id, flag, key, metadata, required, where, where_set
 
 notes = Table("notes", metadata, key("name", Text), required("value", Text))
 
@@ -24,6 +24,8 @@ guilds = Table(
     metadata,
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     required("name", Text),
+    flag("deleting"),
+    Index("ix_guilds_deleting", "id", **where_set("deleting")),
 )
 
 # The only place that a Discord user id is kept. Other rows name a member by an internal id.
@@ -35,6 +37,9 @@ people = Table(
     required("wants_dms", Boolean),
     Column("dm_channel_id", BigInteger),
     Column("dms_failed_at", Double),
+    # When they are forgotten, if they still belong to no server.
+    Column("expires_at", Double),
+    Index(None, "expires_at", **where("expires_at IS NOT NULL")),
 )
 
 members = Table(
@@ -45,7 +50,14 @@ members = Table(
     required("person_id", Id, ForeignKey("people.id")),
     required("name", Text),
     required("seen_at", Double),
+    Column("username", Text),
+    # The same for names that look alike. It is NULL until the member is next seen.
+    Column("name_key", Text),
+    # When we learnt that they had left the server or been banned.
+    Column("left_at", Double),
     UniqueConstraint("person_id", "guild_id"),
+    Index(None, "guild_id", "name_key"),
+    Index("ix_members_left", "guild_id", **where("left_at IS NOT NULL")),
 )
 
 accounts = Table(
@@ -71,6 +83,7 @@ transfers = Table(
     required("amount", BigInteger),
     required("made_at", Double),
     CheckConstraint("amount > 0", name="positive"),
+    Index(None, "book"),
 )
 
 tables = Table(
@@ -102,8 +115,9 @@ tables = Table(
     Column("due_at", Double),
     Column("nudge_at", Double),
     Column("ending", Text),
-    Column("pace", Double),
-    Column("paced_from", BigInteger),
+    Column("step_seconds", Double),
+    Column("timed_from", BigInteger),
+    Column("stated_due_at", Double),
     Column("missing_permissions", Text),
     Column("rematch_id", Id),
     required("revision", BigInteger),
@@ -223,6 +237,16 @@ messages = Table(
     required("is_original", Boolean),
 )
 
+# The token of a member's last Join or Check in, by which a private message can reach them.
+contacts = Table(
+    "contacts",
+    metadata,
+    key("member_id", Id, ForeignKey("members.id")),
+    required("channel_id", BigInteger),
+    required("token", Text),
+    required("token_expires_at", Double),
+)
+
 # Messages that belong to no table, waiting to be sent or brought up to date.
 bulletins = Table(
     "bulletins",
@@ -237,6 +261,7 @@ bulletins = Table(
     required("revision", BigInteger),
     required("shown_revision", BigInteger),
     UniqueConstraint("kind", "subject", "member_id"),
+    Index(None, "guild_id"),
     Index("ix_bulletins_lagging", "id", **where("shown_revision < revision")),
     sqlite_autoincrement=True,
 )

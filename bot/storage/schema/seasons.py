@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-from bot.storage.schema.columns import Id, key, metadata, required, where
+from bot.storage.schema.columns import Id, flag, key, metadata, required, where, where_set
 
 seasons = Table(
     "seasons",
@@ -37,6 +37,7 @@ matches = Table(
     required("voided", Boolean),
     Index(None, "contest_id", unique=True),
     Index(None, "guild_id", "game", "id"),
+    Index(None, "season_id"),
     sqlite_autoincrement=True,
 )
 
@@ -53,7 +54,10 @@ results = Table(
     # The rating before this match, so that a void need not replay what came earlier.
     required("mu", Double),
     required("sigma", Double),
+    # A void has changed that rating, and what follows from it is yet to be worked out.
+    flag("stale"),
     Index(None, "member_id", "match_id"),
+    Index("ix_results_stale", "match_id", **where_set("stale")),
 )
 
 standings = Table(
@@ -66,6 +70,7 @@ standings = Table(
     required("mean", Double),
     Column("merit", BigInteger),
     Index(None, "season_id", "merit", "member_id"),
+    Index(None, "member_id"),
 )
 
 # How many ranked members have each whole number of mean points, so that a place is found
@@ -76,6 +81,15 @@ standing_bands = Table(
     key("season_id", Id, ForeignKey("seasons.id")),
     key("band", Integer),
     required("size", Integer),
+)
+
+# Who had left the server when a season closed. Their return does not change its result.
+season_absences = Table(
+    "season_absences",
+    metadata,
+    key("season_id", Id, ForeignKey("seasons.id")),
+    key("member_id", Id, ForeignKey("members.id")),
+    Index(None, "member_id"),
 )
 
 ratings = Table(
@@ -94,4 +108,5 @@ champions = Table(
     metadata,
     key("role_id", BigInteger),
     key("member_id", Id, ForeignKey("members.id")),
+    Index(None, "member_id"),
 )

@@ -17,6 +17,7 @@ settings = Table(
     Column("role_id", BigInteger),
     Column("account_days", Integer),
     Column("member_days", Integer),
+    Column("rebuys", Integer),
 )
 
 # So that a voided hand comes off the board of the day that it was counted in.
@@ -27,6 +28,7 @@ past_zones = Table(
     required("guild_id", BigInteger, ForeignKey("guilds.id")),
     required("timezone", Text),
     required("until", Double),
+    Index(None, "guild_id"),
 )
 
 bars = Table("bars", metadata, key("member_id", Id, ForeignKey("members.id")))
@@ -38,6 +40,7 @@ passes = Table(
     key("member_id", Id, ForeignKey("members.id")),
     required("guild_id", BigInteger, ForeignKey("guilds.id")),
     required("passed_at", Double),
+    Index(None, "guild_id"),
 )
 
 # The end of the day in which a member last claimed their daily chips.
@@ -48,13 +51,22 @@ claims = Table(
     required("day_ends_at", Double),
 )
 
-# `host_id` is the moderator, and `member_id` whoever it was done to.
+# How many rebuys a member took in the last day on which they took any.
+rebuys = Table(
+    "rebuys",
+    metadata,
+    key("member_id", Id, ForeignKey("members.id")),
+    required("day_ends_at", Double),
+    required("taken", Integer),
+)
+
+# `host_id` is the moderator, or NULL for the bot. `member_id` is whoever it was done to.
 audit_log = Table(
     "audit_log",
     metadata,
     key("id", Id),
     required("guild_id", BigInteger, ForeignKey("guilds.id")),
-    required("host_id", Id, ForeignKey("members.id")),
+    Column("host_id", Id, ForeignKey("members.id")),
     Column("member_id", Id, ForeignKey("members.id")),
     required("deed", Text),
     required("detail", Text),

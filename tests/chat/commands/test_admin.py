@@ -68,3 +68,9 @@ async def test_removing_the_bot_starts_the_clock_and_a_restart_alone_does_not(se
     await server.env.settle()
     ((guild_id, removed_at, due_at),) = await leaving()
     assert (guild_id, round(due_at - removed_at)) == (server.guild.id, 30 * 86_400)
+
+
+async def test_a_balance_promises_no_daily_chips_once_they_are_off(server):
+    mod = server.moderator()
+    assert "rebuys: **off**" in private(await mod.slash("admin settings", daily="0", rebuys=0))
+    assert "/daily" not in private(await mod.slash("balance"))

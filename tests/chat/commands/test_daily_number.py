@@ -20,3 +20,16 @@ async def test_a_round_that_closed_while_the_bot_was_down(server):
     assert "so did 1 other" in private(await ann.press("How close was I?"))
     assert "did not enter" in private(await dee.press("How close was I?"))
     assert "2 days" in private(await ann.slash("number", number="2"))
+
+
+async def test_a_reveal_whose_picture_is_refused_is_sent_without_it(server):
+    for player, number in zip(server.people("Ann", "Bob"), "12", strict=True):
+        await player.slash("number", number=number)
+    path = f"/channels/{server.channel.id}/messages"
+    server.env.inject_error("POST", path, status=403, code=400001)
+    server.env.bot.sweeper.stop()
+    await server.wait(86_400)
+    await server.restart()
+    await server.wait(1)
+    (reveal,) = server.public
+    assert ("**Ann** won" in text(reveal), reveal.attachments) == (True, [])

@@ -1,3 +1,5 @@
+import json
+
 import discord
 
 from tests.chat.server import labels, private, text
@@ -84,6 +86,8 @@ async def test_a_deleted_thread_costs_no_hand_and_closed_dms_still_get_the_call(
     for person, message in ((ann, ann.dm), (bob, server.public[-1])):
         await person.press("Check in", message)
     await server.wait(10)
+    assert any(f"{bob.user.mention} your move" in each.content for each in server.public)
+    await bob.slash("bet", amount="20")
     written = [each for each in server.public if each.type != discord.MessageType.thread_created]
     assert written == [scoreboard(server)]
 
@@ -113,3 +117,63 @@ async def test_nobody_wins_a_night_that_everyone_walked_away_from(server):
     for _ in range(10):
         await server.wait(20)
     assert "there is no winner" in text(server.public[-1])
+
+
+async def test_those_who_signed_up_hear_of_a_cancellation_and_a_calls_dm_answers(server):
+    ann, bob, cat, dee = server.people("Ann", "Bob", "Cat", "Dee")
+    dee.close_dms()
+    await ann.slash("night start", when="in 11m")
+    await server.wait(0.5)
+    for person in (bob, cat, dee):
+        await person.press("Join", scoreboard(server))
+    await server.wait(61)
+    assert "starts in 10 minutes" in text(bob.dms[-1])
+    await bob.press("Check in", bob.dms[-1])
+    assert "You are checked in" in text(bob.dms[-1])
+    assert "Check in" not in labels(bob.dms[-1])
+    await ann.slash("night cancel")
+    await server.wait(1.5)
+    for told in (bob.dms[-1], cat.dms[-1], server.public[-1]):
+        assert "Game night 1 in Friday Club is cancelled" in text(told)
+    assert dee.user.mention in server.public[-1].content
+    await cat.press("Check in", cat.dms[0])
+    assert "was cancelled" in text(cat.dms[0])
+    assert "Check in" not in labels(cat.dms[0])
+
+
+async def test_a_crowd_without_dms_gets_its_hands_by_join_and_shares_its_calls(server):
+    people = server.people(*(f"P{number}" for number in range(8)))
+    await people[0].slash("night start", games="two-thirds, two-thirds", hands=1)
+    await server.wait(0.5)
+    for person in people:
+        person.close_dms()
+        await person.press("Join", scoreboard(server))
+    await people[0].press("Start", scoreboard(server))
+    await server.wait(10)
+    for person in people:
+        assert "Deal commitment" in text(person.ephemerals[-1])
+        assert "(30 seconds in all)" in text(person.ephemerals[-1])
+    for _ in range(2):
+        for person in people:
+            await person.slash("pick", number="20")
+        await server.wait(4.5)
+    await server.wait(2)
+    calls = [each for each in server.public if "Round 2" in each.content]
+    assert len(calls) <= 2
+    assert sum(each.content.count("<@") for each in calls) == 8
+
+
+async def test_stats_and_review_tell_the_truth_after_a_night(server):
+    ann, bob = server.people("Ann", "Bob")
+    await begin(server, ann, bob, games="duel", hands=1)
+    commitment = text(ann.dm).rpartition("Deal commitment ")[2]
+    for _ in range(2):
+        await ann.slash("bet", amount="100")
+        await bob.slash("bet", amount="10")
+        await server.wait(5)
+    stats = private(await ann.slash("stats"))
+    assert "**100** points on average over 1 round" in stats
+    assert "No hands yet" not in stats
+    assert "This table: +10 in 1 hand, after a warm-up" in private(await ann.slash("review"))
+    (receipt,) = (await ann.slash("verify")).response.attachments
+    assert json.loads(server.env.backend.cdn.get(receipt.url))["commitment"] == commitment

@@ -23,7 +23,7 @@ async def test_settings_change_by_form_and_need_a_fresh_yes(server):
 async def test_refusals_are_private_and_leave_the_move_open(server):
     ann, eve = server.people("Ann", "Eve")
     assert "/play" in private(await ann.slash("bet", amount="10"))
-    assert "server" in private(await ann.user.slash("play", game="sealed-poker"))
+    assert "play" not in ann.user.available_commands()
     assert "from 2 to 10" in private(await ann.slash("play", game="sealed-poker", seats=11))
     assert "Did you mean `nash`" in private(
         await ann.slash("play", game="sealed-poker", bots="nsh")

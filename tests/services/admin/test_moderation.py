@@ -5,12 +5,12 @@ import pytest
 
 from bot.screens.admin import log_screen
 from bot.screens.play.table import table_screen
-from bot.services.admin import moderation, moderator_log, server_setup, voiding
+from bot.services.admin import moderation, server_setup, voiding
 from bot.services.admin.moderation import Target
 from bot.services.core.transaction import Refusal
 from bot.services.core.when import DAY
 from bot.services.events import contests, match_queue, night_actions, nights
-from bot.services.people import gates, servers, wallets
+from bot.services.people import moderator_log, servers, standing, wallets
 from bot.services.play.terms import read_terms
 from bot.services.records import leaderboards, receipts
 from engine import receipt
@@ -29,7 +29,7 @@ async def configure(club, **changes):
 
 
 async def admit(club, guild=GUILD, **about):
-    await club.do(gates.admit, person("ann", guild, **about), await club.member("ann"))
+    await club.do(standing.admit, person("ann", guild, **about), await club.member("ann"))
 
 
 async def ann_wins_twenty(club):

@@ -189,3 +189,14 @@ async def test_someone_who_missed_a_round_does_not_hold_up_the_next(club):
     await tick(club, 8)
     now = (await board(club, night)).night
     assert (now.round, now.phase) == (3, "playing")
+
+
+async def test_whoever_sat_the_last_round_out_is_not_waited_for(club):
+    night = await begin(club, "abc", games="sealed-poker, sealed-poker", hands=3)
+    while (await club.view(1)).phase != "closed":
+        await club.move(1, a=10, b=20)
+        await tick(club, 30 if (await club.view(1)).hand else 0)
+        await tick(club, 4)
+    await check_in(club, night, "ab")
+    await tick(club, 8)
+    assert set(await club.statuses(2)) == {"a", "b"}

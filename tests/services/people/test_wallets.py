@@ -1,5 +1,6 @@
 import pytest
 
+from bot.services.admin import server_setup
 from bot.services.core.runner import running
 from bot.services.core.transaction import Refusal
 from bot.services.people import wallets
@@ -105,3 +106,26 @@ async def test_a_long_board_is_paged_and_shows_my_rank(club):
     board = await club.read(leaderboards.leaderboard, await club.member("p22"), Tab.BALANCE, page=1)
     assert [entry.rank for entry in board.entries] == [10, 10, 13, 13, 13, 16, 16, 16, 19, 19]
     assert (board.pages, board.mine.rank) == (3, 22)
+
+
+async def test_rebuys_are_three_a_day_and_a_moderator_can_change_that(club):
+    async def rebuy():
+        await club.set_balance("ann", 0)
+        return (await club.do(wallets.rebuy, person("ann"))).balance
+
+    async def allow(number):
+        await club.do(
+            server_setup.set_chips_and_zone, person("mod", is_moderator=True), rebuys=number
+        )
+
+    assert [await rebuy() for _ in range(3)] == [200] * 3
+    with pytest.raises(Refusal, match=r"today's rebuys.*Practice is always free"):
+        await rebuy()
+    assert (await club.view(await club.table("ann", bots="random"))).phase == "hand"
+    await allow(4)
+    assert await rebuy() == 200
+    await club.wait(86_400)
+    assert await rebuy() == 200
+    await allow(0)
+    with pytest.raises(Refusal, match="turned off"):
+        await rebuy()

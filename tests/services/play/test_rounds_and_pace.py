@@ -1,10 +1,10 @@
 import pytest
 
 from bot.services.core.transaction import Refusal
-from bot.services.play import moves, seating
+from bot.services.play import clock, moves, seating
 from bot.services.play.moves import TurnId
 from bot.services.schedule import outages
-from bot.services.views import messages, snapshots
+from bot.services.views import snapshots
 from tests.club import person
 
 
@@ -52,9 +52,7 @@ async def test_nobody_is_asked_for_a_forced_move(club):
 
 
 async def show(club, table):
-    await club.do(
-        messages.mark_shown, table, (await club.read(snapshots.snapshot, table)).revision, []
-    )
+    await club.do(clock.start, table, (await club.read(snapshots.snapshot, table)).revision)
 
 
 async def rung(club, table):

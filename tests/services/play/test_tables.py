@@ -112,6 +112,7 @@ async def test_bots_do_not_play_on_alone(club):
 async def test_walking_out_on_a_bad_hand_plays_it_out(club, way_out):
     table = await club.table("ann")
     await club.do(getattr(seating, way_out), person("ann"), table)
+    await club.wait(10 if way_out == "end" else 0)
     view = await club.view(table)
     assert (view.phase, view.last.view.actions[0]) == ("closed", (0, 10))
     assert await club.balance("ann") == 1000 + view.last.result.payoffs[0] != 1000
@@ -166,7 +167,11 @@ async def test_a_late_joiner_takes_a_bots_seat_at_the_next_hand(club):
 
 async def test_joining_elsewhere_leaves_the_first_table(club):
     lobby, live = await club.lobby("ann"), await club.table("bob", "cy", seats=2)
-    third = await club.lobby("dee", "ann", "bob", guild=2)
+    third = await club.lobby("dee", "ann", guild=2)
+    with pytest.raises(seating.WouldLeave, match="up to 100 chips at stake"):
+        await club.join("bob", third, guild=2)
+    assert (await club.statuses(live))["bob"] == "seated"
+    await club.do(seating.join, person("bob", 2, leaves=live), third, 1)
     assert (await club.view(lobby)).ending == "deserted"
     await club.move(live, cy=11)
     assert await club.balance("bob") == 990
@@ -256,3 +261,20 @@ async def test_the_published_secret_matches_the_commitment_and_the_deal(club):
     assert len(values.split()) == 3
     dealt = closed.terms.game.deal(2, Chance(hand_seed(secret, values.split(), 1)))
     assert dealt.hands == closed.last.view.hands
+
+
+async def test_a_host_who_ends_the_table_finishes_the_round_like_anyone(club):
+    table = await club.table("ann", "bob", game="blinds")
+    await club.do(seating.end, person("ann"), table)
+    await club.move(table, ann="triple", bob="fold")
+    await club.wait(4)
+    await club.move(table, bob="fold")
+    assert ((await club.view(table)).ending, await club.balance("ann")) == ("ended", 1015)
+
+
+async def test_a_slow_lobby_waits_as_long_as_its_timer(club):
+    table = await club.lobby("ann", timer=86_400)
+    await club.wait(86_399)
+    assert (await club.view(table)).phase == "lobby"
+    await club.wait(1)
+    assert (await club.view(table)).ending == "expired"

@@ -13,11 +13,11 @@ from bot.services.people.erasures import PLACEHOLDER
 from bot.services.play.terms import read_terms
 from bot.services.privacy import erase, personal_data, retention
 from bot.services.records import history, receipts
+from bot.services.schedule import chores
 from bot.storage.schema import metadata
 from tests.club import CHANNEL, GUILD, person
 
 NAME = "zelda"
-LEDGER = {"accounts", "transfers"}
 
 
 async def everything(club):
@@ -45,11 +45,6 @@ async def play_everything(club, name, guild=GUILD):
 async def exported(club, name):
     found = await club.read(personal_data.collect, person(name, None))
     return json.loads(export_screen(found).document.content)
-
-
-def test_every_table_is_covered_by_the_purge():
-    unowned = {each.name for each in metadata.sorted_tables if retention.of_guild(each, 1) is None}
-    assert unowned - {each.name for each in retention.personal_tables()} == {"notes", *LEDGER}
 
 
 def test_every_link_to_a_person_is_covered_by_the_export():
@@ -155,7 +150,8 @@ async def test_a_removed_server_goes_on_time_and_leaves_the_rest_as_it_was(club)
     await club.do(retention.delete_if_due, 2)
     assert NAME in repr(await everything(club))
     await club.wait(1)
-    await club.do_chores()
+    while await club.read(chores.due):
+        await club.do_chores()
     after = await everything(club)
     assert {name: len(rows) for name, rows in after.items() if name != "bulletins"} == {
         name: len(rows) for name, rows in before.items() if name != "bulletins"

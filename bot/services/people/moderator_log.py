@@ -9,8 +9,8 @@ from sqlalchemy import func, insert, select
 from bot.services.core.paging import nearest_page
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
-from bot.services.people.gates import check_moderator
 from bot.services.people.members import Caller, Member, member_of
+from bot.services.people.standing import check_moderator
 from bot.storage.schema import members
 from bot.storage.schema.servers import audit_log
 
@@ -25,11 +25,20 @@ class Deed(StrEnum):
     BAR = "bar"
     UNBAR = "unbar"
     VOID = "void"
+    KICK = "kick"
+    END = "end"
+    REFUND = "refund"
+    SEASON = "season"
+    NIGHT = "night"
+    REPAIR = "repair"  # The bot's own, after something that it relied on was deleted.
+
+
+_NEED_A_REASON = (Deed.GRANT, Deed.TAKE, Deed.BAR, Deed.UNBAR, Deed.VOID)
 
 
 class Entry(NamedTuple):
     made_at: float
-    moderator: str
+    moderator: str | None
     deed: Deed
     member: str | None
     detail: str
@@ -55,11 +64,22 @@ def record(
 ) -> Entry:
     """Logs a deed. A bad reason is refused, which undoes the deed too."""
     reason = " ".join(reason.split())
-    if len(reason) > LONGEST_REASON or not (reason or deed == Deed.SET):
+    if len(reason) > LONGEST_REASON or (not reason and deed in _NEED_A_REASON):
         raise Refusal(f"Give a `reason` for the audit log, of 1 to {LONGEST_REASON} characters.")
     who = {"guild_id": by.guild_id, "host_id": by.id, "member_id": to.id if to else None}
     tx.run(insert(audit_log).values(**who, deed=deed, detail=detail, reason=reason, made_at=tx.now))
     return Entry(tx.now, by.name, deed, to.name if to else None, detail, reason)
+
+
+def record_repair(tx: Tx, guild_id: int, detail: str) -> int:
+    """Returns the entry's id."""
+    entry = {"guild_id": guild_id, "deed": Deed.REPAIR, "detail": detail, "reason": ""}
+    add = insert(audit_log).values(**entry, made_at=tx.now)
+    return int(tx.run(add.returning(audit_log.c.id)).scalar_one())
+
+
+def detail_of(tx: Tx, entry_id: int) -> str:
+    return str(tx.run(select(audit_log.c.detail).filter_by(id=entry_id)).scalar_one())
 
 
 def page_of(tx: Tx, caller: Caller, page: int = 0, guild_id: int | None = None) -> Page:
@@ -71,7 +91,7 @@ def page_of(tx: Tx, caller: Caller, page: int = 0, guild_id: int | None = None) 
     query = (
         select(log.made_at, log.deed, log.detail, log.reason)
         .add_columns(by.c.name.label("moderator"), to.c.name.label("member"))
-        .join_from(audit_log, by, by.c.id == log.host_id)
+        .join_from(audit_log, by, by.c.id == log.host_id, isouter=True)
         .outerjoin(to, to.c.id == log.member_id)
         .where(log.guild_id == guild_id)
         .order_by(log.id.desc())

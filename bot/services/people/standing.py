@@ -1,14 +1,22 @@
-"""Who may play in a server, and where."""
+"""Who may play in a server, be on its boards and win its prizes.
 
-from sqlalchemy import select
+`member_of` has already refused anyone who asks by DM and has left, or is banned or timed out.
+"""
+
+from sqlalchemy import CompoundSelect, Select, bindparam, select, union_all
 
 from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.core.when import DAY
+from bot.services.people import presence
 from bot.services.people.members import TERMINAL_GUILD, Caller, Member
 from bot.services.people.servers import Settings, settings_of
+from bot.storage.prepared import Prepared
+from bot.storage.schema import members
 from bot.storage.schema.servers import bars, passes
 
 PASS_DAYS = 7
+_BAR = Prepared(select(bars).where(bars.c.member_id == bindparam("member")))
+_PASS = Prepared.put(passes, "passed_at")
 
 
 def admit(tx: Tx, caller: Caller, member: Member) -> None:
@@ -19,9 +27,17 @@ def admit(tx: Tx, caller: Caller, member: Member) -> None:
     settings = settings_of(tx, member.guild_id)
     _check_age(tx, "Your account must be {} old", caller.created_at, settings.account_days)
     if caller.guild_id == member.guild_id:
-        _check_in_server(tx, caller, member, settings)
-    elif settings.role_id or settings.member_days:
-        # A DM shows neither roles nor a joining date, so their last pass has to speak for them.
+        _check_channel(caller, settings)
+    if not (settings.role_id or settings.member_days):
+        return
+    seen = caller if caller.guild_id else presence.sighting_of(tx, member.guild_id, caller.user)
+    if seen:
+        if settings.role_id and settings.role_id not in seen.role_ids:
+            role = f"the <@&{settings.role_id}> role" if caller.guild_id else "a certain role"
+            raise Refusal(f"You need {role} to play in this server.")
+        _check_age(tx, "You must have been a member for {}", seen.joined_at, settings.member_days)
+        tx.rows(_PASS, {"member_id": member.id, "guild_id": member.guild_id, "passed_at": tx.now})
+    else:  # Discord cannot say just now, so their last pass has to speak for them.
         passed_at = tx.run(select(passes.c.passed_at).filter_by(member_id=member.id)).scalar()
         if passed_at is None or tx.now > passed_at + PASS_DAYS * DAY:
             raise Refusal(
@@ -30,8 +46,22 @@ def admit(tx: Tx, caller: Caller, member: Member) -> None:
 
 
 def check_not_barred(tx: Tx, member: Member) -> None:
-    if tx.run(select(bars).filter_by(member_id=member.id)).first():
+    if tx.rows(_BAR, {"member": member.id}):
         raise Refusal("A moderator has barred you from games in this server. Ask them about it.")
+
+
+def barred(guild_id: int) -> Select[int]:
+    is_here = select(members.c.guild_id).where(members.c.id == bars.c.member_id).scalar_subquery()
+    return select(bars.c.member_id).where(is_here == guild_id)
+
+
+def departed(guild_id: int) -> Select[int]:
+    return select(members.c.id).filter_by(guild_id=guild_id).where(members.c.left_at.is_not(None))
+
+
+def excluded(guild_id: int) -> CompoundSelect[int]:
+    """The ids of those who are off the boards and out of the prizes, until they are back."""
+    return union_all(barred(guild_id), departed(guild_id))
 
 
 def check_moderator(caller: Caller, guild_id: int | None = None) -> int:
@@ -45,19 +75,15 @@ def check_moderator(caller: Caller, guild_id: int | None = None) -> int:
     return caller.guild_id
 
 
-def _check_in_server(tx: Tx, caller: Caller, member: Member, settings: Settings) -> None:
+def _check_channel(caller: Caller, settings: Settings) -> None:
     if settings.channels and set(settings.channels).isdisjoint(caller.channel_ids):
         where = ", ".join(f"<#{channel_id}>" for channel_id in settings.channels)
         raise Refusal(f"Games in this server are played in {where}.")
-    if settings.role_id and settings.role_id not in caller.role_ids:
-        raise Refusal(f"You need the <@&{settings.role_id}> role to play in this server.")
-    _check_age(tx, "You must have been a member for {}", caller.joined_at, settings.member_days)
-    if settings.role_id or settings.member_days:
-        tx.put(passes, {"passed_at": tx.now}, member_id=member.id, guild_id=member.guild_id)
 
 
 def _check_age(tx: Tx, rule: str, since: float | None, days: int) -> None:
     if days and (since is None or tx.now < since + days * DAY):
-        when = "" if since is None else f" You can join {moment(since + days * DAY)}."
+        at = (since or 0) + days * DAY
+        when = "" if since is None else f" You can join {moment(at)}, on {moment(at, 'f')}."
         span = "a day" if days == 1 else f"{days:,} days"
         raise Refusal(f"{rule.format(span)} to play in this server.{when}")

@@ -1,0 +1,48 @@
+"""Finds channels and roles that a server relies on and has deleted, and has them replaced."""
+
+from contextlib import suppress
+
+import discord
+
+from bot.chat.api import permissions
+from bot.services.admin import deletions
+from bot.services.core.runner import Runner
+
+NO_SUCH_CHANNEL = 10003
+
+
+async def channel_gone(runner: Runner, guild: discord.Guild, channel_id: int) -> None:
+    others = permissions.usable_channels(guild)
+    await runner.transact(deletions.channel_gone, guild.id, channel_id, others)
+
+
+async def role_gone(runner: Runner, guild: discord.Guild, role_id: int) -> None:
+    others = permissions.usable_channels(guild)
+    await runner.transact(deletions.role_gone, guild.id, role_id, others)
+
+
+async def check_channel(
+    client: discord.Client, runner: Runner, guild_id: int, channel_id: int
+) -> None:
+    """Asks Discord about a channel that is not cached, since it may be an archived thread."""
+    guild = client.get_guild(guild_id)
+    if guild and not guild.get_channel_or_thread(channel_id):
+        try:
+            await client.fetch_channel(channel_id)
+        except discord.HTTPException as error:
+            if error.code == NO_SUCH_CHANNEL:
+                await channel_gone(runner, guild, channel_id)
+
+
+async def check_all(client: discord.Client, runner: Runner) -> None:
+    """Finds what was deleted while the bot was off."""
+    for guild_id, named in (await runner.read(deletions.named_by_server)).items():
+        guild = client.get_guild(guild_id)
+        if guild is None or guild.unavailable:
+            continue
+        for channel_id in named.channel_ids:
+            await check_channel(client, runner, guild_id, channel_id)
+        if missing := named.role_ids - {role.id for role in guild.roles}:
+            with suppress(discord.HTTPException):  # A gate is opened only on Discord's own word.
+                for role_id in missing - {role.id for role in await guild.fetch_roles()}:
+                    await role_gone(runner, guild, role_id)

@@ -1,0 +1,168 @@
+"""Those who are barred, banned, timed out or gone: what they can do, and what they can win."""
+
+from datetime import timedelta
+
+import discord
+import pytest
+
+from tests.chat.server import Person, private, text
+
+
+async def ann_beats_bob(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, seats=2, hands=1)
+    await ann.slash("bet", amount="50")
+    await bob.slash("bet", amount="20")
+    return ann, bob
+
+
+def ban(server, person):
+    """The bot has no intent that would tell it."""
+    del server.env.backend.get_guild(server.guild.id).members[person.user.id]
+
+
+def time_out(server, person):
+    until = server.env.now() + timedelta(hours=1)
+    server.env.backend.get_member(
+        server.guild.id, person.user.id
+    ).timed_out_until = until.isoformat()
+
+
+def look_ups(server):
+    return sum("/members/" in each.path for each in server.counted_requests())
+
+
+@pytest.mark.parametrize(("fate", "why"), [(ban, "no longer in"), (time_out, "timed out")])
+async def test_an_old_dm_is_no_way_back_in(server, fate, why):
+    ann, _ = await ann_beats_bob(server)
+    fate(server, ann)
+    await server.wait(61)
+    posts = len(server.public)
+    assert why in private(await ann.press("Rematch", ann.dm))
+    for command in ("daily", "leaderboard", "verify", "balance"):
+        assert why in private(await ann.user.slash(command))
+    assert (len(server.public), look_ups(server)) == (posts, 1)
+
+
+async def test_a_gate_is_checked_from_a_dm_too(server):
+    ann, _ = await ann_beats_bob(server)
+    await server.moderator().slash("admin gates", role=server.guild.create_role("Players"))
+    assert "role to play" in private(await ann.press("Rematch", ann.dm))
+
+
+async def test_moves_by_dm_ask_discord_nothing(server):
+    (ann,) = server.people("Ann")
+    await server.start(ann, hands=4)
+    for _ in range(4):
+        await server.wait(25)
+        await ann.press("40", ann.dm)
+    assert "Table closed" in text(ann.dm)
+    assert look_ups(server) == 0
+
+
+async def test_someone_banned_at_a_slow_table_loses_the_seat_at_their_next_move(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, seats=2, timer=86_400)
+    ban(server, ann)
+    server.env.bot.sweeper.stop()
+    await server.wait(601)
+    await ann.press("40", ann.dm)
+    assert "You have left" in text(ann.dm)
+
+
+@pytest.mark.parametrize("how", ["bar", "ban"])
+async def test_the_leader_is_off_the_board_and_out_of_the_prize_until_they_are_back(server, how):
+    ann, bob = await ann_beats_bob(server)
+    mod = server.moderator()
+    for person, number in ((ann, "1"), (bob, "2"), (mod, "3")):
+        await person.slash("number", number=number)
+    if how == "bar":
+        await mod.slash("admin bar", member=ann.member, reason="Spam")
+        assert "barred" in private(await ann.slash("leaderboard", share=True))
+        assert "barred" in private(await ann.slash("daily"))
+    else:
+        ban(server, ann)
+    server.env.bot.sweeper.stop()
+    await server.wait(86_400)
+    await server.restart()
+    await server.wait(2)
+    assert "**Bob** won 10 chips" in text(server.table)
+    board = private(await bob.slash("leaderboard"))
+    assert "Ann" not in board
+    assert "🥇 Bob · **−20** in 1 hand · you" in board
+    if how == "bar":
+        await mod.slash("admin unbar", member=ann.member, reason="Forgiven")
+    else:
+        ann.member = server.guild.add_member(ann.user)
+        await ann.slash("help")
+    assert "🥇 Ann" in private(await bob.slash("leaderboard"))
+
+
+async def season_that_ann_leads(server):
+    powers = discord.Permissions(manage_guild=True, manage_roles=True)
+    mod = Person(server, "Mod", [server.guild.create_role("Keeper", permissions=powers)])
+    role = server.guild.create_role("Champion")
+    ann, bob = server.people("Ann", "Bob")
+    await mod.slash("season start", role=role, minimum=1)
+    for person in (ann, bob):
+        await person.slash("season queue", game="duel")
+    await server.wait(16)
+    await bob.slash("table leave")
+    await ann.slash("bet", amount="20")
+    await server.wait(1)
+    return mod, ann, bob, role
+
+
+def holders(server, role):
+    members = server.env.backend.get_guild(server.guild.id).members
+    return [user for user, member in members.items() if role.id in member.role_ids]
+
+
+async def test_a_banned_leader_is_not_crowned(server):
+    mod, ann, bob, role = await season_that_ann_leads(server)
+    ban(server, ann)
+    await mod.press("End the season", (await mod.slash("season end")).response.message)
+    await server.wait(1)
+    assert "🏆 **Bob** won" in text(server.table)
+    assert holders(server, role) == [bob.user.id]
+
+
+async def test_a_bar_takes_the_crown_and_lifting_it_gives_it_back(server):
+    mod, ann, bob, role = await season_that_ann_leads(server)
+    await mod.press("End the season", (await mod.slash("season end")).response.message)
+    for deed, champion, name in (("bar", bob, "Bob"), ("unbar", ann, "Ann")):
+        await mod.slash(f"admin {deed}", member=ann.member, reason="A test")
+        await server.wait(1)
+        assert f"🏆 **{name}** won" in text(server.table)
+        assert holders(server, role) == [champion.user.id]
+
+
+async def test_a_name_is_refreshed_by_any_press(server):
+    ann, bob = await ann_beats_bob(server)
+    server.env.backend.get_member(server.guild.id, ann.user.id).nick = "Bob"
+    await ann.slash("help")
+    board = private(await bob.slash("leaderboard")).replace("\\", "").replace("\u200b", "")
+    assert f"🥇 Bob (@{ann.user.name})" in board
+    assert f"🥈 Bob (@{bob.user.name}) · **−20** in 1 hand · you" in board
+    assert "· you" not in text((await bob.slash("leaderboard", share=True)).response)
+
+
+async def test_what_is_in_a_hidden_channel_is_neither_named_nor_shown(server):
+    guests = server.guild.create_role("Guests")
+    ann, bob = Person(server, "Ann"), Person(server, "Bob", [guests])
+    overwrites = {guests: discord.PermissionOverwrite(view_channel=False)}
+    games, server.channel = (
+        server.channel,
+        server.guild.create_text_channel("staff", overwrites=overwrites),
+    )
+    await ann.slash("night start", when="in 2h")
+    await server.start(ann, hands=1)
+    await ann.slash("bet", amount="20")
+    await ann.slash("play", game="duel")
+    server.channel = games
+    for command, option in (("night show", "night"), ("table show", "table")):
+        assert await bob.member.autocomplete(games, command, option, "") == []
+        assert len(await ann.member.autocomplete(games, command, option, "")) == 1
+    assert "No such night" in private(await bob.slash("night show", night=1))
+    assert "no open table" in private(await bob.slash("table show", table=2))
+    assert "no such closed table" in private(await bob.slash("verify", table=1))
