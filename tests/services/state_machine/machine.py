@@ -1,0 +1,415 @@
+"""What people, moderators and time can do to a club. `all_is_well` must hold after each.
+
+A request may be refused, but must not fail in any other way. Some rules are several requests, since
+chance alone would seldom get a night to its podium.
+"""
+
+from dataclasses import replace
+
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
+
+from bot.services.admin import books_check, deletions, moderation, voiding, welcome
+from bot.services.admin.moderation import Target
+from bot.services.core.roster import Sighting
+from bot.services.events import daily_number, match_queue, night_actions
+from bot.services.people import wallets
+from bot.services.play import lessons, lobbies, moves, seating, tables
+from bot.services.play.clock import LONGEST_DELIVERY_SECONDS
+from bot.services.play.moves import TurnId
+from bot.services.play.tables import Phase
+from bot.services.play.terms import read_terms
+from bot.services.privacy import erase, retention
+from bot.services.schedule import outages
+from bot.services.seasons import calendar
+from bot.services.seasons.calendar import Length
+from bot.services.seasons.scoring import Rules
+from tests.club import CHANNEL, GUILD, person
+from tests.services.state_machine import checks, scores
+from tests.services.state_machine.depths import depths
+
+DAY = 86_400
+NAMES = ["ann", "bob", "cy", "di", "ed", "mod"]
+
+someone = st.sampled_from(NAMES)
+servers = st.sampled_from([GUILD, GUILD, GUILD, GUILD + 1])
+mostly = st.sampled_from([True, True, False])
+which = st.integers(0, 11)
+"""One of whatever there is to choose from at the time."""
+games = st.sampled_from(["sealed-poker", "smallest-number", "clairvoyant", "duel", "clock"])
+terms = st.builds(
+    read_terms,
+    games,
+    hands=st.sampled_from([2, 1, 4]),
+    timer=st.sampled_from([45, 900]),
+    bots=st.sampled_from(["", "", "random"]),
+)
+
+
+def crowds(least):
+    """Each choice is a crowd as likely as any other. Lists would mostly be short."""
+    ring = NAMES * 2
+    return st.sampled_from(
+        [ring[first : first + size] for size in range(5, least - 1, -1) for first in range(6)]
+    )
+
+
+def pick(choices, number):
+    return choices[number % len(choices)]
+
+
+def caller(name, guild=GUILD):
+    return person(name, guild, is_moderator=name == "mod")
+
+
+class ClubMachine(RuleBasedStateMachine):
+    def __init__(self, world):
+        super().__init__()
+        self.world, self.ask, self.reached = world, world.ask, set()
+        self.look_around()
+
+    def look_around(self):
+        """Lists what the next rule can choose from."""
+        ids = self.world.ids
+        self.tables = ids(f"SELECT id FROM tables WHERE phase != 'closed' AND {checks.KEPT}")
+        self.closed_tables = ids(
+            f"SELECT id FROM tables WHERE phase = 'closed' AND contest_id IS NULL AND {checks.KEPT}"
+        )
+        self.nights = ids("SELECT id FROM nights WHERE phase NOT IN ('over', 'cancelled')")
+        self.matches = ids("SELECT contest_id FROM matches")
+
+    @invariant()
+    def all_is_well(self):
+        assert self.world.read(books_check.faults) == []
+        self.world.read(checks.nobody_holds_two_seats)
+        self.world.read(checks.nobody_plays_without_standing)
+        self.world.read(checks.nothing_is_stuck)
+        self.world.do(checks.no_view_has_anothers_secret)
+        self.world.read(checks.picks_stay_sealed)
+        self.world.read(scores.all_agree)
+        self.reached |= self.world.read(depths)
+        self.look_around()
+
+    def let_everything_end(self):
+        """With nobody doing anything, and nothing shown, time alone must close all that is open."""
+        for _ in range(40):
+            self.world.settle()
+            if not (still_open := self.world.read(checks.still_open)):
+                self.world.read(checks.receipts_verify)
+                return self.all_is_well()
+            self.world.wait(DAY + 1)
+        raise AssertionError(f"Stuck after 40 days: {still_open}")
+
+    @initialize(
+        length=st.sampled_from(Length), order=st.permutations(NAMES), game=games, terms=terms
+    )
+    def a_busy_evening(self, length, order, game, terms):
+        """Hypothesis leaves some rules out of each run, so the rest need something to work on."""
+        self.start_season(length, None)
+        self.queue(order[:2], "sealed-poker", wait=15)
+        self.open_table(order[2:4], GUILD, terms, start=True, insist=False)
+        self.host_night(order[3:], [game, "duel"], ranked=True, start=True)
+
+    # Tables
+
+    @rule(crowd=crowds(1), guild=servers, terms=terms, start=mostly, insist=st.booleans())
+    def open_table(self, crowd, guild, terms, start, insist):
+        if table := self.sit(insist, lobbies.open_table, caller(crowd[0], guild), CHANNEL, terms):
+            for name in crowd[1:]:
+                self.sit(insist, seating.join, caller(name, guild), table, 1)
+            if start:
+                self.ask(lobbies.start, caller(crowd[0], guild), table)
+
+    @precondition(lambda self: self.tables)
+    @rule(name=someone, table=which, start=st.booleans(), insist=st.booleans())
+    def join_table(self, name, table, start, insist):
+        view = self.view(pick(self.tables, table))
+        self.sit(insist, seating.join, caller(name, view.guild_id), view.id, view.terms_version)
+        if start:
+            self.ask(lobbies.start, caller(name, view.guild_id), view.id)
+
+    @precondition(lambda self: self.tables)
+    @rule(table=which, terms=terms)
+    def change_terms(self, table, terms):
+        view = self.view(pick(self.tables, table))
+        self.ask(lobbies.change_terms, self.host(view), view.id, terms)
+
+    @precondition(lambda self: self.tables)
+    @rule(table=which, seat=which)
+    def leave_table(self, table, seat):
+        self.ask(seating.leave, caller(self.sitter(table, seat)[0], None))
+
+    @precondition(lambda self: self.closed_tables)
+    @rule(name=someone, table=which, guild=st.sampled_from([GUILD, None]), insist=st.booleans())
+    def rematch(self, name, table, guild, insist):
+        self.sit(insist, lobbies.rematch, caller(name, guild), pick(self.closed_tables, table))
+
+    @precondition(lambda self: self.tables)
+    @rule(table=which, seat=which, move=which)
+    def one_moves(self, table, seat, move):
+        self.take_turn(pick(self.tables, table), move, only=self.sitter(table, seat)[0])
+
+    @precondition(lambda self: self.tables)
+    @rule(turns=st.sampled_from([2, 1, 5]), move=which)
+    def all_play(self, turns, move):
+        for turn in range(turns):
+            for table in self.tables:
+                self.take_turn(table, move + turn)
+
+    @precondition(lambda self: self.tables)
+    @rule(table=which, move=which, sweep=mostly)
+    def play_a_table_out(self, table, move, sweep):
+        self.play_out(pick(self.tables, table), move)
+        if sweep:
+            self.world.settle()
+
+    @precondition(lambda self: self.tables)
+    @rule(table=which, seat=which)
+    def rebuy_at_table(self, table, seat):
+        name, view = self.sitter(table, seat)
+        self.sit(False, seating.rebuy_and_return, caller(name, None), view.id)
+
+    @rule(name=someone, guild=st.sampled_from([GUILD, None]), insist=st.booleans())
+    def take_a_lesson(self, name, guild, insist):
+        terms = lessons.terms_of("beat-the-maniac")
+        self.sit(insist, lobbies.open_and_start, caller(name, guild), CHANNEL, terms)
+
+    @rule(name=someone, service=st.sampled_from([wallets.claim_daily, wallets.rebuy]))
+    def get_chips(self, name, service):
+        self.ask(service, caller(name))
+
+    # Nights
+
+    @rule(
+        crowd=crowds(2),
+        programme=st.lists(games, min_size=1, max_size=2),
+        ranked=st.sampled_from([True, False]),
+        start=mostly,
+    )
+    def host_night(self, crowd, programme, ranked, start):
+        host = "mod" if ranked else crowd[0]
+        how = {"games": ",".join(programme), "hands": 1, "ranked": ranked}
+        if night := self.ask(night_actions.host, caller(host), CHANNEL, **how):
+            for name in crowd:
+                self.ask(night_actions.join, caller(name), night)
+            if start:
+                self.ask(night_actions.give_order, caller(host), night, "start")
+                self.time_passes(8)
+
+    @precondition(lambda self: self.nights)
+    @rule(night=which, crowd=crowds(1))
+    def check_in(self, night, crowd):
+        for name in crowd:
+            self.ask(night_actions.join, caller(name), pick(self.nights, night))
+
+    @precondition(lambda self: self.nights)
+    @rule(night=which, move=which)
+    def play_a_round(self, night, move):
+        night = pick(self.nights, night)
+        self.time_passes(90)
+        for table in self.world.ids(
+            "SELECT tables.id FROM tables JOIN contests ON contests.id = contest_id"
+            f" WHERE night_id = {night} AND phase != 'closed'"
+        ):
+            self.play_out(table, move)
+        self.world.settle()
+
+    @precondition(lambda self: self.nights)
+    @rule(night=which, name=someone)
+    def drop_out(self, night, name):
+        self.ask(night_actions.drop_out, caller(name), pick(self.nights, night))
+
+    @precondition(lambda self: self.nights)
+    @rule(night=which, order=st.sampled_from(["pause", "resume", "start", "skip", "cancel"]))
+    def give_order(self, night, order):
+        self.ask(night_actions.give_order, caller("mod"), pick(self.nights, night), order)
+
+    # Seasons and their queue
+
+    @rule(length=st.sampled_from(Length), starts=st.sampled_from([None, None, "in 5m"]))
+    def start_season(self, length, starts):
+        # So few count that the caps on matches and meetings are reached.
+        how = {"rules": Rules(3, 1, 2), "ends": "in 2d" if length == Length.custom else None}
+        self.ask(calendar.start, caller("mod"), CHANNEL, length, starts=starts, **how)
+
+    @rule(another=mostly)
+    def end_season(self, another):
+        if season := self.ask(calendar.to_end, caller("mod")):
+            self.ask(calendar.end, caller("mod"), season.id)
+        if another:
+            self.start_season(Length.weekly, None)
+
+    @rule(crowd=crowds(1), game=games, wait=st.sampled_from([15, 15, 0]))
+    def queue(self, crowd, game, wait):
+        for name in crowd:
+            self.ask(match_queue.enter, caller(name), CHANNEL, game)
+        self.time_passes(wait)
+
+    @rule(name=someone)
+    def leave_queue(self, name):
+        self.ask(match_queue.leave, caller(name), GUILD)
+
+    # The daily number
+
+    @rule(crowd=crowds(1), guild=servers, spread=st.sampled_from([3, 1, 4]))
+    def pick_numbers(self, crowd, guild, spread):
+        for place, name in enumerate(crowd):
+            self.ask(daily_number.pick, caller(name, guild), CHANNEL, str(1 + place % spread))
+
+    # Moderation
+
+    @rule(name=someone)
+    def bar(self, name):
+        self.ask(moderation.bar, caller("mod"), Target(name, name), "Cheating")
+
+    @rule()
+    def unbar_everyone(self):
+        for name in NAMES:
+            self.ask(moderation.unbar, caller("mod"), Target(name, name), "Forgiven")
+
+    @rule(name=someone, chips=st.sampled_from([500, -950, -1_000_000]))
+    def grant_or_take(self, name, chips):
+        service = moderation.grant if chips > 0 else moderation.take
+        self.ask(service, caller("mod"), Target(name, name), str(abs(chips)), "A prize")
+
+    @precondition(lambda self: self.tables)
+    @rule(table=which, seat=which, by_host=st.booleans())
+    def kick(self, table, seat, by_host):
+        name, view = self.sitter(table, seat)
+        self.ask(seating.kick, self.host(view) if by_host else caller("mod", view.guild_id), name)
+
+    @precondition(lambda self: self.tables)
+    @rule(table=which, how=st.sampled_from(["refund", "moderator", "host"]))
+    def end_table(self, table, how):
+        view = self.view(pick(self.tables, table))
+        by = self.host(view) if how == "host" else caller("mod", view.guild_id)
+        self.ask(seating.end, by, view.id, how == "refund")
+
+    @precondition(lambda self: self.closed_tables)
+    @rule(table=which, hand=which)
+    def void_hand(self, table, hand):
+        view = self.view(pick(self.closed_tables, table))
+        number = 1 + hand % max(view.hand_number, 1)
+        self.ask(voiding.void_hand, caller("mod", view.guild_id), view.id, number, "Collusion")
+
+    @precondition(lambda self: self.matches)
+    @rule(match=which)
+    def void_match(self, match):
+        self.ask(voiding.void_match, caller("mod"), pick(self.matches, match), "Collusion")
+
+    @rule(name=someone)
+    def erase(self, name):
+        self.ask(seating.leave, caller(name, None))
+        self.ask(erase.erase, caller(name, None))
+
+    # Discord
+
+    @rule(name=someone, timed_out=st.booleans(), noticed=st.booleans())
+    def go_away(self, name, timed_out, noticed):
+        until = self.world.now + 3_600
+        seen = Sighting(True, name, timed_out_until=until) if timed_out else Sighting(False)
+        self.world.absent[GUILD, name] = seen
+        if noticed:
+            self.world.notice(GUILD, name)
+
+    @rule(others=st.sampled_from([[CHANNEL + 1], []]))
+    def delete_the_channel(self, others):
+        self.world.do(deletions.channel_gone, GUILD, CHANNEL, others)
+
+    @rule()
+    def all_come_back(self):
+        self.world.absent.clear()
+        for guild in sorted(self.world.servers_left):
+            self.world.do(welcome.joined, guild, f"Server {guild}", [CHANNEL])
+        self.world.servers_left.clear()
+
+    @precondition(lambda self: self.closed_tables)
+    @rule(guild=st.sampled_from([GUILD + 1, GUILD]), sweeps=st.sampled_from([3, 0, 9]), back=mostly)
+    def remove_the_bot(self, guild, sweeps, back):
+        """A day later its deletion begins, and gets a few steps in."""
+        self.world.servers_left.add(guild)
+        self.world.do(retention.removed, guild, 1)
+        self.world.wait(DAY * bool(sweeps))
+        for _ in range(sweeps):
+            self.world.sweep()
+        if back:
+            self.all_come_back()
+
+    # Time
+
+    @rule(seconds=st.sampled_from([46, 4, 10, 91, 601, 7 * 3_600, DAY, 3 * DAY]))
+    def time_passes(self, seconds):
+        self.world.deliver()
+        self.world.wait(seconds)
+        self.world.settle()
+
+    @rule(seconds=st.sampled_from([46, 601, DAY]), sweep=st.booleans())
+    def time_passes_while_we_lag(self, seconds, sweep):
+        """Nothing is shown, and the next request finds chores still to be done."""
+        self.world.wait(seconds)
+        if sweep:
+            self.world.sweep()
+
+    @rule(seconds=st.sampled_from([20, 1_020]))
+    def restart(self, seconds):
+        self.world.do(outages.heartbeat, False)
+        self.world.wait(seconds)
+        self.world.do(outages.heartbeat, True)
+
+    @precondition(lambda self: self.tables)
+    @rule(late=st.sampled_from([25, 55]))
+    def deliver_late(self, late):
+        """Whoever is waiting for their prompt still gets their whole time once it comes."""
+        waiting = [each for each in map(self.world.snapshot, self.tables) if each.timer_waits]
+        self.world.wait(late)
+        self.world.deliver()
+        for table in (each.table for each in waiting if not each.table.hand.paced):
+            bound = table.due_at + LONGEST_DELIVERY_SECONDS
+            (due_at,) = self.world.ids(f"SELECT due_at FROM tables WHERE id = {table.id}")
+            assert due_at == min(bound, self.world.now + table.step_seconds)
+
+    def sit(self, insist, service, who, *args):
+        """Takes a seat. One in a contest is given up for it only after a question."""
+        held = [each for each in self.world.read(checks.seats) if each.user == who.user]
+        result = self.ask(service, who, *args)
+        for seat in held:
+            if seat.contest_id and not seat.forfeited:
+                assert self.world.read(tables.table_of, who.user) == seat.table_id
+        if insist and isinstance(question := self.world.refusal, seating.WouldLeave):
+            return self.ask(service, replace(who, leaves=question.table_id), *args)
+        return result
+
+    def view(self, table):
+        return self.world.snapshot(table).table
+
+    def host(self, view):
+        user = next(each.user for each in view.sitters if each.member_id == view.host_id)
+        return caller(user or "mod", view.guild_id)
+
+    def sitter(self, table, seat):
+        view = self.view(pick(self.tables, table))
+        return pick(view.sitters, seat).user or "mod", view
+
+    def play_out(self, table, move):
+        for turn in range(100):
+            if not self.take_turn(table, move + turn):
+                return
+
+    def take_turn(self, table, move, only=None):
+        """Those who are asked move, or skip the pause. Returns whether anyone did."""
+        snapshot = self.world.snapshot(table)
+        view, acted = snapshot.table, False
+        for place, seat in enumerate(snapshot.seats.values()):
+            if seat.sitter.user is None or only not in (None, seat.sitter.user):
+                continue
+            who, hand = caller(seat.sitter.user, None), seat.hand
+            if view.phase == Phase.PAUSE:
+                acted |= self.ask(moves.skip_pause, who, table, view.hand_number)
+            elif hand and hand.ask:
+                chosen = pick(list(hand.ask.quick.values()), move + place * (1 + move // 4))
+                acted |= self.ask(
+                    moves.move, who, TurnId(table, hand.number, hand.step), str(chosen)
+                )
+        if view.hand and view.hand.paced and only is None:
+            self.time_passes(4)
+        return acted

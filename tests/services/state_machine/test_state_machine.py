@@ -1,0 +1,128 @@
+"""Random runs of a whole club. `pytest -s` prints how far they got.
+
+`NASHVILLE_TEST_RUNS=100` makes that many new ones, and cuts a failure down to its fewest steps.
+"""
+
+import os
+import random
+import shutil
+import sys
+from collections import Counter
+from contextlib import ExitStack, closing, contextmanager
+from itertools import count
+from tempfile import TemporaryDirectory
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import HealthCheck, Phase, settings
+from hypothesis.stateful import run_state_machine_as_test
+
+from bot.config import Config
+from bot.services.core.policies import Policies
+from bot.services.play.terms import read_terms
+from bot.services.seasons.calendar import Length
+from tests.club import GUILD
+from tests.databases import POSTGRESQL, postgresql_database
+from tests.services.state_machine.depths import DEPTHS
+from tests.services.state_machine.machine import DAY, ClubMachine
+from tests.services.state_machine.world import World
+
+LONG_RUNS = int(os.environ.get("NASHVILLE_TEST_RUNS", 0))
+SETTINGS = settings(
+    max_examples=LONG_RUNS or 4,
+    stateful_step_count=120 if LONG_RUNS else 40,
+    derandomize=not LONG_RUNS,
+    phases=[Phase.generate, Phase.shrink] if LONG_RUNS else [Phase.generate],
+    suppress_health_check=list(HealthCheck),
+    report_multiple_bugs=False,
+)
+
+
+@contextmanager
+def sqlite_database(template):
+    with TemporaryDirectory() as folder:
+        yield f"sqlite:///{shutil.copy(template, folder)}"
+
+
+@pytest.fixture
+def machine(request, monkeypatch):
+    """A class, each of whose instances has an empty database."""
+    empty = request.getfixturevalue("postgresql_template" if POSTGRESQL else "empty_database")
+    database, policies = postgresql_database if POSTGRESQL else sqlite_database, Policies()
+    # So that even this small a club's long jobs take many steps.
+    monkeypatch.setattr("bot.services.privacy.purge.ROWS_A_STEP", 40)
+    monkeypatch.setattr("bot.services.seasons.ratings.RESULTS_A_STEP", 1)
+
+    class Run(ClubMachine):
+        def __init__(self):
+            # Each run gets the same deals, so that one which fails can be replayed.
+            deals = SimpleNamespace(token_bytes=random.Random(0).randbytes)
+            monkeypatch.setattr("bot.services.play.lobbies.secrets", deals)
+            monkeypatch.setattr("tests.club._requests", count(1))
+            self.exits = ExitStack()
+            config = Config(database={"url": self.exits.enter_context(database(empty))})
+            super().__init__(self.exits.enter_context(closing(World(config, policies))))
+
+        def teardown(self):
+            with self.exits:
+                if sys.exception() is None:
+                    self.let_everything_end()
+                    self.runs_reaching.update(self.reached)
+
+    Run.runs_reaching = Counter()
+    return Run
+
+
+def test_whatever_happens_a_club_stays_sound(machine):
+    run_state_machine_as_test(machine, settings=SETTINGS)
+    print("", *(f"{machine.runs_reaching[name]:4} runs: {name}" for name in DEPTHS), sep="\n")
+
+
+def test_a_club_stays_sound_in_the_states_that_a_few_random_runs_may_miss(machine):
+    club = machine()
+    try:
+        for _ in tour(club):
+            club.all_is_well()
+    finally:
+        club.teardown()
+    assert club.reached == DEPTHS.keys()
+
+
+def tour(club):
+    pair, terms = ["ann", "bob"], read_terms("sealed-poker", hands=4)
+    yield club.start_season(Length.weekly, starts=None)
+    yield club.pick_numbers(["di", "ed", "mod"], GUILD, spread=2)
+    yield club.open_table(pair, GUILD, terms, start=True, insist=False)
+    yield club.one_moves(table=0, seat=0, move=1)
+    yield club.deliver_late(25)
+    for seconds in (46, 4, 46):
+        yield club.time_passes(seconds)
+    yield club.join_table("bob", table=0, start=False, insist=False)
+    yield club.play_a_table_out(table=0, move=1, sweep=True)
+    yield club.void_hand(table=0, hand=0)
+
+    yield club.host_night(["ann", "bob", "cy"], ["duel", "duel"], ranked=True, start=True)
+    yield club.give_order(night=0, order="pause")
+    yield club.restart(1_020)
+    yield club.give_order(night=0, order="resume")
+    yield club.play_a_round(night=0, move=1)
+    yield club.check_in(night=0, crowd=pair)
+    yield club.play_a_round(night=0, move=5)
+
+    yield club.queue(pair, "sealed-poker", wait=15)
+    yield club.open_table(["ann"], GUILD, terms, start=True, insist=False)
+    yield club.play_a_table_out(table=0, move=1, sweep=True)
+    for leaver in (0, 1, 0):
+        yield club.queue(pair, "sealed-poker", wait=15)
+        yield club.leave_table(table=0, seat=leaver)
+        yield club.time_passes(46)
+    yield club.void_match(match=2)
+    yield club.time_passes(4)
+
+    yield club.open_table(pair, GUILD, terms, start=True, insist=False)
+    yield club.end_table(table=0, how="refund")
+    yield club.bar("ann")
+    yield club.go_away("bob", timed_out=False, noticed=True)
+    yield club.erase("cy")
+    yield club.time_passes(3 * DAY)
+    yield club.remove_the_bot(GUILD, sweeps=3, back=True)
