@@ -7,6 +7,7 @@ import re
 from functools import cache
 
 from bot.services.core.typed import places
+from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import locale, months
 from engine.reading import THOUSANDS_OR_FRACTION, tidy
 
@@ -31,17 +32,17 @@ def plain_numbers(text: str, code: str) -> str:
 
 def plain_date(text: str, code: str) -> str:
     """Names the month of a date like `05/02`, in any locale but Discord's default."""
-    found = _EITHER_ORDER.search(tidy(text))
+    found = _EITHER_ORDER.search(plain := tidy(text.partition(MARK)[0]))
     if not found or code == "en-US":
         return text
     pattern = locale(code).datetime_skeletons["Md"].pattern
     day_first = pattern.index("d") < pattern.index("M")
-    could_be_a_time = "." in found["by"] and not (found["year"] or found["dot"] or ":" in text)
+    could_be_a_time = "." in found["by"] and not (found["year"] or found["dot"] or ":" in plain)
     if could_be_a_time or (found["year"] and not day_first):  # Or the year could be first.
         return text
     day, month = found.group("first", "second")[:: 1 if day_first else -1]
     date = f"{day}-{months()[int(month) - 1]}{found['year'] or ''}"
-    return f"{found.string[: found.start()]}{date}{found.string[found.end() :]}"
+    return f"{plain[: found.start()]}{date}{plain[found.end() :]}"
 
 
 def plain_place(text: str, code: str) -> str:
