@@ -1,5 +1,6 @@
 """The Discord client: joins the commands, the router, delivery and the sweeper."""
 
+import asyncio
 import json
 from functools import partial
 from hashlib import sha256
@@ -18,7 +19,7 @@ from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.sweeper import Sweeper
 from bot.chat.delivery.tasks import Tasks
-from bot.chat.interactions import controls
+from bot.chat.interactions import controls, typed
 from bot.chat.interactions.app import App, Interaction
 from bot.chat.interactions.flood import FloodGuard
 from bot.chat.interactions.request import Request
@@ -112,6 +113,7 @@ class Nashville(App):
         await self.runner.transact(retention.reconcile, self._guild_ids(), days, self.runner.shards)
         self.tasks.start("Welcoming servers", self._welcome_latecomers)
         self.tasks.start("Checking channels", partial(repairs.check_all, self, self.runner))
+        self.tasks.start("Loading time zones", partial(asyncio.to_thread, typed.prepare))
 
     async def _welcome_latecomers(self) -> None:
         """Greets the servers that invited the bot while it was off."""

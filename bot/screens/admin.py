@@ -4,6 +4,7 @@ from functools import partial
 
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Document, Screen, Section, paging
+from bot.services.core import zones
 from bot.services.core.transaction import moment
 from bot.services.people.moderator_log import LONGEST_REASON, Deed, Entry, Page
 from bot.services.people.servers import Settings
@@ -21,7 +22,7 @@ _DEEDS = {
 }
 
 
-def settings_screen(settings: Settings) -> Screen:
+def settings_screen(settings: Settings, now: float) -> Screen:
     def days(number: int) -> str:
         return words.counted(number, "day") if number else "any"
 
@@ -30,7 +31,7 @@ def settings_screen(settings: Settings) -> Screen:
         f"Daily chips: **{f'{settings.daily:,}' if settings.daily else 'off'}**",
         f"Free rebuys: **{f'{settings.rebuys:,} a day' if settings.rebuys else 'off'}**",
         f"Stake limit: **{settings.stake_limit:,}**, for new tables",
-        f"Time zone: `{settings.timezone.key}`",
+        f"Time zone: `{zones.label(settings.timezone.key, now)}`",
     ]
     gates = [
         f"Role: {f'<@&{settings.role_id}>' if settings.role_id else '**none needed**'}",

@@ -44,7 +44,7 @@ def _target(member: discord.User) -> Target:
     starting="Chips for each new member, or: default",
     daily="Chips from /daily (0 turns it off), or: default",
     stake_limit="The most that a table may put at stake for one player, or: default",
-    timezone="Where midnight is. Type a large city near you",
+    timezone="Where midnight is. Type your country, a large city, or the time there now",
     reason=_WHY,
     rebuys=f"Free rebuys for each member in a day (usually {USUAL_REBUYS}). 0 turns them off",
 )
@@ -59,7 +59,7 @@ async def settings(
     rebuys: int | None = None,
     reason: str = "",
 ) -> None:
-    now = await request.transact(
+    changed = await request.transact(
         server_setup.set_chips_and_zone,
         request.caller,
         starting=starting,
@@ -69,7 +69,7 @@ async def settings(
         rebuys=rebuys,
         reason=reason,
     )
-    await request.tell(screens.settings_screen(now))
+    await request.tell(screens.settings_screen(changed, request.runner.clock()))
 
 
 @admin.command(name="gates", description="Choose who may play: by role, or by how new they are.")
@@ -87,7 +87,7 @@ async def set_gates(
     member_days: int | None = None,
     reason: str = "",
 ) -> None:
-    now = await request.transact(
+    changed = await request.transact(
         server_setup.set_gates,
         request.caller,
         role_id=role.id if role else None,
@@ -95,7 +95,7 @@ async def set_gates(
         member_days=member_days,
         reason=reason,
     )
-    await request.tell(screens.settings_screen(now))
+    await request.tell(screens.settings_screen(changed, request.runner.clock()))
 
 
 @admin.command(description="Keep games to some channels, and their threads.")
@@ -113,7 +113,7 @@ async def channels(
     anywhere: bool = False,
     reason: str = "",
 ) -> None:
-    now = await request.transact(
+    changed = await request.transact(
         server_setup.set_channels,
         request.caller,
         allow=allow.id if allow else None,
@@ -121,7 +121,7 @@ async def channels(
         anywhere=anywhere,
         reason=reason,
     )
-    await request.tell(screens.settings_screen(now))
+    await request.tell(screens.settings_screen(changed, request.runner.clock()))
 
 
 @admin.command(description="Give a member chips. It moves no winnings and no standings.")

@@ -6,7 +6,6 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
 
-from bot.chat.api import render
 from bot.chat.commands import suggestions
 from bot.chat.commands.showing import redraw, show_seat, show_table
 from bot.chat.interactions.controls import control, route
@@ -178,7 +177,7 @@ async def table_settings(request: Request, table_id: int) -> None:
 
 @control(actions.CHANGE_TERMS)
 async def change_terms(request: Request, table_id: int, game: str) -> None:
-    terms = read_terms(game, **render.form_answers(request.interaction.data))
+    terms = read_terms(game, **request.form_answers())
     await request.transact(lobbies.change_terms, request.caller, table_id, terms)
     await redraw(request, table_id)
 
@@ -211,7 +210,7 @@ async def open_move_form(request: Request, table_id: int, hand: int, step: int) 
 
 @control(actions.TYPED_MOVE)
 async def typed_move(request: Request, table_id: int, hand: int, step: int) -> None:
-    await move(request, table_id, hand, step, render.form_answers(request.interaction.data)["move"])
+    await move(request, table_id, hand, step, request.form_answers()["move"])
 
 
 @control(actions.SKIP_PAUSE)

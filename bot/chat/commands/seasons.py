@@ -58,13 +58,13 @@ async def archive(request: Request) -> None:
 @describe(
     length="Weekly and monthly seasons follow the calendar, and roll on by themselves",
     starts="Like fri 8pm or 2027-01-15 20:00, in the server's time zone. Without it, now",
-    ends="For a custom season: when it ends",
+    ends="For a custom season: its last day, like 31 jan, or a length, like 2 weeks",
     role="A role for the champion, taken from the one before",
     matches=f"How many of a member's first matches count (usually {USUAL.most_matches})",
     minimum=f"Matches needed to be ranked (usually {USUAL.least_matches})",
     meetings=f"Most counted matches against one person (usually {USUAL.most_meetings})",
 )
-@autocomplete(starts=suggestions.moments, ends=suggestions.moments)
+@autocomplete(starts=suggestions.starts, ends=suggestions.ends)
 @answered
 async def start(
     request: Request,

@@ -16,6 +16,7 @@ from bot.chat.api import permissions, render, sightings
 from bot.chat.api.gallery import NO_UPLOADS
 from bot.chat.interactions.app import Interaction
 from bot.chat.interactions.callers import caller_of
+from bot.chat.interactions.typed import as_meant
 from bot.screens.core.screen import Form, Screen
 from bot.screens.people.wallets import rebuy_buttons
 from bot.screens.play.seat import leave_question_screen
@@ -60,6 +61,17 @@ class Request:
         if message.flags.ephemeral:
             return Kind.PRIVATE
         return Kind.TABLE if self.interaction.guild_id else Kind.DM
+
+    def meant(self, given: dict[str, Any]) -> dict[str, Any]:
+        """Options, with what was typed settled by the caller's locale. A fixed choice is kept."""
+        locale = self.interaction.locale.value
+        return {
+            name: as_meant(name, value, locale) if type(value) is str else value
+            for name, value in given.items()
+        }
+
+    def form_answers(self) -> dict[str, str]:
+        return self.meant(render.form_answers(self.interaction.data))
 
     async def handle(self, handler: Callable[["Request"], Awaitable[None]]) -> None:
         """Runs a handler, deferring if it is slow. Refusals and faults are told privately."""
@@ -208,7 +220,7 @@ def answered(handler: Callable[..., Awaitable[None]]) -> Any:
 
     @wraps(handler)
     async def callback(interaction: Interaction, **given: Any) -> None:
-        await Request(interaction).handle(lambda request: handler(request, **given))
+        await Request(interaction).handle(lambda request: handler(request, **request.meant(given)))
 
     callback.__signature__ = inspect.signature(handler)  # type: ignore[attr-defined]
     return callback

@@ -40,8 +40,8 @@ def set_chips_and_zone(
         count = number_between("rebuys", rebuys, 0, MOST_REBUYS)
         _set(tx, by, "rebuys", count, f"{count:,} a day", reason)
     if timezone is not None:
-        zone = zones.read_zone(timezone)
-        _set(tx, by, "timezone", zone, f"`{zone}`", reason)
+        zone = zones.read_zone(timezone, tx.now)
+        _set(tx, by, "timezone", zone, f"`{zones.name_of(zone)}`", reason)
     return settings_of(tx, by.guild_id)
 
 

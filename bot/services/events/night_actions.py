@@ -1,6 +1,5 @@
 """What hosts and players can do about a game night."""
 
-import re
 from contextlib import suppress
 from itertools import cycle, islice
 
@@ -20,8 +19,8 @@ from bot.services.seasons import matches
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, night_rounds
 from bot.storage.schema.contests import nights as night_rows
-from engine.games import GAMES, NIGHT_PROGRAMME, PRESETS, make_game
-from engine.reading import number_between, one_of
+from engine.games import NIGHT_PROGRAMME, make_game, read_games
+from engine.reading import number_between
 
 DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS = 30, 8, 30
 MOST_ROUNDS, MOST_PLAYERS = 12, 250
@@ -253,7 +252,7 @@ def _member(tx: Tx, caller: Caller, night: Night) -> Member:
 
 def _programme(games: str | None, length: str | None, hands: int) -> list[str]:
     """Each round's game. Named games are played once, unless a length asks for more or fewer."""
-    named = [one_of("game", name, [*GAMES, *PRESETS]) for name in split_games(games or "")]
+    named = read_games(games or "")
     rounds = len(named)
     if length or not named:
         seconds = when.read_duration(length) if length else 60 * DEFAULT_MINUTES
@@ -263,13 +262,3 @@ def _programme(games: str | None, length: str | None, hands: int) -> list[str]:
             f"That makes {rounds:,} rounds, and the most is {MOST_ROUNDS}. Ask for fewer."
         )
     return list(islice(cycle(named or NIGHT_PROGRAMME), rounds))
-
-
-def split_games(text: str) -> list[str]:
-    """Splits a list of games at commas, or at spaces if each word is a game's key."""
-    words = text.lower().split()
-    return (
-        words
-        if set(words) <= GAMES.keys()
-        else [name for name in re.split("[,;]", text) if name.strip()]
-    )

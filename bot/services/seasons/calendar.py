@@ -101,14 +101,14 @@ def start(
     number_between("minimum", rules.least_matches, 1, rules.most_matches)
     number_between("meetings", rules.most_meetings, 1, MOST_COUNTED)
     zone = settings_of(tx, guild_id).timezone
-    starts_at = when.read_moment(starts, tx.now, zone) if starts else tx.now
+    starts_at = when.read_start(starts, tx.now, zone) if starts else tx.now
     if length != Length.custom:
         if ends:
             raise Refusal(f"A {length} season ends by the calendar. For `ends`, choose custom.")
         ends_at = bounds(length, starts_at, zone)[1]
     elif not ends:
-        raise Refusal("A custom season needs `ends`: a date and time, or the like of `in 14d`.")
-    elif (ends_at := when.read_moment(ends, tx.now, zone)) <= starts_at:
+        raise Refusal("A custom season needs `ends`: its last day, or a length like `2 weeks`.")
+    elif (ends_at := when.read_end(ends, tx.now, zone, starts_at)) <= starts_at:
         raise Refusal(
             f"That would end at {moment(ends_at, 'f')}, and start at {moment(starts_at, 'f')}. "
             "Give a later end."
