@@ -40,6 +40,7 @@ def upgrade() -> None:
         "SELECT member_id, channel_id, token, token_expires_at FROM messages "
         "WHERE kind = 'contact' ORDER BY token_expires_at DESC ON CONFLICT DO NOTHING"
     )
+    op.execute("DELETE FROM messages WHERE kind = 'contact'")
     op.create_table(
         "season_absences",
         sa.Column("season_id", Id, autoincrement=False, nullable=False),

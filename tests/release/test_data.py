@@ -23,6 +23,14 @@ def as_in_schema_0001(rows):
     for table in rows["tables"]:
         table |= {"held": table["suspended"], "trouble": table["missing_permissions"]}
         table |= {"pace": table["step_seconds"], "paced_from": table["timed_from"]}
+    seats = {
+        each["member_id"]: each["table_id"] for each in rows["sitters"] if each["status"] != "left"
+    }
+    for contact in rows["contacts"]:
+        # It had the id of its interaction, which simcord's token ends in.
+        was = {"table_id": seats[contact["member_id"]], "kind": "contact", "is_original": True}
+        was["message_id"] = int(contact["token"].rpartition("_")[2])
+        rows["messages"].append(contact | was)
     return rows
 
 
