@@ -110,7 +110,7 @@ class Painter:
             if old != canvas.message or snapshot.table.missing_permissions or _renews(message, old):
                 await self.remember(snapshot, place, message)
         if place.kind == Kind.PRIVATE and old and old.message_id != message.message_id:
-            await self._remove(place, old)
+            await self._remove(snapshot, place, old)
 
     async def remember(self, snapshot: Snapshot, place: Place, message: Message) -> None:
         canvas = self.canvas(snapshot, place)
@@ -132,7 +132,7 @@ class Painter:
             # A press on an old table message makes that one the table's again.
             is_spare = message and message.message_id != snapshot.table.message_id
             if message and is_spare and not await self._is_shared(place, message):
-                await self._remove(place, message)
+                await self._remove(snapshot, place, message)
             await self._runner.transact(messages.forget, place, stored)
             return None
         outcome = await self._edit(snapshot, place, message, screen) if message else Outcome.GONE
@@ -168,8 +168,10 @@ class Painter:
             and not self._courier.take_spare_edit(message.channel_id)
         )
 
-    async def _remove(self, place: Place, message: Message) -> None:
-        ephemeral = place.kind == Kind.PRIVATE or (place.is_ping and bool(message.token))
+    async def _remove(self, snapshot: Snapshot, place: Place, message: Message) -> None:
+        ephemeral = place.kind == Kind.PRIVATE
+        if place.is_ping and message.token:  # A follow-up, which is private unless it is in a DM.
+            ephemeral = message.channel_id != snapshot.seats[place.member_id].sitter.dm_channel_id
         if message.message_id != messages.UNCONFIRMED:
             await self._courier.remove(message, ephemeral=ephemeral)
 

@@ -32,3 +32,16 @@ async def test_a_message_near_an_hour_old_is_replaced_rather_than_edited(server)
     assert (len(server.public), sum(bool(each.embeds) for each in bob.dms)) == (1, 1)
     edits = [each.path for each in server.counted_requests()[before:] if each.method == "PATCH"]
     assert not [path for path in edits if path.endswith(tuple(map(str, old)))]
+
+
+async def test_a_call_is_removed_even_after_the_token_that_sent_it_has_expired(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, seats=2, timer=86_400)
+    for person in (ann, bob):
+        await person.press("40", person.dm)
+    await server.wait(5)
+    assert "your move" in ann.dms[-1].content
+    server.env.bot.sweeper.stop()
+    await server.wait(1_000)
+    await ann.press("40", ann.dm)
+    assert len(ann.dms) == 1
