@@ -11,7 +11,8 @@ from bot.storage.prepared import Prepared
 from bot.storage.schema import members
 
 _TOLD_APART = re.compile(r"(.*?)(?: \((@[^\s()]+)\))?", re.DOTALL)
-_BLANK_LETTERS = "\u115f\u1160\u2800"  # The other Hangul fillers are normalised to these.
+# The other Hangul fillers are normalised to these two. The robot is taken out of people's names.
+_BLANK_LETTERS = "\u115f\u1160\u2800🤖"
 _SAVE = Prepared(update(members).where(members.c.id == bindparam("member")))
 _ALIKE = Prepared(
     select(members.c.id, members.c.name, members.c.username).where(

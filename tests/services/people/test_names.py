@@ -13,7 +13,7 @@ async def shown(club):
     return [name for (name,) in await club.sql("SELECT name FROM members ORDER BY id")]
 
 
-@pytest.mark.parametrize("alike", ["Sam", "sam", "Ｓａｍ", "S\u200bam", "Sam\u3164"])
+@pytest.mark.parametrize("alike", ["Sam", "sam", "Ｓａｍ", "S\u200bam", "Sam\u3164", "Sam🤖"])
 async def test_namesakes_are_told_apart_until_one_changes_their_name(club, alike):
     await seen(club, "sam_k", "Sam")
     await seen(club, "sam_t", alike)
