@@ -38,7 +38,7 @@ async def show_seat(request: Request, table_id: int, *, in_place: bool = False) 
     seat = snapshot.seat_for(request.caller.user)
     if seat is None:
         raise Refusal("You have no hand at this table. Press **Join** to be dealt in.")
-    if request.caller.guild_id is None and not snapshot.table.terms.lesson:
+    if request.caller.guild_id != snapshot.table.guild_id and not snapshot.table.terms.lesson:
         request.runner.roster.check_now_and_then(snapshot.table.guild_id, request.caller.user)
     kind = Kind.DM if in_place and request.pressed == Kind.DM else Kind.PRIVATE
     place = Place(table_id, seat.sitter.member_id, kind)

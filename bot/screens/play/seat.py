@@ -174,7 +174,7 @@ def _sitting_out(table: TableView, seat: SeatView) -> Part:
         back = Button("Rebuy", actions.REBUY_AND_RETURN(table.id), "success")
         lines.append("Press **Rebuy** for free chips, and play on.")
     else:
-        lines.append("Get more with `/daily` or `/balance`, then press **I'm back**.")
+        lines.append("See `/balance` for ways to get more, then press **I'm back**.")
     return Section("You are short of chips", lines), [[back, leave]]
 
 

@@ -26,7 +26,7 @@ def needs_storing(tx: Tx, guild_id: int, user: str, seen: Sighting) -> bool:
 
 
 def store(tx: Tx, guild_id: int, user: str, seen: Sighting) -> None:
-    """Someone who has gone or is timed out loses their seat, and their sign-ups."""
+    """Someone who has gone or is timed out loses their seat, and the sign-ups they would miss."""
     for row in tx.rows(_STORED, {"who": user, "guild": guild_id}):
         left_at = None if seen.is_member else row.left_at or tx.now
         tx.run(update(members).filter_by(id=row.id).values(left_at=left_at))
@@ -35,7 +35,7 @@ def store(tx: Tx, guild_id: int, user: str, seen: Sighting) -> None:
         if left_at != row.left_at:
             withdrawal.redraw_scoreboards(tx, row.id)
         if not seen.is_member or seen.timed_out_until > tx.now:
-            withdrawal.from_events(tx, row.id)
+            withdrawal.from_events(tx, row.id, seen.timed_out_until)
             table_id = tables.table_of(tx, user)
             if table_id and tables.load(tx, table_id).guild_id == guild_id:
                 seating.leave(tx, Caller(user, "", None, ""), table_id)

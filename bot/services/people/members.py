@@ -93,10 +93,13 @@ def person_of(tx: Tx, user: str) -> int:
 
 
 def member_of(tx: Tx, caller: Caller, guild_id: int | None = None) -> Member:
-    """The caller in the server that they are in. From a DM: the given one, else their latest."""
+    """The caller in the given server, else the one that they are in, else their latest.
+
+    Someone who asks from outside that server must still be in it, and not timed out.
+    """
     person_id = person_of(tx, caller.user)
-    if caller.guild_id is None:
-        return _member_by_dm(tx, caller, person_id, guild_id)
+    if caller.guild_id is None or guild_id not in (None, caller.guild_id):
+        return _member_from_outside(tx, caller, person_id, guild_id)
     known = tx.rows(_GUILD, {"guild": caller.guild_id})
     if known and known[0].deleting:
         raise Refusal("I am still deleting this server's old data. Try again in a few minutes.")
@@ -136,7 +139,7 @@ def _enrol(tx: Tx, guild_id: int, person_id: int, seen_at: float) -> list[Any]:
     return added
 
 
-def _member_by_dm(tx: Tx, caller: Caller, person_id: int, guild_id: int | None) -> Member:
+def _member_from_outside(tx: Tx, caller: Caller, person_id: int, guild_id: int | None) -> Member:
     query = (
         select(members, guilds.c.name.label("guild_name"))
         .join(guilds)

@@ -1,6 +1,6 @@
 """Who may play in a server, be on its boards and win its prizes.
 
-`member_of` has already refused anyone who asks by DM and has left, or is banned or timed out.
+`member_of` has already refused anyone who asks from outside and is gone, banned or timed out.
 """
 
 from sqlalchemy import CompoundSelect, Select, bindparam, select, union_all
@@ -26,14 +26,14 @@ def admit(tx: Tx, caller: Caller, member: Member) -> None:
     check_not_barred(tx, member)
     settings = settings_of(tx, member.guild_id)
     _check_age(tx, "Your account must be {} old", caller.created_at, settings.account_days)
-    if caller.guild_id == member.guild_id:
+    if is_here := caller.guild_id == member.guild_id:
         _check_channel(caller, settings)
     if not (settings.role_id or settings.member_days):
         return
-    seen = caller if caller.guild_id else presence.sighting_of(tx, member.guild_id, caller.user)
+    seen = caller if is_here else presence.sighting_of(tx, member.guild_id, caller.user)
     if seen:
         if settings.role_id and settings.role_id not in seen.role_ids:
-            role = f"the <@&{settings.role_id}> role" if caller.guild_id else "a certain role"
+            role = f"the <@&{settings.role_id}> role" if is_here else "a certain role"
             raise Refusal(f"You need {role} to play in this server.")
         _check_age(tx, "You must have been a member for {}", seen.joined_at, settings.member_days)
         tx.rows(_PASS, {"member_id": member.id, "guild_id": member.guild_id, "passed_at": tx.now})
@@ -45,8 +45,12 @@ def admit(tx: Tx, caller: Caller, member: Member) -> None:
             )
 
 
+def is_barred(tx: Tx, member: Member) -> bool:
+    return bool(tx.rows(_BAR, {"member": member.id}))
+
+
 def check_not_barred(tx: Tx, member: Member) -> None:
-    if tx.rows(_BAR, {"member": member.id}):
+    if is_barred(tx, member):
         raise Refusal("A moderator has barred you from games in this server. Ask them about it.")
 
 

@@ -65,7 +65,9 @@ def rebuy(tx: Tx, caller: Caller, guild_id: int | None = None) -> Wallet:
     if not before.rebuy:
         raise Refusal(
             f"A rebuy is for when you have under {tx.chips.rebuy:,} chips, and you have "
-            f"{before.balance + before.in_play:,}, counting those in play. Try `/daily`."
+            f"{before.balance + before.in_play:,}, counting those in play."
+            + " Try `/daily`."
+            * before.daily_ready
         )
     added = _grant(tx, member, f"rebuy:{member.id}:{caller.request_id}", before.rebuy)
     tx.put(rebuys, {"taken": taken + added, "day_ends_at": day_ends_at}, member_id=member.id)
@@ -83,7 +85,9 @@ def wallet_of(tx: Tx, member: Member, just_added: int = 0) -> Wallet:
     in_play = _in_play(tx, member)
     settings = settings_of(tx, member.guild_id)
     due = _daily_due(tx, member, settings.timezone)
-    shortfall = max(0, tx.chips.rebuy - balance - in_play)
+    is_barred = standing.is_barred(tx, member)
+    daily_is_on = settings.daily > 0 and not is_barred
+    shortfall = 0 if is_barred else max(0, tx.chips.rebuy - balance - in_play)
     may_rebuy = has_rebuy_left(tx, member.guild_id, member.id)
     must_wait = shortfall and settings.rebuys and not may_rebuy
     return Wallet(
@@ -93,8 +97,8 @@ def wallet_of(tx: Tx, member: Member, just_added: int = 0) -> Wallet:
         in_play=in_play,
         rebuy=shortfall if may_rebuy else 0,
         rebuys_back_at=_rebuys_today(tx, member.id, settings)[1] if must_wait else None,
-        daily_is_on=settings.daily > 0,
-        daily_ready=settings.daily > 0 and due <= tx.now,
+        daily_is_on=daily_is_on,
+        daily_ready=daily_is_on and due <= tx.now,
         next_day=max(due, _midnight_after(tx.now, settings.timezone)),
         just_added=just_added,
     )

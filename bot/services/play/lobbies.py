@@ -93,7 +93,7 @@ def change_terms(tx: Tx, caller: Caller, table_id: int, terms: Terms) -> None:
 def start(tx: Tx, caller: Caller, table_id: int) -> None:
     with tables.locked(tx, table_id, caller) as table:
         _check_lobby(table)
-        sitter = table.sitter_for(caller.user)
+        sitter = table.sitter(member_of(tx, caller, table.guild_id).id)
         if sitter is None or sitter.status != Status.SEATED:
             raise Refusal("Press **Join** first.")
         free_for_all = table.host_seen_at + HOST_PATIENCE_SECONDS
@@ -123,7 +123,7 @@ def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
                     seating.seat(tx, caller, table)
                     return table.id, False
         allowed = servers.settings_of(tx, old.guild_id).channels
-        if caller.guild_id is None and allowed and old.channel_id not in allowed:
+        if caller.guild_id != old.guild_id and allowed and old.channel_id not in allowed:
             raise Refusal("Press **Rematch** on the table itself, or use `/play` in the server.")
         old.rematch_id = open_table(tx, caller, old.channel_id, old.terms, guild_id=old.guild_id)
         return old.rematch_id, True

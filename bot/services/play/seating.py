@@ -132,13 +132,14 @@ def remove(tx: Tx, caller: Caller, table_id: int, user: str) -> Table:
 def end(tx: Tx, caller: Caller, table_id: int, refund: bool = False) -> bool:
     """Ends a table. Returns False if it stays open until the hand in play is over."""
     with tables.locked(tx, table_id, caller) as table:
+        by = member_of(tx, caller, table.guild_id)
         _check_open(table)
         _check_in_charge(tx, caller, table)
         if refund and not caller.moderates(table.guild_id):
             raise Refusal("Only a moderator can refund a dealt hand. End it without `refund`.")
         if refund or not table.is_hosted_by(caller.user):
             deed = Deed.REFUND if refund else Deed.END
-            moderator_log.record(tx, member_of(tx, caller), deed, "", f"table {table_id}")
+            moderator_log.record(tx, by, deed, "", f"table {table_id}")
         if not refund:
             table.ending = Ending.ENDED
             dealer.reconsider(tx, table)
@@ -204,8 +205,15 @@ def _check_open(table: Table) -> None:
 def _check_in_charge(tx: Tx, caller: Caller, table: Table) -> None:
     if not table.is_hosted_by(caller.user) and not caller.moderates(table.guild_id):
         raise Refusal("Only the table's host or a moderator can do that. You can `/table leave`.")
-    if table.sitter_for(caller.user) and _is_ranked(tx, table):
+    if _is_ranked(tx, table) and _plays_in(tx, caller.user, table.contest_id):
         raise Refusal(OWN_MATCH)
+
+
+def _plays_in(tx: Tx, user: str, contest_id: int | None) -> bool:
+    """At any of its tables, since a round places its whole field together."""
+    seats = select(schema.sitters).join(schema.tables).filter_by(contest_id=contest_id)
+    person = select(schema.people.c.id).filter_by(user=user).scalar_subquery()
+    return tx.run(seats.where(schema.sitters.c.person_id == person)).first() is not None
 
 
 def _is_ranked(tx: Tx, table: Table) -> bool:

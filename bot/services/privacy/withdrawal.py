@@ -20,12 +20,17 @@ def withdraw(tx: Tx, member_id: int) -> None:
     from_events(tx, member_id)
 
 
-def from_events(tx: Tx, member_id: int) -> None:
-    """Out of the queue and nights. A daily pick stays, and counts if they are back by the close."""
+def from_events(tx: Tx, member_id: int, until: float | None = None) -> None:
+    """Out of the queue, and of all nights or those that start before `until`.
+
+    A daily pick stays, and counts if they are back by the close.
+    """
     tx.run(delete(queue).filter_by(member_id=member_id))
     signed_up = select(night_players.c.night_id).filter_by(member_id=member_id, present=True)
     night = night_rows.c
     theirs = night.id.in_(signed_up) | (night.host_id == member_id)
+    if until:
+        theirs &= night.starts_at < until
     unfinished = select(night.id).where(theirs, night.due_at.is_not(None)).order_by(night.id)
     for night_id in tx.run(unfinished).scalars().all():
         _leave_night(tx, night_id, member_id)

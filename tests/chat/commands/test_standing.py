@@ -5,7 +5,7 @@ from datetime import timedelta
 import discord
 import pytest
 
-from tests.chat.server import Person, private, text
+from tests.chat.server import Person, labels, private, text
 
 
 async def ann_beats_bob(server):
@@ -166,3 +166,79 @@ async def test_what_is_in_a_hidden_channel_is_neither_named_nor_shown(server):
     assert "No such night" in private(await bob.slash("night show", night=1))
     assert "no open table" in private(await bob.slash("table show", table=2))
     assert "no such closed table" in private(await bob.slash("verify", table=1))
+
+
+def go_elsewhere(server, person):
+    """From now on they use the bot in another server. Returns the first one's channel."""
+    other = server.env.create_guild("Elsewhere")
+    home, server.channel = server.channel, other.create_text_channel("games")
+    person.member = other.add_member(person.user)
+    return home
+
+
+async def test_another_server_is_no_way_back_in(server):
+    (ann,) = server.people("Ann")
+    await server.start(ann, hands=1)
+    home = go_elsewhere(server, ann)
+    result = (await ann.slash("bet", amount="20")).response.message
+    ban(server, ann)
+    await server.wait(61)
+    posts = len(home.history())
+    assert "no longer in" in private(await ann.press("Rematch", result))
+    await server.wait(1)
+    assert len(home.history()) == posts
+
+
+async def test_a_rematch_asked_for_in_another_server_is_for_the_first_ones_chips(server):
+    await server.moderator().slash("admin settings", starting="5000")
+    (ann,) = server.people("Ann")
+    await server.start(ann, hands=1)
+    go_elsewhere(server, ann)
+    result = (await ann.slash("bet", amount="20")).response.message
+    lobby = (await ann.press("Rematch", result)).response.message
+    await ann.press("Start", lobby)
+    assert "held for the hand in play" not in private(await ann.slash("balance"))
+
+
+async def test_a_move_from_another_server_costs_a_banned_player_the_seat_too(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, seats=2, timer=86_400)
+    ban(server, ann)
+    go_elsewhere(server, ann)
+    server.env.bot.sweeper.stop()
+    await server.wait(601)
+    await ann.slash("bet", amount="20")
+    assert "You have left" in text(ann.dm)
+
+
+@pytest.mark.parametrize("deed", ["start", "end"])
+async def test_a_banned_host_has_no_power_by_dm(server, deed):
+    ann, bob = await ann_beats_bob(server)
+    lobby = (await ann.press("Rematch", ann.dm)).response.message
+    await bob.press("Join")
+    ban(server, ann)
+    await server.wait(61)
+    answer = await (ann.press("Start", lobby) if deed == "start" else ann.user.slash("table end"))
+    assert "no longer in" in private(answer)
+    assert "👑 Bob" in text(server.table)
+    assert "Start" in labels(server.table)
+
+
+async def test_a_time_out_costs_only_the_nights_that_begin_during_it(server):
+    ann, bob = await ann_beats_bob(server)
+    for start in ("in 30m", "in 3d"):
+        await ann.slash("night start", when=start)
+    time_out(server, ann)
+    await server.wait(61)
+    await bob.slash("leaderboard")
+    await server.wait(1)
+    soon, later = sorted(text(each) for each in server.public[-2:])
+    assert (soon.count("Ann"), later.count("Ann")) == (1, 2)  # As its host, and as a player.
+
+
+async def test_a_barred_member_is_promised_no_chips(server):
+    (ann,), mod = server.people("Ann"), server.moderator()
+    await mod.slash("admin take", member=ann.member, amount="all", reason="A test")
+    await mod.slash("admin bar", member=ann.member, reason="A test")
+    answer = await ann.slash("balance")
+    assert ("/daily" in private(answer), answer.response.components) == (False, [])

@@ -183,3 +183,17 @@ async def test_another_seat_costs_the_match_only_after_a_question(club):
     with pytest.raises(seating.WouldLeave, match="last in this ranked match"):
         await club.lobby("a")
     assert await club.read(tables.table_of, "a") == 1
+
+
+async def test_a_moderator_has_no_power_at_the_other_tables_of_their_own_round(club):
+    await begin_season(club)
+    night = await club.do(night_actions.host, moderator(), CHANNEL, games="blinds", ranked=True)
+    for name in "bcd":
+        await club.do(night_actions.join, person(name), night)
+    await club.do(night_actions.give_order, moderator(), night, "start")
+    await tick(club, 8)
+    other = 3 - await club.read(tables.table_of, "a")
+    rival, _ = await club.statuses(other)
+    for power, *arguments in ((seating.kick, rival), (seating.end, other, True)):
+        with pytest.raises(Refusal, match="another moderator"):
+            await club.do(power, moderator(), *arguments)
