@@ -11,7 +11,7 @@ from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
 from bot.storage.database import upsert
 from bot.storage.prepared import Prepared
-from bot.storage.schema import bulletins, members, people
+from bot.storage.schema import bulletins, guilds, members, people
 
 
 class Topic(StrEnum):
@@ -44,6 +44,7 @@ CALLS = (Topic.REMINDER, Topic.CHECK_IN)
 _LAGGING = Prepared(
     select(bulletins.c.id, bulletins.c.guild_id, bulletins.c.kind)
     .where(bulletins.c.shown_revision < bulletins.c.revision)
+    .where(bulletins.c.guild_id.not_in(select(guilds.c.id).where(guilds.c.deleting)))
     .order_by(bulletins.c.id)
 )
 

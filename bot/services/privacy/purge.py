@@ -13,9 +13,10 @@ from sqlalchemy import Column, ColumnElement, Delete, Select, bindparam, delete,
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.people import ledger
+from bot.services.play.tables import Ending, Phase, Status
 from bot.services.privacy import strays
 from bot.storage.database import delete_some, leave_no_trace
-from bot.storage.schema import bulletins, guilds, members
+from bot.storage.schema import bulletins, guilds, members, sitters, tables
 from bot.storage.schema.contests import contests
 from bot.storage.schema.links import links_to
 from bot.storage.schema.servers import departures
@@ -27,8 +28,17 @@ DUE = select(guilds.c.id.label("guild_id")).where(guilds.c.deleting)
 
 
 def begin(tx: Tx, guild_id: int) -> None:
-    """Marks a server. Until the last step, nobody can use it, and the audit passes over it."""
+    """Marks a server. Until the last step, nobody can use it, and the audit passes over it.
+
+    Its tables close with no refund and no redraw, since neither could read a half-deleted hand.
+    """
     tx.run(update(guilds).filter_by(id=guild_id).values(deleting=True))
+    still_open = update(tables).filter_by(guild_id=guild_id).where(tables.c.phase != Phase.CLOSED)
+    closing = still_open.values(
+        phase=Phase.CLOSED, ending=Ending.EXPIRED, due_at=None, nudge_at=None
+    )
+    closed = tx.run(closing.returning(tables.c.id)).scalars().all()
+    tx.run(update(sitters).where(sitters.c.table_id.in_(closed)).values(status=Status.LEFT))
 
 
 @lengthy

@@ -14,7 +14,7 @@ from bot.services.people.members import Caller, person_of
 from bot.services.play import tables
 from bot.storage import schema
 from bot.storage.prepared import Prepared
-from bot.storage.schema import messages, people
+from bot.storage.schema import guilds, messages, people
 
 # Refused DMs count toward Discord's limit on failed requests, so we stop trying for a while.
 DM_RETRY_SECONDS = 3_600
@@ -79,7 +79,9 @@ _SHOWN = Prepared(
 )
 _LAGGING = Prepared(
     select(_TABLES.id, _TABLES.guild_id).where(
-        _TABLES.shown_revision < _TABLES.revision, _TABLES.channel_id.is_not(None)
+        _TABLES.shown_revision < _TABLES.revision,
+        _TABLES.channel_id.is_not(None),
+        _TABLES.guild_id.not_in(select(guilds.c.id).where(guilds.c.deleting)),
     )
 )
 _OF_TABLE = Prepared(select(messages).where(messages.c.table_id == bindparam("table")))

@@ -10,6 +10,7 @@ from bot.services.core.when import DAY
 from bot.services.people import ledger, members
 from bot.services.privacy import purge, retention
 from bot.services.schedule import chores
+from bot.services.views import messages
 from bot.storage.schema import guilds, metadata, people
 from bot.storage.schema.links import links_to
 from tests.club import CHANNEL, GUILD, Club, person
@@ -86,6 +87,20 @@ async def test_it_goes_on_after_a_restart_as_the_servers_only_chore(club, config
             assert chore.do is purge.step
             await runner.transact(chore.do, subject)
     assert not any((await sizes(club)).values())
+
+
+async def test_nothing_is_shown_of_a_half_deleted_server(club, tiny_steps):
+    await expired(club)
+    assert await club.read(messages.lagging_tables) and await club.read(outbox.lagging)
+    assert await club.do(retention.delete_if_due, GOING)
+    assert not await club.read(messages.lagging_tables) and not await club.read(outbox.lagging)
+
+
+async def test_a_seat_in_a_half_deleted_server_holds_nobody_back(club, tiny_steps):
+    await expired(club)
+    while await club.do(retention.delete_if_due, GOING):
+        await club.lobby("cy")
+        await club.leave("cy")
 
 
 async def test_two_processes_may_take_steps_at_once(club, tiny_steps):

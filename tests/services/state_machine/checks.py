@@ -90,9 +90,7 @@ def receipts_verify(tx):
 
 def no_view_has_anothers_secret(tx):
     """Changes each secret in the database for a moment. Only its owner may see a difference."""
-    for table, secret in rows(
-        tx, f"SELECT id, secret FROM tables WHERE phase != 'closed' AND {KEPT}"
-    ):
+    for table, secret in rows(tx, "SELECT id, secret FROM tables WHERE phase != 'closed'"):
         before = snapshots.snapshot(tx, table)
         assert bytes(secret).hex() not in repr(before)
         if not (live := before.table.hand):

@@ -71,7 +71,7 @@ class ClubMachine(RuleBasedStateMachine):
     def look_around(self):
         """Lists what the next rule can choose from."""
         ids = self.world.ids
-        self.tables = ids(f"SELECT id FROM tables WHERE phase != 'closed' AND {checks.KEPT}")
+        self.tables = ids("SELECT id FROM tables WHERE phase != 'closed'")
         self.closed_tables = ids(
             f"SELECT id FROM tables WHERE phase = 'closed' AND contest_id IS NULL AND {checks.KEPT}"
         )

@@ -126,3 +126,4 @@ def tour(club):
     yield club.erase("cy")
     yield club.time_passes(3 * DAY)
     yield club.remove_the_bot(GUILD, sweeps=3, back=True)
+    yield club.time_passes(4)
