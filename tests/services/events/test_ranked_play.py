@@ -174,7 +174,7 @@ async def test_a_night_starts_once_its_second_player_is_out_of_their_match(club)
     assert await club.read(tables.table_of, "a") is None
     await club.do(seating.end, person("mod", is_moderator=True), 1, True)
     await tick(club, 5)
-    assert set(await club.statuses(2)) == {"a", "b"}
+    assert set(await club.statuses(await club.read(tables.table_of, "a"))) == {"a", "b"}
 
 
 async def test_another_seat_costs_the_match_only_after_a_question(club):
@@ -192,8 +192,8 @@ async def test_a_moderator_has_no_power_at_the_other_tables_of_their_own_round(c
         await club.do(night_actions.join, person(name), night)
     await club.do(night_actions.give_order, moderator(), night, "start")
     await tick(club, 8)
-    other = 3 - await club.read(tables.table_of, "a")
-    rival, _ = await club.statuses(other)
+    seats = {name: await club.read(tables.table_of, name) for name in "abcd"}
+    rival, other = next((name, table) for name, table in seats.items() if table != seats["a"])
     for power, *arguments in ((seating.kick, rival), (seating.end, other, True)):
         with pytest.raises(Refusal, match="another moderator"):
             await club.do(power, moderator(), *arguments)
