@@ -7,10 +7,8 @@ from bot.screens.play.seat import call_screen, nudge_screen, seat_screen
 from bot.screens.play.table import table_screen
 from bot.services.play import clock
 from bot.services.play.tables import Phase, Status
-from bot.services.views.messages import UNCONFIRMED, Kind, Place
+from bot.services.views.messages import Kind, Place
 from bot.services.views.snapshots import SeatView, Snapshot
-
-AWAY_SECONDS = 900
 
 
 class Wanted(NamedTuple):
@@ -70,11 +68,10 @@ def _ping(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> d
     is_watching = any(each.is_original and each.live_token(now) for each in sent)
     if not clock.is_live(table.terms.timer) and not table.terms.lesson:
         is_called = bool(seat.last or hand.step) or not (by_dm or is_watching)
-    elif by_dm:  # As after a night's pause. A DM that is new has notified them itself.
-        ages = [each.age(now) for each in sent if each.message_id != UNCONFIRMED]
-        is_called = not is_watching and min(ages, default=0) > AWAY_SECONDS
-    else:  # A casual table's own message calls them, right after their Join.
-        is_called = not is_watching and table.contest is not None
+    elif table.contest:  # A first DM notifies them itself, and a private message never does.
+        is_called = snapshot.is_resumed or not (by_dm or is_watching)
+    else:  # A casual table's own message has called them, right after their Join.
+        is_called = snapshot.is_resumed and not is_watching
     call = Place(table.id, member_id, f"{Kind.CALL} {hand.number} {hand.step}")
     return {call: Wanted(call_screen(table, not by_dm), is_prompt=True)} if is_called else {}
 

@@ -23,6 +23,8 @@ from bot.storage.schema.contests import contests, night_rounds
 from engine.chance import commitment
 from engine.game import AnyGame, Ask, Move, Result, Step, View
 
+BREAK_SECONDS = 90  # Longer than a reveal's pause and the slowest delivery together.
+
 
 @dataclass(frozen=True)
 class HandView:
@@ -101,6 +103,8 @@ class Snapshot:
     """By member, if anyone here is without DMs."""
     timer_waits: bool
     """Whether the step's timer starts once its prompts are delivered."""
+    is_resumed: bool
+    """Whether the hand opens after a break, so that its players may have looked away."""
 
     def seat_for(self, user: str) -> SeatView | None:
         return next((seat for seat in self.seats.values() if seat.sitter.user == user), None)
@@ -155,7 +159,14 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
     placed = messages.of_table(tx, table.id)
     public = _table_view(tx, table, placed, live_views.get(None), last_views.get(None))
     tokens = contacts.at_table(tx, table) if public.without_dms else {}
-    return Snapshot(table.revision, public, seats, placed, tokens, table.timed_from is not None)
+    timer_waits, is_resumed = table.timed_from is not None, _follows_a_break(table, live, last)
+    return Snapshot(table.revision, public, seats, placed, tokens, timer_waits, is_resumed)
+
+
+def _follows_a_break(table: Table, live: Hand | None, last: Hand | None) -> bool:
+    if not (live and live.step == 0 and last and last.ended_at and table.stated_due_at):
+        return False
+    return table.stated_due_at - (table.step_seconds or 0) > last.ended_at + BREAK_SECONDS
 
 
 def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:

@@ -177,3 +177,15 @@ async def test_stats_and_review_tell_the_truth_after_a_night(server):
     assert "This table: +10 in 1 hand, after a warm-up" in private(await ann.slash("review"))
     (receipt,) = (await ann.slash("verify")).response.attachments
     assert json.loads(server.env.backend.cdn.get(receipt.url))["commitment"] == commitment
+
+
+async def test_a_resumed_night_calls_everyone_since_an_edit_notifies_nobody(server):
+    ann, bob = server.people("Ann", "Bob")
+    await begin(server, ann, bob, games="duel", hands=2)
+    await ann.slash("night pause")
+    for person in (ann, bob):
+        await person.press("20", person.dm)
+    await server.wait(100)
+    assert len(bob.dms) == 1
+    await ann.slash("night resume")
+    assert "you have 30 seconds" in bob.dms[-1].content
