@@ -36,8 +36,11 @@ class FirstDms:
             if not await runner.transact(rate_limits.claim_first_dm, a_minute, is_needed=is_needed):
                 return None
             async with self._queue.turn():
-                is_paused = await runner.glance(rate_limits.first_dms_are_paused)
-                return None if is_paused else await self._create(to)
+                if await runner.glance(rate_limits.first_dms_are_paused):
+                    return None
+                channel_id = await self._create(to)
+            await runner.transact(members.remember_dm_channel, to.person_id, channel_id)
+            return channel_id
 
     async def heed(self, refusal: discord.HTTPException) -> None:
         """Pauses all opening, if the refusal of one DM is about them all."""
@@ -52,9 +55,7 @@ class FirstDms:
 
     async def _create(self, to: members.Recipient) -> int:
         try:
-            channel = await self._client.create_dm(discord.Object(to.user or 0))
+            return (await self._client.create_dm(discord.Object(to.user or 0))).id
         except discord.HTTPException as refusal:
             await self.heed(refusal)
             raise
-        await self._runner.transact(members.remember_dm_channel, to.person_id, channel.id)
-        return channel.id

@@ -11,7 +11,7 @@ from engine.game import Step
 
 LONGEST_DELIVERY_SECONDS = 60
 """After this the timer runs anyway, so that one unreachable player cannot stall a table."""
-RESTATE_SECONDS = 3  # A shorter delay is not worth an edit of every message.
+RESTATE_SHARE = 0.2  # Of the timer. A shorter delay is not worth an edit of every message.
 LAST_CALL_SECONDS = 10
 LIVE_TIMER_SECONDS = 120
 LAG_SECONDS = 1  # Added to a paced step, for a press that is still on its way.
@@ -59,7 +59,7 @@ def start(tx: Tx, table_id: int, shown_revision: int) -> None:
         _UNSTARTED, {"table": table_id, "shown": shown_revision}
     ):
         due_at = min(bound, tx.now + seconds)
-        if stated and due_at > stated + RESTATE_SECONDS:
+        if stated and due_at > stated + RESTATE_SHARE * seconds:
             stated = due_at
             tables.touch(tx, table_id)
         times = {"due_at": due_at, "nudge_at": nudge_at and nudge_at + due_at - bound}

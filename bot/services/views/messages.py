@@ -118,9 +118,9 @@ def forget(tx: Tx, place: Place, message: Message) -> None:
 
 
 def let_go_if_shared(tx: Tx, place: Place, ping: Message) -> bool:
-    """Forgets a place's ping if it also calls someone else, and so must stay on Discord."""
+    """Forgets a place's ping, unless it is the last place to have it, which must remove it."""
     sharing = select(messages.c.member_id).filter_by(message_id=ping.message_id)
-    if is_shared := any(each != place.member_id for (each,) in tx.run(sharing.with_for_update())):
+    if is_shared := tx.run(sharing.with_for_update()).scalars().all() != [place.member_id]:
         forget(tx, place, ping)
     return is_shared
 
