@@ -73,22 +73,37 @@ class Token:
             *self._address, session=self.webhook.session
         )
 
-    async def edit_original(self, payload: dict[str, Any], files: list[discord.File]) -> None:
-        payload = {**payload, "attachments": [file.to_dict(n) for n, file in enumerate(files)]}
-        uploads: list[dict[str, Any]] = [
-            {"name": f"files[{n}]", "value": file.fp, "filename": file.filename}
-            for n, file in enumerate(files)
-        ]
+    async def edit_original(self, message: dict[str, Any], files: list[discord.File]) -> None:
         await async_context.get().edit_original_interaction_response(
-            *self._address,
-            session=self.webhook.session,
-            payload=None if files else payload,
-            multipart=uploads
-            and [{"name": "payload_json", "value": json.dumps(payload)}, *uploads],
-            files=files,
+            *self._address, session=self.webhook.session, **_body(_listing(message, files), files)
         )
+
+    async def update_pressed(
+        self, interaction_id: int, message: dict[str, Any], files: list[discord.File]
+    ) -> None:
+        """A first response that edits. discord.py's own would fetch and parse the message back."""
+        path, token = "/interactions/{webhook_id}/{webhook_token}/callback", self._address[1]
+        route = Route("POST", path, webhook_id=interaction_id, webhook_token=token)
+        kind = discord.InteractionResponseType.message_update.value
+        body = _body({"type": kind, "data": _listing(message, files)}, files)
+        await async_context.get().request(route, session=self.webhook.session, **body)
 
     async def delete_original(self) -> None:
         await async_context.get().delete_original_interaction_response(
             *self._address, session=self.webhook.session
         )
+
+
+def _listing(message: dict[str, Any], files: list[discord.File]) -> dict[str, Any]:
+    return {**message, "attachments": [file.to_dict(n) for n, file in enumerate(files)]}
+
+
+def _body(payload: dict[str, Any], files: list[discord.File]) -> dict[str, Any]:
+    if not files:
+        return {"payload": payload}
+    uploads = [
+        {"name": f"files[{n}]", "value": file.fp, "filename": file.filename}
+        for n, file in enumerate(files)
+    ]
+    parts = [{"name": "payload_json", "value": json.dumps(payload)}, *uploads]
+    return {"multipart": parts, "files": files}

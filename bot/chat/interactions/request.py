@@ -12,7 +12,7 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.chat.api import permissions, render, sightings
+from bot.chat.api import internals, permissions, render, sightings
 from bot.chat.api.gallery import NO_UPLOADS
 from bot.chat.interactions.app import Interaction
 from bot.chat.interactions.callers import caller_of
@@ -172,14 +172,17 @@ class Request:
         return message or await self._with_files(screen, later)
 
     async def update(self, screen: Screen) -> Message:
+        token = internals.Token(self.app, self.interaction.token)
+
         async def edit(screen: Screen, files: list[discord.File]) -> None:
-            parts: dict[str, Any] = {**render.message_parts(screen), "attachments": files}
             async with self._first_response:
                 if self._answered:
-                    await self.interaction.edit_original_response(**parts)
+                    await token.edit_original(render.payload(screen), files)
                 else:
                     with self._answering():
-                        await self.interaction.response.edit_message(**parts)
+                        await token.update_pressed(
+                            self.interaction.id, render.payload(screen), files
+                        )
 
         await self._with_files(screen, edit)
         return self.pressed_message()

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
-from functools import partial
+from functools import lru_cache, partial
 from typing import Literal, NamedTuple, ParamSpec
 
 P = ParamSpec("P")
@@ -115,6 +115,7 @@ def paging(
     return [buttons] if page or more else []
 
 
+@lru_cache(maxsize=4_096)
 def link(label: str, *ids: int | None) -> Button:
     """To a server's channel, or to a message in it."""
     path = "/".join(str(each) for each in ids if each)
