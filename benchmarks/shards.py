@@ -46,7 +46,7 @@ async def run(tables, hands, url, log):
         fours = [Four(discord, GUILDS[n % 2], 1000 + n) for n in range(tables)]
         sitting = []
         for four in fours:
-            sitting.append(asyncio.create_task(four.sit_down(hands=hands, timer=600)))
+            sitting.append(asyncio.create_task(four.sit_down(hands=hands, timer=120)))
             await asyncio.sleep(0.15)
         await asyncio.gather(*sitting)
         before = cpu_seconds(first.pid), cpu_seconds(second.pid)

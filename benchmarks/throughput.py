@@ -1,6 +1,6 @@
 """Committed moves a second, flat out, beside a bare echo bot; and whether memory stays flat.
 
-`python -m benchmarks.throughput [HANDS]`. 500 four-person tables with DMs on bet as soon as they
+`python -m benchmarks.throughput [HANDS]`. 250 four-person tables with DMs on bet as soon as they
 are dealt in, with 64 presses in flight, and sit down anew every 25 hands. Every message is redrawn
 as usual. The echo bot gets the same 64 presses at a time, before and after.
 """
@@ -17,7 +17,8 @@ from benchmarks.support.scratch import scratch_database
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
 
-GUILD, TABLES, HANDS_A_TABLE = 5, 500, 25
+GUILD, TABLES, HANDS_A_TABLE = 5, 250, 25
+TIMER = 120  # Any longer, and each turn would come with a ping.
 IN_FLIGHT, ECHO_SECONDS = 64, 10
 SAMPLES = 10
 
@@ -59,7 +60,7 @@ async def play_on(four, turns, finished):
             finished.release()
         for message in (four.table, *four.dms.values()):
             four.discord.delete(message)  # Only to keep the stand-in small.
-        await four.sit_down(hands=HANDS_A_TABLE, timer=3_600)
+        await four.sit_down(hands=HANDS_A_TABLE, timer=TIMER)
 
 
 async def flat_out(hands, url, log):
@@ -68,7 +69,7 @@ async def flat_out(hands, url, log):
         fours = [Four(discord, GUILD, 1000 + n) for n in range(TABLES)]
         sitting = []
         for four in fours:
-            sitting.append(asyncio.create_task(four.sit_down(hands=HANDS_A_TABLE, timer=3_600)))
+            sitting.append(asyncio.create_task(four.sit_down(hands=HANDS_A_TABLE, timer=TIMER)))
             await asyncio.sleep(0.22)
         await asyncio.gather(*sitting)
         turns, finished = asyncio.Semaphore(IN_FLIGHT // SEATS), asyncio.Semaphore(0)

@@ -1,0 +1,1 @@
+"""Crowds on a real `nashville serve`, with Discord's delay and all its limits."""
