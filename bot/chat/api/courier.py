@@ -5,7 +5,7 @@ Requests by an interaction token are exempt from the limit of 50 a second for th
 """
 
 from collections import deque
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
@@ -121,13 +121,27 @@ class Courier:
     async def edit_in_channel(self, message: Message, screen: Screen) -> Outcome:
         return await _outcome(self.gallery.send(screen, partial(self._edit_in_channel, message)))
 
-    async def confirm(self, message: Message, title: str) -> Message | None:
+    async def confirm(self, message: Message, is_title: Callable[[str], bool]) -> Message | None:
         """Finds a public response by its token. None if it gave some other answer, or none."""
         _, found = await _attempt(self._token(message).original()) if message.token else (0, None)
         if not found or found.get("flags", 0) & discord.MessageFlags.ephemeral.flag:
             return None
-        is_ours = [embed.get("title") for embed in found["embeds"]] == [title]
+        is_ours = any(is_title(embed.get("title", "")) for embed in found["embeds"])
         return replace(message, message_id=int(found["id"])) if is_ours else None
+
+    async def find_post(self, channel_id: int, cause: object) -> Message | None:
+        """Finds a post that is no longer wanted, by repeating its nonce. We cannot read history.
+
+        If that post never arrived, this makes one. Either way, the caller removes it.
+        """
+        channel = self._client.get_partial_messageable(channel_id)
+        try:
+            sent = await channel.send("Tidying up.", nonce=_nonce(cause), silent=True)
+        except discord.HTTPException as error:
+            if not _is_lasting(error):
+                raise
+            return None
+        return Message(channel_id, sent.id)
 
     async def remove(self, message: Message, *, ephemeral: bool = False) -> None:
         """Deletes a message. Only tidiness depends on it, so any refusal is ignored."""
@@ -170,7 +184,7 @@ class Courier:
     async def _post(self, channel_id: int, screen: Screen, cause: object) -> Message:
         """Posts under a nonce. Discord answers a repeated nonce with the message it made then."""
         channel = self._client.get_partial_messageable(channel_id)
-        nonce = sha256(repr(cause).encode()).hexdigest()[:24]
+        nonce = _nonce(cause)
         sent = await self.gallery.send(
             screen,
             lambda each, files: channel.send(nonce=nonce, files=files, **message_parts(each)),
@@ -197,6 +211,10 @@ class Courier:
 
     def _token(self, message: Message) -> internals.Token:
         return internals.Token(self._client, message.token or "")
+
+
+def _nonce(cause: object) -> str:
+    return sha256(repr(cause).encode()).hexdigest()[:24]
 
 
 async def _attempt(request: Awaitable[T]) -> tuple[Outcome, T | None]:

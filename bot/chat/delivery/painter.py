@@ -5,12 +5,13 @@ import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from bot.chat.api.courier import Courier
 from bot.chat.api.pings import Pings
 from bot.screens.core.screen import Screen
 from bot.screens.play.layout import screen_at
-from bot.screens.play.table import title
+from bot.screens.play.table import is_title_of
 from bot.services.core.runner import Runner
 from bot.services.people.members import Recipient
 from bot.services.play import clock
@@ -124,19 +125,29 @@ class Painter:
         """Edits, posts or removes the place's message. None if nothing could be tried."""
         stored = message = snapshot.messages.get(place)
         if stored and stored.message_id == messages.UNCONFIRMED:
-            message = await self._courier.confirm(stored, title(snapshot.table))
+            message = await self._find(snapshot, place, stored)
             if message and screen:
                 await self.remember(snapshot, place, message)
         if screen is None:
             assert stored is not None
-            # A press on an old table message makes that one the table's again.
-            is_spare = message and message.message_id != snapshot.table.message_id
+            is_spare = message and not _is_back_in_use(snapshot, place, message)
             if message and is_spare and not await self._is_shared(place, message):
                 await self._remove(snapshot, place, message)
             await self._runner.transact(messages.forget, place, stored)
             return None
         outcome = await self._edit(snapshot, place, message, screen) if message else Outcome.GONE
         return await self._post(snapshot, place, screen) if outcome == Outcome.GONE else outcome
+
+    async def _find(self, snapshot: Snapshot, place: Place, note: Message) -> Message | None:
+        """The message that was noted and never confirmed, if it has to be looked for."""
+        if note.token:
+            return await self._courier.confirm(note, partial(is_title_of, snapshot.table))
+        if not place.is_replaced:
+            return None  # If it is still wanted, it is posted again under the same nonce.
+        seat = snapshot.seats.get(place.member_id)
+        channel_id = seat.sitter.dm_channel_id if seat else note.channel_id
+        cause = _cause(snapshot, place, note)
+        return await self._courier.find_post(channel_id, cause) if channel_id else None
 
     async def _is_shared(self, place: Place, message: Message) -> bool:
         if not place.is_ping or message.token:
@@ -205,11 +216,8 @@ class Painter:
         if message is None:
             if self._is_barred(snapshot, place):
                 return None
-            if place.kind in (Kind.TABLE, Kind.DM) and old is None:
-                # Noted first, so that it is not given up if the table closes after a lost reply.
-                old = Message(0, messages.UNCONFIRMED)
-                await self.remember(snapshot, place, old)
-            cause = _cause(snapshot, place, old)
+            note = None if place.is_ping else await self._note(snapshot, place)
+            cause = _cause(snapshot, place, note)
             if _goes_by_dm(snapshot, place):
                 sitter = snapshot.seats[place.member_id].sitter
                 to = Recipient(sitter.person_id, sitter.user, sitter.dm_channel_id)
@@ -218,9 +226,20 @@ class Painter:
                 outcome, message = await self._pings.send(channel_id, user, screen, cause)
             else:
                 outcome, message = await self._courier.post(channel_id, screen, cause)
+            if message and note:
+                message = replace(message, attempt=note.attempt)
         if message:
             await self.remember(snapshot, place, message)
         return outcome
+
+    async def _note(self, snapshot: Snapshot, place: Place) -> Message:
+        """Stores a post before it is made, so that it can be found if its reply is lost."""
+        note = snapshot.messages.get(place)
+        if not (note and note.message_id == messages.UNCONFIRMED and note.attempt is not None):
+            channel_id = 0 if place.member_id else snapshot.table.channel_id or 0
+            note = Message(channel_id, messages.UNCONFIRMED, attempt=snapshot.revision)
+            await self.remember(snapshot, place, note)
+        return note
 
     async def _follow_up(self, snapshot: Snapshot, place: Place, screen: Screen) -> Message | None:
         """Sends a first private hand or a ping by one of the player's tokens, if one will do."""
@@ -269,13 +288,20 @@ def _goes_by_dm(snapshot: Snapshot, place: Place) -> bool:
     return place.kind == Kind.DM
 
 
-def _cause(snapshot: Snapshot, place: Place, old: Message | None) -> object:
+def _cause(snapshot: Snapshot, place: Place, note: Message | None) -> object:
     """Names a new message. It is the same for a retry, even after a crash, and for no other."""
     table = snapshot.table
-    turn = (table.hand.number, table.hand.step) if table.hand and place.is_ping else ()
-    past_dms = snapshot.seats[place.member_id].sitter.past_dms if place.member_id else 0
-    replaces = (old.message_id or old.token_expires_at or None) if old else None
-    return table.commitment, *map(str, place), turn, past_dms, replaces
+    if note:
+        return table.commitment, place.member_id, note.attempt
+    turn = (table.hand.number, table.hand.step) if table.hand else ()
+    return table.commitment, *map(str, place), turn
+
+
+def _is_back_in_use(snapshot: Snapshot, place: Place, message: Message) -> bool:
+    """A press on a replaced message makes that one the table's, or the player's, again."""
+    kind = Kind.DM if place.member_id else Kind.TABLE
+    current = snapshot.messages.get(place._replace(kind=kind)) if place.is_replaced else None
+    return current is not None and current.message_id == message.message_id
 
 
 def _renews(new: Message, old: Message | None) -> bool:

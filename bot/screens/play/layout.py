@@ -7,7 +7,7 @@ from bot.screens.play.seat import call_screen, nudge_screen, seat_screen
 from bot.screens.play.table import table_screen
 from bot.services.play import clock
 from bot.services.play.tables import Phase, Status
-from bot.services.views.messages import Kind, Place
+from bot.services.views.messages import UNCONFIRMED, Kind, Place
 from bot.services.views.snapshots import SeatView, Snapshot
 
 
@@ -23,7 +23,9 @@ class Wanted(NamedTuple):
 def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
     table, placed = snapshot.table, snapshot.messages
     closed = table.phase == Phase.CLOSED
-    wanted = {place: Wanted(None) for place in placed}
+    # The table's old message stays until there is a new one, which Discord may yet refuse.
+    old_stays = table.message_id == UNCONFIRMED and not closed
+    wanted = {place: Wanted(None) for place in placed if place.member_id or not old_stays}
     prompts_in_public = False
     for seat in snapshot.seats.values():
         own = _own_places(snapshot, seat, now)

@@ -44,6 +44,11 @@ def title(table: TableView) -> str:
     )
 
 
+def is_title_of(table: TableView, words: str) -> bool:
+    """Whether it is, or ever was, the title of a public table. Only the number never changes."""
+    return words.lower().endswith(f" table {table.id}")
+
+
 def table_screen(table: TableView) -> Screen:
     if table.phase == Phase.LOBBY:
         return _lobby(table)

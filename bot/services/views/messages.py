@@ -50,6 +50,10 @@ class Place(NamedTuple):
     def is_ping(self) -> bool:
         return self.kind.startswith((Kind.NUDGE, Kind.CALL))
 
+    @property
+    def is_replaced(self) -> bool:
+        return self.kind.startswith(Kind.REPLACED)
+
 
 @dataclass(frozen=True)
 class Message:
@@ -60,6 +64,8 @@ class Message:
     token_expires_at: float = 0
     is_original: bool = False
     """Whether it is the token's own message, rather than a follow-up to it."""
+    attempt: int | None = None
+    """The table's revision when we set out to post it. Its nonce is made from this."""
 
     def live_token(self, now: float) -> str | None:
         return self.token if now < self.token_expires_at else None
@@ -108,7 +114,7 @@ def remember(tx: Tx, place: Place, message: Message) -> int:
 
 def _is_same(old: Message, new: Message) -> bool:
     if old.message_id == UNCONFIRMED:
-        return old.token == new.token
+        return (old.token, old.attempt) == (new.token, new.attempt)
     return old.message_id == new.message_id
 
 
@@ -126,7 +132,7 @@ def let_go_if_shared(tx: Tx, place: Place, ping: Message) -> bool:
 
 
 def _count_past_dm(tx: Tx, place: Place) -> None:
-    """Counts a finished DM, so that the next has a new nonce and is not dropped as a repeat."""
+    """Counts a finished DM. Only the export of a person's data, whose keys are public, shows it."""
     if place.kind == Kind.DM:
         theirs = update(schema.sitters).filter_by(
             table_id=place.table_id, member_id=place.member_id

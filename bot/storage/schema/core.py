@@ -235,6 +235,7 @@ messages = Table(
     Column("token", Text),
     required("token_expires_at", Double),
     required("is_original", Boolean),
+    Column("attempt", BigInteger),
 )
 
 # The token of a member's last Join or Check in, by which a private message can reach them.

@@ -1,0 +1,130 @@
+"""A message that was sent exists, even if its reply is lost. None may be left out of date."""
+
+import asyncio
+import re
+
+import pytest
+from aiohttp import web
+
+from tests.wire.faults.fleet import Database
+from tests.wire.process import serving
+from tests.wire.stand_in import EPHEMERAL, StandIn, buttons, reply, text
+
+ANN, GUILD, CHANNEL = 11, 5, 50
+POST, RESPONSE = r"POST .*/channels/\d+/messages$", "POST .*/callback$"
+TOO_MANY_EDITS = 30046
+
+
+class Lossy(StandIn):
+    """Each fault is a pattern, for a request's method and path."""
+
+    def __init__(self):
+        super().__init__([GUILD])
+        self.refused, self._lose, self._then_fail, self._failing = {}, None, None, None
+        self.failures = 0
+
+    async def lose(self, pattern, action, then_fail):
+        """Loses the reply that follows an action, and fails the retries until `recover`."""
+        self._lose, self._then_fail = pattern, then_fail
+        sent = await action
+        await self.until(lambda: self._lose is None)
+        return sent
+
+    def fail(self, pattern):
+        self._failing = pattern
+
+    def recover(self):
+        self._failing = None
+
+    def shown(self, channel):
+        return [each for each in self.messages[channel].values() if not each["flags"] & EPHEMERAL]
+
+    @web.middleware
+    async def guard(self, request, handler):
+        line = f"{request.method} {request.path}"
+        if self._failing and re.match(self._failing, line):
+            self.failures += 1
+            self.changed.set()
+            if "token" in request.match_info:  # discord.py would sleep on a 503, and try again.
+                request.transport.close()
+            return reply({"code": 0, "message": "Down"}, 503)
+        for pattern, code in self.refused.items():
+            if re.match(pattern, line):
+                return reply({"code": code, "message": "Refused"}, 400)
+        response = await super().guard(request, handler)
+        if self._lose and re.match(self._lose, line):
+            self._lose, self._failing = None, self._then_fail
+            request.transport.close()
+        return response
+
+
+@pytest.fixture
+async def discord(config, tmp_path):
+    async with Lossy() as lossy:
+        lossy.rate_limits, lossy.database = False, Database(config.database.url)
+        async with serving(lossy, config.database.url, tmp_path / "log"):
+            yield lossy
+
+
+async def command(discord, name, **options):
+    sent = await discord.slash(ANN, GUILD, CHANNEL, name, **options)
+    await sent.answered
+    return sent
+
+
+async def one_copy_is_left(discord, channel, words):
+    """Once the bot believes that it has shown everything."""
+    lagging = "SELECT id FROM {} WHERE shown_revision < revision"
+    async with asyncio.timeout(20):
+        while await discord.database.rows(  # noqa: ASYNC110
+            f"{lagging.format('tables')} UNION {lagging.format('bulletins')}"
+        ):
+            await asyncio.sleep(0.05)
+    assert [words in text(each) for each in discord.shown(channel)] == [True]
+
+
+async def test_table_show_does_not_strand_a_repost_whose_reply_was_lost(discord):
+    table = (await command(discord, "play", game="sealed-poker")).original
+    discord.delete(table)
+    join = discord.press(ANN + 1, GUILD, table, "Join")  # Just as it was deleted.
+    await discord.lose(POST, join, then_fail=POST)
+    await command(discord, "table show")
+    discord.recover()
+    await command(discord, "table end")
+    await one_copy_is_left(discord, CHANNEL, "ended early")
+
+
+async def test_a_press_on_the_old_copy_does_not_strand_the_new_one(discord):
+    table = (await command(discord, "play", game="sealed-poker")).original
+    discord.delete(table)
+    await discord.press(ANN + 1, GUILD, table, "Join")
+    (table,) = await discord.until(lambda: discord.shown(CHANNEL))  # No token reaches this one.
+    discord.refused[f"PATCH .*/messages/{table['id']}$"] = TOO_MANY_EDITS
+    await discord.lose(POST, discord.slash(ANN + 1, GUILD, CHANNEL, "table leave"), then_fail=POST)
+    await (await discord.press(ANN + 2, GUILD, table, "Join")).answered
+    discord.recover()
+    await command(discord, "table end")
+    await one_copy_is_left(discord, CHANNEL, "ended early")
+
+
+async def test_a_press_on_a_dm_whose_reply_was_lost_keeps_that_dm(discord):
+    table = (await command(discord, "play", game="sealed-poker", hands=1)).original
+    await discord.lose(POST, discord.press(ANN, GUILD, table, "Start"), then_fail=POST)
+    (dm,) = discord.shown(channel := discord.dm_channels[ANN])
+    await (await discord.press(ANN, None, dm, buttons(dm)[0]["label"])).answered
+    discord.recover()
+    await one_copy_is_left(discord, channel, "Table closed")
+    assert discord.shown(channel) == [dm]
+
+
+async def test_a_response_whose_reply_was_lost_is_found_after_its_title_has_changed(discord):
+    table = (await command(discord, "play", game="sealed-poker")).original
+    show = discord.slash(ANN, GUILD, CHANNEL, "table show")
+    await discord.lose(RESPONSE, show, then_fail="GET |DELETE ")
+    bots = {"type": 1, "components": [{"type": 4, "custom_id": "bots", "value": "rock"}]}
+    form = {"custom_id": "terms:1:sealed-poker", "components": [bots]}
+    await (await discord.interact(ANN, GUILD, CHANNEL, 5, form, table)).answered
+    await discord.shows(table, "Practice table")
+    discord.recover()
+    await command(discord, "table end")
+    await one_copy_is_left(discord, CHANNEL, "ended early")
