@@ -9,3 +9,4 @@ down_revision = "0004"
 
 def upgrade() -> None:
     op.add_column("messages", sa.Column("attempt", sa.BigInteger()))
+    op.add_column("bulletins", sa.Column("retired_id", sa.BigInteger()))

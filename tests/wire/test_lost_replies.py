@@ -128,3 +128,24 @@ async def test_a_response_whose_reply_was_lost_is_found_after_its_title_has_chan
     discord.recover()
     await command(discord, "table end")
     await one_copy_is_left(discord, CHANNEL, "ended early")
+
+
+async def test_night_show_does_not_strand_a_scoreboard_whose_reply_was_lost(discord):
+    await discord.lose(POST, command(discord, "night start"), then_fail=POST)
+    await command(discord, "night show")
+    discord.recover()
+    await command(discord, "night cancel")
+    await one_copy_is_left(discord, CHANNEL, "ancelled")
+
+
+async def test_night_show_removes_the_old_scoreboard_after_an_outage(discord):
+    await command(discord, "night start")
+    (old,) = await discord.until(lambda: discord.shown(CHANNEL))
+    await (await discord.press(ANN + 1, GUILD, old, "Join")).answered
+    await discord.shows(old, f"user{ANN + 1}")
+    discord.fail("DELETE ")
+    await command(discord, "night show")
+    await discord.until(lambda: discord.failures)
+    discord.recover()
+    await command(discord, "night cancel")
+    await one_copy_is_left(discord, CHANNEL, "ancelled")

@@ -19,7 +19,7 @@ from bot.screens.events import nights as screens
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.events import night_actions, nights, scoreboards
 from bot.services.events.nights import Stage
-from bot.services.views.messages import Kind, Message
+from bot.services.views.messages import Kind
 
 night_group = app_commands.Group(
     name="night", description="Host a game night", allowed_contexts=IN_SERVERS
@@ -89,10 +89,8 @@ async def show(request: Request, night: int | None = None) -> None:
     night_id = await _meant(request, night)
     planned = await request.read(nights.load, night_id)
     await repairs.check_channel(request.app, request.runner, planned.guild_id, planned.channel_id)
-    channel_id, old = await request.transact(night_actions.repost_scoreboard, night_id)
+    channel_id = await request.transact(night_actions.repost_scoreboard, night_id)
     await request.tell(f"The scoreboard is on its way to the bottom of <#{channel_id}>.")
-    if old:
-        await request.app.courier.remove(Message(channel_id, old))
 
 
 @control(actions.JOIN_NIGHT)

@@ -72,13 +72,14 @@ class Bulletins:
 
     async def _to_channel(self, found: Bulletin, screen: Screen) -> Sent:
         old = Message(found.channel_id, found.message_id) if found.message_id else None
-        is_too_old = old is not None and self._courier.is_too_old_to_edit(old)
-        if old and not is_too_old:
+        if old and old.message_id != found.retired_id and not self._courier.is_too_old_to_edit(old):
             outcome = await self._courier.edit_in_channel(old, screen)
             if outcome != Outcome.GONE:
                 return outcome, None
+            # Noted first, so that a post whose reply is lost is repeated, and so found.
+            await self._runner.transact(outbox.retire, found.kind, found.subject)
         outcome, new = await self._courier.post(found.channel_id, screen, _cause(found))
-        if old and new and is_too_old:
+        if old and new:
             await self._courier.remove(old)
         return outcome, new
 

@@ -59,6 +59,8 @@ class Bulletin:
     """0, or the member that it is for: by DM, else with a ping in the channel."""
     channel_id: int
     message_id: int | None
+    retired_id: int | None
+    """While this is its message, that is to be replaced by a new one rather than edited."""
     revision: int
     shown_revision: int
     user: str | None
@@ -129,11 +131,15 @@ def message_of(tx: Tx, kind: Topic, subject: int) -> int | None:
     return message_id
 
 
-def detach(tx: Tx, kind: Topic, subject: int) -> int | None:
-    """Forgets a bulletin's message, so that the next is a new one. Returns the old one's id."""
-    old = message_of(tx, kind, subject)
+def retire(tx: Tx, kind: Topic, subject: int) -> None:
+    """Has a bulletin's message replaced by a new one, when it is next sent."""
+    this = update(bulletins).filter_by(kind=kind, subject=subject, member_id=0)
+    tx.run(this.values(retired_id=bulletins.c.message_id))
+
+
+def detach(tx: Tx, kind: Topic, subject: int) -> None:
+    """Forgets a bulletin's message, which stays as it is. The next is a new one."""
     tx.run(delete(bulletins).filter_by(kind=kind, subject=subject, member_id=0))
-    return old
 
 
 def let_go_if_shared(tx: Tx, ping: Bulletin) -> bool:

@@ -181,10 +181,11 @@ def meant_night(tx: Tx, caller: Caller, channel_id: int | None, number: int | No
     return found
 
 
-def repost_scoreboard(tx: Tx, night_id: int) -> tuple[int, int | None]:
-    """Has the scoreboard posted anew. Returns where the old one is."""
+def repost_scoreboard(tx: Tx, night_id: int) -> int:
+    """Has the scoreboard posted anew. Returns its channel."""
     with nights.locked(tx, night_id) as night:
-        return night.channel_id, outbox.detach(tx, Topic.SCOREBOARD, night_id)
+        outbox.retire(tx, Topic.SCOREBOARD, night_id)
+        return night.channel_id
 
 
 def thread_plan(tx: Tx, contest_id: int) -> tuple[Night, list[int]]:

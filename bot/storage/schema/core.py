@@ -259,6 +259,7 @@ bulletins = Table(
     required("member_id", Id),
     required("channel_id", BigInteger),
     Column("message_id", BigInteger),
+    Column("retired_id", BigInteger),
     required("revision", BigInteger),
     required("shown_revision", BigInteger),
     UniqueConstraint("kind", "subject", "member_id"),
