@@ -75,4 +75,47 @@ async def number(server, shoot):
     await shoot("picked", ann, await ann.slash("number", number="3"))
 
 
-SCENES = [night, season, number]
+async def mishaps(server, shoot):
+    """Two namesakes, one without DMs, and what goes wrong for them."""
+    mod, (sam, other) = server.moderator(), server.people("Sam", "Sam")
+    other.close_dms()
+    await server.start(sam, other, seats=2, hands=2, timer=900)
+    for person, bet in ((sam, "50"), (other, "20")):
+        await person.slash("bet", amount=bet)
+    await server.wait(5)
+    await shoot("namesakes", sam, sam.dm)
+    await shoot("call", sam, sam.dms[-1])
+    await shoot("board", sam, await sam.slash("leaderboard"))
+    await shoot("question", sam, await sam.slash("play", game="duel"))
+    await mod.slash("table end", refund=True)
+    await shoot("which-hour", sam, await sam.slash("night start", when="tomorrow"))
+    await mod.slash("night start", when="in 11m")
+    await server.wait(1)
+    await sam.press("Join")
+    await server.wait(61)
+    await sam.press("Check in", sam.dms[-1])
+    await shoot("checked-in", sam, sam.dms[-1])
+    await mod.slash("night cancel")
+    await server.wait(1)
+    await shoot("cancelled", sam, sam.dms[-1])
+    await mod.slash("season start")
+    for person in (sam, other):
+        await person.slash("season queue", game="duel")
+    await server.wait(17)
+    await shoot("ping", other, server.public[-1])
+    await mod.slash("table kick", player=other.member)
+    await sam.slash("bet", amount="20")
+    await server.wait(12)
+    await shoot("stats", sam, await sam.slash("stats"))
+    await mod.slash("admin void-match", match=1, reason="A test")
+    await server.wait(1)
+    await shoot("void", sam, server.table)
+    role = server.guild.create_role("Players")
+    await mod.slash("admin gates", role=role)
+    server.env.backend.delete_role(server.guild.id, role.id)
+    await server.wait(1)
+    await shoot("notice", mod, server.public[-1])
+    await shoot("log", mod, await mod.slash("admin log"))
+
+
+SCENES = [night, season, number, mishaps]
