@@ -103,6 +103,10 @@ async def _first_season(club):
     await club.cy.slash("table leave")
     await club.ann.slash("bet", amount="20")
     await server.wait(2)
+    server.guild.remove_member(club.cy.member)  # So that the season closes with an absence.
+    await mod.press("End the season", (await mod.slash("season end")).response.message)
+    await mod.slash("season start", length="monthly", minimum=1)
+    club.cy.member = server.guild.add_member(club.cy.user)
 
 
 async def _night(club, host, *players, **options):
@@ -134,6 +138,8 @@ async def _odd_corners(club):
     for _ in range(8):  # Gus is short of chips, and Dee's time runs out twice.
         await server.wait(5)
     await club.dee.slash("table end")
+    await club.mod.slash("admin take", member=club.bob.member, amount="all", reason="A test")
+    await club.bob.press("Rebuy", (await club.bob.slash("balance")).response.message)
     await eve.slash("privacy")
     await eve.press("Erase my data", eve.ephemerals[-1])
     await eve.press("Erase it", eve.ephemerals[-1])
