@@ -45,10 +45,15 @@ def likely_missing(client: discord.Client, channel_id: int) -> str:
     channel = client.get_channel(channel_id)
     if isinstance(channel, discord.Thread) and channel.locked:
         return "the thread to be unlocked"
-    everything = missing(discord.Permissions.none(), channel)
+    return known_missing(client, channel_id) or missing(discord.Permissions.none(), channel)
+
+
+def known_missing(client: discord.Client, channel_id: int) -> str:
+    """The permissions that a channel withholds. Empty if it is not in the cache."""
+    channel = client.get_channel(channel_id)
     if isinstance(channel, discord.abc.GuildChannel | discord.Thread) and channel.guild.me:
-        return missing(channel.permissions_for(channel.guild.me), channel) or everything
-    return everything
+        return missing(channel.permissions_for(channel.guild.me), channel)
+    return ""
 
 
 def can_see(user: discord.User | discord.Member, channel_id: int) -> bool:

@@ -6,6 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
+from bot.chat.api import permissions
 from bot.chat.commands import suggestions
 from bot.chat.commands.showing import keep_in_touch, show_seat
 from bot.chat.delivery import repairs
@@ -17,6 +18,7 @@ from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.screens.events import nights as screens
 from bot.services.core.outbox import Bulletin, Topic
+from bot.services.core.transaction import Refusal
 from bot.services.events import night_actions, nights, scoreboards
 from bot.services.events.nights import Stage
 from bot.services.views.messages import Kind
@@ -89,6 +91,8 @@ async def show(request: Request, night: int | None = None) -> None:
     night_id = await _meant(request, night)
     planned = await request.read(nights.load, night_id)
     await repairs.check_channel(request.app, request.runner, planned.guild_id, planned.channel_id)
+    if lacking := permissions.known_missing(request.app, planned.channel_id):
+        raise Refusal(f"I cannot post in <#{planned.channel_id}>. Ask a moderator for: {lacking}.")
     channel_id = await request.transact(night_actions.repost_scoreboard, night_id)
     await request.tell(f"The scoreboard is on its way to the bottom of <#{channel_id}>.")
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.chat.commands.test_standing import season_that_ann_leads
 from tests.chat.server import private, text
 
 
@@ -45,3 +46,23 @@ async def test_a_deleted_role_locks_nobody_out(server, is_heard):
     await delete(server, is_heard, lambda backend: backend.delete_role(server.guild.id, role.id))
     assert "took a deleted role out of `/admin gates`" in text(server.public[-1])
     assert "To begin" in text((await mod.slash("play", game="duel")).response)
+
+
+async def test_a_scoreboard_that_could_not_be_posted_again_is_left_alone(server):
+    (ann,) = server.people("Ann")
+    await ann.slash("night start", when="in 2h")
+    await server.wait(1)
+    channel = server.env.bot.get_channel(server.channel.id)
+    await channel.set_permissions(channel.guild.me, embed_links=False)
+    await server.wait(1)
+    assert "Ask a moderator for: Embed Links" in private(await ann.slash("night show"))
+    assert "Hosted by Ann" in text(server.table)
+
+
+async def test_a_season_whose_role_is_deleted_goes_on_without_it(server):
+    mod, _, _, role = await season_that_ann_leads(server)
+    await delete(server, True, lambda backend: backend.delete_role(server.guild.id, role.id))
+    assert "dropped the deleted role for the champion of season 1" in text(server.public[-1])
+    await mod.press("End the season", (await mod.slash("season end")).response.message)
+    await server.wait(1)
+    assert "🏆 **Ann** won" in text(server.public[-1])
