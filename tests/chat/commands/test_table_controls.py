@@ -1,7 +1,9 @@
+import json
+
 import discord
 import pytest
 
-from tests.chat.server import private, text
+from tests.chat.server import labels, private, text
 
 
 async def test_settings_change_by_form_and_need_a_fresh_yes(server):
@@ -204,3 +206,35 @@ async def test_a_rematch_by_dm_keeps_to_the_allowed_channels(server):
     elsewhere = server.guild.create_text_channel("elsewhere")
     await server.moderator().slash("admin channels", allow=elsewhere)
     assert "on the table itself" in private(await ann.press("Rematch", ann.dm))
+
+
+async def test_a_host_who_ends_the_table_still_has_their_hand_and_sees_the_end(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, game="blinds")
+    await ann.slash("table end")
+    for _ in range(2):
+        (mover,) = (each for each in (ann, bob) if "Fold" in labels(each.dm))
+        await mover.press("Fold", mover.dm)
+        await server.wait(5)
+    assert "Hand 2 revealed" in text(ann.dm)
+    assert "Table closed" in text(ann.dm)
+    assert "by default" not in text(ann.dm)
+
+
+async def test_a_lesson_and_a_queued_match_show_the_commitment_that_verify_cites(server):
+    async def receipt_of(person):
+        await person.slash("table leave")
+        await server.wait(1)
+        (file,) = (await person.slash("verify")).response.attachments
+        return json.loads(server.env.backend.cdn.get(file.url))
+
+    ann, bob = server.people("Ann", "Bob")
+    first = private(await ann.slash("learn", lesson="feel-a-collusion"))
+    assert (await receipt_of(ann))["commitment"] in first
+    await server.moderator().slash("season start")
+    for person in (ann, bob):
+        await person.slash("season queue", game="duel")
+    await server.wait(16)
+    first = text(ann.dm)
+    await bob.slash("table leave")
+    assert (await receipt_of(ann))["commitment"] in first

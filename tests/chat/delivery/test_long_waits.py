@@ -45,3 +45,17 @@ async def test_a_call_is_removed_even_after_the_token_that_sent_it_has_expired(s
     await server.wait(1_000)
     await ann.press("40", ann.dm)
     assert len(ann.dms) == 1
+
+
+async def test_a_scoreboard_near_an_hour_old_is_replaced_too(server):
+    ann, bob = server.people("Ann", "Bob")
+    await ann.slash("night start", when="in 3h")
+    await server.wait(1)
+    old = server.table.id
+    server.env.bot.sweeper.stop()
+    await server.wait(3_400)
+    await server.restart()
+    await bob.press("Join")
+    await server.wait(1)
+    (board,) = server.public
+    assert (board.id != old, "Bob" in text(board)) == (True, True)
