@@ -109,6 +109,7 @@ def _past_hand(past: PastHand) -> Section:
         "" if held is None else f"`{past.game.hand_text(held)}`",
         ", ".join(map(past.game.move_text, moves)),
         f"**{words.signed(past.payoff)}**" + " (practice)" * past.practice,
+        "a warm-up, not scored" * past.is_warm_up,
         moment(past.ended_at),
     ]
     heading = f"{past.game.title} · Table {past.table_id} · Hand {past.number}"

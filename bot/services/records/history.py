@@ -28,6 +28,7 @@ class PastHand(NamedTuple):
     number: int
     game: AnyGame
     practice: bool
+    is_warm_up: bool
     ended_at: float
     moves: list[Move]
     payoff: int
@@ -59,6 +60,7 @@ def of_member(tx: Tx, member: Member, page: int = 0) -> History:
                 number=hand.number,
                 game=game,
                 practice=table.book is None,
+                is_warm_up=hand.number <= table.warm_up,
                 ended_at=hand.ended_at,
                 moves=hand.moves_of(seat),
                 payoff=hand.payoffs[seat],
@@ -116,6 +118,7 @@ def _who(user: str | None, member_id: int | None) -> str:
 def _with_tables(tx: Tx, query: Select[Any]) -> list[tuple[Hand, Row[Any]]]:
     found = hands.load(tx, query)
     about = select(_TABLES.id, _TABLES.guild_id, _TABLES.game, _TABLES.options, _TABLES.book)
+    about = about.add_columns(_TABLES.warm_up)
     rows = tx.run(about.where(_TABLES.id.in_({hand.table_id for hand in found})))
     tables = {row.id: row for row in rows}
     return [(hand, tables[hand.table_id]) for hand in found]
