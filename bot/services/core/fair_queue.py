@@ -7,6 +7,9 @@ from contextlib import asynccontextmanager
 from contextvars import ContextVar
 from typing import NamedTuple
 
+MOST_PLAY_IN_A_ROW = 9
+"""Then an announcement has a turn, since on a busy bot there is always play waiting."""
+
 
 class Asker(NamedTuple):
     """Whom a piece of work is for."""
@@ -15,7 +18,7 @@ class Asker(NamedTuple):
     member: Hashable = None
     """A user, or a table or bulletin, which takes turns as a member does."""
     can_wait: bool = False
-    """Whether it goes only when no play is waiting, as an announcement does."""
+    """Whether it gives way to play, as an announcement does."""
 
 
 ASKER: ContextVar[Asker] = ContextVar("asker", default=Asker())  # noqa: B039
@@ -32,6 +35,7 @@ class FairQueue:
         self._serving: list[Asker] = []
         # By `can_wait`, then server, then member. Whoever is served goes to the back.
         self._waiting: tuple[dict[int | None, _Members], ...] = ({}, {})
+        self._passed_over = 0  # The turns that play has taken from a waiting announcement.
 
     @property
     def has_waiters(self) -> bool:
@@ -64,13 +68,16 @@ class FairQueue:
             if not given.cancelled():
                 self._serving.append(asker)
                 self._send_to_back(asker)
+                is_passing = not asker.can_wait and self._waiting[True]
+                self._passed_over = self._passed_over + 1 if is_passing else 0
                 given.set_result(None)
 
     def _next(self) -> Asker | None:
+        first = self._passed_over >= MOST_PLAY_IN_A_ROW
         waiting = (
-            Asker(guild_id, member, bool(can_wait))
-            for can_wait, servers in enumerate(self._waiting)
-            for guild_id, members in servers.items()
+            Asker(guild_id, member, can_wait)
+            for can_wait in (first, not first)
+            for guild_id, members in self._waiting[can_wait].items()
             for member in members
         )
         return next((a for a in waiting if a.member is None or a not in self._serving), None)

@@ -34,6 +34,12 @@ async def test_play_goes_before_announcements():
     assert (await order_of([*reveals, move])).index(move) == 1
 
 
+async def test_announcements_have_one_turn_in_ten_however_much_play_waits():
+    moves, podiums = [Asker(1, n) for n in range(100)], [Asker(2, can_wait=True)] * 3
+    served = await order_of(moves + podiums)
+    assert [nth for nth, each in enumerate(served) if each.can_wait] == [10, 20, 30]
+
+
 async def test_one_member_never_holds_all_of_a_wide_queue():
     hog, other = Asker(1, "hog"), Asker(1, "other")
     assert (await order_of([hog] * 9 + [other], width=4))[:2] == [hog, other]
