@@ -1,4 +1,4 @@
-"""Plays every game through a real `nashville serve` while things go wrong, then checks the damage.
+"""Plays every game and event through a real `nashville serve` under faults, then checks the damage.
 
 `python -m benchmarks.faults KILLS HANDS [SEED]`. It uses SQLite, or PostgreSQL under
 `.ci/with-postgresql`. All traffic stays on loopback.
@@ -16,6 +16,7 @@ from pathlib import Path
 from benchmarks.support.report import Report
 from tests.databases import POSTGRESQL, postgresql_database
 from tests.wire.faults.run import run
+from tests.wire.faults.unreliable import CHANCE
 
 RESTART = os.environ.get("NASHVILLE_TEST_POSTGRESQL_RESTART")
 EXAMPLES = 5
@@ -30,6 +31,9 @@ def read_arguments():
     parser.add_argument(
         "--restart-postgresql", action="store_true", help="nothing else may be using the server"
     )
+    parser.add_argument(
+        "--lost-replies", type=float, default=CHANCE, help="the share of requests that lose theirs"
+    )
     parser.add_argument("--keep", type=Path, help="a folder for the log and any SQLite file")
     given = parser.parse_args()
     if (given.processes > 1 and not POSTGRESQL) or (given.restart_postgresql and not RESTART):
@@ -39,7 +43,8 @@ def read_arguments():
 
 def show(outcome, seconds):
     report = Report()
-    for name, counts in (("faults", outcome.faults), ("hands", outcome.hands)):
+    for name in ("faults", "hands", "events"):
+        counts = getattr(outcome, name)
         print(f"     {name}: {', '.join(f'{each} {n:,}' for each, n in sorted(counts.items()))}")
     print(f"     {outcome.confirmed_moves:,} confirmed moves, in {seconds:,.0f} s")
     # No target, since a busy machine could miss one by chance.
@@ -57,7 +62,7 @@ def main():
     with tempfile.TemporaryDirectory() as scratch:
         sqlite = nullcontext(f"sqlite:///{scratch}/nashville.db")
         with postgresql_database() if POSTGRESQL else sqlite as url:
-            size = given.kills, given.hands, given.seed, given.processes
+            size = given.kills, given.hands, given.seed, given.processes, given.lost_replies
             try:
                 outcome = asyncio.run(run(url, Path(scratch), *size, restart))
             finally:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 
 from engine.games import Clock
 from tests.wire.faults.players import TurnId
-from tests.wire.faults.reading import is_public, table_of
+from tests.wire.faults.reading import table_of
 from tests.wire.process import nashville
 from tests.wire.stand_in import EPHEMERAL, text
 
@@ -78,8 +78,8 @@ async def needless_refunds(database, discord):
 
 
 async def doubled_tables(database):
-    """A table's first public value is the id of the interaction that opened it."""
-    rows = await database.rows("SELECT public_values FROM tables")
+    """A casual table's first public value is the id of the interaction that opened it."""
+    rows = await database.rows("SELECT public_values FROM tables WHERE contest_id IS NULL")
     openers = Counter(values.partition(" ")[0] for (values,) in rows)
     return [f"interaction {each} opened {n} tables" for each, n in openers.items() if n > 1]
 
@@ -97,19 +97,20 @@ async def stale_messages(database, discord):
                 copies[table_of(message), channel].append(message)
     for (table, _), messages in copies.items():
         for message in messages:
-            if not any(words in text(message) for words in _signs(message, *tables[table])):
+            is_public = discord.is_public(message)
+            if not any(words in text(message) for words in _signs(is_public, *tables[table])):
                 shown = [field["name"] for field in message["embeds"][0].get("fields", ())]
                 (newest if message is messages[-1] else older).append(
                     f"table {table} is {tables[table][0]} at hand {tables[table][1]}, but "
-                    f"{'its message' if is_public(message) else 'a DM'} shows {shown} "
+                    f"{'its message' if is_public else 'a DM'} shows {shown} "
                     f"(copy {messages.index(message) + 1} of {len(messages)})"
                 )
     return newest, older
 
 
-def _signs(message, phase, hand, secret):
+def _signs(is_public, phase, hand, secret):
     """A current message says one of these."""
-    if is_public(message):
+    if is_public:
         return {
             "lobby": ["To begin"],
             "hand": [f'"Hand {hand} of '],

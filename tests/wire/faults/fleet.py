@@ -13,6 +13,13 @@ from tests.wire.process import NASHVILLE
 PATIENCE = 60
 # So that nobody sits out for want of chips, however long the run.
 CONFIG = "[chips]\nstarting = 100_000\n"
+OUTAGES = (
+    OSError,
+    asyncpg.InterfaceError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.TransactionRollbackError,
+)
 
 
 class Fleet:
@@ -94,6 +101,19 @@ class Database:
         connection = await asyncpg.connect(self.url)
         try:
             return [tuple(row) for row in await connection.fetch(query)]
+        finally:
+            await connection.close()
+
+    async def change(self, statements):
+        """Waits out a lock, and raises `OUTAGES` while PostgreSQL is down."""
+        if self.is_sqlite:
+            with closing(self._open()) as connection:
+                await asyncio.to_thread(connection.executescript, ";".join(statements))
+            return
+        connection = await asyncpg.connect(self.url)
+        try:
+            for statement in statements:  # Singly, so that they hold no locks together.
+                await connection.execute(statement)
         finally:
             await connection.close()
 

@@ -6,9 +6,10 @@ import shlex
 import subprocess
 from contextlib import suppress
 
-from tests.wire.faults.players import PLAYER_FAULTS
+from tests.wire.faults.players import LINE_UPS, PLAYER_FAULTS, Party
 from tests.wire.faults.reading import offered
 from tests.wire.faults.unreliable import REFUSALS, REQUEST_FAULTS
+from tests.wire.limits import DELAY, OLD_MESSAGE_SECONDS
 
 KILLS_TO_A_STOP = 20
 LONG_LOCK_SECONDS = 11  # Longer than the bot waits for SQLite.
@@ -22,6 +23,11 @@ class Mishaps:
         self.kinds = {
             "gateway drop": self.drop_gateway,
             "deleted message": self.delete_message,
+            "deleted scoreboard": self.delete_scoreboard,
+            "old message": self.age_messages,
+            "slow network": self.slow_down,
+            "member who left": self.leave_server,
+            "refusal to open DMs": self.refuse_new_dms,
             "deleted channel": self.delete_channel,
             "withdrawn permission": self.withdraw_permission,
             "dead token": self.expire_tokens,
@@ -68,11 +74,49 @@ class Mishaps:
             dms = [each.screen for each in party.people if each.takes_dms and each.screen]
             self.discord.delete(self.choices.choice([party.board, *dms]))
 
+    async def delete_scoreboard(self):
+        if self.discord.exists(board := self.choices.choice(self.crowd.nights).board):
+            self.discord.delete(board)
+            self.faults["deleted scoreboard"] += 1
+
+    async def age_messages(self):
+        """For a moment, new messages are born so old that they take few edits."""
+        self.discord.backdating, sent = OLD_MESSAGE_SECONDS, self.discord.requests["post"]
+        await asyncio.sleep(self.choices.uniform(0.2, 0.6))
+        self.discord.backdating = 0
+        self.faults["old message"] += self.discord.requests["post"] > sent
+
+    async def slow_down(self):
+        self.discord.delay = DELAY
+        seconds = self.choices.uniform(1, 4)
+        asyncio.get_running_loop().call_later(seconds, setattr, self.discord, "delay", None)
+        self.faults["slow network"] += 1
+
+    async def leave_server(self):
+        self.faults["member who left"] += self.choices.choice(self.crowd.numbers).replace_someone()
+
+    async def refuse_new_dms(self):
+        """Once all who rely on DMs have had one, and until the bot has paused all opening."""
+        crowd = self.crowd
+        if crowd.is_quarantined:
+            pause = "FROM notes WHERE name = 'first DMs paused'"
+            if await self.database.rows(f"SELECT 1 {pause}"):
+                self.discord.dm_refusal, crowd.is_quarantined = None, False
+                await self.database.change([f"DELETE {pause}"])
+        elif not self.faults["refusal to open DMs"] and all(
+            each.screen and each.user in self.discord.dm_channels
+            for each in crowd.people.values()
+            if each.takes_dms
+        ):
+            crowd.is_quarantined = True
+            self.discord.dm_refusal = self.choices.choice([20026, 40003])
+            Party(crowd, crowd.parties[0].guild, crowd.parties[0].game, LINE_UPS[0])
+
     async def delete_channel(self):
         """Its people play on by DM, which is how the bot finds out. Others take their place."""
         if party := self._playing(by_dm=True):
             self.discord.delete_channel(party.channel)
-            self.crowd.add(party.guild, party.game, party.line_up)
+            Party(self.crowd, party.guild, party.game, party.line_up)
 
     async def withdraw_permission(self):
         if party := self._playing(by_dm=True):
@@ -116,7 +160,7 @@ class Mishaps:
     def _playing(self, by_dm=False):
         parties = [
             party
-            for party in self.crowd.parties.values()
+            for party in self.crowd.parties
             if party.board
             and offered(party.board, "hand")
             and party.channel not in self.discord.barred

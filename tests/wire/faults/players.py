@@ -2,16 +2,17 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, field
-from itertools import count
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine.games import GAMES, Clock, SmallestNumber, TwoThirds, UniqueBid
-from tests.wire.faults.reading import CHANNELS, is_public, offered, table_of
+from engine.games import Clock, SmallestNumber, TwoThirds, UniqueBid
+from tests.wire.faults.reading import offered, table_of
+from tests.wire.limits import FIRST_RESPONSE_SECONDS
 from tests.wire.stand_in import text
 
-RETRY_SECONDS = 2
-GLANCE_SECONDS = 0.1
+RETRY_SECONDS, LONGEST_RETRY_SECONDS = 2, 8
+FORM = 9  # A type of response.
 PLAYER_FAULTS = ["double tap", "overlapping interactions", "missed turn"]
 
 # Whether each person takes DMs, and whether they type their moves. Bots fill the empty seats.
@@ -42,6 +43,15 @@ class Choice:
     """By a repeated command, since a command counts for whichever turn it arrives in."""
     sent: int = 0
     confirmed: bool = False
+    by_form: bool = False
+
+
+@dataclass
+class Wish:
+    """Something other than a move that is asked for again until the bot has confirmed it."""
+
+    value: int = 0
+    confirmed: bool = False
 
 
 @dataclass
@@ -53,120 +63,42 @@ class Person:
     repeated_at_table: int = 0
 
 
-class Crowd:
-    def __init__(self, discord, choices, parties, hands):
-        self.discord, self.choices, self.hands = discord, choices, hands
-        self.playing = self.opening = True
-        self.moves = {}  # Each turn's choice.
-        self.awaited = {}  # The choices that are not yet confirmed, by token.
-        self.parties, self.people = {}, {}  # By channel, and by user.
-        self.channels, self.users = count(CHANNELS[0]), count(100_000)
-        games, guilds = list(GAMES), discord.gateway.guilds
-        for nth in range(parties):
-            line_up = LINE_UPS[(nth + nth // len(games)) % len(LINE_UPS)]  # Each meets each game.
-            self.add(guilds[nth % len(guilds)], games[nth % len(games)], line_up)
-        discord.onlookers.append(self._see)
+class Group:
+    """The people of one channel, who play whatever hands they are dealt."""
 
-    def add(self, guild, game, line_up):
-        party = Party(self, guild, game, line_up)
-        self.parties[party.channel] = party
-        self.people |= {person.user: person for person in party.people}
-        self.discord.closed_dms |= {each.user for each in party.people if not each.takes_dms}
+    is_hasty = False
 
-    async def play(self):
-        while True:
-            for nth, party in enumerate(list(self.parties.values())):
-                if nth % 10 == 0:  # In small groups, or all would press at the same instant.
-                    await asyncio.sleep(GLANCE_SECONDS * 10 / len(self.parties))
-                if self.playing:
-                    await party.act()
-
-    def _see(self, message, token):
-        channel, table = int(message["channel_id"]), table_of(message)
-        if table is None:
-            if "no open table" in message["content"]:
-                self.parties[channel].is_open = False
-        elif is_public(message):
-            self.parties[channel].see(message, table)
-        else:
-            person = self.people[self._owner(channel, token)]
-            if person.screen is None or table >= (table_of(person.screen) or 0):
-                person.screen = message
-            if choice := self.awaited.pop(token, None):  # A refusal would show no table.
-                choice.confirmed = True
-
-    def _owner(self, channel, token):
-        if token:
-            return self.discord.interactions[token].user
-        return next(user for user, dm in self.discord.dm_channels.items() if dm == channel)
-
-
-@dataclass
-class Party:
-    """Plays one game in one channel, table after table."""
-
-    crowd: Crowd
-    guild: int
-    game: str
-    line_up: list
-    table: int = 0
-    is_open: bool = False
-    shown: dict = field(default_factory=dict)
-    """The table's public messages, by id."""
-    tried_at: dict = field(default_factory=dict)
-    acted_at: float = 0
-
-    def __post_init__(self):
-        self.discord, self.channel = self.crowd.discord, next(self.crowd.channels)
-        self.people = [Person(next(self.crowd.users), *each) for each in self.line_up]
-        # Only these miss turns, so only these get a timer that can run out during a fault.
-        self.is_hasty = self.line_up == LINE_UPS[0]
-
-    def see(self, message, table):
-        if table > self.table:
-            self.table, self.shown, self.tried_at = table, {}, {}
-        if table == self.table:
-            self.shown[message["id"]], self.is_open = message, not offered(message, "rematch")
-
-    def exists(self, message):
-        return message and message["id"] in self.discord.messages[int(message["channel_id"])]
+    def __init__(self, crowd, guild, game, line_up):
+        self.crowd, self.guild, self.game, self.line_up = crowd, guild, game, line_up
+        self.discord, self.channel = crowd.discord, next(crowd.channels)
+        self.people = [crowd.newcomer(*each) for each in line_up]
+        self.tried_at, self.acted_at = {}, 0
+        crowd.groups[self.channel] = self
 
     @property
-    def board(self):
-        return next(filter(self.exists, reversed(self.shown.values())), None)
+    def is_quiet(self):
+        return time.time() > self.acted_at + RETRY_SECONDS
+
+    def see(self, message):
+        """A message in their channel, or in a thread of it, has changed."""
+        raise NotImplementedError
 
     async def act(self):
         if self.channel not in self.discord.deleted_channels:
             await self._in_channel()
         for person in self.people:
-            if self.exists(person.screen):
+            if self.discord.exists(person.screen):
                 await self._move(person)
                 for action in ("skip", "back"):
                     await self._press(person, person.screen, action)
 
     async def _in_channel(self):
-        host, board = self.people[0], self.board
-        is_quiet = time.time() > self.acted_at + RETRY_SECONDS
-        if not self.is_open:
-            if self.crowd.opening and self._is_time("play"):
-                hands = (
-                    2 if self.game == Clock.key else self.crowd.hands
-                )  # Each of its prices takes 4 s.
-                timer = 10 if self.is_hasty else 120
-                await self._type(host, "play", game=self.game, hands=hands, timer=timer)
-        elif board is None:
-            if is_quiet and self._is_time("show"):
-                await self._type(host, "table show")
-        elif offered(board, "start"):
-            absent = [each for each in self.people if f"user{each.user}" not in text(board)]
-            await self._press(*((absent[0], board, "join") if absent else (host, board, "start")))
-        else:
-            for person in self.people:
-                is_lost = person.screen and not self.exists(person.screen)
-                is_new = not person.screen or table_of(person.screen) != self.table
-                # Only a press can mend a private message. A DM is the bot's to keep current.
-                if (is_quiet and is_lost) or (not person.takes_dms and (is_new or is_quiet)):
-                    await self._press(person, board, "hand")
+        raise NotImplementedError
+
+    def _must_ask_for_hand(self, person):
+        """Only a press can mend a private message. A DM is the bot's to keep current."""
+        is_lost = person.screen and not self.discord.exists(person.screen)
+        return self.is_quiet and (is_lost or not person.takes_dms)
 
     async def _move(self, person):
         crowd, discord, screen = self.crowd, self.discord, person.screen
@@ -174,12 +106,16 @@ class Party:
             return
         turn = TurnId(person.user, *map(int, quick[0]["custom_id"].split(":")[1:4]))
         if turn not in crowd.moves:
-            crowd.moves[turn] = self._choose(turn, quick)
+            crowd.moves[turn] = self._choose(turn, quick, bool(offered(screen, "form")))
         choice = crowd.moves[turn]
         if choice.labels and not choice.is_order and "✅ You" in text(screen) and choice.sent:
             choice.confirmed = True
         # A confirmed move is never sent again, since that would hide its loss.
         if choice.confirmed or not choice.labels or not self._is_time(turn):
+            return
+        if choice.by_form and (other := offered(screen, "form")):
+            choice.sent += 1
+            await self._fill_in(person, screen, other[0], choice, move=next(iter(choice.labels)))
             return
         types = person.types and self.game != Clock.key
         taps = [*choice.labels.items()] * (1 + discord.strikes("double tap", 0.03))
@@ -190,7 +126,7 @@ class Party:
                 name, option = ("pick", "number") if picks else ("bet", "amount")
                 sent = await self._type(person, name, **{option: move})
             else:
-                sent = await discord.press(person.user, self._guild_of(screen), screen, label)
+                sent = await self._click(person, screen, label)
             crowd.awaited[sent.token] = choice
         choice.sent += len(taps) + discord.faults["repeated interaction"] - repeats
         if types and choice.sent > 1:
@@ -198,7 +134,7 @@ class Party:
         choice.may_be_replaced = person.repeated_at_table == turn.table
         self.acted_at = time.time()
 
-    def _choose(self, turn, quick):
+    def _choose(self, turn, quick, has_form):
         is_clock = self.game == Clock.key
         is_order, is_ready = is_clock and turn.step > 0, is_clock and turn.step == 0
         if is_order and self.is_hasty and turn.step == 1:
@@ -210,25 +146,95 @@ class Party:
         two = len(quick) > 1 and self.discord.strikes("overlapping interactions", 0.03)
         chosen = self.crowd.choices.sample(quick, min(1 + two, len(quick)))
         labels = {each["custom_id"].split(":")[4]: each["label"] for each in chosen}
-        return Choice(labels, is_order, is_ready)
+        by_form = has_form and not is_clock and self.crowd.choices.random() < 0.2
+        return Choice(labels, is_order, is_ready, by_form=by_form)
 
     async def _press(self, person, message, action):
         for button in offered(message, action):
             if self._is_time((person.user, button["custom_id"])):
-                guild, self.acted_at = self._guild_of(message), time.time()
-                await self.discord.press(person.user, guild, message, button["label"])
+                await self._click(person, message, button["label"])
 
-    async def _type(self, person, name, **options):
+    async def _type(self, person, name, /, **options):
         return await self.discord.slash(person.user, self.guild, self.channel, name, **options)
 
-    def _guild_of(self, message):
-        return self.guild if int(message["channel_id"]) == self.channel else None
+    async def _fill_in(self, person, message, button, wish, **answers):
+        """Opens a form. It is sent once it has come, which may be never."""
+
+        async def fill():
+            with suppress(TimeoutError):
+                response = await asyncio.wait_for(opened.answered, FIRST_RESPONSE_SECONDS)
+                if response["type"] == FORM:
+                    self.crowd.awaited[(await self.discord.submit(opened, **answers)).token] = wish
+
+        opened = await self._click(person, message, button["label"])
+        self.crowd.tasks.create_task(fill())
+
+    async def _click(self, person, message, label):
+        guild, self.acted_at = self.discord.guild_of.get(int(message["channel_id"])), time.time()
+        return await self.discord.press(person.user, guild, message, label)
 
     def _is_time(self, what):
-        """Again after a wait, or as soon as the bot is back."""
+        """Again as soon as the bot is back, or after a wait. That grows, to let a backlog clear."""
         now, starts = time.time(), self.discord.identified.total()
-        tried_at, starts_then = self.tried_at.get(what, (0, 0))
-        if now < tried_at + RETRY_SECONDS and starts == starts_then:
+        tried_at, starts_then, wait = self.tried_at.get(what, (0, None, 0))
+        if starts != starts_then:
+            wait = 0
+        if now < tried_at + wait:
             return False
-        self.tried_at[what] = now, starts
+        self.tried_at[what] = now, starts, min(2 * wait or RETRY_SECONDS, LONGEST_RETRY_SECONDS)
         return True
+
+
+class Party(Group):
+    """Plays one game, table after table."""
+
+    def __init__(self, crowd, guild, game, line_up):
+        super().__init__(crowd, guild, game, line_up)
+        self.table, self.is_open = 0, False
+        self.shown = {}  # The table's public messages, by id.
+        # Only these miss turns, so only these get a timer that can run out during a fault.
+        self.is_hasty = line_up == LINE_UPS[0]
+
+    def see(self, message):
+        table = table_of(message)
+        if table and table > self.table:
+            self.table, self.shown, self.tried_at = table, {}, {}
+        if table == self.table:
+            self.shown[message["id"]], self.is_open = message, not offered(message, "rematch")
+        elif "no open table" in message["content"] and not self.board:  # Else it is old news.
+            self.is_open = False
+
+    @property
+    def board(self):
+        return next(filter(self.discord.exists, reversed(self.shown.values())), None)
+
+    async def _in_channel(self):
+        host, board = self.people[0], self.board
+        if not self.is_open:
+            rests = self.crowd.has_played_enough and self.table and not self.is_hasty
+            if self.crowd.opening and not rests and self._is_time("play"):
+                # Each of a clock's prices takes 4 s.
+                hands = 2 if self.game == Clock.key else self.crowd.hands
+                timer = 10 if self.is_hasty else 120
+                await self._type(host, "play", game=self.game, hands=hands, timer=timer)
+        elif board is None:
+            if self.is_quiet and self._is_time("show"):
+                await self._type(host, "table show")
+        elif offered(board, "start"):
+            await self._in_lobby(host, board)
+        else:
+            for person in self.people:
+                is_new = not person.screen or table_of(person.screen) != self.table
+                if self._must_ask_for_hand(person) or (is_new and not person.takes_dms):
+                    await self._press(person, board, "hand")
+
+    async def _in_lobby(self, host, board):
+        if self.line_up == LINE_UPS[2]:
+            wish = self.crowd.timers.setdefault(self.table, Wish(100 + self.table % 20))
+            if not wish.confirmed:
+                if self._is_time("settings"):
+                    (button,) = offered(board, "settings")
+                    await self._fill_in(host, board, button, wish, timer=str(wish.value))
+                return
+        absent = [each for each in self.people if f"user{each.user}" not in text(board)]
+        await self._press(*((absent[0], board, "join") if absent else (host, board, "start")))

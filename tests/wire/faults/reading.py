@@ -2,21 +2,40 @@
 
 import re
 
-from tests.wire.stand_in import EPHEMERAL, buttons
-
-CHANNELS = range(10_000, 2**40)
-"""The ids of servers' channels. A DM channel's is a snowflake, and so far larger."""
+from tests.wire.stand_in import buttons
 
 
-def is_public(message):
-    return int(message["channel_id"]) in CHANNELS and not message["flags"] & EPHEMERAL
+def title(message):
+    return message["embeds"][0].get("title", "") if message["embeds"] else ""
+
+
+def numbered(pattern, words):
+    """The number in the pattern's group, or None."""
+    found = re.search(pattern, words)
+    return int(found[1]) if found else None
 
 
 def table_of(message):
     """The number of the table that it shows, or None."""
-    title = message["embeds"][0].get("title", "") if message["embeds"] else ""
-    found = re.search(r"[Tt]able (\d+)$", title)
-    return int(found[1]) if found else None
+    return numbered(r"[Tt]able (\d+)$", title(message))
+
+
+def night_of(message):
+    return numbered(r"ame night (\d+)$", title(message))
+
+
+def round_revealed(message):
+    """The daily number's round."""
+    ids = [button["custom_id"] for button in offered(message, "how-close")]
+    return int(ids[0].rpartition(":")[2]) if ids else None
+
+
+def lines(message):
+    parts = [message["content"]]
+    for embed in message["embeds"]:
+        parts.append(embed.get("description", ""))
+        parts += [each[part] for each in embed.get("fields", ()) for part in ("name", "value")]
+    return "\n".join(parts).splitlines()
 
 
 def offered(message, action):
@@ -24,5 +43,5 @@ def offered(message, action):
     return [
         button
         for button in buttons(message)
-        if button.get("custom_id", "").startswith(f"{action}:") and not button.get("disabled")
+        if button.get("custom_id", "").partition(":")[0] == action and not button.get("disabled")
     ]

@@ -7,10 +7,11 @@ from collections import Counter
 from dataclasses import dataclass
 
 from engine.games import GAMES
-from tests.wire.faults import checks
+from tests.wire.faults import checks, event_checks
+from tests.wire.faults.crowd import Crowd
 from tests.wire.faults.fleet import Database, Fleet
 from tests.wire.faults.mishaps import Mishaps
-from tests.wire.faults.players import LINE_UPS, Crowd
+from tests.wire.faults.players import LINE_UPS
 from tests.wire.faults.secrecy import Secrecy, in_log
 from tests.wire.faults.unreliable import Unreliable
 
@@ -25,19 +26,20 @@ class Outcome:
     faults: Counter
     hands: dict[str, int]
     """By status."""
+    events: dict[str, int]
     confirmed_moves: int
     slowest_stop: float
     problems: dict[str, list[str]]
     """By check. All are empty after a good run."""
 
 
-async def run(url, folder, kills, hands, seed, processes=1, restart_command=None):
+async def run(url, folder, kills, hands, seed, processes, lost_replies, restart_command):
     """Faults and choices come from the seed. Timing and deals do not, so no two runs are alike."""
     guilds = [nth << 22 | 5 for nth in range(3 * processes)]
     parties = min(max(hands // HANDS_TO_A_PARTY, len(GAMES) * len(LINE_UPS)), MOST_PARTIES)
     database = Database(url)
     async with (
-        Unreliable(guilds, random.Random(f"{seed} requests")) as discord,
+        Unreliable(guilds, random.Random(f"{seed} requests"), lost_replies) as discord,
         Fleet(discord, url, folder, processes) as fleet,
     ):
         # Short tables end a short run sooner. Longer ones spend less of a long run in lobbies.
@@ -47,11 +49,12 @@ async def run(url, folder, kills, hands, seed, processes=1, restart_command=None
         mishaps = Mishaps(crowd, fleet, database, random.Random(seed), restart_command)
         await asyncio.gather(*map(fleet.start, range(processes)))
         async with asyncio.TaskGroup() as tasks:
-            playing = tasks.create_task(crowd.play())
+            playing = tasks.create_task(crowd.play(database))
             stalled = await _suffer(mishaps, kills, hands, lambda: len(secrecy.revealed_at))
+            unended = [each.name for each in crowd.events if not each.has_finished]
             discord.faulty = crowd.opening = crowd.playing = False
             await fleet.revive()
-            lagging = await _until_none(lambda: _lagging(database, discord), CATCH_UP_SECONDS)
+            lagging = await _until_none(lambda: _lagging(database, crowd), CATCH_UP_SECONDS)
             crowd.playing = True
             stuck = await _until_none(lambda: _unfinished(database, crowd), FINISH_SECONDS)
             playing.cancel()
@@ -68,10 +71,17 @@ async def run(url, folder, kills, hands, seed, processes=1, restart_command=None
     problems = {
         "kinds of fault that never struck": mishaps.missing(),
         "games never played to the end": sorted(GAMES.keys() - {game for (game,) in played}),
+        "events that never ended under faults": unended,
         "faults in the audit": await checks.audit(database),
         "confirmed moves that are missing": await checks.lost_moves(database, crowd.moves),
+        "confirmed picks and forms that are missing": await event_checks.lost_wishes(
+            database, crowd
+        ),
+        "rounds and matches not scored once": await event_checks.misscored(database),
+        "posts missing, repeated or untrue": await event_checks.wrong_posts(database, crowd),
+        "picks shown before their close": await event_checks.early_picks(database, crowd),
         "hands not settled once or refunded": await checks.unsettled_hands(database),
-        "tables stuck": stalled + stuck,
+        "tables and events stuck": stalled + stuck,
         "tables refunded without cause": await checks.needless_refunds(database, discord),
         "tables opened twice by one command": await checks.doubled_tables(database),
         "messages that did not catch up by themselves": lagging,
@@ -86,24 +96,44 @@ async def run(url, folder, kills, hands, seed, processes=1, restart_command=None
     return Outcome(
         faults=+discord.faults,
         hands=dict(await database.rows("SELECT status, count(*) FROM hands GROUP BY status")),
+        events=await _events(database, crowd),
         confirmed_moves=sum(choice.confirmed for choice in crowd.moves.values()),
         slowest_stop=max((seconds for _, seconds in fleet.stops), default=0),
         problems=problems,
     )
 
 
+async def _events(database, crowd):
+    counted = {
+        "nights": "nights WHERE phase = 'over'",
+        "queued matches": "contests WHERE night_id IS NULL",
+        "seasons": "seasons WHERE closed_at IS NOT NULL",
+        "daily numbers": "number_rounds",
+    }
+    forms = [*crowd.timers.values(), *(each for each in crowd.moves.values() if each.by_form)]
+    return {"forms": sum(each.confirmed for each in forms)} | {
+        name: (await database.rows(f"SELECT count(*) FROM {rows}"))[0][0]
+        for name, rows in counted.items()
+    }
+
+
 async def _suffer(mishaps, kills, hands, played):
-    """Until there are enough hands, kills and kinds of fault, or no more are coming."""
+    """Until there are enough hands, events, kills and kinds of fault, or no more are coming."""
+    crowd = mishaps.crowd
     async with asyncio.TaskGroup() as tasks:
         killing = tasks.create_task(mishaps.kill(kills, hands, played))
         progress, progress_at = None, time.time()
 
         def is_over():
             nonlocal progress, progress_at
-            now = min(played(), hands), mishaps.faults["kill -9"], mishaps.missing()
+            unended = [each for each in crowd.events if not each.has_finished]
+            playing = {person.user for each in unended for person in each.people}
+            turns = sum(turn.user in playing for turn in crowd.moves)
+            now = min(played(), hands), mishaps.faults["kill -9"], mishaps.missing(), turns
             if now != progress:
                 progress, progress_at = now, time.time()
-            is_enough = killing.done() and played() >= hands and not mishaps.missing()
+            crowd.has_played_enough = killing.done() and played() >= hands
+            is_enough = crowd.has_played_enough and not (mishaps.missing() or unended)
             return is_enough or time.time() > progress_at + STALL_SECONDS
 
         await mishaps.meddle(is_over)
@@ -112,20 +142,20 @@ async def _suffer(mishaps, kills, hands, played):
     return [f"play stopped after {played()} hands"] * (played() < hands)
 
 
-async def _lagging(database, discord):
+async def _lagging(database, crowd):
     """With nobody pressing anything, the bot must bring its messages up to date by itself."""
-    newest, _ = await checks.stale_messages(database, discord)
-    return newest
+    newest, _ = await checks.stale_messages(database, crowd.discord)
+    return newest + await event_checks.lagging_scoreboards(database, crowd)
 
 
 async def _unfinished(database, crowd):
     # A lobby in a deleted channel would wait ten minutes to expire, so its people leave.
     for (channel,) in await database.rows("SELECT channel_id FROM tables WHERE phase = 'lobby'"):
         if channel in crowd.discord.deleted_channels:
-            for person in crowd.parties[channel].people:
+            for person in crowd.groups[channel].people:
                 dm = crowd.discord.dm_channels.setdefault(person.user, crowd.discord.snowflake())
                 await crowd.discord.slash(person.user, None, dm, "table leave")
-    return await checks.unfinished_tables(database)
+    return await checks.unfinished_tables(database) + await event_checks.unfinished(database, crowd)
 
 
 async def _until_none(check, seconds):

@@ -5,13 +5,13 @@ import re
 import time
 
 from engine.games import Blinds, Clairvoyant
-from tests.wire.faults.reading import is_public, offered, table_of
+from tests.wire.faults.reading import offered, table_of
 from tests.wire.stand_in import TOKEN, TOKEN_MARK, text
 
 _KEY = re.compile(r"[0-9a-f]{64}")
 _BYTES = re.compile(r"""\bb'(?:[^'\\\n]|\\.)+'|\bb"(?:[^"\\\n]|\\.)+\"""")
 _REVEAL = re.compile(r"Hand (\d+) revealed")
-_PRIVATE = re.compile(r"Your hand:|✅ You ")
+_PRIVATE = re.compile(r"Your hand:|✅ You |Your secret pick")
 # The ways in which the games word a hand, and a sealed move.
 _HAND = re.compile(r"\b0\.\d{4}\b|\b\d bullets?\b|\b(?:winner|loser)\b")
 _MOVE = re.compile(r"\b(?:bet|picked|bid) \d|chose to ")
@@ -22,7 +22,7 @@ class Secrecy:
     def __init__(self, discord):
         self.revealed_at = {}  # By table and hand: when it was first shown to anyone.
         self._seen_at = {}  # By anything that looks like a secret or a seed.
-        self._slips = []
+        self._slips, self._discord = [], discord
         discord.onlookers.append(self._see)
 
     def _see(self, message, _token):
@@ -32,7 +32,7 @@ class Secrecy:
             self._seen_at.setdefault(key, now)
         for hand in _REVEAL.findall(words):
             self.revealed_at.setdefault((table, int(hand)), now)
-        if is_public(message) and (slip := _slip(message)):
+        if self._discord.is_public(message) and (slip := _slip(message)):
             self._slips.append(f"table {table} showed {slip!r} in public")
 
     def leaks(self, hands):
@@ -53,7 +53,8 @@ def _slip(message):
     if offered(message, "move"):
         return "a player's buttons"
     found = _PRIVATE.search(text(message))
-    if not found and not offered(message, "start"):  # A lobby explains the game.
+    # A lobby explains the game, and so does a scoreboard.
+    if not found and table_of(message) and not offered(message, "start"):
         lines = [message["content"]]
         for embed in message["embeds"]:
             lines += [embed.get("description", ""), embed.get("footer", {}).get("text", "")]

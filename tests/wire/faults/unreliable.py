@@ -2,32 +2,46 @@
 
 import asyncio
 import json
+import re
 from collections import Counter
 from contextvars import ContextVar
 
 from aiohttp import web
 
 from tests.wire.limits import too_fast
-from tests.wire.stand_in import StandIn, reply
+from tests.wire.stand_in import EPHEMERAL, StandIn, reply
 
 REQUEST_FAULTS = ["429", "500", "503", "lost reply", "slow request"]
+CHANCE = 0.004
+"""Of each of those, on any request."""
 REFUSALS = {
     10003: "deleted channel",
     10008: "deleted message",
+    20026: "refusal to open DMs",
+    40003: "refusal to open DMs",
     50007: "closed DMs",
     50013: "withdrawn permission",
     50027: "dead token",
+    400001: "refused upload",
 }
 """These count as faults only once the bot has run into them."""
 
+_LOGGING_IN = re.compile(r"/gateway/|/@me$|/commands$")
 _token = ContextVar("The interaction token of the request in hand", default=None)
 
 
 class Unreliable(StandIn):
-    def __init__(self, guilds, choices):
-        super().__init__(guilds)
+    def __init__(self, guilds, choices, lost_replies):
+        super().__init__(guilds, any_dms=True)
         self.choices, self.faulty, self.faults = choices, True, Counter()
+        self._chances = dict.fromkeys(REQUEST_FAULTS, CHANCE) | {"lost reply": lost_replies}
         self.onlookers = []  # Each is called with a changed message, and the token that did it.
+
+    def is_public(self, message):
+        return int(message["channel_id"]) in self.guild_of and not message["flags"] & EPHEMERAL
+
+    def exists(self, message):
+        return bool(message) and message["id"] in self.messages[int(message["channel_id"])]
 
     def strikes(self, fault, chance):
         """One that has not happened yet is likelier, so that a short run has them all."""
@@ -44,8 +58,8 @@ class Unreliable(StandIn):
     @web.middleware
     async def guard(self, request, handler):
         _token.set(request.match_info.get("token"))
-        at_risk = request.method not in ("GET", "PUT")  # Those are for logging in.
-        fault = at_risk and next((f for f in REQUEST_FAULTS if self.strikes(f, 0.004)), None)
+        at_risk = not _LOGGING_IN.search(request.path)
+        fault = at_risk and next((f for f, p in self._chances.items() if self.strikes(f, p)), None)
         if fault == "429":
             return too_fast(0.2)
         if fault in ("500", "503"):
@@ -55,7 +69,9 @@ class Unreliable(StandIn):
         response = await super().guard(request, handler)
         if fault == "lost reply" and request.transport:
             request.transport.close()
-        elif response.status > 400 and (met := REFUSALS.get(json.loads(response.body).get("code"))):
+        elif response.status >= 400 and (
+            met := REFUSALS.get(json.loads(response.body or "{}").get("code"))
+        ):
             self.faults[met] += 1
         return response
 

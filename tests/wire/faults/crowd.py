@@ -1,0 +1,83 @@
+"""Everyone who plays: shows each what is theirs to see, and gives each their turn to act."""
+
+import asyncio
+from contextlib import suppress
+from itertools import count
+
+from engine.games import GAMES
+from tests.wire.faults.events import DailyNumber, Night, RankedNight, Season
+from tests.wire.faults.fleet import OUTAGES
+from tests.wire.faults.players import LINE_UPS, Party, Person
+from tests.wire.faults.reading import table_of, title
+
+GLANCE_SECONDS = 0.1
+HURRY_SECONDS = 0.5
+
+
+class Crowd:
+    def __init__(self, discord, choices, parties, hands):
+        self.discord, self.choices, self.hands = discord, choices, hands
+        self.playing = self.opening = True
+        self.has_played_enough = False  # Most tables then rest, so that the events end sooner.
+        self.is_quarantined = False  # Whether the bot has been told to open no more DMs.
+        self.moves = {}  # Each turn's choice.
+        self.timers = {}  # What each lobby's form asked for, by table.
+        self.awaited = {}  # The choices and wishes that are not yet confirmed, by token.
+        self.groups, self.people = {}, {}  # By channel, and by user.
+        self.channels, self.users = count(10_000), count(100_000)
+        self.tasks = asyncio.TaskGroup()
+        games, guilds = list(GAMES), discord.gateway.guilds
+        for nth in range(parties):
+            line_up = LINE_UPS[(nth + nth // len(games)) % len(LINE_UPS)]  # Each meets each game.
+            Party(self, guilds[nth % len(guilds)], games[nth % len(games)], line_up)
+        strict, ranked, *_ = guilds
+        discord.servers[strict].takes_uploads = False
+        self.numbers = [DailyNumber(self, strict), DailyNumber(self, ranked)]
+        self.nights = [Night(self, strict), RankedNight(self, ranked)]
+        self.events = [*self.numbers, *self.nights, Season(self, ranked)]
+        discord.onlookers.append(self._see)
+
+    @property
+    def parties(self):
+        return [each for each in self.groups.values() if isinstance(each, Party)]
+
+    def newcomer(self, takes_dms, types):
+        user = next(self.users)
+        if not takes_dms:
+            self.discord.closed_dms.add(user)
+        self.people[user] = Person(user, takes_dms and not self.is_quarantined, types)
+        return self.people[user]
+
+    async def play(self, database):
+        async with self.tasks:
+            self.tasks.create_task(self._hurry(database))
+            while True:
+                for nth, group in enumerate(list(self.groups.values())):
+                    if nth % 10 == 0:  # A few at a time, or all would press at the same instant.
+                        await asyncio.sleep(GLANCE_SECONDS * 10 / len(self.groups))
+                    if self.playing:
+                        await group.act()
+
+    async def _hurry(self, database):
+        while True:
+            await asyncio.sleep(HURRY_SECONDS)
+            with suppress(*OUTAGES):
+                await database.change([sql for each in self.events for sql in each.shortcuts()])
+                for each in self.numbers:
+                    await each.look_for_new_day(database)
+
+    def _see(self, message, token):
+        discord, channel, table = self.discord, int(message["channel_id"]), table_of(message)
+        if title(message) and (wish := self.awaited.pop(token, None)):  # A refusal has no title.
+            wish.confirmed = True
+        if table and not discord.is_public(message):
+            person = self.people[self._owner(channel, token)]
+            if person.screen is None or table >= (table_of(person.screen) or 0):
+                person.screen = message
+        elif group := self.groups.get(discord.threads.get(channel, channel)):
+            group.see(message)
+
+    def _owner(self, channel, token):
+        if token:
+            return self.discord.interactions[token].user
+        return next(user for user, dm in self.discord.dm_channels.items() if dm == channel)
