@@ -171,7 +171,7 @@ class StandIn:
         sent = await self.interact(user, guild, channel, 4, data)
         return (await sent.answered)["data"]["choices"]
 
-    async def slash_by_label(self, user, guild, channel, name, nth=0, /, **options):
+    async def slash_by_label(self, user, guild, channel, name, /, nth=0, **options):
         """Picks a choice for the last option and sends its label, as clients do after an edit."""
         choices = await self.suggest(user, guild, channel, name, **options)
         options[list(options)[-1]] = choices[nth]["name"]

@@ -70,4 +70,5 @@ async def test_a_label_is_taken_for_its_value(sqlite_config, tmp_path):
         await discord.press(ANN, GUILD, table, "Start")
         await discord.shows(table, "Hand 1", 20)
         offered = [each["name"] for each in await discord.suggest(*where, "bet", amount="")]
-        assert "bet 100" in await answer("bet", nth=offered.index("All-in 100"), amount="")
+        reveal = await answer("bet", nth=offered.index("All-in 100"), amount="")
+        assert re.search(r"user\d+ · [^·]+ · bet 100 · ", reveal)
