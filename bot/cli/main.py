@@ -1,6 +1,7 @@
 """The `nashville` command. Each subcommand imports what it needs, so that start-up stays quick."""
 
 import asyncio
+import gc
 import io
 import os
 import sys
@@ -96,6 +97,8 @@ def serve(
     config: ConfigPath = None,
 ) -> None:
     """Migrate the database and run the Discord bot."""
+    # Imports then cause no full collection, and most of a move's objects go before they are seen.
+    gc.set_threshold(20_000)
     from bot.services.core.shards import read_shards
 
     held = read_shards(shard_count, shards)
