@@ -5,6 +5,7 @@ import time
 from statistics import median
 
 from benchmarks.crowds.people import PATIENCE, Neighbours, Person
+from tests.wire.limits import FIRST_RESPONSE_SECONDS
 
 JOINS_A_SECOND = 10
 PAUSE_SECONDS = 17 * 60
@@ -22,6 +23,9 @@ async def play(stage, report, size, *, takes_dms, paused):
         await stage.eventually(lambda: not _tables(stage, "phase != 'idle'"), ROUND_SECONDS)
         await asyncio.sleep(3)
         _report_calls(report, people, dealt_at, "before the pause")
+        for person in people:
+            person.look_away()  # First, or some would press while the process is off.
+        await asyncio.sleep(FIRST_RESPONSE_SECONDS)
         async with neighbours.in_step:
             await stage.let_pass(PAUSE_SECONDS)
         for person in people:
