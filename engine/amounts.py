@@ -19,6 +19,13 @@ def chips(average: float) -> str:
     return f"{size:,.0f}" if size >= 1000 else f"{round(size, 2):g}"
 
 
+def about(average: float) -> str:
+    """An estimate, with no more digits than it deserves and no sign: `20 chips`, `4.5 chips`."""
+    size = abs(average)
+    amount = f"{size:,.0f}" if size >= 10 else f"{size:.2g}" if size >= 1 else f"{round(size, 2):g}"
+    return f"{amount} chip{'s' * (amount != '1')}"
+
+
 def outcome(average: float) -> str:
     """What someone does on average: `wins 4.5 chips`."""
     amount = chips(average)

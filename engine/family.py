@@ -3,7 +3,7 @@
 They ask the family, and never what class a game is. The records are made in `engine.families`.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from functools import lru_cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
@@ -30,7 +30,7 @@ class Bot(NamedTuple):
 
 
 class MoveValues(NamedTuple):
-    """The moves open at one decision, with the one that was made among them."""
+    """The moves open at one decision. A move that is not among them counts as the last."""
 
     moves: tuple[Move, ...]
     mix: Floats
@@ -39,7 +39,8 @@ class MoveValues(NamedTuple):
     """What each expects, in the game's unit, against rivals who play the policy."""
 
 
-Valuer = Callable[[View, Move], MoveValues]
+Valuer = Callable[[View, Move], MoveValues | None]
+"""From a view and the move that was made. None where that move settled nothing."""
 
 
 class SealedModel(NamedTuple):
@@ -52,7 +53,7 @@ class SealedModel(NamedTuple):
 
 
 class Habits(NamedTuple):
-    """How the shark and the coach model a player, and put what they find into words."""
+    """How the shark models a player, and puts what it finds into words."""
 
     moves: Callable[[Sequence[Move], Indexes], dict[str, slice]]
     """From a point's moves and the group of each: names for runs of groups, like `go all-in`."""
@@ -62,6 +63,38 @@ class Habits(NamedTuple):
     """Names a point of the hand, like `against a limp`."""
     sealed: SealedModel | None = None
     """None for a `TurnBased` game, whose own tree serves."""
+
+
+Seen = Mapping[tuple[str, int], Node]
+"""How a player moves, by a view's `line` and `stage`. A row of zeros is a hand not yet known."""
+
+
+class Replies(NamedTuple):
+    """What one rival wins from a player by each plain plan, with any other seats at equilibrium."""
+
+    plans: Sequence[str]
+    """As they read after "can": `go all-in`."""
+    worth: Floats
+    """In units: equal ranges of the rival's hand, by plans. A last column is the equilibrium."""
+    guessed: Floats
+    """For each column: how often it leads to where the player is not yet known."""
+
+
+class Coaching(NamedTuple):
+    """The coach's words for a game, and the plans that it makes counters of."""
+
+    name: Callable[[Move], str]
+    """A move as an order: `go all-in`."""
+    deeds: Callable[[Sequence[Move]], Mapping[str, Container[Move]]]
+    """From a player's moves: the kinds of move to count, by name, the most exact first."""
+    replies: Callable[[int, Policy, int, Seen], Replies]
+    """By the seats, the equilibrium, and the player's role and play."""
+    hands: tuple[str, ...] = ()
+    """Names for equal ranges of hands, from the lowest value: `with weak hands`."""
+    place: Callable[[str], str] = lambda line: ""
+    """Names a point of the hand, like `against a limp`."""
+    tell: Callable[[Sequence[tuple[int, Move]]], str | None] = lambda played: None
+    """From each hand and its move: a sentence, if the one follows from the other."""
 
 
 class Chart(NamedTuple):
@@ -84,6 +117,11 @@ class Family(NamedTuple):
     """Where a whole hand is one choice of when to stop, as on the clock. From a finished hand and
     a seat: its choice, and True if a rival stopped first, so that it may have been any later."""
     habits: Habits | None = None
+    coaching: Coaching | None = None
+    seat_values: Callable[[int, Policy], Sequence[float]] | None = None
+    """By the seats and the equilibrium: what each seat expects, in units, where that is not 0."""
+    earned: Callable[[View], float] | None = None
+    """In a game with no deal and no mixing: the units that a finished hand's moves earned."""
     advice: Callable[[int, Policy], Sequence[str]] | None = None
     """By the seats and the equilibrium: how it plays, in three sentences."""
     charts: Mapping[str, Chart] = {}

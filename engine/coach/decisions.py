@@ -30,17 +30,16 @@ class Decision(NamedTuple):
     """How often the policy makes each move here."""
     worth: Floats
     """What each move expects, in units, against rivals who play the policy."""
-    open_ended: bool = False
-    """The hand ended before the move was tested, so it counts as the best of `made` or more."""
+
+    @property
+    def shortfall(self) -> float:
+        """What the move expects less than the best one."""
+        return float(self.worth.max() - self.worth[self.moves.index(self.made)])
 
     @property
     def loss(self) -> float:
-        """What the move expects less than the best one. Exactly 0 for a tie."""
-        made = self.moves.index(self.made)
-        loss = float(
-            self.worth.max() - self.worth[made : None if self.open_ended else made + 1].max()
-        )
-        return loss if loss > TIE else 0
+        """The shortfall, or exactly 0 for a tie."""
+        return self.shortfall if self.shortfall > TIE else 0
 
     @property
     def ties(self) -> list[Move]:
@@ -69,14 +68,9 @@ class Judge:
         family = family_of(game)
         if family.move_values is None:
             raise NoSolver(game)
-        self._policy, self._stopping_point = policy, family.stopping_point
-        self._values = family.move_values(seats, policy)
+        self._policy, self._values = policy, family.move_values(seats, policy)
 
     def decisions(self, side: Side) -> Iterator[Decision]:
-        turns, open_ended = side.turns, False
-        if self._stopping_point:
-            made, open_ended = self._stopping_point(side.end, side.end.seat or 0)
-            turns = ((turns[0][0], made),)
-        for view, made in turns:
-            if view.line in self._policy:
-                yield Decision(view, made, *self._values(view, made), open_ended)
+        for view, made in side.turns:
+            if view.line in self._policy and (values := self._values(view, made)):
+                yield Decision(view, made if made in values.moves else values.moves[-1], *values)

@@ -1,66 +1,87 @@
-"""How a player's habits could be exploited, and by how much."""
+"""A player's habits, how a rival could punish them, and what that would win."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.game import AnyGame, View
-from engine.modelling.layout import layout_of
-from engine.modelling.model import Model
-from engine.modelling.response import best_response
-from engine.modelling.scoring import gains
-from engine.modelling.traits import clearest_habit, counter_in_words
-from engine.policy import Node, Policy
+from engine.coach.counters import best_counter, play_seen
+from engine.coach.decisions import Decision, Judge, Side
+from engine.coach.patterns import clearest_pattern
+from engine.family import Replies, Seen, family_of
+from engine.game import AnyGame
+from engine.policy import Policy
 
-FEWEST_HANDS = 30
-STUDIED_FIRST = 0.25
-REFITS = 6
-# Student's t for 95%, at the fewest hands that are ever scored.
-STANDARD_ERRORS = 2.08
+FEWEST_HANDS = 10
+FEWEST_SIGHTINGS = 2
+LEAST_GAIN = 0.05  # In units.
+FOLDS = 8
+STANDARD_ERRORS = 2.36  # Student's t for 95%, with so many folds.
 
 
 class Leak(NamedTuple):
     habit: str
-    counter: str
-    gain: float
-    """What the counter gains a hand over equilibrium play, in the game's unit."""
-    low: float
-    high: float
-    """With `low`, a 95% interval."""
+    counter: str | None = None
+    """None if no plain counter clearly gains from the habit, and then the figures are 0."""
+    gain: float = 0
+    """What that very counter wins a hand from the play seen, in the game's unit."""
+    low: float = 0
+    high: float = 0
+    """With `low`, how far the gain might be out."""
+    par: float = 0
+    """What the rival's seat wins from the equilibrium."""
 
 
-def find_leak(game: AnyGame, seats: int, equilibrium: Policy, views: Sequence[View]) -> Leak | None:
-    """From one player's own views of finished hands. None if no leak can be told from noise.
-
-    A counter flatters itself on the hands that it was fitted to, so each hand is scored against
-    one fitted only to the hands before it. The gain is thus what a rival could really have learnt
-    to take, with any other seats at equilibrium. One who knew the player fully could take more.
-    """
-    if len(views) < FEWEST_HANDS:
+def find_leak(game: AnyGame, seats: int, equilibrium: Policy, sides: Sequence[Side]) -> Leak | None:
+    """From one player's own sides of finished hands. None if no habit can be told from chance."""
+    family = family_of(game)
+    if len(sides) < FEWEST_HANDS or not (coaching := family.coaching):
         return None
-    layout = layout_of(game, seats, equilibrium)
-    model, scores = Model(layout), []
-    edges = np.linspace(STUDIED_FIRST * len(views), len(views), REFITS + 1).astype(int)
-    for first, end in pairwise([0, *edges]):
-        if first:
-            scores += gains(layout, _counter(model), views[first:end], views)
-        for view in views[first:end]:
-            model.learn(view, view.seat or 0)
-    gain = float(np.mean(scores))
-    margin = STANDARD_ERRORS * float(np.std(scores, ddof=1) / np.sqrt(len(scores)))
-    habit = clearest_habit(model)
-    if habit is None or gain <= margin:
+    judge, leaks = Judge(game, seats, equilibrium), []
+    values = family.seat_values(seats, equilibrium) if family.seat_values else [0] * seats
+    for role in range(len(game.roles) or 1):
+        own = [side for side in sides if not game.roles or side.end.seat == role]
+        hands = [list(judge.decisions(side)) for side in own]
+        if habit := clearest_pattern(game, coaching, hands):
+            replies = partial(coaching.replies, seats, equilibrium, role)
+            leak = _countered(game, habit, hands, replies, values[1 - role])
+            leaks.append(_in_role(leak, game.roles, role))
+    if not leaks:
         return None
-    counter = counter_in_words(layout, _counter(model), model.policy(0) | model.policy(1))
-    return Leak(habit, counter, gain, gain - margin, gain + margin)
+    leaks.sort(key=lambda leak: leak.gain - leak.par)  # The counter answers the last habit named.
+    return leaks[-1]._replace(habit="\n".join(leak.habit for leak in leaks))
 
 
-def _counter(model: Model) -> dict[str, Node]:
-    """The best response to the player, from whichever seat faces them."""
-    layout = model.layout
-    if layout.root:
-        first, second = (best_response(layout, seat, [model.policy(1 - seat)]) for seat in (0, 1))
-        return first | second
-    return best_response(layout, 0, [model.policy(), *[layout.balanced()] * (layout.seats - 2)])
+def _countered(
+    game: AnyGame,
+    habit: str,
+    hands: Sequence[Sequence[Decision]],
+    replies_to: Callable[[Seen], Replies],
+    par: float,
+) -> Leak:
+    """The error is a jackknife's: how far the gain moves as each part of the hands is left out."""
+    replies = replies_to(play_seen(game, chain(*hands), FEWEST_SIGHTINGS))
+    counter = best_counter(replies, par)
+    if counter is None:
+        return Leak(habit)
+    gain, folds, without = counter.wins(replies), min(FOLDS, len(hands)), []
+    for fold in range(folds):
+        kept = (hand for number, hand in enumerate(hands) if number % folds != fold)
+        without.append(counter.wins(replies_to(play_seen(game, chain(*kept), 1))))
+    # Even a habit without an exception is known only to within one hand.
+    error = max(float(np.std(without) * np.sqrt(folds - 1)), (gain - par) / len(hands) / 2)
+    low, high = gain - STANDARD_ERRORS * error, gain + STANDARD_ERRORS * error
+    if low <= par + LEAST_GAIN:
+        return Leak(habit)
+    words = f"A rival who notices can {counter.words(game, replies)}."
+    return Leak(habit, words, gain, low, high, par)
+
+
+def _in_role(leak: Leak, roles: Sequence[str], role: int) -> Leak:
+    def playing(seat: int, sentence: str) -> str:
+        return f"As the {roles[seat]}, {sentence[0].lower()}{sentence[1:]}" if roles else sentence
+
+    counter = leak.counter and playing(1 - role, leak.counter)
+    return leak._replace(habit=playing(role, leak.habit), counter=counter)

@@ -1,14 +1,15 @@
 """Blinds: its published lines, and its play in words."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
 from engine.amounts import RARE, percent
 from engine.families import turns
-from engine.family import Chart, Family
+from engine.family import Chart, Coaching, Family
 from engine.game import Move
-from engine.games.blinds import Blinds
+from engine.games.blinds import OPENS, Blinds
 from engine.games.pots import listed
 from engine.policy import Node, Policy
 from engine.solvers.tree import Point
@@ -17,6 +18,7 @@ Bands = Sequence[tuple[Move, float]]
 """Each move, and the hand up to which it is played."""
 
 ROCK_RAISES, ROCK_STAYS = 0.1, 0.3
+HANDS = ("with strong hands", "with middling hands", "with weak hands")
 
 PUBLISHED: Mapping[tuple[str, bool], Mapping[str, Bands]] = {
     ("limp", False): {"": [("limp", 3 / 4), ("fold", 1)]},
@@ -62,12 +64,47 @@ def family(game: Blinds) -> Family:
     return turns.family(game)._replace(
         bots=turns.bots(game, textbook if is_published else None, _rock),
         habits=turns.habits(
-            ("with strong hands", "with middling hands", "with weak hands"),
+            HANDS,
             lambda line: PLACES.get(line, "as the small blind"),
             {"triple": "triple the big blind", "limp": "limp in"},
         ),
+        coaching=_coaching(game),
         advice=lambda seats, policy: [*_both_blinds(policy), turns.fair_over_a_round(game, policy)],
         charts={"ranges": Chart("Hand ranges", "ranges")},
+    )
+
+
+def _coaching(game: Blinds) -> Coaching:
+    ways = [way for way in OPENS if game.opens in ("all", way)]
+    names: dict[Move, str] = {
+        way: f"raise to {game.blind * OPENS[way]:,}" for way in ways if way != "limp"
+    }
+
+    def name(move: Move) -> str:
+        return names.get(move, str(move))
+
+    small = {"fold": turns.preferring("fold")}
+    for way in ways:
+        if game.reraise:
+            small[f"{name(way)} (folding if raised)"] = turns.preferring(way, "fold")
+            small[f"{name(way)} (calling if raised)"] = turns.preferring(way, "call")
+        else:
+            small[name(way)] = turns.preferring(way)
+    big = {}
+    for move in ("fold", "call"):
+        words = ["check"] * ("limp" in ways) + [move] * bool(names)
+        big[" or ".join(words)] = turns.preferring("check", move)
+    if game.reraise:
+        big["raise"] = turns.preferring("raise")
+    deeds: dict[str, set[Move]] = {name(move): {move} for move in ("fold", *ways, "call", "check")}
+    deeds["raise"] = {"raise", *names}
+    deeds |= {f"check or {move}": {"check", move} for move in ("fold", "call") if "limp" in ways}
+    return Coaching(
+        name,
+        lambda made: deeds,
+        partial(turns.replies, game, (small, big)),
+        HANDS,
+        lambda line: PLACES.get(line, "at the start"),
     )
 
 

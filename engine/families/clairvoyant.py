@@ -1,10 +1,12 @@
 """The clairvoyant: its published line, and its play in words."""
 
+from functools import partial
+
 import numpy as np
 
 from engine.amounts import percent
 from engine.families import turns
-from engine.family import Chart, Family
+from engine.family import Chart, Coaching, Family
 from engine.games.clairvoyant import CLAIRVOYANT, LOSER, WINNER, Clairvoyant
 from engine.policy import Node, Policy
 from engine.solvers.tree import Point
@@ -12,6 +14,7 @@ from engine.solvers.tree import Point
 PUBLISHED_BLUFFS = {"": 4 / 9, "bet call": 3 / 8, "check": 1 / 6}
 """The share of her losers that she bets, in the default game. He calls half of all bets."""
 STREETS = ("first", "second", "third")
+CARDS = ("with a loser", "with a winner")
 
 
 def family(game: Clairvoyant) -> Family:
@@ -23,13 +26,33 @@ def family(game: Clairvoyant) -> Family:
     is_published = game == Clairvoyant(ante=game.ante)
     return turns.family(game)._replace(
         bots=turns.bots(game, _textbook if is_published else None, _rock),
-        habits=turns.habits(("with a loser", "with a winner"), place, {}),
+        habits=turns.habits(CARDS, place, {}),
+        coaching=Coaching(
+            str,
+            lambda made: {move: {move} for move in ("bet", "fold", "call")},
+            partial(turns.replies, game, _plans(game)),
+            CARDS,
+            place,
+        ),
         advice=lambda seats, policy: [*_first_bet(policy), turns.fair_over_a_round(game, policy)],
         charts={
             "value": Chart("Her value", "value"),
             "frequencies": Chart("Bets and calls", "frequencies"),
         },
     )
+
+
+def _plans(game: Clairvoyant) -> tuple[dict[str, turns.Style], dict[str, turns.Style]]:
+    def until_a_call(point: Point) -> Node:
+        first = "call" not in point.line
+        return _bluff_or_call(point, first, first)
+
+    hers = {"bet every winner and never bluff": _rock, "always bet": turns.preferring("bet")}
+    his = {"fold to every bet": _rock, "call every bet": turns.preferring("call")}
+    if game.streets > 1:
+        hers["always bet, but give up a bluff once it is called"] = until_a_call
+        his["call one bet, but fold to a second"] = until_a_call
+    return hers, his
 
 
 def _textbook(point: Point) -> Node:

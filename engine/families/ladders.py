@@ -1,13 +1,13 @@
 """The games with a ladder of bets: sealed poker, the duel and the clock."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.amounts import ALWAYS, RARE, percent
-from engine.families import NO_LONE_GAIN, bettors
+from engine.families import NO_LONE_GAIN, bettors, ladder_coaching
 from engine.families.bettors import Laddered, Rungs
 from engine.family import Bot, Chart, Family, Habits, MoveValues, Player, SealedModel, Valuer
 from engine.game import Move, View
@@ -22,6 +22,7 @@ from engine.solvers import FEW_HANDS, few_hands, water_filling
 from engine.solvers.sealed_bets import lower_bets, measure, showdown
 
 SHORT_LADDER, LONG_LADDER = 20, 200
+ROWS_A_TOTAL = 100
 
 
 class Words(NamedTuple):
@@ -38,6 +39,7 @@ def sealed_bets(game: SealedBets) -> Family:
     )
     return _family(game, game, words)._replace(
         bots=_bots(game, house_bot(TEXTBOOK), house_bot(PARTNER)),
+        coaching=ladder_coaching.sealed_bets(game),
         charts={"mix": Chart("Bet mix", "mix")},
     )
 
@@ -70,8 +72,11 @@ def clock(game: Clock) -> Family:
         outlasted = bool(end.actions) and seat not in dict(end.actions)
         return game.ladder[end.stage if outlasted else end.stage - 1], outlasted
 
-    return _family(game, SealedPoker(game.ante, game.stack, game.step), words)._replace(
+    sealed = SealedPoker(game.ante, game.stack, game.step)
+    return _family(game, sealed, words)._replace(
         bots=_bots(game, _textbook(game)),
+        move_values=partial(_rung_values, sealed),
+        coaching=ladder_coaching.clock(sealed),
         stopping_point=drop_price,
         charts={
             "mix": Chart("Drop prices", "mix", {"noun": "drop price"}),
@@ -124,22 +129,54 @@ def _one_bet_a_hand(name: str, game: Laddered, style: Callable[[Laddered, int], 
     return house_bot(name, lambda seats: bettors.as_policy(game, style(game, seats)), player)
 
 
-def _move_values(game: SealedBets, seats: int, policy: Policy) -> Valuer:
-    node, values, bets = policy[""], game.hand_values, np.array(game.ladder) / game.ante
+def _worth_by_hand(game: SealedBets, seats: int, node: Node) -> Callable[[int], Floats]:
+    """Each bet's payoff to one hand, against rivals who play `node`."""
+    rows, values, bets = node.rows, game.hand_values, np.array(game.ladder) / game.ante
+    if values <= FEW_HANDS:
+        table = few_hands.worth(game, seats, rows.repeat(values // len(rows), axis=0))
+        return lambda hand: table[hand]
+    beneath, weighted = lower_bets(rows, bets)
+    totals = np.add.reduceat(rows, np.arange(0, len(rows), ROWS_A_TOTAL))
 
+    @cache
     def worth(hand: int) -> Floats:
-        if values <= FEW_HANDS:
-            rows = np.array([node.mix(each, values) for each in range(values)])
-            return np.asarray(few_hands.worth(game, seats, rows)[hand])
-        beneath, weighted = lower_bets(node.rows, bets)
-        row, within = divmod(hand, values // len(node.rows))
-        tied = node.rows[row] / values
-        weaker = node.rows[:row].sum(axis=0) / len(node.rows) + within * tied
+        row, within = divmod(hand, values // len(rows))
+        whole, tied = row // ROWS_A_TOTAL, rows[row] / values
+        below = totals[:whole].sum(axis=0) + rows[whole * ROWS_A_TOTAL : row].sum(axis=0)
+        weaker = below / len(rows) + within * tied
         return showdown(beneath + weaker, tied, weighted + weaker * bets, bets, seats)
 
+    return worth
+
+
+def _move_values(game: SealedBets, seats: int, policy: Policy) -> Valuer:
+    node = policy[""]
+    worth = _worth_by_hand(game, seats, node)
     return lambda view, _made: MoveValues(
-        node.actions, node.mix(view.hand, values), worth(view.hand or 0)
+        node.actions, node.mix(view.hand, game.hand_values), worth(view.hand or 0)
     )
+
+
+def _rung_values(game: SealedBets, seats: int, policy: Policy) -> Valuer:
+    """The clock: to drop at the price shown, or stay and go on as well as can be.
+
+    Both are weighed against only those of the rival's hands that are still in at that price.
+    """
+    node, prices = policy[""], np.array(game.ladder) / game.ante
+    by_hand, drops = _worth_by_hand(game, seats, node), node.rows.mean(axis=0)
+
+    def values(view: View, made: Move) -> MoveValues | None:
+        if not view.stage:
+            return None  # A price that is set in advance can be changed until it comes.
+        rung, mix = view.stage - 1, node.mix(view.hand, game.hand_values)
+        in_advance = by_hand(view.hand or 0) - drops[:rung] @ prices[:rung]
+        worth = np.array([in_advance[rung], in_advance[rung + 1 :].max()]) / drops[rung:].sum()
+        shares = np.array([mix[rung], mix[rung + 1 :].sum()])
+        if not shares.any():  # The policy never brings this hand so far.
+            shares[worth.argmax()] = 1
+        return MoveValues((game.ladder[rung], game.stack), shares / shares.sum(), worth)
+
+    return values
 
 
 def _coarse(game: Laddered, seats: int, node: Node) -> Node:

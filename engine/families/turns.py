@@ -2,25 +2,38 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from math import gcd
 from typing import Any
 
 import numpy as np
 
 from engine.amounts import outcome
-from engine.family import Bot, Family, Habits, MoveValues, Valuer
+from engine.families.replies import filled
+from engine.family import Bot, Family, Habits, MoveValues, Replies, Seen, Valuer
 from engine.game import Move, TurnBased
+from engine.modelling.layout import reaches
 from engine.opponents import MANIAC, RANDOM, ROCK, TEXTBOOK, house_bot
 from engine.policy import Floats, Indexes, Node, Policy, Solver
 from engine.solvers import FEW_HANDS, sequence_form
-from engine.solvers.best_response import evaluate, measure
+from engine.solvers.best_response import evaluate, measure, mixes_at
 from engine.solvers.tree import Point, hand_chances, public_tree
 
 Style = Callable[[Point], Node]
 """How a bot plays at each point where it has a choice."""
 
+RANGES = 500  # Both the solver's ranges and the coach's divide these evenly.
+
 
 def family(game: TurnBased[Any]) -> Family:
-    return Family(Solver(sequence_form.equilibrium, measure), move_values=partial(_values, game))
+    def seat_values(seats: int, policy: Policy) -> tuple[float, float]:
+        value = measure(game, seats, policy).value
+        return value, -value
+
+    return Family(
+        Solver(sequence_form.equilibrium, measure),
+        move_values=partial(_values, game),
+        seat_values=seat_values,
+    )
 
 
 def bots(game: TurnBased[Any], textbook: Style | None, rock: Style) -> list[Bot]:
@@ -55,6 +68,51 @@ def habits(
         return {names.get(move, str(move)): slice(at, at + 1) for at, move in enumerate(moves)}
 
     return Habits(each_move, hands, place)
+
+
+def preferring(*moves: Move) -> Style:
+    """Makes the first of `moves` that is legal, whatever the hand."""
+
+    def style(point: Point) -> Node:
+        chosen = next(move for move in moves if move in point.after)
+        return Node(tuple(point.after), np.array([[move == chosen for move in point.after]], float))
+
+    return style
+
+
+def replies(
+    game: TurnBased[Any],
+    plans_by_seat: Sequence[Mapping[str, Style]],
+    seats: int,
+    equilibrium: Policy,
+    role: int,
+    seen: Seen,
+) -> Replies:
+    """Where hands are few, each plan must itself say what to do with each."""
+    root, ranges, rival = public_tree(game), gcd(game.hand_values, RANGES), 1 - role
+    chances, plans = hand_chances(game, ranges), plans_by_seat[rival]
+    points = [point for point in root.points() if len(point.after) > 1]
+    player, unknown = {}, {}
+    for point in points:
+        if point.mover == role:
+            line, moves, usual = (
+                point.line,
+                tuple(point.after),
+                mixes_at(equilibrium, point, ranges),
+            )
+            rows, unknown[line] = filled(seen.get((line, 0)), moves, usual)
+            player[line] = Node(moves, rows)
+    policies = [{p.line: plan(p) for p in points if p.mover == rival} for plan in plans.values()]
+    deal = Point("deal", rival, {"play": root}, fresh=False)  # Its worth is each hand's.
+    columns, guessed = [], []
+    for policy in (*policies, equilibrium):
+        columns.append(evaluate(deal, chances, rival, player, policy)[1][deal.line])
+        reach = reaches(root, chances, {**policy, **player})
+        guessed.append(sum(reach[at][role] @ unknown[at] * reach[at][rival].sum() for at in player))
+    worth = np.hstack(columns)
+    if ranges <= FEW_HANDS:
+        worth = chances[rival][None] @ worth
+    return Replies(list(plans), worth, np.array(guessed))
 
 
 def shares(node: Node) -> dict[str, float]:

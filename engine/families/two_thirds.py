@@ -1,11 +1,13 @@
 """Two thirds: its equilibrium of all zeros, and the crowd that takes a while to get there."""
 
+from collections.abc import Container, Sequence
 from functools import cache
 
 import numpy as np
 
-from engine.family import Chart, Family, MoveValues, Valuer
-from engine.game import Move
+from engine.families.replies import favourite
+from engine.family import Chart, Coaching, Family, MoveValues, Replies, Seen, Valuer
+from engine.game import Move, View
 from engine.games.two_thirds import PICKS, TwoThirds, miss
 from engine.opponents import TEXTBOOK, house_bot
 from engine.opponents.scripted import Turn, scripted
@@ -34,6 +36,8 @@ def family(game: TwoThirds) -> Family:
         solver=Solver(lambda game, seats: {"": Node((0,), np.ones((1, 1)))}, _measure),
         bots=[house_bot(TEXTBOOK), crowd],
         move_values=_move_values,
+        coaching=Coaching("pick {}".format, _deeds, _replies),
+        earned=_earned,
         advice=lambda seats, policy: _ADVICE,
         charts={"steps": Chart("Steps of thinking", "bars", _THINKING)},
     )
@@ -90,3 +94,35 @@ def _measure(game: TwoThirds, seats: int, policy: Policy) -> Measure:
 def _move_values(seats: int, policy: Policy) -> Valuer:
     values = MoveValues(tuple(PICKS), _chances(policy), payoffs(seats, _chances(policy)))
     return lambda view, made: values
+
+
+def _share(mine: int, others: Sequence[int]) -> float:
+    """One pick's payoff in stakes, with a shared pot split exactly."""
+    picks = [mine, *others]
+    total = sum(picks)
+    misses = [miss(pick, total, len(picks)) for pick in picks]
+    return len(picks) * (misses[0] == min(misses)) / misses.count(min(misses)) - 1
+
+
+def _earned(end: View) -> float:
+    picks = [int(pick) for _, pick in end.actions]
+    return _share(picks.pop(end.seat or 0), picks)
+
+
+def _deeds(made: Sequence[Move]) -> dict[str, Container[Move]]:
+    usual, low, high = favourite(made), max(1, int(min(made))), int(max(made))
+    spread = {f"pick {low} to {high}": range(low, high + 1)} if low < high else {}
+    return {f"pick {usual}": {usual}, **spread}
+
+
+@cache
+def _beside_zeros(seats: int, theirs: int) -> Floats:
+    """Each pick's payoff when one rival picks `theirs` and the rest pick 0."""
+    return np.array([_share(pick, [theirs, *[0] * (seats - 2)]) for pick in PICKS])
+
+
+def _replies(seats: int, equilibrium: Policy, role: int, seen: Seen) -> Replies:
+    player = seen["", 0]
+    worth = player.rows @ np.array([_beside_zeros(seats, int(pick)) for pick in player.actions])
+    plans = [f"pick {pick}" for pick in PICKS]
+    return Replies(plans, np.hstack([worth, worth[:, :1]]), np.zeros(len(plans) + 1))

@@ -1,16 +1,28 @@
 """The games won by the lowest unique number: smallest number, and the unique bid."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from functools import partial
 
 import numpy as np
 
 from engine.amounts import ALWAYS, percent
 from engine.families import NO_LONE_GAIN
-from engine.family import Bot, Chart, Family, Habits, MoveValues, SealedModel, Valuer
+from engine.families.replies import against_one, favourite, filled
+from engine.family import (
+    Bot,
+    Chart,
+    Coaching,
+    Family,
+    Habits,
+    MoveValues,
+    Replies,
+    SealedModel,
+    Seen,
+    Valuer,
+)
 from engine.game import Move, View
 from engine.games.pots import listed
-from engine.games.smallest_number import SmallestNumber
+from engine.games.smallest_number import LARGEST_PICK, SmallestNumber
 from engine.opponents import PARTNER, RANDOM, TEXTBOOK, house_bot
 from engine.policy import Floats, Indexes, Node, Policy, Solver
 from engine.solvers.lowest_unique import NUMBERS, equilibrium, measure, outcomes, payoffs, picking
@@ -50,9 +62,31 @@ def _family(game: SmallestNumber, verb: str, noun: str, textbook: Bot) -> Family
             partial(_move_names, verb),
             sealed=SealedModel(partial(_coarse, game), partial(payoffs, game)),
         ),
+        coaching=_coaching(game, verb),
+        seat_values=lambda seats, policy: [measure(game, seats, policy).value] * seats,
         advice=advice,
         charts={"chances": Chart("Chances", "picks", {"noun": noun})},
     )
+
+
+def _coaching(game: SmallestNumber, verb: str) -> Coaching:
+    def name(number: Move) -> str:
+        return f"{verb} {number:,}"
+
+    def deeds(made: Sequence[Move]) -> dict[str, Container[Move]]:
+        exactly = {name(number): {number} for number in (favourite(made), 1, 2, 3)}
+        above = {f"{verb} above {n}": range(n + 1, LARGEST_PICK + 1) for n in (2, 3, 5, 10)}
+        return {**exactly, **above}
+
+    def replies(seats: int, equilibrium: Policy, role: int, seen: Seen) -> Replies:
+        usual = _coarse(game, seats, equilibrium[""])
+        rows, _ = filled(seen.get(("", 0)), usual.actions, usual.rows)
+        worth = against_one(partial(payoffs, game, seats), seats, rows, usual.rows)
+        plans = [*map(name, usual.actions[:NUMBERS])]  # One more stands for many, so is no plan.
+        worth = worth[:, [*range(len(plans)), -1]]
+        return Replies(plans, worth, np.zeros(len(plans) + 1))
+
+    return Coaching(name, deeds, replies)
 
 
 def _counting(game: SmallestNumber, stop: float, seats: int) -> Policy:

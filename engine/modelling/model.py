@@ -25,6 +25,10 @@ SLIPS = np.array([0.001, 0.02, 0.15])[:, None, None]
 OVERALL_GUESS = np.array([40.0, 3.0])[:, None, None]
 BAND_GUESS = np.array([40.0, 5.0])[:, None, None]
 TILTS = 6
+# The same two, for play that is taken at face value: little more than a way to fill the gaps.
+FACE_VALUE = np.array([0.001, 1.0])[:, None, None, None]
+CONVINCED = 0.9
+"""The suspicion from which play is taken wholly at face value."""
 
 # People change: old hands fade, and no account is ever ruled out.
 MEMORY = 500
@@ -84,9 +88,24 @@ class Model:
                 rows = spot.rows
                 if line in self.counts:
                     fitted = (self.beliefs[1:, None, None] * self._accounts(line)[1:]).sum(axis=0)
-                    by_move = fitted[:, spot.groups] * self._within_groups(spot)
+                    by_move = fitted[:, spot.groups] * self._within_groups(spot, 1)
                     rows = self.beliefs[0] * rows + by_move[self.layout.bands]
                 policy[line] = Node(spot.moves, rows)
+        return policy
+
+    def as_seen(self) -> dict[str, Node]:
+        """How they did play, in every role, as far as that can be told from the equilibrium.
+
+        `policy` foretells, so it hedges. This looks back, so ten antes in ten hands mean always.
+        """
+        policy = self.layout.balanced()
+        weight = np.interp(self.suspicion, (1 - PRIOR[0], CONVINCED), (0, 1))
+        for line, counts in self.counts.items():
+            spot = self.layout.spots[line]
+            (fitted,) = _fit(_with_slips(spot)[-1:], spot.arrivals[:, None], counts, *FACE_VALUE)
+            by_move = np.broadcast_to(fitted, counts.shape)[:, spot.groups]
+            seen = (by_move * self._within_groups(spot, 0.001))[self.layout.bands]
+            policy[line] = Node(spot.moves, spot.rows + weight * (seen - spot.rows))
         return policy
 
     def _count(self, sighting: Sighting) -> None:
@@ -114,9 +133,11 @@ class Model:
     def _accounts(self, line: str) -> Floats:
         """Each account's chance of each group of moves: accounts by bands by groups."""
         spot = self.layout.spots[line]
-        accounts: Floats = (1 - SLIPS) * spot.balanced + SLIPS / spot.balanced.shape[1]
+        accounts, arrivals = _with_slips(spot), spot.arrivals[:, None]
         if line in self.counts:
-            accounts[1:] = _fit(accounts[1:], spot.arrivals[:, None], self.counts[line])
+            accounts[1:] = _fit(
+                accounts[1:], arrivals, self.counts[line], OVERALL_GUESS, BAND_GUESS
+            )
         return accounts
 
     def _favour(self, rung: int) -> None:
@@ -124,27 +145,35 @@ class Model:
             del self.favourites[min(self.favourites, key=self.favourites.__getitem__)]
         self.favourites[rung] = self.favourites.get(rung, 0) + 1
 
-    def _within_groups(self, spot: Spot) -> Floats:
-        weights = 1 / np.bincount(spot.groups)[spot.groups]
+    def _within_groups(self, spot: Spot, guess: float) -> Floats:
+        """Each move's share of its group. An even spread counts for `guess` hands."""
+        weights = guess / np.bincount(spot.groups)[spot.groups]
         for rung, count in self.favourites.items():
             weights[rung] += max(count - 0.5, 0)  # Most bets made only once are no favourites.
         shares: Floats = weights / np.bincount(spot.groups, weights)[spot.groups]
         return shares
 
 
-def _fit(guesses: Floats, arrivals: Floats, counts: Floats) -> Floats:
+def _with_slips(spot: Spot) -> Floats:
+    accounts: Floats = (1 - SLIPS) * spot.balanced + SLIPS / spot.balanced.shape[1]
+    return accounts
+
+
+def _fit(
+    guesses: Floats, arrivals: Floats, counts: Floats, overall: Floats, in_band: Floats
+) -> Floats:
     """Tilts every band alike until each move is as common as seen, then heeds each band's counts.
 
     The tilt is what makes learning quick: five all-ins say something of the hands not yet seen.
     """
-    seen, expected = counts.sum(axis=1, keepdims=True), OVERALL_GUESS * arrivals
+    seen, expected = counts.sum(axis=1, keepdims=True), overall * arrivals
     wanted = counts.sum(axis=0) + (expected * guesses).sum(axis=1, keepdims=True)
     if not seen[1:].any() and not arrivals[1:].any():  # The mover holds no hand.
         return _normalised(wanted)
     weights = (seen + expected).swapaxes(1, 2)
     for _ in range(TILTS):
         guesses = _normalised(guesses * (wanted / (weights @ guesses)))
-    return _normalised(counts + BAND_GUESS * guesses)
+    return _normalised(counts + in_band * guesses)
 
 
 def _normalised(weights: Floats) -> Floats:

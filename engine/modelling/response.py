@@ -14,18 +14,12 @@ from engine.solvers.best_response import evaluate
 MOST_TOLD_APART = 3
 
 
-def worth_against_alike(layout: Layout, rows: Floats) -> Floats:
-    """Ranges by moves, in a game where all move at once and every rival plays `rows`."""
-    worth: Floats = layout.worth(rows[None])[0]
-    return worth
-
-
 def best_response(layout: Layout, mover: int, rivals: Sequence[Policy]) -> dict[str, Node]:
     """One move for each range, at each of the mover's spots that the rivals can bring about."""
     if layout.root:
         worths = evaluate(layout.root, layout.chances, mover, rivals[0])[1]
     else:
-        worths = {"": _worth_against_each(layout, [rival[""].rows for rival in rivals])}
+        worths = {"": worth_against_each(layout, [rival[""].rows for rival in rivals])}
     return {
         line: Node(layout.spots[line].moves, _only_the_best(worth))
         for line, worth in worths.items()
@@ -33,14 +27,17 @@ def best_response(layout: Layout, mover: int, rivals: Sequence[Policy]) -> dict[
     }
 
 
-def _worth_against_each(layout: Layout, rivals: Sequence[Floats]) -> Floats:
+def worth_against_each(
+    layout: Layout, rivals: Sequence[Floats], most_told_apart: int = MOST_TOLD_APART
+) -> Floats:
     """Ranges by moves, against rivals who play differently. A payoff is linear in each one's play.
 
     So the polarisation identity gives it exactly from tables whose rivals all play alike.
     """
     count = len(rivals)
-    if count > MOST_TOLD_APART:
-        return worth_against_alike(layout, np.mean(rivals, axis=0))
+    if count > most_told_apart:
+        alike: Floats = layout.worth(np.mean(rivals, axis=0)[None])[0]
+        return alike
     teams = [team for size in range(1, count + 1) for team in combinations(rivals, size)]
     weights = [(-1) ** (count - len(team)) * len(team) ** count for team in teams]
     averages = [sum(team[1:], team[0]) / len(team) for team in teams]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.modelling.layout import MOST_SINGLE_MOVES, Layout, reaches, tally
+from engine.modelling.layout import Layout
 from engine.modelling.model import Model
-from engine.policy import Policy
+from engine.policy import Floats
 
 ALL = slice(None)
 CLEAR, GLARING = 3.0, 5.0
@@ -21,7 +21,8 @@ DOING = 1.1
 
 
 class Trait(NamedTuple):
-    words: str
+    action: str
+    hands: str
     line: str
     bands: slice
     groups: slice
@@ -44,47 +45,30 @@ def clearest_habit(model: Model, least_errors: float = CLEAR) -> str | None:
         clarity = errors * (PLAINER if trait.bands == ALL else 1) * (DOING if excess > 0 else 1)
         if errors >= least_errors and clarity > clearest:
             how = "far " * bool(abs(excess) > FAR * seen.sum()) + ("more" if excess > 0 else "less")
-            clearest, sentence = clarity, f"You {trait.words} {how} than a balanced player would."
+            hands = "" if _is_of_all_hands(model.counts[trait.line], trait, excess) else trait.hands
+            words = " ".join(
+                filter(None, [trait.action, hands, model.layout.habits.place(trait.line)])
+            )
+            clearest, sentence = clarity, f"You {words} {how} than a balanced player would."
     return sentence
 
 
-def counter_in_words(layout: Layout, counter: Policy, player: Policy) -> str:
-    """The one or two things that `counter` most often does where the equilibrium would not."""
-    changes = {}
-    for line, node in counter.items():
-        spot, traffic = layout.spots[line], layout.chances[0]
-        if layout.root:
-            own = {at: counter[at] for at in counter if layout.spots[at].mover == spot.mover}
-            reach = reaches(layout.root, layout.chances, {**player, **own})[line]
-            traffic = reach[spot.mover] * reach[1 - spot.mover].sum()
-        changes[line] = tally(traffic[:, None] * (node.rows - spot.rows), layout.bands, spot.groups)
-
-    def extra(trait: Trait) -> float:
-        return float(changes[trait.line][trait.bands, trait.groups].sum())
-
-    # Advice should name the hands that it is for, if there are any.
-    traits = [
-        trait
-        for trait in _traits(layout)
-        if trait.line in changes and (trait.bands != ALL or len(_hands(layout, trait.line)) == 1)
-    ]
-    first = max(traits, key=extra)
-    second = max([trait for trait in traits if not _overlap(trait, first)], key=extra)
-    words = first.words + f", and {second.words}," * (extra(second) > extra(first) / 3)
-    return f"A rival would {words.replace('your', 'their')} more often than a balanced player does."
-
-
-def _overlap(one: Trait, other: Trait) -> bool:
-    groups = range(MOST_SINGLE_MOVES)
-    return one.line == other.line and bool({*groups[one.groups]} & {*groups[other.groups]})
+def _is_of_all_hands(counts: Floats, trait: Trait, excess: float) -> bool:
+    """Whether a trait of some hands is as marked in the others, so that to name them misleads."""
+    others = np.delete(counts, trait.bands, axis=0)
+    if not others.any():
+        return False
+    here, there = (
+        part[:, trait.groups].sum() / part.sum() for part in (counts[trait.bands], others)
+    )
+    return bool((here - there) * np.sign(excess) < FAR / 2)
 
 
 def _traits(layout: Layout) -> Iterator[Trait]:
     for line, spot in layout.spots.items():
         for action, groups in layout.habits.moves(spot.moves, spot.groups).items():
             for hands, bands in _hands(layout, line).items():
-                words = " ".join(filter(None, [action, hands, layout.habits.place(line)]))
-                yield Trait(words, line, bands, groups)
+                yield Trait(action, hands, line, bands, groups)
 
 
 def _hands(layout: Layout, line: str) -> dict[str, slice]:

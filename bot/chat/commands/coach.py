@@ -8,15 +8,17 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.coach.lessons import lessons_screen
 from bot.screens.coach.reviews import review_screen
-from bot.screens.coach.strategy import strategy_screen
+from bot.screens.coach.strategy import hand_screen, strategy_screen
 from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.services.play import lessons, lobbies
 from bot.services.records import reviews
 from engine import options as game_options
+from engine.coach.guide import read_hand
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
 from engine.games import make_game
+from engine.policy import Policy
 from engine.reading import one_of
 
 
@@ -42,16 +44,27 @@ async def _review(request: Request, table_id: int | None, hand: int | None) -> S
     return review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
 
 
-@command(description="How the equilibrium plays a game: a chart and three sentences.")
-@describe(game="Which game", seats="How many seats", options="Its options, like: ante=5 stack=50")
+@command(description="How the equilibrium plays a game, and what to do with each hand.")
+@describe(
+    game="Which game",
+    seats="How many seats",
+    options="Its options, like: ante=5 stack=50",
+    hand="One hand, as you see it, like: 0.0637, Q or 7 bullets",
+)
 @autocomplete(game=suggestions.games_and_presets, options=suggestions.game_options)
 @answered
 async def strategy(
-    request: Request, game: str, seats: int | None = None, options: str = ""
+    request: Request, game: str, seats: int | None = None, options: str = "", hand: str = ""
 ) -> None:
     rules = make_game(game, options)
     count = rules.default_seats if seats is None else rules.check_seats(seats)
-    await request.tell(await _strategy(request, rules, count, None))
+    if not hand:
+        await request.tell(await _strategy(request, rules, count, None))
+        return
+    # Only a typed hand: to look one up at a table would be coaching during ranked play.
+    held = await request.runner.compute(read_hand, rules, hand)
+    policy = await _solved(request, rules, count)
+    await request.tell(await request.runner.compute(hand_screen, rules, count, policy, held))
 
 
 @control(actions.CHART)
@@ -63,8 +76,12 @@ async def another_chart(request: Request, key: str, seats: int, chart: str, valu
 
 
 async def _strategy(request: Request, game: AnyGame, seats: int, chart: str | None) -> Screen:
-    policy = await request.runner.policies.solved(game, seats, int(request.caller.user))
+    policy = await _solved(request, game, seats)
     return await request.runner.compute(strategy_screen, game, seats, policy, chart)
+
+
+async def _solved(request: Request, game: AnyGame, seats: int) -> Policy:
+    return await request.runner.policies.solved(game, seats, int(request.caller.user))
 
 
 @command(description="Short playable lessons, each with a goal and a debrief.")

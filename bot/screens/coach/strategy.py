@@ -7,7 +7,8 @@ from itertools import chain, pairwise
 import numpy as np
 
 from bot.screens import charts
-from bot.screens.core import actions
+from bot.screens.coach.guide import hand_sections, table_sections
+from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Picture, Screen
 from engine import options
 from engine.family import advice_on
@@ -36,9 +37,20 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
     return Screen(
         title=f"{game.title}: how the equilibrium plays",
         lines=advice_on(game, seats, policy),
+        sections=table_sections(game, policy),
         footer=f"{seats} seats · {game.options_text()}",
         picture=Picture((game, seats, chart), draw) if chart else None,
         buttons=[buttons] if len(buttons) > 1 else [],
+    )
+
+
+def hand_screen(game: AnyGame, seats: int, policy: Policy, hand: int) -> Screen:
+    """How the equilibrium plays a hand that someone has typed."""
+    return Screen(
+        title=f"{game.title}: how the equilibrium plays",
+        lines=[words.dotted(f"With **{game.hand_text(hand)}**", game.hand_hint(hand))],
+        sections=hand_sections(game, policy, hand),
+        footer=f"{seats} seats · {game.options_text()}",
     )
 
 
@@ -101,4 +113,5 @@ def mix_text(moves: Sequence[Move], mix: Floats) -> str:
     named = [f"{move} ({chance:.0%})" for move, chance in usual if chance >= 0.1]
     rest = [(move, chance) for move, chance in used if (move, chance) not in usual or chance < 0.1]
     share = sum(chance for _, chance in rest)
-    return ", ".join([*named, f"a spread from {rest[0][0]} to {rest[-1][0]} ({share:.0%})"])
+    spread = f"a spread from {rest[0][0]} to {rest[-1][0]}"
+    return ", ".join([*named, f"{spread} ({share:.0%})"]) if named else spread

@@ -9,13 +9,15 @@ from bot.services.core.runner import Runner
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Caller, member_of
 from bot.services.play import hands, tables
-from bot.services.play.hands import Hand, HandStatus
+from bot.services.play.hands import Hand, HandStatus, Player
 from bot.storage import schema
 from engine import options
 from engine.coach.decisions import Decision, Judge
 from engine.coach.habits import Leak, find_leak
+from engine.coach.results import Played, Split, split
 from engine.family import family_of
 from engine.game import AnyGame
+from engine.opponents import NASH
 from engine.outside import check_installed
 from engine.policy import Policy
 
@@ -39,13 +41,15 @@ class Review:
     numbers: list[int]
     """Of the member's finished hands at this table."""
     number: int
+    seats: int
     payoff: int
     decisions: list[Decision]
     scored_hands: int
     """How many of them the totals are over: a warm-up is left out."""
     net: int
-    lost_by_play: float
-    """In chips, over the whole session."""
+    split: Split
+    only_nash: bool
+    """Every rival in those hands was the `nash` bot."""
     hands_known: int | None
     """None in a game whose habits the coach does not model."""
     leak: Leak | None
@@ -96,12 +100,7 @@ def _gather(tx: Tx, caller: Caller, table_id: int | None, member_id: int | None)
 
 def _judge(material: Material, policies: dict[int, Policy], number: int | None) -> Review:
     table_id, member_id, game, session, alike, warm_up = material
-    judges = {seats: Judge(game, seats, policy) for seats, policy in policies.items()}
     sides = {hand.number: hand.side_of(game, member_id) for hand in session}
-    decisions = {
-        hand.number: list(judges[len(hand.players)].decisions(sides[hand.number]))
-        for hand in session
-    }
     number = number or session[-1].number
     if number not in sides:
         raise Refusal(
@@ -113,19 +112,33 @@ def _judge(material: Material, policies: dict[int, Policy], number: int | None) 
     chosen = [
         hand for hand in alike if len(hand.players) == seats and not hand.timed_out(member_id)
     ]
-    views = [hand.side_of(game, member_id).end for hand in reversed(chosen)]
-    scored = [each for each in sides if each > warm_up]
-    has_habits = family_of(game).habits is not None
+    known = [hand.side_of(game, member_id) for hand in reversed(chosen)]
+    scored = [
+        Played(sides[hand.number], _rivals(hand, member_id))
+        for hand in session
+        if hand.number > warm_up
+    ]
     return Review(
         table_id=table_id,
         game=game,
         numbers=list(sides),
         number=number,
+        seats=seats,
         payoff=sides[number].payoff,
-        decisions=decisions[number],
+        decisions=list(Judge(game, seats, policies[seats]).decisions(sides[number])),
         scored_hands=len(scored),
-        net=sum(sides[each].payoff for each in scored),
-        lost_by_play=game.unit * sum(each.loss for hand in scored for each in decisions[hand]),
-        hands_known=len(views) if has_habits else None,
-        leak=find_leak(game, seats, policies[seats], views) if has_habits else None,
+        net=sum(each.side.payoff for each in scored),
+        split=split(game, policies, scored),
+        only_nash=not any(each.rivals for each in scored),
+        hands_known=len(known) if family_of(game).coaching else None,
+        leak=find_leak(game, seats, policies[seats], known),
     )
+
+
+def _rivals(hand: Hand, member_id: int) -> dict[int, Player]:
+    """By seat, but for `nash`, whose play needs no reading."""
+    return {
+        seat: player
+        for seat, player in enumerate(hand.players)
+        if player.member_id != member_id and player.bot != NASH
+    }

@@ -68,7 +68,15 @@ def test_each_decision_is_judged_with_the_card_held_at_the_time():
 
 def test_staying_in_on_the_clock_is_not_judged_as_going_all_in():
     (decision,) = judged("clock", Climb((100, 1)), [100, 100], [10, 10])
-    assert (decision.made, decision.open_ended, decision.loss) == (20, True, 0)
+    assert (decision.moves, decision.made, decision.loss) == ((10, 100), 100, 0)
+
+
+def test_a_drop_is_weighed_at_its_price_against_a_rival_who_is_still_in():
+    *stays, drop = judged("clock", Climb((9999, 1)), [100] * 9 + [90], [100] * 10)
+    shares = solved(make_game("clock"), 2)[""].rows.mean(axis=0)
+    at_90, at_100 = shares[-2:] / shares[-2:].sum()
+    assert [each.loss for each in stays] == [0] * 8
+    assert drop.worth == pytest.approx([9 * at_90 - 9 * at_100, 9 * at_90 + 10 * at_100], abs=0.01)
 
 
 GOOD = {

@@ -109,6 +109,13 @@ def test_it_speaks_only_once_the_evidence_is_real():
     assert said == [None, "You go all-in far more than a balanced player would."]
 
 
+@pytest.mark.parametrize("seats", [2, 4])
+def test_a_habit_of_every_hand_is_not_put_down_to_some(seats):
+    table = table_of("sealed-poker", "", seats)
+    said = shark.noticed(*table.rules, read_after(table, "maniac", 60))
+    assert said == "You go all-in far more than a balanced player would."
+
+
 def test_a_few_hands_that_deserve_an_all_in_do_not_excuse_the_rest():
     table, read = table_of("sealed-poker", "", 2), {}
     for hand in [*range(0, 10_000, 400), *[9_900] * 5]:
