@@ -10,8 +10,8 @@ from typing import NamedTuple
 from engine.coach.decisions import Judge, Side
 from engine.family import family_of
 from engine.game import AnyGame, TurnBased
+from engine.modelling.hindsight import as_played
 from engine.modelling.layout import Layout, layout_of
-from engine.modelling.model import Model
 from engine.modelling.response import worth_against_each
 from engine.modelling.sightings import sightings
 from engine.policy import Policy
@@ -64,11 +64,11 @@ def split(game: AnyGame, equilibria: Mapping[int, Policy], hands: Sequence[Playe
 
 
 def rivals_as_seen(layout: Layout, hands: Sequence[Played]) -> dict[Hashable, Policy]:
-    models: dict[Hashable, Model] = defaultdict(lambda: Model(layout))
+    seen = defaultdict(list)
     for side, rivals in hands:
         for seat, rival in rivals.items():
-            models[rival].learn(side.end, seat)
-    return {rival: model.as_seen() for rival, model in models.items()}
+            seen[rival].append((side.end, seat))
+    return {rival: as_played(layout, views) for rival, views in seen.items()}
 
 
 def _expected(game: AnyGame, seats: int, equilibrium: Policy, hands: Sequence[Played]) -> float:

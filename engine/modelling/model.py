@@ -25,10 +25,6 @@ SLIPS = np.array([0.001, 0.02, 0.15])[:, None, None]
 OVERALL_GUESS = np.array([40.0, 3.0])[:, None, None]
 BAND_GUESS = np.array([40.0, 5.0])[:, None, None]
 TILTS = 6
-# The same two, for play that is taken at face value: little more than a way to fill the gaps.
-FACE_VALUE = np.array([0.001, 1.0])[:, None, None, None]
-CONVINCED = 0.9
-"""The suspicion from which play is taken wholly at face value."""
 
 # People change: old hands fade, and no account is ever ruled out.
 MEMORY = 500
@@ -93,21 +89,6 @@ class Model:
                 policy[line] = Node(spot.moves, rows)
         return policy
 
-    def as_seen(self) -> dict[str, Node]:
-        """How they did play, in every role, as far as that can be told from the equilibrium.
-
-        `policy` foretells, so it hedges. This looks back, so ten antes in ten hands mean always.
-        """
-        policy = self.layout.balanced()
-        weight = np.interp(self.suspicion, (1 - PRIOR[0], CONVINCED), (0, 1))
-        for line, counts in self.counts.items():
-            spot = self.layout.spots[line]
-            (fitted,) = _fit(_with_slips(spot)[-1:], spot.arrivals[:, None], counts, *FACE_VALUE)
-            by_move = np.broadcast_to(fitted, counts.shape)[:, spot.groups]
-            seen = (by_move * self._within_groups(spot, 0.001))[self.layout.bands]
-            policy[line] = Node(spot.moves, spot.rows + weight * (seen - spot.rows))
-        return policy
-
     def _count(self, sighting: Sighting) -> None:
         layout = self.layout
         if sighting.hand is None:
@@ -133,11 +114,9 @@ class Model:
     def _accounts(self, line: str) -> Floats:
         """Each account's chance of each group of moves: accounts by bands by groups."""
         spot = self.layout.spots[line]
-        accounts, arrivals = _with_slips(spot), spot.arrivals[:, None]
+        accounts, arrivals = with_slips(spot), spot.arrivals[:, None]
         if line in self.counts:
-            accounts[1:] = _fit(
-                accounts[1:], arrivals, self.counts[line], OVERALL_GUESS, BAND_GUESS
-            )
+            accounts[1:] = fit(accounts[1:], arrivals, self.counts[line], OVERALL_GUESS, BAND_GUESS)
         return accounts
 
     def _favour(self, rung: int) -> None:
@@ -154,12 +133,13 @@ class Model:
         return shares
 
 
-def _with_slips(spot: Spot) -> Floats:
+def with_slips(spot: Spot) -> Floats:
+    """Each account before any hand is seen: accounts by bands by groups."""
     accounts: Floats = (1 - SLIPS) * spot.balanced + SLIPS / spot.balanced.shape[1]
     return accounts
 
 
-def _fit(
+def fit(
     guesses: Floats, arrivals: Floats, counts: Floats, overall: Floats, in_band: Floats
 ) -> Floats:
     """Tilts every band alike until each move is as common as seen, then heeds each band's counts.

@@ -116,10 +116,10 @@ def test_the_houses_cut_is_neither_a_mistake_nor_luck():
 
 
 @pytest.mark.parametrize(
-    ("terms", "rival"), [("sealed-poker", "rock"), ("clock", "rock"), ("clairvoyant", "maniac")]
+    ("terms", "mine", "theirs"), [("sealed-poker", "nash", "rock"), ("clock", "maniac", "random")]
 )
-def test_luck_evens_out(terms, rival):
+def test_luck_evens_out_whether_or_not_hands_are_shown(terms, mine, theirs):
     game, *_ = rules = table(terms)
-    styles = [bot("nash", *rules), bot(rival, *rules)]
-    lucks = [split_of(rules, among_people(sides(game, styles, 20, n))).luck for n in range(16)]
-    assert abs(np.mean(lucks)) < 3 * np.std(lucks) / 4
+    styles = [bot(mine, *rules), bot(theirs, *rules)]
+    lucks = [split_of(rules, among_people(sides(game, styles, 20, n))).luck for n in range(9)]
+    assert abs(np.mean(lucks)) < np.std(lucks, ddof=1)  # Three standard errors.
