@@ -11,6 +11,7 @@ import numpy as np
 
 from benchmarks.support.report import Report
 from engine.chance import Chance, hand_seed
+from engine.coach.decisions import Side
 from engine.coach.habits import find_leak
 from engine.game import Step, TurnBased
 from engine.games import make_game
@@ -57,12 +58,15 @@ class Table:
 
     def hands(self, player, bot, count, seed):
         """Each hand's choices by the player, their last view, and their reads by rival."""
+        return (hand[:3] for hand in self._played(player, bot, count, seed))
+
+    def _played(self, player, bot, count, seed):
         game, seats, reads = self.game, self.seats, [{}] * (self.seats - 1)
         for number in range(count):
             chance, own = Chance(hand_seed(bytes([seed]), (), number)), number % game.round_hands
             rivals = [seat for seat in range(seats) if seat != own]
             by_seat = dict(zip(rivals, reads, strict=True))
-            state, turn, choices = game.deal(seats, chance), 0, []
+            state, turn, choices, turns = game.deal(seats, chance), 0, [], ()
             while isinstance(step := game.next_step(state), Step):
                 moves = {}
                 for seat, ask in step.asks.items():
@@ -70,16 +74,23 @@ class Table:
                     fraction = chance.fraction(f"move {turn} {seat}")
                     moves[seat] = choose(name, *self.rules, view, ask, fraction, reads=by_seat)
                     assert ask.allows(moves[seat])
+                    turns += ((view, moves[seat]),) * (seat == own)
                     if seat == own and not ask.standing:
                         choices.append((view, ask.moves.index(moves[seat])))
                 state, turn = game.advance(state, moves), turn + 1
             view = game.view(state, own)
             if player == "shark":
                 reads = [shark.observe(*self.rules, by_seat[seat], view, seat) for seat in rivals]
-            yield choices, view, reads
+            yield choices, view, reads, turns
 
     def views(self, player, bot, count, seed):
         return [view for _, view, _ in self.hands(player, bot, count, seed)]
+
+    def sides(self, player, bot, count, seed):
+        """For the coach. Payoffs are left at 0, since it finds habits without them."""
+        return [
+            Side(turns, view, 0) for _, view, _, turns in self._played(player, bot, count, seed)
+        ]
 
     def answers(self, bot):
         """By the player's seat: the best response's value, and each move's worth to each hand."""
@@ -154,9 +165,9 @@ def report_speed(report):
             what = f"a move in {f'{key} {options}'.strip()} at {seats} seats"
             report.at_most(what, milliseconds_a_move(table), target, "ms")
             player = "patient" if isinstance(table.game, SmallestNumber) else "random"
-            views = table.views(player, "nash", 500, seed=0)
+            sides = table.sides(player, "nash", 500, seed=0)
             start = time.process_time()
-            find_leak(*table.rules, views)
+            find_leak(*table.rules, sides)
             report.at_most("    a leak in 500 hands", time.process_time() - start, 1, "s")
 
 
