@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.chance import Chance
+from engine.drama import HandLook, MoveLook, Story
 from engine.reading import (
     LONGEST_TEXT,
     BadInput,
@@ -142,6 +143,10 @@ class Game(ABC, Generic[State]):
     """Raise it with any change that would replay a stored hand differently."""
     family: ClassVar[str | None] = None
     """As `module:function`, what makes its `engine.family.Family` from the game."""
+    asks_are_public: ClassVar[bool] = False
+    """Whether a step's quick moves depend on no secret, so that a public table may show them."""
+    usual_seconds: ClassVar[int] = 15
+    """How long people take over a hand, for planning a night."""
 
     @property
     @abstractmethod
@@ -185,6 +190,24 @@ class Game(ABC, Generic[State]):
     def situation(self, view: View, names: Sequence[str]) -> list[str]:
         """Where a hand in play stands: the pot, the action so far, the price."""
         return []
+
+    def story(self, view: View, result: Result) -> Story | None:
+        """What was remarkable in a finished hand, as far as the view shows. Most have nothing."""
+        return None
+
+    def odds(self, view: View) -> Mapping[int, float]:
+        """Each contender's chance, if a finished hand was settled by a last draw worth a pause."""
+        return {}
+
+    def holds_a_hand(self, seat: int) -> bool:
+        return self.hand_values > 1
+
+    def hand_look(self, hand: int) -> HandLook:
+        return HandLook("word", self.hand_text(hand), 0.5)
+
+    def move_look(self, view: View, seat: int) -> MoveLook:
+        moves = [move for who, move in view.actions if who == seat]
+        return MoveLook("words", self.move_text(moves[-1]) if moves else "")
 
     def hand_text(self, hand: int) -> str:
         return str(hand)

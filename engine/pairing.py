@@ -1,7 +1,7 @@
 """Splits a field of players into tables."""
 
 from collections.abc import Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from engine.chance import Chance
 from engine.game import AnyGame
@@ -18,6 +18,13 @@ def assign(game: AnyGame, players: Sequence[int], met: Meetings, chance: Chance)
     shuffled = sorted(players, key=lambda player: chance.draw(f"seat {player}"))
     count = -(-len(players) // (game.crowd_seats or game.seat_range[-1]))
     return [shuffled[first::count] for first in range(count)]
+
+
+def by_rank(game: AnyGame, ranked: Sequence[int]) -> list[list[int]]:
+    """Makes the tables of a final, where the leaders sit together. `ranked` has the best first."""
+    count = -(-len(ranked) // (game.crowd_seats or game.seat_range[-1]))
+    edges = [-(-len(ranked) * nth // count) for nth in range(count + 1)]
+    return [list(ranked[first:last]) for first, last in pairwise(edges)]
 
 
 def _pairs(players: Sequence[int], met: Meetings) -> list[tuple[int, int]]:

@@ -13,15 +13,15 @@ from bot.cli import simulating
 from bot.cli.main import app
 from bot.services.admin import server_setup
 from bot.services.core import rate_limits
-from bot.services.events import match_queue, night_actions, nights
+from bot.services.events import match_queue, night_actions, nights, programmes, titles
 from bot.services.people import moderator_log, servers, standing
+from bot.services.play import challenges, dealer, lobbies, rivalries, terms
 from bot.services.play import clock as timers
-from bot.services.play import dealer, lobbies, terms
 from bot.services.privacy import personal_data
 from bot.services.schedule import outages
 from bot.services.seasons import scoring
 from bot.storage import postgresql
-from engine import options, prize_draw
+from engine import drama, options, prize_draw
 from engine.coach import decisions, habits
 from engine.games import GAMES, PRESETS, clock
 from engine.opponents import opponents_for
@@ -49,17 +49,22 @@ STATED = {
         f"at most {CHIPS.stake_limit:,} of your chips",
         f"{prize_draw.PRIZE_PER_RIVAL} chips for each other entrant, "
         f"up to {prize_draw.LARGEST_PRIZE:,}",
+        f"{challenges.MOST_SENT} sent, and {challenges.MOST_RECEIVED} received",
+        f"your latest {rivalries.MOST_TABLES} tables",
+        f"weakest {drama.WEAK:.0%}",
         f"A loss under {decisions.TIE}",
         f"From {habits.FEWEST_HANDS} hands",
     ],
     "organisers": [
-        f"about {night_actions.DEFAULT_MINUTES} minutes",
+        f"about {programmes.DEFAULT_MINUTES} minutes",
         f"up to {night_actions.MOST_PLAYERS} players",
-        f"rounds, at most {night_actions.MOST_ROUNDS}",
-        f"1 to {night_actions.MOST_HANDS}, and {night_actions.DEFAULT_HANDS} by default",
+        f"each {programmes.ROUND_SECONDS // 60} minutes, at most {programmes.MOST_ROUNDS}",
+        f"1 to {programmes.MOST_HANDS}. It is {programmes.DEFAULT_HANDS} if",
+        f"after {programmes.BREAK_SECONDS} seconds",
+        f"over the latest {titles.MOST_NIGHTS}",
         f"A move has {nights.TIMER} seconds",
         f"reminder {nights.REMINDER_SECONDS // 60} minutes before",
-        f"{nights.CHECK_IN_SECONDS} seconds to **Check in**",
+        f"one check-in, of up to {nights.CHECK_IN_SECONDS} seconds",
         f"After {nights.LONGEST_PAUSE // 3_600} hours paused",
         f"for {match_queue.HANDS} hands on equal chips",
         f"expires after {match_queue.WAIT_SECONDS // 60} minutes",
@@ -129,7 +134,7 @@ def test_the_manual_names_every_slash_command_and_no_other():
         f"{top} {sub}".strip() if top in groups else top
         for top, sub in re.findall(r"`/([a-z]+) ?([a-z-]*)", manual)
     }
-    assert named - groups == names
+    assert named - groups | {"Challenge"} == names
 
 
 def test_the_operators_page_names_every_subcommand_and_flag():

@@ -52,6 +52,7 @@ class Stage(StandIn):
 
     async def start(self):
         self.process = await self._serving.enter_async_context(serving(self, self._url, self._log))
+        self._started_at = time.time()
         await asyncio.sleep(3)  # discord.py waits 2 s for more servers before it is ready.
         while (await self.cost(asyncio.sleep(1)))[0] > 0.3:  # Until it has warmed up.
             pass
@@ -127,8 +128,10 @@ class Stage(StandIn):
         await self.stop()
         print(f"     {self.counted:,} counted requests, {self.rate_limited} answered with a 429")
         print(f"     refusals by code: {dict(self.refusals) or 'none'}")
-        missed = sum(not each.answered.done() for each in self._sent)
-        report.at_most(f"missed 3 s deadlines, of {len(self._sent):,}", missed, 0)
+        missed = [each for each in self._sent if not each.answered.done()]
+        report.at_most(f"missed 3 s deadlines, of {len(self._sent):,}", len(missed), 0)
+        for each in missed[:3]:
+            print(f"     {each.data}, {each.sent_at - self._started_at:.1f} s from the last start")
         report.at_most("errors in the log", len(errors), 0)
         for line in errors[:3]:
             print(f"     {line}")

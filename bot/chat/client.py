@@ -15,6 +15,7 @@ from bot.chat.api.throttle import before_counted_requests, global_throttle, wait
 from bot.chat.commands import COMMANDS
 from bot.chat.delivery import repairs
 from bot.chat.delivery.bulletins import Bulletins
+from bot.chat.delivery.illustrator import Illustrator
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.sweeper import Sweeper
@@ -51,10 +52,13 @@ class Nashville(App):
         self._guilds_when_cut_off: dict[int, list[discord.Guild]] = {}
         self.tasks = Tasks(runner.clock)
         self.courier = Courier(self, runner, throttle)
-        pings = Pings(self.courier)
-        self.painter = Painter(runner, self.courier, pings)
+        pings, illustrator = (
+            Pings(self.courier),
+            Illustrator(self.courier, self.tasks, runner.clock),
+        )
+        self.painter = Painter(runner, self.courier, pings, illustrator)
         self.redraws = Redraws(runner, self.tasks, self.painter)
-        bulletins = Bulletins(runner, self.courier, pings)
+        bulletins = Bulletins(runner, self.courier, pings, illustrator)
         self.sweeper = Sweeper(runner, self.courier, self.redraws, bulletins, self.tasks)
         runner.on_change, runner.roster.look_up = self.redraws.wake, self._look_up
         self.tree = app_commands.CommandTree(

@@ -19,6 +19,7 @@ from bot.config import Config
 from bot.screens.coach.lessons import lessons_screen
 from bot.screens.core import words
 from bot.screens.play import reveal
+from bot.screens.play.lobby import bots_to_come
 from bot.screens.play.seat import holding
 from bot.services.core.runner import Runner, Service
 from bot.services.core.transaction import Refusal
@@ -87,6 +88,7 @@ class Terminal:
         self._console.rule(f"{terms.game.title} · {words.schedule(terms)}")
         self._say(terms.game.rules())
         self._say([f"**Goal:** {LESSONS[terms.lesson].goal}"] if terms.lesson else [])
+        self._say(bots_to_come(terms, 1))
         self._say(["Type a move and press Enter. `help` gives an example, and `quit` leaves."])
         self._do(lobbies.start, self._caller(), table_id)
         while True:
@@ -179,13 +181,13 @@ class Terminal:
                 style="bold green" if won else None,
             )
         self._console.print(grid)
-        self._say([reveal.verdict(table.terms.game, hand)])
+        self._say([*reveal.headline(table.story), reveal.verdict(table.terms.game, hand)])
 
     def _sum_up(self, table: TableView, seat: SeatView) -> None:
         heading, lines = reveal.standings(table)
         self._console.rule(heading, align="left")
         ending = "Practice: no chips moved." if table.practice else f"Balance: {seat.balance:,}."
-        self._say([*lines, ending])
+        self._say([*lines, *(line for each in reveal.awards(table) for line in each.lines), ending])
 
     def _say_rebuy(self, chips: int) -> None:
         self._say([f"You were short of chips, so you took a free rebuy of {chips:,}."])

@@ -33,6 +33,10 @@ def settings_screen(settings: Settings, now: float) -> Screen:
         f"Stake limit: **{settings.stake_limit:,}**, for new tables",
         f"Time zone: `{zones.label(settings.timezone.key, now)}`",
     ]
+    style = [
+        f"Played **{'here, in the channel' if settings.in_room else 'by DM'}** by default",
+        f"Pictures: **{'on' if settings.pictures else 'off'}**",
+    ]
     gates = [
         f"Role: {f'<@&{settings.role_id}>' if settings.role_id else '**none needed**'}",
         f"Account age: **{days(settings.account_days)}**",
@@ -43,6 +47,7 @@ def settings_screen(settings: Settings, now: float) -> Screen:
         title="Server settings",
         sections=[
             Section("Chips and time · /admin settings", chips),
+            Section("Tables · /admin settings", style),
             Section("Who may play · /admin gates", gates),
             Section("Where · /admin channels", [channels]),
         ],

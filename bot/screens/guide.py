@@ -13,10 +13,12 @@ _COMMANDS = {
         "`/play` opens one, and `/rules` explains its game.",
         "`/bet` or `/pick` makes a move, if you would rather type than press.",
         "`/table` shows, leaves or ends it, or removes a player.",
-        "`/settings` turns DMs on or off.",
+        "`/settings` turns DMs and challenges on or off.",
     ],
     "Together": [
         "`/night start` runs a whole game night, and `/season` a competition.",
+        "`/night history` has the title holder, the records and past nights.",
+        "`/challenge` takes on one member, and `/stats` with their name shows who is ahead.",
         "`/number` is the server's daily pick.",
     ],
     "Get better": [
@@ -36,11 +38,15 @@ def welcome_screen() -> Screen:
     first = GAMES[DEFAULT_GAME]
     return Screen(
         title="Hello, I am Nashville",
-        lines=[_ABOUT, "Press below to try one, or type `/night start` for a whole evening."],
+        lines=[
+            _ABOUT,
+            f"Try {first.title.lower()} below, or type `/night start` for a whole evening.",
+        ],
         footer=f"{_NO_VALUE} Moderators can set me up with /admin.",
         buttons=[
             [
-                Button(f"Play {first.title.lower()}", actions.PLAY(first.key), "success"),
+                Button("Play here", actions.PLAY_THERE(first.key, 1), "success"),
+                Button("Play by DM", actions.PLAY_THERE(first.key, 0), "success"),
                 Button("More games", actions.HELP()),
             ]
         ],
@@ -109,16 +115,22 @@ def rules_screen(game: AnyGame) -> Screen:
     )
 
 
-def settings_screen(wants_dms: bool) -> Screen:
+def settings_screen(wants_dms: bool, takes_challenges: bool) -> Screen:
+    def switch(what: str, is_on: bool, action: actions.Action[int]) -> Button:
+        return Button(f"Turn {what} {'off' if is_on else 'on'}", action(int(not is_on)))
+
     where = "come by DM" if wants_dms else "come in the channel, where only you see them"
+    who = "any member" if takes_challenges else "nobody"
     return Screen(
         title="Your settings",
-        lines=[f"DMs are **{'on' if wants_dms else 'off'}**: your hands {where}."],
+        lines=[
+            f"DMs are **{'on' if wants_dms else 'off'}**: your hands {where}.",
+            f"Challenges are **{'on' if takes_challenges else 'off'}**: {who} can challenge you.",
+        ],
         buttons=[
             [
-                Button(
-                    f"Turn DMs {'off' if wants_dms else 'on'}", actions.SET_DMS(int(not wants_dms))
-                )
+                switch("DMs", wants_dms, actions.SET_DMS),
+                switch("challenges", takes_challenges, actions.SET_CHALLENGES),
             ]
         ],
     )

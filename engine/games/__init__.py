@@ -27,20 +27,28 @@ _LISTED: tuple[type[AnyGame], ...] = (
 GAMES = {rules.key: rules for rules in _LISTED}
 PRESETS = {name: rules for rules in _LISTED for name in rules.presets}
 DEFAULT_GAME = SealedPoker.key
-# The simplest first, and no two alike in a row.
+# In the order of play: the simplest first, no two alike in a row, and all at one table to finish.
 NIGHT_PROGRAMME = [
     rules.key
     for rules in (
         SmallestNumber,
-        SealedPoker,
         Blinds,
-        UniqueBid,
         Duel,
-        Clairvoyant,
         TwoThirds,
+        Clairvoyant,
+        UniqueBid,
         Clock,
+        SealedPoker,
     )
 ]
+# What a shorter night does without, first to last. The first two are near twins of other games.
+_SPARED = (UniqueBid, Duel, Clairvoyant, TwoThirds, Blinds, Clock, SmallestNumber)
+
+
+def night_programme(rounds: int) -> list[str]:
+    """Each round's game, for a night that has not named its own."""
+    spared = {rules.key for rules in _SPARED[: max(0, len(NIGHT_PROGRAMME) - rounds)]}
+    return ([key for key in NIGHT_PROGRAMME if key not in spared] * rounds)[-rounds:]
 
 
 def abouts() -> dict[str, str]:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine import options
 from engine.chance import Chance
+from engine.drama import WEAK, Feat, HandLook, Story
 from engine.game import Ask, Move, Result, Step, TurnBased, View
 from engine.games import pots, turns
 
@@ -33,6 +34,8 @@ class Blinds(TurnBased[Betting]):
     default_seats = 2
     unit_name = "small blind"
     family = "engine.families.blinds:family"
+    asks_are_public = True
+    usual_seconds = 19
     round_hands = 2
     roles = ("small blind", "big blind")
     presets = {
@@ -149,6 +152,22 @@ class Blinds(TurnBased[Betting]):
         folded = view.actions[-1][1] == "fold"
         why = f"{names[1 - winner]} folded" if folded else "nobody folded, so the lower hand wins"
         return f"{names[winner]} wins {result.payoffs[winner]:,}: {why}."
+
+    def story(self, view: View, result: Result) -> Story | None:
+        if len(result.winners) > 1 or len(view.actions) < 2:
+            return None
+        (winner,), looks = result.winners, pots.looks(self, view)
+        own, other, prize = looks[winner], looks[1 - winner], result.payoffs[winner]
+        answerer, answer = view.actions[-1]
+        if answer == "fold":
+            return pots.bluff(winner, own, prize, "raised, and got a fold")
+        if own and other and (answerer, answer) == (winner, "call") and other.strength < WEAK:
+            detail = f"{own.name} called the raise, and won {prize:,}"
+            return Story(Feat.CAUGHT_A_BLUFF, winner, "A bluff is caught", detail)
+        return pots.photo_finish(winner, own, other)
+
+    def hand_look(self, hand: int) -> HandLook:
+        return pots.meter(hand, self.hand_values - 1 - hand)
 
     def options_text(self) -> str:
         return (

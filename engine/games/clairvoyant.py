@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from engine import options
 from engine.chance import Chance
+from engine.drama import Feat, HandLook, Story
 from engine.game import Move, Result, Step, TurnBased, View
 from engine.games import pots, turns
 
@@ -38,6 +39,8 @@ class Clairvoyant(TurnBased[Streets]):
     default_seats = 2
     unit_name = "ante"
     family = "engine.families.clairvoyant:family"
+    asks_are_public = True
+    usual_seconds = 26
     round_hands = 2
     roles = ("clairvoyant", "defender")
     presets = {
@@ -134,7 +137,8 @@ class Clairvoyant(TurnBased[Streets]):
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         (winner,) = result.winners
         if view.line.endswith("fold"):
-            why = f"{names[DEFENDER]} folded, so the card stays hidden"
+            why = f"{names[DEFENDER]} folded"
+            why += ", so the card stays hidden" * (view.hands[CLAIRVOYANT] is None)
         elif winner == CLAIRVOYANT:
             why = "nobody folded, and their card was a winner"
         elif "call" in view.line:
@@ -142,6 +146,22 @@ class Clairvoyant(TurnBased[Streets]):
         else:
             why = f"nobody bet, and {names[CLAIRVOYANT]} held a loser"
         return f"{names[winner]} wins {result.payoffs[winner]:,}: {why}."
+
+    def story(self, view: View, result: Result) -> Story | None:
+        (winner,) = result.winners
+        prize = result.payoffs[winner]
+        if view.line.endswith("fold"):
+            return pots.bluff(winner, pots.looks(self, view)[winner], prize, "bet, and got a fold")
+        if winner == DEFENDER and "call" in view.line:
+            detail = f"The defender called, and won {prize:,}"
+            return Story(Feat.CAUGHT_A_BLUFF, winner, "A bluff is caught", detail)
+        return None
+
+    def holds_a_hand(self, seat: int) -> bool:
+        return seat == CLAIRVOYANT
+
+    def hand_look(self, hand: int) -> HandLook:
+        return HandLook("word", "a winning card" if hand == WINNER else "a losing card", hand)
 
     def options_text(self) -> str:
         rounds = f"{self.streets} betting round{'s' * (self.streets > 1)}"

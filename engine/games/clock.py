@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from engine import options
 from engine.chance import Chance
+from engine.drama import Feat, HandLook, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
 
@@ -37,6 +38,8 @@ class Clock(Game[Climb]):
     default_seats = 2
     unit_name = "ante"
     family = "engine.families.ladders:clock"
+    asks_are_public = True
+    usual_seconds = 28
 
     def __post_init__(self) -> None:
         _ = self.ladder  # Refuses options that make no game.
@@ -147,6 +150,31 @@ class Clock(Game[Climb]):
         if len(result.winners) > 1:
             return f"{pots.listed(names)} draw: {how}, and their hands are equal."
         return f"{names[winner]} wins {price:,}: {how}, so the higher hand takes it."
+
+    def story(self, view: View, result: Result) -> Story | None:
+        price, looks = self.ladder[view.stage - 1], pots.looks(self, view)
+        if price == self.ante or len(result.winners) > 1:
+            return None
+        (winner,) = result.winners
+        if len(view.actions) == 1:
+            story = pots.bluff(winner, looks[winner], price, "stayed in, and won")
+            if story or 3 * price < 2 * self.stack:
+                return story
+            detail = f"Still in when the rival dropped at {price:,}"
+            return Story(Feat.NERVE, winner, f"Nerve holds to {price:,}", detail)
+        if story := pots.photo_finish(winner, looks[winner], looks[1 - winner]):
+            return story
+        if view.actions:
+            detail = f"The better hand took a double drop at {price:,}"
+            return Story(Feat.COLLISION, None, "Both drop at once", detail)
+        return Story(Feat.NERVE, winner, "Neither one blinks", f"All the way to {price:,}")
+
+    def hand_look(self, hand: int) -> HandLook:
+        return pots.meter(hand, hand)
+
+    def move_look(self, view: View, seat: int) -> MoveLook:
+        price = dict(view.actions).get(seat)
+        return MoveLook("words", "stayed in" if price is None else f"out at {price:,}")
 
     def options_text(self) -> str:
         return f"Prices {self._prices_from(0)}"

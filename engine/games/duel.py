@@ -1,13 +1,14 @@
 """The duel: sealed bets, where a tie for the highest is settled by a shoot-out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from engine import options
+from engine.drama import Feat, HandLook, Story
 from engine.game import View
 from engine.games import pots
-from engine.games.sealed_bets import Deal, SealedBets
+from engine.games.sealed_bets import Deal, SealedBets, highest
 
 MOST_BULLETS = 10
 
@@ -49,6 +50,20 @@ class Duel(SealedBets):
             f"{names[winner]} had a {bullets[winner] / total:.0%} chance, and hit"
         )
 
+    def odds(self, view: View) -> Mapping[int, float]:
+        tied = highest([int(bet) for _, bet in view.actions])
+        if sum(bool(view.hands[seat]) for seat in tied) < 2:
+            return {}
+        total = sum(view.hands[seat] or 0 for seat in tied)
+        return {seat: (view.hands[seat] or 0) / total for seat in tied}
+
+    def tie_story(self, view: View, tied: list[int], winners: Sequence[int]) -> Story | None:
+        own, most = view.hands[winners[0]] or 0, max(view.hands[seat] or 0 for seat in tied)
+        if not 0 < 2 * own <= most:
+            return None
+        headline = f"An upset, on a {self.odds(view)[winners[0]]:.0%} chance"
+        return Story(Feat.UPSET, winners[0], headline, f"{self.hand_text(own)} beat {most}")
+
     def rules(self) -> tuple[str, str, str]:
         return (
             f"Your gun secretly holds 0 to {MOST_BULLETS} bullets.",
@@ -65,6 +80,9 @@ class Duel(SealedBets):
 
     def hand_text(self, hand: int) -> str:
         return "1 bullet" if hand == 1 else f"{hand} bullets"
+
+    def hand_look(self, hand: int) -> HandLook:
+        return HandLook("bullets", self.hand_text(hand), hand / MOST_BULLETS)
 
     def hand_hint(self, hand: int) -> str:
         return f"out of {MOST_BULLETS}: more is better in a tie"

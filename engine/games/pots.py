@@ -5,10 +5,12 @@ from functools import cache
 from operator import neg
 
 from engine.chance import Chance
-from engine.game import Result
+from engine.drama import WEAK, Feat, HandLook, Story
+from engine.game import AnyGame, Result, View
 from engine.reading import BadInput
 
 HAND_VALUES = 10_000
+A_WHISKER = 0.02  # Of the range of hands.
 
 
 def deal_hands(seats: int, values: int, chance: Chance) -> tuple[int, ...]:
@@ -33,6 +35,33 @@ def own_hand(hands: Sequence[int], seat: int | None) -> tuple[int | None, ...]:
 def decimal(hand: int) -> str:
     """A hand as a decimal, with every digit, so that hands which look equal are equal."""
     return f"0.{hand:04d}"
+
+
+def meter(hand: int, weaker: int) -> HandLook:
+    """The look of a decimal hand that beats `weaker` others."""
+    return HandLook("meter", decimal(hand), weaker / (HAND_VALUES - 1))
+
+
+def looks(game: AnyGame, view: View) -> list[HandLook | None]:
+    return [None if hand is None else game.hand_look(hand) for hand in view.hands]
+
+
+def bluff(seat: int, look: HandLook | None, prize: int, deed: str) -> Story | None:
+    """None unless the view shows the hand, and it is weak."""
+    if look is None or look.strength >= WEAK:
+        return None
+    return Story(Feat.BLUFF, seat, f"A bluff takes {prize:,}", f"{look.name.capitalize()} {deed}")
+
+
+def photo_finish(seat: int, best: HandLook | None, other: HandLook | None) -> Story | None:
+    if best is None or other is None or not 0 < best.strength - other.strength <= A_WHISKER:
+        return None
+    return edged(seat, best, other)
+
+
+def edged(seat: int, best: HandLook, other: HandLook) -> Story:
+    detail = f"{best.name.capitalize()} edged {other.name}"
+    return Story(Feat.PHOTO_FINISH, seat, "A photo finish", detail)
 
 
 def beats(weaker: int, values: int) -> str:

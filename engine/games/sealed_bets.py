@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from engine.chance import Chance
+from engine.drama import Feat, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
 
@@ -25,6 +26,7 @@ class SealedBets(Game[Deal]):
     crowd_seats = 5
     unit_name = "ante"
     family = "engine.families.ladders:sealed_bets"
+    asks_are_public = True
     only_in_a_tie: ClassVar[str]
     """Said when the best hand has lost, which surprises anyone who knows poker."""
 
@@ -43,6 +45,9 @@ class SealedBets(Game[Deal]):
     def tie_verdict(
         self, view: View, tied: list[int], winners: Sequence[int], names: Sequence[str]
     ) -> str: ...
+
+    def tie_story(self, view: View, tied: list[int], winners: Sequence[int]) -> Story | None:
+        return None
 
     @cached_property
     def ask(self) -> Ask:
@@ -84,7 +89,7 @@ class SealedBets(Game[Deal]):
         hands, luck, bets = state
         if not bets:
             return self._steps[len(hands)]
-        tied = _highest(bets)
+        tied = highest(bets)
         return pots.award(bets, self.break_tie(tied, state) if len(tied) > 1 else tied, luck)
 
     def advance(self, state: Deal, moves: Mapping[int, Move]) -> Deal:
@@ -103,13 +108,41 @@ class SealedBets(Game[Deal]):
         bets = [int(bet) for _, bet in view.actions]
         winners = pots.listed([names[seat] for seat in result.winners])
         outcome = f"{winners} {'split' if result.winners[1:] else 'wins'} the pot of {sum(bets):,}"
-        tied = _highest(bets)
+        tied = highest(bets)
         if len(tied) == 1:
             upset = any((hand or 0) > (view.hands[tied[0]] or 0) for hand in view.hands)
             why = f"{outcome} with the highest bet, {max(bets):,}."
             return f"{why} {self.only_in_a_tie}" if upset else why
         how = self.tie_verdict(view, tied, result.winners, names)
         return f"{outcome}: {len(tied)} players tied for the highest bet, {max(bets):,}, {how}."
+
+    def story(self, view: View, result: Result) -> Story | None:
+        bets = [int(bet) for _, bet in view.actions]
+        tied = highest(bets)
+        if len(tied) == 1:
+            return self._outright_story(view, bets, tied[0])
+        story = self.tie_story(view, tied, result.winners)
+        if story or len(tied) < 3 or max(bets) < self.stack:
+            return story
+        hero = None if result.winners[1:] else result.winners[0]
+        headline = f"{len(tied)} go all-in at once"
+        return Story(Feat.COLLISION, hero, headline, f"{len(tied)} all-ins met over {sum(bets):,}")
+
+    def _outright_story(self, view: View, bets: Sequence[int], winner: int) -> Story | None:
+        top, second = sorted(bets, reverse=True)[:2]
+        held, best = view.hands[winner] or 0, max(hand or 0 for hand in view.hands)
+        if 4 * (best - held) >= self.hand_values and 3 * top >= self.ante + self.stack:
+            deed = f"outbet {self.hand_look(best).name}"
+            if story := pots.bluff(winner, self.hand_look(held), sum(bets), deed):
+                return story
+        if second >= 2 * self.ante and 30 * (top - second) <= self.stack:
+            headline = f"Won by {pots.chips(top - second)}"
+            return Story(Feat.PHOTO_FINISH, winner, headline, f"A bet of {top:,} edged {second:,}")
+        return None
+
+    def move_look(self, view: View, seat: int) -> MoveLook:
+        bet = int(view.actions[seat][1])
+        return MoveLook("bet", f"{bet:,}", bet / self.stack)
 
     def options_text(self) -> str:
         return f"Bets from {self.ante:,} to {self.stack:,}{pots.gaps(self.ladder)}"
@@ -118,7 +151,7 @@ class SealedBets(Game[Deal]):
         return f"bet {move:,}"
 
 
-def _highest(bets: Sequence[int]) -> list[int]:
+def highest(bets: Sequence[int]) -> list[int]:
     top = max(bets)
     if bets.count(top) == 1:
         return [bets.index(top)]

@@ -5,9 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from engine import options
+from engine.drama import HandLook, Story
 from engine.game import View
 from engine.games import pots
 from engine.games.sealed_bets import Deal, SealedBets
+
+RANKS = (*map(str, range(2, 11)), "J", "Q", "K", "A")
+_NAMES = "two three four five six seven eight nine ten jack queen king ace"
+_RANK_NAMES = [f"{'an' if name[0] in 'ae' else 'a'} {name}" for name in _NAMES.split()]
 
 
 @dataclass(frozen=True)
@@ -19,7 +24,7 @@ class SealedPoker(SealedBets):
 
     key = "sealed-poker"
     title = "Sealed poker"
-    pitch = "Everyone bets at once. The biggest bet takes the pot."
+    pitch = "Biggest bet wins. If you both go all-in, the better hand does."
     only_in_a_tie = "Hands count only in a tie."
     family = "engine.families.ladders:sealed_poker"
     presets = {"Thirteen cards": "cards=13", "All or ante": "step=90"}
@@ -37,6 +42,11 @@ class SealedPoker(SealedBets):
     def hand_values(self) -> int:
         return self.cards or pots.HAND_VALUES
 
+    @property
+    def has_faces(self) -> bool:
+        """Whether its hands are playing cards, from the ace down. More ranks would look alike."""
+        return self.hand_values <= len(RANKS)
+
     def break_tie(self, tied: list[int], state: Deal) -> list[int]:
         best = max([state.hands[seat] for seat in tied])
         return [seat for seat in tied if state.hands[seat] == best]
@@ -44,18 +54,25 @@ class SealedPoker(SealedBets):
     def tie_verdict(
         self, view: View, tied: list[int], winners: Sequence[int], names: Sequence[str]
     ) -> str:
-        best = self.hand_text(view.hands[winners[0]] or 0)
+        best = self.hand_look(view.hands[winners[0]] or 0).name
         if winners[1:]:
             return f"and the highest of their hands are equal, at {best}"
         return f"so the highest of their hands, {best}, takes it"
 
+    def tie_story(self, view: View, tied: list[int], winners: Sequence[int]) -> Story | None:
+        best, other = sorted((view.hands[seat] or 0 for seat in tied), reverse=True)[:2]
+        whisker = max(1 if self.hand_values > 5 else 0, pots.A_WHISKER * self.hand_values)
+        if view.actions[tied[0]][1] == self.ante or not 0 < best - other <= whisker:
+            return None
+        return pots.edged(winners[0], self.hand_look(best), self.hand_look(other))
+
     def rules(self) -> tuple[str, str, str]:
-        hands = f"card from 1 to {self.cards}" if self.cards else "hand from 0.0000 to 0.9999"
+        hands = f"card {self._span()}" if self.cards else "hand from 0.0000 to 0.9999"
         return (
             f"You get a secret {hands}. High is good.",
             f"Everyone bets {self.ante:,} to {self.stack:,} chips at once, in secret, "
             "and every bet goes into the pot.",
-            f"The highest **bet** takes the pot. {self.only_in_a_tie}",
+            "The highest **bet** takes the pot. If the highest bets tie, the better hand does.",
         )
 
     def example(self) -> str:
@@ -67,10 +84,21 @@ class SealedPoker(SealedBets):
         )
 
     def options_text(self) -> str:
-        return super().options_text() + f" · cards from 1 to {self.cards}" * bool(self.cards)
+        return super().options_text() + f" · cards {self._span()}" * bool(self.cards)
+
+    def _span(self) -> str:
+        return f"from {self.hand_text(0)} to A" if self.has_faces else f"from 1 to {self.cards}"
 
     def hand_text(self, hand: int) -> str:
+        if self.has_faces:
+            return RANKS[hand - self.hand_values]
         return f"{hand + 1} of {self.cards}" if self.cards else pots.decimal(hand)
+
+    def hand_look(self, hand: int) -> HandLook:
+        strength = hand / (self.hand_values - 1)
+        if self.has_faces:
+            return HandLook("card", _RANK_NAMES[hand - self.hand_values], strength)
+        return HandLook("meter", self.hand_text(hand), strength)
 
     def hand_hint(self, hand: int) -> str:
         return pots.beats(hand, self.hand_values)

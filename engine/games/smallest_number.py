@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from engine import options
 from engine.chance import Chance
+from engine.drama import Feat, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
 
@@ -34,6 +35,7 @@ class SmallestNumber(Game[Picks]):
     default_seats = 3
     unit_name = "stake"
     family = "engine.families.unique_numbers:smallest_number"
+    asks_are_public = True
     chose = "picked"
     winner_pays_pick = False
 
@@ -102,6 +104,25 @@ class SmallestNumber(Game[Picks]):
         why = f"the smallest number that just one player {self.chose}"
         lower = f" More than one player {self.chose} {pots.listed(shared)}." if shared else ""
         return f"{names[winner]} wins with {numbers[winner]:,}: {why}.{lower}"
+
+    def story(self, view: View, result: Result) -> Story | None:
+        numbers = [int(number) for _, number in view.actions]
+        if not result.winners:
+            return Story(Feat.COLLISION, None, "Everyone collides", "Not one number stood alone")
+        (winner,) = result.winners
+        crashed = sum(number < numbers[winner] for number in numbers)
+        is_long_shot = 0 < crashed < numbers[winner] - 1
+        if not is_long_shot and crashed < max(3, len(numbers) / 2):
+            return None
+        headline, number = f"{crashed} collide", f"{numbers[winner]:,}"
+        detail = f"{number} slipped past {crashed} lower picks"
+        return Story(Feat.COLLISION, winner, f"{headline}, and {number} wins", detail)
+
+    def move_look(self, view: View, seat: int) -> MoveLook:
+        numbers = [int(number) for _, number in view.actions]
+        times = numbers.count(numbers[seat])
+        note = f"shared by {times}" if times > 1 else ""
+        return MoveLook("pick", f"{numbers[seat]:,}", numbers[seat], note, times > 1)
 
     def options_text(self) -> str:
         return f"A stake of {pots.chips(self.stake)} a hand"

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from engine import options
 from engine.chance import Chance
+from engine.drama import Feat, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
 
@@ -42,6 +43,7 @@ class TwoThirds(Game[Guesses]):
     default_seats = 5
     unit_name = "stake"
     family = "engine.families.two_thirds:family"
+    asks_are_public = True
 
     @property
     def unit(self) -> int:
@@ -93,8 +95,34 @@ class TwoThirds(Game[Guesses]):
             f"average was {round(mean, 2):g}, so the target was {round(2 * mean / 3, 2):g}."
         )
 
+    def story(self, view: View, result: Result) -> Story | None:
+        if len(result.winners) > 1:
+            return None
+        (winner,), target = result.winners, _target(view)
+        (nearest, pick), (second, other) = sorted(
+            (abs(int(pick) - target), pick) for _, pick in view.actions
+        )[:2]
+        if nearest < 0.5:
+            return Story(Feat.BULLSEYE, winner, "Bullseye", f"{pick} on a target of {target:.1f}")
+        if second - nearest < 1:
+            detail = f"{pick} edged {other} on a target of {target:.1f}"
+            return Story(Feat.PHOTO_FINISH, winner, "A photo finish", detail)
+        return None
+
+    def move_look(self, view: View, seat: int) -> MoveLook:
+        pick = int(view.actions[seat][1])
+        target = _target(view)
+        off = abs(pick - target)
+        is_nearest = off == min(abs(int(each) - target) for _, each in view.actions)
+        note = f"target {round(target, 2):g}" if is_nearest else f"off by {round(off, 2):g}"
+        return MoveLook("pick", str(pick), off, note)
+
     def options_text(self) -> str:
         return f"A stake of {pots.chips(self.stake)} a hand"
 
     def move_text(self, move: Move) -> str:
         return f"picked {move}"
+
+
+def _target(view: View) -> float:
+    return 2 * sum(int(pick) for _, pick in view.actions) / (3 * len(view.actions))

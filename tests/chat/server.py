@@ -66,6 +66,11 @@ class Person:
     async def fill(self, shown, **answers):
         return await self._actor(shown._interaction.channel_id).submit_modal(shown, answers)
 
+    async def erase(self):
+        await self.slash("privacy")
+        await self.press("Erase my data", self.ephemerals[-1])
+        await self.press("Erase it", self.ephemerals[-1])
+
     def close_dms(self):
         path = f"/channels/{self.user.dm_channel.id}/messages"
         self.server.env.inject_error("POST", path, status=403, code=50007, times=None)
@@ -102,6 +107,13 @@ class Server:
         for guest in guests:
             await guest.press("Join")
         await host.press("Start")
+
+    async def skip(self, seconds):
+        """Lets a long time pass with the bot off, which is far quicker than sweeping through it."""
+        self.env.bot.sweeper.stop()
+        await self.wait(seconds)
+        await self.restart()
+        await self.wait(0.5)
 
     async def restart(self, other_config=None):
         await self.env.restart_bot(self.new_client(other_config))

@@ -1,7 +1,7 @@
 import pytest
 
 from engine.games import GAMES
-from tests.chat.commands.test_nights import begin, scoreboard
+from tests.chat.commands.test_nights import begin
 from tests.chat.server import labels, private, text
 
 WORDY = """
@@ -46,7 +46,7 @@ async def test_random_fills_its_seats_and_makes_its_default_moves(fingers, serve
     await ann.press("0", ann.dm)
     for seconds in (5, 46):
         await server.wait(seconds)
-    for shown in ("Practice table", "🤖 random", "by default", "All hands are played"):
+    for shown in ("Practice table", "🤖 Dice", "by default", "All hands are played"):
         assert shown in text(server.table)
     assert "**1,000** chips" in private(await ann.slash("balance"))
     await server.moderator().slash("season start")
@@ -104,7 +104,7 @@ async def test_a_table_of_an_uninstalled_game_is_refunded_and_its_history_opens(
     assert "standoff · Table 1 · Hand 1\n20 · **+10**" in private(await ann.slash("history"))
     assert "standoff\nAmong people: **+10**" in private(await ann.slash("stats"))
     for refused in (
-        await ann.press("Rematch"),
+        await ann.press("Play again"),
         await ann.slash("review"),
         await ann.slash("verify"),
     ):
@@ -117,8 +117,5 @@ async def test_a_night_goes_on_without_its_uninstalled_games(fingers, site, serv
     assert "Round 1 · Fingers" in text(ann.dm)
     site.uninstall_all()
     await server.restart()
-    await server.wait(2)
-    for person in (ann, bob):
-        await person.press("Check in", scoreboard(server))
-    await server.wait(20)
+    await server.wait(26)
     assert "Round 3 · Duel" in text(ann.dm)

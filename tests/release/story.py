@@ -80,7 +80,7 @@ async def _press_on(server, *people):
                 drops = [label for label in labels(person.dm) if label.startswith("Drop")]
                 await person.press([*drops, *labels(person.dm)][0], person.dm)
         await server.wait(4.5)
-        if "Table closed" in text(people[0].dm) or "Check in" in labels(people[0].dm):
+        if "Table closed" in text(people[0].dm):
             return
     raise AssertionError(text(people[0].dm))
 
@@ -89,11 +89,9 @@ async def _first_season(club):
     server, mod = club.server, club.mod
     await mod.slash("season start", length="weekly", role=club.role, minimum=1)
     await _night(club, mod, club.ann, club.bob, games="duel, Limp or fold", ranked=True)
-    for round_number in (1, 2):
+    for _ in range(2):
         await _press_on(server, club.ann, club.bob)
-        for person in (club.ann, club.bob) if round_number == 1 else ():
-            await person.press("Check in", person.dm)
-        await server.wait(10)
+        await server.wait(13)
     for _ in range(11):  # Enough for a second page of the archive.
         await mod.press("End the season", (await mod.slash("season end")).response.message)
         await mod.slash("season start", length="monthly", minimum=1)
@@ -156,6 +154,7 @@ async def _still_open(club):
     await ann.slash("number", number="7")
     await cy.slash("night start", when="in 2h", games="Flush threat, clock")
     await _night(club, club.mod, cy, dee, games="duel, smallest-number")
+    await club.hal.slash("challenge", member=club.gus.member, where="here")
     await club.flo.slash("play", game="blinds")
     forms = [await club.flo.press("Settings")]
     await club.people["zoë"].slash("season queue", game="clock")

@@ -11,6 +11,7 @@ from bot.config import ENVIRONMENT, Config
 PUBLIC_MODULES = [
     "engine.chance",
     "engine.contract",
+    "engine.drama",
     "engine.game",
     "engine.games",
     "engine.options",

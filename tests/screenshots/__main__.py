@@ -11,15 +11,22 @@ from playwright.async_api import BrowserType
 
 from bot.config import Config
 from tests.chat.server import simulated_server
-from tests.screenshots import events, personal, tables
+from tests.screenshots import evening, events, personal, tables
 
-SCENES = {scene.__name__: scene for scene in (*tables.SCENES, *personal.SCENES, *events.SCENES)}
+SCENES = {
+    scene.__name__: scene for each in (tables, personal, events, evening) for scene in each.SCENES
+}
 WIDTHS = {"desktop": 760, "phone": 390}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 async def shoot(server, stem, name, person, target):
-    """`target` is a message, or the result of a command or a press: its answer or its form."""
+    """`target` is a message, or the result of a command or a press: its answer or its form.
+
+    None is the foot of the channel, as that person sees it.
+    """
+    how = {"layout": "channel", "mode": "viewport"} if target is None else {}
+    target = target or server.channel.history(viewer=person.member)[-1]
     if response := getattr(target, "response", None):
         target = response.message
     channel_id = target.channel.id if hasattr(target, "channel") else target._interaction.channel_id
@@ -31,7 +38,7 @@ async def shoot(server, stem, name, person, target):
         for device, width in WIDTHS.items():
             path = f"{stem}-{name}-{device}.png"
             await page.screenshot(
-                path, target=target, viewport=(width, 1400), allow_incomplete=True
+                path, target=target, viewport=(width, 1400), allow_incomplete=True, **how
             )
 
 

@@ -32,6 +32,7 @@ async def night(server, shoot):
         await server.wait(4.5)
     await shoot("round-over", ann, next(each for each in ann.dms if "Table closed" in text(each)))
     await shoot("scoreboard", ann, server.public[0])
+    await shoot("round-post", ann, server.public[-1])
     await ann.slash("night skip")
     await server.wait(2)
     await shoot("podium", ann, server.public[-1])

@@ -16,10 +16,10 @@ import discord
 from bot.chat.api import internals, permissions
 from bot.chat.api.first_dms import FirstDms
 from bot.chat.api.gallery import Gallery
-from bot.chat.api.render import message_parts, payload, shows
+from bot.chat.api.render import attachments, illustration, message_parts, payload, shows
 from bot.chat.api.sightings import NOT_A_MEMBER
 from bot.chat.api.throttle import Throttle
-from bot.screens.core.screen import Screen
+from bot.screens.core.screen import Picture, Screen
 from bot.services.core.runner import Runner
 from bot.services.people import members
 from bot.services.views.messages import Message, Outcome
@@ -58,13 +58,13 @@ class Courier:
         self._spare_edits: deque[tuple[float, int]] = deque()
         self._first_dms = FirstDms(client, runner)
 
-    def take_spare_edit(self, channel_id: int) -> bool:
+    def take_spare_edit(self, channel_id: int, most: int = SPARE_CHANNEL_EDITS) -> bool:
         """Whether the rate limits have room for an edit that could be done without."""
         now = self._runner.clock()
         while self._spare_edits and self._spare_edits[0][0] <= now - CHANNEL_SECONDS:
             self._spare_edits.popleft()
         used = sum(channel == channel_id for _, channel in self._spare_edits)
-        if used >= SPARE_CHANNEL_EDITS or self._global_throttle.is_tight:
+        if used >= most or self._global_throttle.is_tight:
             return False
         self._spare_edits.append((now, channel_id))
         return True
@@ -109,10 +109,10 @@ class Courier:
         async def edit(screen: Screen, files: list[discord.File]) -> None:
             token = self._token(message)
             if message.is_original:
-                await token.edit_original(payload(screen), files)
+                await token.edit_original(payload(screen), None if screen.keeps_files else files)
             else:
-                parts = message_parts(screen)
-                await token.webhook.edit_message(message.message_id, attachments=files, **parts)
+                parts = message_parts(screen) | attachments(screen, files)
+                await token.webhook.edit_message(message.message_id, **parts)
 
         if not message.live_token(self._runner.clock()):
             return Outcome.GONE
@@ -120,6 +120,21 @@ class Courier:
 
     async def edit_in_channel(self, message: Message, screen: Screen) -> Outcome:
         return await _outcome(self.gallery.send(screen, partial(self._edit_in_channel, message)))
+
+    async def illustrate(self, message: Message, picture: Picture, *, is_private: bool) -> bool:
+        """Adds a picture to a message, and changes nothing else. False if it could not be."""
+        files = [illustration(await self.gallery.image(picture))]
+        if message.live_token(self._runner.clock()):
+            token = self._token(message)
+            return await _is_done(
+                token.edit_original({}, files)
+                if message.is_original
+                else token.webhook.edit_message(message.message_id, attachments=files)
+            )
+        # One more than for who has moved, since those edits come just before a reveal.
+        if is_private or not self.take_spare_edit(message.channel_id, SPARE_CHANNEL_EDITS + 1):
+            return False
+        return await _is_done(self._partial(message).edit(attachments=files))
 
     async def confirm(self, message: Message, is_title: Callable[[str], bool]) -> Message | None:
         """Finds a public response by its token. None if it gave some other answer, or none."""
@@ -203,7 +218,7 @@ class Courier:
     async def _edit_in_channel(
         self, message: Message, screen: Screen, files: list[discord.File]
     ) -> None:
-        await self._partial(message).edit(attachments=files, **message_parts(screen))
+        await self._partial(message).edit(**message_parts(screen), **attachments(screen, files))
 
     def _partial(self, message: Message) -> discord.PartialMessage:
         channel = self._client.get_partial_messageable(message.channel_id)
@@ -230,7 +245,7 @@ async def _outcome(request: Awaitable[object]) -> Outcome:
     return (await _attempt(request))[0]
 
 
-async def _is_done(request: Awaitable[None]) -> bool:
+async def _is_done(request: Awaitable[object]) -> bool:
     """Makes a request, and returns False if Discord refused it. An outage is still raised."""
     try:
         await request

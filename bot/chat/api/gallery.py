@@ -34,9 +34,9 @@ class Gallery:
 
     async def files(self, screen: Screen) -> list[discord.File]:
         """The screen's attachments. They are made anew, since a file can be sent only once."""
-        return render.files(screen, await self._image(screen.picture) if screen.picture else None)
+        return render.files(screen, await self.image(screen.picture) if screen.picture else None)
 
-    async def _image(self, picture: Picture) -> Image:
+    async def image(self, picture: Picture) -> Image:
         drawing = self._drawings.pop(picture.key, None)
         if drawing is None or (drawing.done() and (drawing.cancelled() or drawing.exception())):
             drawing = asyncio.create_task(self._runner.compute(picture.draw))

@@ -13,6 +13,8 @@ from discord.webhook.async_ import async_context
 from bot.config import DiscordConfig
 
 __all__ = ["HTTPClient", "ReconnectWebSocket"]
+Files = list[discord.File] | None
+"""None leaves a message's files as they are."""
 
 
 def use_addresses(config: DiscordConfig) -> None:
@@ -73,13 +75,13 @@ class Token:
             *self._address, session=self.webhook.session
         )
 
-    async def edit_original(self, message: dict[str, Any], files: list[discord.File]) -> None:
+    async def edit_original(self, message: dict[str, Any], files: Files) -> None:
         await async_context.get().edit_original_interaction_response(
             *self._address, session=self.webhook.session, **_body(_listing(message, files), files)
         )
 
     async def update_pressed(
-        self, interaction_id: int, message: dict[str, Any], files: list[discord.File]
+        self, interaction_id: int, message: dict[str, Any], files: Files
     ) -> None:
         """A first response that edits. discord.py's own would fetch and parse the message back."""
         path, token = "/interactions/{webhook_id}/{webhook_token}/callback", self._address[1]
@@ -94,11 +96,13 @@ class Token:
         )
 
 
-def _listing(message: dict[str, Any], files: list[discord.File]) -> dict[str, Any]:
+def _listing(message: dict[str, Any], files: Files) -> dict[str, Any]:
+    if files is None:
+        return message
     return {**message, "attachments": [file.to_dict(n) for n, file in enumerate(files)]}
 
 
-def _body(payload: dict[str, Any], files: list[discord.File]) -> dict[str, Any]:
+def _body(payload: dict[str, Any], files: Files) -> dict[str, Any]:
     if not files:
         return {"payload": payload}
     uploads = [

@@ -60,6 +60,16 @@ def files(screen: Screen, image: Image | None) -> list[discord.File]:
     return attached
 
 
+def illustration(image: Image) -> discord.File:
+    """No embed refers to it, so Discord shows it above the words."""
+    return discord.File(BytesIO(image.png), "picture.png", description=image.alt)
+
+
+def attachments(screen: Screen, files: list[discord.File]) -> dict[str, Any]:
+    """An edit's files, as an argument. An edit that lists none keeps those that are there."""
+    return {} if screen.keeps_files else {"attachments": files}
+
+
 def modal(form: Form) -> discord.ui.Modal:
     shown = discord.ui.Modal(title=form.title, custom_id=form.action, timeout=None)
     for field in form.fields:

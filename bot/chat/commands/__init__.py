@@ -3,7 +3,7 @@
 from importlib import import_module
 from pkgutil import iter_modules
 
-from discord.app_commands import Command, Group
+from discord.app_commands import Command, ContextMenu, Group
 
 _FEATURES = [import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__)]
 
@@ -11,6 +11,6 @@ COMMANDS = {
     each.name: each
     for feature in _FEATURES
     for each in vars(feature).values()
-    if isinstance(each, Command | Group) and each.parent is None
+    if isinstance(each, ContextMenu) or (isinstance(each, Command | Group) and each.parent is None)
 }.values()
 """All that any file in this folder declares."""

@@ -8,6 +8,7 @@ from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
 from bot.chat.commands import suggestions
+from bot.chat.commands.showing import Where
 from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
@@ -39,7 +40,7 @@ def _target(member: discord.User) -> Target:
     return Target(str(member.id), member.display_name, member.bot, member.name)
 
 
-@admin.command(description="Show the settings, or change the chips and the time zone.")
+@admin.command(description="Show the settings, or change the chips, the time zone and tables.")
 @describe(
     starting="Chips for each new member, or: default",
     daily="Chips from /daily (0 turns it off), or: default",
@@ -47,6 +48,8 @@ def _target(member: discord.User) -> Target:
     timezone="Where midnight is. Type your country, a large city, or the time there now",
     reason=_WHY,
     rebuys=f"Free rebuys for each member in a day (usually {USUAL_REBUYS}). 0 turns them off",
+    where="Where tables and nights are played, unless their host chooses: by DM, or in the channel",
+    pictures="False: reveals, results and podiums are text alone",
 )
 @autocomplete(timezone=suggestions.time_zones)
 @answered
@@ -58,15 +61,19 @@ async def settings(
     timezone: str | None = None,
     rebuys: int | None = None,
     reason: str = "",
+    where: Where | None = None,
+    pictures: bool | None = None,
 ) -> None:
     changed = await request.transact(
-        server_setup.set_chips_and_zone,
+        server_setup.set_basics,
         request.caller,
         starting=starting,
         daily=daily,
         stake_limit=stake_limit,
         timezone=timezone,
         rebuys=rebuys,
+        in_room=None if where is None else where == "here",
+        pictures=pictures,
         reason=reason,
     )
     await request.tell(screens.settings_screen(changed, request.runner.clock()))

@@ -10,7 +10,7 @@ from bot.screens import guide
 from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.play import tables
+from bot.services.play import challenges, tables
 from bot.services.views import messages
 from engine.games import make_game
 
@@ -45,12 +45,23 @@ async def rules(request: Request, game: str | None = None) -> None:
         await request.tell(guide.games_screen())
 
 
-@command(description="Choose whether your hands come by DM.")
-@describe(dms="True: by DM. False: in the channel, where only you see them")
+@command(description="Choose whether your hands come by DM, and whether you take challenges.")
+@describe(
+    dms="True: by DM. False: in the channel, where only you see them",
+    challenges="False: nobody can challenge you",
+)
 @answered
-async def settings(request: Request, dms: bool | None = None) -> None:
-    wants_dms = await request.transact(messages.dm_preference, request.caller, dms)
-    await request.tell(guide.settings_screen(wants_dms))
+async def settings(
+    request: Request, dms: bool | None = None, challenges: bool | None = None
+) -> None:
+    await request.tell(await _settings(request, dms, challenges))
+
+
+async def _settings(request: Request, dms: bool | None, takes_challenges: bool | None) -> Screen:
+    return guide.settings_screen(
+        await request.transact(messages.dm_preference, request.caller, dms),
+        await request.transact(challenges.preference, request.caller, takes_challenges),
+    )
 
 
 @control(actions.GAME_RULES)
@@ -66,5 +77,9 @@ async def table_rules(request: Request, table_id: int) -> None:
 
 @control(actions.SET_DMS)
 async def set_dms(request: Request, wanted: int) -> None:
-    wants_dms = await request.transact(messages.dm_preference, request.caller, bool(wanted))
-    await request.turn_page(guide.settings_screen(wants_dms))
+    await request.turn_page(await _settings(request, bool(wanted), None))
+
+
+@control(actions.SET_CHALLENGES)
+async def set_challenges(request: Request, wanted: int) -> None:
+    await request.turn_page(await _settings(request, None, bool(wanted)))

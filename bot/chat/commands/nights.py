@@ -8,7 +8,7 @@ from discord.app_commands import autocomplete, describe
 
 from bot.chat.api import permissions
 from bot.chat.commands import suggestions
-from bot.chat.commands.showing import keep_in_touch, show_seat
+from bot.chat.commands.showing import WHERE, Where, is_in_room, keep_in_touch, show_seat
 from bot.chat.delivery import repairs
 from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.app import IN_SERVERS
@@ -17,9 +17,10 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.screens.events import nights as screens
+from bot.screens.events.night_history import history_screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
-from bot.services.events import night_actions, nights, scoreboards
+from bot.services.events import night_actions, nights, programmes, scoreboards, titles
 from bot.services.events.nights import Stage
 from bot.services.views.messages import Kind
 
@@ -32,10 +33,11 @@ _WHICH = "The night's number, if there are several"
 @night_group.command(name="start", description="Host a game night, now or later. Anyone can.")
 @describe(
     when="Like 20:30, fri 8pm or in 2h, in the server's time zone. Without it, now",
-    length=f"Like 45 minutes (usually {night_actions.DEFAULT_MINUTES})",
+    length=f"Like 45 minutes (usually {programmes.DEFAULT_MINUTES})",
     games="Your own programme, separated by commas",
-    hands=f"Hands in each round (usually {night_actions.DEFAULT_HANDS})",
+    hands="Hands in each round. Without it, as many as fit the length",
     ranked="Moderators only: each round counts toward the season",
+    where=WHERE,
 )
 @autocomplete(games=suggestions.programme, when=suggestions.moments, length=suggestions.lengths)
 @answered
@@ -44,8 +46,9 @@ async def start(
     when: str | None = None,
     length: str | None = None,
     games: str | None = None,
-    hands: int = night_actions.DEFAULT_HANDS,
+    hands: int | None = None,
     ranked: bool = False,
+    where: Where | None = None,
 ) -> None:
     request.check_channel()
     interaction = request.interaction
@@ -59,6 +62,7 @@ async def start(
         games=games,
         hands=hands,
         ranked=ranked,
+        in_room=await is_in_room(request, where),
         threads=isinstance(interaction.channel, discord.TextChannel)
         and granted.create_public_threads
         and granted.send_messages_in_threads,
@@ -95,6 +99,18 @@ async def show(request: Request, night: int | None = None) -> None:
         raise Refusal(f"I cannot post in <#{planned.channel_id}>. Ask a moderator for: {lacking}.")
     channel_id = await request.transact(night_actions.repost_scoreboard, night_id)
     await request.tell(f"The scoreboard is on its way to the bottom of <#{channel_id}>.")
+
+
+@night_group.command(name="history", description="The title holder, the records and past nights.")
+@answered
+async def history(request: Request) -> None:
+    await request.tell(history_screen(await request.read(titles.history, await request.member())))
+
+
+@control(actions.NIGHTS_PAGE)
+async def turn_history(request: Request, guild_id: int, page: int) -> None:
+    member = await request.member(guild_id)
+    await request.turn_page(history_screen(await request.read(titles.history, member, page)))
 
 
 @control(actions.JOIN_NIGHT)
@@ -141,7 +157,7 @@ async def _tell_own_place(request: Request, night_id: int) -> None:
     board = await request.read(scoreboards.of_night, night_id)
     await request.tell(screens.own_screen(board, request.caller.user))
     if any(each.user == request.caller.user and each.present for each in board.standings):
-        await keep_in_touch(request)
+        await keep_in_touch(request, board.night.in_room)
 
 
 @bulletin(Topic.SCOREBOARD)
@@ -169,6 +185,11 @@ async def call_to_check_in(context: Context, post: Bulletin) -> Screen | None:
 async def cancelled(context: Context, post: Bulletin) -> Screen:
     board, _ = await context.runner.read(scoreboards.for_call, post.subject, post.member_id)
     return screens.cancelled_screen(board)
+
+
+@bulletin(Topic.ROUND)
+async def round_result(context: Context, post: Bulletin) -> Screen:
+    return screens.round_screen(await context.runner.read(scoreboards.of_round, post.subject))
 
 
 @bulletin(Topic.PODIUM)

@@ -7,17 +7,22 @@ from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
 
 from bot.chat.commands import suggestions
-from bot.chat.commands.showing import redraw, show_seat, show_table
+from bot.chat.commands.showing import WHERE, Where, is_in_room, redraw, show_seat, show_table
+from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control, route
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
+from bot.screens.core.screen import Screen
+from bot.screens.play.lobby import invitation_screen, settings_form
 from bot.screens.play.seat import move_form
-from bot.screens.play.table import settings_form
+from bot.screens.play.table import bluff_screen, fair_deal_screen
+from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
-from bot.services.play import lobbies, moves, seating, tables
+from bot.services.play import bluffs, lobbies, moves, seating, tables
 from bot.services.play import terms as limits
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import Terms, read_terms
+from bot.services.views import snapshots
 from bot.services.views.messages import Kind
 from engine.options import as_text
 
@@ -31,6 +36,7 @@ from engine.options import as_text
     f"(usually {limits.DEFAULT_TIMER})",
     bots="Who fills the empty seats (usually nash). Any other makes it practice",
     options="Stakes and variants, like: ante=5 stack=50",
+    where=WHERE,
 )
 @autocomplete(
     game=suggestions.games_and_presets, bots=suggestions.bots, options=suggestions.game_options
@@ -45,8 +51,10 @@ async def play(
     timer: int | None = None,
     bots: str | None = None,
     options: str | None = None,
+    where: Where | None = None,
 ) -> None:
-    await open_table(request, read_terms(game, seats, hands, timer, bots, options))
+    terms = read_terms(game, seats, hands, timer, bots, options)
+    await open_table(request, terms, await is_in_room(request, where))
 
 
 @command(description="Make your bet or move. Only you see what you type.")
@@ -115,9 +123,10 @@ async def table_end(request: Request, table: int | None = None, refund: bool = F
     await request.tell("The table has ended." if closed else "The table ends after this hand.")
 
 
-async def open_table(request: Request, terms: Terms) -> None:
+async def open_table(request: Request, terms: Terms, in_room: bool) -> None:
     request.check_channel()
-    numbers = terms.seats or 0, terms.hands, terms.timer or 0
+    terms = replace(terms, in_room=in_room)
+    numbers = terms.seats or 0, terms.hands, terms.timer or 0, int(in_room)
     lists = ",".join(terms.bots), as_text(terms.game)
     request.action = actions.OPEN_TABLE(terms.game.key, *numbers, *lists)
     await show_table(
@@ -128,14 +137,27 @@ async def open_table(request: Request, terms: Terms) -> None:
 
 @control(actions.PLAY)
 async def play_at_once(request: Request, game: str) -> None:
-    await open_table(request, read_terms(game))
+    await open_table(request, read_terms(game), await is_in_room(request, None))
+
+
+@control(actions.PLAY_THERE)
+async def play_there(request: Request, game: str, in_room: int) -> None:
+    await open_table(request, read_terms(game), bool(in_room))
 
 
 @control(actions.OPEN_TABLE)
 async def play_as_asked(
-    request: Request, game: str, seats: int, hands: int, timer: int, bots: str, options: str
+    request: Request,
+    game: str,
+    seats: int,
+    hands: int,
+    timer: int,
+    in_room: int,
+    bots: str,
+    options: str,
 ) -> None:
-    await open_table(request, read_terms(game, seats or None, hands, timer, bots, options))
+    terms = read_terms(game, seats or None, hands, timer, bots, options)
+    await open_table(request, terms, bool(in_room))
 
 
 @control(actions.LEAVE_AND_DO)
@@ -167,6 +189,41 @@ async def leave(request: Request, table_id: int) -> None:
 async def start(request: Request, table_id: int) -> None:
     await request.transact(lobbies.start, request.caller, table_id)
     await redraw(request, table_id)
+
+
+@control(actions.START_WITHOUT_BOTS)
+async def start_without_bots(request: Request, table_id: int) -> None:
+    await request.transact(lobbies.start, request.caller, table_id, without_bots=True)
+    await redraw(request, table_id)
+
+
+@control(actions.SET_PLACE)
+async def set_place(request: Request, table_id: int, in_room: int) -> None:
+    await request.transact(lobbies.set_place, request.caller, table_id, bool(in_room))
+    await redraw(request, table_id)
+
+
+@control(actions.FAIR_DEAL)
+async def fair_deal(request: Request, table_id: int) -> None:
+    await request.read(tables.load, table_id, request.caller)
+    await request.tell(fair_deal_screen((await request.app.redraws.snapshot(table_id)).table))
+
+
+@control(actions.SHOW_BLUFF)
+async def show_bluff(request: Request, table_id: int, hand: int) -> None:
+    await request.transact(bluffs.show, request.caller, table_id, hand)
+    await redraw(request, table_id)
+
+
+@bulletin(Topic.BLUFF)
+async def late_bluff(context: Context, post: Bulletin) -> Screen | None:
+    return bluff_screen((await context.runner.read(snapshots.snapshot, post.subject)).table)
+
+
+@bulletin(Topic.PLAY_AGAIN)
+async def invitation(context: Context, post: Bulletin) -> Screen | None:
+    lobby = await context.runner.read(lobbies.invitation, post.subject, post.user or "")
+    return invitation_screen(post.subject, lobby) if lobby else None
 
 
 @control(actions.OPEN_SETTINGS)

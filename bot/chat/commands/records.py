@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import discord
 from discord.app_commands import autocomplete, command, describe
 
 from bot.chat.commands import suggestions
@@ -10,10 +11,9 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.records import leaderboards as board_screens
 from bot.screens.records.receipts import receipt_screen
-from bot.services.events import scoreboards
 from bot.services.people import standing
 from bot.services.play.totals import ALL_GAMES
-from bot.services.records import history, leaderboards, receipts
+from bot.services.records import history, leaderboards, profiles, receipts
 from bot.services.records.leaderboards import Tab
 from engine.games import GAMES
 from engine.reading import one_of
@@ -46,14 +46,13 @@ async def leaderboard(
     await (request.announce if share else request.tell)(screen)
 
 
-@command(description="See your results in each game.")
+@command(description="See your results in each game, or another member's and how you compare.")
+@describe(member="Whose results. Without it, your own")
 @answered
-async def stats(request: Request) -> None:
-    member = await request.member()
-    records = await request.read(leaderboards.records, member)
-    points = await request.read(leaderboards.winnings, member, sum(each.net for each in records))
-    events = await request.read(scoreboards.of_member, member.id)
-    await request.tell(board_screens.stats_screen(member, records, points, events))
+async def stats(request: Request, member: discord.User | None = None) -> None:
+    asker = await request.member()
+    profile = await request.read(profiles.profile, asker, str(member.id) if member else None)
+    await request.tell(board_screens.stats_screen(profile))
 
 
 @command(name="history", description="See your latest hands.")

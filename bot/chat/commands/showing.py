@@ -1,13 +1,20 @@
 """Answers a request with a table's or a seat's screen, by choosing how the painter sends it."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from bot.chat.interactions.request import UNDELIVERED, Request
 from bot.screens.core.screen import Screen
 from bot.services.core.transaction import Refusal
+from bot.services.people.servers import settings_of
 from bot.services.views import contacts, messages
 from bot.services.views.messages import Kind, Message, Place
 from bot.services.views.snapshots import Snapshot
+
+Where = Literal["dm", "here"]
+WHERE = "dm: hands come by DM. here: all in this channel. Without it, as the server has set"
 
 
 async def redraw(request: Request, table_id: int) -> None:
@@ -18,19 +25,31 @@ async def redraw(request: Request, table_id: int) -> None:
         await show_seat(request, table_id, in_place=request.pressed is not None)
 
 
-async def show_table(request: Request, table_id: int, *, in_place: bool = False) -> None:
+async def show_table(
+    request: Request, table_id: int, *, in_place: bool = False, pings: Sequence[str] = ()
+) -> None:
     snapshot, place = await request.app.redraws.snapshot(table_id), Place(table_id)
-    respond = partial(_update if in_place else _post_table, request, place)
+    respond = (
+        partial(_update, request, place)
+        if in_place
+        else partial(_post_table, request, place, pings)
+    )
     await request.app.painter.answer(snapshot, place, respond)
     if snapshot.seat_for(request.caller.user):
-        await keep_in_touch(request)
+        await keep_in_touch(request, snapshot.table.terms.in_room)
 
 
-async def keep_in_touch(request: Request) -> None:
+async def is_in_room(request: Request, where: Where | None) -> bool:
+    if where:
+        return where == "here"
+    return (await request.runner.glance(settings_of, request.caller.guild_id or 0)).in_room
+
+
+async def keep_in_touch(request: Request, in_room: bool = False) -> None:
     """After a press is answered: keeps its token, to bring a hand that no DM could."""
     if request.caller.guild_id:
         press = request.reached_by_token(messages.UNCONFIRMED)
-        await request.transact(contacts.keep, request.caller, press)
+        await request.transact(contacts.keep, request.caller, press, in_room)
 
 
 async def show_seat(request: Request, table_id: int, *, in_place: bool = False) -> None:
@@ -52,6 +71,9 @@ async def show_seat(request: Request, table_id: int, *, in_place: bool = False) 
 
 
 async def _update(request: Request, place: Place, snapshot: Snapshot, screen: Screen) -> Message:
+    screen = request.app.painter.illustrator.before_edit(
+        request.pressed_message().message_id, screen
+    )
     try:
         return await request.update(screen)
     except UNDELIVERED:
@@ -62,7 +84,7 @@ async def _update(request: Request, place: Place, snapshot: Snapshot, screen: Sc
 
 
 async def _post_table(
-    request: Request, place: Place, snapshot: Snapshot, screen: Screen
+    request: Request, place: Place, pings: Sequence[str], snapshot: Snapshot, screen: Screen
 ) -> Message | None:
     """Responds with the table. Returns None if that is left to a redraw, as when we were slow."""
     old, message = snapshot.messages.get(place), None
@@ -70,7 +92,7 @@ async def _post_table(
         # Noted first, so that a redraw can find it even if Discord's reply never comes.
         unconfirmed = request.reached_by_token(messages.UNCONFIRMED)
         await request.app.painter.remember(snapshot, place, unconfirmed)
-        message = await request.respond(screen, ephemeral=False)
+        message = await request.respond(replace(screen, pings=pings), ephemeral=False)
     if message is None:
         await request.tell("The table is on its way.")
     return message

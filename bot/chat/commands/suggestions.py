@@ -72,6 +72,11 @@ async def games_and_presets(interaction: Interaction, typed: str) -> list[Choice
     return _choices({name: f"{name}: {about}" for name, about in abouts().items()}, typed)
 
 
+async def games_for_two(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    able = {name: about for name, about in abouts().items() if 2 in make_game(name).seat_range}
+    return _choices({name: f"{name}: {about}" for name, about in able.items()}, typed)
+
+
 async def programme(interaction: Interaction, typed: str) -> list[Choice[str]]:
     done, _, last = without_labels(typed, abouts()).rpartition(",")
     try:

@@ -2,10 +2,12 @@
 
 import logging
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from typing import NamedTuple
 
 from bot.chat.api.courier import Courier, Sent
 from bot.chat.api.pings import Pings
+from bot.chat.delivery.illustrator import Illustrator
 from bot.screens.core.screen import Screen
 from bot.services.admin import deletions
 from bot.services.core import outbox
@@ -13,6 +15,7 @@ from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.runner import Runner
 from bot.services.people.members import Recipient
+from bot.services.people.servers import settings_of
 from bot.services.views import messages
 from bot.services.views.messages import Message, Outcome
 
@@ -37,7 +40,10 @@ def bulletin(topic: Topic) -> Callable[[Writer], Writer]:
 
 
 class Bulletins:
-    def __init__(self, runner: Runner, courier: Courier, pings: Pings) -> None:
+    def __init__(
+        self, runner: Runner, courier: Courier, pings: Pings, illustrator: Illustrator
+    ) -> None:
+        self._illustrator = illustrator
         self._runner = runner
         self._courier = courier
         self._pings = pings
@@ -71,11 +77,21 @@ class Bulletins:
         )
 
     async def _to_channel(self, found: Bulletin, screen: Screen) -> Sent:
+        has_picture = screen.picture or screen.illustration
+        if has_picture and not (await self._runner.glance(settings_of, found.guild_id)).pictures:
+            screen = replace(screen, picture=None, illustration=None)
+        outcome, message = await self._edit_or_post(found, screen)
+        if outcome == Outcome.SENT and message:
+            self._illustrator.after_sending(message, screen, ("bulletin", found.id))
+        return outcome, message
+
+    async def _edit_or_post(self, found: Bulletin, screen: Screen) -> Sent:
         old = Message(found.channel_id, found.message_id) if found.message_id else None
         if old and old.message_id != found.retired_id and not self._courier.is_too_old_to_edit(old):
-            outcome = await self._courier.edit_in_channel(old, screen)
+            edited = self._illustrator.before_edit(old.message_id, screen)
+            outcome = await self._courier.edit_in_channel(old, edited)
             if outcome != Outcome.GONE:
-                return outcome, None
+                return outcome, old
             # Noted first, so that a post whose reply is lost is repeated, and so found.
             await self._runner.transact(outbox.retire, found.kind, found.subject)
         outcome, new = await self._courier.post(found.channel_id, screen, _cause(found))
@@ -87,7 +103,8 @@ class Bulletins:
         """Sends it by DM, or else as a ping in the channel. Only a ping is returned."""
         if found.user is None or found.person_id is None:
             return Outcome.REFUSED, None
-        if messages.takes_dms(bool(found.wants_dms), found.dms_failed_at, self._runner.clock()):
+        wants_dm = bool(found.wants_dms) and not found.in_room
+        if messages.takes_dms(wants_dm, found.dms_failed_at, self._runner.clock()):
             to = Recipient(found.person_id, found.user, found.dm_channel_id)
             outcome, _ = await self._courier.send_dm(to, screen, _cause(found))
             if outcome == Outcome.SENT:

@@ -9,9 +9,10 @@ from functools import partial
 
 from bot.chat.api.courier import Courier
 from bot.chat.api.pings import Pings
+from bot.chat.delivery.illustrator import Illustrator
 from bot.screens.core.screen import Screen
-from bot.screens.play.layout import screen_at
-from bot.screens.play.table import is_title_of
+from bot.screens.play.labels import is_title_of
+from bot.screens.play.layout import edition_at, screen_at
 from bot.services.core.runner import Runner
 from bot.services.people.members import Recipient
 from bot.services.play import clock
@@ -46,7 +47,10 @@ class Canvas:
 
 
 class Painter:
-    def __init__(self, runner: Runner, courier: Courier, pings: Pings) -> None:
+    def __init__(
+        self, runner: Runner, courier: Courier, pings: Pings, illustrator: Illustrator
+    ) -> None:
+        self.illustrator = illustrator
         self._runner = runner
         self._courier = courier
         self._pings = pings
@@ -66,6 +70,8 @@ class Painter:
         """Returns False if a newer snapshot has replaced this one, or it must be tried again."""
         canvas = self.canvas(snapshot, place)
         canvas.revision = max(canvas.revision, snapshot.revision)
+        if place.is_ping and canvas.lock.locked():
+            return False  # It is waiting to share a message, and the rest need not wait with it.
         async with canvas.lock:
             if canvas.revision > snapshot.revision:
                 return False
@@ -86,6 +92,8 @@ class Painter:
                     canvas.barred_until = self._runner.clock() + 2**canvas.last_tries
                     return False
             canvas.screen, canvas.table = screen, snapshot.table
+            if screen and outcome == Outcome.SENT and canvas.message:
+                self._illustrate(snapshot, place, canvas.message, screen)
             return True
 
     async def answer(
@@ -110,14 +118,25 @@ class Painter:
             canvas.revision = max(canvas.revision, snapshot.revision)
             if old != canvas.message or snapshot.table.missing_permissions or _renews(message, old):
                 await self.remember(snapshot, place, message)
+            self._illustrate(snapshot, place, message, screen)
         if place.kind == Kind.PRIVATE and old and old.message_id != message.message_id:
             await self._remove(snapshot, place, old)
 
     async def remember(self, snapshot: Snapshot, place: Place, message: Message) -> None:
-        canvas = self.canvas(snapshot, place)
+        canvas, old = self.canvas(snapshot, place), snapshot.messages.get(place)
+        is_same = old and old.message_id == message.message_id != messages.UNCONFIRMED
+        edition = old.edition if old and is_same else edition_at(snapshot, place)
+        message = replace(message, edition=edition)
         canvas.message = None
         canvas.revision = await self._runner.transact(messages.remember, place, message)
         canvas.message = message
+
+    def _illustrate(
+        self, snapshot: Snapshot, place: Place, message: Message, screen: Screen
+    ) -> None:
+        if self._runner.shards.include(snapshot.table.guild_id):
+            is_private = place.kind == Kind.PRIVATE
+            self.illustrator.after_sending(message, screen, place.table_id, is_private=is_private)
 
     async def _deliver(
         self, snapshot: Snapshot, place: Place, screen: Screen | None
@@ -135,7 +154,9 @@ class Painter:
                 await self._remove(snapshot, place, message)
             await self._runner.transact(messages.forget, place, stored)
             return None
-        outcome = await self._edit(snapshot, place, message, screen) if message else Outcome.GONE
+        outcome = Outcome.GONE
+        if message and (message is not stored or not _is_buried(snapshot, place)):
+            outcome = await self._edit(snapshot, place, message, screen)
         return await self._post(snapshot, place, screen) if outcome == Outcome.GONE else outcome
 
     async def _find(self, snapshot: Snapshot, place: Place, note: Message) -> Message | None:
@@ -165,8 +186,10 @@ class Painter:
         return waiting and table.phase != Phase.CLOSED
 
     def _can_stay(self, canvas: Canvas, snapshot: Snapshot, place: Place, screen: Screen) -> bool:
-        """Whether a message needs no edit. Near a rate limit, who has moved is not worth one."""
+        """Whether a message needs no edit. Near a rate limit, only essentials get one."""
         message = snapshot.messages[place]
+        if _is_buried(snapshot, place):
+            return False
         if place.is_ping or (message, screen) == (canvas.message, canvas.screen):
             return True
         return (
@@ -175,7 +198,7 @@ class Painter:
             and clock.is_live(snapshot.table.terms.timer)
             and message == canvas.message
             and None not in (canvas.screen, canvas.table)
-            and _apart_from_who_has_moved(canvas.table) == _apart_from_who_has_moved(snapshot.table)
+            and _essentials(canvas.table) == _essentials(snapshot.table)
             and not self._courier.take_spare_edit(message.channel_id)
         )
 
@@ -191,6 +214,7 @@ class Painter:
     ) -> Outcome:
         if place.kind != Kind.PRIVATE and self._courier.is_too_old_to_edit(message):
             return Outcome.GONE
+        screen = self.illustrator.before_edit(message.message_id, screen)
         outcome = await self._courier.edit_by_token(message, screen)
         if (
             outcome != Outcome.GONE
@@ -230,6 +254,8 @@ class Painter:
                 message = replace(message, attempt=note.attempt)
         if message:
             await self.remember(snapshot, place, message)
+            if old and place.kind == Kind.PRIVATE:
+                await self._remove(snapshot, place, old)
         return outcome
 
     async def _note(self, snapshot: Snapshot, place: Place) -> Message:
@@ -247,11 +273,14 @@ class Painter:
         if place.kind == Kind.PRIVATE and (contact := snapshot.contacts.get(place.member_id)):
             _, message = await self._courier.follow_up(contact, screen, ephemeral=True)
             await self._runner.transact(contacts.forget, place.member_id, contact)
-            return message
+            if message:
+                return message
         beside = snapshot.messages.get(place._replace(kind=Kind.DM if by_dm else Kind.PRIVATE))
-        if not place.is_ping or not beside or not beside.live_token(self._runner.clock()):
+        if not beside or not beside.live_token(self._runner.clock()):
             return None
-        if not by_dm and not (beside.is_original and place.kind == Kind.NUDGE):
+        if place.kind == Kind.PRIVATE and _is_buried(snapshot, place):
+            return (await self._courier.follow_up(beside, screen, ephemeral=True))[1]
+        if not place.is_ping or not (by_dm or (beside.is_original and place.kind == Kind.NUDGE)):
             return None  # A private message notifies nobody, and they may not be looking.
         return (await self._courier.follow_up(beside, screen, ephemeral=not by_dm))[1]
 
@@ -276,9 +305,17 @@ class Painter:
         canvas.revision = await transact(undelivered.in_channel, table.id, outcome, lacking)
 
 
-def _apart_from_who_has_moved(table: TableView | None) -> TableView | None:
+def _is_buried(snapshot: Snapshot, place: Place) -> bool:
+    """Whether chat may have scrolled past its message, so that a new one is due."""
+    return snapshot.messages[place].edition < edition_at(snapshot, place)
+
+
+def _essentials(table: TableView | None) -> object:
+    """Leaves out who has moved, and a clock's price where it is only for onlookers."""
     if table is None or table.hand is None:
         return table
+    if table.hand.paced and not table.terms.in_room:
+        return table.hand_number, table.sitters, table.ending
     return replace(table, hand=replace(table.hand, moved=frozenset(), waiting=frozenset()))
 
 

@@ -16,8 +16,8 @@ from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.runner import Runner
 from bot.services.play import clock, dealer
 from bot.services.play.tables import Phase
-from bot.services.views import messages, snapshots
-from bot.services.views.messages import Place
+from bot.services.views import contacts, messages, snapshots
+from bot.services.views.messages import Kind, Message, Place
 from bot.services.views.snapshots import Snapshot
 from bot.storage.database import is_outage
 
@@ -80,6 +80,8 @@ class Redraws:
             ASKER.set(Asker(snapshot.table.guild_id, f"table {table_id}"))
             if await self._draw(snapshot, wanted):
                 final = [place for place, each in wanted.items() if each.final]
+                if privates := _worth_keeping(snapshot, final):
+                    await self._runner.transact(contacts.carry_over, privates)
                 await self._runner.transact(messages.mark_shown, table_id, snapshot.revision, final)
                 if snapshot.table.phase == Phase.CLOSED:
                     self._painter.forget(table_id)
@@ -104,6 +106,17 @@ class Redraws:
             draw([place for place in wanted if wanted[place].is_prompt], True),
             draw([place for place in wanted if not wanted[place].is_prompt], False),
         )
+
+
+def _worth_keeping(snapshot: Snapshot, final: list[Place]) -> dict[int, Message]:
+    """By member: the private messages whose tokens can bring the hand of a night's next round."""
+    contest = snapshot.table.contest
+    return {
+        place.member_id: message
+        for place, message in snapshot.messages.items()
+        if contest and contest.has_next_round and place in final and place.kind == Kind.PRIVATE
+        if place.member_id not in snapshot.contacts
+    }
 
 
 async def _all_succeed(*work: Awaitable[bool]) -> bool:

@@ -175,13 +175,14 @@ class Request:
         token = internals.Token(self.app, self.interaction.token)
 
         async def edit(screen: Screen, files: list[discord.File]) -> None:
+            listed = None if screen.keeps_files else files
             async with self._first_response:
                 if self._answered:
-                    await token.edit_original(render.payload(screen), files)
+                    await token.edit_original(render.payload(screen), listed)
                 else:
                     with self._answering():
                         await token.update_pressed(
-                            self.interaction.id, render.payload(screen), files
+                            self.interaction.id, render.payload(screen), listed
                         )
 
         await self._with_files(screen, edit)

@@ -2,5 +2,4 @@
 
 from bot.screens.charts.catalogue import chart_names, strategy_chart
 from bot.screens.charts.histogram import histogram_chart
-from bot.screens.charts.podium import podium_chart
 from bot.screens.charts.winnings import winnings_chart

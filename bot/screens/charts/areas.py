@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.screens.charts import canvas, sketch
+from bot.screens.charts import canvas
 from bot.screens.core.screen import Image
+from bot.screens.pictures import sketch
 from engine.amounts import chips, outcome
 from engine.families.bettors import Laddered
 from engine.policy import Floats, Node, Policy

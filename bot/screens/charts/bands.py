@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bot.screens.charts import canvas, sketch
+from bot.screens.charts import canvas
 from bot.screens.core.screen import Image
+from bot.screens.pictures import sketch
 from engine.amounts import percent
 from engine.games.blinds import Blinds
 from engine.games.clairvoyant import LOSER, WINNER, Clairvoyant

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping
 
-from bot.screens.charts import canvas, sketch
+from bot.screens.charts import canvas
 from bot.screens.core.screen import Image
+from bot.screens.pictures import sketch
 from engine.game import AnyGame
 from engine.policy import Policy
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from bot.screens.charts.sketch import (
+from bot.screens.core.screen import Image
+from bot.screens.pictures.sketch import (
     BLUE,
     FAINT,
     GRID,
@@ -18,7 +19,6 @@ from bot.screens.charts.sketch import (
     SMALL,
     described,
 )
-from bot.screens.core.screen import Image
 from engine.policy import Floats
 
 if TYPE_CHECKING:

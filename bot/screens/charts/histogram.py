@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.screens.charts import sketch
-from bot.screens.charts.sketch import BLUE, FAINT, GRID, INK, LARGE, NORMAL, ORANGE, SMALL, Sketch
 from bot.screens.core import words
 from bot.screens.core.screen import Image
+from bot.screens.pictures import sketch
+from bot.screens.pictures.sketch import BLUE, FAINT, GRID, INK, LARGE, NORMAL, ORANGE, SMALL, Sketch
 from engine.policy import Floats
 from engine.solvers import prize
 
@@ -113,7 +113,7 @@ def _plot(sheet: Sketch, columns: _Columns, starred: int | None) -> None:
         half = 0.425 * width
         sheet.box((x(middle - half), y(entrants)), (x(middle + half), _FLOOR), BLUE)
     curve = [(x(middle), y(each)) for middle, each in zip(middles, expected, strict=True)]
-    sheet.line(curve, 2.5, ORANGE, dots=3.5 if len(picked) <= _MOST_DOTS else 0)
+    sheet.lines([curve], 2.5, ORANGE, dots=3.5 if len(picked) <= _MOST_DOTS else 0)
     if starred:
         column, near = (starred - 1) // width, len(picked) // 20  # Thin bars' neighbours too.
         tallest = picked[max(column - near, 0) : column + near + 1].max()

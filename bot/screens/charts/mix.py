@@ -4,8 +4,9 @@ from math import ceil
 
 import numpy as np
 
-from bot.screens.charts import canvas, sketch
+from bot.screens.charts import canvas
 from bot.screens.core.screen import Image
+from bot.screens.pictures import sketch
 from engine.families.bettors import Laddered
 from engine.family import advice_on
 from engine.games.pots import HAND_VALUES
@@ -39,6 +40,9 @@ def draw(
         left = lowest - 0.5
         right = left + game.hand_values
         canvas.whole_ticks(axes, "x")
+        if game.hand_look(0).kind == "card":
+            hands = range(game.hand_values)
+            axes.set_xticks([lowest + each for each in hands], list(map(game.hand_text, hands)))
         axes.set_xlabel(across)
     mesh = axes.pcolormesh(
         np.linspace(left, right, len(cells) + 1),

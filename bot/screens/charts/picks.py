@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from bot.screens.charts import canvas, sketch
+from bot.screens.charts import canvas
 from bot.screens.core.screen import Image
+from bot.screens.pictures import sketch
 from engine.amounts import percent
 from engine.family import advice_on
 from engine.game import AnyGame

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from bot.screens.charts import canvas, sketch
+from bot.screens.charts import canvas
 from bot.screens.core.screen import Image
 from bot.screens.core.words import counted, signed
+from bot.screens.pictures import sketch
 from engine.amounts import outcome, percent
 from engine.games.clairvoyant import Clairvoyant
 from engine.policy import Floats, Policy

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.screens.charts import canvas, sketch
+from bot.screens.charts import canvas
 from bot.screens.core.screen import Image
 from bot.screens.core.words import signed
+from bot.screens.pictures import sketch
 
 MINUTE, DAY = 60, 86_400
 

@@ -69,6 +69,10 @@ class Screen:
     """The only users whom this may notify."""
     picture: Picture | None = None
     document: Document | None = None
+    illustration: Picture | None = None
+    """A picture that the words can do without. It is added above them later, if there is time."""
+    keeps_files: bool = False
+    """Whether an edit leaves the message's files as they are."""
 
     def calling(self, *users: str) -> "Screen":
         """Its note and buttons alone, addressed to those users."""

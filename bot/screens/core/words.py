@@ -5,9 +5,11 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
+from bot.screens.core.characters import character
 from bot.services.core.transaction import moment
 from bot.services.people import names
 from bot.services.play.hands import Player
+from bot.services.play.moments import Moment
 from bot.services.play.terms import Terms
 from engine.game import AnyGame
 from engine.games import pots
@@ -46,7 +48,8 @@ def plain(name: str, longest: int = LONGEST_NAME) -> str:
 
 def player_name(player: Player, longest: int = LONGEST_NAME) -> str:
     if player.bot:
-        return f"{BOT_MARK} {plain(player.bot)} {player.bot_number or ''}".strip()
+        name, face, *_ = character(player.bot, player.bot_number)
+        return f"{BOT_MARK} {plain(name)} {face}".strip()
     return plain(player.name or "", longest)
 
 
@@ -63,6 +66,23 @@ def name_room(players: int) -> int:
 
 def rank(place: int) -> str:
     return {1: "🥇", 2: "🥈", 3: "🥉"}.get(place, f"`{place:,}.`")
+
+
+def ordinal(place: int) -> str:
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if place % 100 in (11, 12, 13) else place % 10, "th")
+    return f"{place:,}{ending}"
+
+
+def moved(before: int | None, place: int) -> str:
+    """`up from 7th to 5th`. A fall is not dwelt on."""
+    if before and place < before:
+        return f"up from {ordinal(before)} to {ordinal(place)}"
+    return f"{'still ' * (place == before)}{ordinal(place)}"
+
+
+def big_moment(latest: Moment) -> str:
+    hero = f" ({player_name(latest.hero, 20)})" if latest.hero else ""
+    return f"⭐ Hand {latest.number}: {latest.headline}{hero}"
 
 
 def signed(chips: int) -> str:

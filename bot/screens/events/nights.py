@@ -2,20 +2,21 @@
 
 from dataclasses import replace
 
-from bot.screens import charts
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, link
+from bot.screens.pictures.podium import podium_picture
 from bot.services.core.transaction import moment
 from bot.services.events.nights import CHECK_IN_SECONDS, Stage
-from bot.services.events.scoreboards import Entrant, Scoreboard
+from bot.services.events.scoreboards import Entrant, RoundResult, Scoreboard
+from bot.services.play.progress import Standing
 
-MOST_SHOWN = 20
+MOST_SHOWN, MOST_ON_THE_PODIUM = 20, 6
 TIE_BREAK = "Ties go to more rounds won, then to the better latest round."
 SCORING = (
     f"In each round, whoever wins the most chips gets 100 points, down to 0 for last. {TIE_BREAK}"
 )
 ORDERS = {
-    "start": "The first check-in is open.",
+    "start": "The night is starting.",
     "pause": "Paused. Tables stop after the hand in play.",
     "resume": "The night goes on.",
     "skip": "That round is skipped, and scores nothing.",
@@ -35,9 +36,9 @@ def scoreboard_screen(board: Scoreboard) -> Screen:
     )
     return Screen(
         title=title(board),
-        lines=[f"Hosted by {words.plain(board.host_name)}", programme],
+        lines=[f"Hosted by {words.plain(board.host_name)}", programme, *_title_at_stake(board)],
         sections=[_now(board), _standings(board)],
-        footer=SCORING,
+        footer=SCORING if not board.rounds_scored or night.is_over else "",
         buttons=[] if night.is_over else _buttons(board),
         tone=Tone.OVER if night.is_over else Tone.CALM,
     )
@@ -56,10 +57,11 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
     elif mine is None or not mine.present:
         state = "You are not playing. Press **Join** to be in the next round."
         buttons = [_join(board, "Join")]
-    elif ready and night.phase == Stage.PLAYING:
+    elif night.phase == Stage.PLAYING and (ready or mine.net is not None):
         state = "✅ You are checked in for the next round."
     elif ready:
-        state = "✅ You are checked in. Your hand comes by DM, or behind **My hand**."
+        how = "here" if night.in_room else "by DM, or behind **My hand**"
+        state = f"✅ You are checked in for the night. Your hand comes {how}."
     elif night.phase == Stage.SIGN_UP:
         state = "You are signed up, and will get a reminder ten minutes before."
         buttons = []
@@ -96,6 +98,60 @@ def check_in_screen(board: Scoreboard) -> Screen:
     )
 
 
+def round_screen(result: RoundResult) -> Screen:
+    board, number, progress, names = result
+    field, games = progress.in_the_round, board.night.games
+    best = [each for each in field if each.net == field[0].net]
+    lines = [f"Round {number} scores nothing."]
+    if best:
+        climb = f", {words.moved(best[0].place_before, best[0].place)}" * _has_climbed(best)
+        winners = words.winners([names[each.member_id] for each in best])
+        lines = [f"🏆 Round {number} to **{winners}** on {words.signed(best[0].net or 0)}{climb}."]
+        others = [each for each in progress.standings if each not in best and each.place_before]
+        climber = max(others, key=lambda each: (each.place_before or 0) - each.place, default=None)
+        if climber and _has_climbed([climber]):
+            moved = words.moved(climber.place_before, climber.place)
+            lines.append(f"📈 {words.plain(names[climber.member_id])} is {moved}.")
+        lines.append(_lead(result, is_before_the_final=number + 1 == len(games)))
+    up_next = "The final" if number + 1 == len(games) else f"Round {number + 1}"
+    return Screen(
+        title=f"{title(board)} · after round {number} of {len(games)}",
+        lines=lines,
+        sections=[Section(f"{up_next}: {games[number].title}", [games[number].pitch])],
+        buttons=[[_join(board, "Join"), _link(board)]],
+    )
+
+
+def _has_climbed(who: list[Standing]) -> bool:
+    return len(who) == 1 and who[0].place < (who[0].place_before or 0)
+
+
+def _lead(result: RoundResult, is_before_the_final: bool) -> str:
+    standings = result.progress.standings
+    top = max(each.points for each in standings)
+    leaders = [result.names[each.member_id] for each in standings if each.points == top]
+    lead = f"👑 {words.winners(leaders)} {'lead' if leaders[1:] else 'leads'} on {top:,.0f} points."
+    able = sum(each.points + 100 >= top for each in standings)
+    return lead + f" {able} players can still win." * (is_before_the_final and able > 1)
+
+
+def _title_at_stake(board: Scoreboard) -> list[str]:
+    if board.holder is None or board.night.is_over:
+        return []
+    holders = words.winners(list(board.holder.winners.values()))
+    return [f"👑 Title holder: **{holders}**, from night {board.holder.id}"]
+
+
+def _title_settled(board: Scoreboard, winners: list[str]) -> list[str]:
+    if board.holder is None:
+        return []
+    holders = list(board.holder.winners.values())
+    if set(holders) == set(winners):
+        return ["👑 The title is defended."]
+    deposed = [each for each in holders if each not in winners]
+    return [f"👑 The title passes from {words.winners(deposed)}."] * (deposed == holders)
+
+
 def podium_screen(board: Scoreboard) -> Screen:
     top = [each for each in board.standings if each.place <= 3]
     rounds = words.counted(board.rounds_scored, "round")
@@ -108,10 +164,12 @@ def podium_screen(board: Scoreboard) -> Screen:
     return replace(
         screen,
         lines=[
-            f"🏆 **{winners}** won on {'the tie-break' if is_level else 'points'}, after {rounds}."
+            f"🏆 **{winners}** won on {'the tie-break' if is_level else 'points'}, after {rounds}.",
+            *_title_settled(board, [each.name for each in top if each.place == 1]),
+            *(_line(board, each) for each in top[:MOST_ON_THE_PODIUM]),
         ],
         footer=TIE_BREAK * is_level,
-        picture=Picture.of(charts.podium_chart, title(board), places),
+        illustration=Picture.of(podium_picture, title(board), places),
         tone=Tone.GOOD,
     )
 
@@ -128,8 +186,11 @@ def _now(board: Scoreboard, checked_in: bool = False) -> Section:
             "or when the host presses **Start**."
         )
         dms = "Hands and reminders come by DM, unless you turn that off in `/settings`."
+        dms = "It is played here, and only you see your hand." if night.in_room else dms
         return Section("Sign-up", [starts, dms])
     game = night.games[night.round - 1]
+    heading = f"Round {night.round} of {len(night.games)}{', the final' * night.is_at_its_final}: "
+    heading += game.title
     if night.stalled and not night.paused:
         state = "⏸️ It starts as soon as a player's other match ends."
     elif night.stalled:
@@ -139,12 +200,20 @@ def _now(board: Scoreboard, checked_in: bool = False) -> Section:
     elif night.phase == Stage.CHECK_IN:
         longest = words.duration(CHECK_IN_SECONDS)
         state = f"Seats are given out {moment(night.due_at or 0)} (within {longest})."
-        state = state if checked_in else f"Press **Check in** to play. {state}"
+        state = state if checked_in or night.round > 1 else f"Press **Check in** to play. {state}"
     else:
-        state = f"Under way at {board.tables_playing} of {words.counted(board.tables, 'table')}."
-        state = state if board.tables > 1 else "Under way."
-    heading = f"Round {night.round} of {len(night.games)}: {game.title}"
+        return Section(heading, [game.pitch, *_under_way(board)])
     return Section(heading, [*words.rules(game), "", state])
+
+
+def _under_way(board: Scoreboard) -> list[str]:
+    where = f" at {board.tables_playing} of {words.counted(board.tables, 'table')}"
+    lines = [f"Under way{where * (board.tables > 1)}."]
+    best = max((each.net or 0 for each in board.standings), default=0)
+    if best > 0:
+        ahead = words.winners([each.name for each in board.standings if each.net == best])
+        lines.append(f"Ahead in this round: **{ahead}**, on {words.signed(best)}.")
+    return lines + ([words.big_moment(board.moment)] if board.moment else [])
 
 
 def _standings(board: Scoreboard) -> Section:

@@ -3,7 +3,13 @@
 from typing import NamedTuple
 
 from bot.screens.core.screen import Screen
-from bot.screens.play.seat import call_screen, nudge_screen, seat_screen
+from bot.screens.play.seat import (
+    bluff_button,
+    call_screen,
+    is_beside_the_table,
+    nudge_screen,
+    seat_screen,
+)
 from bot.screens.play.table import table_screen
 from bot.services.play import clock
 from bot.services.play.tables import Phase, Status
@@ -23,6 +29,8 @@ class Wanted(NamedTuple):
 def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
     table, placed = snapshot.table, snapshot.messages
     closed = table.phase == Phase.CLOSED
+    is_over = closed and not table.is_drum_roll
+    has_more_news = bool(table.contest and table.contest.night_id and table.contest.is_open)
     # The table's old message stays until there is a new one, which Discord may yet refuse.
     old_stays = table.message_id == UNCONFIRMED and not closed
     wanted = {place: Wanted(None) for place in placed if place.member_id or not old_stays}
@@ -30,14 +38,15 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
     for seat in snapshot.seats.values():
         own = _own_places(snapshot, seat, now)
         is_asked = bool(seat.hand and seat.hand.ask) and seat.sitter.status == Status.SEATED
-        prompts_in_public |= is_asked and not own
+        prompts_in_public |= is_asked and (not own or table.terms.in_room)
         if own:
-            final = seat.sitter.status == Status.LEFT and not seat.hand
+            is_gone = seat.sitter.status == Status.LEFT and not seat.hand
+            final = is_over and not has_more_news if closed else is_gone
             wanted |= dict.fromkeys(own, Wanted(seat_screen(table, seat), final, is_asked))
         if is_asked:
             wanted |= _ping(snapshot, seat, own, now)
     if table.is_public and (not closed or Place(table.id) in placed):
-        wanted[Place(table.id)] = Wanted(table_screen(table), closed, prompts_in_public)
+        wanted[Place(table.id)] = Wanted(table_screen(table), is_over, prompts_in_public)
     return wanted
 
 
@@ -45,6 +54,21 @@ def screen_at(snapshot: Snapshot, place: Place) -> Screen:
     if place.kind == Kind.TABLE:
         return table_screen(snapshot.table)
     return seat_screen(snapshot.table, snapshot.seats[place.member_id])
+
+
+def edition_at(snapshot: Snapshot, place: Place) -> int:
+    """In the room, each reveal brings the table to the foot of the chat, and each deal a hand."""
+    table, seat = snapshot.table, snapshot.seats.get(place.member_id)
+    if not table.terms.in_room:
+        return 0
+    if place.kind == Kind.TABLE:
+        return table.last.number if table.last and not table.missing_permissions else 0
+    if place.kind != Kind.PRIVATE or seat is None or _awaits_table(snapshot):
+        return 0
+    if seat.hand is None:  # A night's standings must not be left above the table's summary.
+        return table.hand_number + 1 if table.contest and table.phase == Phase.CLOSED else 0
+    needs_nothing = is_beside_the_table(table) and table.hand and table.hand.offer
+    return 0 if needs_nothing and seat.hand.view.hand is None else seat.hand.number
 
 
 def _own_places(snapshot: Snapshot, seat: SeatView, now: float) -> list[Place]:
@@ -55,7 +79,21 @@ def _own_places(snapshot: Snapshot, seat: SeatView, now: float) -> list[Place]:
     places = [private] if private in placed and placed[private].live_token(now) else []
     if member_id not in table.without_dms:
         return [*places, dm] if dm in placed or is_news else places
-    return [private] if is_news and member_id in snapshot.contacts else places
+    has_ended = table.summary and not table.is_drum_roll and not table.contest
+    if has_ended and is_beside_the_table(table) and not bluff_button(table, seat):
+        return []  # The table has said it all.
+    is_due = is_news and member_id in snapshot.contacts and not _awaits_table(snapshot)
+    return [private] if is_due else places
+
+
+def _awaits_table(snapshot: Snapshot) -> bool:
+    """A new private message comes after the table that is on its way, so as to be beneath it."""
+    place = Place(snapshot.table.id)
+    if not is_beside_the_table(snapshot.table):
+        return False
+    return not snapshot.table.message_id or snapshot.messages[place].edition < edition_at(
+        snapshot, place
+    )
 
 
 def _ping(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> dict[Place, Wanted]:
@@ -70,6 +108,9 @@ def _ping(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> d
     is_watching = any(each.is_original and each.live_token(now) for each in sent)
     if not clock.is_live(table.terms.timer) and not table.terms.lesson:
         is_called = bool(seat.last or hand.step) or not (by_dm or is_watching)
+    elif table.contest and table.terms.in_room:
+        is_opening = (hand.number, hand.step) == (1, 0)
+        is_called = snapshot.is_resumed or is_opening or not (own or table.is_public)
     elif table.contest:  # A first DM notifies them itself, and a private message never does.
         is_called = snapshot.is_resumed or not (by_dm or is_watching)
     else:  # A casual table's own message has called them, right after their Join.

@@ -4,9 +4,14 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bot.screens.core import words
+from bot.screens.core.characters import character
 from bot.screens.core.screen import Section
 from bot.services.views.snapshots import HandView, TableView
+from engine.drama import Story
 from engine.game import AnyGame
+
+REMARK_EVERY = 3
+"""A bot speaks only on a hand with a story, and only on every so many hands."""
 
 
 class SeatLine(NamedTuple):
@@ -28,13 +33,12 @@ def seat_lines(game: AnyGame, hand: HandView) -> list[SeatLine]:
     payoffs, lines = hand.result.payoffs, []
     for seat, name in sorted(enumerate(names(hand)), key=lambda each: -payoffs[each[0]]):
         held = hand.view.hands[seat]
-        moves = ", ".join(game.move_text(move) for who, move in hand.view.actions if who == seat)
         lines.append(
             SeatLine(
                 won=seat in hand.result.winners,
                 name=name,
                 hand="" if held is None else game.hand_text(held),
-                moves=f"{moves} by default".strip() if seat in hand.timed_out else moves,
+                moves=_moves(game, hand, seat),
                 payoff=words.signed(payoffs[seat]),
                 is_mine=seat == hand.view.seat,
             )
@@ -55,13 +59,68 @@ def verdict(game: AnyGame, hand: HandView) -> str:
 
 
 @lru_cache(maxsize=4_096)  # Every message of a table shows it again at each move of the next hand.
-def reveal(game: AnyGame, hand: HandView) -> Section:
-    lines = [verdict(game, hand)]
+def reveal(game: AnyGame, hand: HandView, story: Story | None = None) -> Section:
+    lines = [*headline(story), verdict(game, hand)]
     for won, name, held, moves, payoff, is_mine in seat_lines(game, hand):
         who = f"{'🏆' if won else '▫️'} {name}"
         line = words.dotted(who, held and f"`{held}`", moves, f"**{payoff}**")
         lines.append(words.own_row(line, is_mine))
-    return Section(f"Hand {hand.number} revealed", tuple(lines))
+    return Section(f"Hand {hand.number} revealed", (*lines, *_remark(hand, story)))
+
+
+def headline(story: Story | None) -> list[str]:
+    return [f"⭐ **{story.headline}!** {story.detail}."] if story else []
+
+
+def drum_roll(game: AnyGame, hand: HandView) -> Section:
+    """Every move, and the odds of the draw that will settle the hand."""
+    odds, lines = game.odds(hand.view), []
+    for seat, name in sorted(enumerate(names(hand)), key=lambda each: -odds.get(each[0], -1)):
+        held, moves = hand.view.hands[seat], _moves(game, hand, seat)
+        chance = f"**{odds[seat]:.0%}**" if seat in odds else ""
+        who = f"{'🎯' if seat in odds else '▫️'} {name}"
+        lines.append(
+            words.dotted(who, "" if held is None else f"`{game.hand_text(held)}`", moves, chance)
+        )
+    return Section(f"Hand {hand.number}: a shoot-out!", [*lines, "🥁 …"])
+
+
+def _moves(game: AnyGame, hand: HandView, seat: int) -> str:
+    moves = ", ".join(game.move_text(move) for who, move in hand.view.actions if who == seat)
+    return f"{moves} by default".strip() if seat in hand.timed_out else moves
+
+
+def _remark(hand: HandView, story: Story | None) -> list[str]:
+    bots = [seat for seat, player in enumerate(hand.players) if player.bot]
+    if not bots or story is None or story.hero is None or hand.number % REMARK_EVERY:
+        return []
+    seat = story.hero if story.hero in bots else bots[hand.number // REMARK_EVERY % len(bots)]
+    speaker = hand.players[seat]
+    who = character(speaker.bot or "", speaker.bot_number)
+    said = who.on_a_feat if seat == story.hero else who.on_a_rivals
+    return [f"{words.player_name(speaker)}: “{said}”"] * bool(said)
+
+
+def awards(table: TableView) -> list[Section]:
+    lines = [
+        f"🏅 **{title}**: {words.player_name(who, 20)}. {why}."
+        for title, who, why in (table.summary.awards if table.summary else ())
+    ]
+    return [Section("Awards", lines)] * bool(lines)
+
+
+def rivalry(table: TableView, reader: int = 0) -> list[str]:
+    """The score between two who have met before."""
+    if not table.rivalry or sum(table.rivalry) < (1 if table.summary is None else 2):
+        return []
+    (first, second), (won, lost, _) = table.sitters, table.rivalry
+    if reader == second.member_id or (not reader and lost > won):
+        first, second, won, lost = second, first, lost, won
+    own, rival = "You" if reader else words.plain(first.name), words.plain(second.name)
+    if won == lost:
+        return [f"⚔️ {own} and {rival} are level at {won}–{lost}."]
+    verb = "leads" if not reader else "lead" if won > lost else "trail"
+    return [f"⚔️ {own} {verb} {rival} {won}–{lost}."]
 
 
 def standings(table: TableView, reader: int = 0, most: int = 25) -> Section:

@@ -3,51 +3,70 @@
 from math import inf
 
 from bot.screens.core import actions, words
-from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, in_rows, link
-from bot.screens.play import reveal
-from bot.screens.play import table as public
+from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, link
+from bot.screens.play import buttons, labels, night_news, reveal
+from bot.screens.play.illustrations import illustration
+from bot.screens.play.table import drum_roll_screen
 from bot.services.play import clock
 from bot.services.play.dealer import MISSES_TO_SIT_OUT
 from bot.services.play.moves import TurnId
 from bot.services.play.seating import WouldLeave
 from bot.services.play.tables import Ending, Phase, Status
-from bot.services.views.snapshots import HandView, SeatView, TableView
+from bot.services.views.snapshots import HandView, Offer, SeatView, TableView
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame, Ask
+from engine.stories import hidden_bluff
 
-MOST_QUICK = 20  # Four rows of buttons, of the five that a message takes.
+METER = 10
 _NO_POINTS = "You can play on, but this table now gives you no points."
 
-Part = tuple[Section, list[list[Button]]]
+Part = tuple[list[Section], list[list[Button]]]
 
 
 def seat_screen(table: TableView, seat: SeatView) -> Screen:
-    lines = [f"{words.plain(table.guild_name)} · <#{table.channel_id}>"]
-    if table.terms.lesson:
-        lines = [f"🎯 {LESSONS[table.terms.lesson].goal}"]
-    if table.missing_permissions and table.host_id == seat.sitter.member_id:
-        lines.append(
-            f"⚠️ I cannot update the table there. Ask a moderator for: {table.missing_permissions}."
-        )
-    last = seat.last or table.last
+    is_brief = is_beside_the_table(table)
+    if table.is_drum_roll and not is_brief:
+        return drum_roll_screen(table)
+    if table.is_drum_roll:
+        return Screen(title=labels.title(table), lines=["🥁 A shoot-out…"], tone=Tone.ACT)
     # The newest part comes last, beside its buttons, where a phone's screen is.
-    section, buttons = _now(table, seat)
-    buttons[-1] += public.review_buttons(table.id, seat.last)
-    if table.is_public:
-        buttons[-1].append(link("Table", table.guild_id, table.channel_id, table.message_id))
-    sections = [reveal.reveal(table.terms.game, last)] if last else []
+    now, rows = _now(table, seat)
+    rows[-1] += bluff_button(table, seat)
+    sections = []
+    if not is_brief:
+        rows[-1] += buttons.review(table, seat.last)
+        if table.is_public:
+            rows[-1].append(link("Table", table.guild_id, table.channel_id, table.message_id))
+        if last := seat.last or table.last:
+            sections.append(reveal.reveal(table.terms.game, last, table.story))
     if seat.sitter.remark and not table.terms.lesson:
         sections.append(Section("The shark says", [seat.sitter.remark]))
     has_no_lobby = bool(table.contest or table.terms.lesson)
+    if has_no_lobby and not is_brief and (table.last is None or table.phase == Phase.CLOSED):
+        rows[-1].append(buttons.fair_deal(table))
     return Screen(
-        title=public.title(table),
-        lines=lines,
-        sections=[*sections, section],
-        # With no lobby, this is where a player sees the commitment before their first move.
-        footer=_footer(table, seat) + f"\nDeal commitment {table.commitment}" * has_no_lobby,
-        buttons=buttons,
+        title=labels.title(table),
+        lines=_preamble(table, seat, is_brief),
+        sections=[*sections, *now],
+        footer=_footer(table, seat),
+        buttons=[*rows[:-1], rows[-1][:5], rows[-1][5:]][:5],
         tone=_tone(table, seat),
+        illustration=None if is_brief else illustration(table),
     )
+
+
+def is_beside_the_table(table: TableView) -> bool:
+    """Whether the public table is in the same channel, so that its reveal need not be repeated."""
+    is_elsewhere = table.missing_permissions or (table.contest and table.contest.is_in_a_thread)
+    return table.terms.in_room and table.is_public and not is_elsewhere
+
+
+def bluff_button(table: TableView, seat: SeatView) -> list[Button]:
+    own, public = seat.last, table.last
+    if not (own and public and own.result) or table.terms.lesson:
+        return []
+    is_bluff = bool(hidden_bluff(table.terms.game, own.view, public.view, own.result))
+    return [Button("Show my bluff", actions.SHOW_BLUFF(table.id, own.number), "danger")] * is_bluff
 
 
 def call_screen(table: TableView, in_channel: bool) -> Screen:
@@ -65,8 +84,8 @@ def _ping(table: TableView, how_long: str, in_channel: bool) -> Screen:
         button = Button("My hand", actions.MATCH_SEAT(), "primary")
         return Screen(note=f"your move: {how_long}.", buttons=[[button]])
     return Screen(
-        note=f"your move at {public.title(table)}: {how_long}.",
-        buttons=[[public.hand_button(table)]] if in_channel else [],
+        note=f"your move at {labels.title(table)}: {how_long}.",
+        buttons=[[buttons.my_hand(table)]] if in_channel else [],
     )
 
 
@@ -91,91 +110,130 @@ def holding(game: AnyGame, hand: HandView) -> list[str]:
         lines.append(f"You are the **{game.roles[seat]}**.")
     if held is not None:
         hint = game.hand_hint(held)
-        lines.append(f"Your hand: **{game.hand_text(held)}**" + f" ({hint})" * bool(hint))
+        shown = f"Your hand: **{game.hand_text(held)}** {_gauge(game, held)}".strip()
+        lines.append(shown + f" ({hint})" * bool(hint))
     return [*lines, *reveal.situation(game, hand)]
 
 
+def _gauge(game: AnyGame, hand: int) -> str:
+    look = game.hand_look(hand)
+    full = round(METER * look.strength)
+    marks = {"meter": "▰▱", "bullets": "●○"}.get(look.kind)
+    return marks[0] * full + marks[1] * (METER - full) if marks else "♠️" * (look.kind == "card")
+
+
+def _preamble(table: TableView, seat: SeatView, is_brief: bool) -> list[str]:
+    if table.terms.lesson:
+        return [f"🎯 {LESSONS[table.terms.lesson].goal}"]
+    lines = (
+        [] if table.terms.in_room else [f"{words.plain(table.guild_name)} · <#{table.channel_id}>"]
+    )
+    if table.missing_permissions and table.host_id == seat.sitter.member_id:
+        lines.append(
+            f"⚠️ I cannot update the table there. Ask a moderator for: {table.missing_permissions}."
+        )
+    return lines if is_brief else lines + reveal.rivalry(table, seat.sitter.member_id)
+
+
 def _now(table: TableView, seat: SeatView) -> Part:
-    if table.phase == Phase.CLOSED and table.terms.lesson:
-        finished = table.ending == Ending.FINISHED and seat.sitter.remark
-        again = Button("Try again", actions.LEARN(table.terms.lesson), "success")
-        section = Section("Debrief", (finished or "You left before the end.").splitlines())
-        return section, [[again, Button("All lessons", actions.LESSONS())]]
     if table.phase == Phase.CLOSED:
-        totals = reveal.standings(table, seat.sitter.member_id).lines
-        section = Section("Table closed", [public.ENDINGS[table.ending], *totals])
-        return section, [public.what_next(table)]
+        return _at_the_end(table, seat)
     if seat.hand and seat.sitter.status != Status.LEFT:
         return _in_hand(table, seat, seat.hand)
     if seat.sitter.status != Status.SEATED:
         return _sitting_out(table, seat)
-    leave = public.leave_button(table)
+    leave = buttons.leave(table)
     if table.phase == Phase.LOBBY:
-        hosting = table.host_id == seat.sitter.member_id
+        hosting = table.host_id == seat.sitter.member_id and table.guest is None
         advice = "Press **Start** when all are in." if hosting else "The host will start it."
-        buttons = [public.start_button(table), leave] if hosting else [leave]
-        return Section("You are in the lobby", [advice]), [buttons]
+        row = [buttons.start(table), leave] if hosting else [leave]
+        return [Section("You are in the lobby", [advice])], [row]
     if table.phase == Phase.HAND:
-        return Section("You have a seat", ["You will be dealt in next."]), [[leave]]
+        return [Section("You have a seat", ["You will be dealt in next."])], [[leave]]
     if table.phase == Phase.IDLE:
-        return Section("Paused", ["The next hand comes when the night goes on."]), [[leave]]
-    skip = public.skip_button(table)._replace(disabled=seat.sitter.skips_pause)
-    return Section("Up next", [public.next_hand(table)]), [[skip, leave]]
+        return [Section("Paused", ["The next hand comes when the night goes on."])], [[leave]]
+    skip = buttons.skip(table)._replace(disabled=seat.sitter.skips_pause)
+    if is_beside_the_table(table):
+        return [Section("Up next", [*_own_result(table, seat), labels.NEXT_HAND])], [[skip]]
+    return [Section("Up next", [labels.NEXT_HAND])], [[skip, leave]]
+
+
+def _own_result(table: TableView, seat: SeatView) -> list[str]:
+    lines = reveal.seat_lines(table.terms.game, seat.last) if seat.last else []
+    return [
+        words.dotted(f"✅ You {line.moves}" if line.moves else "You", f"**{line.payoff}**")
+        for line in lines
+        if line.is_mine
+    ]
+
+
+def _at_the_end(table: TableView, seat: SeatView) -> Part:
+    if table.terms.lesson:
+        finished = table.ending == Ending.FINISHED and seat.sitter.remark
+        again = Button("Try again", actions.LEARN(table.terms.lesson), "success")
+        section = Section("Debrief", (finished or "You left before the end.").splitlines())
+        return [section], [[again, Button("All lessons", actions.LESSONS())]]
+    ending, totals = labels.ENDINGS[table.ending], reveal.standings(table, seat.sitter.member_id)
+    sections = [Section("Table closed", [ending, *totals.lines]), *reveal.awards(table)]
+    if is_beside_the_table(table):
+        own = [line for line in totals.lines if line.endswith(words.own_row("", True))]
+        sections = [Section("Table closed", own or [ending])]
+    if table.contest:
+        sections += night_news.sections(table.contest, seat.sitter)
+    return sections, [
+        [*buttons.play_again(table), *night_news.check_in(table.contest, seat.sitter)]
+    ]
 
 
 def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     game, ask = table.terms.game, hand.ask
-    heading = public.hand_heading(table)
-    lines, rules = holding(game, hand), public.rules_button(table)
+    heading = labels.hand_heading(table)
+    lines, rules = holding(game, hand), [buttons.rules(table)] * (not is_beside_the_table(table))
     if hand.number <= table.warm_up and hand.step == 0:
         lines = [*words.rules(game), "", *lines]
     if seat.sitter.kicked or table.ending:
         lines.append("This is your last hand at this table.")
-    deadline = public.deadline(table)
+    deadline = labels.deadline(table)
     if ask is None:
         others = ", ".join(name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting)
         lines.append(f"Waiting for {others}: time runs out {deadline}.")
-        return Section(heading, lines), [[rules]]
+        return [Section(heading, lines)], [rules]
     chosen = ask.default if hand.move is None and ask.standing else hand.move
     if chosen is None:
         lines += [game.pitch] if (hand.number, hand.step, table.warm_up) == (1, 0, 0) else []
-        lines += [ask.prompt, f"Time runs out {deadline}."]
+        is_familiar = hand.number > 1 and is_beside_the_table(table) and game.asks_are_public
+        lines += [*[ask.prompt] * (not is_familiar), f"Time runs out {deadline}."]
     elif hand.paced:
         lines += [f"✅ You {game.move_text(chosen)}.", ask.prompt]
     else:
         lines.append(f"✅ You {game.move_text(chosen)}.")
         lines.append(f"You can change it until all have moved, or time runs out {deadline}.")
-    turn = TurnId(table.id, hand.number, hand.step)
-    quick = [
-        Button(label, actions.MOVE(*turn, str(move)), "success" if move == chosen else "primary")
-        for label, move in list(ask.quick.items())[:MOST_QUICK]
-    ]
-    more = [Button("Other…", actions.OPEN_MOVE_FORM(*turn))] if len(ask.moves) > len(quick) else []
-    return Section(heading, lines), [*in_rows(quick, 5), [*more, rules]]
+    quick, other = buttons.moves(table, hand, Offer.of(ask), chosen)
+    return [Section(heading, lines)], [*quick, [*other, *rules]]
 
 
 def _sitting_out(table: TableView, seat: SeatView) -> Part:
-    terms, status, leave = table.terms, seat.sitter.status, public.leave_button(table)
+    terms, status, leave = table.terms, seat.sitter.status, buttons.leave(table)
     if status == Status.LEFT and seat.sitter.kicked:
-        return Section("You were removed from this table", ["Open your own with `/play`."]), [[]]
+        return [Section("You were removed from this table", ["Open your own with `/play`."])], [[]]
     if status == Status.LEFT:
         line = "Your last hand is played out with default moves." if seat.hand else "Come again!"
-        return Section("You have left", [line]), [[]]
-    back = public.back_button(table)
+        return [Section("You have left", [line])], [[]]
+    back = buttons.back(table)
     if status == Status.AWAY:
         lines = [f"You missed {MISSES_TO_SIT_OUT} moves in a row, so you are not being dealt in."]
         lines += [_NO_POINTS] if table.contest else ["Press **I'm back** to play on."]
-        return Section("You are sitting out", lines), [[back, leave]]
+        return [Section("You are sitting out", lines)], [[back, leave]]
     if status == Status.UNAGREED:
         lines = [terms.game.options_text(), words.schedule(terms), "Press **Join** to accept them."]
-        return Section("The settings have changed", lines), [[public.join_button(table), leave]]
+        return [Section("The settings have changed", lines)], [[buttons.join(table), leave]]
     lines = [f"A hand needs {terms.game.round_stake():,} chips, and you have {seat.balance:,}."]
     if seat.rebuy_would_cover:
         back = Button("Rebuy", actions.REBUY_AND_RETURN(table.id), "success")
         lines.append("Press **Rebuy** for free chips, and play on.")
     else:
         lines.append("See `/balance` for ways to get more, then press **I'm back**.")
-    return Section("You are short of chips", lines), [[back, leave]]
+    return [Section("You are short of chips", lines)], [[back, leave]]
 
 
 def _footer(table: TableView, seat: SeatView) -> str:

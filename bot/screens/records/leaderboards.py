@@ -1,6 +1,5 @@
 """The leaderboard, and a member's own statistics and history."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from bot.screens import charts
@@ -8,10 +7,11 @@ from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Picture, Screen, Section, paging
 from bot.services.core.transaction import moment
 from bot.services.events.scoreboards import EventRecord
-from bot.services.people.members import Member
+from bot.services.play.rivalries import MOST_TABLES, Rivalry
 from bot.services.play.totals import ALL_GAMES
 from bot.services.records.history import History, PastHand
-from bot.services.records.leaderboards import Board, Entry, Record, Tab
+from bot.services.records.leaderboards import Board, Entry, Tab
+from bot.services.records.profiles import Profile
 from engine.outside import stored_game
 
 PERIODS = {"all": "all time", "month": "this month", "week": "this week", "day": "today"}
@@ -57,12 +57,8 @@ def leaderboard_screen(board: Board, is_shared: bool = False) -> Screen:
     )
 
 
-def stats_screen(
-    member: Member,
-    records: list[Record],
-    points: list[tuple[float, int]],
-    events: Sequence[EventRecord] = (),
-) -> Screen:
+def stats_screen(profile: Profile) -> Screen:
+    member, records, points, events, titles, rivalry = profile
     by_game: dict[str, list[str]] = {}
     for game, with_bots, hands, wins, net in records:
         by_game.setdefault(stored_game(game).title, []).append(
@@ -72,12 +68,32 @@ def stats_screen(
     net, played = sum(each.net for each in records), sum(each.hands for each in records)
     overall = f"**{words.signed(net)}** in {words.counted(played, 'hand')}"
     if not played:
-        overall = "No hands for your own chips yet." if events else "No hands yet. Try `/play`."
+        advice = " Try `/play`." * (rivalry is None)
+        own = "your" if rivalry is None else "their"
+        overall = f"No hands for {own} own chips yet." if events else f"No hands yet.{advice}"
+    sections = [*(Section(*each) for each in by_game.items()), *map(_events, events)]
     return Screen(
-        title="Your statistics",
-        lines=[words.plain(member.guild_name), overall],
-        sections=[*(Section(*each) for each in by_game.items()), *map(_events, events)],
+        title="Your statistics" if rivalry is None else f"{words.plain(member.name)}: statistics",
+        lines=[words.plain(member.guild_name), overall]
+        + [f"👑 {words.counted(titles, 'night')} won"] * bool(titles),
+        sections=sections if rivalry is None else [_between(rivalry), *sections],
         picture=Picture.of(charts.winnings_chart, points) if points else None,
+    )
+
+
+def _between(rivalry: Rivalry) -> Section:
+    won, lost, level = rivalry
+    if not sum(rivalry):
+        return Section(
+            "Between you", ["You have yet to finish a table together. Try `/challenge`."]
+        )
+    score = "You are level at" if won == lost else "You lead" if won > lost else "You trail"
+    tables = words.counted(sum(rivalry), "table")
+    latest = "latest " * (sum(rivalry) == MOST_TABLES)
+    about = f"By who finished ahead, at your {latest}{tables} together"
+    return Section(
+        "Between you",
+        [f"{score} **{won}–{lost}**.", about + f"; {level} level" * bool(level) + "."],
     )
 
 

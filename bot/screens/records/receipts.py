@@ -18,7 +18,7 @@ def receipt_screen(receipt: Receipt) -> Screen:
             "It has the commitment that its players were shown, the secret behind it, and every "
             "deal and move, folded hands included.",
             f"Check it on any computer with `nashville verify {name}`.",
-            "It proves that the deals were fixed before the first move. It cannot prove that the "
+            "It proves that no deal was changed once play had begun. It cannot prove that the "
             "operator did not look at them.",
         ],
         footer=f"Fingerprint {fingerprint(receipt)}",

@@ -8,9 +8,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from bot.screens import charts
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, paging
+from bot.screens.pictures.podium import podium_picture
 from bot.services.core.transaction import moment
 from bot.services.seasons.boards import Archive, MatchList, PastMatch, Profile, SeasonBoard
 from bot.services.seasons.calendar import Season
@@ -68,7 +68,7 @@ def closing_screen(board: SeasonBoard) -> Screen:
         footer=TIE_BREAK,
         buttons=_to_standings(season),
         tone=Tone.GOOD,
-        picture=Picture.of(charts.podium_chart, f"Season {season.number}", podium),
+        picture=Picture.of(podium_picture, f"Season {season.number}", podium),
     )
 
 

@@ -17,7 +17,7 @@ MOST_DAYS = 3_650
 MOST_REBUYS = 1_000
 
 
-def set_chips_and_zone(
+def set_basics(
     tx: Tx,
     caller: Caller,
     *,
@@ -26,6 +26,8 @@ def set_chips_and_zone(
     stake_limit: str | None = None,
     timezone: str | None = None,
     rebuys: int | None = None,
+    in_room: bool | None = None,
+    pictures: bool | None = None,
     reason: str = "",
 ) -> Settings:
     by = moderator_log.moderator(tx, caller)
@@ -39,6 +41,10 @@ def set_chips_and_zone(
     if rebuys is not None:
         count = number_between("rebuys", rebuys, 0, MOST_REBUYS)
         _set(tx, by, "rebuys", count, f"{count:,} a day", reason)
+    if in_room is not None:
+        _set(tx, by, "in_room", in_room, "here" if in_room else "dm", reason)
+    if pictures is not None:
+        _set(tx, by, "pictures", pictures, "on" if pictures else "off", reason)
     if timezone is not None:
         zone = zones.read_zone(timezone, tx.now)
         _set(tx, by, "timezone", zone, f"`{zones.name_of(zone)}`", reason)
@@ -95,4 +101,5 @@ def set_channels(
 
 def _set(tx: Tx, by: Member, column: str, value: object, shown: str, reason: str) -> None:
     servers.save(tx, by.guild_id, {column: value})
-    moderator_log.record(tx, by, Deed.SET, reason, f"`{column.removesuffix('_id')}` to {shown}")
+    option = {"role_id": "role", "in_room": "where"}.get(column, column)
+    moderator_log.record(tx, by, Deed.SET, reason, f"`{option}` to {shown}")

@@ -31,6 +31,9 @@ class Topic(StrEnum):
     SEASON_ROLE = "season role"
     NIGHT_CANCELLED = "night cancelled"
     NOTICE = "notice"
+    ROUND = "round"
+    PLAY_AGAIN = "play again"
+    BLUFF = "bluff"
 
     @property
     def can_wait(self) -> bool:
@@ -57,6 +60,8 @@ class Bulletin:
     subject: int
     member_id: int
     """0, or the member that it is for: by DM, else with a ping in the channel."""
+    in_room: bool
+    """Whether a member's goes straight to the channel."""
     channel_id: int
     message_id: int | None
     retired_id: int | None
@@ -71,13 +76,21 @@ class Bulletin:
 
 
 def post(
-    tx: Tx, kind: Topic, subject: int, guild_id: int, channel_id: int, member_id: int = 0
+    tx: Tx,
+    kind: Topic,
+    subject: int,
+    guild_id: int,
+    channel_id: int,
+    member_id: int = 0,
+    *,
+    in_room: bool = False,
 ) -> None:
     """Queues a bulletin. Posted again, a channel's is edited, and a member's is sent anew."""
     row = {"kind": kind, "subject": subject, "member_id": member_id}
     tx.run(
         upsert(tx.connection, bulletins)
         .values(**row, guild_id=guild_id, channel_id=channel_id, revision=1, shown_revision=0)
+        .values(in_room=in_room)
         .on_conflict_do_update(
             index_elements=list(row),
             set_={"revision": bulletins.c.revision + 1, "channel_id": channel_id},

@@ -11,7 +11,7 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import exists, func, insert, literal_column, select, update
+from sqlalchemy import case, exists, func, insert, literal_column, select, update
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
@@ -60,6 +60,7 @@ def begin(
     *,
     warm_up: int = 0,
     least_people: int = 2,
+    is_public: bool = False,
 ) -> int:
     """Seats each group of members at a table, and deals. Returns the contest.
 
@@ -92,7 +93,7 @@ def begin(
             channel_id=venue.channel_id,
             host_id=group[0],
             book=book,
-            is_public=False,
+            is_public=is_public,
             contest_id=contest_id,
             warm_up=warm_up,
             least_people=least_people,
@@ -130,9 +131,27 @@ def suspend(tx: Tx, contest_id: int, suspended: bool) -> None:
 
 def call_off(tx: Tx, contest_id: int) -> None:
     """Closes its tables and scores nothing. Only the contest's own chips were at stake."""
-    tx.run(update(contests).filter_by(id=contest_id).values(status=ContestStatus.CALLED_OFF))
+    tx.run(
+        update(contests)
+        .filter_by(id=contest_id)
+        .values(status=ContestStatus.CALLED_OFF, progress=None)
+    )
+    redraw_closed_tables(tx, contest_id)
     for table_id in open_tables(tx, contest_id):
         dealer.refund_and_close(tx, table_id, Ending.CALLED_OFF)
+
+
+def redraw_closed_tables(tx: Tx, contest_id: int) -> None:
+    closed = select(_TABLES.id).filter_by(contest_id=contest_id, phase=Phase.CLOSED)
+    for table_id in tx.run(closed.order_by(_TABLES.id)).scalars().all():
+        tables.touch(tx, table_id)
+
+
+def hands_left(tx: Tx, contest_id: int) -> int:
+    """At the slowest table, counting the one in play."""
+    left = _TABLES.hands - _TABLES.hand_number + case((_TABLES.phase == Phase.HAND, 1), else_=0)
+    query = select(func.max(left)).filter_by(contest_id=contest_id)
+    return tx.run(query.where(_TABLES.phase != Phase.CLOSED)).scalar() or 0
 
 
 def nets(tx: Tx, contest_id: int) -> Counter[int]:

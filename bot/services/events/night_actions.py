@@ -1,14 +1,13 @@
 """What hosts and players can do about a game night."""
 
 from contextlib import suppress
-from itertools import cycle, islice
 
 from sqlalchemy import Select, insert, select
 
 from bot.services.core import outbox, when
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, lengthy, moment
-from bot.services.events import contests, nights
+from bot.services.events import contests, nights, programmes
 from bot.services.events.nights import Night, Stage
 from bot.services.people import moderator_log, standing
 from bot.services.people.members import Caller, Member, member_of
@@ -19,12 +18,10 @@ from bot.services.seasons import matches
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, night_rounds
 from bot.storage.schema.contests import nights as night_rows
-from engine.games import NIGHT_PROGRAMME, make_game, read_games
+from engine.games import make_game, read_games
 from engine.reading import number_between
 
-DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS = 30, 8, 30
-MOST_ROUNDS, MOST_PLAYERS = 12, 250
-SECONDS_A_HAND, SECONDS_BETWEEN_ROUNDS = 30, 120
+MOST_PLAYERS = 250
 _LOGGED = {
     "start": "started",
     "pause": "paused",
@@ -42,20 +39,26 @@ def host(
     start: str | None = None,
     length: str | None = None,
     games: str | None = None,
-    hands: int = DEFAULT_HANDS,
+    hands: int | None = None,
     ranked: bool = False,
     threads: bool = False,
+    in_room: bool = False,
 ) -> int:
     member = member_of(tx, caller)
     if ranked:
         standing.check_moderator(caller)
     if len(tx.run(_unfinished(member.guild_id).filter_by(host_id=member.id)).all()) >= 5:
         raise Refusal("You are hosting five nights already. Finish or cancel one first.")
-    zone = settings_of(tx, member.guild_id).timezone
+    settings, named = settings_of(tx, member.guild_id), read_games(games or "")
+    seconds = when.read_duration(length) if length else None
+    if not (length or named):
+        seconds = 60 * programmes.DEFAULT_MINUTES
+    if hands is not None:
+        number_between("hands", hands, 1, programmes.MOST_HANDS)
     if not start or start.strip().lower() == "now":
         starts_at = tx.now + nights.REMINDER_SECONDS
     else:
-        starts_at = when.read_moment(start, tx.now, zone)
+        starts_at = when.read_moment(start, tx.now, settings.timezone)
     if ranked:
         _check_season(tx, member.guild_id, starts_at)
     remind_at = starts_at - nights.REMINDER_SECONDS
@@ -63,7 +66,9 @@ def host(
         guild_id=member.guild_id,
         channel_id=channel_id,
         host_id=member.id,
-        hands=number_between("hands", hands, 1, MOST_HANDS),
+        hands=hands or programmes.DEFAULT_HANDS,
+        seconds_left=None if hands else seconds,
+        in_room=in_room,
         ranked=ranked,
         threads="" if threads else None,
         phase=Stage.SIGN_UP,
@@ -74,7 +79,7 @@ def host(
         due_at=remind_at if remind_at > tx.now + 1 else starts_at,
     )
     night_id: int = tx.run(add.returning(night_rows.c.id)).scalar_one()
-    programme = _programme(games, length, hands)
+    programme = programmes.plan(named, seconds, hands)
     for name in programme if ranked else ():
         contests.check_rankable(make_game(name))
     rounds = enumerate(programme, 1)
@@ -88,7 +93,7 @@ def host(
 
 
 def join(tx: Tx, caller: Caller, night_id: int) -> None:
-    """Signs up. From the reminder on, it also checks in for the next round."""
+    """Signs up. From the reminder on, it also checks in, for the rest of the night."""
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
         standing.admit(tx, caller, member)
@@ -151,6 +156,7 @@ def give_order(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
             raise Refusal(f"This night has {'already' if order == 'start' else 'not'} started.")
         elif order in ("start", "skip"):
             if contest_id:
+                nights.keep_checked_in(tx, night, contest_id)
                 contests.call_off(tx, contest_id)
             nights.next_round(tx, night)
         elif night.paused == (order == "pause"):
@@ -249,17 +255,3 @@ def _member(tx: Tx, caller: Caller, night: Night) -> Member:
     if night.is_over or caller.guild_id not in (None, night.guild_id):
         raise Refusal("That night is over. Host a new one with `/night start`.")
     return member_of(tx, caller, night.guild_id)
-
-
-def _programme(games: str | None, length: str | None, hands: int) -> list[str]:
-    """Each round's game. Named games are played once, unless a length asks for more or fewer."""
-    named = read_games(games or "")
-    rounds = len(named)
-    if length or not named:
-        seconds = when.read_duration(length) if length else 60 * DEFAULT_MINUTES
-        rounds = max(1, round(seconds / (hands * SECONDS_A_HAND + SECONDS_BETWEEN_ROUNDS)))
-    if rounds > MOST_ROUNDS:
-        raise Refusal(
-            f"That makes {rounds:,} rounds, and the most is {MOST_ROUNDS}. Ask for fewer."
-        )
-    return list(islice(cycle(named or NIGHT_PROGRAMME), rounds))

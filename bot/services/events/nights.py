@@ -1,21 +1,20 @@
 """A game night as stored, and how it moves from sign-up through its rounds to the podium."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import StrEnum
-from math import ceil
 from typing import Any
 
-from sqlalchemy import Row, bindparam, func, select, update
+from sqlalchemy import Row, bindparam, select, update
 
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.rows import from_row
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Refusal, Tx, lengthy
-from bot.services.events import contests
+from bot.services.events import contests, programmes, round_notes, tallies
 from bot.services.events.contests import Venue
 from bot.services.play import tables
 from bot.services.play.terms import Terms
@@ -32,9 +31,11 @@ REMINDER_SECONDS = 600
 CHECK_IN_SECONDS = 90
 READING_SECONDS = 8  # For the rules, once everyone has checked in.
 REFRESH_SECONDS = 10
+TABLES_A_SECOND = 4  # A larger night is refreshed less often, since each refresh edits them all.
 MATCH_WATCH_SECONDS = 5
 LONGEST_PAUSE = 6 * 3_600
 MOST_THREADS = 10
+MOST_IN_THE_CHANNEL = 2  # More tables than this would bury each other.
 
 DUE = select(nights.c.id, nights.c.guild_id).where(nights.c.due_at <= bindparam("now"))
 FINISHED_ROUNDS = contests.FINISHED.where(contest_rows.c.night_id.is_not(None))
@@ -42,7 +43,7 @@ FINISHED_ROUNDS = contests.FINISHED.where(contest_rows.c.night_id.is_not(None))
 
 class Stage(StrEnum):
     SIGN_UP = "sign-up"
-    CHECK_IN = "check-in"
+    CHECK_IN = "check-in"  # Before each round. After the first, it is only a short break.
     PLAYING = "playing"
     OVER = "over"
     CANCELLED = "cancelled"
@@ -58,6 +59,10 @@ class Night:
     programme: tuple[str, ...]
     """Each round's game or preset."""
     hands: int
+    """In each round, if `seconds_left` is None."""
+    seconds_left: float | None
+    round_began_at: float | None
+    in_room: bool
     threads: str | None
     """The ids of its threads so far, or None where it may make none."""
     phase: Stage
@@ -75,6 +80,10 @@ class Night:
     @property
     def is_over(self) -> bool:
         return self.phase in (Stage.OVER, Stage.CANCELLED)
+
+    @property
+    def is_at_its_final(self) -> bool:
+        return 1 < self.round == len(self.programme)
 
     @property
     def is_in_last_round(self) -> bool:
@@ -142,13 +151,17 @@ def advance(tx: Tx, night_id: int) -> None:
         elif night.phase == Stage.CHECK_IN:
             _seat(tx, night)
         else:
-            night.due_at = tx.now + REFRESH_SECONDS
+            _refresh(tx, night)
 
 
 @lengthy
 def score_round(tx: Tx, contest_id: int) -> None:
     if (venue := contests.score(tx, contest_id)) and venue.night_id:
         with locked(tx, venue.night_id) as night:
+            round_notes.note(tx, contest_id, is_last=True)
+            if night.round < len(night.programme):
+                outbox.post(tx, Topic.ROUND, contest_id, night.guild_id, night.channel_id)
+            keep_checked_in(tx, night, contest_id)
             next_round(tx, night)
 
 
@@ -156,7 +169,11 @@ def next_round(tx: Tx, night: Night) -> None:
     if night.round == len(night.programme):
         finish(tx, night, Stage.OVER)
         return
-    night.round, night.stalled = night.round + 1, False
+    if night.seconds_left is not None and night.round:
+        share, took = _share(night), tx.now - (night.round_began_at or tx.now)
+        # Bounded, so that a pause or a skip changes the later rounds only a little.
+        night.seconds_left -= min(max(took + programmes.BREAK_SECONDS, share / 2), 1.5 * share)
+    night.round, night.stalled, night.round_began_at = night.round + 1, False, None
     night.phase = Stage.CHECK_IN
     if night.paused:
         night.due_at = tx.now + LONGEST_PAUSE
@@ -165,31 +182,47 @@ def next_round(tx: Tx, night: Night) -> None:
 
 
 def open_check_in(tx: Tx, night: Night) -> None:
+    """Calls those who have not checked in, unless a round has been played and can be followed."""
     night.due_at = tx.now + CHECK_IN_SECONDS
-    for player in players(tx, night.id):
-        if player.present and not player.ready:
-            _call(tx, night, Topic.CHECK_IN, player.member_id)
+    for player in _awaited(tx, night):
+        _call(tx, night, Topic.CHECK_IN, player.member_id)
     hurry_if_all_ready(tx, night)
 
 
 def hurry_if_all_ready(tx: Tx, night: Night) -> None:
-    """Shortens the check-in once all are ready. Whoever sat the last round out is not awaited."""
-    last = tx.run(select(func.max(contest_rows.c.id)).filter_by(night_id=night.id)).scalar()
-    seated = contests.seatings(tx, last).values() if last else ()
-    played = {each for table in seated for each in table if table[each]} if last else None
-    ready = [
-        player.ready
-        for player in players(tx, night.id)
-        if player.present and (player.ready or played is None or player.member_id in played)
-    ]
-    if (
-        night.phase == Stage.CHECK_IN
-        and night.due_at
-        and not night.paused
-        and len(ready) > 1
-        and all(ready)
-    ):
-        night.due_at = min(night.due_at, tx.now + READING_SECONDS)
+    is_open = night.phase == Stage.CHECK_IN and not night.paused
+    if is_open and night.due_at and len(checked_in(tx, night)) > 1 and not _awaited(tx, night):
+        reading = READING_SECONDS if night.round == 1 else programmes.BREAK_SECONDS
+        night.due_at = min(night.due_at, tx.now + reading)
+
+
+def _awaited(tx: Tx, night: Night) -> list[Row[*tuple[Any, ...]]]:
+    """Once play has begun, the night waits for nobody while it has two players."""
+    has_begun = tx.run(select(contest_rows.c.id).filter_by(night_id=night.id)).first()
+    if has_begun and len(checked_in(tx, night)) > 1:
+        return []
+    return [each for each in players(tx, night.id) if each.present and not each.ready]
+
+
+def keep_checked_in(tx: Tx, night: Night, contest_id: int) -> None:
+    """Whoever stayed to the end is in the next round. The others must say that they are back."""
+    seated = contests.seatings(tx, contest_id).values()
+    stayed = [each for table in seated for each in table if table[each]]
+    theirs = update(night_players).filter_by(night_id=night.id, present=True)
+    tx.run(theirs.where(night_players.c.member_id.in_(stayed)).values(ready=True))
+
+
+def _refresh(tx: Tx, night: Night) -> None:
+    contest_id = contest_in_play(tx, night)
+    tables_in_all = len(contests.seatings(tx, contest_id)) if contest_id else 0
+    if contest_id and tables_in_all > 1:
+        round_notes.note(tx, contest_id)
+    night.due_at = tx.now + max(REFRESH_SECONDS, tables_in_all / TABLES_A_SECOND)
+
+
+def _share(night: Night) -> float:
+    """The seconds that the current round should take."""
+    return programmes.share_of(night.games[night.round - 1 :], night.seconds_left or 0)
 
 
 def finish(tx: Tx, night: Night, phase: Stage) -> None:
@@ -215,7 +248,8 @@ def extend_check_ins(tx: Tx, cut_off: Shards) -> None:
     for night in tx.run(select(nights).where(closing)).all():
         if cut_off.include(night.guild_id):
             tx.run(update(nights).where(closing, nights.c.id == night.id).values(due_at=until))
-            outbox.post(tx, Topic.SCOREBOARD, night.id, night.guild_id, night.channel_id)
+            with locked(tx, night.id) as extended:
+                hurry_if_all_ready(tx, extended)
 
 
 def entrants(tx: Tx, night: Night) -> list[int]:
@@ -242,32 +276,50 @@ def _seat(tx: Tx, night: Night) -> None:
     earlier = tx.run(
         select(contest_rows.c.id, contest_rows.c.game).filter_by(night_id=night.id)
     ).all()
+    warm_up = 0 if any(key == game.key for _, key in earlier) else game.round_hands
+    hands = night.hands
+    if night.seconds_left is not None:
+        hands = programmes.hands_for(game, _share(night), warm_up)
+    groups = _groups(tx, night, game, field, earlier)
+    has_threads = night.threads is not None and len(groups) <= MOST_THREADS
+    in_channel = night.in_room and len(groups) <= MOST_IN_THE_CHANNEL
+    contest_id = contests.begin(
+        tx,
+        Venue(night.guild_id, night.channel_id, night.ranked, night.id, night.round),
+        Terms(game, None, programmes.in_whole_rounds(game, hands), TIMER, in_room=night.in_room),
+        groups,
+        warm_up=warm_up,
+        least_people=1,
+        is_public=in_channel,
+    )
+    seated = update(night_players).filter_by(night_id=night.id)
+    tx.run(seated.where(night_players.c.member_id.in_(field)).values(ready=False))
+    outbox.reconsider_calls(tx, night.id)
+    night.phase, night.due_at = Stage.PLAYING, tx.now + REFRESH_SECONDS
+    night.round_began_at = tx.now
+    if has_threads and not in_channel:
+        outbox.post(tx, Topic.THREADS, contest_id, night.guild_id, night.channel_id)
+
+
+def _groups(
+    tx: Tx, night: Night, game: AnyGame, field: list[int], earlier: Sequence[Row[int, str]]
+) -> list[list[int]]:
+    if night.is_at_its_final and game.seat_range[-1] > 2:
+        places = tallies.tally(tallies.rounds_of(tx, night.id), field)
+        return pairing.by_rank(game, sorted(field, key=places.__getitem__))
     met = Counter(
         frozenset(table if len(table) == 2 else [*table, pairing.BYE])
         for contest_id, key in earlier
         if stored_game(key).seat_range[-1] == 2
         for table in contests.seatings(tx, contest_id).values()
     )
-    groups = pairing.assign(game, field, met, Chance(f"{night.id}:{tx.now}".encode()))
-    hands = ceil(night.hands / game.round_hands) * game.round_hands  # Roles must come out even.
-    contest_id = contests.begin(
-        tx,
-        Venue(night.guild_id, night.channel_id, night.ranked, night.id, night.round),
-        Terms(game, hands=hands, timer=TIMER),
-        groups,
-        warm_up=0 if any(key == game.key for _, key in earlier) else game.round_hands,
-        least_people=1,
-    )
-    seated = update(night_players).filter_by(night_id=night.id)
-    tx.run(seated.where(night_players.c.member_id.in_(field)).values(ready=False))
-    outbox.reconsider_calls(tx, night.id)
-    night.phase, night.due_at = Stage.PLAYING, tx.now + REFRESH_SECONDS
-    if night.threads is not None and len(groups) <= MOST_THREADS:
-        outbox.post(tx, Topic.THREADS, contest_id, night.guild_id, night.channel_id)
+    return pairing.assign(game, field, met, Chance(f"{night.id}:{tx.now}".encode()))
 
 
 def _call(tx: Tx, night: Night, kind: Topic, member_id: int) -> None:
-    outbox.post(tx, kind, night.id, night.guild_id, night.channel_id, member_id)
+    outbox.post(
+        tx, kind, night.id, night.guild_id, night.channel_id, member_id, in_room=night.in_room
+    )
 
 
 def _night(tx: Tx, row: Row[*tuple[Any, ...]] | None) -> Night:

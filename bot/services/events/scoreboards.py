@@ -1,24 +1,24 @@
 """What a night's scoreboard, or a queued match's result, may show. Only settled hands count."""
 
-from bisect import bisect_right
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import func, select
 
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
-from bot.services.events import contests, nights
+from bot.services.events import contests, nights, round_notes, tallies, titles
 from bot.services.events.nights import Night
+from bot.services.events.tallies import IS_VOID, SCORES
+from bot.services.events.titles import PastNight
 from bot.services.people import presence, standing
+from bot.services.play import moments
+from bot.services.play.moments import Moment
+from bot.services.play.progress import Progress
 from bot.storage.schema import guilds, members
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, placings
-from bot.storage.schema.seasons import matches
-
-_IS_VOID = exists().where(matches.c.contest_id == contest_rows.c.id, matches.c.voided)
-_SCORES = select(placings).join(contest_rows).where(~_IS_VOID)
 
 
 class Entrant(NamedTuple):
@@ -43,6 +43,17 @@ class Scoreboard:
     rounds_scored: int
     tables: int
     tables_playing: int
+    moment: Moment | None = None
+    """The latest in the round being played."""
+    holder: PastNight | None = None
+    """The night that gave the title which is at stake."""
+
+
+class RoundResult(NamedTuple):
+    board: Scoreboard
+    number: int
+    progress: Progress
+    names: dict[int, str]
 
 
 class MatchResult(NamedTuple):
@@ -66,34 +77,18 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
     night = nights.load(tx, night_id)
     excluded = set(tx.run(standing.excluded(night.guild_id)).scalars())
     players = [each for each in nights.players(tx, night_id) if each.member_id not in excluded]
-    rounds: dict[int, dict[int, float]] = {}
-    query = _SCORES.with_only_columns(contest_rows.c.round, placings.c.member_id, placings.c.points)
-    for number, member_id, points in tx.run(query.where(contest_rows.c.night_id == night_id)):
-        rounds.setdefault(number, {})[member_id] = points
-
-    latest_first = [rounds[number] for number in sorted(rounds, reverse=True)]
-    bests = [max(each.values()) for each in latest_first]
-
-    def merit(member_id: int) -> tuple[float, ...]:
-        """Orders the players: by points, then rounds won, then each round from the latest."""
-        points = [each.get(member_id, 0) for each in latest_first]
-        wins = sum(
-            each.get(member_id) == best for each, best in zip(latest_first, bests, strict=True)
-        )
-        return round(sum(points), 6), wins, *points
-
-    merits = {player.member_id: merit(player.member_id) for player in players}
-    ranked = sorted(merits.values())
+    rounds = tallies.rounds_of(tx, night_id)
+    places = tallies.tally(rounds, [each.member_id for each in players])
     contest_id = nights.contest_in_play(tx, night)
     seated = contests.seatings(tx, contest_id) if contest_id else {}
     nets = contests.nets(tx, contest_id) if contest_id else None
-    playing = {member_id for table in seated.values() for member_id in table}
+    playing = {member_id for table in seated.values() for member_id in table if table[member_id]}
     standings = [
         Entrant(
-            place=1 + len(ranked) - bisect_right(ranked, merits[each.member_id]),
+            place=places[each.member_id].place,
             name=each.name,
             user=each.user,
-            points=merits[each.member_id][0],
+            points=places[each.member_id].points,
             present=each.present,
             ready=each.ready,
             net=nets[each.member_id] if nets is not None and each.member_id in playing else None,
@@ -108,7 +103,17 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
         rounds_scored=len(rounds),
         tables=len(seated),
         tables_playing=len(contests.open_tables(tx, contest_id)) if contest_id else 0,
+        moment=moments.in_contest(tx, contest_id) if contest_id else None,
+        holder=titles.holder(tx, night.guild_id, before=night),
     )
+
+
+def of_round(tx: Tx, contest_id: int) -> RoundResult:
+    contest = tx.run(select(contest_rows).filter_by(id=contest_id)).one()
+    night = nights.load(tx, contest.night_id)
+    names = {each.member_id: each.name for each in nights.players(tx, night.id)}
+    progress = round_notes.progress(tx, contest_id)
+    return RoundResult(_heading(tx, night), contest.round, progress, names)
 
 
 def of_podium(tx: Tx, night_id: int) -> Scoreboard:
@@ -133,7 +138,7 @@ def _heading(tx: Tx, night: Night) -> Scoreboard:
 
 
 def of_match(tx: Tx, contest_id: int) -> MatchResult:
-    game, is_void = tx.run(select(contest_rows.c.game, _IS_VOID).filter_by(id=contest_id)).one()
+    game, is_void = tx.run(select(contest_rows.c.game, IS_VOID).filter_by(id=contest_id)).one()
     query = select(members.c.name, placings.c.net, placings.c.points).join(placings)
     rows = tx.run(
         query.where(placings.c.contest_id == contest_id).order_by(placings.c.points.desc())
@@ -145,7 +150,7 @@ def of_match(tx: Tx, contest_id: int) -> MatchResult:
 def of_member(tx: Tx, member_id: int) -> list[EventRecord]:
     at_nights = contest_rows.c.night_id.is_not(None)
     sums = func.count(), func.sum(placings.c.net), func.avg(placings.c.points)
-    query = _SCORES.with_only_columns(at_nights, *sums).where(placings.c.member_id == member_id)
+    query = SCORES.with_only_columns(at_nights, *sums).where(placings.c.member_id == member_id)
     rows = tx.run(query.group_by(at_nights).order_by(at_nights.desc()))
     return [EventRecord(kind, played, int(net or 0), mean) for kind, played, net, mean in rows]
 
@@ -156,3 +161,4 @@ def correct_posts(tx: Tx, contest_id: int) -> None:
     if night_id := tx.run(select(contest_rows.c.night_id).filter_by(id=contest_id)).scalar():
         outbox.correct(tx, Topic.SCOREBOARD, night_id)
         outbox.correct(tx, Topic.PODIUM, night_id)
+        outbox.correct(tx, Topic.ROUND, contest_id)

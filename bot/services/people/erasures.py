@@ -30,7 +30,7 @@ def unlink(tx: Tx, person_id: int, user: str) -> None:
     digest = _digest(notes.get(tx, _KEY) or "", user)
     tx.run(insert(erasures).values(person_id=person_id, digest=digest))
     blank = {"user": None, "wants_dms": False, "dm_channel_id": None, "dms_failed_at": None}
-    tx.run(update(people).filter_by(id=person_id).values(blank))
+    tx.run(update(people).filter_by(id=person_id).values(**blank, refuses_challenges=False))
 
 
 def relink(tx: Tx, user: str) -> int | None:

@@ -29,6 +29,9 @@ class Settings:
     member_days: int = 0
     rebuys: int = USUAL_REBUYS
     """How many a member may take in a day."""
+    in_room: bool = False
+    """Whether tables and nights are played in the channel, unless their host says otherwise."""
+    pictures: bool = True
 
 
 def settings_of(tx: Tx, guild_id: int) -> Settings:
@@ -45,6 +48,8 @@ def settings_of(tx: Tx, guild_id: int) -> Settings:
         account_days=row.account_days or 0,
         member_days=row.member_days or 0,
         rebuys=USUAL_REBUYS if row.rebuys is None else row.rebuys,
+        in_room=bool(row.in_room),
+        pictures=row.pictures is not False,
     )
 
 

@@ -15,6 +15,8 @@ from engine.chance import hand_seed
 from engine.game import Result, Step
 
 PAUSE_SECONDS = 4
+CONTEST_PAUSE_SECONDS = 1  # The reveal stays in sight, and a whole field waits for the slowest.
+DRUM_ROLL_SECONDS = 1.5
 IDLE_SECONDS = 600
 SUSPENDED_SECONDS = 86_400  # Longer than its night can stay paused.
 MISSES_TO_SIT_OUT = 2
@@ -75,7 +77,13 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
         hand.step += 1
         fresh, late = True, False
     house_players.learn(tx, table, hand, state)
+    shown, is_watched = game.view(state, None), bool(table.seated and table.terms.timer)
+    if story := game.story(shown, step):
+        hands.save_story(tx, hand, story)
     _finish_hand(tx, table, hand, step)
+    if is_watched and table.phase in (Phase.PAUSE, Phase.CLOSED) and game.odds(shown):
+        table.nudge_at = tx.now + DRUM_ROLL_SECONDS
+        table.due_at = table.due_at and tx.now + PAUSE_SECONDS
 
 
 def reconsider(tx: Tx, table: Table) -> None:
@@ -180,7 +188,7 @@ def _answer_for_others(
 
 def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
     stakes.settle(tx, table, hand, result)
-    clock.wait(tx, table, Phase.PAUSE, PAUSE_SECONDS)
+    clock.wait(tx, table, Phase.PAUSE, CONTEST_PAUSE_SECONDS if table.contest_id else PAUSE_SECONDS)
     if not _mid_round(table):
         for sitter in table.sitters:
             if sitter.kicked:

@@ -14,7 +14,8 @@ from bot.services.core.transaction import Tx
 from bot.storage.prepared import Prepared
 from bot.storage.schema import hand_seats, hands, members, moves, people
 from engine.coach import decisions
-from engine.game import AnyGame, Move, replay
+from engine.drama import Story
+from engine.game import AnyGame, Move, View, replay
 
 
 class HandStatus(StrEnum):
@@ -31,6 +32,7 @@ class Player(NamedTuple):
     """Tells a table's bots apart. 0 if there is only one."""
     name: str | None = None
     user: str | None = None
+    username: str | None = None
 
 
 class Played(NamedTuple):
@@ -52,6 +54,10 @@ class Hand:
     """False at a practice table, and in a warm-up."""
     house: int | None
     ended_at: float | None
+    hero: int | None = None
+    """The seat that has the credit for its story."""
+    bluff_shown: bool = False
+    """Whether that seat has chosen to show a hand that the rules kept hidden."""
     players: list[Player] = field(default_factory=list)
     payoffs: list[int] = field(default_factory=list)
     moves: defaultdict[int, dict[int, Played]] = field(
@@ -88,11 +94,20 @@ class Hand:
         steps = [self.answers(step) for step in range(self.step)]
         return replay(game, len(self.players), self.seed, steps)
 
+    def view(self, game: AnyGame, state: Any, seat: int | None) -> View:
+        """What the rules show a seat or the public, and a bluff that has been shown since."""
+        view = game.view(state, seat)
+        if not self.bluff_shown or self.hero is None:
+            return view
+        held = list(view.hands)
+        held[self.hero] = game.view(state, self.hero).hand
+        return view._replace(hands=tuple(held))
+
 
 _SEATS = (
     select(hand_seats.c.hand_id, hand_seats.c.payoff)
     .add_columns(hand_seats.c.member_id, hand_seats.c.bot, hand_seats.c.bot_number)
-    .add_columns(members.c.name, people.c.user)
+    .add_columns(members.c.name, people.c.user, members.c.username)
     .select_from(hands.join(hand_seats).outerjoin(members).outerjoin(people))
     .order_by(hand_seats.c.seat)
 )
@@ -186,6 +201,11 @@ def record(tx: Tx, hand: Hand, answers: Mapping[int, Played]) -> None:
 
 def save_step(tx: Tx, hand: Hand) -> None:
     tx.rows(_SAVE, {"hand": hand.id, "step": hand.step})
+
+
+def save_story(tx: Tx, hand: Hand, story: Story) -> None:
+    told = {"headline": story.headline, "hero": story.hero, "bluff_shown": hand.bluff_shown}
+    tx.rows(_SAVE, {"hand": hand.id, **told})
 
 
 def finish(tx: Tx, hand: Hand, status: HandStatus, payoffs: Sequence[int], house: int) -> None:

@@ -1,19 +1,25 @@
 """Before the first deal: opening a table, changing its terms, starting, and rematches."""
 
 import secrets
+from dataclasses import replace
 
 from sqlalchemy import insert
 
+from bot.services.core import outbox
+from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.people import ledger, servers
 from bot.services.people.members import Caller, member_of
-from bot.services.play import dealer, seating, tables
+from bot.services.play import dealer, hands, seating, tables
+from bot.services.play.guests import guest_of
 from bot.services.play.tables import Phase, Status, Table
 from bot.services.play.terms import Terms
 from bot.storage import schema
 from engine.outside import check_installed
 
 HOST_PATIENCE_SECONDS = 120
+INVITE_SECONDS = 1_800
+"""How long after a table's last hand its players are still told of another."""
 
 
 def create(tx: Tx, terms: Terms, **columns: object) -> int:
@@ -69,17 +75,18 @@ def open_and_start(tx: Tx, caller: Caller, channel_id: int | None, terms: Terms)
 
 def terms_to_change(tx: Tx, caller: Caller, table_id: int) -> Terms:
     table = tables.load(tx, table_id, caller)
-    _check_may_change(caller, table)
+    _check_may_change(tx, caller, table)
     return table.terms
 
 
 def change_terms(tx: Tx, caller: Caller, table_id: int, terms: Terms) -> None:
     """Changes a lobby's terms. Everyone else sits out until they accept them."""
     with tables.locked(tx, table_id, caller) as table:
-        _check_may_change(caller, table)
+        _check_may_change(tx, caller, table)
         table.host_seen_at = tx.now
         seating.keep_lobby_open(tx, table)
-        if terms == table.terms:
+        terms = replace(terms, in_room=table.terms.in_room)
+        if terms == replace(table.terms, without_bots=False):
             return
         if len(table.seated) > terms.most_people:
             raise Refusal(f"{len(table.seated)} people are seated, so keep that many seats.")
@@ -90,9 +97,17 @@ def change_terms(tx: Tx, caller: Caller, table_id: int, terms: Terms) -> None:
             sitter.status = Status.SEATED if sitter.user == caller.user else Status.UNAGREED
 
 
-def start(tx: Tx, caller: Caller, table_id: int) -> None:
+def set_place(tx: Tx, caller: Caller, table_id: int, in_room: bool) -> None:
+    """Moves play to the channel or to DMs. No stake changes, so nobody has to accept it."""
     with tables.locked(tx, table_id, caller) as table:
-        _check_lobby(table)
+        _check_may_change(tx, caller, table)
+        table.terms, table.host_seen_at = replace(table.terms, in_room=in_room), tx.now
+        seating.keep_lobby_open(tx, table)
+
+
+def start(tx: Tx, caller: Caller, table_id: int, without_bots: bool = False) -> None:
+    with tables.locked(tx, table_id, caller) as table:
+        _check_lobby(tx, table)
         sitter = table.sitter(member_of(tx, caller, table.guild_id).id)
         if sitter is None or sitter.status != Status.SEATED:
             raise Refusal("Press **Join** first.")
@@ -103,6 +118,8 @@ def start(tx: Tx, caller: Caller, table_id: int) -> None:
                 f"{moment(free_for_all)} (after 2 minutes) to take over."
             )
         table.host_id = sitter.member_id
+        if without_bots and table.terms.can_do_without_bots(len(table.seated)):
+            table.terms = replace(table.terms, without_bots=True)
         seating.add_public_value(table, caller)
         dealer.deal(tx, table)
 
@@ -118,26 +135,47 @@ def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
         if old.rematch_id is not None:
             with tables.locked(tx, old.rematch_id) as table:
                 if table.phase != Phase.CLOSED:
-                    if table.terms != old.terms:
+                    if replace(table.terms, in_room=old.terms.in_room) != old.terms:
                         raise Refusal("The rematch has new settings. Press **Join** on its lobby.")
                     seating.seat(tx, caller, table)
                     return table.id, False
         allowed = servers.settings_of(tx, old.guild_id).channels
         if caller.guild_id != old.guild_id and allowed and old.channel_id not in allowed:
-            raise Refusal("Press **Rematch** on the table itself, or use `/play` in the server.")
+            raise Refusal("Press **Play again** on the table itself, or use `/play` in the server.")
+        if old.rematch_id is None:
+            _invite(tx, old, caller.user)
         old.rematch_id = open_table(tx, caller, old.channel_id, old.terms, guild_id=old.guild_id)
         return old.rematch_id, True
 
 
-def _check_lobby(table: Table) -> None:
+def invitation(tx: Tx, table_id: int, user: str) -> Table | None:
+    """The lobby that follows a closed table, unless it has begun or the user sits somewhere."""
+    new = tables.load(tx, tables.load(tx, table_id).rematch_id or table_id)
+    return new if new.phase == Phase.LOBBY and tables.table_of(tx, user) is None else None
+
+
+def _invite(tx: Tx, old: Table, by_user: str) -> None:
+    """Tells those who stayed to the end, if that was lately and the caller played too."""
+    last = hands.numbered(tx, old.id, old.hand_number)
+    if not (last and old.sitter_for(by_user) and old.channel_id):
+        return
+    for each in old.sitters if tx.now < (last[0].ended_at or 0) + INVITE_SECONDS else ():
+        if each.user != by_user and not (each.forfeited or each.kicked):
+            where = old.guild_id, old.channel_id, each.member_id
+            outbox.post(tx, Topic.PLAY_AGAIN, old.id, *where, in_room=old.terms.in_room)
+
+
+def _check_lobby(tx: Tx, table: Table) -> None:
     if table.phase == Phase.CLOSED:
         raise Refusal(seating.CLOSED)
     if table.phase != Phase.LOBBY:
         raise Refusal("This table has already started.")
+    if guest_of(tx, table.id) is not None:
+        raise Refusal("A challenge stays as it was made, and starts when it is accepted.")
 
 
-def _check_may_change(caller: Caller, table: Table) -> None:
-    _check_lobby(table)
+def _check_may_change(tx: Tx, caller: Caller, table: Table) -> None:
+    _check_lobby(tx, table)
     if not table.is_hosted_by(caller.user):
         raise Refusal("Only the host can change this table. For your own DMs, use `/settings`.")
 

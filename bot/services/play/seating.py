@@ -7,6 +7,7 @@ from bot.services.people import ledger, moderator_log, standing, wallets
 from bot.services.people.members import TERMINAL_GUILD, Caller, Member, member_of
 from bot.services.people.moderator_log import Deed
 from bot.services.play import dealer, tables
+from bot.services.play.guests import guest_of
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.storage import schema
 from bot.storage.schema.contests import contests
@@ -70,6 +71,8 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
         raise Refusal("Seats at this table were given out by the bot. Wait for the next round.")
     if table.terms.lesson and member.id != table.host_id:
         raise Refusal("That is someone's lesson. Start your own with `/learn`.")
+    if sitter is None and guest_of(tx, table.id) not in (None, caller.user):
+        raise Refusal("That table is a challenge between two others. Open your own with `/play`.")
     if len(table.seated) >= table.terms.most_people:
         raise Refusal("This table is full. Open another with `/play`.")
     elsewhere = tables.table_of(tx, caller.user)

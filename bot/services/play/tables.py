@@ -44,6 +44,7 @@ class Ending(StrEnum):
     UNINSTALLED = "uninstalled"
     FORFEITED = "forfeited"
     CALLED_OFF = "called off"
+    DECLINED = "declined"
 
 
 @dataclass
@@ -82,7 +83,7 @@ class Table:
     suspended: bool
     """Its night is paused, so it deals no new round."""
     least_people: int
-    """A contest's table closes once fewer than this are seated."""
+    """A contest's or a challenge's table closes once fewer than this are seated."""
     host_id: int
     host_seen_at: float
     terms: Terms
@@ -95,6 +96,7 @@ class Table:
     hand_number: int
     due_at: float | None
     nudge_at: float | None
+    """When its messages next change by themselves: for a nudge, or at the end of a drum roll."""
     ending: Ending | None
     """Why it closed, or why it will once the hand in play is over."""
     step_seconds: float | None
@@ -221,7 +223,9 @@ def _build(tx: Tx, found: list[Any], caller: Caller | None) -> Table:
         raise Refusal(gone)
     (row,) = found
     game, bots = stored_game(row.game, row.options), tuple(row.bots.split(","))
-    terms = Terms(game, row.seats, row.hands, row.timer, bots, row.lesson)
+    terms = Terms(
+        game, row.seats, row.hands, row.timer, bots, row.lesson, row.in_room, row.without_bots
+    )
     seated = [from_row(Sitter, each) for each in tx.rows(_SITTERS, {"table": row.id})]
     table = from_row(Table, row, terms=terms, sitters=seated)
     if caller and caller.guild_id != table.guild_id and not table.sitter_for(caller.user):

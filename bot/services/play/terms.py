@@ -24,6 +24,10 @@ class Terms:
     bots: tuple[str, ...] = ()
     """They fill the empty seats in turn. Empty means the game's usual bot."""
     lesson: str | None = None
+    in_room: bool = False
+    """Whether it is played in its channel, with no DM."""
+    without_bots: bool = False
+    """Whether bots fill only the seats that the game cannot do without."""
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "bots", self.bots or (usual_bot(self.game),))
@@ -38,7 +42,13 @@ class Terms:
         return self.seats or self.game.seat_range[-1]
 
     def seats_for(self, people: int) -> int:
+        if self.without_bots:
+            return max(people, self.game.seat_range[0])
         return self.seats or max(people, self.game.default_seats)
+
+    def can_do_without_bots(self, people: int) -> bool:
+        """Whether bots would join people who are enough by themselves."""
+        return self.game.seat_range[0] <= people < self.seats_for(people) and not self.for_practice
 
 
 def read_terms(

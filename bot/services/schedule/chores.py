@@ -8,7 +8,7 @@ from sqlalchemy import Select, literal, union_all
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
 from bot.services.events import daily_number, match_queue, nights
-from bot.services.play import deadlines
+from bot.services.play import challenges, deadlines
 from bot.services.privacy import purge, retention, strays
 from bot.services.schedule import outages
 from bot.services.seasons import calendar, ratings
@@ -42,6 +42,7 @@ CHORES: list[Chore] = [
     Chore("The data of server", purge.DUE, purge.step, can_wait=True),
     Chore("The people of no server, on shard", strays.DUE, strays.expire, can_wait=True),
     Chore("The contact of member", contacts.EXPIRED, contacts.forget_expired),
+    Chore("The challenge of table", challenges.EXPIRED, challenges.forget_expired, can_wait=True),
     Chore("The ratings of server", ratings.DUE, ratings.replay, can_wait=True),
 ]
 

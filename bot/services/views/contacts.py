@@ -1,5 +1,7 @@
 """Ways to reach players who have only pressed Join or Check in: that press's token, or a new DM."""
 
+from collections.abc import Mapping
+
 from sqlalchemy import Double, bindparam, delete, select
 
 from bot.services.core.rows import from_row
@@ -22,7 +24,7 @@ _MEMBER = Prepared(
     .join(people)
     .where(people.c.user == bindparam("who"), members.c.guild_id == bindparam("guild"))
 )
-_KEEP = Prepared.put(contacts, "channel_id", "token", "token_expires_at")
+_KEEP = Prepared.put(contacts, "channel_id", "token", "token_expires_at", "in_room")
 _AT_TABLE = Prepared(
     select(contacts)
     .join(sitters, sitters.c.member_id == contacts.c.member_id)
@@ -31,7 +33,7 @@ _AT_TABLE = Prepared(
 _UNOPENED = Prepared(
     select(members.c.guild_id, members.c.person_id, people.c.user, people.c.dm_channel_id)
     .select_from(members.join(people))
-    .where(members.c.id.in_(select(contacts.c.member_id)))
+    .where(members.c.id.in_(select(contacts.c.member_id).where(~contacts.c.in_room)))
     .where(people.c.wants_dms, people.c.dm_channel_id.is_(None))
     .where(
         people.c.dms_failed_at.is_(None)
@@ -40,14 +42,25 @@ _UNOPENED = Prepared(
 )
 
 
-def keep(tx: Tx, caller: Caller, press: Message) -> None:
+def keep(tx: Tx, caller: Caller, press: Message, in_room: bool = False) -> None:
     """Stores the token of a press in a server. It must have been answered, to take follow-ups."""
     for member in tx.rows(_MEMBER, {"who": caller.user, "guild": caller.guild_id}):
-        token = {"token": press.token, "token_expires_at": press.token_expires_at}
-        tx.rows(_KEEP, {"member_id": member.id, "channel_id": press.channel_id, **token})
-        needs_it = not takes_dms(member.wants_dms, member.dms_failed_at, tx.now)
+        _store(tx, member.id, press, in_room)
+        needs_it = in_room or not takes_dms(member.wants_dms, member.dms_failed_at, tx.now)
         if needs_it and (table_id := tables.table_of(tx, caller.user)):
             tables.touch(tx, table_id)
+
+
+def carry_over(tx: Tx, privates: Mapping[int, Message]) -> None:
+    """Keeps the tokens of a finished round's private messages, by member, for the next round."""
+    for member_id, message in privates.items():
+        _store(tx, member_id, message, in_room=True)
+
+
+def _store(tx: Tx, member_id: int, message: Message, in_room: bool) -> None:
+    token = {"token": message.token, "token_expires_at": message.token_expires_at}
+    where = {"channel_id": message.channel_id, "in_room": in_room}
+    tx.rows(_KEEP, {"member_id": member_id, **where, **token})
 
 
 def at_table(tx: Tx, table: tables.Table) -> dict[int, Message]:

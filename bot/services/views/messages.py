@@ -66,6 +66,8 @@ class Message:
     """Whether it is the token's own message, rather than a follow-up to it."""
     attempt: int | None = None
     """The table's revision when we set out to post it. Its nonce is made from this."""
+    edition: int = 0
+    """In the room, the hand for which it was posted. A later one takes a new message."""
 
     def live_token(self, now: float) -> str | None:
         return self.token if now < self.token_expires_at else None
@@ -171,7 +173,7 @@ def dm_preference(tx: Tx, caller: Caller, wanted: bool | None = None) -> bool:
         stored = tx.run(select(people.c.wants_dms).filter_by(user=caller.user)).scalar()
         return stored is not False
     this_person = update(people).filter_by(id=person_of(tx, caller.user))
-    tx.run(this_person.values(wants_dms=wanted, dms_failed_at=None))
+    tx.run(this_person.values(wants_dms=wanted, dms_failed_at=None, expires_at=None))
     if table_id := tables.table_of(tx, caller.user):
         tables.touch(tx, table_id)
     return wanted

@@ -6,24 +6,42 @@ Screens are drawn from these alone, so a secret can leave only through its owner
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, exists, func, select
+from sqlalchemy import bindparam, func, select
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.people import ledger, wallets
-from bot.services.play import hands, tables
+from bot.services.play import hands, moments, rivalries, tables
+from bot.services.play.guests import guest_of
 from bot.services.play.hands import Hand, HandStatus, Player
+from bot.services.play.moments import Moment
+from bot.services.play.rivalries import Rivalry
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.services.play.terms import Terms
-from bot.services.views import contacts, messages
+from bot.services.views import contacts, highlights, messages
+from bot.services.views.highlights import Summary
 from bot.services.views.messages import Message, Place
+from bot.services.views.rounds import Contest, contest_of
 from bot.storage import schema
 from bot.storage.prepared import Prepared
-from bot.storage.schema.contests import contests, night_rounds
+from bot.storage.schema.servers import settings
+from engine import stories
 from engine.chance import commitment
+from engine.drama import Story
 from engine.game import AnyGame, Ask, Move, Result, Step, View
 
 BREAK_SECONDS = 90  # Longer than a reveal's pause and the slowest delivery together.
+
+
+class Offer(NamedTuple):
+    """As much of an ask as its buttons show."""
+
+    quick: tuple[tuple[str, Move], ...]
+    has_others: bool
+
+    @staticmethod
+    def of(ask: Ask) -> "Offer":
+        return Offer(tuple(ask.quick.items()), len(ask.moves) > len(ask.quick))
 
 
 @dataclass(frozen=True)
@@ -42,12 +60,8 @@ class HandView:
     paced: bool = False
     ask: Ask | None = None
     move: Move | None = None
-
-
-class Contest(NamedTuple):
-    night_id: int | None
-    round: int
-    has_next_round: bool
+    offer: Offer | None = None
+    """For the public, where the game says that its asks give nothing away."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +95,19 @@ class TableView:
     """Published once the table has closed."""
     hand: HandView | None
     last: HandView | None
+    story: Story | None
+    """Of the last hand."""
+    is_drum_roll: bool
+    """Whether the last hand's result is being held back for a moment."""
+    moment: Moment | None
+    """An earlier story, if the last hand had none."""
+    summary: Summary | None
+    """Once it has closed."""
+    rivalry: Rivalry | None
+    """The first sitter's against the second, when just two meet and when they part."""
+    guest: str | None
+    """The user who is challenged to this lobby."""
+    has_pictures: bool
 
 
 @dataclass(frozen=True)
@@ -111,7 +138,13 @@ class Snapshot:
 
 
 _SEAT = schema.hand_seats.c
-_WHO = (_SEAT.member_id, _SEAT.bot, _SEAT.bot_number, schema.members.c.name)
+_WHO = (
+    _SEAT.member_id,
+    _SEAT.bot,
+    _SEAT.bot_number,
+    schema.members.c.name,
+    schema.members.c.username,
+)
 _TOTALS = Prepared(
     select(*_WHO, func.sum(_SEAT.payoff).label("net"))
     .select_from(schema.hands.join(schema.hand_seats).outerjoin(schema.members))
@@ -122,15 +155,11 @@ _TOTALS = Prepared(
     .group_by(*_WHO)
     .order_by(*_WHO)
 )
-_LATER_ROUND = exists().where(
-    night_rounds.c.night_id == contests.c.night_id, night_rounds.c.number > contests.c.round
+_GUILD = Prepared(
+    select(schema.guilds.c.name, settings.c.pictures)
+    .select_from(schema.guilds.outerjoin(settings))
+    .where(schema.guilds.c.id == bindparam("guild"))
 )
-_CONTEST = Prepared(
-    select(contests.c.night_id, contests.c.round, _LATER_ROUND.label("has_next_round")).where(
-        contests.c.id == bindparam("id")
-    )
-)
-_GUILD_NAME = Prepared(select(schema.guilds.c.name).where(schema.guilds.c.id == bindparam("guild")))
 
 
 def snapshot(tx: Tx, table_id: int) -> Snapshot:
@@ -178,7 +207,7 @@ def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
     players = tuple(hand.players)
 
     def seen_from(seat: int | None) -> HandView:
-        view = game.view(state, seat)
+        view = hand.view(game, state, seat)
         if not isinstance(step, Step):
             timed_out = frozenset(
                 who
@@ -198,6 +227,9 @@ def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
             paced=bool(step.pace),
             ask=None if seat is None else step.asks.get(seat),
             move=None if seat is None else answers.get(seat),
+            offer=Offer.of(next(iter(step.asks.values())))
+            if seat is None and game.asks_are_public
+            else None,
         )
 
     people = {each.member_id: seat for seat, each in enumerate(players) if each.member_id}
@@ -208,17 +240,19 @@ def _table_view(
     tx: Tx, table: Table, placed: dict[Place, Message], hand: HandView | None, last: HandView | None
 ) -> TableView:
     message = placed.get(Place(table.id))
-    totals = tx.rows(_TOTALS, {"table": table.id, "warm_up": table.warm_up})
+    rows = tx.rows(_TOTALS, {"table": table.id, "warm_up": table.warm_up})
+    totals = {from_row(Player, row): int(row.net) for row in rows}
+    (guild,), is_closed = tx.rows(_GUILD, {"guild": table.guild_id}), table.phase == Phase.CLOSED
+    story = _story(table, last, totals)
+    wants_moment = table.is_public and last and not (story or is_closed)
     return TableView(
         id=table.id,
         guild_id=table.guild_id,
-        guild_name=tx.rows(_GUILD_NAME, {"guild": table.guild_id})[0][0],
+        guild_name=guild.name,
         channel_id=table.channel_id,
         message_id=message.message_id if message else None,
         is_public=table.is_public,
-        contest=from_row(Contest, tx.rows(_CONTEST, {"id": table.contest_id})[0])
-        if table.contest_id
-        else None,
+        contest=contest_of(tx, table),
         warm_up=table.warm_up,
         suspended=table.suspended,
         terms=table.terms,
@@ -239,11 +273,36 @@ def _table_view(
             each.member_id
             for each in table.sitters
             if table.terms.lesson
+            or table.terms.in_room
             or not messages.takes_dms(each.wants_dms, each.dms_failed_at, tx.now)
         ),
-        totals={from_row(Player, row): int(row.net) for row in totals},
+        totals=totals,
         commitment=commitment(table.secret),
-        secret=table.secret.hex() if table.phase == Phase.CLOSED else None,
+        secret=table.secret.hex() if is_closed else None,
         hand=hand,
         last=last,
+        story=story,
+        is_drum_roll=table.phase != Phase.HAND and table.nudge_at is not None,
+        moment=moments.at_table(tx, table.id) if wants_moment else None,
+        summary=highlights.summary(tx, table) if is_closed and totals else None,
+        rivalry=_rivalry(tx, table),
+        guest=guest_of(tx, table.id) if table.hand_number == 0 else None,
+        has_pictures=guild.pictures is not False,
     )
+
+
+def _story(table: Table, last: HandView | None, totals: dict[Player, int]) -> Story | None:
+    if last is None or last.result is None:
+        return None
+    hand = stories.Finished(
+        last.number, [each[:3] for each in last.players], last.view, last.result
+    )
+    nets = {who[:3]: net for who, net in totals.items() if last.number > table.warm_up}
+    return stories.story_of(table.terms.game, hand, nets)
+
+
+def _rivalry(tx: Tx, table: Table) -> Rivalry | None:
+    is_news = table.hand_number <= 1 or table.phase == Phase.CLOSED
+    if len(table.sitters) != 2 or table.book is None or not is_news:
+        return None
+    return rivalries.between(tx, *(each.member_id for each in table.sitters))

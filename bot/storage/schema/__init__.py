@@ -10,6 +10,7 @@ from bot.storage.schema.columns import metadata
 from bot.storage.schema.core import (
     accounts,
     bulletins,
+    challenges,
     contacts,
     guilds,
     hand_seats,

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-from bot.storage.schema.columns import Id, key, metadata, required, where
+from bot.storage.schema.columns import Id, flag, key, metadata, required, where
 
 nights = Table(
     "nights",
@@ -14,6 +14,10 @@ nights = Table(
     required("ranked", Boolean),
     required("hands", Integer),
     Column("threads", Text),
+    flag("in_room"),
+    # What is left of the length asked for. NULL if each round has `hands`, however long that takes.
+    Column("seconds_left", Double),
+    Column("round_began_at", Double),
     required("phase", Text),
     required("paused", Boolean),
     required("stalled", Boolean),
@@ -57,6 +61,8 @@ contests = Table(
     required("game", Text),
     required("ranked", Boolean),
     required("status", Text),
+    # JSON: how its night stood when last looked at, for the tables that have finished.
+    Column("progress", Text),
     Index("ix_contests_open", "id", **where("status = 'open'")),
     Index(None, "guild_id"),
     Index(None, "night_id"),

@@ -37,6 +37,7 @@ people = Table(
     required("wants_dms", Boolean),
     Column("dm_channel_id", BigInteger),
     Column("dms_failed_at", Double),
+    flag("refuses_challenges"),
     # When they are forgotten, if they still belong to no server.
     Column("expires_at", Double),
     Index(None, "expires_at", **where("expires_at IS NOT NULL")),
@@ -106,6 +107,8 @@ tables = Table(
     Column("timer", Integer),
     required("bots", Text),
     Column("lesson", Text),
+    flag("in_room"),
+    flag("without_bots"),
     required("terms_version", Integer),
     Column("book", Text),
     required("secret", LargeBinary),
@@ -165,6 +168,10 @@ hands = Table(
     required("for_chips", Boolean),
     Column("house", BigInteger),
     Column("ended_at", Double),
+    # Its story, if it had one, and the seat that has the credit.
+    Column("headline", Text),
+    Column("hero", Integer),
+    flag("bluff_shown"),
     UniqueConstraint("table_id", "number"),
 )
 
@@ -236,6 +243,17 @@ messages = Table(
     required("token_expires_at", Double),
     required("is_original", Boolean),
     Column("attempt", BigInteger),
+    Column("edition", Integer, nullable=False, server_default="0"),
+)
+
+# Whom a table's host has challenged. It is kept for a day, so that nobody can be pestered.
+challenges = Table(
+    "challenges",
+    metadata,
+    key("table_id", Id, ForeignKey("tables.id")),
+    required("person_id", Id, ForeignKey("people.id")),
+    required("made_at", Double),
+    Index(None, "person_id"),
 )
 
 # The token of a member's last Join or Check in, by which a private message can reach them.
@@ -246,6 +264,7 @@ contacts = Table(
     required("channel_id", BigInteger),
     required("token", Text),
     required("token_expires_at", Double),
+    flag("in_room"),
 )
 
 # Messages that belong to no table, waiting to be sent or brought up to date.
@@ -260,6 +279,7 @@ bulletins = Table(
     required("channel_id", BigInteger),
     Column("message_id", BigInteger),
     Column("retired_id", BigInteger),
+    flag("in_room"),
     required("revision", BigInteger),
     required("shown_revision", BigInteger),
     UniqueConstraint("kind", "subject", "member_id"),

@@ -1,6 +1,6 @@
 """Each server's settings, its bars and its audit log, and what is kept after a removal."""
 
-from sqlalchemy import BigInteger, Column, Double, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
 from bot.storage.schema.columns import Id, key, metadata, required
 
@@ -18,6 +18,8 @@ settings = Table(
     Column("account_days", Integer),
     Column("member_days", Integer),
     Column("rebuys", Integer),
+    Column("in_room", Boolean),
+    Column("pictures", Boolean),
 )
 
 # So that a voided hand comes off the board of the day that it was counted in.

@@ -11,8 +11,11 @@ async def test_a_game_is_played_to_its_end_by_buttons_alone(server, game):
     assert GAMES[game].title in private(await ann.slash("rules", game=game))
     await server.start(ann, game=game, hands=2)
     for _ in range(30):
-        if "Rematch" in labels(ann.dm):
+        if "Play again" in labels(ann.dm):
             break
+        if "a shoot-out!" in text(ann.dm):
+            await server.wait(2)
+            continue
         drops = [label for label in labels(ann.dm) if label.startswith("Drop")]
         await ann.press([*drops, *labels(ann.dm)][0], ann.dm)
         if drops:
@@ -42,14 +45,14 @@ async def test_a_turn_shows_the_pot_the_price_and_only_legal_moves(server):
     assert hands[1] not in text(server.table) + text(ann.dm) + private(await ann.slash("history"))
 
 
-async def test_the_price_ticks_in_private_and_a_drop_waits_for_its_rung(server):
+async def test_the_price_ticks_for_all_and_a_drop_waits_for_its_rung(server):
     ann, bob = server.people("Ann", "Bob")
     await server.start(ann, bob, game="clock")
     await ann.press("Ready", ann.dm)
     await bob.fill(await bob.press("Other…", bob.dm), move="80")
-    table = server.table
     await server.wait(9)
-    assert "The price is **30**" in text(bob.dm)
+    table = server.table
+    assert "The price is **30**" in text(bob.dm) and "The price is **30**" in text(table)
     before = text(bob.dm)
     await ann.press("Drop at 30", ann.dm)
     assert (text(bob.dm), server.table.edited_at) == (before, table.edited_at)

@@ -26,7 +26,7 @@ async def test_a_server_is_welcomed_once_and_two_presses_deal_a_hand(server):
     await invite_again(server, "GUILD_DELETE", "GUILD_CREATE", "GUILD_CREATE")
     (welcome,) = server.public
     assert "Clairvoyant" in private(await ann.press("More games", welcome))
-    await ann.press("Play sealed poker", welcome)
+    await ann.press("Play by DM", welcome)
     await ann.press("Start")
     assert "All-in 100" in labels(ann.dm)
 
@@ -83,7 +83,7 @@ async def test_help_names_every_command_and_no_other(server):
     (ann,) = server.people("Ann")
     await ann.press("All commands", (await ann.slash("help")).response.message)
     named = set(re.findall(r"`/(\w+)", text(ann.ephemerals[-1])))
-    assert named | {"help"} == {command.name for command in COMMANDS}
+    assert named | {"help", "Challenge"} == {command.name for command in COMMANDS}
 
 
 async def offered(person, command, option, typed="", **filled):
@@ -154,7 +154,7 @@ def test_suggested_times_can_be_read():
 
 
 def test_every_command_and_option_has_a_description_within_discords_limit():
-    for top in COMMANDS:
+    for top in (each for each in COMMANDS if hasattr(each, "description")):  # A menu has none.
         for command in getattr(top, "commands", [top]):
             for described in (command, *command.parameters):
                 assert 8 < len(described.description) <= 100, described.name

@@ -19,7 +19,7 @@ async def by_learn(server, ann):
 
 
 async def by_rematch(server, ann):
-    return await ann.press("Rematch", ann.dms[0])
+    return await ann.press("Play again", ann.dms[0])
 
 
 @pytest.mark.parametrize(

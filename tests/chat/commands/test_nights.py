@@ -33,12 +33,12 @@ async def test_a_night_of_eight_with_threads_a_restart_and_a_podium(server):
             await person.press(pick, person.dm)
         await server.wait(4.5)
     assert "🥇 A · **100**" in text(scoreboard(server))
-    assert "Round 2 of 2: Blinds" in text(people[0].dm)
+    assert "It goes to **you**" in text(people[0].dm)
+    assert "Round 1 to **A** on +70" in text(server.public[-1])
+    assert "The final: Blinds" in text(server.public[-1])
 
     await server.restart()
-    for person in people:
-        await person.press("Check in", person.dm)
-    await server.wait(10)
+    await server.wait(13)
     assert len(server.channel.threads) == 4
     assert all("Round 2 · Blinds" in text(thread.last_message) for thread in server.channel.threads)
     for _ in range(4):
@@ -82,14 +82,15 @@ async def test_a_deleted_thread_costs_no_hand_and_closed_dms_still_get_the_call(
         await server.wait(4.5)
     await server.wait(1.5)
     assert "🥇 Bob · **100**" in text(scoreboard(server))
-    assert server.public[-1].content.startswith(f"{bob.user.mention} Round 2")
-    for person, message in ((ann, ann.dm), (bob, server.public[-1])):
-        await person.press("Check in", message)
     await server.wait(10)
     assert any(f"{bob.user.mention} your move" in each.content for each in server.public)
+    assert "Round 2 · Duel" in text(bob.ephemerals[-1])
     await bob.slash("bet", amount="20")
     written = [each for each in server.public if each.type != discord.MessageType.thread_created]
-    assert written == [scoreboard(server)]
+    assert [each.embeds[0].title for each in written] == [
+        "Game night 1",
+        "Game night 1 · after round 1 of 2",
+    ]
 
 
 async def test_a_level_night_names_its_tie_break_and_its_last_round_takes_nobody_new(server):
@@ -99,8 +100,6 @@ async def test_a_level_night_names_its_tie_break_and_its_last_round_takes_nobody
         await ann.slash("bet", amount="100")
         await bob.slash("bet", amount="10")
         await server.wait(5)
-    for person in (ann, bob):
-        await person.press("Check in", person.dm)
     await server.wait(10)
     assert "too late to join" in private(await cat.press("Join", scoreboard(server)))
     assert "last round" in private(await cat.press("My hand", scoreboard(server)))
@@ -151,14 +150,15 @@ async def test_a_crowd_without_dms_gets_its_hands_by_join_and_shares_its_calls(s
     await people[0].press("Start", scoreboard(server))
     await server.wait(10)
     for person in people:
-        assert "Deal commitment" in text(person.ephemerals[-1])
+        assert "Fair deal" in labels(person.ephemerals[-1])
         assert "(30 seconds in all)" in text(person.ephemerals[-1])
     for _ in range(2):
         for person in people:
             await person.slash("pick", number="20")
         await server.wait(4.5)
-    await server.wait(2)
-    calls = [each for each in server.public if "Round 2" in each.content]
+    await server.wait(11)
+    assert all("Round 2 · Two thirds" in text(each.ephemerals[-1]) for each in people)
+    calls = [each for each in server.public if "your move" in each.content]
     assert len(calls) <= 2
     assert sum(each.content.count("<@") for each in calls) == 8
 
@@ -166,7 +166,7 @@ async def test_a_crowd_without_dms_gets_its_hands_by_join_and_shares_its_calls(s
 async def test_stats_and_review_tell_the_truth_after_a_night(server):
     ann, bob = server.people("Ann", "Bob")
     await begin(server, ann, bob, games="duel", hands=1)
-    commitment = text(ann.dm).rpartition("Deal commitment ")[2]
+    commitment = private(await ann.press("Fair deal", ann.dm)).split("`")[1]
     for _ in range(2):
         await ann.slash("bet", amount="100")
         await bob.slash("bet", amount="10")
@@ -190,3 +190,60 @@ async def test_a_resumed_night_calls_everyone_since_an_edit_notifies_nobody(serv
     assert len(bob.dms) == 1
     await ann.slash("night resume")
     assert "you have 30 seconds" in bob.dms[-1].content
+
+
+async def test_a_table_that_ends_early_watches_the_rest_and_then_hears_the_result(server):
+    ann, bob, cy, dee = people = server.people("Ann", "Bob", "Cy", "Dee")
+    await ann.slash("night start", games="Limp or fold, Limp or fold", hands=2)
+    await server.wait(0.5)
+    for person in people[1:]:
+        await person.press("Join", scoreboard(server))
+    await ann.press("Start", scoreboard(server))
+    await server.wait(10)
+
+    async def fold_four_hands(*pair):
+        for _ in range(4):
+            for person in pair:
+                if "Fold" in labels(person.dm):
+                    await person.press("Fold", person.dm)
+            await server.wait(2.5)
+
+    await fold_four_hands(ann, dee)
+    assert "Still playing: 1 of 2 tables, with up to 4 hands to go." in text(ann.dm)
+    await fold_four_hands(bob, cy)
+    assert "Round 1 is over" in text(ann.dm) and "You are in the next round" in text(ann.dm)
+
+
+async def night_won_by(server, winner, loser):
+    await winner.slash("night start", games="sealed-poker", hands=1)
+    await server.wait(0.5)
+    board = server.table
+    await loser.press("Join", board)
+    await winner.press("Start", board)
+    await server.wait(10)
+    at_stake = text(next(each for each in server.public if each.id == board.id))
+    for _ in range(2):
+        await winner.slash("bet", amount="100")
+        await loser.slash("bet", amount="30")
+        await server.wait(2.5)
+    return at_stake, text(server.table)
+
+
+async def test_the_title_is_held_defended_and_lost_and_obeys_bars_and_erasure(server):
+    (ann, bob), mod = server.people("Ann", "Bob"), server.moderator()
+
+    async def history():
+        return private(await mod.slash("night history"))
+
+    assert "None yet" in await history()
+    assert "👑" not in "".join(await night_won_by(server, ann, bob))
+    board, podium = await night_won_by(server, ann, bob)
+    assert "Title holder: **Ann**, from night 1" in board and "title is defended" in podium
+    assert "passes from Ann" in (await night_won_by(server, bob, ann))[1]
+    for line in ("holder: **Bob**", "Most nights won: Ann, **2**", "Biggest round: Ann, **+30**"):
+        assert line in await history()
+    assert "👑 2 nights won" in private(await bob.slash("stats", member=ann.member))
+    await mod.slash("admin bar", member=ann.member, reason="Cheating")
+    assert "Ann" not in await history()
+    await bob.erase()
+    assert "Bob" not in await history()

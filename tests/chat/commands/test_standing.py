@@ -38,7 +38,7 @@ async def test_an_old_dm_is_no_way_back_in(server, fate, why):
     fate(server, ann)
     await server.wait(61)
     posts = len(server.public)
-    assert why in private(await ann.press("Rematch", ann.dm))
+    assert why in private(await ann.press("Play again", ann.dm))
     for command in ("daily", "leaderboard", "verify", "balance"):
         assert why in private(await ann.user.slash(command))
     assert (len(server.public), look_ups(server)) == (posts, 1)
@@ -47,7 +47,7 @@ async def test_an_old_dm_is_no_way_back_in(server, fate, why):
 async def test_a_gate_is_checked_from_a_dm_too(server):
     ann, _ = await ann_beats_bob(server)
     await server.moderator().slash("admin gates", role=server.guild.create_role("Players"))
-    assert "role to play" in private(await ann.press("Rematch", ann.dm))
+    assert "role to play" in private(await ann.press("Play again", ann.dm))
 
 
 async def test_moves_by_dm_ask_discord_nothing(server):
@@ -184,7 +184,7 @@ async def test_another_server_is_no_way_back_in(server):
     ban(server, ann)
     await server.wait(61)
     posts = len(home.history())
-    assert "no longer in" in private(await ann.press("Rematch", result))
+    assert "no longer in" in private(await ann.press("Play again", result))
     await server.wait(1)
     assert len(home.history()) == posts
 
@@ -195,7 +195,7 @@ async def test_a_rematch_asked_for_in_another_server_is_for_the_first_ones_chips
     await server.start(ann, hands=1)
     go_elsewhere(server, ann)
     result = (await ann.slash("bet", amount="20")).response.message
-    lobby = (await ann.press("Rematch", result)).response.message
+    lobby = (await ann.press("Play again", result)).response.message
     await ann.press("Start", lobby)
     assert "held for the hand in play" not in private(await ann.slash("balance"))
 
@@ -214,7 +214,7 @@ async def test_a_move_from_another_server_costs_a_banned_player_the_seat_too(ser
 @pytest.mark.parametrize("deed", ["start", "end"])
 async def test_a_banned_host_has_no_power_by_dm(server, deed):
     ann, bob = await ann_beats_bob(server)
-    lobby = (await ann.press("Rematch", ann.dm)).response.message
+    lobby = (await ann.press("Play again", ann.dm)).response.message
     await bob.press("Join")
     ban(server, ann)
     await server.wait(61)

@@ -205,7 +205,7 @@ async def test_a_rematch_by_dm_keeps_to_the_allowed_channels(server):
     await ann.press("20", ann.dm)
     elsewhere = server.guild.create_text_channel("elsewhere")
     await server.moderator().slash("admin channels", allow=elsewhere)
-    assert "on the table itself" in private(await ann.press("Rematch", ann.dm))
+    assert "on the table itself" in private(await ann.press("Play again", ann.dm))
 
 
 async def test_a_host_who_ends_the_table_still_has_their_hand_and_sees_the_end(server):
@@ -229,12 +229,13 @@ async def test_a_lesson_and_a_queued_match_show_the_commitment_that_verify_cites
         return json.loads(server.env.backend.cdn.get(file.url))
 
     ann, bob = server.people("Ann", "Bob")
-    first = private(await ann.slash("learn", lesson="feel-a-collusion"))
+    await ann.slash("learn", lesson="feel-a-collusion")
+    first = private(await ann.press("Fair deal", ann.ephemerals[-1]))
     assert (await receipt_of(ann))["commitment"] in first
     await server.moderator().slash("season start")
     for person in (ann, bob):
         await person.slash("season queue", game="duel")
     await server.wait(16)
-    first = text(ann.dm)
+    first = private(await ann.press("Fair deal", ann.dm))
     await bob.slash("table leave")
     assert (await receipt_of(ann))["commitment"] in first

@@ -7,7 +7,7 @@ from tests.chat.server import hand_in, labels, private, text
 async def test_sealed_poker_by_dm_from_lobby_to_leaderboard(server):
     ann, bob = server.people("Ann", "Bob")
     await ann.slash("play", game="sealed-poker", seats=2, hands=2)
-    assert labels(server.table) == ["Join", "Leave", "Start", "Rules", "Settings"]
+    assert set(labels(server.table)) >= {"Join", "Leave", "Start", "Rules", "Settings"}
     await bob.press("Join")
     await ann.press("Start")
     hands = [hand_in(ann.dm), hand_in(bob.dm)]
@@ -41,9 +41,9 @@ async def test_sealed_poker_by_dm_from_lobby_to_leaderboard(server):
     assert "2 won (100%)" in private(await ann.slash("stats"))
     assert f"`{hands[0]}` · bet 37 · **+20**" in private(await ann.slash("history"))
 
-    await bob.press("Rematch")
+    await bob.press("Play again")
     assert "Players: 1 of up to 2" in text(server.table)
-    await ann.press("Rematch", ann.dm)
+    await ann.press("Play again", ann.dm)
     assert "Players: 2 of up to 2" in text(server.table)
 
 
@@ -77,7 +77,7 @@ async def test_smallest_number_with_dms_closed_and_turned_off(server):
 async def test_one_person_is_in_a_hand_after_two_actions_and_tokens_carry_the_rest(server):
     (ann,) = server.people("Ann")
     await server.start(ann, hands=3)
-    assert "🤖 nash 3" in text(server.table)
+    assert "🤖 Otto 🐙" in text(server.table)
     before = len(server.counted_requests())
     for _ in range(3):
         await ann.press("Ante 10", ann.dm)

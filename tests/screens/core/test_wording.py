@@ -65,7 +65,25 @@ def test_whoever_sat_out_of_a_contest_gets_no_medal(contest, first):
 
 
 def scoreboard(stage, games="duel,duel", players=1, ready=True):
-    night = Night(1, 1, 1, 1, False, games.split(","), 1, None, stage, False, False, 1, 0, 0)
+    night = Night(
+        1,
+        1,
+        1,
+        1,
+        False,
+        games.split(","),
+        1,
+        None,
+        None,
+        False,
+        None,
+        stage,
+        False,
+        False,
+        1,
+        0,
+        0,
+    )
     tied = [Entrant(1, "W" * 32, str(user), 50, True, ready, None) for user in range(players)]
     return Scoreboard(night, "Club", "Ann", 1, tied, 0, 1, 1)
 
@@ -75,7 +93,7 @@ def scoreboard(stage, games="duel,duel", players=1, ready=True):
     [
         (Stage.SIGN_UP, False, "signed up", []),
         (Stage.CHECK_IN, False, "Press **Check in**", ["Check in", "My hand"]),
-        (Stage.CHECK_IN, True, "You are checked in.", ["My hand"]),
+        (Stage.CHECK_IN, True, "checked in for the night", ["My hand"]),
         (Stage.PLAYING, True, "for the next round", ["My hand"]),
     ],
 )
@@ -93,4 +111,4 @@ def test_a_latecomer_to_the_last_round_is_promised_no_other():
 def test_a_podium_leaves_out_nobody_who_tied():
     screen = nights.podium_screen(scoreboard(Stage.OVER, players=250))
     assert "247 others" in screen.lines[0]
-    assert len(screen.picture.draw().alt) <= 1024
+    assert len(screen.illustration.draw().alt) <= 1024

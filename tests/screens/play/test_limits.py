@@ -34,7 +34,10 @@ def units(text):
     return len(text.encode("utf-16-le")) // 2
 
 
-@pytest.mark.parametrize(("game", "seats"), [("smallest-number", 25), ("sealed-poker", 10)])
+@pytest.mark.parametrize(
+    ("game", "seats"),
+    [("smallest-number", 25), ("two-thirds", 25), ("duel", 10), ("sealed-poker", 10)],
+)
 async def test_a_full_table_of_long_names_fits_one_message(club, game, seats):
     names = [f"{'_' * 29}א{number:02}" for number in range(seats + 12)]
     table = await club.lobby(*names[:seats], game=game, hands=2)
@@ -48,9 +51,8 @@ async def test_a_full_table_of_long_names_fits_one_message(club, game, seats):
             (embed,) = message_parts(screen)["embeds"]
             parts = [part for field in embed.fields for part in (field.name, field.value)]
             assert max(map(units, parts)) <= 1024
-            assert (
-                units("".join([*parts, embed.title, embed.description, embed.footer.text])) <= 6000
-            )
+            parts += filter(None, [embed.title, embed.description, embed.footer.text])
+            assert units("".join(parts)) <= 6000
 
     await check()
     await club.do(lobbies.start, person(names[0]), table)
@@ -60,7 +62,9 @@ async def test_a_full_table_of_long_names_fits_one_message(club, game, seats):
     for _ in range(2):
         await check()
         hand = (await club.view(table)).hand
-        largest = 1_000_000 if seats == 25 else 100
+        largest = 1_000_000 if game == "smallest-number" else 100
         await club.move(table, **{hand.players[seat].user: largest for seat in hand.waiting})
         await check()
-        await club.wait(4)
+        await club.wait(2)
+        await check()
+        await club.wait(2)

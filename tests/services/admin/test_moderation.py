@@ -25,7 +25,7 @@ def mod(guild=GUILD):
 
 
 async def configure(club, **changes):
-    return await club.do(server_setup.set_chips_and_zone, mod(), **changes)
+    return await club.do(server_setup.set_basics, mod(), **changes)
 
 
 async def admit(club, guild=GUILD, **about):
@@ -40,7 +40,7 @@ async def ann_wins_twenty(club):
 
 async def test_every_tool_needs_a_moderator_in_a_server(club):
     tools = [
-        (server_setup.set_chips_and_zone,),
+        (server_setup.set_basics,),
         (server_setup.set_gates,),
         (server_setup.set_channels,),
         (moderation.grant, ANN, "5", "why"),

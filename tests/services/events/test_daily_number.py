@@ -24,7 +24,7 @@ async def today(club, name, guild=GUILD):
 
 
 async def move_to(club, zone):
-    await club.do(server_setup.set_chips_and_zone, MODERATOR, timezone=zone)
+    await club.do(server_setup.set_basics, MODERATOR, timezone=zone)
 
 
 async def bar(club, name):

@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 
 from bot.services.core.transaction import Refusal
@@ -5,6 +7,7 @@ from bot.services.events import night_actions, scoreboards
 from bot.services.play import seating, tables
 from bot.services.schedule import outages
 from bot.services.seasons.scoring import placing_points
+from engine.games import night_programme
 from tests.club import CHANNEL, NOON, person
 
 
@@ -63,8 +66,7 @@ async def test_only_a_new_game_has_a_warm_up_and_no_wallet_is_touched(club):
     await play(club, a=10, b=100, c=99)
     await play(club, a=30, b=20, c=10)
     assert await places(club, night) == [(1, "a", 100), (2, "c", 50), (3, "b", 0)]
-    await check_in(club, night, "abc")
-    await tick(club, 8)
+    await tick(club, 12)
     await play(club, a=20, b=30, c=10)
     # All have 100 points. Two won a round, and of those the later winner goes first.
     assert await places(club, night) == [(1, "b", 100), (2, "a", 100), (3, "c", 100)]
@@ -86,9 +88,8 @@ async def test_a_late_arrival_plays_the_next_round_and_a_drop_out_places_last(cl
     await club.do(night_actions.drop_out, person("c"), night)
     await play(club, a=10, b=20)
     assert (await places(club, night))[:3] == [(1, "a", 100), (2, "b", 50), (3, "c", 0)]
-    await check_in(club, night, "a")
-    await tick(club, 90)
-    assert set(await club.statuses(await club.read(tables.table_of, "d"))) == {"a", "d"}
+    await tick(club, 12)
+    assert set(await club.statuses(await club.read(tables.table_of, "d"))) == {"a", "b", "d"}
 
 
 async def test_pause_resume_skip_and_cancel(club):
@@ -176,27 +177,62 @@ async def test_a_night_that_cannot_be_is_refused(club, how, advice):
         await club.do(night_actions.host, person("a"), CHANNEL, **how)
 
 
-async def test_someone_who_missed_a_round_does_not_hold_up_the_next(club):
-    night = await begin(club, "abc", games="duel, duel, duel")
-    for _ in range(2):
-        await play(club, a=10, b=20, c=30)
+async def test_only_the_first_round_calls_anyone_to_check_in_or_waits_for_them(club):
+    night = await club.do(
+        night_actions.host, person("a"), CHANNEL, start="in 1h", games="duel, duel", hands=1
+    )
+    await check_in(club, night, "bc")
+    await order(club, night, "start")
     await check_in(club, night, "ab")
-    await tick(club, 8)
+    await tick(club, 89)
     assert (await board(club, night)).night.phase == "check-in"
-    await tick(club, 82)
-    await play(club, a=10, b=20)
-    await check_in(club, night, "ab")
-    await tick(club, 8)
-    now = (await board(club, night)).night
-    assert (now.round, now.phase) == (3, "playing")
+    await tick(club, 1)
+    await club.sql("DELETE FROM bulletins")
+    for _ in range(2):
+        await play(club, a=10, b=20)
+    await tick(club, 12)
+    assert set(await club.statuses(2)) == {"a", "b"}
+    assert await club.sql("SELECT id FROM bulletins WHERE kind = 'check-in'") == []
+
+
+@pytest.mark.parametrize("rounds", range(1, 13))
+def test_a_programme_changes_its_kind_of_game_each_round_and_ends_at_one_table(rounds):
+    kinds = {"duel": "sealed-poker", "unique-bid": "smallest-number"}
+    games = night_programme(rounds)
+    assert len(games) == rounds and games[-1] == "sealed-poker"
+    assert rounds > 6 or len({kinds.get(each, each) for each in games}) == rounds
+    for alike in (
+        {"smallest-number", "unique-bid", "two-thirds"},
+        {"duel", "sealed-poker"},
+        {"blinds", "clairvoyant"},
+    ):
+        assert not any({*pair} <= alike for pair in pairwise(games))
+
+
+async def test_a_quick_round_leaves_more_hands_for_the_next(club):
+    night = await begin(club, "ab", games="duel, duel", length="12 minutes", hands=None)
+    first = (await club.view(1)).terms.hands
+    while (await club.view(1)).phase != "closed":
+        await play(club, a=10, b=20)
+    await tick(club, 12)
+    assert (await board(club, night)).night.round == 2
+    assert 15 < first < (await club.view(2)).terms.hands
+
+
+async def test_the_leaders_sit_together_in_the_final(club):
+    names = "abcdefgh"
+    await begin(club, names, games="two-thirds, sealed-poker")
+    for _ in range(2):
+        await play(club, **{name: 0 if name in "aceg" else 100 for name in names})
+    await tick(club, 12)
+    assert set(await club.statuses(2)) == set("aceg")
 
 
 async def test_whoever_sat_the_last_round_out_is_not_waited_for(club):
-    night = await begin(club, "abc", games="sealed-poker, sealed-poker", hands=3)
+    await begin(club, "abc", games="sealed-poker, sealed-poker", hands=3)
     while (await club.view(1)).phase != "closed":
         await club.move(1, a=10, b=20)
         await tick(club, 30 if (await club.view(1)).hand else 0)
         await tick(club, 4)
-    await check_in(club, night, "ab")
-    await tick(club, 8)
+    await tick(club, 12)
     assert set(await club.statuses(2)) == {"a", "b"}

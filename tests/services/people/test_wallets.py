@@ -114,9 +114,7 @@ async def test_rebuys_are_three_a_day_and_a_moderator_can_change_that(club):
         return (await club.do(wallets.rebuy, person("ann"))).balance
 
     async def allow(number):
-        await club.do(
-            server_setup.set_chips_and_zone, person("mod", is_moderator=True), rebuys=number
-        )
+        await club.do(server_setup.set_basics, person("mod", is_moderator=True), rebuys=number)
 
     assert [await rebuy() for _ in range(3)] == [200] * 3
     with pytest.raises(Refusal, match=r"today's rebuys.*Practice is always free"):

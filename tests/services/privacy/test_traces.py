@@ -56,7 +56,7 @@ async def leave_traces(club):
     await club.do(members.remember_dm_channel, member.person_id, DM)
     named = f"username = '{USERNAME}', name_key = '{NAME}'"
     await club.sql(f"UPDATE members SET {named} WHERE id = {member.id}")
-    await club.sql(f"INSERT INTO contacts VALUES ({member.id}, {DM}, '{TOKEN}', 0)")
+    await club.sql(f"INSERT INTO contacts VALUES ({member.id}, {DM}, '{TOKEN}', 0, false)")
     moderator = person("bob", is_moderator=True)
     await club.do(moderation.grant, moderator, Target("bob", "bob"), "5", f"Beat <@{USER}> twice")
     assert await traces(club) == PRIVATE

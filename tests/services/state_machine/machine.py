@@ -14,7 +14,7 @@ from bot.services.admin.moderation import Target
 from bot.services.core.roster import Sighting
 from bot.services.events import daily_number, match_queue, night_actions
 from bot.services.people import wallets
-from bot.services.play import lessons, lobbies, moves, seating, tables
+from bot.services.play import challenges, lessons, lobbies, moves, seating, tables
 from bot.services.play.clock import LONGEST_DELIVERY_SECONDS
 from bot.services.play.moves import TurnId
 from bot.services.play.tables import Phase
@@ -127,6 +127,13 @@ class ClubMachine(RuleBasedStateMachine):
         self.sit(insist, seating.join, caller(name, view.guild_id), view.id, view.terms_version)
         if start:
             self.ask(lobbies.start, caller(name, view.guild_id), view.id)
+
+    @rule(crowd=crowds(2), terms=terms, answer=st.sampled_from(["accept", "accept", "decline", ""]))
+    def challenge(self, crowd, terms, answer):
+        host, guest = crowd[:2]
+        table = self.sit(True, challenges.issue, caller(host), CHANNEL, guest, terms)
+        if table and answer:
+            self.sit(True, getattr(challenges, answer), caller(guest), table)
 
     @precondition(lambda self: self.tables)
     @rule(table=which, terms=terms)

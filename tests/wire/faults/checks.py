@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter, defaultdict
 
+from bot.screens.play.labels import ENDINGS
 from engine.games import Clock
 from tests.wire.faults.players import TurnId
 from tests.wire.faults.reading import table_of
@@ -88,7 +89,7 @@ async def stale_messages(database, discord):
     """Returns those that are the newest of their table in a channel or DM, and then the others."""
     tables = {
         table: rest
-        for table, *rest in await database.rows("SELECT id, phase, hand_number, secret FROM tables")
+        for table, *rest in await database.rows("SELECT id, phase, hand_number FROM tables")
     }
     copies, newest, older = defaultdict(list), [], []
     for channel, messages in discord.messages.items():
@@ -108,13 +109,13 @@ async def stale_messages(database, discord):
     return newest, older
 
 
-def _signs(is_public, phase, hand, secret):
+def _signs(is_public, phase, hand):
     """A current message says one of these."""
     if is_public:
         return {
             "lobby": ["To begin"],
             "hand": [f'"Hand {hand} of '],
-            "closed": [f"Secret {secret.hex()}"],
+            "closed": list(ENDINGS.values()),
         }.get(phase, [f"Totals after hand {hand} of "])
     seated = {
         "lobby": ["You are in the lobby"],

@@ -129,7 +129,7 @@ def _name(message):
         return f"daily number {number}"
     if night := night_of(message):
         return f"night {night}"
-    found = re.search(r"(night|match|Season) \d+( is over)?", title(message))
+    found = re.search(r"(night|match|Season) \d+( is over| · after round \d+)?", title(message))
     return found and found[0]
 
 
@@ -141,6 +141,11 @@ async def _of_nights(database):
         f"JOIN contests ON contests.id = contest_id {_PEOPLE}"
     ):
         points[f"night {night}" if night else f"match {contest}"][user] += scored
+    for night, round in await database.rows(
+        "SELECT night_id, round FROM contests WHERE status = 'scored' AND round < "
+        "(SELECT count(*) FROM night_rounds WHERE night_id = contests.night_id)"
+    ):
+        patterns[f"night {night} · after round {round}"] = [f"Round {round} (to|scores)"]
     for night, phase in await database.rows("SELECT id, phase FROM nights"):
         scores = points[f"night {night}"]
         if phase == "over":

@@ -16,9 +16,9 @@ from tests.wire.stand_in import text
 class Night(Group):
     """Two short rounds, night after night. A repeated command's extra night is cancelled."""
 
-    name, ranked = "night", False
+    name, ranked, where = "night", False, "here"
 
-    def __init__(self, crowd, guild, game=SmallestNumber.key, line_up=LINE_UPS[1] + LINE_UPS[3]):
+    def __init__(self, crowd, guild, game=SmallestNumber.key, line_up=LINE_UPS[4] + LINE_UPS[3]):
         super().__init__(crowd, guild, game, line_up)
         self.live, self.over = {}, set()  # The newest scoreboard of each night, and the others.
         self.check_ins = defaultdict(Wish)  # By night, round and user.
@@ -52,7 +52,7 @@ class Night(Group):
         if not self.live:
             if self.crowd.opening and self._is_time("start"):
                 terms = {"games": f"{self.game}, {self.game}", "hands": 2, "ranked": self.ranked}
-                await self._type(host, "night start", **terms)
+                await self._type(host, "night start", where=self.where, **terms)
             return
         (night, board), *extra = self.live.items()
         for each, _ in extra:
@@ -86,7 +86,7 @@ class Night(Group):
 class RankedNight(Night):
     """Its tables are in threads, and its rounds count toward the season."""
 
-    name, ranked = "ranked night", True
+    name, ranked, where = "ranked night", True, "dm"
 
     def __init__(self, crowd, guild):
         super().__init__(crowd, guild, Blinds.key, LINE_UPS[0] + LINE_UPS[1])

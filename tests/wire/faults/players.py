@@ -21,6 +21,7 @@ LINE_UPS = [
     [(False, False), (True, True)],
     [(True, False)],
     [(False, True)],
+    [(False, False), (False, False)],  # These play in the room.
 ]
 
 
@@ -66,7 +67,7 @@ class Person:
 class Group:
     """The people of one channel, who play whatever hands they are dealt."""
 
-    is_hasty = False
+    is_hasty, where = False, "dm"
 
     def __init__(self, crowd, guild, game, line_up):
         self.crowd, self.guild, self.game, self.line_up = crowd, guild, game, line_up
@@ -126,13 +127,16 @@ class Group:
                 name, option = ("pick", "number") if picks else ("bet", "amount")
                 sent = await self._type(person, name, **{option: move})
             else:
-                sent = await self._click(person, screen, label)
+                sent = await self._click(person, self._with_move(quick[0]) or screen, label)
             crowd.awaited[sent.token] = choice
         choice.sent += len(taps) + discord.faults["repeated interaction"] - repeats
         if types and choice.sent > 1:
             person.repeated_at_table = turn.table
         choice.may_be_replaced = person.repeated_at_table == turn.table
         self.acted_at = time.time()
+
+    def _with_move(self, button):
+        """The public message that has this move too, if there is one."""
 
     def _choose(self, turn, quick, has_form):
         is_clock = self.game == Clock.key
@@ -194,6 +198,7 @@ class Party(Group):
         self.shown = {}  # The table's public messages, by id.
         # Only these miss turns, so only these get a timer that can run out during a fault.
         self.is_hasty = line_up == LINE_UPS[0]
+        self.where = "here" if line_up == LINE_UPS[4] else "dm"
 
     def see(self, message):
         table = table_of(message)
@@ -208,6 +213,10 @@ class Party(Group):
     def board(self):
         return next(filter(self.discord.exists, reversed(self.shown.values())), None)
 
+    def _with_move(self, button):
+        moves = offered(self.board, "move") if self.board else []
+        return self.board if button["custom_id"] in [each["custom_id"] for each in moves] else None
+
     async def _in_channel(self):
         host, board = self.people[0], self.board
         if not self.is_open:
@@ -216,7 +225,9 @@ class Party(Group):
                 # Each of a clock's prices takes 4 s.
                 hands = 2 if self.game == Clock.key else self.crowd.hands
                 timer = 10 if self.is_hasty else 120
-                await self._type(host, "play", game=self.game, hands=hands, timer=timer)
+                await self._type(
+                    host, "play", game=self.game, hands=hands, timer=timer, where=self.where
+                )
         elif board is None:
             if self.is_quiet and self._is_time("show"):
                 await self._type(host, "table show")

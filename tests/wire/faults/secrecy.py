@@ -10,7 +10,7 @@ from tests.wire.stand_in import TOKEN, TOKEN_MARK, text
 
 _KEY = re.compile(r"[0-9a-f]{64}")
 _BYTES = re.compile(r"""\bb'(?:[^'\\\n]|\\.)+'|\bb"(?:[^"\\\n]|\\.)+\"""")
-_REVEAL = re.compile(r"Hand (\d+) revealed")
+_REVEAL = re.compile(r"Hand (\d+)(?: revealed|: a shoot-out)")
 _PRIVATE = re.compile(r"Your hand:|✅ You |Your secret pick")
 # The ways in which the games word a hand, and a sealed move.
 _HAND = re.compile(r"\b0\.\d{4}\b|\b\d bullets?\b|\b(?:winner|loser)\b")
@@ -50,8 +50,8 @@ class Secrecy:
 
 def _slip(message):
     """Outside a reveal, a table in play has no cause to name any hand or sealed move."""
-    if offered(message, "move"):
-        return "a player's buttons"
+    if len({button["style"] for button in offered(message, "move")}) > 1:
+        return "a chosen move"
     found = _PRIVATE.search(text(message))
     # A lobby explains the game, and so does a scoreboard.
     if not found and table_of(message) and not offered(message, "start"):
@@ -61,7 +61,8 @@ def _slip(message):
             heading = ""
             for field in embed.get("fields", ()):
                 heading = field["name"].strip("\u200b") or heading
-                lines += [] if _REVEAL.match(heading) else [field["name"], field["value"]]
+                is_past = _REVEAL.match(heading) or heading == "Awards"
+                lines += [] if is_past else [field["name"], field["value"]]
         live = "\n".join(lines)
         is_sealed = not any(title in text(message) for title in _PLAYED_OPENLY)
         found = _HAND.search(live) or (is_sealed and _MOVE.search(live))

@@ -3,10 +3,10 @@
 Pillow is many times quicker, so it draws whatever many servers need at one moment.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from io import BytesIO
-from itertools import combinations
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +27,10 @@ LONGEST_ALT = 1024
 PAPER, GRID, FAINT, INK = "#1e1f24", "#3d4049", "#b5bac4", "#f5f6f8"
 # From the Okabe-Ito palette, which colour-blind readers can tell apart.
 BLUE, ORANGE, PINK = "#56b4e9", "#e69f00", "#cc79a7"
+# A gain and a loss also have their signs, and a winner's row an outline.
+PANEL, GOLD, SILVER, BRONZE = "#2c2e36", "#f7c948", "#c3c8d2", "#d9925b"
+SEATS = (ORANGE, BLUE, PINK, "#5fd0a5", "#f0e442", "#b3a1f7", "#ff8f6b", "#9fe3ef", BRONZE, SILVER)
+"""Each seat also has its initial, so nothing depends on telling these apart."""
 
 Point = tuple[float, float]
 
@@ -58,13 +62,14 @@ class Sketch:
 
     def __init__(self, height: float) -> None:
         self._sheet = PIL.Image.new("RGB", _pixels((WIDTH, height)), PAPER)
-        self._pen = ImageDraw(self._sheet)
 
     def write(
         self, at: Point, text: str, size: int, colour: str, anchor: str = "lm", bold: bool = False
     ) -> None:
         """`anchor` is Pillow's: left, middle or right, and then top, middle or baseline (s)."""
-        self._pen.text(_pixels(at), text, colour, font(size, bold), anchor)
+        mask, left, top = _lettered(text, size, bold, anchor)
+        x, y = _pixels(at)
+        self._sheet.paste(colour, (x + left, y + top), mask)
 
     def write_upwards(self, middle: Point, text: str, size: int, colour: str) -> None:
         width, height = _pixels((length(text, size) + 2, 1.4 * size))
@@ -76,19 +81,28 @@ class Sketch:
     def box(self, top_left: Point, bottom_right: Point, colour: str) -> None:
         self._sheet.paste(colour, (*_pixels(top_left), *_pixels(bottom_right)))
 
-    def line(self, points: list[Point], width: float, colour: str, dots: float = 0) -> None:
+    def rounded(self, top_left: Point, size: Point, radius: float, colour: str) -> None:
+        (x, y), (width, height) = _pixels(top_left), _pixels(size)
+        corner = min(round(radius * PIXELS_PER_POINT), width // 2, height // 2)
+        self._sheet.paste(colour, (x + corner, y, x + width - corner, y + height))
+        self._sheet.paste(colour, (x, y + corner, x + width, y + height - corner))
+        for left, top in product((x, x + width - 2 * corner), (y, y + height - 2 * corner)):
+            self._sheet.paste(colour, (left, top), _disc(corner))
+
+    def lines(self, paths: list[list[Point]], width: float, colour: str, dots: float = 0) -> None:
         """`dots` is the radius of a dot on each point."""
         # Pillow leaves a slope jagged, so the line is drawn at twice the size and then shrunk.
         scale, pad = 2 * PIXELS_PER_POINT, max(width, dots) + 1
-        across, down = zip(*points, strict=True)
+        across, down = zip(*(point for points in paths for point in points), strict=True)
         left, top = _pixels((min(across) - pad, min(down) - pad))
         right, bottom = _pixels((max(across) + pad, max(down) + pad))
         mask = PIL.Image.new("L", (2 * (right - left), 2 * (bottom - top)))
         pen = ImageDraw(mask)
-        path = [(x * scale - 2 * left, y * scale - 2 * top) for x, y in points]
-        pen.line(path, 255, round(width * scale))
-        for point in path:  # Without dots, these fill the notch at each bend.
-            pen.circle(point, max(dots, width / 2 - 0.5) * scale, 255)
+        for points in paths:
+            path = [(x * scale - 2 * left, y * scale - 2 * top) for x, y in points]
+            pen.line(path, 255, round(width * scale))
+            for point in path:  # Without dots, these fill the notch at each bend.
+                pen.circle(point, max(dots, width / 2 - 0.5) * scale, 255)
         self._sheet.paste(colour, (left, top), mask.reduce(2))
 
     def finish(self, alt: str) -> Image:
@@ -98,11 +112,29 @@ class Sketch:
         return described(png.getvalue(), alt)
 
 
+@lru_cache(maxsize=512)  # Names and bets come again in every hand, and lettering is the slow part.
+def _lettered(text: str, size: int, bold: bool, anchor: str) -> tuple[PIL.Image.Image, int, int]:
+    """The text as a mask, and how far its corner is from the anchor."""
+    left, top, right, bottom = map(int, font(size, bold).getbbox(text, anchor=anchor))
+    mask = PIL.Image.new("L", (right - left, bottom - top))
+    ImageDraw(mask).text((-left, -top), text, 255, font(size, bold), anchor)
+    return mask, left, top
+
+
+@cache
+def _disc(radius: int) -> PIL.Image.Image:
+    mask = PIL.Image.new("L", (8 * radius, 8 * radius))
+    ImageDraw(mask).ellipse((0, 0, *mask.size), 255)
+    return mask.reduce(4)
+
+
 @cache
 def _palette() -> PIL.Image.Image:
     """A sketch's colours, and the blends at their edges. It makes saving four times quicker."""
-    colours = [getrgb(each) for each in (PAPER, GRID, FAINT, INK, BLUE, ORANGE, PINK)]
-    blends = [np.linspace(*pair, 9)[1:-1] for pair in combinations(colours, 2)]
+    inks = list(dict.fromkeys((GRID, FAINT, INK, GOLD, *SEATS)))
+    pairs = [*product(inks, (PAPER, PANEL)), (PAPER, PANEL), (BLUE, ORANGE), (BLUE, INK)]
+    colours = [getrgb(each) for each in (PAPER, PANEL, *inks)]
+    blends = [np.linspace(getrgb(first), getrgb(second), 9)[1:-1] for first, second in pairs]
     holder = PIL.Image.new("P", (1, 1))
     holder.putpalette(np.vstack([colours, *blends]).astype(np.uint8).tobytes())
     return holder

@@ -1,0 +1,64 @@
+"""Which picture goes with a table now. Each is made from the public view alone."""
+
+from functools import partial
+
+from bot.screens.core.characters import character
+from bot.screens.core.screen import Image, Picture
+from bot.screens.pictures.lettering import Seat
+from bot.screens.pictures.race import race_picture
+from bot.screens.pictures.reveal import Row, reveal_picture
+from bot.services.play.hands import Player
+from bot.services.views.snapshots import TableView
+
+
+def illustration(table: TableView) -> Picture | None:
+    if not table.has_pictures or table.last is None or table.is_drum_roll:
+        return None
+    if table.summary and table.summary.race and len(table.summary.race[0][1]) > 2:
+        return Picture((table.commitment, table.summary.race), partial(_race, table))
+    return Picture((table.commitment, table.last, table.story), partial(_reveal, table))
+
+
+def _reveal(table: TableView) -> Image:
+    game, hand, story = table.terms.game, table.last, table.story
+    assert hand and hand.result
+    view, result, rows = hand.view, hand.result, []
+    for seat, (player, held) in enumerate(zip(hand.players, view.hands, strict=True)):
+        rows.append(
+            Row(
+                seat=_seat(table, player),
+                hand=None if held is None else game.hand_look(held),
+                hand_text="" if held is None else game.hand_text(held),
+                is_hidden=held is None and game.holds_a_hand(seat),
+                move=game.move_look(view, seat),
+                payoff=result.payoffs[seat],
+                won=seat in result.winners,
+            )
+        )
+    rows.sort(key=lambda row: (not row.won, row.move.size * (1 if row.move.kind == "pick" else -1)))
+    headline = story.headline if story else _plain_headline(rows)
+    count = f"{hand.number} / {table.terms.hands}"
+    return reveal_picture(headline, story.detail if story else "", bool(story), count, rows)
+
+
+def _plain_headline(rows: list[Row]) -> str:
+    winners = [row for row in rows if row.won]
+    if len(winners) == 1:
+        return f"{winners[0].seat.label[:16]} wins" + f" {winners[0].payoff:,}" * (
+            winners[0].payoff > 0
+        )
+    return "A split pot" if any(row.payoff for row in rows) else "No chips move"
+
+
+def _race(table: TableView) -> Image:
+    assert table.summary
+    ranked = sorted(table.summary.race, key=lambda each: -each[1][-1])
+    return race_picture([(_seat(table, player), totals) for player, totals in ranked])
+
+
+def _seat(table: TableView, player: Player) -> Seat:
+    if player.bot:
+        name = character(player.bot, player.bot_number).name
+        return Seat(name, None, -max(player.bot_number, 1), is_bot=True)
+    order = next(each.position for each in table.sitters if each.member_id == player.member_id)
+    return Seat(player.name or "", player.username, order)

@@ -1,0 +1,65 @@
+"""How the night stands, for a player whose own table has ended."""
+
+from bot.screens.core import actions, words
+from bot.screens.core.screen import Button, Section
+from bot.services.play.progress import Progress
+from bot.services.play.tables import Sitter
+from bot.services.views.rounds import LEADERS, Contest
+
+
+def sections(contest: Contest, sitter: Sitter) -> list[Section]:
+    progress, member_id = contest.progress, sitter.member_id
+    if contest.night_id is None or not (progress or contest.is_open):
+        return []
+    if progress is None:
+        return [Section(f"Round {contest.round} so far", ["The standings come in a moment."])]
+    if contest.is_open:
+        lines = [_others(progress), *_leaders(contest, progress, member_id)]
+        return [Section(f"Round {contest.round} so far", lines)]
+    lines = _result(contest, progress, member_id)
+    if contest.has_next_round:
+        is_out = sitter.forfeited or sitter.kicked
+        lines.append("Press **Check in** to play on." if is_out else "You are in the next round.")
+    return [Section(f"Round {contest.round} is over", lines or ["It scores nothing."])]
+
+
+def check_in(contest: Contest | None, sitter: Sitter) -> list[Button]:
+    """Only someone who left or sat out has to check in again."""
+    if contest and contest.night_id and contest.has_next_round and sitter.forfeited:
+        return [Button("Check in", actions.JOIN_NIGHT(contest.night_id), "success")]
+    return []
+
+
+def _others(progress: Progress) -> str:
+    others = min(progress.tables_playing, progress.tables - 1)  # It may be from before this ended.
+    if not others:
+        return "Every table has finished."
+    playing = f"{others} of {words.counted(progress.tables, 'table')}"
+    return (
+        f"Still playing: {playing}, with up to {words.counted(progress.hands_left, 'hand')} to go."
+    )
+
+
+def _leaders(contest: Contest, progress: Progress, reader: int) -> list[str]:
+    field, lines = progress.in_the_round, []
+    for nth, each in enumerate(field):
+        if nth < LEADERS or each.member_id == reader:
+            place = 1 + sum((other.net or 0) > (each.net or 0) for other in field)
+            name = "You" if each.member_id == reader else words.plain(contest.names[each.member_id])
+            lines.append(f"{words.rank(place)} {name} · **{words.signed(each.net or 0)}**")
+    return lines
+
+
+def _result(contest: Contest, progress: Progress, reader: int) -> list[str]:
+    field, lines = progress.in_the_round, []
+    best = [each.member_id for each in field if each.net == field[0].net]
+    if len(best) == 1:
+        winner = "you" if best == [reader] else words.plain(contest.names[best[0]])
+        lines.append(f"🏆 It goes to **{winner}**, on {words.signed(field[0].net or 0)}.")
+    elif best:
+        lines.append(f"🏆 {len(best)} share it, on {words.signed(field[0].net or 0)}.")
+    for each in progress.standings if field else ():
+        if each.member_id == reader:
+            now = words.moved(each.place_before, each.place)
+            lines.append(f"You are {now}, with **{each.points:,.0f}** points.")
+    return lines

@@ -1,0 +1,61 @@
+"""Fits a night's rounds, and each round's hands, to the length that was asked for."""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from math import ceil
+
+from bot.services.core.transaction import Refusal
+from bot.services.play import dealer
+from engine.game import AnyGame, TurnBased
+from engine.games import make_game, night_programme
+
+DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS, MOST_ROUNDS = 30, 8, 30, 12
+ROUND_SECONDS = 360
+FINAL_WEIGHT = 1.25
+BREAK_SECONDS = 12  # For the last round's result, and the next one's rules.
+
+
+def plan(named: list[str], seconds: float | None, hands: int | None) -> list[str]:
+    """Each round's game. Named games are played once, unless a length asks for more or fewer."""
+    rounds = len(named)
+    if seconds is not None:
+        games = [make_game(name) for name in named or night_programme(MOST_ROUNDS)]
+        a_hand = sum(map(_seconds_a_hand, games)) / len(games)
+        a_round = (hands + 1) * a_hand + BREAK_SECONDS if hands else ROUND_SECONDS
+        rounds = max(1, round(seconds / a_round))
+        if hands and seconds <= MOST_ROUNDS * (30 * hands + 120):
+            rounds = min(rounds, MOST_ROUNDS)  # It is near enough not to be refused.
+    if rounds > MOST_ROUNDS:
+        raise Refusal(
+            f"That makes {rounds:,} rounds, and the most is {MOST_ROUNDS}. Ask for fewer."
+        )
+    return list(islice(cycle(named), rounds)) if named else night_programme(rounds)
+
+
+def share_of(games: Sequence[AnyGame], seconds: float) -> float:
+    """The first game's part of the time that is left for them all."""
+    weights = list(map(_weight, games))
+    weights[-1] *= FINAL_WEIGHT
+    return seconds * weights[0] / sum(weights)
+
+
+def hands_for(game: AnyGame, seconds: float, warm_up: int) -> int:
+    """How many scored hands fill a round of that length."""
+    hands = round((seconds - BREAK_SECONDS) / _seconds_a_hand(game)) - warm_up
+    return max(2, min(hands, MOST_HANDS))
+
+
+def in_whole_rounds(game: AnyGame, hands: int) -> int:
+    """Roles must come out even."""
+    return ceil(hands / game.round_hands) * game.round_hands
+
+
+def _seconds_a_hand(game: AnyGame) -> int:
+    return game.usual_seconds + dealer.CONTEST_PAUSE_SECONDS
+
+
+def _weight(game: AnyGame) -> float:
+    """Games with less waiting get more time. Turns are half waiting, and two at once the least."""
+    if isinstance(game, TurnBased):
+        return 0.5
+    return 1.75 if game.seat_range[-1] == 2 else 1

@@ -1,0 +1,115 @@
+"""One member challenges another to a table for just the two of them."""
+
+from dataclasses import replace
+
+from sqlalchemy import bindparam, delete, insert, select, update
+
+from bot.services.core.transaction import Refusal, Tx, moment
+from bot.services.core.when import DAY
+from bot.services.people import erasures, standing
+from bot.services.people.members import Caller, member_of, person_of
+from bot.services.play import dealer, lobbies, seating, tables
+from bot.services.play.guests import guest_of
+from bot.services.play.tables import Ending, Phase, Table
+from bot.services.play.terms import Terms
+from bot.storage import schema
+from bot.storage.schema import challenges, members, people
+
+HOUR = 3_600
+MOST_SENT, MOST_RECEIVED = 5, 3
+"""Challenges in an hour that were not accepted."""
+
+_TABLES = schema.tables.c
+_IS_OLD = challenges.c.made_at <= bindparam("now") - DAY
+EXPIRED = select(challenges.c.table_id, _TABLES.guild_id).join(schema.tables).where(_IS_OLD)
+
+
+def issue(tx: Tx, caller: Caller, channel_id: int, user: str, terms: Terms) -> int:
+    """Opens the table, with the caller seated. Of the other, it stores only their id."""
+    game, host = terms.game, member_of(tx, caller)
+    if user == caller.user:
+        raise Refusal("Challenge someone else. To play alone against bots, use `/play`.")
+    if 2 not in game.seat_range:
+        raise Refusal(f"{game.title} takes {game.seat_range[0]} players or more. Use `/play`.")
+    person_id = None if erasures.find(tx, user) else _person(tx, user)
+    if person_id is None or not _may_be_challenged(tx, host.guild_id, person_id):
+        raise Refusal("They are not taking challenges. Open a table with `/play` instead.")
+    _check_not_pestering(tx, host.id, person_id)
+    table_id = lobbies.open_table(tx, caller, channel_id, replace(terms, seats=2))
+    tx.run(insert(challenges).values(table_id=table_id, person_id=person_id, made_at=tx.now))
+    return table_id
+
+
+def accept(tx: Tx, caller: Caller, table_id: int) -> None:
+    with tables.locked(tx, table_id, caller) as table:
+        _check_open(table)
+        if caller.user != guest_of(tx, table_id):
+            raise Refusal(
+                "Only the one who was challenged can accept. Make your own: `/challenge`."
+            )
+        seating.seat(tx, caller, table)
+        table.least_people = 2
+        dealer.deal(tx, table)
+
+
+def decline(tx: Tx, caller: Caller, table_id: int) -> None:
+    """The challenger withdraws it in the same way."""
+    with tables.locked(tx, table_id, caller) as table:
+        _check_open(table)
+        if table.is_hosted_by(caller.user):
+            dealer.close(table, Ending.DESERTED)
+        elif caller.user == guest_of(tx, table_id):
+            dealer.close(table, Ending.DECLINED)
+        else:
+            raise Refusal("This challenge is between two others. Make your own: `/challenge`.")
+
+
+def preference(tx: Tx, caller: Caller, wanted: bool | None = None) -> bool:
+    """Reads whether a person takes challenges, or changes it."""
+    if wanted is None:
+        return not tx.run(select(people.c.refuses_challenges).filter_by(user=caller.user)).scalar()
+    this_person = update(people).filter_by(id=person_of(tx, caller.user))
+    tx.run(this_person.values(refuses_challenges=not wanted, expires_at=None))
+    return wanted
+
+
+def forget_expired(tx: Tx, table_id: int) -> None:
+    tx.run(delete(challenges).filter_by(table_id=table_id).where(_IS_OLD), {"now": tx.now})
+
+
+def _person(tx: Tx, user: str) -> int:
+    """Someone who has never used the bot is forgotten along with the challenge."""
+    tx.add_if_new(people, user=user, wants_dms=True, expires_at=tx.now + DAY)
+    return person_of(tx, user)
+
+
+def _check_open(table: Table) -> None:
+    if table.phase != Phase.LOBBY:
+        raise Refusal("That challenge is over. Make a new one with `/challenge`.")
+
+
+def _may_be_challenged(tx: Tx, guild_id: int, person_id: int) -> bool:
+    refuses = select(people.c.refuses_challenges).filter_by(id=person_id)
+    theirs = select(members.c.id).filter_by(person_id=person_id)
+    is_barred = tx.run(theirs.where(members.c.id.in_(standing.barred(guild_id)))).first()
+    return not (tx.run(refuses).scalar() or is_barred)
+
+
+def _check_not_pestering(tx: Tx, host_id: int, person_id: int) -> None:
+    unaccepted = tx.run(
+        select(challenges, _TABLES.host_id, _TABLES.ending)
+        .join(schema.tables)
+        .where(_TABLES.hand_number == 0, challenges.c.made_at > tx.now - DAY)
+        .where((_TABLES.host_id == host_id) | (challenges.c.person_id == person_id))
+    ).all()
+    for row in unaccepted:
+        again_at = row.made_at + (DAY if row.ending == Ending.DECLINED else HOUR)
+        if (row.host_id, row.person_id) == (host_id, person_id) and tx.now < again_at:
+            raise Refusal(
+                f"They have not taken up your last challenge. You can ask again {moment(again_at)}."
+            )
+    recent = [row for row in unaccepted if row.made_at > tx.now - HOUR]
+    if sum(row.host_id == host_id for row in recent) >= MOST_SENT:
+        raise Refusal("That is enough challenges for one hour. Open a table for all with `/play`.")
+    if sum(row.person_id == person_id for row in recent) >= MOST_RECEIVED:
+        raise Refusal("They have had several challenges in the last hour. Try again later.")

@@ -1,0 +1,36 @@
+"""How a night stands, as last noted on its round. Those whose table has ended are shown it."""
+
+import json
+from typing import NamedTuple
+
+
+class Standing(NamedTuple):
+    member_id: int
+    place: int
+    place_before: int | None
+    """Before this round was scored. None until it is, and after the night's first."""
+    points: float
+    net: int | None
+    """In this round. None for someone who is not in it, or who did not finish it."""
+
+
+class Progress(NamedTuple):
+    tables: int
+    tables_playing: int
+    hands_left: int
+    """At the slowest table."""
+    standings: tuple[Standing, ...]
+
+    def as_text(self) -> str:
+        return json.dumps(self)
+
+    @staticmethod
+    def from_text(text: str) -> "Progress":
+        tables, playing, hands_left, standings = json.loads(text)
+        return Progress(tables, playing, hands_left, tuple(map(Standing._make, standings)))
+
+    @property
+    def in_the_round(self) -> list[Standing]:
+        """The best first."""
+        playing = (each for each in self.standings if each.net is not None)
+        return sorted(playing, key=lambda each: -(each.net or 0))

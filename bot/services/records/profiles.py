@@ -1,0 +1,51 @@
+"""One member's record, as they see it or as another member does."""
+
+from typing import NamedTuple
+
+from sqlalchemy import select
+
+from bot.services.core.rows import from_row
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.events import scoreboards, titles
+from bot.services.events.scoreboards import EventRecord
+from bot.services.people import presence, standing
+from bot.services.people.members import Member
+from bot.services.play import rivalries
+from bot.services.play.rivalries import Rivalry
+from bot.services.records import leaderboards
+from bot.services.records.leaderboards import Record
+from bot.storage.schema import members, people
+
+
+class Profile(NamedTuple):
+    member: Member
+    records: list[Record]
+    winnings: list[tuple[float, int]]
+    """Only in their own, since it shows when they play."""
+    events: list[EventRecord]
+    titles: int
+    rivalry: Rivalry | None
+    """The asker's against them. None in their own."""
+
+
+def profile(tx: Tx, asker: Member, user: str | None = None) -> Profile:
+    member = _other(tx, asker, user) if user else asker
+    records, is_own = leaderboards.records(tx, member), member.id == asker.id
+    return Profile(
+        member,
+        records,
+        leaderboards.winnings(tx, member, sum(each.net for each in records)) if is_own else [],
+        scoreboards.of_member(tx, member.id),
+        titles.won_by(tx, member),
+        None if is_own else rivalries.between(tx, asker.id, member.id),
+    )
+
+
+def _other(tx: Tx, asker: Member, user: str) -> Member:
+    """Someone erased, barred or gone gets the same answer as someone who has never played."""
+    presence.review(tx, asker.guild_id, [user])
+    query = select(members).filter_by(guild_id=asker.guild_id).join(people).filter_by(user=user)
+    is_shown = members.c.id.not_in(standing.excluded(asker.guild_id)) | (members.c.id == asker.id)
+    if (row := tx.run(query.where(is_shown)).first()) is None:
+        raise Refusal("I have no record to show for them in this server.")
+    return from_row(Member, row, guild_name=asker.guild_name)

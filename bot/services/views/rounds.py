@@ -1,0 +1,55 @@
+"""What a table's players may know of the contest that it is part of."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, func, select
+
+from bot.services.core.transaction import Tx
+from bot.services.play.progress import Progress
+from bot.services.play.tables import Phase, Table
+from bot.storage.prepared import Prepared
+from bot.storage.schema import members
+from bot.storage.schema.contests import contests, night_rounds, nights
+
+LEADERS = 3
+
+
+class Contest(NamedTuple):
+    night_id: int | None
+    round: int
+    has_next_round: bool
+    is_open: bool = True
+    is_in_a_thread: bool = False
+    progress: Progress | None = None
+    """Once this table has closed, in a night's round that is under way or was scored."""
+    names: Mapping[int, str] = {}
+    """Of the round's leaders, by member."""
+
+
+_ROUNDS = select(func.count()).where(night_rounds.c.night_id == contests.c.night_id)
+_CONTEST = Prepared(
+    select(contests.c.night_id, contests.c.round, contests.c.status, nights.c.channel_id)
+    .add_columns(_ROUNDS.scalar_subquery().label("rounds"))
+    .select_from(contests.outerjoin(nights))
+    .where(contests.c.id == bindparam("id"))
+)
+_PROGRESS = Prepared(select(contests.c.progress).where(contests.c.id == bindparam("id")))
+_NAME = Prepared(select(members.c.name).where(members.c.id == bindparam("member")))
+
+
+def contest_of(tx: Tx, table: Table) -> Contest | None:
+    if table.contest_id is None:
+        return None
+    (row,) = tx.rows(_CONTEST, {"id": table.contest_id})
+    is_in_a_thread = row.channel_id not in (None, table.channel_id)
+    contest = Contest(
+        row.night_id, row.round, row.round < row.rounds, row.status == "open", is_in_a_thread
+    )
+    noted = table.phase == Phase.CLOSED and tx.rows(_PROGRESS, {"id": table.contest_id})[0].progress
+    if not noted:
+        return contest
+    progress = Progress.from_text(noted)
+    leaders = [each.member_id for each in progress.in_the_round[:LEADERS]]
+    names = {each: name for each in leaders for (name,) in tx.rows(_NAME, {"member": each})}
+    return contest._replace(progress=progress, names=names)

@@ -1,0 +1,44 @@
+"""A real process, when Discord is slow to take a picture."""
+
+import asyncio
+
+from aiohttp import web
+
+from tests.wire.process import serving
+from tests.wire.stand_in import StandIn, text
+
+ANN, GUILD, CHANNEL = 11, 5, 50
+
+
+class SlowUploads(StandIn):
+    def __init__(self):
+        super().__init__([GUILD])
+        self.waiting, self.may_finish = 0, asyncio.Event()
+
+    @web.middleware
+    async def guard(self, request, handler):
+        if request.content_type == "multipart/form-data" and not self.may_finish.is_set():
+            self.waiting += 1
+            await self.may_finish.wait()
+            return web.Response(status=408)
+        return await super().guard(request, handler)
+
+
+async def test_an_upload_that_hangs_holds_up_no_reveal_and_no_prompt(sqlite_config, tmp_path):
+    async with (
+        SlowUploads() as discord,
+        serving(discord, sqlite_config.database.url, tmp_path / "log"),
+    ):
+        opened = await discord.slash(ANN, GUILD, CHANNEL, "play", game="sealed-poker")
+        table = await discord.until(lambda: opened.original)
+        await discord.press(ANN, GUILD, table, "Start")
+        dms = await discord.until(lambda: discord.messages.get(discord.dm_channels.get(ANN)))
+        (dm,) = dms.values()
+        await discord.press(ANN, None, dm, "40")
+        await discord.until(lambda: discord.waiting == 2)
+        assert "Hand 1 revealed" in text(dm) and "Hand 1 revealed" in text(table)
+        for message in (dm, table):
+            await discord.shows(message, "Hand 2 of", 20)
+        discord.may_finish.set()
+        await discord.press(ANN, None, dm, "40")
+        await discord.until(lambda: dm["attachments"] and table["attachments"])
