@@ -19,7 +19,7 @@ from bot.chat.api.gallery import Gallery
 from bot.chat.api.render import attachments, illustration, message_parts, payload, shows
 from bot.chat.api.sightings import NOT_A_MEMBER
 from bot.chat.api.throttle import Throttle
-from bot.screens.core.screen import Picture, Screen
+from bot.screens.core.screen import Image, Screen
 from bot.services.core.runner import Runner
 from bot.services.people import members
 from bot.services.views.messages import Message, Outcome
@@ -121,10 +121,11 @@ class Courier:
     async def edit_in_channel(self, message: Message, screen: Screen) -> Outcome:
         return await _outcome(self.gallery.send(screen, partial(self._edit_in_channel, message)))
 
-    async def illustrate(self, message: Message, picture: Picture, *, is_private: bool) -> bool:
+    async def illustrate(self, message: Message, image: Image, *, is_private: bool) -> bool:
         """Adds a picture to a message, and changes nothing else. False if it could not be."""
-        files = [illustration(await self.gallery.image(picture))]
+        files = [illustration(image)]
         if message.live_token(self._runner.clock()):
+            internals.leave_token_queues()  # Or a slow upload would hold up the next prompt.
             token = self._token(message)
             return await _is_done(
                 token.edit_original({}, files)

@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+from copy import copy
 from typing import Any
+from weakref import WeakValueDictionary
 
 import discord
 import yarl
@@ -25,6 +27,13 @@ def use_addresses(config: DiscordConfig) -> None:
 def rest_client() -> HTTPClient:
     """For requests without a gateway."""
     return HTTPClient(asyncio.get_running_loop())
+
+
+def leave_token_queues() -> None:
+    """Lets this task's requests by token go beside others. discord.py sends a token's singly."""
+    adapter = copy(async_context.get())
+    adapter._locks = WeakValueDictionary()
+    async_context.set(adapter)
 
 
 def forget_guild(client: discord.Client, guild: discord.Guild) -> None:

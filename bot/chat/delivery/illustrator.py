@@ -4,8 +4,7 @@ import asyncio
 import logging
 from collections import OrderedDict
 from collections.abc import Hashable
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import aiohttp
 import discord
@@ -21,18 +20,16 @@ log = logging.getLogger(__name__)
 
 MOST_SUBJECTS, BUSY_SECONDS = 8, 2
 """When more tables than this want a new picture within that time, none gets one."""
-MOST_REMEMBERED = 10_000
+MOST_REMEMBERED = 5_000
 
 
-class _Hung(NamedTuple):
+@dataclass
+class _Hung:
     key: Hashable
-    upload: asyncio.Task[bool] | None
-    """None if the picture was dropped."""
-
-    @property
-    def is_there(self) -> bool:
-        upload = self.upload
-        return bool(upload and upload.done() and not upload.cancelled() and upload.result())
+    """Of the picture that the message should have. None if it should have none."""
+    has_failed: bool = False
+    upload: asyncio.Task[None] | None = None
+    """The latest. It is never cancelled, since that can leave discord.py's locks held."""
 
 
 class Illustrator:
@@ -46,28 +43,25 @@ class Illustrator:
         self._asked_at: OrderedDict[Hashable, float] = OrderedDict()
 
     def before_edit(self, message_id: int, screen: Screen) -> Screen:
-        """Stops an upload that is in the way. The screen keeps a picture that is still right."""
-        hung = self._hung.get(message_id)
-        if hung is None:
-            return screen
-        is_right = screen.illustration is not None and hung.key == screen.illustration.key
-        if hung.upload and not hung.upload.done():
-            hung.upload.cancel()
-            del self._hung[message_id]
-        elif not is_right:
-            del self._hung[message_id]
-        return replace(screen, keeps_files=True) if is_right and hung.is_there else screen
+        """The screen as it should be sent: it keeps a picture that is still right."""
+        hung, picture = self._hung.get(message_id), screen.illustration
+        if hung and picture and hung.key == picture.key:
+            return replace(screen, keeps_files=not hung.has_failed)
+        if hung:
+            hung.key = None
+        return screen
 
     def after_sending(
         self, message: Message, screen: Screen, subject: Hashable, *, is_private: bool = False
     ) -> None:
-        picture = screen.illustration
-        if picture is None or message.message_id in self._hung or self._tasks.finishing:
+        picture, old = screen.illustration, self._hung.get(message.message_id)
+        if picture is None or (old and old.key == picture.key) or self._tasks.finishing:
             return
-        upload = None
-        if not self._is_busy(subject):
-            upload = asyncio.create_task(self._upload(message, picture, subject, is_private))
-        self._hung[message.message_id] = _Hung(picture.key, upload)
+        hung = _Hung(picture.key, self._is_busy(subject), old.upload if old else None)
+        if not hung.has_failed:
+            upload = self._upload(message, picture, subject, is_private, hung, hung.upload)
+            hung.upload = asyncio.create_task(upload)
+        self._hung[message.message_id] = hung
         if len(self._hung) > MOST_REMEMBERED:
             self._hung.popitem(last=False)
 
@@ -80,14 +74,25 @@ class Illustrator:
         return len(self._asked_at) > MOST_SUBJECTS
 
     async def _upload(
-        self, message: Message, picture: Picture, subject: Hashable, is_private: bool
-    ) -> bool:
+        self,
+        message: Message,
+        picture: Picture,
+        subject: Hashable,
+        is_private: bool,
+        hung: _Hung,
+        earlier: asyncio.Task[None] | None,
+    ) -> None:
         self._tasks.adopt_current()
         ASKER.set(Asker(ASKER.get().guild_id, ("picture", subject), can_wait=True))
+        is_there = False
         try:
-            return await self._courier.illustrate(message, picture, is_private=is_private)
+            image = await self._courier.gallery.image(picture)
+            if earlier:  # It must not land after this one.
+                await asyncio.wait([earlier])
+            if hung.key == picture.key:
+                is_there = await self._courier.illustrate(message, image, is_private=is_private)
         except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
             log.warning("A picture did not reach Discord: %s", error)
         except Exception:
             log.exception("A picture could not be drawn")
-        return False
+        hung.has_failed, hung.upload = not is_there, None

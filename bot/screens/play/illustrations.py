@@ -12,11 +12,12 @@ from bot.services.views.snapshots import TableView
 
 
 def illustration(table: TableView) -> Picture | None:
+    """Its key has only a hash of what is drawn, since delivery remembers many keys."""
     if not table.has_pictures or table.last is None or table.is_drum_roll:
         return None
     if table.summary and table.summary.race and len(table.summary.race[0][1]) > 2:
-        return Picture((table.commitment, table.summary.race), partial(_race, table))
-    return Picture((table.commitment, table.last, table.story), partial(_reveal, table))
+        return Picture((table.commitment, hash(table.summary.race)), partial(_race, table))
+    return Picture((table.commitment, hash((table.last, table.story))), partial(_reveal, table))
 
 
 def _reveal(table: TableView) -> Image:
