@@ -95,4 +95,7 @@ async def _post_table(
         message = await request.respond(replace(screen, pings=pings), ephemeral=False)
     if message is None:
         await request.tell("The table is on its way.")
+    if message is None and pings:  # A redraw notifies nobody.
+        call = Screen(note=screen.note, pings=pings)
+        await request.app.courier.post(request.channel_id, call, request.caller.request_id)
     return message

@@ -115,7 +115,7 @@ def _worth_keeping(snapshot: Snapshot, final: list[Place]) -> dict[int, Message]
         place.member_id: message
         for place, message in snapshot.messages.items()
         if contest and contest.has_next_round and place in final and place.kind == Kind.PRIVATE
-        if place.member_id not in snapshot.contacts
+        if place.member_id not in snapshot.contacts and message.channel_id == contest.channel_id
     }
 
 

@@ -12,7 +12,7 @@ from engine.outside import stored_game
 def history_screen(history: History) -> Screen:
     if not history.nights:
         return Screen(title="Past nights", lines=["None yet. Host the first with `/night start`."])
-    holder, records = history.holder, list(map(_record, history.records))
+    holder, records = history.holder, list(map(record_line, history.records))
     to_page = partial(actions.NIGHTS_PAGE, history.guild_id)
     return Screen(
         title="Past nights",
@@ -26,7 +26,7 @@ def history_screen(history: History) -> Screen:
     )
 
 
-def _record(record: Record) -> str:
+def record_line(record: Record) -> str:
     who = words.winners(record.names)
     if record.kind == "round":
         game = stored_game(record.about).title.lower()

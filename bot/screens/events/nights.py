@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, link
+from bot.screens.events.night_history import record_line
 from bot.screens.pictures.podium import podium_picture
 from bot.services.core.transaction import moment
 from bot.services.events.nights import CHECK_IN_SECONDS, Stage
@@ -131,7 +132,7 @@ def _lead(result: RoundResult, is_before_the_final: bool) -> str:
     top = max(each.points for each in standings)
     leaders = [result.names[each.member_id] for each in standings if each.points == top]
     lead = f"👑 {words.winners(leaders)} {'lead' if leaders[1:] else 'leads'} on {top:,.0f} points."
-    able = sum(each.points + 100 >= top for each in standings)
+    able = sum(each.is_present and each.points + 100 > top for each in standings)
     return lead + f" {able} players can still win." * (is_before_the_final and able > 1)
 
 
@@ -139,7 +140,8 @@ def _title_at_stake(board: Scoreboard) -> list[str]:
     if board.holder is None or board.night.is_over:
         return []
     holders = words.winners(list(board.holder.winners.values()))
-    return [f"👑 Title holder: **{holders}**, from night {board.holder.id}"]
+    holder = f"👑 Title holder: **{holders}**, from night {board.holder.id}"
+    return [holder, *map(record_line, board.records)]
 
 
 def _title_settled(board: Scoreboard, winners: list[str]) -> list[str]:
@@ -148,8 +150,9 @@ def _title_settled(board: Scoreboard, winners: list[str]) -> list[str]:
     holders = list(board.holder.winners.values())
     if set(holders) == set(winners):
         return ["👑 The title is defended."]
-    deposed = [each for each in holders if each not in winners]
-    return [f"👑 The title passes from {words.winners(deposed)}."] * (deposed == holders)
+    return [f"👑 The title passes from {words.winners(holders)}."] * set(holders).isdisjoint(
+        winners
+    )
 
 
 def podium_screen(board: Scoreboard) -> Screen:

@@ -65,6 +65,10 @@ def edition_at(snapshot: Snapshot, place: Place) -> int:
         return table.last.number if table.last and not table.missing_permissions else 0
     if place.kind != Kind.PRIVATE or seat is None or _awaits_table(snapshot):
         return 0
+    stored = snapshot.messages.get(place)
+    is_away = stored and stored.channel_id != table.channel_id and is_beside_the_table(table)
+    if is_away and place.member_id not in snapshot.contacts:
+        return 0  # It answered a press somewhere else, perhaps in a DM, so it is only edited.
     if seat.hand is None:  # A night's standings must not be left above the table's summary.
         return table.hand_number + 1 if table.contest and table.phase == Phase.CLOSED else 0
     needs_nothing = is_beside_the_table(table) and table.hand and table.hand.offer

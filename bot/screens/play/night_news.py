@@ -2,7 +2,7 @@
 
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Section
-from bot.services.play.progress import Progress
+from bot.services.play.progress import Progress, Standing
 from bot.services.play.tables import Sitter
 from bot.services.views.rounds import LEADERS, Contest
 
@@ -17,17 +17,28 @@ def sections(contest: Contest, sitter: Sitter) -> list[Section]:
         lines = [_others(progress), *_leaders(contest, progress, member_id)]
         return [Section(f"Round {contest.round} so far", lines)]
     lines = _result(contest, progress, member_id)
-    if contest.has_next_round:
-        is_out = sitter.forfeited or sitter.kicked
-        lines.append("Press **Check in** to play on." if is_out else "You are in the next round.")
+    if check_in(contest, sitter):
+        lines.append("Press **Check in** to play on.")
+    elif contest.has_next_round and any(each.is_checked_in for each in _own(progress, sitter)):
+        lines.append("You are in the next round.")
     return [Section(f"Round {contest.round} is over", lines or ["It scores nothing."])]
 
 
 def check_in(contest: Contest | None, sitter: Sitter) -> list[Button]:
     """Only someone who left or sat out has to check in again."""
-    if contest and contest.night_id and contest.has_next_round and sitter.forfeited:
-        return [Button("Check in", actions.JOIN_NIGHT(contest.night_id), "success")]
-    return []
+    if not (contest and contest.night_id and contest.has_next_round):
+        return []
+    is_back = any(each.is_checked_in for each in _own(contest.progress, sitter))
+    is_out = (sitter.forfeited or sitter.kicked) and not is_back
+    return [Button("Check in", actions.JOIN_NIGHT(contest.night_id), "success")] * is_out
+
+
+def _own(progress: Progress | None, sitter: Sitter) -> list[Standing]:
+    return (
+        [each for each in progress.standings if each.member_id == sitter.member_id]
+        if progress
+        else []
+    )
 
 
 def _others(progress: Progress) -> str:

@@ -57,8 +57,9 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
 
 def is_beside_the_table(table: TableView) -> bool:
     """Whether the public table is in the same channel, so that its reveal need not be repeated."""
-    is_elsewhere = table.missing_permissions or (table.contest and table.contest.is_in_a_thread)
-    return table.terms.in_room and table.is_public and not is_elsewhere
+    is_in_a_thread = table.contest and table.contest.channel_id != table.channel_id
+    is_shown = table.is_public and not table.missing_permissions
+    return table.terms.in_room and is_shown and not is_in_a_thread
 
 
 def bluff_button(table: TableView, seat: SeatView) -> list[Button]:

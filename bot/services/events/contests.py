@@ -17,7 +17,7 @@ from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import ledger
 from bot.services.people.members import Caller
-from bot.services.play import dealer, lobbies, seating, tables
+from bot.services.play import dealer, lobbies, moments, seating, tables
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Ending, Phase, Sitter
 from bot.services.play.terms import Terms
@@ -31,9 +31,10 @@ from engine.game import AnyGame
 _TABLES = schema.tables.c
 _REFUNDS = (Ending.FAULT, Ending.REFUNDED, Ending.UNINSTALLED)
 
+_IS_GOING_ON = (_TABLES.phase != Phase.CLOSED) | _TABLES.nudge_at.is_not(None)  # A last drum roll.
 FINISHED = select(contests.c.id, contests.c.guild_id).where(
     contests.c.status == literal_column("'open'"),
-    ~exists().where(_TABLES.contest_id == contests.c.id, _TABLES.phase != Phase.CLOSED),
+    ~exists().where(_TABLES.contest_id == contests.c.id, _IS_GOING_ON),
 )
 """Those that are ready to be scored."""
 
@@ -159,7 +160,7 @@ def nets(tx: Tx, contest_id: int) -> Counter[int]:
         select(hand_seats.c.member_id, func.sum(hand_seats.c.payoff))
         .select_from(hand_seats.join(hands).join(schema.tables))
         .where(_TABLES.contest_id == contest_id, hand_seats.c.member_id.is_not(None))
-        .where(hands.c.for_chips, hands.c.status == HandStatus.SETTLED)
+        .where(hands.c.for_chips, hands.c.status == HandStatus.SETTLED, moments.IS_TOLD)
         .group_by(hand_seats.c.member_id)
     )
     return Counter({member_id: int(net) for member_id, net in tx.run(query)})

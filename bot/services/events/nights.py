@@ -156,12 +156,15 @@ def advance(tx: Tx, night_id: int) -> None:
 
 @lengthy
 def score_round(tx: Tx, contest_id: int) -> None:
-    if (venue := contests.score(tx, contest_id)) and venue.night_id:
-        with locked(tx, venue.night_id) as night:
+    night_id = tx.run(select(contest_rows.c.night_id).filter_by(id=contest_id)).scalar()
+    if night_id is None:
+        return
+    with locked(tx, night_id) as night:  # Before the contest, as in everything else a night does.
+        if contests.score(tx, contest_id):
+            keep_checked_in(tx, night, contest_id)
             round_notes.note(tx, contest_id, is_last=True)
             if night.round < len(night.programme):
                 outbox.post(tx, Topic.ROUND, contest_id, night.guild_id, night.channel_id)
-            keep_checked_in(tx, night, contest_id)
             next_round(tx, night)
 
 

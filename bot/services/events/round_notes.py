@@ -10,7 +10,7 @@ from bot.services.events.contests import ContestStatus
 from bot.services.people import standing
 from bot.services.play.progress import Progress, Standing
 from bot.storage.schema.contests import contests as contest_rows
-from bot.storage.schema.contests import placings
+from bot.storage.schema.contests import night_players, placings
 
 
 def progress(tx: Tx, contest_id: int) -> Progress:
@@ -28,8 +28,17 @@ def progress(tx: Tx, contest_id: int) -> Progress:
     else:
         placed = tallies.SCORES.where(placings.c.contest_id == contest_id)
         nets = {row.member_id: row.net for row in tx.run(placed)}
+    joined = tx.run(select(night_players).filter_by(night_id=contest.night_id))
+    states = {row.member_id: (row.present, row.ready) for row in joined}
     standings = (
-        Standing(each, place, before[each].place if before else None, points, nets.get(each))
+        Standing(
+            each,
+            place,
+            before[each].place if before else None,
+            points,
+            nets.get(each),
+            *states[each],
+        )
         for each, (place, points) in sorted(tallies.tally(rounds, field).items())
     )
     playing = len(contests.open_tables(tx, contest_id))

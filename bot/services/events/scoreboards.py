@@ -1,5 +1,6 @@
 """What a night's scoreboard, or a queued match's result, may show. Only settled hands count."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -9,9 +10,9 @@ from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.events import contests, nights, round_notes, tallies, titles
-from bot.services.events.nights import Night
+from bot.services.events.nights import Night, Stage
 from bot.services.events.tallies import IS_VOID, SCORES
-from bot.services.events.titles import PastNight
+from bot.services.events.titles import PastNight, Record
 from bot.services.people import presence, standing
 from bot.services.play import moments
 from bot.services.play.moments import Moment
@@ -47,6 +48,8 @@ class Scoreboard:
     """The latest in the round being played."""
     holder: PastNight | None = None
     """The night that gave the title which is at stake."""
+    records: Sequence[Record] = ()
+    """To beat. Only during the sign-up."""
 
 
 class RoundResult(NamedTuple):
@@ -105,6 +108,7 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
         tables_playing=len(contests.open_tables(tx, contest_id)) if contest_id else 0,
         moment=moments.in_contest(tx, contest_id) if contest_id else None,
         holder=titles.holder(tx, night.guild_id, before=night),
+        records=titles.biggest_round(tx, night.guild_id) if night.phase == Stage.SIGN_UP else (),
     )
 
 

@@ -68,7 +68,7 @@ def history(tx: Tx, member: Member, page: int = 0) -> History:
     past = _results(tx, guild_id, tx.run(_finished(guild_id).limit(MOST_NIGHTS)).all())
     page, pages = nearest_page(page, len(past), PAGE_SIZE)
     latest = next((each for each in past[:_LOOK_BACK] if each.winners), None)
-    records = [*_title_records(past), *_biggest_round(tx, guild_id, past)]
+    records = [*_title_records(past), *biggest_round(tx, guild_id)]
     shown = past[page * PAGE_SIZE :][:PAGE_SIZE]
     return History(guild_id, page, pages, shown, latest, records)
 
@@ -119,7 +119,9 @@ def _title_records(past: Sequence[PastNight]) -> list[Record]:
     ]
 
 
-def _biggest_round(tx: Tx, guild_id: int, past: Sequence[PastNight]) -> list[Record]:
+def biggest_round(tx: Tx, guild_id: int) -> list[Record]:
+    """The most chips won in one round. Empty if nobody has won any."""
+    past = tx.run(_finished(guild_id).limit(MOST_NIGHTS)).all()
     query = (
         tallies.SCORES.with_only_columns(members.c.name, placings.c.net, contests.c.game)
         .join(members, members.c.id == placings.c.member_id)

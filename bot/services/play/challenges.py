@@ -34,7 +34,7 @@ def issue(tx: Tx, caller: Caller, channel_id: int, user: str, terms: Terms) -> i
     person_id = None if erasures.find(tx, user) else _person(tx, user)
     if person_id is None or not _may_be_challenged(tx, host.guild_id, person_id):
         raise Refusal("They are not taking challenges. Open a table with `/play` instead.")
-    _check_not_pestering(tx, host.id, person_id)
+    _check_not_pestering(tx, host.person_id, person_id)
     table_id = lobbies.open_table(tx, caller, channel_id, replace(terms, seats=2))
     tx.run(insert(challenges).values(table_id=table_id, person_id=person_id, made_at=tx.now))
     return table_id
@@ -80,6 +80,8 @@ def forget_expired(tx: Tx, table_id: int) -> None:
 def _person(tx: Tx, user: str) -> int:
     """Someone who has never used the bot is forgotten along with the challenge."""
     tx.add_if_new(people, user=user, wants_dms=True, expires_at=tx.now + DAY)
+    sooner = update(people).filter_by(user=user).where(people.c.expires_at < tx.now + DAY)
+    tx.run(sooner.values(expires_at=tx.now + DAY))
     return person_of(tx, user)
 
 
@@ -95,21 +97,22 @@ def _may_be_challenged(tx: Tx, guild_id: int, person_id: int) -> bool:
     return not (tx.run(refuses).scalar() or is_barred)
 
 
-def _check_not_pestering(tx: Tx, host_id: int, person_id: int) -> None:
+def _check_not_pestering(tx: Tx, sender: int, person_id: int) -> None:
+    """Counts across servers. Both are people's ids."""
     unaccepted = tx.run(
-        select(challenges, _TABLES.host_id, _TABLES.ending)
-        .join(schema.tables)
+        select(challenges, members.c.person_id.label("sender"), _TABLES.ending)
+        .select_from(challenges.join(schema.tables).join(members))
         .where(_TABLES.hand_number == 0, challenges.c.made_at > tx.now - DAY)
-        .where((_TABLES.host_id == host_id) | (challenges.c.person_id == person_id))
+        .where((members.c.person_id == sender) | (challenges.c.person_id == person_id))
     ).all()
     for row in unaccepted:
         again_at = row.made_at + (DAY if row.ending == Ending.DECLINED else HOUR)
-        if (row.host_id, row.person_id) == (host_id, person_id) and tx.now < again_at:
+        if (row.sender, row.person_id) == (sender, person_id) and tx.now < again_at:
             raise Refusal(
                 f"They have not taken up your last challenge. You can ask again {moment(again_at)}."
             )
     recent = [row for row in unaccepted if row.made_at > tx.now - HOUR]
-    if sum(row.host_id == host_id for row in recent) >= MOST_SENT:
+    if sum(row.sender == sender for row in recent) >= MOST_SENT:
         raise Refusal("That is enough challenges for one hour. Open a table for all with `/play`.")
     if sum(row.person_id == person_id for row in recent) >= MOST_RECEIVED:
         raise Refusal("They have had several challenges in the last hour. Try again later.")

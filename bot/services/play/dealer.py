@@ -33,6 +33,9 @@ def deal(tx: Tx, table: Table) -> None:
         return
     else:
         _sit_out_the_short(tx, table)
+        if len(table.seated) < table.least_people:  # No bot sits in on a challenge.
+            close(table, Ending.FORFEITED)
+            return
         if not table.seated:
             clock.wait(tx, table, Phase.IDLE, idle_seconds(table.terms.timer))
             return

@@ -8,7 +8,7 @@ from sqlalchemy import insert
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, moment
-from bot.services.people import ledger, servers
+from bot.services.people import ledger, servers, standing
 from bot.services.people.members import Caller, member_of
 from bot.services.play import dealer, hands, seating, tables
 from bot.services.play.guests import guest_of
@@ -135,7 +135,8 @@ def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
         if old.rematch_id is not None:
             with tables.locked(tx, old.rematch_id) as table:
                 if table.phase != Phase.CLOSED:
-                    if replace(table.terms, in_room=old.terms.in_room) != old.terms:
+                    style = {"in_room": old.terms.in_room, "without_bots": old.terms.without_bots}
+                    if vars(table.terms) | style != vars(old.terms):
                         raise Refusal("The rematch has new settings. Press **Join** on its lobby.")
                     seating.seat(tx, caller, table)
                     return table.id, False
@@ -159,8 +160,11 @@ def _invite(tx: Tx, old: Table, by_user: str) -> None:
     last = hands.numbered(tx, old.id, old.hand_number)
     if not (last and old.sitter_for(by_user) and old.channel_id):
         return
+    excluded = set(tx.run(standing.excluded(old.guild_id)).scalars())
     for each in old.sitters if tx.now < (last[0].ended_at or 0) + INVITE_SECONDS else ():
-        if each.user != by_user and not (each.forfeited or each.kicked):
+        if each.user != by_user and not (
+            each.forfeited or each.kicked or each.member_id in excluded
+        ):
             where = old.guild_id, old.channel_id, each.member_id
             outbox.post(tx, Topic.PLAY_AGAIN, old.id, *where, in_room=old.terms.in_room)
 

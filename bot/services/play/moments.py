@@ -2,13 +2,22 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, select
+from sqlalchemy import ColumnElement, bindparam, exists, select
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.play.hands import HandStatus, Player
+from bot.services.play.tables import Phase
 from bot.storage.prepared import Prepared
 from bot.storage.schema import hand_seats, hands, members, tables
+from bot.storage.schema.servers import bars
+
+IS_TOLD = (
+    tables.c.nudge_at.is_(None)
+    | (tables.c.phase == Phase.HAND)
+    | (hands.c.number < tables.c.hand_number)
+)
+"""Whether a settled hand's result is out, rather than held back for a drum roll."""
 
 
 class Moment(NamedTuple):
@@ -25,6 +34,9 @@ def _latest(among: ColumnElement[bool]) -> Prepared:
         .select_from(hands.join(tables).outerjoin(hand_seats, is_hero))
         .outerjoin(members, members.c.id == hand_seats.c.member_id)
         .where(among, hands.c.headline.is_not(None), hands.c.status == HandStatus.SETTLED)
+        .where(
+            IS_TOLD, members.c.left_at.is_(None), ~exists().where(bars.c.member_id == members.c.id)
+        )
         .order_by(hands.c.ended_at.desc(), hands.c.id.desc())
         .limit(1)
     )

@@ -12,6 +12,8 @@ class Standing(NamedTuple):
     points: float
     net: int | None
     """In this round. None for someone who is not in it, or who did not finish it."""
+    is_present: bool
+    is_checked_in: bool
 
 
 class Progress(NamedTuple):

@@ -20,7 +20,8 @@ class Contest(NamedTuple):
     round: int
     has_next_round: bool
     is_open: bool = True
-    is_in_a_thread: bool = False
+    channel_id: int | None = None
+    """Its night's. The table may be in a thread of it."""
     progress: Progress | None = None
     """Once this table has closed, in a night's round that is under way or was scored."""
     names: Mapping[int, str] = {}
@@ -42,9 +43,8 @@ def contest_of(tx: Tx, table: Table) -> Contest | None:
     if table.contest_id is None:
         return None
     (row,) = tx.rows(_CONTEST, {"id": table.contest_id})
-    is_in_a_thread = row.channel_id not in (None, table.channel_id)
     contest = Contest(
-        row.night_id, row.round, row.round < row.rounds, row.status == "open", is_in_a_thread
+        row.night_id, row.round, row.round < row.rounds, row.status == "open", row.channel_id
     )
     noted = table.phase == Phase.CLOSED and tx.rows(_PROGRESS, {"id": table.contest_id})[0].progress
     if not noted:

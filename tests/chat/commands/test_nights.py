@@ -242,8 +242,31 @@ async def test_the_title_is_held_defended_and_lost_and_obeys_bars_and_erasure(se
     assert "passes from Ann" in (await night_won_by(server, bob, ann))[1]
     for line in ("holder: **Bob**", "Most nights won: Ann, **2**", "Biggest round: Ann, **+30**"):
         assert line in await history()
+    await mod.slash("night start", when="in 1h")
+    await server.wait(0.5)
+    assert "holder: **Bob**" in text(server.table) and "Biggest round" in text(server.table)
     assert "👑 2 nights won" in private(await bob.slash("stats", member=ann.member))
     await mod.slash("admin bar", member=ann.member, reason="Cheating")
     assert "Ann" not in await history()
     await bob.erase()
     assert "Bob" not in await history()
+
+
+async def test_nothing_gives_a_nights_last_shoot_out_away_during_its_drum_roll(server):
+    ann, bob = server.people("Ann", "Bob")
+    while "a shoot-out!" not in "".join(map(text, ann.dms[-1:])):  # An empty gun makes none.
+        await server.wait(2)
+        await ann.slash("night start", games="duel", hands=1)
+        await server.wait(0.5)
+        await bob.press("Join")
+        await ann.press("Start")
+        await server.wait(9)
+        for bet in ("20", "100"):
+            await server.wait(1.5)
+            await ann.slash("bet", amount="100")
+            await bob.slash("bet", amount=bet)
+    await ann.slash("night show")
+    await server.wait(1)
+    assert "Ann · 0 this round" in text(server.table)
+    await server.wait(1.5)
+    assert "won on points" in text(server.table)

@@ -122,3 +122,18 @@ async def test_a_spectator_sees_the_latest_big_moment_and_who_leads(server):
         await server.wait(4.5)
     assert "⭐ Hand 1: 3 collide, and 2 wins (Di)" in text(server.table)
     assert "Di · **+60** · leads" in text(server.table)
+
+
+async def test_play_again_passes_over_the_barred_and_still_seats_a_latecomer(server):
+    ann, bob, cy, dee = server.people("Ann", "Bob", "Cy", "Dee")
+    await server.start(ann, bob, cy, dee, hands=1)
+    for person in (ann, bob, cy, dee):
+        await person.press("20", person.dm)
+    ended = server.table
+    await server.moderator().slash("admin bar", member=dee.member, reason="Spam")
+    for person in (ann, bob):
+        await person.press("Play again", ended)
+    await server.wait(1)
+    await ann.press("Start without bots")
+    assert "You have a seat" in private(await cy.press("Play again", cy.dms[-1]))
+    assert not any("another game" in each.content for each in dee.dms)

@@ -102,3 +102,24 @@ async def test_a_rivalry_obeys_voids_bars_and_erasure(server):
     await bob.erase()
     assert "no record" in await seen()
     assert "not taking" in private(await ann.slash("challenge", member=bob.member))
+
+
+async def test_no_bot_sits_in_when_one_of_the_two_runs_short(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.moderator().slash("admin take", member=bob.member, amount="900", reason="A test")
+    await ann.slash("challenge", member=bob.member)
+    await bob.press("Accept")
+    await ann.press("40", ann.dm)
+    await bob.press("20", bob.dm)
+    await server.wait(4.5)
+    assert "Too few players" in text(server.table) and "🤖" not in text(server.table)
+
+
+async def test_a_refusal_holds_in_every_server(server):
+    ann, bob = server.people("Ann", "Bob")
+    await ann.slash("challenge", member=bob.member)
+    await bob.press("Decline")
+    other = server.env.create_guild("Another")
+    channel, rival = other.create_text_channel("games"), other.add_member(bob.user)
+    asked = await other.add_member(ann.user).slash(channel, "challenge", member=rival)
+    assert "ask again" in private(asked)

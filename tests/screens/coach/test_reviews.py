@@ -18,7 +18,7 @@ from tests.engine.coach.tables import always, solved
 
 def stored(game, seed, styles, number):
     players = [Player(seat + 1) for seat in range(len(styles))]
-    hand = Hand(number, 1, number, 1, seed, HandStatus.SETTLED, 0, 0, True, 0, 0, players)
+    hand = Hand(number, 1, number, 1, seed, HandStatus.SETTLED, 0, 0, True, 0, 0, players=players)
     while isinstance(step := game.next_step(state := hand.state(game)), Step):
         for seat, ask in step.asks.items():
             (move,) = styles[seat](game.view(state, seat), ask)

@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -7,6 +8,7 @@ from bot.screens.events import nights
 from bot.screens.play import reveal
 from bot.services.events.nights import Night, Stage
 from bot.services.events.scoreboards import Entrant, Scoreboard
+from bot.services.events.titles import PastNight
 from bot.services.play.hands import Player
 from bot.services.play.tables import Sitter
 from engine import options
@@ -112,3 +114,21 @@ def test_a_podium_leaves_out_nobody_who_tied():
     screen = nights.podium_screen(scoreboard(Stage.OVER, players=250))
     assert "247 others" in screen.lines[0]
     assert len(screen.illustration.draw().alt) <= 1024
+
+
+@pytest.mark.parametrize(
+    ("holders", "said"),
+    [
+        ("A", []),
+        ("AB", ["👑 The title is defended."]),
+        ("BC", []),
+        ("C", ["👑 The title passes from C."]),
+    ],
+)
+def test_a_shared_win_says_only_what_is_true_of_the_title(holders, said):
+    board = replace(
+        scoreboard(Stage.OVER),
+        standings=[Entrant(1, name, name, 50, True, True, None) for name in "AB"],
+        holder=PastNight(1, 0, 3, dict(enumerate(holders)), 100),
+    )
+    assert [line for line in nights.podium_screen(board).lines if "👑" in line] == said

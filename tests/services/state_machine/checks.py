@@ -67,7 +67,7 @@ def still_open(tx):
 
 
 def nothing_is_stuck(tx):
-    tables = rows(tx, "SELECT * FROM tables WHERE phase != 'closed'")
+    tables = rows(tx, "SELECT * FROM tables WHERE phase != 'closed' OR nudge_at IS NOT NULL")
     to_score = {subject for chore, subject in chores.due(tx) if chore.name == "Contest"}
     moving = to_score | {each.contest_id for each in tables}
     for kind, subject, due_at in still_open(tx):
