@@ -101,4 +101,4 @@ async def test_a_practice_table_says_so(server):
     )
     await server.start(ann, bots="maniac, rock")
     assert "Practice table" in text(server.table)
-    assert "🤖 rock 2" in text(server.table)
+    assert "🤖 Pebble 2" in text(server.table)
