@@ -23,7 +23,7 @@ async def room(server, shoot):
             if person is dee:
                 await cy.member.send(server.channel, "Come on, Dee!")
             await person.press(bet)
-        await shoot(f"reveal-{number + 1}", ann, None)
+        await shoot(f"reveal-{number + 1}", ann, server.table)
         await server.wait(4.5)
         if number == 1:
             await shoot("next-hand", ann, None)

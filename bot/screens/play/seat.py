@@ -120,7 +120,7 @@ def _gauge(game: AnyGame, hand: int) -> str:
     look = game.hand_look(hand)
     full = round(METER * look.strength)
     marks = {"meter": "▰▱", "bullets": "●○"}.get(look.kind)
-    return marks[0] * full + marks[1] * (METER - full) if marks else "♠️" * (look.kind == "card")
+    return marks[0] * full + marks[1] * (METER - full) if marks else "♥️" * (look.kind == "card")
 
 
 def _preamble(table: TableView, seat: SeatView, is_brief: bool) -> list[str]:
