@@ -14,9 +14,10 @@ from bot.cli.main import app
 from bot.services.admin import server_setup
 from bot.services.core import rate_limits
 from bot.services.events import match_queue, night_actions, nights, programmes, titles
+from bot.services.party import challenges, rivalries
 from bot.services.people import moderator_log, servers, standing
-from bot.services.play import challenges, dealer, lobbies, rivalries, terms
 from bot.services.play import clock as timers
+from bot.services.play import dealer, lobbies, terms
 from bot.services.privacy import personal_data
 from bot.services.schedule import outages
 from bot.services.seasons import scoring

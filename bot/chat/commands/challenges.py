@@ -13,7 +13,7 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.services.core.transaction import Refusal
-from bot.services.play import challenges
+from bot.services.party import challenges
 from bot.services.play.terms import read_terms
 from engine.games import DEFAULT_GAME
 

@@ -10,7 +10,8 @@ from bot.screens import guide
 from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.play import challenges, tables
+from bot.services.party import challenges
+from bot.services.play import tables
 from bot.services.views import messages
 from engine.games import make_game
 

@@ -18,7 +18,8 @@ from bot.screens.play.seat import move_form
 from bot.screens.play.table import bluff_screen, fair_deal_screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
-from bot.services.play import bluffs, lobbies, moves, seating, tables
+from bot.services.party import bluffs
+from bot.services.play import lobbies, moves, seating, tables
 from bot.services.play import terms as limits
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import Terms, read_terms

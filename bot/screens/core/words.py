@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from bot.screens.core.characters import character
 from bot.services.core.transaction import moment
+from bot.services.party.moments import Moment
 from bot.services.people import names
 from bot.services.play.hands import Player
-from bot.services.play.moments import Moment
 from bot.services.play.terms import Terms
 from engine.game import AnyGame
 from engine.games import pots

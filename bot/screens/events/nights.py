@@ -9,7 +9,7 @@ from bot.screens.pictures.podium import podium_picture
 from bot.services.core.transaction import moment
 from bot.services.events.nights import CHECK_IN_SECONDS, Stage
 from bot.services.events.scoreboards import Entrant, RoundResult, Scoreboard
-from bot.services.play.progress import Standing
+from bot.services.party.progress import Standing
 
 MOST_SHOWN, MOST_ON_THE_PODIUM = 20, 6
 TIE_BREAK = "Ties go to more rounds won, then to the better latest round."

@@ -2,7 +2,7 @@
 
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Section
-from bot.services.play.progress import Progress, Standing
+from bot.services.party.progress import Progress, Standing
 from bot.services.play.tables import Sitter
 from bot.services.views.rounds import LEADERS, Contest
 

@@ -7,7 +7,7 @@ from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Picture, Screen, Section, paging
 from bot.services.core.transaction import moment
 from bot.services.events.scoreboards import EventRecord
-from bot.services.play.rivalries import MOST_TABLES, Rivalry
+from bot.services.party.rivalries import MOST_TABLES, Rivalry
 from bot.services.play.totals import ALL_GAMES
 from bot.services.records.history import History, PastHand
 from bot.services.records.leaderboards import Board, Entry, Tab

@@ -15,9 +15,10 @@ from sqlalchemy import case, exists, func, insert, literal_column, select, updat
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
+from bot.services.party import moments
 from bot.services.people import ledger
 from bot.services.people.members import Caller
-from bot.services.play import dealer, lobbies, moments, seating, tables
+from bot.services.play import dealer, lobbies, seating, tables
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Ending, Phase, Sitter
 from bot.services.play.terms import Terms

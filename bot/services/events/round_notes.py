@@ -7,8 +7,8 @@ from sqlalchemy import select, update
 from bot.services.core.transaction import Tx
 from bot.services.events import contests, tallies
 from bot.services.events.contests import ContestStatus
+from bot.services.party.progress import Progress, Standing
 from bot.services.people import standing
-from bot.services.play.progress import Progress, Standing
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, placings
 

@@ -13,10 +13,10 @@ from bot.services.events import contests, nights, round_notes, tallies, titles
 from bot.services.events.nights import Night, Stage
 from bot.services.events.tallies import IS_VOID, SCORES
 from bot.services.events.titles import PastNight, Record
+from bot.services.party import moments
+from bot.services.party.moments import Moment
+from bot.services.party.progress import Progress
 from bot.services.people import presence, standing
-from bot.services.play import moments
-from bot.services.play.moments import Moment
-from bot.services.play.progress import Progress
 from bot.storage.schema import guilds, members
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, placings

@@ -8,10 +8,10 @@ from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.events import scoreboards, titles
 from bot.services.events.scoreboards import EventRecord
+from bot.services.party import rivalries
+from bot.services.party.rivalries import Rivalry
 from bot.services.people import presence, standing
 from bot.services.people.members import Member
-from bot.services.play import rivalries
-from bot.services.play.rivalries import Rivalry
 from bot.services.records import leaderboards
 from bot.services.records.leaderboards import Record
 from bot.storage.schema import members, people

@@ -8,7 +8,8 @@ from sqlalchemy import Select, literal, union_all
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
 from bot.services.events import daily_number, match_queue, nights
-from bot.services.play import challenges, deadlines
+from bot.services.party import challenges
+from bot.services.play import deadlines
 from bot.services.privacy import purge, retention, strays
 from bot.services.schedule import outages
 from bot.services.seasons import calendar, ratings

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select
 
 from bot.services.core.transaction import Tx
-from bot.services.play.progress import Progress
+from bot.services.party.progress import Progress
 from bot.services.play.tables import Phase, Table
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members

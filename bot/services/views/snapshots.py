@@ -10,12 +10,13 @@ from sqlalchemy import bindparam, func, select
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
+from bot.services.party import moments, rivalries
+from bot.services.party.moments import Moment
+from bot.services.party.rivalries import Rivalry
 from bot.services.people import ledger, wallets
-from bot.services.play import hands, moments, rivalries, tables
+from bot.services.play import hands, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.hands import Hand, HandStatus, Player
-from bot.services.play.moments import Moment
-from bot.services.play.rivalries import Rivalry
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.services.play.terms import Terms
 from bot.services.views import contacts, highlights, messages

@@ -13,8 +13,9 @@ from bot.services.admin import books_check, deletions, moderation, voiding, welc
 from bot.services.admin.moderation import Target
 from bot.services.core.roster import Sighting
 from bot.services.events import daily_number, match_queue, night_actions
+from bot.services.party import challenges
 from bot.services.people import wallets
-from bot.services.play import challenges, lessons, lobbies, moves, seating, tables
+from bot.services.play import lessons, lobbies, moves, seating, tables
 from bot.services.play.clock import LONGEST_DELIVERY_SECONDS
 from bot.services.play.moves import TurnId
 from bot.services.play.tables import Phase
