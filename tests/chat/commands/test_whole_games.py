@@ -7,7 +7,15 @@ from tests.chat.server import hand_in, labels, private, text
 async def test_sealed_poker_by_dm_from_lobby_to_leaderboard(server):
     ann, bob = server.people("Ann", "Bob")
     await ann.slash("play", game="sealed-poker", seats=2, hands=2)
-    assert set(labels(server.table)) >= {"Join", "Leave", "Start", "Rules", "Settings"}
+    assert labels(server.table) == [
+        "Join",
+        "Start",
+        "Play here",
+        "Settings",
+        "Leave",
+        "Rules",
+        "Fair deal",
+    ]
     await bob.press("Join")
     await ann.press("Start")
     hands = [hand_in(ann.dm), hand_in(bob.dm)]
