@@ -12,7 +12,7 @@ from bot.chat.api.pings import Pings
 from bot.chat.delivery.illustrator import Illustrator
 from bot.screens.core.screen import Screen
 from bot.screens.play.labels import is_title_of
-from bot.screens.play.layout import edition_at, screen_at
+from bot.screens.play.layout import edition_at, is_buried, screen_at
 from bot.services.core.runner import Runner
 from bot.services.people.members import Recipient
 from bot.services.play import clock
@@ -155,7 +155,7 @@ class Painter:
             await self._runner.transact(messages.forget, place, stored)
             return None
         outcome = Outcome.GONE
-        if message and (message is not stored or not _is_buried(snapshot, place)):
+        if message and (message is not stored or not is_buried(snapshot, place)):
             outcome = await self._edit(snapshot, place, message, screen)
         return await self._post(snapshot, place, screen) if outcome == Outcome.GONE else outcome
 
@@ -188,7 +188,7 @@ class Painter:
     def _can_stay(self, canvas: Canvas, snapshot: Snapshot, place: Place, screen: Screen) -> bool:
         """Whether a message needs no edit. Near a rate limit, only essentials get one."""
         message = snapshot.messages[place]
-        if _is_buried(snapshot, place):
+        if is_buried(snapshot, place):
             return False
         if place.is_ping or (message, screen) == (canvas.message, canvas.screen):
             return True
@@ -278,7 +278,7 @@ class Painter:
         beside = snapshot.messages.get(place._replace(kind=Kind.DM if by_dm else Kind.PRIVATE))
         if not beside or not beside.live_token(self._runner.clock()):
             return None
-        if place.kind == Kind.PRIVATE and _is_buried(snapshot, place):
+        if place.kind == Kind.PRIVATE and is_buried(snapshot, place):
             return (await self._courier.follow_up(beside, screen, ephemeral=True))[1]
         if not place.is_ping or not (by_dm or (beside.is_original and place.kind == Kind.NUDGE)):
             return None  # A private message notifies nobody, and they may not be looking.
@@ -303,11 +303,6 @@ class Painter:
                     "Table %s cannot be shown in its channel. It needs: %s", table.id, lacking
                 )
         canvas.revision = await transact(undelivered.in_channel, table.id, outcome, lacking)
-
-
-def _is_buried(snapshot: Snapshot, place: Place) -> bool:
-    """Whether chat may have scrolled past its message, so that a new one is due."""
-    return snapshot.messages[place].edition < edition_at(snapshot, place)
 
 
 def _essentials(table: TableView | None) -> object:

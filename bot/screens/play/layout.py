@@ -75,6 +75,11 @@ def edition_at(snapshot: Snapshot, place: Place) -> int:
     return 0 if needs_nothing and seat.hand.view.hand is None else seat.hand.number
 
 
+def is_buried(snapshot: Snapshot, place: Place) -> bool:
+    """Whether chat may have scrolled past its message, so that a new one is due."""
+    return snapshot.messages[place].edition < edition_at(snapshot, place)
+
+
 def _own_places(snapshot: Snapshot, seat: SeatView, now: float) -> list[Place]:
     """Where a seat's own screen belongs: by DM, in a private message, in both or nowhere."""
     table, placed, member_id = snapshot.table, snapshot.messages, seat.sitter.member_id
@@ -92,12 +97,10 @@ def _own_places(snapshot: Snapshot, seat: SeatView, now: float) -> list[Place]:
 
 def _awaits_table(snapshot: Snapshot) -> bool:
     """A new private message comes after the table that is on its way, so as to be beneath it."""
-    place = Place(snapshot.table.id)
-    if not is_beside_the_table(snapshot.table):
+    table = snapshot.table
+    if not is_beside_the_table(table):
         return False
-    return not snapshot.table.message_id or snapshot.messages[place].edition < edition_at(
-        snapshot, place
-    )
+    return not table.message_id or is_buried(snapshot, Place(table.id))
 
 
 def _ping(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> dict[Place, Wanted]:

@@ -1,12 +1,10 @@
 """A table before its first deal: the lobby, a challenge, and the call to play again."""
 
-from itertools import cycle, islice
-
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone
 from bot.screens.play import buttons, labels, reveal
+from bot.services.play import house_players
 from bot.services.play import terms as limits
-from bot.services.play.hands import Player
 from bot.services.play.tables import Status, Table
 from bot.services.play.terms import Terms
 from bot.services.views.snapshots import TableView
@@ -98,18 +96,16 @@ def settings_form(table_id: int, terms: Terms) -> Form:
 
 
 def bots_to_come(terms: Terms, people: int) -> list[str]:
-    empty = terms.seats_for(people) - people
-    if empty <= 0:
+    bots = house_players.to_fill(terms, people)
+    if not bots:
         return []
-    keys, is_numbered = list(islice(cycle(terms.bots), empty)), terms.seats_for(1) > 2
     names = [
-        words.player_name(Player(None, key, is_numbered * nth))
-        + f" ({words.plain(key)})" * (key != NASH)
-        for nth, key in enumerate(keys[:_MOST_BOTS_NAMED], 1)
+        words.player_name(each) + f" ({words.plain(each.bot or '')})" * (each.bot != NASH)
+        for each in bots[:_MOST_BOTS_NAMED]
     ]
-    names += [words.counted(empty - len(names), "more bot")] * (empty > len(names))
-    about = f", playing `{NASH}`: no habit to exploit" * (set(keys) == {NASH})
-    return [f"{pots.listed(names)} will fill {words.counted(empty, 'seat')}{about}"]
+    names += [words.counted(len(bots) - len(names), "more bot")] * (len(bots) > len(names))
+    about = f", playing `{NASH}`: no habit to exploit" * all(each.bot == NASH for each in bots)
+    return [f"{pots.listed(names)} will fill {words.counted(len(bots), 'seat')}{about}"]
 
 
 def _terms(table: TableView) -> list[str]:

@@ -1,6 +1,5 @@
 """Runs a locked table: deals, moves each hand on as far as it can go, settles and closes."""
 
-from itertools import cycle
 from typing import Any
 
 from sqlalchemy import delete, select, update
@@ -147,10 +146,7 @@ def _stake_round(tx: Tx, table: Table) -> Hand:
     """Creates and stakes all the hands of a round, so that nobody leaves after the good seat."""
     terms = table.terms
     players = [Player(sitter.member_id) for sitter in table.seated]
-    empty_seats = terms.seats_for(len(players)) - len(players)
-    numbered = terms.seats_for(1) > 2
-    for nth, bot in zip(range(1, empty_seats + 1), cycle(terms.bots)):
-        players.append(Player(None, bot, nth if numbered else 0))
+    players += house_players.to_fill(terms, len(players))
     staked = []
     for turn in range(terms.game.round_hands):
         number = table.hand_number + 1 + turn

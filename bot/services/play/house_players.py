@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import cycle
 from typing import Any
 
 from sqlalchemy import select
@@ -10,6 +11,7 @@ from bot.services.core.transaction import Tx
 from bot.services.play import hands
 from bot.services.play.hands import Hand, HandStatus, Player
 from bot.services.play.tables import Table
+from bot.services.play.terms import Terms
 from bot.storage.schema import reads
 from engine import options
 from engine.chance import Chance
@@ -18,6 +20,14 @@ from engine.opponents import NASH, PARTNER, SHARK, choose, opponents_for, shark,
 from engine.opponents.scripted import BotFault
 
 REMARK_EVERY = 5
+
+
+def to_fill(terms: Terms, people: int) -> list[Player]:
+    """The bots that take the seats which that many people leave empty."""
+    numbers, is_numbered = range(1, terms.seats_for(people) - people + 1), terms.seats_for(1) > 2
+    return [
+        Player(None, bot, nth if is_numbered else 0) for nth, bot in zip(numbers, cycle(terms.bots))
+    ]
 
 
 def move(tx: Tx, table: Table, hand: Hand, state: Any, seat: int, ask: Ask) -> Move:
