@@ -30,7 +30,7 @@ class Evening:
         self.runner, self.choices = runner, random.Random(seed)
         self.names = [f"player {n}" for n in range(size)]
         self.changed, self.seats, self.acts_at, self.spent = set(), {}, {}, Counter()
-        runner.on_change = lambda table_id, _: self.changed.add(table_id)
+        runner.on_change = lambda change: self.changed.add(change.table_id)
 
     async def play(self):
         """Returns the seconds from the press of Start to the end."""

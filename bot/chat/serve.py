@@ -26,6 +26,12 @@ from engine.games import GAMES
 from engine.opponents import opponents_for
 from engine.reading import BadInput
 
+if sys.platform == "win32":
+    from asyncio import run
+else:
+    from uvloop import run
+
+__all__ = ["run", "serve"]
 log = logging.getLogger(__name__)
 
 SHARDING_REQUIRED = 4011

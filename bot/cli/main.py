@@ -110,9 +110,9 @@ def serve(
             "Several processes need PostgreSQL: a SQLite file has one. Leave out `--shards`, "
             "or move the data with `nashville copy-to`."
         )
-    from bot.chat.serve import serve
+    from bot.chat.serve import run, serve
 
-    asyncio.run(serve(settings, held))
+    run(serve(settings, held))
 
 
 @app.command(cls=GameCommand)

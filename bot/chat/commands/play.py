@@ -7,7 +7,15 @@ from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
 
 from bot.chat.commands import suggestions
-from bot.chat.commands.showing import WHERE, Where, is_in_room, redraw, show_seat, show_table
+from bot.chat.commands.showing import (
+    WHERE,
+    Where,
+    confirm_move,
+    is_in_room,
+    redraw,
+    show_seat,
+    show_table,
+)
 from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control, route
 from bot.chat.interactions.request import Request, answered
@@ -75,8 +83,8 @@ async def pick(request: Request, number: str) -> None:
 
 
 async def _move(request: Request, verb: str, text: str) -> None:
-    table_id = await request.transact(moves.move_by_command, request.caller, verb, text)
-    await show_seat(request, table_id)
+    made = await request.transact(moves.move_by_command, request.caller, verb, text)
+    await confirm_move(request, made)
 
 
 table_group = app_commands.Group(name="table", description="Show, leave or end a table")
@@ -207,7 +215,7 @@ async def set_place(request: Request, table_id: int, in_room: int) -> None:
 @control(actions.FAIR_DEAL)
 async def fair_deal(request: Request, table_id: int) -> None:
     await request.read(tables.load, table_id, request.caller)
-    await request.tell(fair_deal_screen((await request.app.redraws.snapshot(table_id)).table))
+    await request.tell(fair_deal_screen((await request.app.redraws.reader.read(table_id)).table))
 
 
 @control(actions.SHOW_BLUFF)
@@ -256,8 +264,8 @@ async def my_hand(request: Request, table_id: int) -> None:
 
 @control(actions.MOVE)
 async def move(request: Request, table_id: int, hand: int, step: int, text: str) -> None:
-    await request.transact(moves.move, request.caller, TurnId(table_id, hand, step), text)
-    await show_seat(request, table_id, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
+    turn = TurnId(table_id, hand, step)
+    await confirm_move(request, await request.transact(moves.move, request.caller, turn, text))
 
 
 @control(actions.OPEN_MOVE_FORM)

@@ -9,6 +9,7 @@ from bot.chat.interactions.request import UNDELIVERED, Request
 from bot.screens.core.screen import Screen
 from bot.services.core.transaction import Refusal
 from bot.services.people.servers import settings_of
+from bot.services.play.moves import Made
 from bot.services.views import contacts, messages
 from bot.services.views.messages import Kind, Message, Place
 from bot.services.views.snapshots import Snapshot
@@ -28,7 +29,7 @@ async def redraw(request: Request, table_id: int) -> None:
 async def show_table(
     request: Request, table_id: int, *, in_place: bool = False, pings: Sequence[str] = ()
 ) -> None:
-    snapshot, place = await request.app.redraws.snapshot(table_id), Place(table_id)
+    snapshot, place = await request.app.redraws.reader.read(table_id), Place(table_id)
     respond = (
         partial(_update, request, place)
         if in_place
@@ -53,14 +54,22 @@ async def keep_in_touch(request: Request, in_room: bool = False) -> None:
 
 
 async def show_seat(request: Request, table_id: int, *, in_place: bool = False) -> None:
-    snapshot = await request.app.redraws.snapshot(table_id)
+    await _show_seat(request, await request.app.redraws.reader.read(table_id), in_place)
+
+
+async def confirm_move(request: Request, made: Made) -> None:
+    snapshot = await request.app.redraws.reader.after(made)
+    await _show_seat(request, snapshot, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
+
+
+async def _show_seat(request: Request, snapshot: Snapshot, in_place: bool) -> None:
     seat = snapshot.seat_for(request.caller.user)
     if seat is None:
         raise Refusal("You have no hand at this table. Press **Join** to be dealt in.")
     if request.caller.guild_id != snapshot.table.guild_id and not snapshot.table.terms.lesson:
         request.runner.roster.check_now_and_then(snapshot.table.guild_id, request.caller.user)
     kind = Kind.DM if in_place and request.pressed == Kind.DM else Kind.PRIVATE
-    place = Place(table_id, seat.sitter.member_id, kind)
+    place = Place(snapshot.table.id, seat.sitter.member_id, kind)
     await request.app.painter.answer(
         snapshot,
         place,

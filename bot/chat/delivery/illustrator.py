@@ -10,6 +10,7 @@ import aiohttp
 import discord
 
 from bot.chat.api.courier import Courier
+from bot.chat.delivery.crowding import Crowding
 from bot.chat.delivery.tasks import Tasks
 from bot.screens.core.screen import Picture, Screen
 from bot.services.core.fair_queue import ASKER, Asker
@@ -18,8 +19,6 @@ from bot.services.views.messages import Message
 
 log = logging.getLogger(__name__)
 
-MOST_SUBJECTS, BUSY_SECONDS = 8, 2
-"""When more tables than this want a new picture within that time, none gets one."""
 MOST_REMEMBERED = 5_000
 
 
@@ -38,9 +37,8 @@ class Illustrator:
     def __init__(self, courier: Courier, tasks: Tasks, clock: Clock) -> None:
         self._courier = courier
         self._tasks = tasks
-        self._clock = clock
         self._hung: OrderedDict[int, _Hung] = OrderedDict()
-        self._asked_at: OrderedDict[Hashable, float] = OrderedDict()
+        self._crowding = Crowding(clock)
 
     def before_edit(self, message_id: int, screen: Screen) -> Screen:
         """The screen as it should be sent: it keeps a picture that is still right."""
@@ -57,21 +55,14 @@ class Illustrator:
         picture, old = screen.illustration, self._hung.get(message.message_id)
         if picture is None or (old and old.key == picture.key) or self._tasks.finishing:
             return
-        hung = _Hung(picture.key, self._is_busy(subject), old.upload if old else None)
+        is_dropped = self._crowding.is_crowded_with(subject)
+        hung = _Hung(picture.key, is_dropped, old.upload if old else None)
         if not hung.has_failed:
             upload = self._upload(message, picture, subject, is_private, hung, hung.upload)
             hung.upload = asyncio.create_task(upload)
         self._hung[message.message_id] = hung
         if len(self._hung) > MOST_REMEMBERED:
             self._hung.popitem(last=False)
-
-    def _is_busy(self, subject: Hashable) -> bool:
-        now = self._clock()
-        self._asked_at[subject] = now
-        self._asked_at.move_to_end(subject)
-        while next(iter(self._asked_at.values())) < now - BUSY_SECONDS:
-            self._asked_at.popitem(last=False)
-        return len(self._asked_at) > MOST_SUBJECTS
 
     async def _upload(
         self,

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 
 BARRED_SECONDS = 60
 LAST_TRIES = 7
-RENEW_TOKEN_SECONDS = 3 * 60
+RENEW_TOKEN_SECONDS = 6 * 60
 
 
 @dataclass

@@ -9,50 +9,61 @@ import logging
 from collections.abc import Awaitable, Mapping
 from functools import partial
 
+from bot.chat.delivery.crowding import Crowding
 from bot.chat.delivery.painter import Painter
+from bot.chat.delivery.reader import Reader
 from bot.chat.delivery.tasks import Tasks
 from bot.screens.play.layout import Wanted, wanted_messages
 from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.runner import Runner
+from bot.services.core.transaction import Change
 from bot.services.play import clock, dealer
 from bot.services.play.tables import Phase
-from bot.services.views import contacts, messages, snapshots
+from bot.services.views import contacts, messages
 from bot.services.views.messages import Kind, Message, Place
 from bot.services.views.snapshots import Snapshot
 from bot.storage.database import is_outage
 
 log = logging.getLogger(__name__)
 
+FOLD_SECONDS = 1.25
+"""On a crowded bot, how long news of who has moved waits for other news to share its edit."""
+
 
 class Redraws:
     def __init__(self, runner: Runner, tasks: Tasks, painter: Painter) -> None:
+        self.reader = Reader(runner)
         self._runner = runner
         self._tasks = tasks
         self._painter = painter
+        self._crowding = Crowding(runner.clock)
         self._passes: dict[int, int] = {}
         self._unread: set[int] = set()
-        self._next_read: dict[int, asyncio.Task[Snapshot]] = {}
+        self._folded_at: dict[int, float] = {}
+        self._shown: dict[int, int] = {}
 
-    async def snapshot(self, table_id: int) -> Snapshot:
-        """Reads a table. Moves that were committed together, and their redraw, share one read."""
-        if table_id not in self._next_read:
-            self._next_read[table_id] = asyncio.create_task(self._read(table_id))
-        return await asyncio.shield(self._next_read[table_id])
-
-    async def _read(self, table_id: int) -> Snapshot:
-        del self._next_read[table_id]  # Later callers need a new read, to see their own commits.
-        return await self._runner.glance(snapshots.snapshot, table_id)
-
-    def wake(self, table_id: int, guild_id: int) -> None:
+    def wake(self, change: Change) -> None:
         """Redraws a changed table. Redraws may overlap, so a slow message holds up no other."""
-        if self._runner.shards.include(guild_id) and table_id not in self._unread:
+        table_id = change.table_id
+        self.reader.heard_of(table_id, change.revision)
+        if self._runner.shards.include(change.guild_id) and table_id not in self._unread:
             self._unread.add(table_id)
             self._tasks.start(object(), partial(self._redraw_once, table_id))
 
-    def catch_up(self, table_id: int) -> None:
+    def catch_up(self, table_id: int, revision: int) -> None:
         """Redraws a table that still lags, unless that is under way. Failures back off."""
-        if table_id not in self._passes and table_id not in self._unread:
+        self.reader.heard_of(table_id, revision)
+        is_under_way = table_id in self._passes or table_id in self._unread
+        is_folded = self._runner.clock() < self._folded_at.get(table_id, 0) + FOLD_SECONDS
+        if not (is_under_way or is_folded or self._shown.get(table_id, 0) >= revision):
             self._tasks.start(f"Redrawing table {table_id}", partial(self._redraw, table_id))
+
+    async def store_shown(self) -> None:
+        """Notes what has been drawn, in one commit. If that is lost, it is only drawn again."""
+        self.reader.tidy()
+        if shown := dict(self._shown):
+            await self._runner.transact(messages.mark_all_shown, shown)
+            self._shown = dict(self._shown.items() - shown.items())
 
     async def set_aside(self, table_id: int, error: Exception) -> None:
         """Refunds and closes a table that raised `error`. A database outage is raised again."""
@@ -63,6 +74,11 @@ class Redraws:
         await self._runner.transact(dealer.set_aside, table_id)
 
     async def _redraw_once(self, table_id: int) -> None:
+        kept = self.reader.kept(table_id)
+        if kept and kept.shown and self._crowding.is_crowded_with(table_id):
+            self._unread.discard(table_id)  # Only who has moved is new. The sweep will draw it.
+            self._folded_at.setdefault(table_id, self._runner.clock())
+            return
         try:
             await self._redraw(table_id)
         except Exception as error:  # The table still lags, so the sweep will come back to it.
@@ -70,25 +86,43 @@ class Redraws:
 
     async def _redraw(self, table_id: int) -> None:
         self._unread.discard(table_id)
+        self._folded_at.pop(table_id, None)
         self._passes[table_id] = self._passes.get(table_id, 0) + 1
+        is_reusable = False
         try:
-            try:
-                snapshot = await self.snapshot(table_id)
-                wanted = wanted_messages(snapshot, self._runner.clock())
-            except Exception as error:
-                return await self.set_aside(table_id, error)
-            ASKER.set(Asker(snapshot.table.guild_id, f"table {table_id}"))
-            if await self._draw(snapshot, wanted):
-                final = [place for place, each in wanted.items() if each.final]
-                if privates := _worth_keeping(snapshot, final):
-                    await self._runner.transact(contacts.carry_over, privates)
-                await self._runner.transact(messages.mark_shown, table_id, snapshot.revision, final)
-                if snapshot.table.phase == Phase.CLOSED:
-                    self._painter.forget(table_id)
+            is_reusable = await self._show(table_id)
         finally:
+            if not is_reusable:
+                self.reader.forget(table_id)
             self._passes[table_id] -= 1
             if not self._passes[table_id]:
                 del self._passes[table_id]
+
+    async def _show(self, table_id: int) -> bool:
+        """Returns whether the snapshot is still true, as it is not once a message is let go."""
+        try:
+            snapshot = await self.reader.latest(table_id)
+            kept = self.reader.kept(table_id)
+            kept = kept if kept and kept.snapshot is snapshot else None
+            current = _unchanged_seats(kept.shown, snapshot) if kept and kept.shown else ()
+            wanted = wanted_messages(snapshot, self._runner.clock(), current)
+        except Exception as error:
+            await self.set_aside(table_id, error)
+            return False
+        ASKER.set(Asker(snapshot.table.guild_id, f"table {table_id}"))
+        if not await self._draw(snapshot, wanted):
+            return False
+        if final := [place for place, each in wanted.items() if each.final]:
+            if privates := _worth_keeping(snapshot, final):
+                await self._runner.transact(contacts.carry_over, privates)
+            await self._runner.transact(messages.mark_shown, table_id, snapshot.revision, final)
+        else:
+            self._shown[table_id] = max(self._shown.get(table_id, 0), snapshot.revision)
+        if snapshot.table.phase == Phase.CLOSED:
+            self._painter.forget(table_id)
+        if kept:
+            self.reader.note_shown(kept, snapshot)
+        return not final and all(each.screen for each in wanted.values())
 
     async def _draw(self, snapshot: Snapshot, wanted: Mapping[Place, Wanted]) -> bool:
         """Returns whether all is shown. The timer starts as soon as the prompts are."""
@@ -106,6 +140,10 @@ class Redraws:
             draw([place for place in wanted if wanted[place].is_prompt], True),
             draw([place for place in wanted if not wanted[place].is_prompt], False),
         )
+
+
+def _unchanged_seats(shown: Snapshot, snapshot: Snapshot) -> list[int]:
+    return [member for member, seat in snapshot.seats.items() if seat is shown.seats[member]]
 
 
 def _worth_keeping(snapshot: Snapshot, final: list[Place]) -> dict[int, Message]:

@@ -56,6 +56,7 @@ class Sweeper:
     async def _tick(self) -> None:
         if self._connected:
             self._tasks.start("The sweep", self._sweep)
+            self._tasks.start("Noting what is shown", self._redraws.store_shown)
 
     async def _sweep(self) -> None:
         now, shards = self._runner.clock(), self._runner.shards.only(self._connected)
@@ -65,7 +66,7 @@ class Sweeper:
             self._tasks.start(f"{chore.name} {subject}", partial(self._do, chore, subject))
         # A change that has only just been committed is about to be shown by whoever made it.
         for table_id in self._lagged.intersection(lagging):
-            self._redraws.catch_up(table_id)
+            self._redraws.catch_up(table_id, lagging[table_id])
         self._lagged = set(lagging)
         for bulletin_id, asker in posts.items():
             send = partial(self._bulletins.send, bulletin_id, asker)
@@ -107,7 +108,7 @@ class Sweeper:
 
 class _Work(NamedTuple):
     due: list[tuple[Chore, int]]
-    lagging_tables: list[int]
+    lagging_tables: dict[int, int]
     bulletins: dict[int, Asker]
     newcomers: dict[int, Recipient]
 

@@ -47,6 +47,7 @@ class Request:
         self._received_at = self.runner.clock()
         self._first_response = asyncio.Lock()
         self._answered = False
+        self._deferring: asyncio.Task[None] | None = None
         self.caller = caller_of(interaction)
         data: Any = interaction.data
         self.action: str | None = data.get("custom_id")
@@ -79,7 +80,7 @@ class Request:
             return
         self.app.tasks.adopt_current()
         ASKER.set(Asker(self.caller.guild_id, self.caller.user))
-        watchdog = asyncio.create_task(self._defer_if_slow())
+        watchdog = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._is_slow)
         try:
             try:
                 if not self.app.flood_guard.allows(self.caller.user, self._received_at):
@@ -206,8 +207,10 @@ class Request:
         token, expires_at = self.interaction.token, self._received_at + TOKEN_SECONDS
         return Message(self.channel_id, message_id, token, expires_at, original)
 
-    async def _defer_if_slow(self) -> None:
-        await asyncio.sleep(DEFER_AFTER_SECONDS)
+    def _is_slow(self) -> None:
+        self._deferring = asyncio.create_task(self._defer())
+
+    async def _defer(self) -> None:
         async with self._first_response:
             if not self._answered:
                 self._answered = True

@@ -1,5 +1,6 @@
 """Which messages a table should have now. Delivery makes Discord match."""
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 from bot.screens.core.screen import Screen
@@ -26,7 +27,10 @@ class Wanted(NamedTuple):
     """The step's timer waits for it."""
 
 
-def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
+def wanted_messages(
+    snapshot: Snapshot, now: float, current: Collection[int] = ()
+) -> dict[Place, Wanted]:
+    """Leaves out the screens of the members in `current`, which are known to need no change."""
     table, placed = snapshot.table, snapshot.messages
     closed = table.phase == Phase.CLOSED
     is_over = closed and not table.is_drum_roll
@@ -39,7 +43,9 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
         own = _own_places(snapshot, seat, now)
         is_asked = bool(seat.hand and seat.hand.ask) and seat.sitter.status == Status.SEATED
         prompts_in_public |= is_asked and (not own or table.terms.in_room)
-        if own:
+        if seat.sitter.member_id in current and all(place in placed for place in own):
+            wanted = {place: each for place, each in wanted.items() if place not in own}
+        elif own:
             is_gone = seat.sitter.status == Status.LEFT and not seat.hand
             final = is_over and not has_more_news if closed else is_gone
             wanted |= dict.fromkeys(own, Wanted(seat_screen(table, seat), final, is_asked))
@@ -106,7 +112,7 @@ def _awaits_table(snapshot: Snapshot) -> bool:
 def _ping(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> dict[Place, Wanted]:
     """The message that notifies a player whom the step waits for, since an edit does not."""
     table, hand, member_id = snapshot.table, seat.hand, seat.sitter.member_id
-    if hand is None or hand.view.seat not in hand.waiting:
+    if hand is None or table.hand is None or hand.view.seat not in table.hand.waiting:
         return {}
     by_dm = member_id not in table.without_dms
     if table.time_is_short:

@@ -15,7 +15,7 @@ from bot.services.core.fair_queue import FairQueue
 from bot.services.core.policies import Policies, Unsolved
 from bot.services.core.roster import Roster, Unchecked
 from bot.services.core.shards import EVERY_SERVER, Shards
-from bot.services.core.transaction import LENGTHY, GuestBots, Tx
+from bot.services.core.transaction import LENGTHY, Change, GuestBots, Tx
 from bot.storage.claim import Claim
 from bot.storage.urls import database_at
 from engine.reading import BadInput
@@ -44,7 +44,7 @@ class Runner:
         self._reads = FairQueue(READS_AT_ONCE)
         self.exports = FairQueue()
         """Held from an export's read to its file, so that only one is in memory."""
-        self.on_change: Callable[[int, int], None] = lambda table_id, guild_id: None
+        self.on_change: Callable[[Change], None] = lambda change: None
 
     async def transact(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         asked_at = self.clock()
@@ -52,9 +52,9 @@ class Runner:
         def work(connection: Connection) -> tuple[T, Tx]:
             tx = self._begin(connection, asked_at)
             result = service(tx, *args, **kwargs)
-            for table_id, guild_id in tx.changed_tables.items():
-                if not self.shards.include(guild_id):
-                    self.database.announce(connection, f"{table_id} {guild_id}")
+            for change in tx.changed_tables.values():
+                if not self.shards.include(change.guild_id):
+                    self.database.announce(connection, " ".join(map(str, change)))
             return result, tx
 
         async def attempt() -> tuple[T, Tx]:
@@ -64,8 +64,8 @@ class Runner:
                 return await self.database.write(work, lengthy=True)
 
         result, tx = await self._until_ready(attempt)
-        for table_id, guild_id in tx.changed_tables.items():
-            self.on_change(table_id, guild_id)
+        for change in tx.changed_tables.values():
+            self.on_change(change)
         return result
 
     async def read(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -95,7 +95,7 @@ class Runner:
         """Claims our shards, and hears of the changes that other processes make."""
 
         def hear(notice: str) -> None:
-            self.on_change(*map(int, notice.split()))
+            self.on_change(Change(*map(int, notice.split())))
 
         return self.database.claimed(Claim(self.shards.count, self.shards.ids, hear, on_lost))
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sqlalchemy import Connection, CursorResult, Executable, Table
 
@@ -27,6 +27,14 @@ class Refusal(BadInput):
     """A request that cannot be met. Raising it undoes the transaction, so nothing is lost."""
 
 
+class Change(NamedTuple):
+    """A table has reached a new revision."""
+
+    table_id: int
+    guild_id: int
+    revision: int
+
+
 @dataclass
 class Tx:
     """One open transaction, at one moment."""
@@ -39,8 +47,8 @@ class Tx:
     asked_at: float = 0
     """When the service was called. `now` is later if it has been run again."""
     guest_bots: GuestBots = field(default_factory=dict)
-    changed_tables: dict[int, int] = field(default_factory=dict)
-    """With the server of each."""
+    changed_tables: dict[int, Change] = field(default_factory=dict)
+    """The latest of each, by table."""
 
     def run(self, statement: Executable, parameters: Any = None) -> CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, parameters)

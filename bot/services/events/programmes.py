@@ -50,7 +50,7 @@ def in_whole_rounds(game: AnyGame, hands: int) -> int:
     return ceil(hands / game.round_hands) * game.round_hands
 
 
-def _seconds_a_hand(game: AnyGame) -> int:
+def _seconds_a_hand(game: AnyGame) -> float:
     return game.usual_seconds + dealer.CONTEST_PAUSE_SECONDS
 
 

@@ -14,7 +14,7 @@ from engine.chance import hand_seed
 from engine.game import Result, Step
 
 PAUSE_SECONDS = 4
-CONTEST_PAUSE_SECONDS = 1  # The reveal stays in sight, and a whole field waits for the slowest.
+CONTEST_PAUSE_SECONDS = 0.5  # The reveal stays in sight, and a whole field waits for the slowest.
 DRUM_ROLL_SECONDS = 1.5
 IDLE_SECONDS = 600
 SUSPENDED_SECONDS = 86_400  # Longer than its night can stay paused.

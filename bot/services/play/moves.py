@@ -9,7 +9,7 @@ from bot.services.play import dealer, hands, tables
 from bot.services.play.hands import Hand, Played
 from bot.services.play.seating import NOT_SEATED
 from bot.services.play.tables import Phase, Sitter, Status, Table
-from engine.game import Ask, Step
+from engine.game import Ask, Move, Step
 from engine.reading import whole_number
 
 HAND_OVER = "That hand is over, so nothing changed. Your newest message has the one in play."
@@ -23,7 +23,18 @@ class TurnId(NamedTuple):
     step: int
 
 
-def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> None:
+class Made(NamedTuple):
+    """A move that has been stored."""
+
+    table_id: int
+    revision: int
+    seat: int
+    move: Move
+    is_all: bool
+    """Whether it is the whole of what changed at that revision: the step still waits."""
+
+
+def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> Made:
     with tables.locked(tx, turn.table_id, caller) as table:
         sitter, hand, seat, ask = _open_ask(tx, caller.user, table, turn)
         named, least = whole_number(text), ask.moves[0]
@@ -34,11 +45,11 @@ def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> None:
             and named < least
         ):
             text = str(least)  # An order that came too late is met as soon as it can be.
-        _play(tx, table, sitter, hand, seat, ask, text)
+        return _play(tx, table, sitter, hand, seat, ask, text)
 
 
-def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
-    """A move at whichever table the caller sits. Returns that table."""
+def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
+    """A move at whichever table the caller sits."""
     table_id = tables.table_of(tx, caller.user)
     if table_id is None:
         raise Refusal(NOT_SEATED)
@@ -46,8 +57,7 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
         sitter, hand, seat, ask = _open_ask(tx, caller.user, table, None)
         if verb != ask.verb:
             raise Refusal(f"This game takes `/{ask.verb}`. {ask.prompt}")
-        _play(tx, table, sitter, hand, seat, ask, text)
-    return table_id
+        return _play(tx, table, sitter, hand, seat, ask, text)
 
 
 def ask_for(tx: Tx, caller: Caller, turn: TurnId) -> Ask:
@@ -102,7 +112,12 @@ def _open_ask(
     return sitter, hand, seat, ask
 
 
-def _play(tx: Tx, table: Table, sitter: Sitter, hand: Hand, seat: int, ask: Ask, text: str) -> None:
+def _play(tx: Tx, table: Table, sitter: Sitter, hand: Hand, seat: int, ask: Ask, text: str) -> Made:
+    def all_else() -> object:
+        return hand.step, hand.moves[hand.step].keys() - {seat}, table.due_at, sitter.misses
+
+    before, chosen = all_else(), ask.read(text)
     sitter.misses = 0
-    hands.record(tx, hand, {seat: Played(ask.read(text))})
+    hands.record(tx, hand, {seat: Played(chosen)})
     dealer.play_on(tx, table, hand)
+    return Made(table.id, table.revision, seat, chosen, all_else() == before)

@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import bindparam, insert, literal_column, select, update
 
 from bot.services.core.rows import from_row
-from bot.services.core.transaction import Refusal, Tx
+from bot.services.core.transaction import Change, Refusal, Tx
 from bot.services.people.members import Caller
 from bot.services.play.terms import Terms
 from bot.storage.prepared import Prepared
@@ -178,7 +178,7 @@ def locked(tx: Tx, table_id: int, caller: Caller | None = None) -> Iterator[Tabl
     delivery that its messages are out of date.
     """
     table = _build(tx, tx.rows(_LOCK, {"table": table_id}), caller)
-    tx.changed_tables[table_id] = table.guild_id
+    tx.changed_tables[table_id] = Change(table_id, table.guild_id, table.revision)
     before = dict(vars(table))
     sitters_before = {sitter.member_id: dict(vars(sitter)) for sitter in table.sitters}
     yield table
@@ -197,7 +197,8 @@ def locked(tx: Tx, table_id: int, caller: Caller | None = None) -> Iterator[Tabl
 
 def touch(tx: Tx, table_id: int) -> int:
     """Marks a table's messages as out of date. Returns its new revision."""
-    ((revision, tx.changed_tables[table_id]),) = tx.rows(_TOUCH, {"table": table_id})
+    ((revision, guild_id),) = tx.rows(_TOUCH, {"table": table_id})
+    tx.changed_tables[table_id] = Change(table_id, guild_id, revision)
     return int(revision)
 
 

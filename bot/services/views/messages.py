@@ -1,6 +1,6 @@
 """Where a table's screens are on Discord, how far they lag, and who can be sent a DM."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, fields
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
@@ -86,7 +86,7 @@ _SHOWN = Prepared(
     .returning(_TABLES.revision)
 )
 _LAGGING = Prepared(
-    select(_TABLES.id, _TABLES.guild_id).where(
+    select(_TABLES.id, _TABLES.guild_id, _TABLES.revision).where(
         _TABLES.shown_revision < _TABLES.revision,
         _TABLES.channel_id.is_not(None),
         _TABLES.guild_id.not_in(select(guilds.c.id).where(guilds.c.deleting)),
@@ -150,8 +150,14 @@ def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]
         _count_past_dm(tx, place)
 
 
-def lagging_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> list[int]:
-    return [table_id for table_id, guild_id in tx.rows(_LAGGING, {}) if shards.include(guild_id)]
+def mark_all_shown(tx: Tx, revisions: Mapping[int, int]) -> None:
+    for table_id in sorted(revisions):
+        mark_shown(tx, table_id, revisions[table_id], ())
+
+
+def lagging_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> dict[int, int]:
+    """With the revision of each."""
+    return {row.id: row.revision for row in tx.rows(_LAGGING, {}) if shards.include(row.guild_id)}
 
 
 def channel_works(tx: Tx, table_id: int) -> None:

@@ -17,6 +17,7 @@ from bot.services.people import ledger, wallets
 from bot.services.play import hands, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.hands import Hand, HandStatus, Player
+from bot.services.play.moves import Made
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.services.play.terms import Terms
 from bot.services.views import contacts, highlights, messages
@@ -57,7 +58,9 @@ class HandView:
     timed_out: frozenset[int] = frozenset()
     """Of a finished hand: the seats that had a move made for them."""
     moved: frozenset[int] = frozenset()
+    """For the public alone, so that one seat's move leaves the other seats' views as they are."""
     waiting: frozenset[int] = frozenset()
+    """For the public, and for a seat that is not asked."""
     paced: bool = False
     ask: Ask | None = None
     move: Move | None = None
@@ -193,6 +196,26 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
     return Snapshot(table.revision, public, seats, placed, tokens, timer_waits, is_resumed)
 
 
+def after(before: Snapshot, made: Made) -> Snapshot:
+    """What `snapshot` would read, if that move is all that has changed. It saves the read."""
+
+    def with_move(hand: HandView) -> HandView:
+        if hand.view.seat == made.seat:
+            return replace(hand, move=made.move)
+        if hand.paced or hand.ask:
+            return hand
+        moved = hand.moved | {made.seat} if hand.view.seat is None else hand.moved
+        return replace(hand, moved=moved, waiting=hand.waiting - {made.seat})
+
+    seats = dict(before.seats)
+    for member_id, seat in seats.items():
+        if seat.hand and (hand := with_move(seat.hand)) is not seat.hand:
+            seats[member_id] = replace(seat, hand=hand)
+    assert before.table.hand is not None
+    table = replace(before.table, hand=with_move(before.table.hand))
+    return replace(before, revision=made.revision, table=table, seats=seats)
+
+
 def _follows_a_break(table: Table, live: Hand | None, last: Hand | None) -> bool:
     if not (live and live.step == 0 and last and last.ended_at and table.stated_due_at):
         return False
@@ -223,8 +246,8 @@ def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
             hand.step,
             players,
             view,
-            moved=frozenset(() if step.pace else answers),
-            waiting=frozenset(() if step.pace else step.asks.keys() - answers),
+            moved=frozenset(() if step.pace or seat is not None else answers),
+            waiting=frozenset(() if step.pace or seat in step.asks else step.asks.keys() - answers),
             paced=bool(step.pace),
             ask=None if seat is None else step.asks.get(seat),
             move=None if seat is None else answers.get(seat),

@@ -1,3 +1,5 @@
+from itertools import chain
+
 import pytest
 
 from bot.chat.delivery.painter import BARRED_SECONDS
@@ -65,10 +67,25 @@ async def test_a_table_that_closes_while_barred_is_shown_once_it_can_be(server):
 
 async def test_a_message_keeps_its_lock_for_as_long_as_it_is_being_drawn(server):
     await server.start(*server.people("Ann"))
-    painter, snapshot = server.env.bot.painter, await server.env.bot.redraws.snapshot(1)
+    painter, snapshot = server.env.bot.painter, await server.env.bot.redraws.reader.read(1)
     canvas = painter.canvas(snapshot, Place(1))
     async with canvas.lock:
         painter.forget(1)
         assert painter.canvas(snapshot, Place(1)) is canvas
     painter.forget(1)
     assert painter.canvas(snapshot, Place(1)) is not canvas
+
+
+async def test_on_a_crowded_bot_who_has_moved_is_shown_a_little_later(server):
+    pairs = [server.people(f"Ann{n}", f"Bob{n}") for n in range(10)]
+    for pair in pairs:
+        await server.start(*pair, seats=2)
+    for person in chain(*pairs):
+        await person.press("20", person.dm)
+    await server.wait(4.5)
+    before = text(server.table)
+    for ann, _ in pairs:
+        await ann.press("40", ann.dm)
+    assert "40" in text(ann.dm) and text(server.table) == before
+    await server.wait(2)
+    assert text(server.table) != before

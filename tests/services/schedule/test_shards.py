@@ -38,7 +38,7 @@ async def test_each_process_finds_only_its_own_work(club):
     club.runner.clock.now += 2 * 86_400
     for shards, table, to_delete in zip((FIRST, SECOND), tables, ([], [ODD]), strict=True):
         assert await club.due_tables(shards) == [table]
-        assert await club.read(messages.lagging_tables, shards) == [table]
+        assert list(await club.read(messages.lagging_tables, shards)) == [table]
         due = await club.read(chores.due, shards)
         assert [subject for chore, subject in due if not chore.of_table] == to_delete
 

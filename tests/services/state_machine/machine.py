@@ -415,9 +415,8 @@ class ClubMachine(RuleBasedStateMachine):
                 acted |= self.ask(moves.skip_pause, who, table, view.hand_number)
             elif hand and hand.ask:
                 chosen = pick(list(hand.ask.quick.values()), move + place * (1 + move // 4))
-                acted |= self.ask(
-                    moves.move, who, TurnId(table, hand.number, hand.step), str(chosen)
-                )
+                turn = TurnId(table, hand.number, hand.step)
+                acted |= bool(self.ask(moves.move, who, turn, str(chosen)))
         if view.hand and view.hand.paced and only is None:
             self.time_passes(4)
         return acted

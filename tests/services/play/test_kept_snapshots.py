@@ -1,0 +1,29 @@
+import random
+
+import pytest
+
+from bot.services.play import moves
+from bot.services.play.moves import TurnId
+from bot.services.play.tables import Phase
+from bot.services.views import snapshots
+from engine.games import GAMES
+from tests.club import person
+
+
+@pytest.mark.parametrize("key", GAMES)
+async def test_a_snapshot_with_a_move_added_is_what_a_new_read_gives(club, key):
+    names, choices = ["Ann", "Bob", "Cy"][: GAMES[key].seat_range[-1]], random.Random(key)
+    table, checked = await club.table(*names, game=key, hands=6), 0
+    while (before := await club.read(snapshots.snapshot, table)).table.phase != Phase.CLOSED:
+        asked = [each for each in before.seats.values() if each.hand and each.hand.ask]
+        if not asked or choices.random() < 0.1:
+            await club.wait(4)
+            continue
+        seat = choices.choice(asked)
+        turn = TurnId(table, seat.hand.number, seat.hand.step)
+        move = str(choices.choice(list(seat.hand.ask.quick.values())))
+        made = await club.do(moves.move, person(seat.sitter.user), turn, move)
+        if made.is_all:
+            checked += 1
+            assert snapshots.after(before, made) == await club.read(snapshots.snapshot, table)
+    assert checked or key in ("blinds", "clairvoyant")  # Each of their moves ends a step.
