@@ -104,4 +104,4 @@ async def main(seeds):
 
 
 if __name__ == "__main__":
-    asyncio.run(main(*arguments(2)))
+    asyncio.run(main(*arguments(5)))

@@ -8,7 +8,7 @@ from engine.game import AnyGame
 
 Meetings = Mapping[frozenset[int], int]
 BYE = 0
-"""Stands for the bot that evens the numbers. No player has this id."""
+"""Stands for a missing rival, where the numbers are uneven. No player has this id."""
 
 
 def assign(game: AnyGame, players: Sequence[int], met: Meetings, chance: Chance) -> list[list[int]]:
@@ -59,3 +59,11 @@ def _without_repeats(
             if others is not None:
                 return [(first, rival), *others]
     return None
+
+
+def bracket(ranked: Sequence[int]) -> list[int]:
+    """A knockout's first round, in pairs. The best meet last, and the byes go to them."""
+    seeds = [0]
+    while len(seeds) < len(ranked):
+        seeds = [each for seed in seeds for each in (seed, 2 * len(seeds) - 1 - seed)]
+    return [ranked[seed] if seed < len(ranked) else BYE for seed in seeds]

@@ -81,6 +81,15 @@ class Club:
             if not chore.of_table:
                 await self.do(chore.do, subject)
 
+    async def pass_time(self, seconds):
+        """Moves the clock, and does chores until none is due."""
+        await self.wait(seconds)
+        for _ in range(100):
+            if all(chore.of_table for chore, _ in await self.read(chores.due)):
+                return
+            await self.do_chores()
+        raise AssertionError(f"Still due: {await self.read(chores.due)}")
+
     async def view(self, table):
         return (await self.read(snapshots.snapshot, table)).table
 

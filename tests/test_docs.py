@@ -13,16 +13,27 @@ from bot.cli import simulating
 from bot.cli.main import app
 from bot.services.admin import server_setup
 from bot.services.core import rate_limits
-from bot.services.events import match_queue, night_actions, nights, programmes, titles
+from bot.services.events import (
+    brackets,
+    finals,
+    match_queue,
+    night_actions,
+    nights,
+    programmes,
+    queue_calls,
+    series,
+    titles,
+)
 from bot.services.party import challenges, rivalries
 from bot.services.people import moderator_log, servers, standing
 from bot.services.play import clock as timers
 from bot.services.play import dealer, lobbies, terms
 from bot.services.privacy import personal_data
+from bot.services.rounds import crowd_rounds, showdowns
 from bot.services.schedule import outages
 from bot.services.seasons import scoring
 from bot.storage import postgresql
-from engine import drama, options, prize_draw
+from engine import drama, options, prize_draw, showdown
 from engine.coach import decisions, habits
 from engine.games import GAMES, PRESETS, clock
 from engine.opponents import opponents_for
@@ -52,6 +63,7 @@ STATED = {
         f"up to {prize_draw.LARGEST_PRIZE:,}",
         f"{challenges.MOST_SENT} sent, and {challenges.MOST_RECEIVED} received",
         f"your latest {rivalries.MOST_TABLES} tables",
+        f"from {showdown.FEWEST_ENTRANTS} entrants, and takes up to {showdowns.MOST_ENTRIES:,}",
         f"weakest {drama.WEAK:.0%}",
         f"A loss under {decisions.TIE}",
         f"From {habits.FEWEST_HANDS} hands",
@@ -63,6 +75,12 @@ STATED = {
         f"1 to {programmes.MOST_HANDS}. It is {programmes.DEFAULT_HANDS} if",
         f"after {programmes.BREAK_SECONDS} seconds",
         f"over the latest {titles.MOST_NIGHTS}",
+        f"after {series.MOST_EMPTY} nights in a row",
+        f"Up to {brackets.TIE_BREAKS} tie-breaks of {brackets.TIE_BREAK_HANDS} hands",
+        f"for 2 to {finals.MOST_FINALISTS} from",
+        f"after {crowd_rounds.USUAL_MINUTES} minutes, or up to {crowd_rounds.MOST_MINUTES:,}",
+        f"for {queue_calls.DAYS} days, and at most",
+        f"every {queue_calls.QUIET_SECONDS // 3_600} hours",
         f"A move has {nights.TIMER} seconds",
         f"reminder {nights.REMINDER_SECONDS // 60} minutes before",
         f"one check-in, of up to {nights.CHECK_IN_SECONDS} seconds",

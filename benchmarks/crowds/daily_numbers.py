@@ -27,7 +27,7 @@ async def midnight(stage, report, servers):
     await open_tables(stage, places, hands=100)
     await neighbours.begin()
     start, waiting, reveals = time.time(), range(FIRST_CHANNEL + 1, FIRST_CHANNEL + servers + 1), []
-    stage.rows(f"UPDATE number_rounds SET closes_at = {start}")
+    stage.rows(f"UPDATE open_rounds SET closes_at = {start}, due_at = {start}")
     while waiting and time.time() < start + REVEAL_SECONDS:
         await asyncio.sleep(1)
         found = {channel: stage.public(channel, "The daily number") for channel in waiting}
@@ -51,9 +51,10 @@ def _enter(tx, servers):
     insert_rows(tx, "people", entrants, id="i", user="i")
     member = {"guild_id": server, "person_id": "i", "name": "'user' || i"}
     insert_rows(tx, "members", entrants, id="i", seen_at=str(now.timestamp() - 3_600), **member)
-    insert_rows(tx, "number_rounds", servers, id="i", guild_id="i", day=day, closes_at=later)
-    pick = {"number": "1 + i * i * 7919 % 100003 % 12", "channel_id": f"{FIRST_CHANNEL} + {server}"}
-    insert_rows(tx, "number_picks", entrants, round_id=server, member_id="i", streak="1", **pick)
+    state = {"kind": "'number'", "status": "'open'", "closes_at": later, "due_at": later}
+    insert_rows(tx, "open_rounds", servers, id="i", guild_id="i", day=day, **state)
+    pick = {"move": "1 + i * i * 7919 % 100003 % 12", "channel_id": f"{FIRST_CHANNEL} + {server}"}
+    insert_rows(tx, "entries", entrants, round_id=server, member_id="i", streak="1", **pick)
 
 
 async def picks(stage, report, size):
@@ -78,7 +79,7 @@ async def picks(stage, report, size):
     a_pick = 1000 * (cpu - idle * seconds) / size
     print(f"     the last was confirmed {seconds:.1f} s after the first was sent")
     report.at_most("picks that were not confirmed", sum(not _is_confirmed(s) for s in sent), 0)
-    report.at_most("picks not stored", size - stage.number("count(*) FROM number_picks"), 0)
+    report.at_most("picks not stored", size - stage.number("count(*) FROM entries"), 0)
     against = f"times: {a_pick:.1f} ms against {a_move:.1f}"
     report.at_most("CPU for a pick, against a move", a_pick / a_move, 1, against)
 

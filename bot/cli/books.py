@@ -3,29 +3,31 @@
 import csv
 import json
 import sys
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from typing import Any
 
 from sqlalchemy.exc import DBAPIError
 
 from bot.config import Config
+from bot.screens.core import spreadsheets
+from bot.screens.records.exports import HANDS, SHOWDOWNS, flat
 from bot.screens.records.receipts import receipt_text
 from bot.screens.seasons import standings
 from bot.services.admin.books_check import faults
 from bot.services.core.runner import Runner, running
 from bot.services.core.transaction import Tx
-from bot.services.records import history, receipts
+from bot.services.records import exports, receipts
+from bot.services.rounds import showdown_results
 from bot.services.seasons import boards
 from bot.storage.files import reason
 from engine.reading import BadInput
 
-Source = Callable[[Tx, int | None], Iterable[dict[str, Any]]]
-
-EXPORTS: dict[str, tuple[Source, str]] = {
-    "hands": (history.export_hands, "id guild table game seat player moves payoff"),
-    "balances": (history.export_balances, "guild player balance"),
+EXPORTS: dict[str, tuple[Callable[..., Iterable[dict[str, Any]]], str]] = {
+    "hands": (exports.hands, HANDS),
+    "balances": (exports.balances, "guild player balance"),
     "standings": (boards.export_standings, standings.COLUMNS),
+    "showdowns": (showdown_results.export, SHOWDOWNS),
 }
 
 
@@ -53,27 +55,27 @@ async def print_receipt(config: Config, table_id: int) -> None:
         print(receipt_text(await runner.read(receipts.of_table, table_id)))
 
 
-async def export(config: Config, what: str, guild_id: int | None, file_format: str) -> None:
+async def export(
+    config: Config, what: str, file_format: str, guild_id: int | None, **filters: int | None
+) -> None:
     source, columns = EXPORTS[what]
+    given = {name: value for name, value in filters.items() if value is not None}
+    if given and what != "hands":
+        raise BadInput("`--night` and `--table` are for `export hands`.")
 
     def write(tx: Tx) -> None:
+        records = source(tx, guild_id, **given)
         if (what, file_format) == ("standings", "csv"):
-            sys.stdout.buffer.write(standings.standings_csv(source(tx, guild_id)))
+            sys.stdout.buffer.write(spreadsheets.sheet(columns, records))
         elif file_format == "csv":
             writer = csv.DictWriter(sys.stdout, columns.split(), lineterminator="\n")
             writer.writeheader()
-            writer.writerows(row for record in source(tx, guild_id) for row in _flatten(record))
+            for row in flat(records):
+                name = row.get("name")
+                writer.writerow(row | {"name": spreadsheets.as_text(name)} if name else row)
         else:
-            for record in source(tx, guild_id):
+            for record in records:
                 print(json.dumps(record))
 
     async with _reading(config) as runner:
         await runner.read(write)
-
-
-def _flatten(record: dict[str, Any]) -> Iterator[dict[str, Any]]:
-    """A hand becomes one row for each seat."""
-    if "seats" not in record:
-        yield record
-    for number, seat in enumerate(record.pop("seats", [])):
-        yield record | seat | {"seat": number, "moves": " ".join(map(str, seat["moves"]))}

@@ -56,6 +56,7 @@ class Exported(StrEnum):
     hands = "hands"
     balances = "balances"
     standings = "standings"
+    showdowns = "showdowns"
 
 
 class Format(StrEnum):
@@ -230,12 +231,19 @@ def export(
     file_format: Annotated[
         Format, typer.Option("--format", help="JSON Lines, or CSV.")
     ] = Format.jsonl,
+    night: Annotated[
+        int | None, typer.Option(metavar="ID", min=1, max=2**63 - 1, help="One night's hands.")
+    ] = None,
+    table: Annotated[
+        int | None, typer.Option(metavar="ID", min=1, max=2**63 - 1, help="One table's hands.")
+    ] = None,
     config: ConfigPath = None,
 ) -> None:
-    """Print finished hands, balances or standings. It works while the bot runs."""
+    """Print finished hands, balances, standings or showdowns. It works while the bot runs."""
     from bot.cli.books import export
 
-    asyncio.run(export(load_config(context, config), what, guild, file_format))
+    settings = load_config(context, config)
+    asyncio.run(export(settings, what, file_format, guild, night_id=night, table_id=table))
 
 
 @app.command()

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from bot.screens.core import actions, words
-from bot.screens.core.screen import Document, Screen, Section, paging
+from bot.screens.core import actions, spreadsheets, words
+from bot.screens.core.screen import Screen, Section, paging
 from bot.services.core import zones
 from bot.services.core.transaction import moment
 from bot.services.people.moderator_log import LONGEST_REASON, Deed, Entry, Page
@@ -19,6 +19,8 @@ _DEEDS = {
     Deed.KICK: "removed {member} from {detail}",
     Deed.END: "ended {detail}",
     Deed.REFUND: "refunded and closed {detail}",
+    Deed.DISQUALIFY: "disqualified {member} from {detail}",
+    Deed.REINSTATE: "put {member} back in {detail}",
 }
 
 
@@ -37,6 +39,11 @@ def settings_screen(settings: Settings, now: float) -> Screen:
         f"Played **{'here, in the channel' if settings.in_room else 'by DM'}** by default",
         f"Pictures: **{'on' if settings.pictures else 'off'}**",
     ]
+    card = (
+        f"In <#{settings.daily_channel}>, after each day on which anyone plays"
+        if settings.daily_channel
+        else "**Off**: results go where the entries came from"
+    )
     gates = [
         f"Role: {f'<@&{settings.role_id}>' if settings.role_id else '**none needed**'}",
         f"Account age: **{days(settings.account_days)}**",
@@ -48,6 +55,7 @@ def settings_screen(settings: Settings, now: float) -> Screen:
         sections=[
             Section("Chips and time · /admin settings", chips),
             Section("Tables · /admin settings", style),
+            Section("Daily card · /admin settings", [card]),
             Section("Who may play · /admin gates", gates),
             Section("Where · /admin channels", [channels]),
         ],
@@ -55,7 +63,11 @@ def settings_screen(settings: Settings, now: float) -> Screen:
 
 
 def done_screen(entry: Entry) -> Screen:
-    after = " They leave any table after the hand in play." if entry.deed == Deed.BAR else ""
+    after = {
+        Deed.BAR: " They leave any table after the hand in play.",
+        Deed.DISQUALIFY: " The others are scored as if they had not played. `undo:True` reverses "
+        "it, and `past:True` is for one that has finished.",
+    }.get(entry.deed, "")
     return Screen(note=f"You {_deed(entry)}.{after} It is in `/admin log`.")
 
 
@@ -65,7 +77,8 @@ def notice_screen(repair: str) -> Screen:
 
 def export_screen(csv: bytes) -> Screen:
     return Screen(
-        note="Here are the standings, newest season first.", document=Document("standings.csv", csv)
+        note="Here are the standings, newest season first.",
+        document=spreadsheets.attached("standings", csv),
     )
 
 

@@ -19,6 +19,10 @@ _COMMANDS = {
         "`/night start` runs a whole game night, and `/season` a competition.",
         "`/night history` has the title holder, the records and past nights.",
         "`/challenge` takes on one member, and `/stats` with their name shows who is ahead.",
+        "`/round` is one sealed pick for everyone in the channel.",
+    ],
+    "A minute a day": [
+        "`/showdown` is the daily contest, which adds up to a monthly league.",
         "`/number` is the server's daily pick.",
     ],
     "Get better": [

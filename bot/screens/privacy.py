@@ -7,14 +7,13 @@ from typing import Any
 from bot.config import PrivacyConfig
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Document, Screen, Section, Tone
+from bot.screens.core.spreadsheets import LARGEST_FILE
 from bot.services.people.erasures import PLACEHOLDER
 from bot.services.privacy.personal_data import MOST_ROWS, Rows
 
-LARGEST_EXPORT = 9 * 2**20  # Discord takes 10 MiB, for the whole request.
-
 _GOES = (
     "Your Discord id and names, your DM setting, your lessons, what the shark has learnt of you, "
-    "and your places in queues, nights and today's number."
+    "and your places in queues, nights and open rounds."
 )
 _STAYS = (
     f"Your hands, chips, season results, any bar and moderators' log entries, as “{PLACEHOLDER}”, "
@@ -68,7 +67,7 @@ def erased_screen() -> Screen:
     return Screen(title="Erased", sections=[Section("What stays", [_STAYS])], tone=Tone.OVER)
 
 
-def export_screen(found: Mapping[str, Rows], largest: int = LARGEST_EXPORT) -> Screen:
+def export_screen(found: Mapping[str, Rows], largest: int = LARGEST_FILE) -> Screen:
     if not found:
         return Screen(note="I hold nothing about you.")
     most = MOST_ROWS

@@ -100,7 +100,7 @@ def award(bets: Sequence[int], winners: Sequence[int], luck: int) -> Result:
 
 
 def listed(words: Sequence[str]) -> str:
-    return words[0] if len(words) == 1 else f"{', '.join(words[:-1])} and {words[-1]}"
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def chips(amount: int) -> str:

@@ -12,7 +12,7 @@ from engine.modelling.sightings import sightings
 from engine.policy import Floats, Node, Policy
 
 # How many hands a first guess is worth: little more than a way to fill the gaps.
-HARDLY = 0.001
+HARDLY = 0.0001
 OVERALL_GUESS, BAND_GUESS = np.full((1, 1, 1), HARDLY), np.full((1, 1, 1), 0.3)
 RECOUNTS = 20
 CONVINCED, ENOUGH_HANDS = 0.9, 8

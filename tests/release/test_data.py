@@ -31,6 +31,8 @@ def as_in_schema_0001(rows):
         was = {"table_id": seats[contact["member_id"]], "kind": "contact", "is_original": True}
         was["message_id"] = int(contact["token"].rpartition("_")[2])
         rows["messages"].append(contact | was)
+    rows["number_rounds"] = [each for each in rows["open_rounds"] if each["kind"] == "number"]
+    rows["number_picks"] = [each | {"number": int(each["move"])} for each in rows["entries"]]
     return rows
 
 

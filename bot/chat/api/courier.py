@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import discord
 
-from bot.chat.api import internals, permissions
+from bot.chat.api import events, internals, permissions
 from bot.chat.api.first_dms import FirstDms
 from bot.chat.api.gallery import Gallery
 from bot.chat.api.render import attachments, illustration, message_parts, payload, shows
@@ -180,15 +180,21 @@ class Courier:
         _, thread = await _attempt(channel.create_thread(name=name, type=public))
         return thread.id if thread else None
 
-    async def set_role(self, guild_id: int, user: str, role_id: int, given: bool) -> Outcome:
+    async def set_role(
+        self, guild_id: int, user: str, role_id: int, given: bool, why: str
+    ) -> Outcome:
         """Gives or takes a role. Someone who has left needs no change, so that counts as sent."""
         try:
-            why = "The season's champion"
             await internals.set_role(self._client, guild_id, user, role_id, given, why)
         except (discord.Forbidden, discord.NotFound) as error:
             if error.code not in NOT_A_MEMBER:
                 return _OUTCOMES.get(error.code, Outcome.BARRED)
         return Outcome.SENT
+
+    async def keep_event(self, guild_id: int, name: str, wanted: events.Event | None) -> None:
+        """Makes, moves or removes a scheduled event. A refusal is ignored."""
+        if guild := self._client.get_guild(guild_id):
+            await _is_done(events.keep(guild, name, wanted))
 
     def usable_channels(self, guild_id: int) -> list[int]:
         guild = self._client.get_guild(guild_id)

@@ -12,8 +12,9 @@ _NAMES = {
 
 
 def invite_link(application_id: int) -> str:
-    """The link that adds the bot. It asks for threads too, which game nights can do without."""
-    needed = discord.Permissions(create_public_threads=True, **dict.fromkeys(_NAMES, True))
+    """The link that adds the bot. It asks for threads and events too, which are optional."""
+    flags = [*_NAMES, "create_public_threads", "create_events"]
+    needed = discord.Permissions(**dict.fromkeys(flags, True))
     return discord.utils.oauth_url(application_id, permissions=needed)
 
 
@@ -68,3 +69,22 @@ def can_see(user: discord.User | discord.Member, channel_id: int) -> bool:
         return True
     granted = channel.permissions_for(user)
     return granted.view_channel and (granted.manage_threads or not is_private)
+
+
+def may_assign(member: object, role: discord.Role) -> bool:
+    # By the server's permissions: in a channel, the same flag means something else.
+    return (
+        isinstance(member, discord.Member)
+        and member.guild_permissions.manage_roles
+        and (member.id == role.guild.owner_id or member.top_role > role)
+    )
+
+
+def is_only_a_label(role: discord.Role) -> bool:
+    """Whether a role gives no power and opens no channel, so that anyone could be let take it."""
+    guild = role.guild
+    return (
+        not (role.managed or role.is_default())
+        and role.permissions <= guild.default_role.permissions
+        and all(channel.overwrites_for(role).is_empty() for channel in guild.channels)
+    )

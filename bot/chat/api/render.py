@@ -16,13 +16,14 @@ _STYLES = {"primary": 1, "secondary": 2, "success": 3, "danger": 4, "link": 5}
 
 def payload(screen: Screen) -> dict[str, Any]:
     """A screen as JSON, without its files. It has every part, so that an edit replaces them all."""
+    roles = {"roles": [str(screen.role_ping)]} if screen.role_ping else {}
     return {
         "content": screen.note or None,
         "embeds": [_embed(screen)] if screen.title else [],
         "components": [
             {"type": 1, "components": list(map(_button, row))} for row in screen.buttons if row
         ],
-        "allowed_mentions": {"parse": [], "users": list(screen.pings)},
+        "allowed_mentions": {"parse": [], "users": list(screen.pings)} | roles,
     }
 
 
@@ -30,12 +31,13 @@ def message_parts(screen: Screen) -> dict[str, Any]:
     """The payload, as the arguments of discord.py's own methods."""
     parts = payload(screen)
     pinged = [discord.Object(user) for user in screen.pings]
+    roles = [discord.Object(screen.role_ping)] if screen.role_ping else []
     return {
         "content": parts["content"],
         "embeds": list(map(discord.Embed.from_dict, parts["embeds"])),
         "view": ReadyMadeRows(parts["components"]),
         "allowed_mentions": discord.AllowedMentions(
-            everyone=False, roles=False, replied_user=False, users=pinged
+            everyone=False, roles=roles or False, replied_user=False, users=pinged
         ),
     }
 

@@ -7,6 +7,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
+from bot.chat.api import permissions
 from bot.chat.commands import suggestions
 from bot.chat.commands.showing import Where
 from bot.chat.delivery.bulletins import Context, bulletin
@@ -14,12 +15,14 @@ from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import admin as screens
-from bot.screens.core import actions
+from bot.screens.core import actions, spreadsheets
 from bot.screens.core.screen import Screen
-from bot.screens.seasons.standings import standings_csv
-from bot.services.admin import moderation, server_setup, voiding
+from bot.screens.seasons.inquiries import record_screen
+from bot.screens.seasons.standings import COLUMNS
+from bot.services.admin import disqualifying, inquiries, moderation, server_setup, voiding
 from bot.services.admin.moderation import Target
 from bot.services.core.outbox import Bulletin, Topic
+from bot.services.core.transaction import Refusal
 from bot.services.people import moderator_log, standing
 from bot.services.people.servers import USUAL_REBUYS
 from bot.services.seasons import boards
@@ -50,6 +53,8 @@ def _target(member: discord.User) -> Target:
     rebuys=f"Free rebuys for each member in a day (usually {USUAL_REBUYS}). 0 turns them off",
     where="Where tables and nights are played, unless their host chooses: by DM, or in the channel",
     pictures="False: reveals, results and podiums are text alone",
+    daily_channel="Where one card a day gives the results and the buttons of the daily games",
+    daily_card="False: no card. Results go where the entries came from",
 )
 @autocomplete(timezone=suggestions.time_zones)
 @answered
@@ -63,7 +68,13 @@ async def settings(
     reason: str = "",
     where: Where | None = None,
     pictures: bool | None = None,
+    daily_channel: discord.TextChannel | None = None,
+    daily_card: bool | None = None,
 ) -> None:
+    standing.check_moderator(request.caller)
+    card_in = daily_channel.id if daily_channel else request.channel_id if daily_card else None
+    if card_in and (lacking := permissions.known_missing(request.app, card_in)):
+        raise Refusal(f"I cannot post in <#{card_in}>. First give me: {lacking}.")
     changed = await request.transact(
         server_setup.set_basics,
         request.caller,
@@ -74,6 +85,7 @@ async def settings(
         rebuys=rebuys,
         in_room=None if where is None else where == "here",
         pictures=pictures,
+        daily_channel=0 if daily_card is False else card_in,
         reason=reason,
     )
     await request.tell(screens.settings_screen(changed, request.runner.clock()))
@@ -181,6 +193,32 @@ async def void_match(request: Request, match: int, reason: str) -> None:
     await request.tell(screens.done_screen(done))
 
 
+@admin.command(description="Look into a member's record: their rivals, early leaves and showdowns.")
+@describe(member="Whose record")
+@answered
+async def matches(request: Request, member: discord.User) -> None:
+    subject = await request.transact(inquiries.subject, request.caller, _target(member))
+    record = await request.read(inquiries.record, subject, str(member.id))
+    joined_at = getattr(member, "joined_at", None)
+    await request.tell(record_screen(record, joined_at and joined_at.timestamp()))
+
+
+@admin.command(description="Strike a member from the season and the league, and rescore the rest.")
+@describe(
+    member="Who to strike, or to put back",
+    reason=_WHY,
+    past="True: from the last season or league that has finished, not the one running",
+    undo="True: put them back",
+)
+@answered
+async def disqualify(
+    request: Request, member: discord.User, reason: str, past: bool = False, undo: bool = False
+) -> None:
+    service = disqualifying.reinstate if undo else disqualifying.disqualify
+    done = await request.transact(service, request.caller, _target(member), reason, past)
+    await request.tell(screens.done_screen(done))
+
+
 @admin.command(description="See what moderators have done here, and why.")
 @answered
 async def log(request: Request) -> None:
@@ -201,7 +239,7 @@ async def export(request: Request) -> None:
     guild_id = standing.check_moderator(request.caller)
     async with request.runner.exports.turn():
         rows = await request.read(boards.export_standings, guild_id)
-        content = await request.runner.compute(standings_csv, rows)
+        content = await request.runner.compute(spreadsheets.sheet, COLUMNS, rows)
     await request.tell(screens.export_screen(content))
 
 

@@ -7,15 +7,29 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.screen import Screen
-from bot.screens.events import daily_number as screens
+from bot.screens.rounds import daily_number as screens
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.events import daily_number
+from bot.services.rounds import daily_number
 
 
 @command(name="number", description="The daily number: the smallest pick that is unique wins.")
 @describe(number="Your secret pick: a whole number, 1 or more. Without it, see today's round")
 @answered
 async def pick_or_look(request: Request, number: str | None = None) -> None:
+    await _pick_or_look(request, number)
+
+
+@control(actions.OPEN_NUMBER_FORM)
+async def open_form(request: Request) -> None:
+    await request.ask(screens.FORM)
+
+
+@control(actions.TYPED_NUMBER)
+async def typed(request: Request) -> None:
+    await _pick_or_look(request, request.form_answers().get("number", ""))
+
+
+async def _pick_or_look(request: Request, number: str | None) -> None:
     if number is None:
         member = await request.member()
     else:

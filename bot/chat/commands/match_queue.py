@@ -13,21 +13,47 @@ from bot.screens.core.screen import Screen
 from bot.screens.events import match_queue as screens
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
-from bot.services.events import match_queue, scoreboards
+from bot.services.events import match_queue, queue_calls, scoreboards
 from bot.services.play import tables
 
 
 @season_group.command(
     name="queue", description="Wait for a ranked match. The bot picks your rival."
 )
-@describe(game="Which game. Without it, the one that most are waiting for")
+@describe(
+    game="Which game. Without it, the one that most are waiting for",
+    call_me="True: do not wait, but be told when somebody else does. False stops that",
+)
 @autocomplete(game=suggestions.games)
 @answered
-async def enter_queue(request: Request, game: str | None = None) -> None:
+async def enter_queue(
+    request: Request, game: str | None = None, call_me: bool | None = None
+) -> None:
     request.check_channel()
+    if call_me is not None:
+        await set_calls(request, request.caller.guild_id or 0, call_me)
+        return
     ticket = await request.transact(match_queue.enter, request.caller, request.channel_id, game)
     await request.tell(screens.ticket_screen(ticket))
     await keep_in_touch(request)
+
+
+@control(actions.ANSWER_QUEUE_CALL)
+async def answer_call(request: Request, guild_id: int) -> None:
+    ticket = await request.transact(match_queue.answer_call, request.caller, guild_id)
+    await request.tell(screens.ticket_screen(ticket))
+    await keep_in_touch(request)
+
+
+@control(actions.CALL_ME)
+async def set_calls(request: Request, guild_id: int, wanted: int) -> None:
+    if wanted:
+        where = request.channel_id, guild_id
+        others = await request.transact(match_queue.ask_to_be_called, request.caller, *where)
+        await request.tell(screens.will_call_screen(guild_id, others))
+    else:
+        await request.transact(queue_calls.stop, request.caller, guild_id)
+        await request.tell("I will not call you for the queue.")
 
 
 @control(actions.LEAVE_QUEUE)
@@ -52,3 +78,11 @@ async def match_result(context: Context, post: Bulletin) -> Screen:
 @bulletin(Topic.QUEUE_EXPIRED)
 async def queue_expired(context: Context, post: Bulletin) -> Screen:
     return screens.queue_expired_screen()
+
+
+@bulletin(Topic.QUEUE_CALL)
+async def call(context: Context, post: Bulletin) -> Screen | None:
+    if not await context.runner.read(match_queue.waiting, post.guild_id, post.member_id):
+        return None
+    name = await context.runner.read(queue_calls.server_name, post.guild_id)
+    return screens.call_screen(post.guild_id, name)

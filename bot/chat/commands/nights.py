@@ -1,6 +1,6 @@
-"""`/night`: its commands, buttons and bulletins."""
+"""`/night`: its commands and buttons."""
 
-from string import ascii_uppercase
+from typing import Literal
 
 import discord
 from discord import app_commands
@@ -10,19 +10,20 @@ from bot.chat.api import permissions
 from bot.chat.commands import suggestions
 from bot.chat.commands.showing import WHERE, Where, is_in_room, keep_in_touch, show_seat
 from bot.chat.delivery import repairs
-from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.screen import Screen
+from bot.screens.events import night_calls
 from bot.screens.events import nights as screens
 from bot.screens.events.night_history import history_screen
-from bot.services.core.outbox import Bulletin, Topic
+from bot.screens.records.exports import night_data_screen
 from bot.services.core.transaction import Refusal
 from bot.services.events import night_actions, nights, programmes, scoreboards, titles
-from bot.services.events.nights import Stage
-from bot.services.views.messages import Kind
+from bot.services.people.servers import settings_of
+from bot.services.records import exports
+from bot.services.views.messages import Kind, Outcome
 
 night_group = app_commands.Group(
     name="night", description="Host a game night", allowed_contexts=IN_SERVERS
@@ -38,6 +39,10 @@ _WHICH = "The night's number, if there are several"
     hands="Hands in each round. Without it, as many as fit the length",
     ranked="Moderators only: each round counts toward the season",
     where=WHERE,
+    repeat="Plan the next one by itself, for the same hour",
+    format="points (the default): everyone plays every round. knockout: pairs, down to a final",
+    role="A role to ping ten minutes before",
+    finalists="Moderators only: a knockout for this many from the top of the league",
 )
 @autocomplete(games=suggestions.programme, when=suggestions.moments, length=suggestions.lengths)
 @answered
@@ -49,10 +54,18 @@ async def start(
     hands: int | None = None,
     ranked: bool = False,
     where: Where | None = None,
+    repeat: Literal["weekly", "fortnightly"] | None = None,
+    format: Literal["points", "knockout"] | None = None,
+    role: discord.Role | None = None,
+    finalists: int | None = None,
 ) -> None:
     request.check_channel()
     interaction = request.interaction
-    granted = interaction.app_permissions
+    granted, own = interaction.app_permissions, interaction.permissions
+    if role:
+        _check_ping(role, own, granted)
+    if finalists is not None and format == "points":
+        raise Refusal("A final is a knockout, so leave out `format`.")
     night_id = await request.transact(
         night_actions.host,
         request.caller,
@@ -66,8 +79,66 @@ async def start(
         threads=isinstance(interaction.channel, discord.TextChannel)
         and granted.create_public_threads
         and granted.send_messages_in_threads,
+        repeat=repeat,
+        knockout=format == "knockout",
+        finalists=finalists,
+        role_id=role.id if role else None,
+        offers_role=role is not None
+        and permissions.may_assign(interaction.user, role)
+        and await _may_offer(request, role),
+        may_make_event=(granted.create_events or granted.manage_events)
+        and (own.create_events or own.manage_events or request.caller.is_moderator),
     )
     await _tell_own_place(request, night_id)
+
+
+def _check_ping(role: discord.Role, own: discord.Permissions, granted: discord.Permissions) -> None:
+    if role.is_default():
+        raise Refusal("I ping only those who asked. Choose a role that members can opt into.")
+    if not (role.mentionable or (own.mention_everyone and granted.mention_everyone)):
+        raise Refusal(
+            "That role cannot be pinged by both of us. In its settings, turn on "
+            "**Allow anyone to @mention this role**."
+        )
+
+
+async def _may_offer(request: Request, role: discord.Role) -> bool:
+    """Whether **Notify me** could give it to anyone who asks."""
+    gate = (await request.read(settings_of, role.guild.id)).role_id
+    is_harmless = permissions.is_only_a_label(role) and role.id != gate
+    return is_harmless and permissions.may_assign(role.guild.me, role)
+
+
+@control(actions.NOTIFY_ME)
+async def notify_me(request: Request, night_id: int) -> None:
+    """Gives the night's role, or takes it back."""
+    night, guild = await request.read(nights.load, night_id), request.interaction.guild
+    role = guild.get_role(night.role_id or 0) if guild and night.offers_role else None
+    if role and await _may_offer(request, role):
+        wanted = role.id not in request.caller.role_ids
+        change = night.guild_id, request.caller.user, role.id, wanted, "Notify me, on a game night"
+        if await request.app.courier.set_role(*change) == Outcome.SENT:
+            state = "will ping you. Press again to stop" if wanted else "will no longer ping you"
+            await request.tell(f"<@&{role.id}> {state}.")
+            return
+    raise Refusal("I cannot give out that role. Ask a moderator for it.")
+
+
+@night_group.command(description="Host or moderator: change the time, and tell who signed up.")
+@describe(
+    when="Like 20:30, fri 8pm or in 2h, in the server's time zone",
+    night=_WHICH,
+    from_now_on="For a night that repeats: move the later ones too",
+)
+@autocomplete(when=suggestions.moments)
+@autocomplete(night=suggestions.nights)
+@answered
+async def move(
+    request: Request, when: str, night: int | None = None, from_now_on: bool = False
+) -> None:
+    night_id = await _meant(request, night)
+    moved = await request.transact(night_actions.move, request.caller, night_id, when, from_now_on)
+    await request.tell(night_calls.moved(moved, from_now_on))
 
 
 def _add_order(order: str, description: str) -> None:
@@ -140,7 +211,26 @@ async def drop_out(request: Request, night_id: int) -> None:
 @control(actions.NIGHT_ORDER)
 async def give_order(request: Request, night_id: int, order: str) -> None:
     await request.transact(night_actions.give_order, request.caller, night_id, order)
-    await request.tell(screens.ORDERS[order])
+    night = await request.read(nights.load, night_id)
+    ends_a_series = order == "cancel" and night.repeat_days
+    await request.tell(
+        night_calls.series_cancelled_screen(night) if ends_a_series else screens.ORDERS[order]
+    )
+
+
+@control(actions.KEEP_REPEATING)
+async def keep_repeating(request: Request, night_id: int) -> None:
+    await request.transact(night_actions.keep_repeating, request.caller, night_id)
+    await request.turn_page(Screen(note="Only this night is cancelled. I am planning the next."))
+
+
+@control(actions.NIGHT_DATA)
+async def download(request: Request, guild_id: int, night_id: int) -> None:
+    member = await request.member(guild_id)
+    async with request.runner.exports.turn():
+        hands = await request.read(exports.of_night, request.caller, member, night_id)
+        screen = await request.runner.compute(night_data_screen, night_id, hands)
+    await request.tell(screen)
 
 
 @control(actions.NIGHT_SEAT)
@@ -158,58 +248,3 @@ async def _tell_own_place(request: Request, night_id: int) -> None:
     await request.tell(screens.own_screen(board, request.caller.user))
     if any(each.user == request.caller.user and each.present for each in board.standings):
         await keep_in_touch(request, board.night.in_room)
-
-
-@bulletin(Topic.SCOREBOARD)
-async def scoreboard(context: Context, post: Bulletin) -> Screen:
-    return screens.scoreboard_screen(await context.runner.read(scoreboards.of_night, post.subject))
-
-
-@bulletin(Topic.REMINDER)
-async def reminder(context: Context, post: Bulletin) -> Screen | None:
-    board, _ = await context.runner.read(scoreboards.for_call, post.subject, post.member_id)
-    is_due = board.night.phase == Stage.SIGN_UP
-    return screens.reminder_screen(board, context.runner.clock()) if is_due else None
-
-
-@bulletin(Topic.CHECK_IN)
-async def call_to_check_in(context: Context, post: Bulletin) -> Screen | None:
-    board, is_awaited = await context.runner.read(
-        scoreboards.for_call, post.subject, post.member_id
-    )
-    is_due = is_awaited and board.night.phase == Stage.CHECK_IN
-    return screens.check_in_screen(board) if is_due else None
-
-
-@bulletin(Topic.NIGHT_CANCELLED)
-async def cancelled(context: Context, post: Bulletin) -> Screen:
-    board, _ = await context.runner.read(scoreboards.for_call, post.subject, post.member_id)
-    return screens.cancelled_screen(board)
-
-
-@bulletin(Topic.ROUND)
-async def round_result(context: Context, post: Bulletin) -> Screen:
-    return screens.round_screen(await context.runner.read(scoreboards.of_round, post.subject))
-
-
-@bulletin(Topic.PODIUM)
-async def podium(context: Context, post: Bulletin) -> Screen | None:
-    board = await context.runner.read(scoreboards.of_podium, post.subject)
-    return screens.podium_screen(board) if board.rounds_scored or post.message_id else None
-
-
-@bulletin(Topic.THREADS)
-async def give_tables_threads(context: Context, post: Bulletin) -> None:
-    """Moves a round's tables into threads. If Discord refuses one, its table stays private."""
-    night, table_ids = await context.runner.read(night_actions.thread_plan, post.subject)
-    made = [*map(int, (night.threads or "").split())]
-    for slot, table_id in enumerate(table_ids):
-        name = f"Game night {night.id} · table {ascii_uppercase[slot]}"
-        if slot == len(made) and (
-            new := await context.courier.create_thread(night.channel_id, name)
-        ):
-            made.append(new)
-        if slot < len(made):
-            await context.runner.transact(
-                night_actions.move_into_thread, night.id, table_id, made[slot]
-            )

@@ -6,7 +6,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
 
-from bot.chat.commands import suggestions
+from bot.chat.commands import crowd_rounds, suggestions
 from bot.chat.commands.showing import (
     WHERE,
     Where,
@@ -31,6 +31,7 @@ from bot.services.play import lobbies, moves, seating, tables
 from bot.services.play import terms as limits
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import Terms, read_terms
+from bot.services.rounds.crowd_rounds import open_in
 from bot.services.views import snapshots
 from bot.services.views.messages import Kind
 from engine.options import as_text
@@ -79,7 +80,13 @@ async def bet(request: Request, amount: str) -> None:
 @autocomplete(number=suggestions.legal_moves)
 @answered
 async def pick(request: Request, number: str) -> None:
-    await _move(request, "pick", number)
+    try:
+        await _move(request, "pick", number)
+    except moves.NotSeated:
+        found = await request.read(open_in, request.caller.guild_id, request.channel_id)
+        if found is None:
+            raise
+        await crowd_rounds.enter(request, found.id, number)
 
 
 async def _move(request: Request, verb: str, text: str) -> None:

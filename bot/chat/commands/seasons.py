@@ -4,6 +4,7 @@ import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
+from bot.chat.api import permissions
 from bot.chat.commands import suggestions
 from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.app import IN_SERVERS
@@ -15,7 +16,7 @@ from bot.screens.seasons import standings as screens
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.people import standing
 from bot.services.seasons import boards, calendar, champions
-from bot.services.seasons.calendar import Length
+from bot.services.seasons.calendar import Format, Length
 from bot.services.seasons.scoring import Rules
 from bot.services.views.messages import Outcome
 
@@ -54,8 +55,11 @@ async def archive(request: Request) -> None:
     await turn_archive(request, 0)
 
 
-@season_group.command(name="start", description="Moderators: start a season, announced here.")
+@season_group.command(
+    name="start", description="Moderators: start a season here. For prizes, make it a league."
+)
 @describe(
+    format="league: daily showdowns, and the one for prizes. ladder (the default): live matches",
     length="Weekly and monthly seasons follow the calendar, and roll on by themselves",
     starts="Like fri 8pm or 2027-01-15 20:00, in the server's time zone. Without it, now",
     ends="For a custom season: its last day, like 31 jan, or a length, like 2 weeks",
@@ -75,6 +79,7 @@ async def start(
     matches: int = USUAL.most_matches,
     minimum: int | None = None,
     meetings: int = USUAL.most_meetings,
+    format: Format = Format.ladder,
 ) -> None:
     standing.check_moderator(request.caller)
     request.check_channel()
@@ -89,6 +94,7 @@ async def start(
         starts=starts,
         ends=ends,
         rules=Rules(matches, least, meetings),
+        is_league=format == Format.league,
         role_id=role.id if role else None,
     )
     await request.tell(screens.started(season))
@@ -115,6 +121,12 @@ async def turn_standings(request: Request, number: int, page: int) -> None:
     await request.turn_page(screens.standings_screen(board))
 
 
+@control(actions.LEAGUE_PAGE)
+async def turn_league(request: Request, guild_id: int, season_id: int, page: int) -> None:
+    board = await request.read(boards.league, await request.member(guild_id), season_id, page)
+    await request.turn_page(screens.standings_screen(board))
+
+
 @control(actions.MATCHES_PAGE)
 async def turn_matches(request: Request, page: int) -> None:
     found = await request.read(boards.matches_of, await request.member(), page)
@@ -128,18 +140,10 @@ async def turn_archive(request: Request, page: int) -> None:
 
 
 def _check_role(request: Request, role: discord.Role) -> None:
-    def may_assign(member: object) -> bool:
-        # By the server's permissions: in a channel, the same flag means something else.
-        return (
-            isinstance(member, discord.Member)
-            and member.guild_permissions.manage_roles
-            and (member.id == role.guild.owner_id or member.top_role > role)
-        )
-
     champions.check_role(
         assignable=not (role.is_default() or role.managed),
-        caller_may=may_assign(request.interaction.user),
-        bot_may=may_assign(role.guild.me),
+        caller_may=permissions.may_assign(request.interaction.user, role),
+        bot_may=permissions.may_assign(role.guild.me, role),
     )
 
 
@@ -163,7 +167,9 @@ async def pass_the_role(context: Context, post: Bulletin) -> Screen | None:
         (take, False, champions.note_taken),
     ):
         for member_id, user in users.items():
-            outcome = await context.courier.set_role(post.guild_id, user, role_id, given)
+            outcome = await context.courier.set_role(
+                post.guild_id, user, role_id, given, "The season's champion"
+            )
             if outcome != Outcome.SENT:
                 return screens.role_refused_screen(role_id, deleted=outcome == Outcome.GONE)
             await context.runner.transact(note, role_id, member_id)

@@ -20,7 +20,7 @@ from bot.services.people.servers import settings_of
 from bot.services.play import moves, seating
 from bot.services.records import choices
 from bot.services.records.choices import Numbered
-from engine import options
+from engine import crowd, options
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, abouts, make_game, read_games
@@ -70,6 +70,10 @@ async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 async def games_and_presets(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return _choices({name: f"{name}: {about}" for name, about in abouts().items()}, typed)
+
+
+async def games_for_crowds(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    return _choices({key: f"{key}: {GAMES[key].pitch}" for key in crowd.RULES}, typed)
 
 
 async def games_for_two(interaction: Interaction, typed: str) -> list[Choice[str]]:

@@ -1,9 +1,9 @@
-"""What a crowd picked, against what the equilibrium expects of a crowd that size.
+"""What a crowd picked, against its target, or what the equilibrium expects of a crowd that size.
 
 Every server's daily number may close at one midnight, so this is drawn with Pillow.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from bot.screens.core import words
 from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
 from bot.screens.pictures.sketch import BLUE, FAINT, GRID, INK, LARGE, NORMAL, ORANGE, SMALL, Sketch
+from engine.games.two_thirds import PICKS
 from engine.policy import Floats
 from engine.solvers import prize
 
@@ -27,10 +28,11 @@ class _Columns(NamedTuple):
     expected: Floats
     width: int
     """How many numbers share a column."""
+    first: int = 1
 
     @property
     def last(self) -> int:
-        return len(self.picked) * self.width
+        return len(self.picked) * self.width + self.first - 1
 
 
 def histogram_chart(counts: Mapping[int, int], winning: int | None) -> Image:
@@ -50,12 +52,31 @@ def histogram_chart(counts: Mapping[int, int], winning: int | None) -> Image:
     sheet.write((_MARGIN, 17), title, LARGE, INK, bold=True)
     sheet.write((_MARGIN, 38), crowd, SMALL, FAINT)
     _key(sheet, line, has_star=bool(starred))
-    _plot(sheet, columns, starred)
+    _plot(sheet, columns, [starred] if starred else [])
     busiest = min(counts, key=lambda number: (-counts[number], number))
     return sheet.finish(
         f"Histogram of picks. {title}. {crowd}. The most picked was {busiest:,}, by "
         f"{counts[busiest]:,}. {line}: {entrants * chances[0]:,.1f} expected on 1, and 99% of "
         f"picks at or below {theory:,}.",
+    )
+
+
+def guesses_chart(counts: Mapping[int, int], target: float, winning: Sequence[int]) -> Image:
+    """For two thirds, whose equilibrium is only that all pick 0."""
+    picked = np.array([counts.get(number, 0) for number in PICKS], dtype=float)
+    title = f"Target: {words.points(target)}"
+    crowd = (
+        f"{words.counted(sum(counts.values()), 'entrant')}; average {words.points(1.5 * target)}"
+    )
+    sheet = Sketch(_HEIGHT)
+    sheet.write((_MARGIN, 17), title, LARGE, INK, bold=True)
+    sheet.write((_MARGIN, 38), crowd, SMALL, FAINT)
+    _key(sheet, "Target", has_star=True)
+    _plot(sheet, _Columns(picked, 0 * picked, width=1, first=0), winning, target)
+    busiest = int(picked.argmax())
+    return sheet.finish(
+        f"Histogram of picks. {title}. {crowd}. The most picked was {busiest}, by "
+        f"{counts[busiest]:,}. Nearest: {' and '.join(map(str, winning))}."
     )
 
 
@@ -85,14 +106,16 @@ def _key(sheet: Sketch, line: str, has_star: bool) -> None:
         sheet.write((left, _KEY), "★ Winner", SMALL, INK)
 
 
-def _plot(sheet: Sketch, columns: _Columns, starred: int | None) -> None:
-    picked, expected, width = columns
+def _plot(
+    sheet: Sketch, columns: _Columns, starred: Sequence[int], target: float | None = None
+) -> None:
+    picked, expected, width, first = columns
     top = 1.15 * max(picked.max(), expected.max())  # With room for a star on the tallest bar.
     levels = _round_numbers(top, most=5)
     left = _MARGIN + 22 + sketch.length(f"{levels[-1]:,}", NORMAL)
 
     def x(number: float) -> float:
-        return left + (_RIGHT - left) * (number - 0.5) / columns.last
+        return left + (_RIGHT - left) * (number - first + 0.5) / (len(picked) * width)
 
     def y(entrants: float) -> float:
         return float(_FLOOR - (_FLOOR - _TOP) * entrants / top)
@@ -100,7 +123,7 @@ def _plot(sheet: Sketch, columns: _Columns, starred: int | None) -> None:
     for level in levels:
         sheet.box((left, y(level)), (_RIGHT, y(level) + 0.8), GRID)
         sheet.write((left - 5, y(level)), f"{level:,}", NORMAL, FAINT, "rm")
-    for number in _round_numbers(columns.last, most=6 if columns.last < 1000 else 4)[1:]:
+    for number in _round_numbers(columns.last, most=6 if columns.last < 1000 else 4)[first:]:
         label = f"{number:,}"
         middle = min(x(number), sketch.WIDTH - 2 - sketch.length(label, NORMAL) / 2)
         sheet.write((middle, _FLOOR + 12), label, NORMAL, FAINT, "mm")
@@ -108,16 +131,19 @@ def _plot(sheet: Sketch, columns: _Columns, starred: int | None) -> None:
     sheet.write(((left + _RIGHT) / 2, _FLOOR + 30), across, NORMAL, INK, "mm")
     sheet.write_upwards((_MARGIN + 6, (_TOP + _FLOOR) / 2), "Entrants", NORMAL, INK)
 
-    middles = [column * width + (width + 1) / 2 for column in range(len(picked))]
+    middles = [first + column * width + (width - 1) / 2 for column in range(len(picked))]
     for middle, entrants in zip(middles, picked, strict=True):
         half = 0.425 * width
         sheet.box((x(middle - half), y(entrants)), (x(middle + half), _FLOOR), BLUE)
     curve = [(x(middle), y(each)) for middle, each in zip(middles, expected, strict=True)]
-    sheet.lines([curve], 2.5, ORANGE, dots=3.5 if len(picked) <= _MOST_DOTS else 0)
-    if starred:
-        column, near = (starred - 1) // width, len(picked) // 20  # Thin bars' neighbours too.
+    if target is None:
+        sheet.lines([curve], 2.5, ORANGE, dots=3.5 if len(picked) <= _MOST_DOTS else 0)
+    else:
+        sheet.box((x(target) - 0.5, _TOP), (x(target) + 0.5, _FLOOR + 4), ORANGE)
+    for number in starred:
+        column, near = (number - first) // width, len(picked) // 20  # Thin bars' neighbours too.
         tallest = picked[max(column - near, 0) : column + near + 1].max()
-        sheet.write((x(starred), y(tallest) - 4), "★", 22, INK, "ms")
+        sheet.write((x(number), y(tallest) - 4), "★", 22, INK, "ms")
 
 
 def _round_numbers(top: float, most: int) -> range:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import date
 from functools import lru_cache
 
 from bot.screens.core.characters import character
@@ -71,6 +72,25 @@ def rank(place: int) -> str:
 def ordinal(place: int) -> str:
     ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if place % 100 in (11, 12, 13) else place % 10, "th")
     return f"{place:,}{ending}"
+
+
+def day(which: date) -> str:
+    return f"{which.day} {which:%B %Y}"
+
+
+def points(score: float) -> str:
+    return f"{score:,.2f}".rstrip("0").rstrip(".")
+
+
+def opening(text: str) -> str:
+    """With a capital, to start a sentence."""
+    return text[:1].upper() + text[1:]
+
+
+def stage(number: int, rounds: int) -> str:
+    """A knockout's round."""
+    late = {0: "final", 1: "semi-final", 2: "quarter-final"}
+    return late.get(rounds - number, f"round of {2 ** (rounds - number + 1)}")
 
 
 def moved(before: int | None, place: int) -> str:

@@ -1,1 +1,1 @@
-"""Game nights, the season queue and the daily number."""
+"""Game nights and the season queue."""

@@ -1,10 +1,12 @@
-"""A game night's scoreboard, its calls to players, and its podium."""
+"""A game night's scoreboard, the posts between its rounds, and its podium."""
 
 from dataclasses import replace
 
 from bot.screens.core import actions, words
 from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, link
+from bot.screens.events import knockouts
 from bot.screens.events.night_history import record_line
+from bot.screens.pictures.bracket import bracket_picture
 from bot.screens.pictures.podium import podium_picture
 from bot.services.core.transaction import moment
 from bot.services.events.nights import CHECK_IN_SECONDS, Stage
@@ -26,7 +28,9 @@ ORDERS = {
 
 
 def title(board: Scoreboard) -> str:
-    return f"{'Ranked game' if board.night.ranked else 'Game'} night {board.night.id}"
+    night = board.night
+    kind = "Ranked game" if night.ranked else "Knockout" if night.is_knockout else "Game"
+    return f"{kind} night {night.id}"
 
 
 def scoreboard_screen(board: Scoreboard) -> Screen:
@@ -35,14 +39,28 @@ def scoreboard_screen(board: Scoreboard) -> Screen:
         f"**{game.title}**" if number == night.round and not night.is_over else game.title
         for number, game in enumerate(night.games, 1)
     )
+    if night.is_knockout:
+        programme = " → ".join(dict.fromkeys(game.title for game in night.games))
+    lines = [f"Hosted by {words.plain(board.host_name)}", programme, *_title_at_stake(board)]
+    if board.league:
+        lines.insert(0, f"**The final of {board.league.name}**, for its top {night.finalists}")
+    field = _standings(board)
+    if board.bracket:
+        field = knockouts.matches(board.bracket, night.round, board.nets)
+    rules = SCORING if not board.rounds_scored or night.is_over else ""
     return Screen(
         title=title(board),
-        lines=[f"Hosted by {words.plain(board.host_name)}", programme, *_title_at_stake(board)],
-        sections=[_now(board), _standings(board)],
-        footer=SCORING if not board.rounds_scored or night.is_over else "",
-        buttons=[] if night.is_over else _buttons(board),
+        lines=lines,
+        sections=[state_now(board), field],
+        footer=knockouts.RULES if night.is_knockout else rules,
+        buttons=[[_download(board)]] * bool(night.round) if night.is_over else _buttons(board),
+        illustration=None if night.is_over else _bracket(board),
         tone=Tone.OVER if night.is_over else Tone.CALM,
     )
+
+
+def _bracket(board: Scoreboard) -> Picture | None:
+    return board.bracket and Picture.of(bracket_picture, title(board), board.bracket)
 
 
 def own_screen(board: Scoreboard, user: str) -> Screen:
@@ -53,11 +71,20 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
     buttons = [_my_hand(board)]
     if night.is_over:
         state = f"This night {'was cancelled' if night.phase == Stage.CANCELLED else 'has ended'}."
+    elif board.bracket:
+        is_in = mine and mine.present
+        state = "✅ You are still in." if is_in else "You are not in the next round, but can watch."
+        buttons = buttons if is_in else []
+    elif board.league and mine is None:
+        state, buttons = (
+            f"It is for the top {night.finalists} of {board.league.name}, whom I invite.",
+            [],
+        )
     elif night.is_in_last_round:
         state = "The last round is under way, so there is no other to check in for."
     elif mine is None or not mine.present:
         state = "You are not playing. Press **Join** to be in the next round."
-        buttons = [_join(board, "Join")]
+        buttons = [join_button(board, "Join")]
     elif night.phase == Stage.PLAYING and (ready or mine.net is not None):
         state = "✅ You are checked in for the next round."
     elif ready:
@@ -68,39 +95,26 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
         buttons = []
     else:
         state = "Press **Check in** to be in the next round."
-        buttons.insert(0, _join(board, "Check in"))
+        buttons.insert(0, join_button(board, "Check in"))
     return Screen(
         title=title(board),
-        lines=[state, *([_line(board, mine)] if mine and board.rounds_scored else [])],
-        sections=[_now(board, checked_in=ready)],
-        buttons=[[*([] if night.is_over else buttons), _link(board)]],
-    )
-
-
-def reminder_screen(board: Scoreboard, now: float) -> Screen:
-    at = board.night.starts_at
-    starts = f"in {words.counted(max(1, round((at - now) / 60)), 'minute')}, at {moment(at, 't')}"
-    note = f"{title(board)} in {words.plain(board.guild_name)} starts {starts}."
-    return Screen(note=note, buttons=_answers_to_a_call(board))
-
-
-def cancelled_screen(board: Scoreboard) -> Screen:
-    return Screen(note=f"{title(board)} in {words.plain(board.guild_name)} is cancelled.")
-
-
-def check_in_screen(board: Scoreboard) -> Screen:
-    return Screen(
-        title=title(board),
-        lines=[words.plain(board.guild_name)],
-        sections=[_now(board)],
-        buttons=_answers_to_a_call(board),
-        tone=Tone.ACT,
-        note=f"Round {board.night.round} of {title(board).lower()} is about to start.",
+        lines=[
+            state,
+            *([_line(board, mine)] if mine and board.rounds_scored and not board.bracket else []),
+        ],
+        sections=[state_now(board, checked_in=ready)],
+        buttons=[[*([] if night.is_over else buttons), link_to(board)]],
     )
 
 
 def round_screen(result: RoundResult) -> Screen:
     board, number, progress, names = result
+    if bracket := board.bracket:
+        return Screen(
+            title=f"{title(board)} · after the {words.stage(number, bracket.rounds)}",
+            sections=[knockouts.matches(bracket, each) for each in (number, number + 1)],
+            buttons=[[link_to(board)]],
+        )
     field, games = progress.in_the_round, board.night.games
     best = [each for each in field if each.net == field[0].net]
     lines = [f"Round {number} scores nothing."]
@@ -119,7 +133,7 @@ def round_screen(result: RoundResult) -> Screen:
         title=f"{title(board)} · after round {number} of {len(games)}",
         lines=lines,
         sections=[Section(f"{up_next}: {games[number].title}", [games[number].pitch])],
-        buttons=[[_join(board, "Join"), _link(board)]],
+        buttons=[[join_button(board, "Join"), link_to(board)]],
     )
 
 
@@ -158,7 +172,13 @@ def _title_settled(board: Scoreboard, winners: list[str]) -> list[str]:
 def podium_screen(board: Scoreboard) -> Screen:
     top = [each for each in board.standings if each.place <= 3]
     rounds = words.counted(board.rounds_scored, "round")
-    screen = Screen(title=f"{title(board)} is over", buttons=[[_link(board)]], tone=Tone.OVER)
+    buttons = [[link_to(board), _download(board)]]
+    screen = Screen(title=f"{title(board)} is over", buttons=buttons, tone=Tone.OVER)
+    if bracket := board.bracket:
+        lines = [f"The final of {board.league.name}"] if board.league else []
+        lines += knockouts.outcome(bracket)
+        lines += _title_settled(board, [bracket.champion.name]) if bracket.champion else []
+        return replace(screen, lines=lines, picture=_bracket(board), tone=Tone.GOOD)
     if not any(each.points for each in top):
         return replace(screen, lines=[f"Nobody scored in {rounds}, so there is no winner."])
     winners = words.winners([each.name for each in top if each.place == 1])
@@ -177,7 +197,7 @@ def podium_screen(board: Scoreboard) -> Screen:
     )
 
 
-def _now(board: Scoreboard, checked_in: bool = False) -> Section:
+def state_now(board: Scoreboard, checked_in: bool = False) -> Section:
     night = board.night
     if night.is_over:
         return Section(
@@ -190,9 +210,15 @@ def _now(board: Scoreboard, checked_in: bool = False) -> Section:
         )
         dms = "Hands and reminders come by DM, unless you turn that off in `/settings`."
         dms = "It is played here, and only you see your hand." if night.in_room else dms
-        return Section("Sign-up", [starts, dms])
+        how_often = "every week" if night.repeat_days == 7 else "every other week"
+        return Section(
+            "Sign-up", [starts, *[f"🔁 It repeats {how_often}."] * night.plans_next, dms]
+        )
     game = night.games[night.round - 1]
     heading = f"Round {night.round} of {len(night.games)}{', the final' * night.is_at_its_final}: "
+    if night.is_knockout:
+        stage = words.stage(night.round, night.bracket_rounds) if night.bracket_rounds else "draw"
+        heading = f"A tie-break in the {stage}: " if board.is_tie_break else f"The {stage}: "
     heading += game.title
     if night.stalled and not night.paused:
         state = "⏸️ It starts as soon as a player's other match ends."
@@ -203,7 +229,11 @@ def _now(board: Scoreboard, checked_in: bool = False) -> Section:
     elif night.phase == Stage.CHECK_IN:
         longest = words.duration(CHECK_IN_SECONDS)
         state = f"Seats are given out {moment(night.due_at or 0)} (within {longest})."
-        state = state if checked_in or night.round > 1 else f"Press **Check in** to play. {state}"
+        state = (
+            state
+            if checked_in or night.round > 1 or board.bracket
+            else f"Press **Check in** to play. {state}"
+        )
     else:
         return Section(heading, [game.pitch, *_under_way(board)])
     return Section(heading, [*words.rules(game), "", state])
@@ -213,7 +243,7 @@ def _under_way(board: Scoreboard) -> list[str]:
     where = f" at {board.tables_playing} of {words.counted(board.tables, 'table')}"
     lines = [f"Under way{where * (board.tables > 1)}."]
     best = max((each.net or 0 for each in board.standings), default=0)
-    if best > 0:
+    if best > 0 and not board.bracket:
         ahead = words.winners([each.name for each in board.standings if each.net == best])
         lines.append(f"Ahead in this round: **{ahead}**, on {words.signed(best)}.")
     return lines + ([words.big_moment(board.moment)] if board.moment else [])
@@ -240,12 +270,12 @@ def _line(board: Scoreboard, each: Entrant) -> str:
 
 def _buttons(board: Scoreboard) -> list[list[Button]]:
     night = board.night
-    joining = _join(board, "Check in" if night.phase == Stage.CHECK_IN else "Join")
+    joining = join_button(board, "Check in" if night.phase == Stage.CHECK_IN else "Join")
     leaving = Button("Leave", actions.LEAVE_NIGHT(night.id))
     if night.phase == Stage.SIGN_UP:
-        return [
-            [joining, leaving, Button("Start", actions.NIGHT_ORDER(night.id, "start"), "primary")]
-        ]
+        start = Button("Start", actions.NIGHT_ORDER(night.id, "start"), "primary")
+        notify = [Button("Notify me", actions.NOTIFY_ME(night.id))]
+        return [[joining, leaving, start], *[notify] * bool(night.role_id and night.offers_role)]
     order = "resume" if night.paused else "pause"
     return [
         [joining, _my_hand(board), leaving],
@@ -253,11 +283,11 @@ def _buttons(board: Scoreboard) -> list[list[Button]]:
     ]
 
 
-def _answers_to_a_call(board: Scoreboard) -> list[list[Button]]:
-    return [[Button("Check in", actions.CHECK_IN(board.night.id), "success"), _link(board)]]
+def _download(board: Scoreboard) -> Button:
+    return Button("Download data", actions.NIGHT_DATA(board.night.guild_id, board.night.id))
 
 
-def _join(board: Scoreboard, label: str) -> Button:
+def join_button(board: Scoreboard, label: str) -> Button:
     return Button(label, actions.JOIN_NIGHT(board.night.id), "success")
 
 
@@ -265,5 +295,5 @@ def _my_hand(board: Scoreboard) -> Button:
     return Button("My hand", actions.NIGHT_SEAT(board.night.id), "primary")
 
 
-def _link(board: Scoreboard) -> Button:
+def link_to(board: Scoreboard) -> Button:
     return link("Scoreboard", board.night.guild_id, board.night.channel_id, board.message_id)

@@ -31,6 +31,8 @@ SITTING_OUT = {
 def title(table: TableView) -> str:
     if contest := table.contest:
         event = f"Round {contest.round}" if contest.night_id else "Ranked match"
+        if contest.bracket_rounds:
+            event = words.opening(words.stage(contest.round, contest.bracket_rounds))
         return f"{event} · {table.terms.game.title} · Table {table.id}"
     if table.terms.lesson:
         return f"Lesson · {LESSONS[table.terms.lesson].title}"

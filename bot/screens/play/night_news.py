@@ -11,6 +11,8 @@ def sections(contest: Contest, sitter: Sitter) -> list[Section]:
     progress, member_id = contest.progress, sitter.member_id
     if contest.night_id is None or not (progress or contest.is_open):
         return []
+    if contest.bracket_rounds:
+        return [_in_a_knockout(contest, contest.bracket_rounds, member_id)]
     if progress is None:
         return [Section(f"Round {contest.round} so far", ["The standings come in a moment."])]
     if contest.is_open:
@@ -24,9 +26,23 @@ def sections(contest: Contest, sitter: Sitter) -> list[Section]:
     return [Section(f"Round {contest.round} is over", lines or ["It scores nothing."])]
 
 
+def _in_a_knockout(contest: Contest, rounds: int, reader: int) -> Section:
+    if contest.is_open:
+        line = _others(contest.progress) if contest.progress else "The result comes in a moment."
+    elif not contest.through:
+        line = "It is level, so a tie-break follows."
+    elif reader not in contest.through:
+        line = "You are out. Thanks for playing."
+    elif contest.has_next_round:
+        line = f"✅ You are through to the {words.stage(contest.round + 1, rounds)}."
+    else:
+        line = "🏆 You are the champion."
+    return Section(f"The {words.stage(contest.round, rounds)}", [line])
+
+
 def check_in(contest: Contest | None, sitter: Sitter) -> list[Button]:
     """Only someone who left or sat out has to check in again."""
-    if not (contest and contest.night_id and contest.has_next_round):
+    if not (contest and contest.night_id and contest.has_next_round) or contest.bracket_rounds:
         return []
     is_back = any(each.is_checked_in for each in _own(contest.progress, sitter))
     is_out = (sitter.forfeited or sitter.kicked) and not is_back

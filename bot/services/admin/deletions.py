@@ -14,9 +14,11 @@ from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.people import moderator_log, servers
 from bot.services.play import tables
+from bot.services.seasons.calendar import Season
 from bot.storage import schema
 from bot.storage.schema import bulletins
-from bot.storage.schema.contests import nights, queue
+from bot.storage.schema.contests import nights, queue, queue_calls
+from bot.storage.schema.rounds import open_rounds
 from bot.storage.schema.seasons import seasons
 from bot.storage.schema.servers import passes, settings
 
@@ -33,20 +35,25 @@ def named_by_server(tx: Tx) -> dict[int, Named]:
     found: dict[int, Named] = defaultdict(lambda: Named(set(), set()))
     for row in tx.run(select(settings)):
         found[row.guild_id].channel_ids.update(map(int, (row.channels or "").split()))
+        found[row.guild_id].channel_ids.update(filter(None, [row.daily_channel]))
         found[row.guild_id].role_ids.update(filter(None, [row.role_id]))
     for row in tx.run(select(seasons).where(_OPEN_SEASON)):
         found[row.guild_id].channel_ids.add(row.channel_id)
         found[row.guild_id].role_ids.update(filter(None, [row.role_id]))
     for row in tx.run(select(nights).where(_COMING_NIGHT)):
         found[row.guild_id].channel_ids.add(row.channel_id)
+        found[row.guild_id].role_ids.update(filter(None, [row.role_id]))
     return dict(found)
 
 
 def channel_gone(tx: Tx, guild_id: int, channel_id: int, others: Sequence[int]) -> bool:
     """Drops the channel from the list, and moves what was in it. False if there is nowhere to."""
-    changes, allowed = [], servers.settings_of(tx, guild_id).channels
-    if channel_id in allowed:
-        kept = [str(each) for each in allowed if each != channel_id]
+    changes, chosen = [], servers.settings_of(tx, guild_id)
+    if channel_id == chosen.daily_channel:
+        servers.save(tx, guild_id, {"daily_channel": None})
+        changes.append("stopped the daily card, whose channel was deleted")
+    if channel_id in chosen.channels:
+        kept = [str(each) for each in chosen.channels if each != channel_id]
         servers.save(tx, guild_id, {"channels": " ".join(kept)})
         anywhere = "" if kept else ", so games may now be played anywhere"
         changes.append(f"took a deleted channel off the list in `/admin channels`{anywhere}")
@@ -66,6 +73,10 @@ def role_gone(tx: Tx, guild_id: int, role_id: int, others: Sequence[int]) -> Non
     its = update(seasons).filter_by(guild_id=guild_id, role_id=role_id).where(_OPEN_SEASON)
     for (number,) in tx.run(its.values(role_id=None).returning(seasons.c.number)).all():
         changes.append(f"dropped the deleted role for the champion of season {number}")
+    pinging = update(nights).filter_by(guild_id=guild_id, role_id=role_id).where(_COMING_NIGHT)
+    for (night_id,) in tx.run(pinging.values(role_id=None).returning(nights.c.id)).all():
+        outbox.correct(tx, Topic.SCOREBOARD, night_id)
+        changes.append(f"dropped the deleted role that game night {night_id} would ping")
     _tell(tx, guild_id, _home(tx, guild_id, others), changes)
 
 
@@ -79,7 +90,8 @@ def _move(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
     there, here = {"guild_id": guild_id, "channel_id": channel_id}, {"channel_id": home}
     unsent = bulletins.c.shown_revision < bulletins.c.revision
     tx.run(update(bulletins).filter_by(**there).where(unsent).values(message_id=None, **here))
-    tx.run(update(queue).filter_by(**there).values(here))
+    for table in (queue, queue_calls, open_rounds):
+        tx.run(update(table).filter_by(**there).values(here))
     each = schema.tables.c
     contested = update(schema.tables).filter_by(**there, is_public=False)
     contested = contested.where(each.contest_id.is_not(None), each.due_at.is_not(None))
@@ -91,7 +103,7 @@ def _move(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
         outbox.post(tx, Topic.SCOREBOARD, night_id, guild_id, home)
         moved.append(f"game night {night_id}")
     running = update(seasons).filter_by(**there).where(_OPEN_SEASON).values(here)
-    return moved + [f"season {n}" for (n,) in tx.run(running.returning(seasons.c.number)).all()]
+    return moved + [Season.of(row).name for row in tx.run(running.returning(seasons)).all()]
 
 
 def _tell(tx: Tx, guild_id: int, channel_id: int | None, changes: list[str]) -> None:

@@ -24,7 +24,7 @@ class Target(NamedTuple):
 
 
 def grant(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> Entry:
-    by, member = _both(tx, caller, target)
+    by, member = moderator_and_member(tx, caller, target)
     chips = number_between("amount", amount, 1, MOST_CHIPS)
     _move(tx, caller, member, ledger.Transfer(ledger.MINT, ledger.wallet(member.id), chips))
     return moderator_log.record(tx, by, Deed.GRANT, reason, _chips(chips), member)
@@ -32,7 +32,7 @@ def grant(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> E
 
 def take(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> Entry:
     """Takes chips from a wallet, up to all it holds. A hand in play keeps its escrow."""
-    by, member = _both(tx, caller, target)
+    by, member = moderator_and_member(tx, caller, target)
     most = ledger.LARGEST_TRANSFER
     wanted = most if slug(amount) == "all" else number_between("amount", amount, 1, most)
     chips = min(wanted, ledger.locked_balance(tx, member.book, member.id))
@@ -43,7 +43,7 @@ def take(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> En
 
 
 def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
-    by, member = _both(tx, caller, target)
+    by, member = moderator_and_member(tx, caller, target)
     if member.id == by.id:
         raise Refusal("You cannot bar yourself.")
     if not tx.add_if_new(bars, member_id=member.id):
@@ -57,7 +57,7 @@ def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
 
 
 def unbar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
-    by, member = _both(tx, caller, target)
+    by, member = moderator_and_member(tx, caller, target)
     if not tx.run(delete(bars).filter_by(member_id=member.id)).rowcount:
         raise Refusal("They are not barred in this server.")
     _reconsider_results(tx, member)
@@ -69,7 +69,7 @@ def _reconsider_results(tx: Tx, member: Member) -> None:
     calendar.correct_last_result(tx, member)
 
 
-def _both(tx: Tx, caller: Caller, target: Target) -> tuple[Member, Member]:
+def moderator_and_member(tx: Tx, caller: Caller, target: Target) -> tuple[Member, Member]:
     by = moderator_log.moderator(tx, caller)
     if target.is_bot:
         raise Refusal("Bots have no wallet and take no seat. Choose a person.")

@@ -8,6 +8,7 @@ from bot.services.people import moderator_log, servers
 from bot.services.people.members import Caller, Member
 from bot.services.people.moderator_log import Deed
 from bot.services.people.servers import Settings, settings_of
+from bot.services.seasons import leagues
 from bot.storage.schema.servers import passes
 from engine.options import MOST_CHIPS
 from engine.reading import number_between, slug
@@ -28,8 +29,10 @@ def set_basics(
     rebuys: int | None = None,
     in_room: bool | None = None,
     pictures: bool | None = None,
+    daily_channel: int | None = None,
     reason: str = "",
 ) -> Settings:
+    """A `daily_channel` of 0 stops the daily card."""
     by = moderator_log.moderator(tx, caller)
     amounts = (("starting", starting, 0), ("daily", daily, 0), ("stake_limit", stake_limit, 1))
     for name, text, least in amounts:
@@ -45,9 +48,13 @@ def set_basics(
         _set(tx, by, "in_room", in_room, "here" if in_room else "dm", reason)
     if pictures is not None:
         _set(tx, by, "pictures", pictures, "on" if pictures else "off", reason)
+    if daily_channel is not None:
+        shown = f"<#{daily_channel}>" if daily_channel else "none"
+        _set(tx, by, "daily_channel", daily_channel or None, shown, reason)
     if timezone is not None:
         zone = zones.read_zone(timezone, tx.now)
         _set(tx, by, "timezone", zone, f"`{zones.name_of(zone)}`", reason)
+        leagues.follow_zone(tx, by.guild_id)
     return settings_of(tx, by.guild_id)
 
 

@@ -34,11 +34,20 @@ class Topic(StrEnum):
     ROUND = "round"
     PLAY_AGAIN = "play again"
     BLUFF = "bluff"
+    SHOWDOWN = "showdown"
+    DAILY_CARD = "daily card"
+    CROWD_ROUND = "crowd round"
+    QUEUE_CALL = "queue call"
+    NIGHT_MOVED = "night moved"
+    NIGHT_SOON = "night soon"
+    NIGHT_EVENT = "night event"
+    NIGHTS_STOPPED = "nights stopped"
+    FINALIST = "finalist"
 
     @property
     def can_wait(self) -> bool:
         """Whether it is an announcement, which goes after all that play depends on."""
-        return self not in (Topic.SCOREBOARD, Topic.CHECK_IN, Topic.THREADS)
+        return self not in (Topic.SCOREBOARD, Topic.CHECK_IN, Topic.THREADS, Topic.CROWD_ROUND)
 
 
 CALLS = (Topic.REMINDER, Topic.CHECK_IN)
@@ -106,7 +115,7 @@ def correct(tx: Tx, kind: Topic, subject: int) -> None:
 
 def reconsider_calls(tx: Tx, night_id: int) -> None:
     """Sends a night's calls again, which removes any of their pings that are out of date."""
-    for kind in CALLS:
+    for kind in (*CALLS, Topic.NIGHT_SOON):
         correct(tx, kind, night_id)
 
 

@@ -30,6 +30,29 @@ def start_of(day: date, zone: ZoneInfo) -> float:
     return datetime.combine(day, time(), zone).timestamp()
 
 
+def day_of(at: float, zone: ZoneInfo) -> int:
+    """The ordinal of a moment's date."""
+    return datetime.fromtimestamp(at, zone).toordinal()
+
+
+def end_of(day: int, zone: ZoneInfo) -> float:
+    """When the date with that ordinal ends."""
+    return start_of(date.fromordinal(day + 1), zone)
+
+
+def iso(at: float) -> str:
+    return datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")
+
+
+def zone_named(text: str, now: float, home: ZoneInfo) -> ZoneInfo | None:
+    """The zone that a typed moment names, unless that is `home` or a bare offset."""
+    with suppress(BadInput):
+        _, zone = _take_zone(phrase(text).strip('`"“”').removesuffix("!"), now, home)
+        if zone is not home and (zone is UTC or isinstance(zone, ZoneInfo)):
+            return ZoneInfo(str(zone))
+    return None
+
+
 def read_duration(text: str) -> int:
     """Reads a length of time, as seconds. A bare number is minutes."""
     return read_length(text).seconds

@@ -117,6 +117,11 @@ def check_rankable(game: AnyGame) -> None:
         raise Refusal(f"`{game.key}` has no solver, so it is played for practice and never ranked.")
 
 
+def night_of(tx: Tx, contest_id: int | None) -> int | None:
+    night_id: int | None = tx.run(select(contests.c.night_id).filter_by(id=contest_id)).scalar()
+    return night_id
+
+
 def open_tables(tx: Tx, contest_id: int) -> list[int]:
     query = select(_TABLES.id).where(
         _TABLES.contest_id == contest_id, _TABLES.phase != Phase.CLOSED
@@ -177,6 +182,16 @@ def seatings(tx: Tx, contest_id: int) -> dict[int, dict[int, bool]]:
     return found
 
 
+def results(tx: Tx, contest_id: int) -> dict[int, int | None]:
+    """Each member's net chips, or None if they did not stay to the end."""
+    net = nets(tx, contest_id)
+    return {
+        member_id: net[member_id] if stayed else None
+        for table in seatings(tx, contest_id).values()
+        for member_id, stayed in table.items()
+    }
+
+
 def score(tx: Tx, contest_id: int) -> Venue | None:
     """Places everyone by net chips across the whole field. None if that was done already.
 
@@ -190,20 +205,15 @@ def score(tx: Tx, contest_id: int) -> Venue | None:
     contest = tx.run(scoring.values(status=status).returning(contests)).first()
     if contest is None:
         return None
-    seated, net = seatings(tx, contest_id), nets(tx, contest_id)
-    results = {
-        member_id: net[member_id] if stayed else None
-        for table in seated.values()
-        for member_id, stayed in table.items()
-    }
-    points = placing_points(results)
+    seated, net = seatings(tx, contest_id), results(tx, contest_id)
+    points = placing_points(net)
     if played_out:
-        placed = [{"member_id": m, "net": results[m], "points": points[m]} for m in results]
+        placed = [{"member_id": m, "net": net[m], "points": points[m]} for m in net]
         tx.run(insert(placings).values(contest_id=contest_id), placed)
     # A table that needed a bot from the start, or that was refunded, moves no standings.
     full = [seated[row.id] for row in played_out if len(seated[row.id]) == row.seats]
     if contest.ranked and full:
         rivals = {member_id: table.keys() - {member_id} for table in full for member_id in table}
-        ranked = {member_id: results[member_id] for member_id in rivals}
+        ranked = {member_id: net[member_id] for member_id in rivals}
         matches.record_match(tx, contest.guild_id, contest_id, contest.game, ranked, rivals, points)
     return from_row(Venue, contest, channel_id=rows[0].channel_id)

@@ -1,13 +1,11 @@
 """What hosts and players can do about a game night."""
 
-from contextlib import suppress
-
-from sqlalchemy import Select, insert, select
+from sqlalchemy import Select, select, update
 
 from bot.services.core import outbox, when
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, lengthy, moment
-from bot.services.events import contests, nights, programmes
+from bot.services.events import contests, finals, nights, programmes, series
 from bot.services.events.nights import Night, Stage
 from bot.services.people import moderator_log, standing
 from bot.services.people.members import Caller, Member, member_of
@@ -15,10 +13,9 @@ from bot.services.people.moderator_log import Deed
 from bot.services.people.servers import settings_of
 from bot.services.play import seating, tables
 from bot.services.seasons import matches
-from bot.storage.schema.contests import contests as contest_rows
-from bot.storage.schema.contests import night_players, night_rounds
+from bot.storage.schema.contests import night_players
 from bot.storage.schema.contests import nights as night_rows
-from engine.games import make_game, read_games
+from engine.games import DEFAULT_GAME, make_game, read_games
 from engine.reading import number_between
 
 MOST_PLAYERS = 250
@@ -43,9 +40,16 @@ def host(
     ranked: bool = False,
     threads: bool = False,
     in_room: bool = False,
+    repeat: str | None = None,
+    knockout: bool = False,
+    finalists: int | None = None,
+    role_id: int | None = None,
+    offers_role: bool = False,
+    may_make_event: bool = False,
 ) -> int:
     member = member_of(tx, caller)
-    if ranked:
+    standing.admit(tx, caller, member)
+    if ranked or finalists is not None:
         standing.check_moderator(caller)
     if len(tx.run(_unfinished(member.guild_id).filter_by(host_id=member.id)).all()) >= 5:
         raise Refusal("You are hosting five nights already. Finish or cancel one first.")
@@ -55,41 +59,64 @@ def host(
         seconds = 60 * programmes.DEFAULT_MINUTES
     if hands is not None:
         number_between("hands", hands, 1, programmes.MOST_HANDS)
-    if not start or start.strip().lower() == "now":
-        starts_at = tx.now + nights.REMINDER_SECONDS
-    else:
-        starts_at = when.read_moment(start, tx.now, settings.timezone)
+    starts_at = _read_start(tx, member, start)
+    knockout, league_id = knockout or finalists is not None, None
+    programme = (
+        _for_a_knockout(named, ranked) if knockout else programmes.plan(named, seconds, hands)
+    )
     if ranked:
         _check_season(tx, member.guild_id, starts_at)
-    remind_at = starts_at - nights.REMINDER_SECONDS
-    add = insert(night_rows).values(
+        for name in programme:
+            contests.check_rankable(make_game(name))
+    if finalists is not None:
+        number_between("finalists", finalists, 2, finals.MOST_FINALISTS)
+        if repeat:
+            raise Refusal("A league has one final, so leave out `repeat`.")
+        league_id = finals.league_before(tx, member.guild_id, starts_at).id
+    night_id = nights.create(
+        tx,
+        programme,
         guild_id=member.guild_id,
         channel_id=channel_id,
         host_id=member.id,
         hands=hands or programmes.DEFAULT_HANDS,
-        seconds_left=None if hands else seconds,
+        seconds=None if hands else seconds,
         in_room=in_room,
         ranked=ranked,
         threads="" if threads else None,
-        phase=Stage.SIGN_UP,
-        paused=False,
-        stalled=False,
-        round=0,
         starts_at=starts_at,
-        due_at=remind_at if remind_at > tx.now + 1 else starts_at,
+        is_knockout=knockout,
+        finalists=finalists,
+        league_id=league_id,
+        role_id=role_id,
+        offers_role=offers_role,
+        has_event=bool(repeat) and may_make_event,
+        repeat_days=series.REPEATS[repeat] if repeat else None,
     )
-    night_id: int = tx.run(add.returning(night_rows.c.id)).scalar_one()
-    programme = programmes.plan(named, seconds, hands)
-    for name in programme if ranked else ():
-        contests.check_rankable(make_game(name))
-    rounds = enumerate(programme, 1)
-    tx.run(
-        insert(night_rounds), [{"night_id": night_id, "number": n, "game": g} for n, g in rounds]
-    )
-    if ranked:
-        moderator_log.record(tx, member, Deed.NIGHT, "", f"planned ranked game night {night_id}")
-    join(tx, caller, night_id)
+    with nights.locked(tx, night_id) as night:
+        series.anchor(tx, night, when.zone_named(start or "", tx.now, settings.timezone))
+        nights.schedule(tx, night)
+    if ranked or league_id:
+        kind = "ranked game night" if ranked else "a league's final, game night"
+        moderator_log.record(tx, member, Deed.NIGHT, "", f"planned {kind} {night_id}")
+    if not league_id:
+        join(tx, caller, night_id)
     return night_id
+
+
+def _read_start(tx: Tx, member: Member, text: str | None) -> float:
+    if not text or text.strip().lower() == "now":
+        return tx.now + nights.REMINDER_SECONDS
+    return when.read_moment(text, tx.now, settings_of(tx, member.guild_id).timezone)
+
+
+def _for_a_knockout(named: list[str], ranked: bool) -> list[str]:
+    if ranked:
+        raise Refusal("A knockout gives no points to a season, so leave out `ranked`.")
+    for name in named:
+        if 2 not in make_game(name).seat_range:
+            raise Refusal(f"A knockout is played in pairs, and `{name}` needs more players.")
+    return programmes.plan(named or [DEFAULT_GAME], None, None)
 
 
 def join(tx: Tx, caller: Caller, night_id: int) -> None:
@@ -97,14 +124,13 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
         standing.admit(tx, caller, member)
+        _check_qualified(tx, night, member)
         joined = nights.players(tx, night.id)
         if night.is_in_last_round and all(each.member_id != member.id for each in joined):
             raise Refusal("The last round is under way, so it is too late to join this night.")
         if sum(each.present and each.member_id != member.id for each in joined) >= MOST_PLAYERS:
             raise Refusal(f"This night is full: it takes {MOST_PLAYERS} players.")
-        soon = (
-            night.phase != Stage.SIGN_UP or tx.now + 1 >= night.starts_at - nights.REMINDER_SECONDS
-        )
+        soon = night.phase != Stage.SIGN_UP or night.is_soon(tx.now)
         state = {"present": True, "ready": soon}
         tx.put(night_players, state, night_id=night.id, member_id=member.id, position=len(joined))
         if night.stalled and len(nights.checked_in(tx, night)) > 1:
@@ -113,13 +139,25 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
         nights.hurry_if_all_ready(tx, night)
 
 
+def _check_qualified(tx: Tx, night: Night, member: Member) -> None:
+    if bracket := nights.bracket_of(tx, night):
+        if member.id not in bracket.still_in:
+            raise Refusal("This knockout goes on with those still in its bracket. You can watch.")
+    elif night.league_id:
+        top = finals.finalists(tx, night.league_id, night.finalists or 0)
+        if all(each.member_id != member.id for each in top):
+            raise Refusal(f"This final is for the league's top {night.finalists}. You can watch.")
+
+
 def drop_out(tx: Tx, caller: Caller, night_id: int) -> None:
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
         if not nights.sign_off(tx, night, member.id):
             raise Refusal("You are not signed up for this night.")
         # Before the start, a host may step back from playing and still run the night.
-        if night.host_id == member.id and night.phase != Stage.SIGN_UP:
+        # A night that recurs, or a final, stays theirs throughout.
+        passes_on = night.phase != Stage.SIGN_UP and not (night.repeat_days or night.league_id)
+        if night.host_id == member.id and passes_on:
             nights.replace_host(tx, night)
         if table_id := table_in(tx, caller, night_id):
             seating.leave(tx, caller, table_id)
@@ -130,7 +168,7 @@ def table_in(tx: Tx, caller: Caller, night_id: int) -> int | None:
     """Where the caller sits, if that is at this night."""
     table_id = tables.table_of(tx, caller.user)
     contest_id = table_id and tables.load(tx, table_id).contest_id
-    return table_id if _night_of(tx, contest_id) == night_id else None
+    return table_id if contests.night_of(tx, contest_id) == night_id else None
 
 
 @lengthy
@@ -138,18 +176,12 @@ def give_order(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
     """For the host or a moderator: start, pause, resume, skip or cancel."""
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
-        if not caller.moderates(night.guild_id):
-            standing.check_not_barred(tx, member)
-            if member.id != night.host_id or night.ranked:
-                raise Refusal(
-                    "Only a moderator can do that" + ("." if night.ranked else ", or the host.")
-                )
+        _check_power(tx, caller, member, night, _LOGGED[order])
         contest_id = nights.contest_in_play(tx, night)
         if night.ranked:
             _check_ranked_order(tx, night, member, order, contest_id)
-        if night.ranked or member.id != night.host_id:
-            done = f"{_LOGGED[order]} game night {night.id}"
-            moderator_log.record(tx, member, Deed.NIGHT, "", done)
+        if night.is_knockout and order == "skip":
+            raise Refusal("A knockout needs every round. You can pause it, or cancel it.")
         if order == "cancel":
             nights.cancel(tx, night, member.id)
         elif (order == "start") != (night.phase == Stage.SIGN_UP):
@@ -170,6 +202,50 @@ def give_order(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
                 contests.suspend(tx, contest_id, night.paused)
             elif not night.paused:
                 nights.open_check_in(tx, night)
+
+
+def move(tx: Tx, caller: Caller, night_id: int, start: str, from_now_on: bool = False) -> Night:
+    """Changes the time of a night, or of those that follow it too, and tells who signed up."""
+    with nights.locked(tx, night_id) as night:
+        member = _member(tx, caller, night)
+        _check_power(tx, caller, member, night, "moved")
+        if night.phase != Stage.SIGN_UP:
+            raise Refusal("This night has already started. To take a break, use `/night pause`.")
+        night.starts_at = _read_start(tx, member, start)
+        if night.ranked:
+            _check_season(tx, night.guild_id, night.starts_at)
+        if from_now_on:
+            home = settings_of(tx, night.guild_id).timezone
+            series.anchor(tx, night, when.zone_named(start, tx.now, home))
+        if not night.is_soon(tx.now):
+            tx.run(update(night_players).filter_by(night_id=night.id).values(ready=False))
+        outbox.reconsider_calls(tx, night.id)
+        nights.schedule(tx, night)
+        nights.tell_players(tx, night, Topic.NIGHT_MOVED, member.id)
+    return night
+
+
+def keep_repeating(tx: Tx, caller: Caller, night_id: int) -> None:
+    """After a night that recurs has been cancelled: has the next one planned after all."""
+    with nights.locked(tx, night_id) as night:
+        member = member_of(tx, caller, night.guild_id)
+        _check_power(tx, caller, member, night, "kept up the nights after")
+        if not night.repeat_days:
+            raise Refusal("The next night is planned already.")
+        night.plans_next = True
+
+
+def _check_power(tx: Tx, caller: Caller, member: Member, night: Night, deed: str) -> None:
+    """Refuses all but the host and moderators, and logs a use of a moderator's power."""
+    is_official = night.ranked or night.league_id
+    if not caller.moderates(night.guild_id):
+        standing.check_not_barred(tx, member)
+        if member.id != night.host_id or is_official:
+            raise Refusal(
+                "Only a moderator can do that" + ("." if is_official else ", or the host.")
+            )
+    if is_official or member.id != night.host_id:
+        moderator_log.record(tx, member, Deed.NIGHT, "", f"{deed} game night {night.id}")
 
 
 def meant_night(tx: Tx, caller: Caller, channel_id: int | None, number: int | None) -> int:
@@ -194,32 +270,6 @@ def repost_scoreboard(tx: Tx, night_id: int) -> int:
         return night.channel_id
 
 
-def thread_plan(tx: Tx, contest_id: int) -> tuple[Night, list[int]]:
-    return nights.load(tx, _night_of(tx, contest_id) or 0), sorted(
-        contests.seatings(tx, contest_id)
-    )
-
-
-def move_into_thread(tx: Tx, night_id: int, table_id: int, thread_id: int) -> None:
-    """Shows a table in a thread. The night keeps that for later rounds, to make few of them."""
-    with nights.locked(tx, night_id) as night, suppress(Refusal):
-        night.threads = " ".join(dict.fromkeys([*(night.threads or "").split(), str(thread_id)]))
-        with tables.locked(tx, table_id) as table:
-            table.channel_id, table.is_public = thread_id, True
-
-
-def leave_thread(tx: Tx, table: tables.Table) -> int:
-    """Makes a contest's table private, its thread being gone. Returns the table's revision."""
-    night_id = _night_of(tx, table.contest_id)
-    if night_id is None or not table.is_public:
-        return table.revision
-    with nights.locked(tx, night_id) as night, tables.locked(tx, table.id) as table:
-        kept = [each for each in (night.threads or "").split() if int(each) != table.channel_id]
-        night.threads = " ".join(kept)
-        table.channel_id, table.is_public = night.channel_id, False
-    return table.revision
-
-
 def _check_season(tx: Tx, guild_id: int, at: float) -> None:
     if not matches.is_running(tx, guild_id, at):
         raise Refusal(
@@ -236,11 +286,6 @@ def _check_ranked_order(
     seated = contests.seatings(tx, contest_id).values() if contest_id else ()
     if order in ("skip", "cancel") and any(by.id in table for table in seated):
         raise Refusal(f"{seating.OWN_MATCH} Or wait until the round is over.")
-
-
-def _night_of(tx: Tx, contest_id: int | None) -> int | None:
-    night_id: int | None = tx.run(select(contest_rows.c.night_id).filter_by(id=contest_id)).scalar()
-    return night_id
 
 
 def _unfinished(guild_id: int | None) -> Select[int]:

@@ -12,6 +12,7 @@ from engine.games import make_game, night_programme
 DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS, MOST_ROUNDS = 30, 8, 30, 12
 ROUND_SECONDS = 360
 FINAL_WEIGHT = 1.25
+LARGE_TABLE = 10  # Beyond this, much of each hand is spent waiting for the slowest.
 BREAK_SECONDS = 12  # For the last round's result, and the next one's rules.
 
 
@@ -32,9 +33,9 @@ def plan(named: list[str], seconds: float | None, hands: int | None) -> list[str
     return list(islice(cycle(named), rounds)) if named else night_programme(rounds)
 
 
-def share_of(games: Sequence[AnyGame], seconds: float) -> float:
+def share_of(games: Sequence[AnyGame], seconds: float, players: int) -> float:
     """The first game's part of the time that is left for them all."""
-    weights = list(map(_weight, games))
+    weights = [_weight(game, players) for game in games]
     weights[-1] *= FINAL_WEIGHT
     return seconds * weights[0] / sum(weights)
 
@@ -54,8 +55,9 @@ def _seconds_a_hand(game: AnyGame) -> float:
     return game.usual_seconds + dealer.CONTEST_PAUSE_SECONDS
 
 
-def _weight(game: AnyGame) -> float:
+def _weight(game: AnyGame, players: int) -> float:
     """Games with less waiting get more time. Turns are half waiting, and two at once the least."""
     if isinstance(game, TurnBased):
-        return 0.5
-    return 1.75 if game.seat_range[-1] == 2 else 1
+        return 0.5 if players <= LARGE_TABLE else 0.3  # Its tables also finish far apart.
+    seats = min(players, game.crowd_seats or game.seat_range[-1])
+    return 1.75 if game.seat_range[-1] == 2 else 1 if seats <= LARGE_TABLE else 0.6

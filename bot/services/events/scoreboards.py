@@ -1,7 +1,7 @@
 """What a night's scoreboard, or a queued match's result, may show. Only settled hands count."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from sqlalchemy import func, select
@@ -10,6 +10,7 @@ from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.events import contests, nights, round_notes, tallies, titles
+from bot.services.events.brackets import Bracket
 from bot.services.events.nights import Night, Stage
 from bot.services.events.tallies import IS_VOID, SCORES
 from bot.services.events.titles import PastNight, Record
@@ -17,6 +18,8 @@ from bot.services.party import moments
 from bot.services.party.moments import Moment
 from bot.services.party.progress import Progress
 from bot.services.people import presence, standing
+from bot.services.seasons import calendar
+from bot.services.seasons.calendar import Season
 from bot.storage.schema import guilds, members
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, placings
@@ -50,6 +53,12 @@ class Scoreboard:
     """The night that gave the title which is at stake."""
     records: Sequence[Record] = ()
     """To beat. Only during the sign-up."""
+    league: Season | None = None
+    """The one that it is the final of."""
+    bracket: Bracket | None = None
+    nets: Mapping[int, int] = field(default_factory=dict)
+    """By member, in the round being played."""
+    is_tie_break: bool = False
 
 
 class RoundResult(NamedTuple):
@@ -109,6 +118,9 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
         moment=moments.in_contest(tx, contest_id) if contest_id else None,
         holder=titles.holder(tx, night.guild_id, before=night),
         records=titles.biggest_round(tx, night.guild_id) if night.phase == Stage.SIGN_UP else (),
+        bracket=nights.bracket_of(tx, night),
+        nets=nets or {},
+        is_tie_break=nights.contests_in_round(tx, night) > bool(contest_id),
     )
 
 
@@ -117,7 +129,8 @@ def of_round(tx: Tx, contest_id: int) -> RoundResult:
     night = nights.load(tx, contest.night_id)
     names = {each.member_id: each.name for each in nights.players(tx, night.id)}
     progress = round_notes.progress(tx, contest_id)
-    return RoundResult(_heading(tx, night), contest.round, progress, names)
+    board = replace(_heading(tx, night), bracket=nights.bracket_of(tx, night))
+    return RoundResult(board, contest.round, progress, names)
 
 
 def of_podium(tx: Tx, night_id: int) -> Scoreboard:
@@ -138,7 +151,8 @@ def _heading(tx: Tx, night: Night) -> Scoreboard:
     named = select(guilds.c.name, members.c.name).join(members).where(members.c.id == night.host_id)
     guild_name, host_name = tx.run(named).one()
     message_id = outbox.message_of(tx, Topic.SCOREBOARD, night.id)
-    return Scoreboard(night, guild_name, host_name, message_id, [], 0, 0, 0)
+    league = calendar.load(tx, night.league_id) if night.league_id else None
+    return Scoreboard(night, guild_name, host_name, message_id, [], 0, 0, 0, league=league)
 
 
 def of_match(tx: Tx, contest_id: int) -> MatchResult:
@@ -162,7 +176,7 @@ def of_member(tx: Tx, member_id: int) -> list[EventRecord]:
 def correct_posts(tx: Tx, contest_id: int) -> None:
     """Brings up to date whatever has shown a contest's result."""
     outbox.correct(tx, Topic.MATCH, contest_id)
-    if night_id := tx.run(select(contest_rows.c.night_id).filter_by(id=contest_id)).scalar():
+    if night_id := contests.night_of(tx, contest_id):
         outbox.correct(tx, Topic.SCOREBOARD, night_id)
         outbox.correct(tx, Topic.PODIUM, night_id)
         outbox.correct(tx, Topic.ROUND, contest_id)

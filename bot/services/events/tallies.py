@@ -4,10 +4,10 @@ from bisect import bisect_right
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import exists, select
 
 from bot.services.core.transaction import Tx
-from bot.storage.schema.contests import contests, placings
+from bot.storage.schema.contests import berths, contests, nights, placings
 from bot.storage.schema.seasons import matches
 
 IS_VOID = exists().where(matches.c.contest_id == contests.c.id, matches.c.voided)
@@ -22,17 +22,32 @@ class Tally(NamedTuple):
     points: float
 
 
-def rounds_by_night(tx: Tx, which: ColumnElement[bool]) -> dict[int, Rounds]:
-    """`which` is a condition on `contests`."""
+def rounds_by_night(tx: Tx, night_ids: Collection[int]) -> dict[int, Rounds]:
     columns = contests.c.night_id, contests.c.round, placings.c.member_id, placings.c.points
+    on_points = select(nights.c.id).where(nights.c.id.in_(night_ids), ~nights.c.is_knockout)
+    query = SCORES.with_only_columns(*columns).where(contests.c.night_id.in_(on_points))
     found: dict[int, Rounds] = {}
-    for night, number, member, points in tx.run(SCORES.with_only_columns(*columns).where(which)):
+    for night, number, member, points in tx.run(query):
         found.setdefault(night, {}).setdefault(number, {})[member] = points
+    return found | _knockouts(tx, night_ids)
+
+
+def _knockouts(tx: Tx, night_ids: Collection[int]) -> dict[int, Rounds]:
+    """Those that have a champion. A round gives 100 points for going through."""
+    each = berths.c
+    won = select(each.night_id).join(nights).where(each.round > nights.c.bracket_rounds)
+    query = select(berths).where(
+        each.night_id.in_(won.where(nights.c.id.in_(night_ids)).correlate(None))
+    )
+    found: dict[int, Rounds] = {}
+    for row in tx.run(query.order_by(each.round)):
+        rounds = found.setdefault(row.night_id, {})
+        rounds.setdefault(max(row.round - 1, 1), {})[row.member_id] = 100 * (row.round > 1)
     return found
 
 
 def rounds_of(tx: Tx, night_id: int) -> Rounds:
-    return rounds_by_night(tx, contests.c.night_id == night_id).get(night_id, {})
+    return rounds_by_night(tx, [night_id]).get(night_id, {})
 
 
 def tally(rounds: Mapping[int, Mapping[int, float]], field: Collection[int]) -> dict[int, Tally]:

@@ -92,7 +92,7 @@ def _finished(guild_id: int) -> Select[int, float]:
 
 
 def _results(tx: Tx, guild_id: int, rows: Sequence[Row[Any, Any]]) -> list[PastNight]:
-    scores = tallies.rounds_by_night(tx, contests.c.night_id.in_([row[0] for row in rows]))
+    scores = tallies.rounds_by_night(tx, [row[0] for row in rows])
     excluded, past = set(tx.run(standing.excluded(guild_id)).scalars()), []
     for night_id, at in rows:
         rounds = scores.get(night_id, {})

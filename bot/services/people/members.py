@@ -153,6 +153,10 @@ def _member_from_outside(tx: Tx, caller: Caller, person_id: int, guild_id: int |
     return from_row(Member, row)
 
 
+def exported_id(user: str | None, member_id: int | None) -> str:
+    return user or f"erased:{member_id}"
+
+
 def remember_dm_channel(tx: Tx, person_id: int, channel_id: int) -> None:
     unless_erased = update(people).filter_by(id=person_id).where(people.c.user.is_not(None))
     tx.run(unless_erased.values(dm_channel_id=channel_id))

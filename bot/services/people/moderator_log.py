@@ -30,10 +30,21 @@ class Deed(StrEnum):
     REFUND = "refund"
     SEASON = "season"
     NIGHT = "night"
+    ROUND = "round"
+    DISQUALIFY = "disqualify"
+    REINSTATE = "reinstate"
     REPAIR = "repair"  # The bot's own, after something that it relied on was deleted.
 
 
-_NEED_A_REASON = (Deed.GRANT, Deed.TAKE, Deed.BAR, Deed.UNBAR, Deed.VOID)
+_NEED_A_REASON = (
+    Deed.GRANT,
+    Deed.TAKE,
+    Deed.BAR,
+    Deed.UNBAR,
+    Deed.VOID,
+    Deed.DISQUALIFY,
+    Deed.REINSTATE,
+)
 
 
 class Entry(NamedTuple):

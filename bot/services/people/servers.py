@@ -32,6 +32,7 @@ class Settings:
     in_room: bool = False
     """Whether tables and nights are played in the channel, unless their host says otherwise."""
     pictures: bool = True
+    daily_channel: int | None = None
 
 
 def settings_of(tx: Tx, guild_id: int) -> Settings:
@@ -50,6 +51,7 @@ def settings_of(tx: Tx, guild_id: int) -> Settings:
         rebuys=USUAL_REBUYS if row.rebuys is None else row.rebuys,
         in_room=bool(row.in_room),
         pictures=row.pictures is not False,
+        daily_channel=row.daily_channel,
     )
 
 

@@ -19,14 +19,15 @@ _BAR = Prepared(select(bars).where(bars.c.member_id == bindparam("member")))
 _PASS = Prepared.put(passes, "passed_at")
 
 
-def admit(tx: Tx, caller: Caller, member: Member) -> None:
-    """Refuses a member who may not enter a table, night, queue or daily number here."""
+def admit(tx: Tx, caller: Caller, member: Member, *, is_daily: bool = False) -> None:
+    """Refuses a member who may not enter a table, night, queue or open round here."""
     if member.guild_id == TERMINAL_GUILD:
         return
     check_not_barred(tx, member)
     settings = settings_of(tx, member.guild_id)
     _check_age(tx, "Your account must be {} old", caller.created_at, settings.account_days)
-    if is_here := caller.guild_id == member.guild_id:
+    is_here = caller.guild_id == member.guild_id
+    if is_here and not (is_daily and settings.daily_channel in caller.channel_ids):
         _check_channel(caller, settings)
     if not (settings.role_id or settings.member_days):
         return

@@ -15,6 +15,10 @@ from engine.reading import whole_number
 HAND_OVER = "That hand is over, so nothing changed. Your newest message has the one in play."
 
 
+class NotSeated(Refusal):
+    """A typed move from someone who is at no table."""
+
+
 class TurnId(NamedTuple):
     """The step that a button or a form was made for."""
 
@@ -52,7 +56,7 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
     """A move at whichever table the caller sits."""
     table_id = tables.table_of(tx, caller.user)
     if table_id is None:
-        raise Refusal(NOT_SEATED)
+        raise NotSeated(NOT_SEATED)
     with tables.locked(tx, table_id) as table:
         sitter, hand, seat, ask = _open_ask(tx, caller.user, table, None)
         if verb != ask.verb:

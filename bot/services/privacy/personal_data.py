@@ -4,15 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import LargeBinary, Select, Table, or_, select
+from sqlalchemy import Integer, LargeBinary, Select, Table, cast, or_, select
 
 from bot.services.core.transaction import Tx
 from bot.services.people import erasures
 from bot.services.people.members import Caller
 from bot.services.play.hands import HandStatus
+from bot.services.rounds.open_rounds import Kind, Status
 from bot.storage import schema
 from bot.storage.schema import hand_seats, hands, members, metadata, moves, people
-from bot.storage.schema.daily import number_picks, number_rounds
+from bot.storage.schema.rounds import entries, open_rounds
 
 MOST_ROWS = 20_000
 # Credentials, what deals are made from, and which moderator did a thing.
@@ -36,7 +37,7 @@ def collect(tx: Tx, caller: Caller) -> dict[str, Rows]:
     return {name: rows for name, rows in found.items() if rows}
 
 
-def queries(person_id: int, mine: Sequence[int]) -> Iterator[tuple[str, Select[Any]]]:
+def queries(person_id: int, mine: Sequence[int]) -> Iterator[tuple[str, Select[*tuple[Any, ...]]]]:
     accounts, transfers, reads = schema.accounts, schema.transfers, schema.reads
     yield "people", select(people).filter_by(id=person_id)
     yield "guilds", select(schema.guilds).join(members).where(members.c.id.in_(mine))
@@ -48,10 +49,17 @@ def queries(person_id: int, mine: Sequence[int]) -> Iterator[tuple[str, Select[A
     )
     yield "transfers", select(transfers).where(or_(*ends)).order_by(transfers.c.made_at.desc())
     yield "reads", select(reads).where(reads.c.subject.in_([f"member:{each}" for each in mine]))
-    drawn = _shown(number_picks).join(number_rounds).where(number_rounds.c.counts.is_not(None))
-    yield "number_picks", drawn.where(number_picks.c.member_id.in_(mine))
+    each, is_number = entries.c, open_rounds.c.kind == Kind.NUMBER
+    closed = _shown(entries).join(open_rounds).where(open_rounds.c.status == Status.CLOSED)
+    closed = closed.where(each.member_id.in_(mine))
+    pick = each.round_id, each.member_id, cast(each.move, Integer).label("number"), each.channel_id
+    yield (
+        "number_picks",
+        closed.with_only_columns(*pick, each.streak, each.best_streak).where(is_number),
+    )
+    yield "entries", closed.add_columns(open_rounds.c.kind, open_rounds.c.terms).where(~is_number)
     for table in metadata.sorted_tables:
-        if "member_id" in table.c and table not in (hand_seats, number_picks):
+        if "member_id" in table.c and table not in (hand_seats, entries):
             yield table.name, _shown(table).where(table.c.member_id.in_(mine))
         elif "person_id" in table.c:
             yield table.name, _shown(table).filter_by(person_id=person_id)

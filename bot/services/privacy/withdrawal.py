@@ -6,26 +6,28 @@ from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.events import nights
+from bot.services.rounds.open_rounds import Status
 from bot.storage.schema import bulletins
-from bot.storage.schema.contests import night_players, queue
+from bot.storage.schema.contests import night_players, queue, queue_calls
 from bot.storage.schema.contests import nights as night_rows
-from bot.storage.schema.daily import number_picks, number_rounds
+from bot.storage.schema.rounds import entries, open_rounds
 
 
 def withdraw(tx: Tx, member_id: int) -> None:
     """Out of everything, as for an erasure."""
-    undrawn = select(number_rounds.c.id).where(number_rounds.c.counts.is_(None))
-    picks = delete(number_picks).filter_by(member_id=member_id)
-    tx.run(picks.where(number_picks.c.round_id.in_(undrawn)))
+    unsealed = select(open_rounds.c.id).where(open_rounds.c.due_at.is_not(None))
+    unsealed = unsealed.filter_by(status=Status.OPEN)
+    tx.run(delete(entries).filter_by(member_id=member_id).where(entries.c.round_id.in_(unsealed)))
     from_events(tx, member_id)
 
 
 def from_events(tx: Tx, member_id: int, until: float | None = None) -> None:
     """Out of the queue, and of all nights or those that start before `until`.
 
-    A daily pick stays, and counts if they are back by the close.
+    An entry in an open round stays, and counts if they are back by the close.
     """
-    tx.run(delete(queue).filter_by(member_id=member_id))
+    for table in (queue, queue_calls):
+        tx.run(delete(table).filter_by(member_id=member_id))
     signed_up = select(night_players.c.night_id).filter_by(member_id=member_id, present=True)
     night = night_rows.c
     theirs = night.id.in_(signed_up) | (night.host_id == member_id)

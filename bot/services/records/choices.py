@@ -76,6 +76,7 @@ def planned_nights(tx: Tx, caller: Caller) -> Numbered:
 def all_seasons(tx: Tx, guild_id: int | None) -> Numbered:
     """A server's seasons, each with its length."""
     query = select(seasons.c.number, seasons.c.length).filter_by(guild_id=guild_id)
+    query = query.where(~seasons.c.is_automatic)
     return _first(tx, query.order_by(seasons.c.number.desc()))
 
 

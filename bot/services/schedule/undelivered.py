@@ -4,7 +4,7 @@ Each function returns the table's revision from which that is known.
 """
 
 from bot.services.core.transaction import Tx
-from bot.services.events import night_actions
+from bot.services.events import night_threads
 from bot.services.play import dealer, tables
 from bot.services.play.tables import Ending, Phase
 from bot.services.views import messages
@@ -25,7 +25,7 @@ def in_channel(tx: Tx, table_id: int, outcome: Outcome, missing_permissions: str
             with tables.locked(tx, table_id) as table:
                 table.missing_permissions = missing_permissions
     elif table.contest_id:  # It can go on without a channel, so that its scores are whole.
-        return night_actions.leave_thread(tx, table)
+        return night_threads.leave_thread(tx, table)
     elif table.phase != Phase.CLOSED:
         dealer.refund_and_close(tx, table_id, Ending.FAULT)
     return table.revision

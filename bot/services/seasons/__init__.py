@@ -1,1 +1,1 @@
-"""Ranked matches, and the standings and ratings that they make."""
+"""Ladders of ranked matches and leagues of showdowns, with their standings and ratings."""

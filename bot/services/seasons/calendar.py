@@ -1,15 +1,16 @@
 """When seasons run: starting one, and closing it or rolling on to the next."""
 
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import Row, bindparam, delete, insert, select, update
+from sqlalchemy import Row, Select, bindparam, delete, exists, insert, select, update
 
 from bot.services.core import outbox, when
 from bot.services.core.outbox import Topic
+from bot.services.core.paging import PAGE_SIZE
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx, lengthy, moment
 from bot.services.core.when import DAY, start_of
@@ -20,12 +21,25 @@ from bot.services.people.servers import settings_of
 from bot.services.seasons.scoring import MOST_COUNTED, Rules
 from bot.services.seasons.standings import Ladder
 from bot.storage.schema import guilds
-from bot.storage.schema.seasons import champions, season_absences, seasons, standings
+from bot.storage.schema.rounds import open_rounds
+from bot.storage.schema.seasons import champions, season_absences, seasons, standings, strikes
+from engine import showdown
 from engine.reading import number_between
 
-DUE = select(seasons.c.guild_id).where(
-    seasons.c.closed_at.is_(None), seasons.c.ends_at <= bindparam("now")
+_UNSCORED = exists().where(
+    open_rounds.c.guild_id == seasons.c.guild_id,
+    open_rounds.c.kind == "showdown",
+    open_rounds.c.day <= seasons.c.last_day,
+    open_rounds.c.due_at.is_not(None),
 )
+IS_DUE = seasons.c.closed_at.is_(None) & (seasons.c.ends_at <= bindparam("now")) & ~_UNSCORED
+"""A league also waits for its last showdown to be scored."""
+DUE = select(seasons.c.guild_id).where(IS_DUE, ~seasons.c.is_automatic)
+
+
+class Format(StrEnum):
+    ladder = "ladder"
+    league = "league"
 
 
 class Length(StrEnum):
@@ -46,6 +60,9 @@ class Season:
     ends_at: float
     closed_at: float | None
     rules: Rules
+    first_day: int | None = None
+    last_day: int | None = None
+    is_automatic: bool = False
 
     @classmethod
     def of(cls, row: Row[*tuple[Any, ...]]) -> "Season":
@@ -54,6 +71,17 @@ class Season:
     @property
     def rolls_on(self) -> bool:
         return self.length != Length.custom
+
+    @property
+    def is_league(self) -> bool:
+        return self.first_day is not None
+
+    @property
+    def name(self) -> str:
+        """As it stands in a sentence."""
+        if self.is_automatic and self.first_day:
+            return f"the {date.fromordinal(self.first_day):%B %Y} league"
+        return f"season {self.number}"
 
 
 def bounds(length: Length, at: float, zone: ZoneInfo) -> tuple[float, float]:
@@ -72,10 +100,10 @@ def load(tx: Tx, season_id: int) -> Season:
     return Season.of(tx.run(select(seasons).filter_by(id=season_id)).one())
 
 
-def latest(tx: Tx, guild_id: int) -> Season | None:
-    """A server's newest season, which is the only one that can be open."""
-    query = select(seasons).filter_by(guild_id=guild_id).order_by(seasons.c.number.desc())
-    row = tx.run(query.limit(1)).first()
+def latest(tx: Tx, guild_id: int, *, is_automatic: bool = False) -> Season | None:
+    """A server's newest season, or automatic league. Only the newest of each can be open."""
+    query = select(seasons).filter_by(guild_id=guild_id, is_automatic=is_automatic)
+    row = tx.run(query.order_by(seasons.c.number.desc()).limit(1)).first()
     return Season.of(row) if row else None
 
 
@@ -89,6 +117,7 @@ def start(
     ends: str | None = None,
     rules: Rules | None = None,
     role_id: int | None = None,
+    is_league: bool = False,
 ) -> Season:
     guild_id, rules = standing.check_moderator(caller), rules or Rules()
     by = member_of(tx, caller)  # This may be the server's first use, which makes its row.
@@ -97,6 +126,8 @@ def start(
             f"Season {season.number} runs until {moment(season.ends_at, 'f')}. "
             "To replace it, use `/season end` first."
         )
+    if is_league and rules != Rules():
+        raise Refusal("`matches`, `minimum` and `meetings` are for a ladder. A league needs none.")
     number_between("matches", rules.most_matches, 1, MOST_COUNTED)
     number_between("minimum", rules.least_matches, 1, rules.most_matches)
     number_between("meetings", rules.most_meetings, 1, MOST_COUNTED)
@@ -113,7 +144,10 @@ def start(
             f"That would end at {moment(ends_at, 'f')}, and start at {moment(starts_at, 'f')}. "
             "Give a later end."
         )
-    season = _open(tx, guild_id, channel_id, length, rules, role_id, starts_at, ends_at)
+    if is_league and when.day_of(starts_at, zone) == when.day_of(ends_at, zone):
+        raise Refusal("A league counts the showdowns that close in it, at midnight. End it later.")
+    terms = channel_id, length, None if is_league else rules, role_id
+    season = begin(tx, guild_id, *terms, starts_at, ends_at)
     moderator_log.record(tx, by, Deed.SEASON, "", f"started season {season.number}")
     return season
 
@@ -135,10 +169,13 @@ def end(tx: Tx, caller: Caller, season_id: int) -> None:
         tx, member_of(tx, caller), Deed.SEASON, "", f"ended season {season.number}"
     )
     if tx.now < season.starts_at:
+        tx.run(delete(strikes).filter_by(season_id=season.id))
         tx.run(delete(seasons).filter_by(id=season.id))
         outbox.post(tx, Topic.SEASON_OPENED, season.id, season.guild_id, season.channel_id)
+    elif tx.run(_is(season).where(_UNSCORED.where(open_rounds.c.due_at <= tx.now))).first():
+        raise Refusal("A showdown of that league is being scored. Try again in a moment.")
     else:
-        _close(tx, season, tx.now)
+        close(tx, season, tx.now)
 
 
 @lengthy
@@ -146,15 +183,20 @@ def roll_on(tx: Tx, guild_id: int) -> None:
     catch_up(tx, guild_id)
 
 
+def lock(tx: Tx, guild_id: int) -> None:
+    """Whatever changes a server's seasons or standings takes this first."""
+    tx.run(update(guilds).filter_by(id=guild_id).values(name=guilds.c.name))
+
+
 def catch_up(tx: Tx, guild_id: int) -> Season | None:
     """Locks the server's seasons, closes one that is due, and returns the one left open."""
-    tx.run(update(guilds).filter_by(id=guild_id).values(name=guilds.c.name))
+    lock(tx, guild_id)
     season = latest(tx, guild_id)
     if season is None or season.closed_at is not None:
         return None
-    if tx.now < season.ends_at:
+    if tx.now < season.ends_at or not is_due(tx, season):
         return season
-    _close(tx, season, season.ends_at)
+    close(tx, season, season.ends_at)
     if not season.rolls_on:
         return None
     # Weeks that passed while the bot was down are skipped.
@@ -162,8 +204,17 @@ def catch_up(tx: Tx, guild_id: int) -> Season | None:
     starts_at, ends_at = bounds(season.length, tx.now, zone)
     if ends_at - season.ends_at < 2 * DAY:  # The zone moved west: this week was just played.
         starts_at, ends_at = season.ends_at, bounds(season.length, ends_at, zone)[1]
-    terms = season.channel_id, season.length, season.rules, season.role_id
-    return _open(tx, guild_id, *terms, max(starts_at, season.ends_at), ends_at)
+    rules = None if season.is_league else season.rules
+    terms = season.channel_id, season.length, rules, season.role_id
+    return begin(tx, guild_id, *terms, max(starts_at, season.ends_at), ends_at)
+
+
+def is_due(tx: Tx, season: Season) -> bool:
+    return tx.run(_is(season).where(IS_DUE), {"now": tx.now}).first() is not None
+
+
+def _is(season: Season) -> Select[int]:
+    return select(seasons.c.id).filter_by(id=season.id)
 
 
 def announce_result(tx: Tx, season: Season) -> None:
@@ -175,8 +226,13 @@ def announce_result(tx: Tx, season: Season) -> None:
 
 
 def correct_last_result(tx: Tx, member: Member) -> None:
-    """After a bar or its lifting: corrects the last result, and the role, if they were in it."""
-    closed = select(seasons).filter_by(guild_id=member.guild_id)
+    """After a bar or its lifting: corrects the last results, and the role, if they were in them."""
+    for is_automatic in (False, True):
+        _correct_last(tx, member, is_automatic)
+
+
+def _correct_last(tx: Tx, member: Member, is_automatic: bool) -> None:
+    closed = select(seasons).filter_by(guild_id=member.guild_id, is_automatic=is_automatic)
     closed = closed.where(seasons.c.closed_at.is_not(None)).order_by(seasons.c.number.desc())
     ranked = select(standings.c.season_id).filter_by(member_id=member.id)
     ranked = ranked.where(standings.c.season_id == seasons.c.id, standings.c.merit.is_not(None))
@@ -187,27 +243,38 @@ def correct_last_result(tx: Tx, member: Member) -> None:
         announce_result(tx, Season.of(row))
 
 
-def _close(tx: Tx, season: Season, ends_at: float) -> None:
-    podium = Ladder(tx, season.id).stretch(0, 3)
-    presence.confirm(tx, season.guild_id, [each.user for each in podium])
+def close(tx: Tx, season: Season, ends_at: float) -> None:
+    top = Ladder(tx, season.id).stretch(0, PAGE_SIZE)
+    presence.confirm(tx, season.guild_id, [each.user for each in top if each.place in (1, 2, 3)])
     absent = select(standings.c.season_id, standings.c.member_id).filter_by(season_id=season.id)
     absent = absent.where(standings.c.member_id.in_(standing.departed(season.guild_id)))
     tx.run(insert(season_absences).from_select(["season_id", "member_id"], absent))
-    tx.run(update(seasons).filter_by(id=season.id).values(ends_at=ends_at, closed_at=tx.now))
+    yesterday = when.day_of(ends_at, settings_of(tx, season.guild_id).timezone) - 1
+    last_day = season.last_day and min(season.last_day, yesterday)
+    this = update(seasons).filter_by(id=season.id)
+    tx.run(this.values(ends_at=ends_at, closed_at=tx.now, last_day=last_day))
     announce_result(tx, season)
 
 
-def _open(
+def begin(
     tx: Tx,
     guild_id: int,
     channel_id: int,
     length: Length,
-    rules: Rules,
+    rules: Rules | None,
     role_id: int | None,
     starts_at: float,
     ends_at: float,
+    *,
+    is_automatic: bool = False,
 ) -> Season:
-    last = latest(tx, guild_id)
+    """Without `rules` it is a league, of the days whose showdowns close in that time."""
+    last, first_day, last_day = latest(tx, guild_id, is_automatic=is_automatic), None, None
+    if rules is None:
+        zone = settings_of(tx, guild_id).timezone
+        first_day, last_day = when.day_of(starts_at, zone), when.day_of(ends_at, zone) - 1
+        rules = Rules(showdown.best_days(last_day - first_day + 1), 1, 0)
+        ends_at = when.end_of(last_day, zone)
     add = insert(seasons).values(
         guild_id=guild_id,
         number=last.number + 1 if last else 1,
@@ -216,8 +283,12 @@ def _open(
         role_id=role_id,
         starts_at=starts_at,
         ends_at=ends_at,
+        first_day=first_day,
+        last_day=last_day,
+        is_automatic=is_automatic,
         **rules._asdict(),
     )
     season = Season.of(tx.run(add.returning(seasons)).one())
-    outbox.post(tx, Topic.SEASON_OPENED, season.id, guild_id, channel_id)
+    if not is_automatic:
+        outbox.post(tx, Topic.SEASON_OPENED, season.id, guild_id, channel_id)
     return season

@@ -14,7 +14,7 @@ from bot.storage.schema.seasons import matches, results
 def is_running(tx: Tx, guild_id: int, at: float | None = None) -> bool:
     """Whether a match that ended now, or then, would be in a season, even one yet to roll on."""
     season, at = calendar.latest(tx, guild_id), at or tx.now
-    if season is None or season.closed_at is not None:
+    if season is None or season.closed_at is not None or season.is_league:
         return False
     return season.starts_at <= at and (at < season.ends_at or season.rolls_on)
 
@@ -35,7 +35,7 @@ def record_match(
     if len(nets) < 2:
         return
     season = calendar.catch_up(tx, guild_id)
-    if season and tx.now < season.starts_at:
+    if season and (tx.now < season.starts_at or season.is_league):
         season = None
     match_id = tx.run(
         upsert(tx.connection, matches)
@@ -72,6 +72,17 @@ def record_match(
         for member, result in new.items()
     ]
     tx.run(insert(results), rows)
+    if season and nets.keys() & set(tx.run(standings.struck(season.id)).scalars()):
+        standings.rebuild(tx, season.id, season.rules, nets.keys())
+
+
+def recount_around(tx: Tx, season: calendar.Season, member_id: int) -> None:
+    """After a disqualification or its undoing: rebuilds the standings of all who met them."""
+    mine = results.alias()
+    theirs = select(mine.c.match_id).join(matches).where(matches.c.season_id == season.id)
+    met = results.c.match_id.in_(theirs.where(mine.c.member_id == member_id))
+    players = set(tx.run(select(results.c.member_id).where(met)).scalars())
+    standings.rebuild(tx, season.id, season.rules, players)
 
 
 def times_met(tx: Tx, guild_id: int, member_ids: Collection[int]) -> Mapping[frozenset[int], int]:

@@ -1,4 +1,4 @@
-"""A match's points, which matches count toward a season, and their mean. No database here."""
+"""A match's points, which results count toward a season, and what they make. No database here."""
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
@@ -93,3 +93,11 @@ def score(rules: Rules, results: Sequence[Placing]) -> Score:
         earliness = _MATCH_IDS - 1 - counted[-1].match_id
         merit = (hundredths * (MOST_COUNTED + 1) + len(counted)) * _MATCH_IDS + earliness
     return Score(len(results), len(counted), hundredths / 100, merit)
+
+
+def league_score(best_days: int, days: Sequence[float]) -> Score:
+    """A member's standing in a league: by the total of their best days, then more days played."""
+    counted = sorted(days, reverse=True)[:best_days]
+    hundredths = round(100 * fsum(counted))
+    merit = hundredths * BAND // (100 * best_days) + len(days)
+    return Score(len(days), len(counted), hundredths / 100, merit)

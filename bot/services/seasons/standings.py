@@ -20,7 +20,7 @@ from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.people import standing
 from bot.services.seasons import scoring
-from bot.services.seasons.scoring import BAND, Placing, Rules
+from bot.services.seasons.scoring import BAND, Placing, Rules, Score
 from bot.storage.database import upsert
 from bot.storage.schema import members, people
 from bot.storage.schema.seasons import (
@@ -30,6 +30,7 @@ from bot.storage.schema.seasons import (
     seasons,
     standing_bands,
     standings,
+    strikes,
 )
 
 Histories = dict[int, list[Placing]]
@@ -52,24 +53,59 @@ def histories(tx: Tx, season_id: int, member_ids: Collection[int]) -> Histories:
     return _histories(tx, season_id, results.c.member_id.in_(member_ids))
 
 
+def struck(season_id: int | None) -> Select[int]:
+    return select(strikes.c.member_id).filter_by(season_id=season_id)
+
+
+def matches_of_the_struck(season_id: int) -> Select[int]:
+    theirs = results.alias()
+    query = select(theirs.c.match_id).join(matches).where(matches.c.season_id == season_id)
+    return query.where(theirs.c.member_id.in_(struck(season_id))).correlate(None)
+
+
 def _histories(tx: Tx, season_id: int, wanted: ColumnElement[bool]) -> Histories:
     query = select(results).join(matches).where(wanted, matches.c.season_id == season_id)
+    query = query.where(~matches.c.voided, results.c.member_id.not_in(struck(season_id)))
     found: Histories = defaultdict(list)
     tables: dict[tuple[int, int], set[int]] = defaultdict(set)
-    for row in tx.run(query.where(~matches.c.voided).order_by(results.c.match_id)):
+    rescored = _rescored(tx, season_id)
+    for row in tx.run(query.order_by(results.c.match_id)):
         table = tables[row.match_id, row.table_number]
         table.add(row.member_id)
-        found[row.member_id].append(
-            Placing(row.match_id, row.points, row.rivals, table, row.counted)
-        )
+        points, rivals = rescored.get((row.match_id, row.member_id), (row.points, row.rivals))
+        found[row.member_id].append(Placing(row.match_id, points, rivals, table, row.counted))
+    return found
+
+
+def _rescored(tx: Tx, season_id: int) -> dict[tuple[int, int], tuple[float, int]]:
+    """By match and member: their points and rivals once the disqualified are taken out."""
+    if not tx.run(struck(season_id)).first():
+        return {}
+    others = select(results).where(results.c.member_id.not_in(struck(season_id)))
+    others = others.where(results.c.match_id.in_(matches_of_the_struck(season_id)))
+    fields: dict[int, list[Any]] = defaultdict(list)
+    for row in tx.run(others):
+        fields[row.match_id].append(row)
+    found = {}
+    for match_id, rows in fields.items():
+        points = scoring.placing_points({row.member_id: row.net for row in rows})
+        sizes = Counter(row.table_number for row in rows)
+        for row in rows:
+            found[match_id, row.member_id] = points[row.member_id], sizes[row.table_number] - 1
     return found
 
 
 def store(tx: Tx, season_id: int, rules: Rules, played: Mapping[int, list[Placing]]) -> None:
-    """Replaces these members' standings. The only writer, so the bands always agree."""
-    theirs = (standings.c.season_id == season_id) & standings.c.member_id.in_(played)
-    before = tx.run(delete(standings).where(theirs).returning(standings.c.merit)).scalars().all()
     scores = {member: scoring.score(rules, past) for member, past in played.items() if past}
+    replace(tx, season_id, played.keys(), scores)
+
+
+def replace(
+    tx: Tx, season_id: int, member_ids: Collection[int], scores: Mapping[int, Score]
+) -> None:
+    """Replaces these members' standings. The only writer, so the bands always agree."""
+    theirs = (standings.c.season_id == season_id) & standings.c.member_id.in_(member_ids)
+    before = tx.run(delete(standings).where(theirs).returning(standings.c.merit)).scalars().all()
     if scores:
         tx.run(
             insert(standings),

@@ -10,7 +10,7 @@ from bot.services.party.progress import Progress
 from bot.services.play.tables import Phase, Table
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members
-from bot.storage.schema.contests import contests, night_rounds, nights
+from bot.storage.schema.contests import berths, contests, night_rounds, nights
 
 LEADERS = 3
 
@@ -26,12 +26,16 @@ class Contest(NamedTuple):
     """Once this table has closed, in a night's round that is under way or was scored."""
     names: Mapping[int, str] = {}
     """Of the round's leaders, by member."""
+    bracket_rounds: int | None = None
+    """Only in a knockout."""
+    through: frozenset[int] = frozenset()
+    """Who has gone through from this table."""
 
 
 _ROUNDS = select(func.count()).where(night_rounds.c.night_id == contests.c.night_id)
 _CONTEST = Prepared(
     select(contests.c.night_id, contests.c.round, contests.c.status, nights.c.channel_id)
-    .add_columns(_ROUNDS.scalar_subquery().label("rounds"))
+    .add_columns(_ROUNDS.scalar_subquery().label("rounds"), nights.c.bracket_rounds)
     .select_from(contests.outerjoin(nights))
     .where(contests.c.id == bindparam("id"))
 )
@@ -43,9 +47,13 @@ def contest_of(tx: Tx, table: Table) -> Contest | None:
     if table.contest_id is None:
         return None
     (row,) = tx.rows(_CONTEST, {"id": table.contest_id})
-    contest = Contest(
-        row.night_id, row.round, row.round < row.rounds, row.status == "open", row.channel_id
-    )
+    has_next, is_open = row.round < (row.bracket_rounds or row.rounds), row.status == "open"
+    contest = Contest(row.night_id, row.round, has_next, is_open, row.channel_id)
+    if row.bracket_rounds:
+        after = select(berths.c.member_id).filter_by(night_id=row.night_id, round=row.round + 1)
+        seated = {each.member_id for each in table.sitters}
+        through = () if is_open else seated.intersection(tx.run(after).scalars())
+        contest = contest._replace(bracket_rounds=row.bracket_rounds, through=frozenset(through))
     noted = table.phase == Phase.CLOSED and tx.rows(_PROGRESS, {"id": table.contest_id})[0].progress
     if not noted:
         return contest

@@ -5,7 +5,7 @@ name a member only by `member_id` or `host_id`. Erasing relies on both. Each suc
 index, so that a server can be deleted in small steps.
 """
 
-from bot.storage.schema import contests, daily, seasons, servers
+from bot.storage.schema import contests, rounds, seasons, servers
 from bot.storage.schema.columns import metadata
 from bot.storage.schema.core import (
     accounts,

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-from bot.storage.schema.columns import Id, flag, key, metadata, required, where
+from bot.storage.schema.columns import Id, flag, key, metadata, required, where, where_set
 
 nights = Table(
     "nights",
@@ -24,7 +24,25 @@ nights = Table(
     required("round", Integer),
     Column("starts_at", Double),
     Column("due_at", Double),
+    flag("is_knockout"),
+    # How many rounds its bracket has, once that is drawn.
+    Column("bracket_rounds", Integer),
+    # A final is for this many from the top of that season.
+    Column("finalists", Integer),
+    Column("league_id", BigInteger),
+    Column("role_id", BigInteger),
+    flag("offers_role"),
+    flag("has_event"),
+    # A night that recurs: how often, its usual time on the clock, and the length asked for.
+    # `zone` is NULL for the server's own.
+    Column("repeat_days", Integer),
+    Column("wall_time", Text),
+    Column("zone", Text),
+    Column("seconds", Double),
+    Column("empty_nights", Integer),
+    flag("plans_next"),
     Index(None, "due_at", **where("due_at IS NOT NULL")),
+    Index("ix_nights_recurring", "id", **where_set("plans_next")),
     Index(None, "guild_id"),
     Index(None, "host_id"),
     sqlite_autoincrement=True,
@@ -47,6 +65,18 @@ night_players = Table(
     required("position", Integer),
     required("present", Boolean),
     required("ready", Boolean),
+    Index(None, "member_id"),
+)
+
+# A knockout's bracket. Slots 2n and 2n + 1 meet, for slot n of the next round. Seed 1 is the best.
+berths = Table(
+    "berths",
+    metadata,
+    key("night_id", Id, ForeignKey("nights.id")),
+    key("round", Integer),
+    key("slot", Integer),
+    required("member_id", Id, ForeignKey("members.id")),
+    required("seed", Integer),
     Index(None, "member_id"),
 )
 
@@ -89,5 +119,17 @@ queue = Table(
     required("request_id", Text),
     required("expires_at", Double),
     required("due_at", Double),
+    Index(None, "guild_id"),
+)
+
+# Who has asked to be told when somebody is waiting in the queue.
+queue_calls = Table(
+    "queue_calls",
+    metadata,
+    key("member_id", Id, ForeignKey("members.id")),
+    required("guild_id", BigInteger, ForeignKey("guilds.id")),
+    required("channel_id", BigInteger),
+    required("expires_at", Double),
+    required("called_at", Double),
     Index(None, "guild_id"),
 )

@@ -19,7 +19,12 @@ seasons = Table(
     required("most_matches", Integer),
     required("least_matches", Integer),
     required("most_meetings", Integer),
-    Index(None, "guild_id", "number", unique=True),
+    # A league has these, as dates' ordinals. Its `most_matches` is how many days count.
+    Column("first_day", Integer),
+    Column("last_day", Integer),
+    # A monthly league that nobody started. These are numbered apart.
+    flag("is_automatic"),
+    Index(None, "guild_id", "is_automatic", "number", unique=True),
     Index("ix_seasons_open", "ends_at", **where("closed_at IS NULL")),
     sqlite_autoincrement=True,
 )
@@ -60,6 +65,7 @@ results = Table(
     Index("ix_results_stale", "match_id", **where_set("stale")),
 )
 
+# In a league, `mean` is the total of the days that count.
 standings = Table(
     "standings",
     metadata,
@@ -86,6 +92,15 @@ standing_bands = Table(
 # Who had left the server when a season closed. Their return does not change its result.
 season_absences = Table(
     "season_absences",
+    metadata,
+    key("season_id", Id, ForeignKey("seasons.id")),
+    key("member_id", Id, ForeignKey("members.id")),
+    Index(None, "member_id"),
+)
+
+# Who is disqualified. The others are scored as if they had not played.
+strikes = Table(
+    "strikes",
     metadata,
     key("season_id", Id, ForeignKey("seasons.id")),
     key("member_id", Id, ForeignKey("members.id")),

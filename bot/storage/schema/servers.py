@@ -20,6 +20,7 @@ settings = Table(
     Column("rebuys", Integer),
     Column("in_room", Boolean),
     Column("pictures", Boolean),
+    Column("daily_channel", BigInteger),
 )
 
 # So that a voided hand comes off the board of the day that it was counted in.

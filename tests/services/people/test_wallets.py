@@ -5,7 +5,7 @@ from bot.services.core.runner import running
 from bot.services.core.transaction import Refusal
 from bot.services.people import wallets
 from bot.services.play import seating
-from bot.services.records import history, leaderboards
+from bot.services.records import exports, history, leaderboards
 from bot.services.records.leaderboards import Tab
 from tests.club import NOON, person
 
@@ -43,7 +43,7 @@ async def test_the_whole_stake_leaves_at_the_deal_whatever_is_bet(club):
     table = await club.table("ann", "bob", seats=2)
     await club.move(table, ann=37)
     assert [await club.balance(name) for name in ("ann", "bob", "cy")] == [900, 900, 1000]
-    assert await club.read(lambda tx: list(history.export_hands(tx, None))) == []
+    assert await club.read(lambda tx: list(exports.hands(tx, None))) == []
     assert (await club.read(history.of_member, await club.member("ann"))).hands == []
 
 

@@ -7,12 +7,13 @@ from bot.services.admin import moderation
 from bot.services.admin.moderation import Target
 from bot.services.core.transaction import Refusal
 from bot.services.core.when import DAY
-from bot.services.events import contests, daily_number
+from bot.services.events import contests
 from bot.services.people import members, wallets
 from bot.services.people.erasures import PLACEHOLDER
 from bot.services.play.terms import read_terms
 from bot.services.privacy import erase, personal_data, retention
-from bot.services.records import history, receipts
+from bot.services.records import exports, receipts
+from bot.services.rounds import daily_number
 from bot.services.schedule import chores
 from bot.storage.schema import metadata
 from tests.club import CHANNEL, GUILD, person
@@ -111,7 +112,7 @@ async def test_erasing_removes_the_person_and_keeps_others_whole(club):
     await club.do(moderation.grant, person("bob", is_moderator=True), Target(NAME, NAME), "1", "x")
     assert NAME not in repr(await everything(club))
     assert PLACEHOLDER in repr(await club.read(receipts.of_table, table))
-    for export in (history.export_hands, history.export_balances):
+    for export in (exports.hands, exports.balances):
         assert f"erased:{member.id}" in await club.read(lambda tx, e=export: repr([*e(tx, None)]))
     with pytest.raises(Refusal, match="nothing to erase"):
         await club.do(erase.erase, person(NAME))

@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from bot.screens.seasons.standings import standings_csv
+from bot.screens.core.spreadsheets import sheet
+from bot.screens.seasons.standings import COLUMNS
 from bot.services.core.transaction import Refusal
 from bot.services.events import night_actions
 from bot.services.seasons import boards, calendar, matches, ratings, scoring
@@ -203,7 +204,7 @@ def test_a_rating_settles_at_the_same_pace_at_any_table(seats):
 
 def test_the_csv_keeps_names_and_ids_as_text():
     names = ["=1+1", "@x", "\t-2", "007", "TRUE", "Mar 1", "Zoë", 'a,"b"']
-    made = standings_csv({"guild": "1", "player": "9" * 18, "name": name} for name in names)
+    made = sheet(COLUMNS, ({"guild": "1", "player": "9" * 18, "name": name} for name in names))
     assert made.startswith(b"\xef\xbb\xbfguild,")
     assert made.count(b"\r\n") == made.count(b"\n") == 9
     rows = list(csv.DictReader(made.decode("utf-8-sig").splitlines()))

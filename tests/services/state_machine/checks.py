@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from sqlalchemy import update
 
-from bot.services.events import daily_number
 from bot.services.play import clock
 from bot.services.records import receipts
+from bot.services.rounds import daily_number
 from bot.services.schedule import chores
 from bot.services.views import snapshots
 from bot.storage import schema
@@ -59,7 +59,7 @@ def still_open(tx):
             WHERE phase NOT IN ('over', 'cancelled')
         UNION ALL SELECT 'contest', id, NULL, guild_id FROM contests WHERE status = 'open'
         UNION ALL SELECT 'queue', member_id, due_at, guild_id FROM queue
-        UNION ALL SELECT 'number', id, closes_at, guild_id FROM number_rounds WHERE counts IS NULL
+        UNION ALL SELECT 'round', id, due_at, guild_id FROM open_rounds WHERE status != 'closed'
         UNION ALL SELECT 'departure', guild_id, due_at, guild_id FROM departures
         UNION ALL SELECT 'season', id, ends_at, guild_id FROM seasons
             WHERE closed_at IS NULL AND length = 'custom') AS things WHERE {KEPT}""",
@@ -131,5 +131,7 @@ def _seen(snapshot, but=None):
 
 
 def picks_stay_sealed(tx):
-    for round_id, guild in rows(tx, "SELECT id, guild_id FROM number_rounds WHERE counts IS NULL"):
+    for round_id, guild in rows(
+        tx, "SELECT id, guild_id FROM open_rounds WHERE status != 'closed'"
+    ):
         assert daily_number.result(tx, guild, round_id) is None

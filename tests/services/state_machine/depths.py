@@ -30,7 +30,7 @@ DEPTHS = {
     " WHERE left_at IS NOT NULL",
     "ratings are half replayed": "results WHERE stale",
     "a server is half deleted": "guilds WHERE deleting",
-    "a daily number is won": "number_rounds WHERE prize > 0",
+    "a daily number is won": "open_rounds WHERE prize > 0",
 }
 
 

@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 from bot.services.admin import books_check, deletions, moderation, voiding, welcome
 from bot.services.admin.moderation import Target
 from bot.services.core.roster import Sighting
-from bot.services.events import daily_number, match_queue, night_actions
+from bot.services.events import match_queue, night_actions
 from bot.services.party import challenges
 from bot.services.people import wallets
 from bot.services.play import lessons, lobbies, moves, seating, tables
@@ -21,6 +21,7 @@ from bot.services.play.moves import TurnId
 from bot.services.play.tables import Phase
 from bot.services.play.terms import read_terms
 from bot.services.privacy import erase, retention
+from bot.services.rounds import daily_number
 from bot.services.schedule import outages
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Length

@@ -15,7 +15,7 @@ async def unfinished(database, crowd):
         "night {} is at {} {}": "SELECT id, phase, round FROM nights WHERE due_at IS NOT NULL",
         "contest {} is not scored": "SELECT id FROM contests WHERE status = 'open'",
         "member {} is in the queue": "SELECT member_id FROM queue",
-        "daily number {} is open": "SELECT id FROM number_rounds WHERE counts IS NULL",
+        "daily number {} is open": "SELECT id FROM open_rounds WHERE counts IS NULL",
         "the {} bulletin of {} is unsent": (
             "SELECT kind, subject FROM bulletins WHERE shown_revision < revision"
         ),
@@ -66,7 +66,9 @@ async def misscored(database):
 async def lost_wishes(database, crowd):
     """The pick of someone who has left may be dropped at the close."""
     timers = dict(await database.rows("SELECT id, timer FROM tables"))
-    picks = await database.rows(f'SELECT people."user", number FROM number_picks {_PEOPLE}')
+    picks = await database.rows(
+        f'SELECT people."user", CAST(move AS INTEGER) FROM entries {_PEOPLE}'
+    )
     return [
         f"table {table}: a timer of {wish.value} was confirmed, and {timers[table]} is stored"
         for table, wish in crowd.timers.items()
@@ -82,7 +84,7 @@ async def lost_wishes(database, crowd):
 
 async def early_picks(database, crowd):
     """All that the daily number may say in public is a closed round's reveal."""
-    closes_at = dict(await database.rows("SELECT id, closes_at FROM number_rounds"))
+    closes_at = dict(await database.rows("SELECT id, closes_at FROM open_rounds"))
     return [
         f"{text(post)[:200]} was public before its close"
         for group in crowd.numbers
@@ -176,7 +178,7 @@ async def _of_numbers(database, crowd, wrong):
     picks, patterns = defaultdict(dict), {}
     gone = {str(user) for each in crowd.numbers for user in each.gone}
     for round, user, number in await database.rows(
-        f'SELECT round_id, people."user", number FROM number_picks {_PEOPLE}'
+        f'SELECT round_id, people."user", CAST(move AS INTEGER) FROM entries {_PEOPLE}'
     ):
         picks[round][user] = number
     prizes = await database.rows(

@@ -176,14 +176,12 @@ class DailyNumber(Group):
     def shortcuts(self):
         now = time.time()
         return [
-            f"UPDATE number_rounds SET closes_at = {now} WHERE guild_id = {self.guild} "
-            f"AND counts IS NULL AND closes_at > {now}"
+            f"UPDATE open_rounds SET closes_at = {now}, due_at = {now} "
+            f"WHERE guild_id = {self.guild} AND counts IS NULL AND closes_at > {now}"
         ] * self._all_have_picked
 
     async def look_for_new_day(self, database):
-        open_rounds = (
-            f"SELECT id FROM number_rounds WHERE guild_id = {self.guild} AND counts IS NULL"
-        )
+        open_rounds = f"SELECT id FROM open_rounds WHERE guild_id = {self.guild} AND counts IS NULL"
         if self._all_have_picked and not await database.rows(open_rounds):
             is_revealed = len(self.posts) >= len(self.days)
             self.is_picking = self.crowd.opening and is_revealed and self._is_time("day")

@@ -1,13 +1,25 @@
 """The daily number: today's round, the reveal, and how close a member came."""
 
+from collections.abc import Mapping
+
 from bot.screens import charts
 from bot.screens.core import actions, words
-from bot.screens.core.screen import Button, Picture, Screen, Section, Tone
+from bot.screens.core.screen import Button, Field, Form, Picture, Screen, Section, Tone
 from bot.services.core.transaction import moment
-from bot.services.events.daily_number import Draw, Today
+from bot.services.rounds.daily_number import Draw, Today
 from engine import prize_draw
 
 _MOST_PICKED = 3
+
+FORM = Form(
+    "The daily number",
+    actions.TYPED_NUMBER(),
+    [
+        Field(
+            "number", "Your secret pick", "The smallest that nobody else picks wins", required=True
+        )
+    ],
+)
 
 
 def today_screen(today: Today, guild_id: int) -> Screen:
@@ -28,7 +40,7 @@ def today_screen(today: Today, guild_id: int) -> Screen:
     if today.best_streak:
         sections.append(Section("Your streak", [streak]))
     if today.last:
-        sections.append(Section(f"Last result: {_date(today.last)}", [_outcome(today.last)]))
+        sections.append(Section(f"Last result: {words.day(today.last.day)}", [outcome(today.last)]))
     return Screen(
         title="The daily number",
         lines=[words.plain(today.guild_name), "The smallest number that nobody else picks wins."],
@@ -39,11 +51,9 @@ def today_screen(today: Today, guild_id: int) -> Screen:
 
 
 def reveal_screen(result: Draw, guild_id: int) -> Screen:
-    busiest = sorted(result.counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_PICKED]
-    shared = [f"{number:,} (by {times:,})" for number, times in busiest if times > 1]
     return Screen(
-        title=f"The daily number: {_date(result)}",
-        lines=[_outcome(result), *[f"Most picked: {', '.join(shared)}."] * bool(shared)],
+        title=f"The daily number: {words.day(result.day)}",
+        lines=[outcome(result), *most_picked(result.counts)],
         footer=f"The next round is open: enter with /number.\n{words.EQUILIBRIUM}",
         buttons=_how_close(result, guild_id),
         picture=Picture.of(charts.histogram_chart, result.counts, result.number),
@@ -54,8 +64,8 @@ def reveal_screen(result: Draw, guild_id: int) -> Screen:
 def closeness_screen(result: Draw, pick: int | None) -> Screen:
     won = pick is not None and pick == result.number
     return Screen(
-        title=f"How close you were: {_date(result)}",
-        lines=[_outcome(result), *_closeness(result, pick)],
+        title=f"How close you were: {words.day(result.day)}",
+        lines=[outcome(result), *_closeness(result, pick)],
         tone=Tone.GOOD if won else Tone.CALM,
     )
 
@@ -63,12 +73,22 @@ def closeness_screen(result: Draw, pick: int | None) -> Screen:
 def _closeness(result: Draw, pick: int | None) -> list[str]:
     if pick is None:
         return ["You did not enter that round. Use `/number` to enter today's."]
-    picked = f"You picked **{pick:,}**"
     if result.entrants == 1:
-        return [f"{picked}. It still counts for your streak."]
-    if pick == result.number:
+        return [f"You picked **{pick:,}**. It still counts for your streak."]
+    return how_near(result.counts, pick)
+
+
+def most_picked(counts: Mapping[int, int]) -> list[str]:
+    busiest = sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_PICKED]
+    shared = [f"{number:,} (by {times:,})" for number, times in busiest if times > 1]
+    return [f"Most picked: {', '.join(shared)}."] * bool(shared)
+
+
+def how_near(counts: Mapping[int, int], pick: int) -> list[str]:
+    picked = f"You picked **{pick:,}**"
+    if pick == prize_draw.winning_number(counts):
         return [f"{picked}, and won."]
-    shared_with, unique_below, nearest_win = prize_draw.closeness(result.counts, pick)
+    shared_with, unique_below, nearest_win = prize_draw.closeness(counts, pick)
     if shared_with:
         why = f"{picked}, and so did {words.counted(shared_with, 'other')}."
     else:
@@ -79,7 +99,7 @@ def _closeness(result: Draw, pick: int | None) -> list[str]:
     return [why, f"**{nearest_win:,}** would have won for you: {away:,} away."]
 
 
-def _outcome(result: Draw) -> str:
+def outcome(result: Draw) -> str:
     if result.entrants < 2:
         return "It takes two to play, so there was no prize."
     if result.number is None:
@@ -89,10 +109,6 @@ def _outcome(result: Draw) -> str:
         f"**{winner}** won {result.prize:,} chips with **{result.number:,}**: "
         f"of {result.entrants:,} picks, the smallest made just once."
     )
-
-
-def _date(result: Draw) -> str:
-    return f"{result.day.day} {result.day:%B %Y}"
 
 
 def _how_close(result: Draw, guild_id: int) -> list[list[Button]]:

@@ -60,3 +60,19 @@ async def test_as_csv_for_one_server_it_is_safe_in_a_spreadsheet(export):
     assert lines[0] == "\ufeffguild,season,starts,ends,final,rank,player,name,points,counted,played"
     rows = [(row["rank"], row["name"]) for row in csv.DictReader(lines)]
     assert rows == [("1", "Zoë"), ("", "'=1+1"), ("", "Bob")]
+
+
+def test_hands_are_exported_with_their_deal_and_can_be_filtered(sqlite_config):
+    url = {"NASHVILLE_DATABASE_URL": sqlite_config.database.url}
+    for game, move in (("duel", "40"), ("smallest-number", "2")):
+        nashville("play", game, "--hands", "1", typed=f"{move}\n", **url)
+    duel, picks = map(json.loads, nashville("export", "hands", **url).stdout.splitlines())
+    dealt = json.loads(nashville("receipt", "1", **url).stdout)["hands"][0]["deal"]["hands"]
+    assert [seat["hand"] for seat in duel["seats"]] == dealt
+    assert (duel["options"]["ante"], duel["night"], duel["scored"]) == (10, None, True)
+    assert {(seat["hand"], *seat["defaults"]) for seat in picks["seats"]} == {(None,)}
+    assert json.loads(nashville("export", "hands", "--table", "2", **url).stdout) == picks
+    assert nashville("export", "hands", "--night", "1", **url).stdout == ""
+    assert nashville("export", "balances", "--night", "1", **url).returncode == 2
+    header = nashville("export", "showdowns", "--format", "csv", **url).stdout
+    assert header == "guild,day,ladder,player,bets,score\n"

@@ -1,0 +1,37 @@
+"""Discord's scheduled events. Ours are found by name, so that a retry never makes a second."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import discord
+
+
+class Event(NamedTuple):
+    starts_at: float
+    ends_at: float
+    channel_id: int
+    description: str
+
+
+async def keep(guild: discord.Guild, name: str, wanted: Event | None) -> None:
+    listed = await guild.fetch_scheduled_events(with_counts=False)
+    ours = discord.utils.get(listed, name=name, creator_id=guild.me.id)
+    if wanted is None:
+        if ours:
+            await ours.delete()
+        return
+    start, end = (datetime.fromtimestamp(at, UTC) for at in (wanted.starts_at, wanted.ends_at))
+    channel = guild.get_channel_or_thread(wanted.channel_id)
+    place = f"#{channel.name}"[:100] if channel else guild.name
+    if ours is None:
+        await guild.create_scheduled_event(
+            name=name,
+            description=wanted.description,
+            start_time=start,
+            end_time=end,
+            entity_type=discord.EntityType.external,
+            privacy_level=discord.PrivacyLevel.guild_only,
+            location=place,
+        )
+    elif ours.start_time != start:
+        await ours.edit(start_time=start, end_time=end, location=place)

@@ -1,0 +1,113 @@
+"""The facts of a member's competitive record, for a moderator with a dispute to settle."""
+
+from collections import defaultdict
+from typing import Any, NamedTuple
+
+from sqlalchemy import func, select
+
+from bot.services.admin.moderation import Target, moderator_and_member
+from bot.services.core.transaction import Tx
+from bot.services.core.when import DAY
+from bot.services.people.members import Caller, Member
+from bot.services.rounds.open_rounds import Status
+from bot.services.seasons import boards
+from bot.services.seasons.boards import PastMatch
+from bot.services.seasons.calendar import Season
+from bot.storage.schema import members, people
+from bot.storage.schema.rounds import entries, open_rounds
+from bot.storage.schema.seasons import matches, results, seasons, strikes
+
+MOST_MATCHES, MOST_DAYS, MOST_NAMED = 200, 31, 5
+NEW_DAYS = 30
+_DISCORD_EPOCH = 1_420_070_400
+
+
+class Rival(NamedTuple):
+    name: str
+    created_at: float | None
+    met: int
+    behind: int
+    """How often the rival finished behind the member."""
+    left: int
+
+
+class Newcomer(NamedTuple):
+    name: str
+    created_at: float
+    days: int
+
+
+class Record(NamedTuple):
+    name: str
+    created_at: float | None
+    matches: int
+    left: int
+    rivals: list[Rival]
+    """All of them, the most met first."""
+    latest: list[PastMatch]
+    scores: list[float]
+    """In closed showdowns that counted."""
+    field: int
+    newcomers: list[Newcomer]
+    """Those in the same showdowns whose accounts are new."""
+    struck_from: list[Season]
+
+
+def subject(tx: Tx, caller: Caller, target: Target) -> Member:
+    return moderator_and_member(tx, caller, target)[1]
+
+
+def record(tx: Tx, member: Member, user: str) -> Record:
+    own = select(results).join(matches).where(results.c.member_id == member.id, ~matches.c.voided)
+    played = tx.run(own.order_by(results.c.match_id.desc()).limit(MOST_MATCHES)).all()
+    scored = select(entries.c.round_id, entries.c.score).filter_by(member_id=member.id)
+    scored = scored.join(open_rounds).where(open_rounds.c.status == Status.CLOSED)
+    scored = scored.where(entries.c.score.is_not(None)).order_by(entries.c.round_id.desc())
+    days = {row.round_id: row.score for row in tx.run(scored.limit(MOST_DAYS))}
+    others = select(members.c.name, people.c.user, func.count())
+    others = others.select_from(entries.join(members).join(people))
+    others = others.where(entries.c.round_id.in_(days), members.c.id != member.id)
+    field = tx.run(others.group_by(members.c.id, people.c.user)).all()
+    newcomers = [
+        Newcomer(name, at, times)
+        for name, other, times in field
+        if (at := _created_at(other)) and at > tx.now - NEW_DAYS * DAY
+    ]
+    struck = select(seasons).join(strikes).where(strikes.c.member_id == member.id)
+    return Record(
+        name=member.name,
+        created_at=_created_at(user),
+        matches=len(played),
+        left=sum(row.net is None for row in played),
+        rivals=_rivals(tx, member, {row.match_id: row for row in played}),
+        latest=boards.matches_of(tx, member).matches[:MOST_NAMED],
+        scores=list(days.values()),
+        field=len(field),
+        newcomers=sorted(newcomers, key=lambda each: -each.days),
+        struck_from=list(map(Season.of, tx.run(struck.order_by(seasons.c.id.desc()).limit(3)))),
+    )
+
+
+def _rivals(tx: Tx, member: Member, played: dict[int, Any]) -> list[Rival]:
+    query = select(results, members.c.name, people.c.user)
+    query = query.select_from(results.join(members).join(people))
+    meetings = defaultdict(list)
+    for row in tx.run(query.where(results.c.match_id.in_(played), members.c.id != member.id)):
+        if row.table_number == played[row.match_id].table_number:
+            meetings[row.member_id].append(row)
+    rivals = (
+        Rival(
+            rows[0].name,
+            _created_at(rows[0].user),
+            met=len(rows),
+            behind=sum(row.points < played[row.match_id].points for row in rows),
+            left=sum(row.net is None for row in rows),
+        )
+        for rows in meetings.values()
+    )
+    return sorted(rivals, key=lambda each: (-each.met, each.name))
+
+
+def _created_at(user: str | None) -> float | None:
+    """A Discord id begins with the moment at which it was made."""
+    return _DISCORD_EPOCH + (int(user) >> 22) / 1000 if user and user.isdecimal() else None

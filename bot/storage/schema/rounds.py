@@ -1,0 +1,58 @@
+"""Open rounds: the daily number, the showdown and `/round`."""
+
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+from bot.storage.schema.columns import Id, key, metadata, required, where
+
+open_rounds = Table(
+    "open_rounds",
+    metadata,
+    key("id", Id),
+    required("guild_id", BigInteger, ForeignKey("guilds.id")),
+    required("kind", Text),
+    # A daily round has its date's ordinal. Any other has a host and a channel.
+    Column("day", Integer),
+    Column("host_id", Id, ForeignKey("members.id")),
+    Column("channel_id", BigInteger),
+    # A showdown's ladder, or the key of a crowd's game.
+    required("terms", Text),
+    required("status", Text),
+    required("closes_at", Double),
+    # When it next needs work: its close, the next block of scores, or a recount.
+    Column("due_at", Double),
+    # The last member whose entry has been scored.
+    required("scored_to", Id),
+    Column("season_id", Id, ForeignKey("seasons.id")),
+    # JSON: how many picked each number. With `prize`, it keeps a result whole without its picks.
+    Column("counts", Text),
+    Column("prize", BigInteger),
+    UniqueConstraint("guild_id", "kind", "day"),
+    Index(None, "due_at", **where("due_at IS NOT NULL")),
+    Index(None, "host_id"),
+    Index(None, "season_id"),
+    sqlite_autoincrement=True,
+)
+
+entries = Table(
+    "entries",
+    metadata,
+    key("round_id", Id, ForeignKey("open_rounds.id")),
+    key("member_id", Id, ForeignKey("members.id")),
+    required("move", Text),
+    required("channel_id", BigInteger),
+    required("streak", Integer),
+    required("best_streak", Integer),
+    # A showdown's. NULL if the day does not count, or its member is disqualified.
+    Column("score", Double),
+    Index(None, "member_id", "round_id"),
+)

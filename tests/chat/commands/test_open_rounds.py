@@ -1,0 +1,103 @@
+import csv
+import io
+
+from tests.chat.server import labels, private, text
+
+DAY = 86_400
+
+
+async def rows_in(result):
+    (attached,) = result.response.message.attachments
+    return list(csv.DictReader(io.StringIO((await attached.read()).decode("utf-8-sig"))))
+
+
+async def test_a_showdown_is_entered_by_one_press_by_cards_or_by_typing(server):
+    ann, bob, cy = server.people("Ann", "Bob", "Cy")
+    await ann.slash("showdown")
+    await ann.press("Bold", ann.ephemerals[-1])
+    assert "`7–10`\u00a0**10**" in text(ann.ephemerals[-1])
+    await bob.slash("showdown")
+    await bob.press("Card by card", bob.ephemerals[-1])
+    for _ in range(8):
+        await bob.press("20", bob.ephemerals[-1])
+    assert "`7–A`\u00a0**20**" in text(bob.ephemerals[-1]) and "Bold" in labels(bob.ephemerals[-1])
+    await cy.slash("showdown")
+    await cy.fill(await cy.press("Type bets", cy.ephemerals[-1]), bets="ante " * 8)
+    assert "it takes 8" in private(await cy.slash("showdown", bets="40 40"))
+    assert "`7–A`\u00a0**10**" in private(await cy.slash("showdown"))
+    assert server.public == []
+    await server.skip(DAY)
+    await server.wait(1)
+    (result,) = server.public
+    assert "Cy · **0**" in text(result) and "`7–A`\u00a0**10**" not in text(result)
+    assert "You lost to 2" in private(await cy.press("My result"))
+    assert "0 in 1 day · you" in private(await cy.press("League")).replace("*", "")
+    await cy.press("Enter today's")
+    await cy.press("As last time", cy.ephemerals[-1])
+    assert "✅" in text(cy.ephemerals[-1])
+    assert "has closed" in private(await ann.press("Sly", ann.ephemerals[0]))
+
+
+async def test_one_card_a_day_has_both_results_and_both_buttons(server):
+    mod, people = server.moderator(), server.people("Ann", "Bob", "Cy")
+    daily = server.guild.create_text_channel("daily")
+    await mod.slash("admin settings", daily_channel=daily)
+    await mod.slash("admin channels", allow=server.channel)
+    for person, style, number in zip(people, ("bold", "sly", "steady"), "112", strict=True):
+        await person.slash("showdown", bets=style)
+        await person.slash("number", number=number)
+    await server.skip(DAY)
+    await server.wait(1)
+    (card,) = daily.history()
+    assert "The winning entr" in text(card) and "**Cy** won 20 chips" in text(card)
+    assert server.public == []
+    await server.skip(DAY)
+    await server.wait(1)
+    assert len(daily.history()) == 1
+    answer = await people[0].fill(await people[0].press("Today's number", card), number="5")
+    assert "secret pick is **5**" in private(answer)
+    assert "**Off**" in private(await mod.slash("admin settings", daily_card=False))
+
+
+async def test_a_round_for_the_channel_is_revealed_by_its_host(server):
+    host, *others = people = server.people("Ann", "=1+1", "Cy", "Dee")
+    assert "needs a table" in private(await host.slash("round", game="duel"))
+    await host.slash("round", game="two-thirds", minutes=5)
+    await server.wait(1)
+    assert labels(server.table) == ["Enter", "Reveal now"]
+    assert "is open here" in private(await others[0].slash("round", game="two-thirds"))
+    for person, pick in zip(people, ("0", "30", "99"), strict=False):
+        await person.fill(await person.press("Enter"), number=pick)
+    assert "**60**" in private(await people[2].slash("pick", number="60"))
+    assert "0 to 100" in private(await people[2].slash("pick", number="101"))
+    await server.wait(4)
+    assert (
+        "**3 entrants**" in text(server.table) and "60" not in text(server.table).split("Closes")[0]
+    )
+    assert "host" in private(await others[0].press("Reveal now"))
+    late = await people[3].press("Enter")
+    await host.press("Reveal now")
+    assert "has closed" in private(await people[3].fill(late, number="20"))
+    await server.wait(1)
+    (reveal,) = server.public
+    assert "=1+1** won with **30**" in text(reveal) and "a target of 20" in text(reveal)
+    assert reveal.attachments[0].description.startswith("Histogram")
+    assert "3rd of 3" in private(await people[2].press("How close was I?"))
+    assert "host" in private(await others[0].press("Download data"))
+    rows = await rows_in(await host.press("Download data"))
+    assert [(row["name"], row["pick"]) for row in rows] == [
+        ("Ann", "0"),
+        ("'=1+1", "30"),
+        ("Cy", "60"),
+    ]
+
+
+async def test_a_round_closes_by_its_timer_across_a_restart(server):
+    people = server.people("Ann", "Bob", "Cy")
+    await people[0].slash("round", game="unique-bid", minutes=1)
+    for person, pick in zip(people, "113", strict=True):
+        await person.slash("pick", number=pick)
+    await server.skip(61)
+    await server.wait(1)
+    assert ["**Cy** won with **3**" in text(each) for each in server.public] == [True]
+    assert "not at a table" in private(await people[0].slash("pick", number="1"))

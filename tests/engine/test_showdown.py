@@ -1,0 +1,136 @@
+import random
+from itertools import product
+
+import pytest
+
+from engine import crowd, pairing, showdown
+from engine.game import Result
+from engine.games.sealed_bets import Deal
+from engine.games.sealed_poker import SealedPoker
+from engine.reading import BadInput
+
+TENS = tuple(range(10, 101, 10))
+EXAMPLE = [
+    (100,) * 8,
+    (10,) * 4 + (100,) * 4,
+    (20,) * 5 + (100,) * 3,
+    (10, 20, 30, 40, 50, 60, 80, 100),
+]
+
+
+def entries(ladder, count, seed):
+    choices = random.Random(seed)
+    return [tuple(choices.choices(ladder, k=8)) for _ in range(count)]
+
+
+def test_the_worked_example():
+    assert showdown.nets(TENS, EXAMPLE, EXAMPLE).tolist() == [
+        [0, -1280, -700, 1620],
+        [1280, 0, -220, 610],
+        [700, 220, 0, 160],
+        [-1620, -610, -160, 0],
+    ]
+    assert showdown.scores(TENS, EXAMPLE) == pytest.approx([100 / 3, 200 / 3, 100, 0])
+    assert showdown.scores(TENS, EXAMPLE, slice(2, 4)) == [100, 0]
+
+
+def test_a_meeting_is_64_hands_of_sealed_poker():
+    game, ladder = SealedPoker(cards=8), showdown.ladder_for(1, 5)
+    for ours, theirs in zip(entries(ladder, 20, 1), entries(ladder, 20, 2), strict=True):
+        hands = [
+            game.next_step(Deal((a, b), 0, (ours[a], theirs[b])))
+            for a, b in product(range(8), repeat=2)
+        ]
+        assert all(isinstance(each, Result) for each in hands)
+        assert showdown.nets(ladder, [ours], [theirs]) == sum(each.payoffs[0] for each in hands)
+
+
+def test_equal_entries_draw():
+    assert showdown.scores(TENS, [EXAMPLE[2], EXAMPLE[2], EXAMPLE[3]]) == [75, 75, 0]
+
+
+def test_the_ladder_changes_every_day_and_takes_the_usual_example():
+    for day in range(400):
+        ladder = showdown.ladder_for(7, day)
+        assert ladder[-1] != showdown.ladder_for(7, day + 1)[-1]
+        assert list(ladder) == sorted(set(ladder)) and len(ladder) <= 10
+        bets = showdown.read_bets("ante ante 20 20 40 all-in all-in all-in", ladder)
+        assert bets == (10, 10, 20, 20, 40, *[ladder[-1]] * 3)
+        assert showdown.carried_over(bets, ladder, ladder) == bets
+        moved = showdown.carried_over(bets, ladder, TENS)
+        assert moved[:2] + moved[5:] == (10, 10, 100, 100, 100) and set(moved[2:5]) <= {*TENS[1:-1]}
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "10 10 20 20 40 100 100 100",
+        "10,10,20,20,40,100,100,100",
+        " Ante, ante; 20  20 40, All In, ALL-IN, allin.",
+        "10-10-20-20-40-all-in-max-shove",
+        "7:10 8=10 9: 20 10:20 J:40 Q:all-in K:100 A:100",
+        "`１０ 10 20 20 40 100 100 100`",
+        "10\n10\n20\n20\n40\n100\n100\n100",
+    ],
+)
+def test_entries_as_people_type_them(typed):
+    assert showdown.read_bets(typed, TENS) == (10, 10, 20, 20, 40, 100, 100, 100)
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("10 20", "has 2 bets"),
+        (" ", "has 0 bets"),
+        ("10 " * 9, "has 9 bets"),
+        ("10 10 10 15 10 10 10 10", "“15”, for the 10, is not"),
+        ("10 10 10 10 -20 10 10 10", "for the J"),
+        ("10 10 10 10 10 10 10 @everyone", "“everyone”, for the A"),
+        ("A:10 K:10 10 10 10 10 10 10", "in order"),
+        ("10 " * 5000, "at most 500"),
+    ],
+)
+def test_a_bad_entry_names_its_cause(typed, cause):
+    with pytest.raises(BadInput, match=cause):
+        showdown.read_bets(typed, TENS)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_best_change_is_the_best_of_all_single_changes(seed):
+    mine, *rivals = entries(TENS, 3 + 4 * seed, seed)
+
+    def score(card, bet):
+        return showdown.scores(TENS, [(*mine[:card], bet, *mine[card + 1 :]), *rivals])[0]
+
+    best, change = (
+        max(score(*each) for each in product(range(8), TENS)),
+        showdown.best_change(TENS, mine, rivals),
+    )
+    if best == score(0, mine[0]):
+        assert change is None
+    else:
+        assert change.score == best == score(change.card, change.bet)
+
+
+@pytest.mark.parametrize(
+    ("key", "counts", "expected"),
+    [
+        ("two-thirds", {0: 1, 30: 1, 60: 1}, ((30,), 20)),
+        ("two-thirds", {10: 1, 30: 1, 50: 1}, ((10, 30), 20)),
+        ("smallest-number", {1: 2, 9: 1, 4: 1}, ((4,), None)),
+        ("unique-bid", {1: 2}, ((), None)),
+        ("two-thirds", {5: 1}, ((), None)),
+    ],
+)
+def test_a_crowds_winner(key, counts, expected):
+    assert crowd.outcome(key, counts) == expected
+
+
+def test_a_bracket_gives_its_byes_to_the_top_seeds_and_keeps_them_apart():
+    assert pairing.bracket(range(1, 7)) == [1, 0, 4, 5, 2, 0, 3, 6]
+    for size in range(2, 70):
+        slots = pairing.bracket(range(1, size + 1))
+        assert sorted(filter(None, slots)) == list(range(1, size + 1))
+        with_byes = [a for a, b in zip(slots[::2], slots[1::2], strict=True) if not b]
+        assert sorted(with_byes) == list(range(1, len(slots) - size + 1))
+        assert slots.index(2) == len(slots) // 2

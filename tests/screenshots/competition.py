@@ -1,0 +1,110 @@
+"""Scenes of a competition: the showdown and its league, a crowd's round, and a knockout."""
+
+import random
+
+import discord
+
+from tests.chat.server import Person
+
+DAY = 86_400
+NAMES = [
+    "Ann",
+    "Bob",
+    "Cy",
+    "Dee",
+    "Eve",
+    "Fay",
+    "Gus",
+    "Hal",
+    "Ida",
+    "Jonathan Featherstone",
+    "Kit",
+]
+
+
+async def showdown(server, shoot):
+    mod, people, choices = server.moderator(), server.people(*NAMES[:7]), random.Random(1)
+    ann = people[0]
+
+    async def play_a_day():
+        for person in people[1:]:
+            bets = sorted(choices.choices([10, 20, 40], k=5))
+            await person.slash("showdown", bets=" ".join(map(str, bets)) + " all-in" * 3)
+        await server.skip(DAY)
+        await server.wait(2)
+
+    await shoot("first", ann, await ann.slash("showdown"))
+    await shoot("form", ann, await ann.press("Type bets", ann.ephemerals[-1]))
+    await ann.press("Card by card", ann.ephemerals[-1])
+    await ann.press("20", ann.ephemerals[-1])
+    await shoot("editor", ann, ann.ephemerals[-1])
+    await ann.press("Done", ann.ephemerals[-1])
+    await shoot("entered", ann, ann.ephemerals[-1])
+    await play_a_day()
+    await shoot("result", ann, server.table)
+    await shoot("mine", ann, await ann.press("My result"))
+    await shoot("again", ann, await ann.slash("showdown"))
+    await shoot("settings", mod, await mod.slash("admin settings", daily_channel=server.channel))
+    await mod.slash("season start", format="league", length="custom", ends="2 days")
+    await server.wait(1)
+    await shoot("opening", ann, server.table)
+    for person, pick in zip(people, "1122347", strict=True):
+        await person.slash("number", number=pick)
+    await play_a_day()
+    await shoot(
+        "card", ann, next(each for each in server.public[::-1] if "Results" in each.embeds[0].title)
+    )
+    await shoot("league", people[1], await people[1].slash("season standings"))
+    await shoot("record", mod, await mod.slash("admin matches", member=people[1].member))
+    await play_a_day()
+    await shoot("champion", ann, server.table)
+
+
+async def crowd(server, shoot):
+    people, choices = server.people(*NAMES, *(f"Student {n}" for n in range(50))), random.Random(1)
+    ann = people[0]
+    await ann.slash("round", game="two-thirds")
+    for person in people:
+        await person.slash(
+            "pick",
+            number=str(choices.choice([0, 22, 33, 33, 50, 67]) + choices.choice([0, 0, 1, 3, 8])),
+        )
+    await server.wait(4)
+    await shoot("open", ann, server.table)
+    await ann.press("Reveal now")
+    await server.wait(2)
+    await shoot("reveal", ann, server.table)
+    await shoot("mine", ann, await ann.press("How close was I?"))
+
+
+async def knockout(server, shoot):
+    powers = server.guild.create_role("Mods", permissions=discord.Permissions(manage_roles=True))
+    people = [Person(server, name, [powers]) for name in NAMES]
+    ann, role = people[0], server.guild.create_role("Game night", mentionable=True)
+    await ann.slash("night start", format="knockout", repeat="weekly", role=role, hands=1)
+    await server.wait(1)
+    board = server.table
+    for person in people[1:]:
+        await person.press("Join", board)
+    await server.wait(1)
+    await shoot("sign-up", ann, server.table)
+    await ann.press("Start", board)
+    await server.wait(10)
+    await shoot("draw", ann, next(each for each in server.public if each.id == board.id))
+    for number in range(4):
+        for _ in range(2):
+            for bet, person in enumerate(people, 10):
+                await person.slash("bet", amount=str(bet))
+            await server.wait(2)
+        if number == 1:
+            await shoot("through", people[-1], people[-1].dm)
+            await shoot("round-post", ann, server.table)
+        await server.wait(12)
+    await shoot(
+        "champion",
+        ann,
+        next(each for each in server.public if each.embeds and "is over" in each.embeds[0].title),
+    )
+
+
+SCENES = [showdown, crowd, knockout]
