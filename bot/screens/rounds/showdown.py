@@ -62,7 +62,7 @@ def _mine(today: Today) -> Section:
             "✅ Your secret entry", [entry_line(today.bets), "You can change it until the close."]
         )
     styles = [f"**{name.title()}**: {_STYLES[name]}" for name in STYLES]
-    last = [f"**As last time**: {entry_line(today.bets)}"] * today.has_played
+    last = ["**As last time**:", entry_line(today.bets)] * today.has_played
     return Section("One press enters you", [*last, *styles])
 
 
@@ -101,7 +101,7 @@ def editor_screen(today: Today, card: int) -> Screen:
     """Each press is saved at once, so that no draft has to be kept, or carried in a button's id."""
     day, stack = today.round.day, today.ladder[-1]
     cards = [
-        Button(f"{name}♠", actions.SHOWDOWN_CARD(nth), "primary" if nth == card else "secondary")
+        Button(f"{name} ♥️", actions.SHOWDOWN_CARD(nth), "primary" if nth == card else "secondary")
         for nth, name in enumerate(CARDS)
     ]
     bets = [

@@ -156,7 +156,7 @@ def archive_screen(archive: Archive) -> Screen:
     return Screen(
         title="Past seasons",
         lines=lines or ["No season has ended yet."],
-        footer="Give a season's number to /season standings to see everyone's place.",
+        footer="Pick one in /season standings to see everyone's place.",
         buttons=paging(actions.ARCHIVE_PAGE, archive.page, archive.more, by_date=True),
     )
 
