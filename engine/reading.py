@@ -50,6 +50,8 @@ def echo(text: str) -> str:
 
 def whole_number(text: str) -> int | None:
     """`1,000`, `1.000.000`, `1,5k` and `40 chips` as integers. None if not, or if in doubt."""
+    if text.isascii() and text.isdecimal() and len(text) <= LONGEST_WORD:
+        return int(text)  # As every button sends it.
     amount = _amount(text)
     if not amount:
         return None

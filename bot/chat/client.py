@@ -18,11 +18,13 @@ from bot.chat.delivery.bulletins import Bulletins
 from bot.chat.delivery.illustrator import Illustrator
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.redraw import Redraws
+from bot.chat.delivery.strain import Strain
 from bot.chat.delivery.sweeper import Sweeper
 from bot.chat.delivery.tasks import Tasks
 from bot.chat.interactions import controls, typed
 from bot.chat.interactions.app import App, Interaction
 from bot.chat.interactions.flood import FloodGuard
+from bot.chat.interactions.relay import Relay
 from bot.chat.interactions.request import Request
 from bot.services.admin import welcome
 from bot.services.core import notes
@@ -52,14 +54,16 @@ class Nashville(App):
         self._guilds_when_cut_off: dict[int, list[discord.Guild]] = {}
         self.tasks = Tasks(runner.clock)
         self.courier = Courier(self, runner, throttle)
-        pings, illustrator = (
-            Pings(self.courier),
-            Illustrator(self.courier, self.tasks, runner.clock),
-        )
-        self.painter = Painter(runner, self.courier, pings, illustrator)
-        self.redraws = Redraws(runner, self.tasks, self.painter)
+        self.strain = Strain(runner.clock, throttle)
+        self.relay = Relay(self, runner, self.tasks, controls.table_named_by)
+        pings = Pings(self.courier)
+        illustrator = Illustrator(self.courier, self.tasks, self.strain, runner.clock)
+        self.painter = Painter(runner, self.courier, pings, illustrator, self.strain)
+        self.redraws = Redraws(runner, self.tasks, self.painter, self.strain)
         bulletins = Bulletins(runner, self.courier, pings, illustrator)
-        self.sweeper = Sweeper(runner, self.courier, self.redraws, bulletins, self.tasks)
+        self.sweeper = Sweeper(
+            runner, self.courier, self.redraws, bulletins, self.tasks, self.strain
+        )
         runner.on_change, runner.roster.look_up = self.redraws.wake, self._look_up
         self.tree = app_commands.CommandTree(
             self,

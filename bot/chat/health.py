@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from aiohttp import web
 
 from bot.chat.client import Nashville
+from bot.chat.delivery.strain import Shed
 from bot.config import MonitoringConfig
 from bot.services.core import notes, rate_limits
 from engine.reading import BadInput
@@ -61,13 +62,19 @@ class Probes:
         return web.json_response(state, status=200 if all(state.values()) else 503)
 
     async def metrics(self, _request: web.Request) -> web.Response:
-        from prometheus_client import CollectorRegistry, Gauge, ProcessCollector, generate_latest
+        from prometheus_client import (
+            CollectorRegistry,
+            Counter,
+            Gauge,
+            ProcessCollector,
+            generate_latest,
+        )
 
         client, read = self._client, await self._time_read()
         is_paused = math.isfinite(read) and await client.runner.read(
             rate_limits.first_dms_are_paused
         )
-        registry = CollectorRegistry()
+        registry, strain = CollectorRegistry(), client.strain
         ProcessCollector(registry=registry)
         for name, meaning, value in (
             ("discord_up", "Whether the gateway is connected.", client.is_connected),
@@ -77,8 +84,20 @@ class Probes:
             ("database_read_seconds", "How long one small read took.", read),
             ("first_dms_paused", "Whether Discord has refused to open DMs.", is_paused),
             ("tasks", "Tasks on the event loop.", len(asyncio.all_tasks())),
+            ("loop_lag_seconds", "How late the event loop runs its timers.", strain.lag),
+            (
+                "writes_waiting",
+                "Transactions asked for and not done.",
+                client.runner.writes_waiting,
+            ),
+            ("requests_waiting", "Requests for play at the rate limit.", strain.throttle.waiting),
+            ("rate_limit_share", "The share of it in use here.", strain.throttle.share_in_use),
+            ("shedding", "1: pictures. 2: also who has moved. 3: also new tables.", strain.level),
         ):
             Gauge(f"nashville_{name}", meaning, registry=registry).set(value)
+        shed = Counter("nashville_shed", "What was done without.", ["what"], registry=registry)
+        for each in Shed:
+            shed.labels(each.name.lower()).inc(strain.shed[each])
         kind = "text/plain; version=0.0.4; charset=utf-8"
         return web.Response(body=generate_latest(registry), headers={"Content-Type": kind})
 

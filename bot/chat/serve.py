@@ -42,6 +42,7 @@ async def serve(config: Config, shards: Shards) -> None:
     log_to_stderr(config.discord.token.get_secret_value())
     # A commit's thread needs Python's lock twice, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
+    gc.set_threshold(50_000, 20, 100)  # Play makes few cycles, so frequent collections find little.
     use_addresses(config.discord)
     loop = asyncio.get_running_loop()
     stops: asyncio.Queue[BadInput | None] = asyncio.Queue()

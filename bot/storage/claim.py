@@ -22,6 +22,8 @@ class Claim:
     """Gets what other processes announce."""
     on_lost: Callable[[BadInput], None] = lambda reason: None
     """Another process took the shards while the database was out of reach."""
+    on_letter: Callable[[str], None] = lambda letter: None
+    """Gets what other processes send to one of the shards."""
 
 
 @contextmanager

@@ -49,6 +49,14 @@ class Database(ABC):
     def announce(self, connection: Connection, notice: str) -> None:
         """Tells the processes that hold a claim, once this transaction has committed."""
 
+    @abstractmethod
+    async def send_to_shard(self, shard: int, letter: str) -> None:
+        """To the process that has claimed it. If there is none just now, the letter is lost."""
+
+    @abstractmethod
+    async def send_to_table(self, table_id: int | None, user: str, letter: str) -> bool:
+        """Likewise, for a table, or else for the user's. False if it is not another process's."""
+
 
 def upsert(connection: Connection, table: Table) -> Any:
     """An INSERT that has `on_conflict_...`, in the connection's dialect."""

@@ -14,7 +14,7 @@ from bot.storage.claim import Claim
 from bot.storage.database import Database, T
 from bot.storage.files import reason
 from bot.storage.migrate import upgrade
-from bot.storage.shard_locks import CHANNEL, ShardLocks
+from bot.storage.shard_locks import CHANNEL, ShardLocks, letters_for
 from engine.reading import BadInput
 
 MIGRATION_LOCK = 0x4E617368
@@ -25,11 +25,21 @@ MOST_TRIES = 10
 _SILENCE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 25_000}
 # SQLAlchemy passes these on as they are when a connection is refused, or cut as it is made.
 _UNWRAPPED = (asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+NOTIFY_BYTES = 8_000
+# One statement, since this is all that shard 0 does for most presses in a DM.
+_TO_TABLE = f"""
+    SELECT pg_notify('{letters_for("")}' || (guild_id >> 22) % $4::int, $3) FROM tables
+    WHERE (guild_id >> 22) % $4::int != ALL($5::int[]) AND id = coalesce($1::bigint, (
+        SELECT table_id FROM sitters JOIN people ON people.id = person_id
+        WHERE people."user" = $2 AND status != 'left'
+    ))
+"""
 
 
 class PostgreSQL(Database):
     def __init__(self, url: URL) -> None:
         self.url = url
+        self._locks: ShardLocks | None = None
         options = dict(url.query)
         if "sslmode" in options:  # As people copy it from their host, which asyncpg spells `ssl`.
             options["ssl"] = options.pop("sslmode")
@@ -55,10 +65,21 @@ class PostgreSQL(Database):
         await self._writers.dispose()
 
     def claimed(self, claim: Claim) -> AbstractAsyncContextManager[None]:
-        return ShardLocks(self._writers, claim).held()
+        self._locks = ShardLocks(self._writers, claim)
+        return self._locks.held()
 
     def announce(self, connection: Connection, notice: str) -> None:
         connection.execute(select(func.pg_notify(CHANNEL, notice)))
+
+    async def send_to_shard(self, shard: int, letter: str) -> None:
+        assert self._locks, "Only a process that serves can send."
+        await self._locks.ask("SELECT pg_notify($1, $2)", letters_for(shard), letter)
+
+    async def send_to_table(self, table_id: int | None, user: str, letter: str) -> bool:
+        assert self._locks, "Only a process that serves can send."
+        ours = self._locks.claim.shard_count, self._locks.claim.shard_ids
+        fits = len(letter.encode()) < NOTIFY_BYTES
+        return fits and bool(await self._locks.ask(_TO_TABLE, table_id, user, letter, *ours))
 
     async def write(self, work: Callable[[Connection], T], *, lengthy: bool = False) -> T:
         return await _transact(self._writers, work)

@@ -1,4 +1,4 @@
-"""A process's claim on PostgreSQL: one connection that holds its shards' locks, and listens."""
+"""A process's claim on PostgreSQL: one connection that holds its shards' locks, and its mail."""
 
 import asyncio
 import logging
@@ -31,13 +31,18 @@ _END_OUR_OLD_CONNECTION = """
 """
 
 
+def letters_for(shard: int | str) -> str:
+    return f"{CHANNEL} {shard}"
+
+
 class ShardLocks:
     def __init__(self, engine: AsyncEngine, claim: Claim) -> None:
         self._engine = engine
-        self._claim = claim
+        self.claim = claim
         self._name = f"nashville serve {secrets.token_hex(4)}"
         self._connection: AsyncConnection | None = None
         self._driver: Any = None
+        self._in_use = asyncio.Lock()
 
     @asynccontextmanager
     async def held(self) -> AsyncIterator[None]:
@@ -52,15 +57,21 @@ class ShardLocks:
                 await asyncio.wait([keeping])
             await self._let_go()
 
+    async def ask(self, statement: str, *arguments: Any) -> list[Any]:
+        """Runs one statement by itself, without the round trips of a transaction."""
+        async with self._in_use:
+            rows: list[Any] = await self._driver.fetch(statement, *arguments)
+        return rows
+
     async def _keep(self) -> None:
         """Takes the locks and the listener again, since a restart of PostgreSQL drops them."""
         while True:
             await asyncio.sleep(CHECK_SECONDS)
             try:
-                async with asyncio.timeout(ANSWER_SECONDS):
+                async with asyncio.timeout(ANSWER_SECONDS), self._in_use:
                     await (self._driver.execute("SELECT 1") if self._connection else self._take())
             except BadInput as refusal:
-                self._claim.on_lost(refusal)
+                self.claim.on_lost(refusal)
                 return
             except Exception as error:  # Whatever it is, the locks must be taken again.
                 log.warning("The claim on our shards must be renewed: %r", error)
@@ -74,7 +85,9 @@ class ShardLocks:
         await driver.execute(f"SET application_name = '{self._name}'")
         for _ in range(TRIES):  # PostgreSQL notices a killed process only a moment later.
             if not (refusal := await self._lock()):
-                await driver.add_listener(CHANNEL, lambda *heard: self._claim.on_notice(heard[-1]))
+                await driver.add_listener(CHANNEL, lambda *heard: self.claim.on_notice(heard[-1]))
+                for channel in map(letters_for, self.claim.shard_ids):
+                    await driver.add_listener(channel, lambda *got: self.claim.on_letter(got[-1]))
                 return
             await driver.execute("SELECT pg_advisory_unlock_all()")
             await asyncio.sleep(TRY_SECONDS * (0.5 + secrets.randbelow(100) / 100))
@@ -82,7 +95,7 @@ class ShardLocks:
 
     async def _lock(self) -> str | None:
         """Takes the shards' locks. If it cannot, returns the reason."""
-        ask, count = self._driver.fetchval, self._claim.shard_count
+        ask, count = self._driver.fetchval, self.claim.shard_count
         if not await ask("SELECT pg_try_advisory_lock_shared($1::bigint)", SERVING):
             return TAKEN
         await ask("SELECT pg_advisory_lock_shared($1, $2)", SHARD_COUNT, count)
@@ -91,7 +104,7 @@ class ShardLocks:
                 f"Another Nashville is already serving from this database with a shard count of "
                 f"{other}, not {count}. All must agree: to change it, stop them all first."
             )
-        for shard in sorted(self._claim.shard_ids):
+        for shard in sorted(self.claim.shard_ids):
             if not await ask("SELECT pg_try_advisory_lock($1, $2)", SHARD, shard):
                 return TAKEN.replace("serving", f"serving shard {shard}") if count > 1 else TAKEN
         return None

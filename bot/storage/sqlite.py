@@ -79,6 +79,12 @@ class SQLite(Database):
     def announce(self, connection: Connection, notice: str) -> None:
         """Does nothing: one process serves a file, so there is no other to tell."""
 
+    async def send_to_shard(self, shard: int, letter: str) -> None:
+        """Likewise."""
+
+    async def send_to_table(self, table_id: int | None, user: str, letter: str) -> bool:
+        return False
+
     def _upgrade(self, connection: Connection) -> None:
         """Backs up and migrates. The write lock is held, so nothing can change in between."""
         if is_current(connection):
@@ -103,7 +109,8 @@ class SQLite(Database):
 
     async def glance(self, work: Callable[[Connection], T]) -> T:
         # In WAL mode a reader never waits, and this is over sooner than a thread could be woken.
-        connection = self._glancing = self._glancing or self._direct.connect()
+        self._glancing = self._glancing or self._direct.connect()
+        connection = self._writer.idle_connection or self._glancing
         with connection.begin():
             directly(connection, "BEGIN")
             return work(connection)

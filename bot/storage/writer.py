@@ -27,6 +27,7 @@ Outcome = tuple[Any, Exception | None]
 
 LARGEST_BATCH = 32
 BUSY_SECONDS = 10
+CACHE_KIB = 8_192
 _BUSY_PAUSE = 0.005
 _LOG_PAUSE = 0.25
 
@@ -53,6 +54,12 @@ class Writer:
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         return await done
+
+    @property
+    def idle_connection(self) -> Connection | None:
+        """Its cache is warm, where any other connection's is emptied by each commit."""
+        is_idle = self._draining and self._draining.done() and not self._closing
+        return self._connection if is_idle else None
 
     async def close(self) -> None:
         self._closing = True
@@ -133,6 +140,7 @@ class Writer:
     def _connect(self) -> Connection:
         connection = self._engine.connect()
         directly(connection, "PRAGMA busy_timeout=0")
+        directly(connection, f"PRAGMA cache_size=-{CACHE_KIB}")
         return connection
 
     def _disconnect(self) -> None:

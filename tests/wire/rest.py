@@ -8,6 +8,8 @@ from aiohttp import web
 from tests.wire import limits, payloads
 from tests.wire.payloads import APPLICATION, EPHEMERAL, Refused, reply, user_payload
 
+SENT_AT = web.RequestKey("sent_at", float)
+
 
 class Rest:
     def __init__(self, discord):
@@ -114,6 +116,7 @@ class Rest:
             if kind == 7:
                 discord.edit(sent.original, data)
         grant.unanswered, grant.original = None, sent.original
+        sent.took = request[SENT_AT] - sent.sent_at
         if not sent.answered.done():  # Whoever waited may have given up, which cancels it.
             sent.answered.set_result(body)
         if request.query.get("with_response", "").lower() not in ("1", "true"):

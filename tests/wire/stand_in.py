@@ -28,7 +28,7 @@ from tests.wire.payloads import (
     resolved_payload,
     text,
 )
-from tests.wire.rest import Rest
+from tests.wire.rest import SENT_AT, Rest
 from tests.wire.servers import Server
 from tests.wire.typed import command_data, form_data
 
@@ -54,6 +54,8 @@ class Interaction:
     answered: asyncio.Future = field(default_factory=asyncio.Future)
     """The first response's body."""
     original: Message | None = None
+    took: float | None = None
+    """Seconds until the bot sent its first response, which leaves out the network's delay."""
 
 
 @dataclass(slots=True)
@@ -239,6 +241,7 @@ class StandIn:
         headers = {}
         try:
             if "/api/" in request.path:
+                request[SENT_AT] = time.time()
                 if self.delay:
                     await asyncio.sleep(self._delays.uniform(*self.delay))
                 refusal, headers = self._admit(request)

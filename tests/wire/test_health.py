@@ -34,7 +34,10 @@ async def test_the_endpoints_follow_discord_and_the_database(club, config, liste
 
     async with StandIn([1, 2]) as discord, serving(discord, config.database.url, tmp_path / "log"):
         await health_becomes(200, '{"discord": true, "database": true}')
-        assert "nashville_servers 2.0" in (await get(port, "/metrics"))[1]
+        _, metrics = await get(port, "/metrics")
+        for line in ("servers 2.0", "loop_lag_seconds ", "rate_limit_share ", "shedding 0.0"):
+            assert f"\nnashville_{line}" in metrics
+        assert 'nashville_shed_total{what="new_tables"} 0.0' in metrics
         await discord.__aexit__()
         await health_becomes(503, '{"discord": false, "database": true}')
         await club.sql("DROP TABLE notes")

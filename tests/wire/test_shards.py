@@ -1,10 +1,12 @@
 import asyncio
 import json
+import signal
 from contextlib import AsyncExitStack
 
 from tests.databases import postgresql_database
+from tests.wire.faults.fleet import Database
 from tests.wire.process import nashville, serving
-from tests.wire.stand_in import StandIn, text
+from tests.wire.stand_in import TOKEN_MARK, StandIn, text
 
 ANN, BOB, CHANNEL = 11, 12, 50
 ON_SECOND_SHARD = 1 << 22
@@ -65,3 +67,43 @@ async def test_a_game_crosses_two_processes_and_outlives_one(postgresql_template
         assert bets == [[[40], [20]], [[70], [70]]]
         assert nashville("audit", NASHVILLE_DATABASE_URL=url).returncode == 0
     assert "Traceback" not in log.read_text()
+
+
+async def test_a_dm_is_answered_by_its_tables_process_or_else_by_shard_0s(
+    postgresql_config, tmp_path
+):
+    log, url = tmp_path / "log", postgresql_config.database.url
+    database = Database(url)
+
+    async def bob_bets(amount, then):
+        await (await discord.press(BOB, None, bobs, amount)).answered
+        await discord.shows(bobs, then)
+
+    async with StandIn([ON_SECOND_SHARD]) as discord, AsyncExitStack() as stack:
+        starting = (serving_shard(discord, url, log, shard) for shard in (0, 1))
+        _, holder = await asyncio.gather(*map(stack.enter_async_context, starting))
+        *_, bobs = await start_two(discord)
+        typed = await discord.slash(ANN, None, discord.dm_channels[ANN], "bet", amount="30")
+        await typed.answered
+        await discord.shows(typed.original, "You bet 30")
+        assert len(await database.rows("SELECT 1 FROM notes WHERE name LIKE 'relayed%'")) == 1
+
+        holder.send_signal(signal.SIGSTOP)
+        again = await discord.slash(ANN, None, discord.dm_channels[ANN], "bet", amount="40")
+        await again.answered
+        await bob_bets("20", "Hand 1 revealed")
+        holder.send_signal(signal.SIGCONT)  # It now reads both letters, and must act on neither.
+        await discord.shows(bobs, "Hand 2 of 2")
+        made = "SELECT number, move FROM moves JOIN hands ON hands.id = hand_id WHERE seat < 2"
+        assert sorted(map(tuple, await database.rows(made))) == [(1, "20"), (1, "40")]
+
+        holder.kill()
+        last = await discord.slash(ANN, None, discord.dm_channels[ANN], "bet", amount="70")
+        await last.answered
+        await discord.shows(last.original, "You bet 70")
+        await bob_bets("70", "Table closed")
+        assert (discord.late, discord.refusals[40060]) == (0, 0)
+    exported = nashville("export", "hands", NASHVILLE_DATABASE_URL=url).stdout.splitlines()
+    bets = [[seat["moves"] for seat in json.loads(line)["seats"][:2]] for line in exported]
+    assert bets == [[[40], [20]], [[70], [70]]]
+    assert "Traceback" not in log.read_text() and TOKEN_MARK not in log.read_text()

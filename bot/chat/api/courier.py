@@ -98,21 +98,15 @@ class Courier:
 
     async def follow_up(self, earlier: Message, screen: Screen, *, ephemeral: bool) -> Sent:
         async def send(screen: Screen, files: list[discord.File]) -> Message:
-            sent = await self._token(earlier).webhook.send(
-                wait=True, ephemeral=ephemeral, files=files, **message_parts(screen)
-            )
-            return replace(earlier, message_id=sent.id, is_original=False)
+            sent = await self._token(earlier).follow_up(payload(screen, ephemeral), files)
+            return replace(earlier, message_id=sent, is_original=False)
 
         return await _attempt(self.gallery.send(screen, send))
 
     async def edit_by_token(self, message: Message, screen: Screen) -> Outcome:
         async def edit(screen: Screen, files: list[discord.File]) -> None:
-            token = self._token(message)
-            if message.is_original:
-                await token.edit_original(payload(screen), None if screen.keeps_files else files)
-            else:
-                parts = message_parts(screen) | attachments(screen, files)
-                await token.webhook.edit_message(message.message_id, **parts)
+            listed = None if screen.keeps_files else files
+            await self._token(message).edit(_which(message), payload(screen), listed)
 
         if not message.live_token(self._runner.clock()):
             return Outcome.GONE
@@ -126,12 +120,7 @@ class Courier:
         files = [illustration(image)]
         if message.live_token(self._runner.clock()):
             internals.leave_token_queues()  # Or a slow upload would hold up the next prompt.
-            token = self._token(message)
-            return await _is_done(
-                token.edit_original({}, files)
-                if message.is_original
-                else token.webhook.edit_message(message.message_id, attachments=files)
-            )
+            return await _is_done(self._token(message).edit(_which(message), {}, files))
         # One more than for who has moved, since those edits come just before a reveal.
         if is_private or not self.take_spare_edit(message.channel_id, SPARE_CHANNEL_EDITS + 1):
             return False
@@ -161,15 +150,9 @@ class Courier:
 
     async def remove(self, message: Message, *, ephemeral: bool = False) -> None:
         """Deletes a message. Only tidiness depends on it, so any refusal is ignored."""
-        if message.live_token(self._runner.clock()):
-            token = self._token(message)
-            if await _is_done(
-                token.delete_original()
-                if message.is_original
-                else token.webhook.delete_message(message.message_id)
-            ):
-                return
-        if not ephemeral:
+        has_token = message.live_token(self._runner.clock())
+        is_gone = has_token and await _is_done(self._token(message).delete(_which(message)))
+        if not (is_gone or ephemeral):
             await _is_done(self._partial(message).delete())
 
     async def create_thread(self, channel_id: int, name: str) -> int | None:
@@ -233,6 +216,10 @@ class Courier:
 
     def _token(self, message: Message) -> internals.Token:
         return internals.Token(self._client, message.token or "")
+
+
+def _which(message: Message) -> int | str:
+    return internals.ORIGINAL if message.is_original else message.message_id
 
 
 def _nonce(cause: object) -> str:

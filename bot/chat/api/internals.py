@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Callable
 from copy import copy
 from typing import Any
 from weakref import WeakValueDictionary
@@ -15,6 +16,7 @@ from discord.webhook.async_ import async_context
 from bot.config import DiscordConfig
 
 __all__ = ["HTTPClient", "ReconnectWebSocket"]
+ORIGINAL = "@original"
 Files = list[discord.File] | None
 """None leaves a message's files as they are."""
 
@@ -38,6 +40,14 @@ def leave_token_queues() -> None:
 
 def forget_guild(client: discord.Client, guild: discord.Guild) -> None:
     client._connection._remove_guild(guild)
+
+
+def intercept_interactions(
+    client: discord.Client, receive: Callable[[Any], None]
+) -> Callable[[Any], None]:
+    """Gives `receive` each one as JSON, before discord.py reads it. Returns what then does."""
+    client._connection.parsers["INTERACTION_CREATE"] = receive
+    return client._connection.parse_interaction_create
 
 
 def role_ids(user: discord.User | discord.Member) -> frozenset[int]:
@@ -72,37 +82,58 @@ class ReadyMadeRows(discord.ui.View):
 
 
 class Token:
-    """Requests by a stored interaction token. discord.py's own need the `Interaction` object."""
+    """Requests by a stored interaction token, as plain JSON.
+
+    discord.py's own need the `Interaction` object, and build a `Message` from each reply.
+    """
 
     def __init__(self, client: discord.Client, token: str) -> None:
-        self.webhook = discord.Webhook.partial(client.application_id or 0, token, client=client)
-        self.webhook.type = discord.WebhookType.application
-        self._address = self.webhook.id, token
+        self._application_id, self._token = client.application_id, token
+        self._session = client.http._HTTPClient__session  # type: ignore[attr-defined]
 
-    async def original(self) -> Any:
-        return await async_context.get().get_original_interaction_response(
-            *self._address, session=self.webhook.session
-        )
-
-    async def edit_original(self, message: dict[str, Any], files: Files) -> None:
-        await async_context.get().edit_original_interaction_response(
-            *self._address, session=self.webhook.session, **_body(_listing(message, files), files)
-        )
+    async def respond(self, interaction_id: int, message: dict[str, Any], files: Files) -> int:
+        """A first response that is a new message. Returns its id."""
+        kind = discord.InteractionResponseType.channel_message
+        reply = await self._callback(interaction_id, kind, message, files, {"with_response": "1"})
+        return int(reply["interaction"].get("response_message_id") or 0)
 
     async def update_pressed(
         self, interaction_id: int, message: dict[str, Any], files: Files
     ) -> None:
-        """A first response that edits. discord.py's own would fetch and parse the message back."""
-        path, token = "/interactions/{webhook_id}/{webhook_token}/callback", self._address[1]
-        route = Route("POST", path, webhook_id=interaction_id, webhook_token=token)
-        kind = discord.InteractionResponseType.message_update.value
-        body = _body({"type": kind, "data": _listing(message, files)}, files)
-        await async_context.get().request(route, session=self.webhook.session, **body)
+        kind = discord.InteractionResponseType.message_update
+        await self._callback(interaction_id, kind, message, files, None)
 
-    async def delete_original(self) -> None:
-        await async_context.get().delete_original_interaction_response(
-            *self._address, session=self.webhook.session
-        )
+    async def follow_up(self, message: dict[str, Any], files: Files) -> int:
+        body = _body(_listing(message, files), files)
+        return int((await self._request("POST", "", params={"wait": "1"}, **body))["id"])
+
+    async def original(self) -> Any:
+        return await self._request("GET", f"/messages/{ORIGINAL}")
+
+    async def edit(self, which: int | str, message: dict[str, Any], files: Files) -> Any:
+        body = _body(_listing(message, files), files)
+        return await self._request("PATCH", f"/messages/{which}", **body)
+
+    async def delete(self, which: int | str) -> None:
+        await self._request("DELETE", f"/messages/{which}")
+
+    async def _callback(
+        self,
+        interaction_id: int,
+        kind: discord.InteractionResponseType,
+        message: dict[str, Any],
+        files: Files,
+        params: dict[str, str] | None,
+    ) -> Any:
+        path = "/interactions/{webhook_id}/{webhook_token}/callback"
+        route = Route("POST", path, webhook_id=interaction_id, webhook_token=self._token)
+        body = _body({"type": kind.value, "data": _listing(message, files)}, files)
+        return await async_context.get().request(route, self._session, params=params, **body)
+
+    async def _request(self, method: str, rest: str, **parts: Any) -> Any:
+        path = "/webhooks/{webhook_id}/{webhook_token}" + rest
+        route = Route(method, path, webhook_id=self._application_id, webhook_token=self._token)
+        return await async_context.get().request(route, self._session, **parts)
 
 
 def _listing(message: dict[str, Any], files: Files) -> dict[str, Any]:

@@ -14,7 +14,7 @@ PICTURE = "chart.png"
 _STYLES = {"primary": 1, "secondary": 2, "success": 3, "danger": 4, "link": 5}
 
 
-def payload(screen: Screen) -> dict[str, Any]:
+def payload(screen: Screen, ephemeral: bool = False) -> dict[str, Any]:
     """A screen as JSON, without its files. It has every part, so that an edit replaces them all."""
     roles = {"roles": [str(screen.role_ping)]} if screen.role_ping else {}
     return {
@@ -24,7 +24,7 @@ def payload(screen: Screen) -> dict[str, Any]:
             {"type": 1, "components": list(map(_button, row))} for row in screen.buttons if row
         ],
         "allowed_mentions": {"parse": [], "users": list(screen.pings)} | roles,
-    }
+    } | ({"flags": discord.MessageFlags.ephemeral.flag} if ephemeral else {})
 
 
 def message_parts(screen: Screen) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from typing import Any
 import aiohttp
 
 from bot.services.core import rate_limits
-from bot.services.core.fair_queue import FairQueue
+from bot.services.core.fair_queue import ASKER, FairQueue
 from bot.services.core.rate_limits import Rate
 from bot.services.core.runner import Runner
 from bot.storage.database import is_outage
@@ -20,6 +20,8 @@ class Throttle:
         self._queue = FairQueue()
         self._last_turn = float("-inf")
         self._sent_at: deque[float] = deque(maxlen=int(rate.per_second) + rate.burst)
+        self.waiting = 0
+        """The requests in the queue that play depends on."""
 
     @property
     def is_tight(self) -> bool:
@@ -27,7 +29,26 @@ class Throttle:
         now = time.monotonic()
         return self._queue.has_waiters or self._rate.turn_after(self._last_turn, now) > now
 
+    @property
+    def backlog(self) -> float:
+        """Seconds until the last of them is sent, at best."""
+        return self.waiting / self._rate.per_second
+
+    @property
+    def share_in_use(self) -> float:
+        """Of the rate, by this process in the last second."""
+        since = time.monotonic() - 1
+        return min(1, sum(at > since for at in self._sent_at) / self._rate.per_second)
+
     async def wait(self) -> None:
+        is_for_play = not ASKER.get().can_wait
+        self.waiting += is_for_play
+        try:
+            await self._wait()
+        finally:
+            self.waiting -= is_for_play
+
+    async def _wait(self) -> None:
         async with self._queue.turn():
             if (seconds := await self._take_turn() - time.monotonic()) > 0:
                 await asyncio.sleep(seconds)

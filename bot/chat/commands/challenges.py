@@ -45,6 +45,7 @@ async def _issue(
         raise Refusal("Choose a person. To take on a bot, use `/play` with `seats:2`.")
     terms = replace(read_terms(game or DEFAULT_GAME), in_room=await is_in_room(request, where))
     user = str(member.id)
+    request.check_room()
     table_id = await request.transact(
         challenges.issue, request.caller, request.channel_id, user, terms
     )

@@ -99,6 +99,7 @@ async def list_lessons(request: Request) -> None:
 
 @control(actions.LEARN)
 async def start_lesson(request: Request, name: str) -> None:
+    request.check_room()
     key = one_of("lesson", name, LESSONS)
     terms, request.action = lessons.terms_of(key), actions.LEARN(key)
     await show_seat(

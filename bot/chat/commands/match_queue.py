@@ -33,6 +33,7 @@ async def enter_queue(
     if call_me is not None:
         await set_calls(request, request.caller.guild_id or 0, call_me)
         return
+    request.check_room()
     ticket = await request.transact(match_queue.enter, request.caller, request.channel_id, game)
     await request.tell(screens.ticket_screen(ticket))
     await keep_in_touch(request)

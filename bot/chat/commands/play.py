@@ -140,6 +140,7 @@ async def table_end(request: Request, table: int | None = None, refund: bool = F
 
 
 async def open_table(request: Request, terms: Terms, in_room: bool) -> None:
+    request.check_room()
     request.check_channel()
     terms = replace(terms, in_room=in_room)
     numbers = terms.seats or 0, terms.hands, terms.timer or 0, int(in_room)
@@ -257,6 +258,7 @@ async def change_terms(request: Request, table_id: int, game: str) -> None:
 
 @control(actions.REMATCH)
 async def rematch(request: Request, table_id: int) -> None:
+    request.check_room()
     new_id, is_new = await request.transact(lobbies.rematch, request.caller, table_id)
     if is_new and request.pressed == Kind.TABLE:
         await show_table(request, new_id)
@@ -267,6 +269,11 @@ async def rematch(request: Request, table_id: int) -> None:
 @control(actions.MY_HAND)
 async def my_hand(request: Request, table_id: int) -> None:
     await show_seat(request, table_id)
+
+
+@control(actions.SEAT_HERE)
+async def seat_here(request: Request, table_id: int) -> None:
+    await redraw(request, table_id)
 
 
 @control(actions.MOVE)

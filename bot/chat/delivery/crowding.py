@@ -1,4 +1,4 @@
-"""Whether so many tables are active at once that what they can do without should give way."""
+"""How many tables, or other subjects, have been active in the last moments."""
 
 from collections import OrderedDict
 from collections.abc import Hashable
@@ -11,13 +11,18 @@ MOST_SUBJECTS, BUSY_SECONDS = 8, 2
 class Crowding:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._asked_at: OrderedDict[Hashable, float] = OrderedDict()
+        self._active_at: OrderedDict[Hashable, float] = OrderedDict()
 
-    def is_crowded_with(self, subject: Hashable) -> bool:
-        """Counts the subject among those that have asked lately."""
-        now = self._clock()
-        self._asked_at[subject] = now
-        self._asked_at.move_to_end(subject)
-        while next(iter(self._asked_at.values())) < now - BUSY_SECONDS:
-            self._asked_at.popitem(last=False)
-        return len(self._asked_at) > MOST_SUBJECTS
+    def note(self, subject: Hashable) -> None:
+        self._active_at[subject] = self._clock()
+        self._active_at.move_to_end(subject)
+
+    def count(self) -> int:
+        since = self._clock() - BUSY_SECONDS
+        while self._active_at and next(iter(self._active_at.values())) < since:
+            self._active_at.popitem(last=False)
+        return len(self._active_at)
+
+    @property
+    def is_crowded(self) -> bool:
+        return self.count() > MOST_SUBJECTS

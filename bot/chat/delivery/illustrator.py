@@ -11,6 +11,7 @@ import discord
 
 from bot.chat.api.courier import Courier
 from bot.chat.delivery.crowding import Crowding
+from bot.chat.delivery.strain import Shed, Strain
 from bot.chat.delivery.tasks import Tasks
 from bot.screens.core.screen import Picture, Screen
 from bot.services.core.fair_queue import ASKER, Asker
@@ -34,7 +35,8 @@ class _Hung:
 class Illustrator:
     """What it remembers is only a cache. Without it, an edit clears a picture and adds it anew."""
 
-    def __init__(self, courier: Courier, tasks: Tasks, clock: Clock) -> None:
+    def __init__(self, courier: Courier, tasks: Tasks, strain: Strain, clock: Clock) -> None:
+        self._strain = strain
         self._courier = courier
         self._tasks = tasks
         self._hung: OrderedDict[int, _Hung] = OrderedDict()
@@ -55,7 +57,9 @@ class Illustrator:
         picture, old = screen.illustration, self._hung.get(message.message_id)
         if picture is None or (old and old.key == picture.key) or self._tasks.finishing:
             return
-        is_dropped = self._crowding.is_crowded_with(subject)
+        self._crowding.note(subject)
+        is_dropped = self._crowding.is_crowded or self._strain.level >= Shed.PICTURES
+        self._strain.shed[Shed.PICTURES] += is_dropped
         hung = _Hung(picture.key, is_dropped, old.upload if old else None)
         if not hung.has_failed:
             upload = self._upload(message, picture, subject, is_private, hung, hung.upload)

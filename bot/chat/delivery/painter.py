@@ -10,6 +10,8 @@ from functools import partial
 from bot.chat.api.courier import Courier
 from bot.chat.api.pings import Pings
 from bot.chat.delivery.illustrator import Illustrator
+from bot.chat.delivery.reader import Reader
+from bot.chat.delivery.strain import Strain
 from bot.screens.core.screen import Screen
 from bot.screens.play.labels import is_title_of
 from bot.screens.play.layout import edition_at, is_buried, screen_at
@@ -48,12 +50,19 @@ class Canvas:
 
 class Painter:
     def __init__(
-        self, runner: Runner, courier: Courier, pings: Pings, illustrator: Illustrator
+        self,
+        runner: Runner,
+        courier: Courier,
+        pings: Pings,
+        illustrator: Illustrator,
+        strain: Strain,
     ) -> None:
         self.illustrator = illustrator
+        self.reader = Reader(runner)
         self._runner = runner
         self._courier = courier
         self._pings = pings
+        self._strain = strain
         self._canvases: dict[int, dict[Place, Canvas]] = defaultdict(lambda: defaultdict(Canvas))
 
     def canvas(self, snapshot: Snapshot, place: Place) -> Canvas:
@@ -130,6 +139,7 @@ class Painter:
         canvas.message = None
         canvas.revision = await self._runner.transact(messages.remember, place, message)
         canvas.message = message
+        self.reader.remembered(place, message, canvas.revision)
 
     def _illustrate(
         self, snapshot: Snapshot, place: Place, message: Message, screen: Screen
@@ -186,20 +196,22 @@ class Painter:
         return waiting and table.phase != Phase.CLOSED
 
     def _can_stay(self, canvas: Canvas, snapshot: Snapshot, place: Place, screen: Screen) -> bool:
-        """Whether a message needs no edit. Near a rate limit, only essentials get one."""
+        """Whether a message needs no edit. Near a limit, only essentials get one."""
         message = snapshot.messages[place]
         if is_buried(snapshot, place):
             return False
         if place.is_ping or (message, screen) == (canvas.message, canvas.screen):
             return True
+        table, has_token = snapshot.table, message.live_token(self._runner.clock())
+        is_spare_tick = table.hand and table.hand.paced and self._strain.tables.is_crowded
         return (
             place.kind == Kind.TABLE
-            and not message.live_token(self._runner.clock())
-            and clock.is_live(snapshot.table.terms.timer)
+            and (is_spare_tick or not has_token)
+            and clock.is_live(table.terms.timer)
             and message == canvas.message
             and None not in (canvas.screen, canvas.table)
-            and _essentials(canvas.table) == _essentials(snapshot.table)
-            and not self._courier.take_spare_edit(message.channel_id)
+            and _essentials(canvas.table) == _essentials(table)
+            and bool(is_spare_tick or not self._courier.take_spare_edit(message.channel_id))
         )
 
     async def _remove(self, snapshot: Snapshot, place: Place, message: Message) -> None:

@@ -10,6 +10,7 @@ from bot.services.core.runner import Runner
 from bot.services.play.moves import Made
 from bot.services.play.tables import Phase
 from bot.services.views import snapshots
+from bot.services.views.messages import Kind, Message, Place
 from bot.services.views.snapshots import Snapshot
 
 KEPT_SECONDS = 60  # A name or a balance can change without a new revision.
@@ -49,6 +50,12 @@ class Reader:
         self.heard_of(made.table_id, made.revision)
         return await self.latest(made.table_id)
 
+    def remembered(self, place: Place, message: Message, revision: int) -> None:
+        """Takes in a new private message, such as the reply to each typed move."""
+        kept = self._kept.get(place.table_id)
+        if kept and place.kind == Kind.PRIVATE and kept.snapshot.revision == revision - 1:
+            kept.snapshot = snapshots.with_private(kept.snapshot, place, message)
+
     def kept(self, table_id: int) -> Kept | None:
         kept = self._kept.get(table_id)
         is_current = kept and kept.snapshot.revision >= kept.newest
@@ -86,6 +93,6 @@ class Reader:
         self.forget(table_id)
         table = snapshot.table
         is_ours = self._runner.shards.include(table.guild_id)
-        if newest is not None and is_ours and table.phase == Phase.HAND:
+        if newest is not None and is_ours and table.phase in (Phase.HAND, Phase.PAUSE):
             self._kept[table_id] = Kept(snapshot, self._runner.clock(), newest)
         return snapshot

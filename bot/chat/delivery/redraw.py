@@ -9,14 +9,13 @@ import logging
 from collections.abc import Awaitable, Mapping
 from functools import partial
 
-from bot.chat.delivery.crowding import Crowding
 from bot.chat.delivery.painter import Painter
-from bot.chat.delivery.reader import Reader
+from bot.chat.delivery.strain import Shed, Strain
 from bot.chat.delivery.tasks import Tasks
 from bot.screens.play.layout import Wanted, wanted_messages
 from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.runner import Runner
-from bot.services.core.transaction import Change
+from bot.services.core.transaction import Change, Tx
 from bot.services.play import clock, dealer
 from bot.services.play.tables import Phase
 from bot.services.views import contacts, messages
@@ -28,19 +27,22 @@ log = logging.getLogger(__name__)
 
 FOLD_SECONDS = 1.25
 """On a crowded bot, how long news of who has moved waits for other news to share its edit."""
+SHED_SECONDS = 30
+"""The same on an overloaded one. By then, most hands have been revealed."""
 
 
 class Redraws:
-    def __init__(self, runner: Runner, tasks: Tasks, painter: Painter) -> None:
-        self.reader = Reader(runner)
+    def __init__(self, runner: Runner, tasks: Tasks, painter: Painter, strain: Strain) -> None:
+        self.reader = painter.reader
         self._runner = runner
         self._tasks = tasks
         self._painter = painter
-        self._crowding = Crowding(runner.clock)
+        self._strain = strain
         self._passes: dict[int, int] = {}
         self._unread: set[int] = set()
-        self._folded_at: dict[int, float] = {}
+        self._folded_until: dict[int, float] = {}
         self._shown: dict[int, int] = {}
+        self._prompted: dict[int, int] = {}
 
     def wake(self, change: Change) -> None:
         """Redraws a changed table. Redraws may overlap, so a slow message holds up no other."""
@@ -48,22 +50,25 @@ class Redraws:
         self.reader.heard_of(table_id, change.revision)
         if self._runner.shards.include(change.guild_id) and table_id not in self._unread:
             self._unread.add(table_id)
+            self._strain.tables.note(table_id)
             self._tasks.start(object(), partial(self._redraw_once, table_id))
 
     def catch_up(self, table_id: int, revision: int) -> None:
         """Redraws a table that still lags, unless that is under way. Failures back off."""
         self.reader.heard_of(table_id, revision)
         is_under_way = table_id in self._passes or table_id in self._unread
-        is_folded = self._runner.clock() < self._folded_at.get(table_id, 0) + FOLD_SECONDS
+        is_folded = self._runner.clock() < self._folded_until.get(table_id, 0)
         if not (is_under_way or is_folded or self._shown.get(table_id, 0) >= revision):
             self._tasks.start(f"Redrawing table {table_id}", partial(self._redraw, table_id))
 
     async def store_shown(self) -> None:
         """Notes what has been drawn, in one commit. If that is lost, it is only drawn again."""
         self.reader.tidy()
-        if shown := dict(self._shown):
-            await self._runner.transact(messages.mark_all_shown, shown)
+        shown, prompted = dict(self._shown), dict(self._prompted)
+        if shown or prompted:
+            await self._runner.transact(_note_progress, shown, prompted)
             self._shown = dict(self._shown.items() - shown.items())
+            self._prompted = dict(self._prompted.items() - prompted.items())
 
     async def set_aside(self, table_id: int, error: Exception) -> None:
         """Refunds and closes a table that raised `error`. A database outage is raised again."""
@@ -75,9 +80,10 @@ class Redraws:
 
     async def _redraw_once(self, table_id: int) -> None:
         kept = self.reader.kept(table_id)
-        if kept and kept.shown and self._crowding.is_crowded_with(table_id):
+        if kept and kept.shown and self._strain.tables.is_crowded:
             self._unread.discard(table_id)  # Only who has moved is new. The sweep will draw it.
-            self._folded_at.setdefault(table_id, self._runner.clock())
+            seconds = SHED_SECONDS if self._strain.sheds(Shed.WHO_MOVED) else FOLD_SECONDS
+            self._folded_until.setdefault(table_id, self._runner.clock() + seconds)
             return
         try:
             await self._redraw(table_id)
@@ -86,7 +92,7 @@ class Redraws:
 
     async def _redraw(self, table_id: int) -> None:
         self._unread.discard(table_id)
-        self._folded_at.pop(table_id, None)
+        self._folded_until.pop(table_id, None)
         self._passes[table_id] = self._passes.get(table_id, 0) + 1
         is_reusable = False
         try:
@@ -131,7 +137,7 @@ class Redraws:
             each = (self._painter.draw(snapshot, place, wanted[place].screen) for place in places)
             is_shown = await _all_succeed(*each)
             if is_shown and starts_timer:
-                await self._runner.transact(clock.start, snapshot.table.id, snapshot.revision)
+                await self._start_timer(snapshot.table.id, snapshot.revision)
             return is_shown
 
         if not snapshot.timer_waits:
@@ -140,6 +146,20 @@ class Redraws:
             draw([place for place in wanted if wanted[place].is_prompt], True),
             draw([place for place in wanted if not wanted[place].is_prompt], False),
         )
+
+    async def _start_timer(self, table_id: int, revision: int) -> None:
+        if self._strain.tables.is_crowded:  # It can share the sweep's commit.
+            self._prompted[table_id] = max(self._prompted.get(table_id, 0), revision)
+        else:
+            await self._runner.transact(clock.start, table_id, revision)
+
+
+def _note_progress(tx: Tx, shown: Mapping[int, int], prompted: Mapping[int, int]) -> None:
+    for table_id in sorted({*shown, *prompted}):
+        if table_id in prompted:
+            clock.start(tx, table_id, prompted[table_id])
+        if table_id in shown:
+            messages.mark_shown(tx, table_id, shown[table_id], ())
 
 
 def _unchanged_seats(shown: Snapshot, snapshot: Snapshot) -> list[int]:

@@ -4,10 +4,12 @@ from functools import partial
 from typing import NamedTuple
 
 from discord.ext import tasks as loops
+from discord.utils import utcnow
 
 from bot.chat.api.courier import Courier
 from bot.chat.delivery.bulletins import Bulletins
 from bot.chat.delivery.redraw import Redraws
+from bot.chat.delivery.strain import Strain
 from bot.chat.delivery.tasks import Tasks
 from bot.services.core import outbox
 from bot.services.core.fair_queue import ASKER, Asker
@@ -26,8 +28,15 @@ SWEEP_SECONDS = 0.25
 
 class Sweeper:
     def __init__(
-        self, runner: Runner, courier: Courier, redraws: Redraws, bulletins: Bulletins, tasks: Tasks
+        self,
+        runner: Runner,
+        courier: Courier,
+        redraws: Redraws,
+        bulletins: Bulletins,
+        tasks: Tasks,
+        strain: Strain,
     ) -> None:
+        self._strain = strain
         self._runner = runner
         self._courier = courier
         self._redraws = redraws
@@ -54,6 +63,8 @@ class Sweeper:
 
     @loops.loop(seconds=SWEEP_SECONDS)
     async def _tick(self) -> None:
+        if next_due := self._tick.next_iteration:
+            self._strain.sample((utcnow() - next_due).total_seconds() + SWEEP_SECONDS)
         if self._connected:
             self._tasks.start("The sweep", self._sweep)
             self._tasks.start("Noting what is shown", self._redraws.store_shown)
@@ -61,7 +72,9 @@ class Sweeper:
     async def _sweep(self) -> None:
         now, shards = self._runner.clock(), self._runner.shards.only(self._connected)
         await self._beat(now, shards)
-        due, lagging, posts, newcomers = await self._runner.glance(_work_waiting, shards)
+        due, lagging, posts, newcomers = await self._runner.glance(
+            _work_waiting, shards, self._strain.patience
+        )
         for chore, subject in due:
             self._tasks.start(f"{chore.name} {subject}", partial(self._do, chore, subject))
         # A change that has only just been committed is about to be shown by whoever made it.
@@ -113,9 +126,9 @@ class _Work(NamedTuple):
     newcomers: dict[int, Recipient]
 
 
-def _work_waiting(tx: Tx, shards: Shards) -> _Work:
+def _work_waiting(tx: Tx, shards: Shards, patience: float) -> _Work:
     return _Work(
-        chores.due(tx, shards),
+        chores.due(tx, shards, patience),
         messages.lagging_tables(tx, shards),
         outbox.lagging(tx, shards),
         contacts.without_a_dm_channel(tx, shards),

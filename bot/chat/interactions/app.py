@@ -5,8 +5,10 @@ import discord
 from bot.chat.api.courier import Courier
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.redraw import Redraws
+from bot.chat.delivery.strain import Strain
 from bot.chat.delivery.tasks import Tasks
 from bot.chat.interactions.flood import FloodGuard
+from bot.chat.interactions.relay import Relay
 from bot.services.core.runner import Runner
 
 IN_SERVERS = discord.app_commands.AppCommandContext(guild=True, dm_channel=False)
@@ -20,6 +22,8 @@ class App(discord.AutoShardedClient):
     courier: Courier
     painter: Painter
     redraws: Redraws
+    strain: Strain
+    relay: Relay
 
 
 Interaction = discord.Interaction[App]

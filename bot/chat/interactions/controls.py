@@ -12,6 +12,7 @@ Handler = Callable[[Request, *Arguments], Awaitable[None]]
 
 HANDLERS: dict[str, tuple[Callable[..., Awaitable[None]], list[Callable[[str], Any]]]] = {}
 """By action name, with the type of each argument."""
+_AT_A_TABLE: set[str] = set()
 
 
 def control(action: Action[*Arguments]) -> Callable[[Handler[*Arguments]], Handler[*Arguments]]:
@@ -20,9 +21,16 @@ def control(action: Action[*Arguments]) -> Callable[[Handler[*Arguments]], Handl
     def register(handler: Handler[*Arguments]) -> Handler[*Arguments]:
         _, *parameters = inspect.signature(handler).parameters.values()
         HANDLERS[action.name] = handler, [each.annotation for each in parameters]
+        if parameters and parameters[0].name == "table_id":
+            _AT_A_TABLE.add(action.name)
         return handler
 
     return register
+
+
+def table_named_by(action: str) -> int | None:
+    name, first, *_ = *action.split(":"), ""
+    return int(first) if name in _AT_A_TABLE and first.isdecimal() else None
 
 
 async def route(request: Request) -> None:

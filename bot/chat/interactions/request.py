@@ -12,16 +12,21 @@ from typing import Any
 import aiohttp
 import discord
 
-from bot.chat.api import internals, permissions, render, sightings
+from bot.chat.api import permissions, render, sightings
 from bot.chat.api.gallery import NO_UPLOADS
+from bot.chat.api.internals import ORIGINAL, Token
+from bot.chat.delivery.strain import Shed
 from bot.chat.interactions.app import Interaction
 from bot.chat.interactions.callers import caller_of
+from bot.chat.interactions.relay import Role
 from bot.chat.interactions.typed import as_meant
 from bot.screens.core.screen import Form, Screen
 from bot.screens.people.wallets import rebuy_buttons
 from bot.screens.play.seat import leave_question_screen
+from bot.services.core import relayed
 from bot.services.core.fair_queue import ASKER, Asker
-from bot.services.core.transaction import Refusal
+from bot.services.core.runner import P, Service, T
+from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Member, member_of
 from bot.services.play.seating import ShortOfChips, WouldLeave
 from bot.services.views.messages import Kind, Message
@@ -31,6 +36,7 @@ log = logging.getLogger(__name__)
 
 # Discord waits 3 s for a first response, and honours a token for 15 minutes.
 DEFER_AFTER_SECONDS = 1.5
+STAND_IN_DEFERS_AFTER_SECONDS = 0.5
 TOKEN_SECONDS = 14 * 60
 
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError)
@@ -41,9 +47,9 @@ class Request:
         self.interaction = interaction
         self.app, self.channel_id = interaction.client, interaction.channel_id or 0
         self.runner = self.app.runner
-        self.transact = self.runner.transact
         self.read = self.runner.read
         self._with_files = self.app.courier.gallery.send
+        self._token = Token(self.app, interaction.token)
         self._received_at = self.runner.clock()
         self._first_response = asyncio.Lock()
         self._answered = False
@@ -52,6 +58,8 @@ class Request:
         data: Any = interaction.data
         self.action: str | None = data.get("custom_id")
         """The id of a button that would ask for the same again."""
+        self._role: Role | None = data.get("role")
+        self._must_claim, self._must_report = self._role is not None, self._role == Role.HOLDER
 
     @property
     def pressed(self) -> Kind | None:
@@ -80,7 +88,10 @@ class Request:
             return
         self.app.tasks.adopt_current()
         ASKER.set(Asker(self.caller.guild_id, self.caller.user))
-        watchdog = asyncio.get_running_loop().call_later(DEFER_AFTER_SECONDS, self._is_slow)
+        patience = STAND_IN_DEFERS_AFTER_SECONDS if self._role else DEFER_AFTER_SECONDS
+        watchdog = asyncio.get_running_loop().call_later(patience, self._is_slow)
+        if self._role == Role.HOLDER:
+            watchdog.cancel()  # Shard 0's process is keeping time.
         try:
             try:
                 if not self.app.flood_guard.allows(self.caller.user, self._received_at):
@@ -88,6 +99,9 @@ class Request:
                 if isinstance(self.interaction.user, discord.Member):
                     await sightings.notice(self.runner, self.interaction.user)
                 await handler(self)
+            except relayed.Taken:
+                if self._role == Role.STAND_IN:
+                    await self.tell("Your table has that, and is slow just now. It will catch up.")
             except WouldLeave as question:
                 await self.tell(leave_question_screen(question, self.action))
             except BadInput as refusal:
@@ -108,8 +122,33 @@ class Request:
         finally:
             watchdog.cancel()
 
+    async def transact(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        """Raises `Taken` if the request was relayed, and the other process has acted on it."""
+        if not self._must_claim:
+            return await self.runner.transact(service, *args, **kwargs)
+        self._must_claim = False
+        which = self.interaction.id, self.interaction.created_at.timestamp()
+
+        def claiming(tx: Tx) -> T:
+            relayed.claim(tx, *which)
+            return service(tx, *args, **kwargs)
+
+        try:
+            return await self.runner.transact(claiming)
+        except BadInput:  # What one process has refused, the other must not do later.
+            await self.runner.transact(relayed.claim, *which)
+            raise
+
     async def member(self, guild_id: int | None = None) -> Member:
         return await self.transact(member_of, self.caller, guild_id)
+
+    def check_room(self) -> None:
+        """Refuses a new table while those in play need all that the process has."""
+        if self.app.strain.sheds(Shed.NEW_TABLES):
+            raise Refusal(
+                "I am too busy to open a new table just now. The tables in play go on. "
+                "Try again in a minute."
+            )
 
     def check_channel(self) -> None:
         """Refuses a place where the bot could not keep a public message."""
@@ -138,6 +177,7 @@ class Request:
                 raise Refusal("I was too slow to open the form. Please press it again.")
             self._answered = True
             await self.interaction.response.send_modal(render.modal(form))
+            self._report()
 
     async def respond(self, screen: Screen, *, ephemeral: bool) -> Message | None:
         """Sends the first response. Returns None if there has been one already."""
@@ -147,42 +187,34 @@ class Request:
                 if self._answered:
                     return None
                 with self._answering():
-                    sent = await self.interaction.response.send_message(
-                        ephemeral=ephemeral, files=files, **render.message_parts(screen)
-                    )
-                return self.reached_by_token(sent.message_id or 0)
+                    shown = render.payload(screen, ephemeral)
+                    sent = await self._token.respond(self.interaction.id, shown, files)
+                return self.reached_by_token(sent)
 
         return await self._with_files(screen, first)
 
     async def send(self, screen: Screen, *, ephemeral: bool) -> Message:
-        interaction = self.interaction
-
         async def later(screen: Screen, files: list[discord.File]) -> Message:
-            parts = render.message_parts(screen)
             if self.pressed is None:  # Our "thinking" message is private, and waits to be filled.
                 if ephemeral:
-                    filled = await interaction.edit_original_response(attachments=files, **parts)
-                    return self.reached_by_token(filled.id)
-                await interaction.edit_original_response(content="Done: see below.")
-            followup = await interaction.followup.send(
-                ephemeral=ephemeral, wait=True, files=files, **parts
-            )
-            return self.reached_by_token(followup.id, original=False)
+                    filled = await self._token.edit(ORIGINAL, render.payload(screen), files)
+                    return self.reached_by_token(int(filled["id"]))
+                await self._token.edit(ORIGINAL, {"content": "Done: see below."}, None)
+            sent = await self._token.follow_up(render.payload(screen, ephemeral), files)
+            return self.reached_by_token(sent, original=False)
 
         message = await self.respond(screen, ephemeral=ephemeral)
         return message or await self._with_files(screen, later)
 
     async def update(self, screen: Screen) -> Message:
-        token = internals.Token(self.app, self.interaction.token)
-
         async def edit(screen: Screen, files: list[discord.File]) -> None:
             listed = None if screen.keeps_files else files
             async with self._first_response:
                 if self._answered:
-                    await token.edit_original(render.payload(screen), listed)
+                    await self._token.edit(ORIGINAL, render.payload(screen), listed)
                 else:
                     with self._answering():
-                        await token.update_pressed(
+                        await self._token.update_pressed(
                             self.interaction.id, render.payload(screen), listed
                         )
 
@@ -198,6 +230,12 @@ class Request:
         except discord.HTTPException as error:
             self._answered = error.code != NO_UPLOADS
             raise
+        self._report()
+
+    def _report(self) -> None:
+        if self._must_report:
+            self._must_report = False
+            self.app.relay.answered(self.interaction.id)
 
     def pressed_message(self) -> Message:
         assert self.interaction.message is not None

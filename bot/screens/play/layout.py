@@ -7,6 +7,7 @@ from bot.screens.core.screen import Screen
 from bot.screens.play.seat import (
     bluff_button,
     call_screen,
+    elsewhere_screen,
     is_beside_the_table,
     nudge_screen,
     seat_screen,
@@ -49,6 +50,8 @@ def wanted_messages(
             is_gone = seat.sitter.status == Status.LEFT and not seat.hand
             final = is_over and not has_more_news if closed else is_gone
             wanted |= dict.fromkeys(own, Wanted(seat_screen(table, seat), final, is_asked))
+            if _plays_elsewhere(snapshot, seat, own, now):
+                wanted[own[-1]] = Wanted(elsewhere_screen(table))
         if is_asked:
             wanted |= _ping(snapshot, seat, own, now)
     if table.is_public and (not closed or Place(table.id) in placed):
@@ -99,6 +102,23 @@ def _own_places(snapshot: Snapshot, seat: SeatView, now: float) -> list[Place]:
         return []  # The table has said it all.
     is_due = is_news and member_id in snapshot.contacts and not _awaits_table(snapshot)
     return [private] if is_due else places
+
+
+def _plays_elsewhere(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> bool:
+    """Whether their DM can rest. One who types gives it no token, so each edit would be counted."""
+    if len(own) < 2 or own[-1] not in snapshot.messages:
+        return False
+    table, hand, (private, dm) = snapshot.table, seat.hand, map(snapshot.messages.__getitem__, own)
+    has_moved = seat.last or (hand and (hand.step or hand.move is not None))
+    is_late = table.time_is_short and hand and table.hand and hand.view.seat in table.hand.waiting
+    return bool(
+        private.is_original
+        and not dm.live_token(now)
+        and seat.sitter.status == Status.SEATED
+        and clock.is_live(table.terms.timer)
+        and has_moved
+        and not is_late
+    )
 
 
 def _awaits_table(snapshot: Snapshot) -> bool:

@@ -70,6 +70,13 @@ def bluff_button(table: TableView, seat: SeatView) -> list[Button]:
     return [Button("Show my bluff", actions.SHOW_BLUFF(table.id, own.number), "danger")] * is_bluff
 
 
+def elsewhere_screen(table: TableView) -> Screen:
+    return Screen(
+        note=f"Your hand at {labels.title(table)} is now in my reply to your last move.",
+        buttons=[[Button("Show it here", actions.SEAT_HERE(table.id), "primary")]],
+    )
+
+
 def call_screen(table: TableView, in_channel: bool) -> Screen:
     return _ping(table, f"you have {words.duration(table.terms.timer or 0)}", in_channel)
 

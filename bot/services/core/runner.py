@@ -45,6 +45,8 @@ class Runner:
         self.exports = FairQueue()
         """Held from an export's read to its file, so that only one is in memory."""
         self.on_change: Callable[[Change], None] = lambda change: None
+        self.on_letter: Callable[[str], None] = lambda letter: None
+        self.writes_waiting = 0
 
     async def transact(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         asked_at = self.clock()
@@ -63,7 +65,11 @@ class Runner:
             async with self._lengthy_writes.turn():  # Singly, so a move waits for one at most.
                 return await self.database.write(work, lengthy=True)
 
-        result, tx = await self._until_ready(attempt)
+        self.writes_waiting += 1
+        try:
+            result, tx = await self._until_ready(attempt)
+        finally:
+            self.writes_waiting -= 1
         for change in tx.changed_tables.values():
             self.on_change(change)
         return result
@@ -97,7 +103,11 @@ class Runner:
         def hear(notice: str) -> None:
             self.on_change(Change(*map(int, notice.split())))
 
-        return self.database.claimed(Claim(self.shards.count, self.shards.ids, hear, on_lost))
+        shards = self.shards
+        claim = Claim(
+            shards.count, shards.ids, hear, on_lost, lambda letter: self.on_letter(letter)
+        )
+        return self.database.claimed(claim)
 
     async def _until_ready(self, attempt: Callable[[], Awaitable[T]]) -> T:
         """Fetches what a service lacks, outside its transaction and its turn, and goes again."""

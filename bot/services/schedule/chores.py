@@ -60,8 +60,10 @@ def _tagged(kind: int, due: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]
 _DUE = Prepared(union_all(*(_tagged(kind, chore.due) for kind, chore in enumerate(CHORES))))
 
 
-def due(tx: Tx, shards: Shards = EVERY_SERVER) -> list[tuple[Chore, int]]:
-    rows = tx.rows(_DUE, {"now": tx.now, "hands_due_by": tx.now - outages.wait_for_dms(tx, shards)})
+def due(tx: Tx, shards: Shards = EVERY_SERVER, patience: float = 0) -> list[tuple[Chore, int]]:
+    """`patience` is how long a hand waits past its deadline."""
+    patience = max(patience, outages.wait_for_dms(tx, shards))
+    rows = tx.rows(_DUE, {"now": tx.now, "hands_due_by": tx.now - patience})
     # A server that is being deleted has no other chore.
     going = {guild_id for kind, _, guild_id in rows if CHORES[kind].do is purge.step}
     return [

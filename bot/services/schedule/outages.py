@@ -2,7 +2,7 @@
 
 from sqlalchemy import select, update
 
-from bot.services.core import notes
+from bot.services.core import notes, relayed
 from bot.services.core.shards import DM_SHARD, EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.events import nights
@@ -29,6 +29,8 @@ def wait_for_dms(tx: Tx, shards: Shards) -> float:
 @lengthy
 def heartbeat(tx: Tx, just_started: bool, shards: Shards = EVERY_SERVER) -> None:
     """Notes that players could reach us. After a silence, gives them back the time it took."""
+    if DM_SHARD in shards.ids and shards.count > 1:
+        relayed.forget_old(tx)
     for shard in sorted(shards.ids):
         silence = _silence(tx, shard)
         notes.put(tx, _heartbeat_name(shard), str(tx.now))

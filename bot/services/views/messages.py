@@ -1,6 +1,6 @@
 """Where a table's screens are on Discord, how far they lag, and who can be sent a DM."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field, fields
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
@@ -148,11 +148,6 @@ def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]
     for place in finished if newest == [(revision,)] else ():
         tx.run(delete(messages).filter_by(**place._asdict()))
         _count_past_dm(tx, place)
-
-
-def mark_all_shown(tx: Tx, revisions: Mapping[int, int]) -> None:
-    for table_id in sorted(revisions):
-        mark_shown(tx, table_id, revisions[table_id], ())
 
 
 def lagging_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> dict[int, int]:

@@ -216,6 +216,13 @@ def after(before: Snapshot, made: Made) -> Snapshot:
     return replace(before, revision=made.revision, table=table, seats=seats)
 
 
+def with_private(before: Snapshot, place: Place, message: Message) -> Snapshot:
+    """Likewise, for a private message. Its seat is a copy, which marks it as one to draw again."""
+    seats = before.seats | {place.member_id: replace(before.seats[place.member_id])}
+    placed = before.messages | {place: message}
+    return replace(before, revision=before.revision + 1, seats=seats, messages=placed)
+
+
 def _follows_a_break(table: Table, live: Hand | None, last: Hand | None) -> bool:
     if not (live and live.step == 0 and last and last.ended_at and table.stated_due_at):
         return False

@@ -42,7 +42,8 @@ async def test_a_turn_shows_the_pot_the_price_and_only_legal_moves(server):
     assert labels(bob.dm)[:3] == ["Fold", "Call (+10)", "Raise to 60"]
     await bob.press("Fold", bob.dm)
     assert "**Ann** wins 10: **Bob** folded." in text(server.table)
-    assert hands[1] not in text(server.table) + text(ann.dm) + private(await ann.slash("history"))
+    await ann.slash("history")
+    assert hands[1] not in "".join(map(text, [server.table, *ann.dms, *ann.ephemerals]))
 
 
 async def test_the_price_ticks_for_all_and_a_drop_waits_for_its_rung(server):

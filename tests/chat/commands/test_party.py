@@ -10,8 +10,8 @@ async def until_a_bluff_wins(server, ann, bob):
     while True:
         seer, other = (ann, bob) if "Your hand" in text(ann.dm) else (bob, ann)
         is_bluff = hand_in(seer.dm) == "loser"
-        await seer.slash("bet", amount="bet")
-        await other.slash("bet", amount="fold")
+        await seer.press("Bet 20", seer.dm)
+        await other.press("Fold", other.dm)
         assert ("Show my bluff" in labels(seer.dm)) == is_bluff
         if is_bluff:
             return seer, other

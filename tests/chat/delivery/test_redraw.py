@@ -89,3 +89,34 @@ async def test_on_a_crowded_bot_who_has_moved_is_shown_a_little_later(server):
     assert "40" in text(ann.dm) and text(server.table) == before
     await server.wait(2)
     assert text(server.table) != before
+
+
+async def test_a_typists_dm_rests_until_they_ask_for_it(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, hands=4)
+
+    async def type_a_hand():
+        await ann.slash("bet", amount="20")
+        await bob.press("20", bob.dm)
+        await server.wait(4.5)
+
+    await type_a_hand()
+    before = len(server.counted_requests())
+    await type_a_hand()
+    assert len(server.counted_requests()) == before
+    (resting,) = ann.dms
+    assert "in my reply" in text(resting) and "Hand 3 of 4" in text(ann.ephemerals[-1])
+    await ann.press("Show it here", resting)
+    assert "Hand 3 of 4" in text(ann.dm)
+
+
+async def test_a_typists_dm_wakes_when_time_is_short_and_at_the_end(server):
+    (ann,) = server.people("Ann")
+    await server.start(ann, hands=2, timer=15)
+    await ann.slash("bet", amount="20")
+    await server.wait(5)
+    assert not ann.dms[0].embeds
+    await server.wait(10)
+    assert "Hand 2 of 2" in text(ann.dm)
+    await ann.slash("bet", amount="20")
+    assert "Table closed" in text(ann.dm)

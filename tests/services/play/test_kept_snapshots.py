@@ -5,7 +5,8 @@ import pytest
 from bot.services.play import moves
 from bot.services.play.moves import TurnId
 from bot.services.play.tables import Phase
-from bot.services.views import snapshots
+from bot.services.views import messages, snapshots
+from bot.services.views.messages import Kind, Message, Place
 from engine.games import GAMES
 from tests.club import person
 
@@ -27,3 +28,13 @@ async def test_a_snapshot_with_a_move_added_is_what_a_new_read_gives(club, key):
             checked += 1
             assert snapshots.after(before, made) == await club.read(snapshots.snapshot, table)
     assert checked or key in ("blinds", "clairvoyant")  # Each of their moves ends a step.
+
+
+async def test_a_snapshot_with_a_private_message_added_is_what_a_new_read_gives(club):
+    table = await club.table("Ann", "Bob")
+    for reply in (Message(5, 6, "first", 1e10, True), Message(5, 7, "second", 1e10, True)):
+        before = await club.read(snapshots.snapshot, table)
+        place = Place(table, next(iter(before.seats)), Kind.PRIVATE)
+        await club.do(messages.remember, place, reply)
+        fresh = await club.read(snapshots.snapshot, table)
+        assert snapshots.with_private(before, place, reply) == fresh

@@ -1,0 +1,65 @@
+"""How near the process is to its limit, and what it does without for now."""
+
+import logging
+from collections import Counter
+from enum import IntEnum
+
+from bot.chat.api.throttle import Throttle
+from bot.chat.delivery.crowding import Crowding
+from bot.services.core.runner import Clock
+from bot.services.play.clock import LONGEST_DELIVERY_SECONDS
+
+log = logging.getLogger(__name__)
+
+
+class Shed(IntEnum):
+    """In the order in which they are given up."""
+
+    PICTURES = 1
+    WHO_MOVED = 2
+    NEW_TABLES = 3
+
+
+LAG_SECONDS = {Shed.PICTURES: 0.01, Shed.WHO_MOVED: 0.03, Shed.NEW_TABLES: 0.12}
+LONGEST_BACKLOG_SECONDS = LONGEST_DELIVERY_SECONDS / 2
+"""At the rate limit. Much longer, and a timer would start before its prompt had arrived."""
+FEWEST_TABLES = 25  # With fewer in play, lag has some other cause, which shedding would not mend.
+HOLD_SECONDS = 10  # Shedding lowers the lag, which must not end it at once.
+LATE_PRESS_SECONDS = 5
+_LARGEST_SAMPLE, _WEIGHT = 0.5, 0.1  # So that one stall is not taken for overload.
+
+
+class Strain:
+    def __init__(self, clock: Clock, throttle: Throttle) -> None:
+        self.throttle = throttle
+        self.tables = Crowding(clock)
+        self.lag = 0.0
+        """How late the event loop runs its timers, averaged over a few seconds."""
+        self.level = 0
+        """The last `Shed` that is in force."""
+        self.shed: Counter[Shed] = Counter()
+        self._clock = clock
+        self._until = dict.fromkeys(Shed, 0.0)
+
+    def sample(self, lag: float) -> None:
+        self.lag += _WEIGHT * (min(max(lag, 0), _LARGEST_SAMPLE) - self.lag)
+        now, is_busy = self._clock(), self.tables.count() >= FEWEST_TABLES
+        for each, most in LAG_SECONDS.items():
+            if (is_busy and self.lag > most) or self.throttle.backlog > LONGEST_BACKLOG_SECONDS:
+                self._until[each] = now + HOLD_SECONDS
+        level = max((each for each in Shed if now < self._until[each]), default=0)
+        if level == Shed.NEW_TABLES != self.level:
+            log.warning("Overloaded: new tables are refused until those in play have room")
+        self.level = level
+
+    def sheds(self, what: Shed) -> bool:
+        """Whether to do without one. If so, it is counted."""
+        self.shed[what] += self.level >= what
+        return self.level >= what
+
+    @property
+    def patience(self) -> float:
+        """How long a hand waits past its deadline, since we may be what is late."""
+        backlog = self.throttle.backlog
+        for_prompts = backlog if backlog > LONGEST_BACKLOG_SECONDS else 0
+        return for_prompts + LATE_PRESS_SECONDS * (self.level >= Shed.WHO_MOVED)

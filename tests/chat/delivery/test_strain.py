@@ -1,0 +1,69 @@
+import pytest
+
+from bot.chat.api.throttle import Throttle
+from bot.chat.delivery.strain import FEWEST_TABLES, HOLD_SECONDS, LATE_PRESS_SECONDS, Shed, Strain
+from bot.services.core import rate_limits
+from tests.chat.server import private, text
+from tests.club import Clock
+
+
+def lag(strain, seconds, samples=40, tables=FEWEST_TABLES):
+    for table in range(tables):
+        strain.tables.note(-table)
+    for _ in range(samples):
+        strain.sample(seconds)
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def strain(clock):
+    return Strain(clock, Throttle(rate_limits.GLOBAL))
+
+
+def test_things_are_shed_in_order_and_come_back_by_themselves(strain, clock):
+    levels = []
+    for seconds in (0.001, 0.02, 0.06, 0.4):
+        lag(strain, seconds)
+        levels.append(strain.level)
+    assert levels == [0, *Shed]
+    lag(strain, 0, samples=80)
+    assert strain.level == Shed.NEW_TABLES
+    clock.now += HOLD_SECONDS
+    lag(strain, 0)
+    assert (strain.level, strain.patience) == (0, 0)
+
+
+def test_one_stall_refuses_no_table(strain):
+    lag(strain, 5, samples=1)
+    assert strain.level < Shed.NEW_TABLES
+
+
+def test_lag_with_few_tables_sheds_nothing(strain):
+    lag(strain, 0.4, tables=2)
+    assert strain.level == 0
+
+
+def test_a_long_queue_at_the_rate_limit_refuses_tables_and_holds_deadlines(strain):
+    strain.throttle.waiting = 100 * rate_limits.GLOBAL.per_second
+    strain.sample(0)
+    assert (strain.level, strain.patience) == (Shed.NEW_TABLES, 100 + LATE_PRESS_SECONDS)
+
+
+async def test_an_overloaded_bot_refuses_a_table_and_waits_for_a_late_press(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, timer=10)
+    await server.wait(8)
+    strain = server.env.bot.strain
+    lag(strain, 0.4)
+    assert "too busy" in private(await bob.slash("play", game="duel"))
+    await server.wait(4)
+    await ann.press("20", ann.dm)
+    assert "Hand 1 revealed" in text(ann.dm) and "by default" not in text(ann.dm)
+    assert strain.shed[Shed.NEW_TABLES] == 1
+    await server.wait(HOLD_SECONDS)
+    await bob.slash("play", game="duel")
+    assert "Duel" in text(server.table)
