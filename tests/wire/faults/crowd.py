@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import count
 
 from engine.games import GAMES
-from tests.wire.faults.events import DailyNumber, Night, RankedNight, Season
+from tests.wire.faults.events import DailyNumber, Night, RankedNight, Season, Showdown
 from tests.wire.faults.fleet import OUTAGES
 from tests.wire.faults.players import LINE_UPS, Party, Person
 from tests.wire.faults.reading import table_of, title
@@ -30,11 +30,12 @@ class Crowd:
         for nth in range(parties):
             line_up = LINE_UPS[(nth + nth // len(games)) % len(LINE_UPS)]  # Each meets each game.
             Party(self, guilds[nth % len(guilds)], games[nth % len(games)], line_up)
-        strict, ranked, *_ = guilds
+        strict, ranked, league, *_ = guilds
         discord.servers[strict].takes_uploads = False
         self.numbers = [DailyNumber(self, strict), DailyNumber(self, ranked)]
+        self.dailies = [*self.numbers, Showdown(self, league)]
         self.nights = [Night(self, strict), RankedNight(self, ranked)]
-        self.events = [*self.numbers, *self.nights, Season(self, ranked)]
+        self.events = [*self.dailies, *self.nights, Season(self, ranked)]
         discord.onlookers.append(self._see)
 
     @property
@@ -63,7 +64,7 @@ class Crowd:
             await asyncio.sleep(HURRY_SECONDS)
             with suppress(*OUTAGES):
                 await database.change([sql for each in self.events for sql in each.shortcuts()])
-                for each in self.numbers:
+                for each in self.dailies:
                     await each.look_for_new_day(database)
 
     def _see(self, message, token):

@@ -1,4 +1,4 @@
-"""What must hold of nights, seasons and the daily number. As in `checks`, a line for each fault."""
+"""What must hold of nights, seasons and daily rounds. As in `checks`, a line for each fault."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,12 +10,12 @@ _PEOPLE = "JOIN members ON members.id = member_id JOIN people ON people.id = per
 
 
 async def unfinished(database, crowd):
-    wrong = ["a daily number is still taking picks" for each in crowd.numbers if each.is_picking]
+    wrong = [f"a {each.name} is still taking entries" for each in crowd.dailies if each.is_picking]
     for words, query in {
         "night {} is at {} {}": "SELECT id, phase, round FROM nights WHERE due_at IS NOT NULL",
         "contest {} is not scored": "SELECT id FROM contests WHERE status = 'open'",
         "member {} is in the queue": "SELECT member_id FROM queue",
-        "daily number {} is open": "SELECT id FROM open_rounds WHERE counts IS NULL",
+        "daily round {} is open": "SELECT id FROM open_rounds WHERE status != 'closed'",
         "the {} bulletin of {} is unsent": (
             "SELECT kind, subject FROM bulletins WHERE shown_revision < revision"
         ),
@@ -52,7 +52,8 @@ async def misscored(database):
         ),
         "season {} has miscounted the matches of member {}": (
             "SELECT season_id, member_id FROM standings AS kept WHERE played != "
-            f"(SELECT count(*) {of_member} AND season_id = kept.season_id)"
+            f"(SELECT count(*) {of_member} AND season_id = kept.season_id) "
+            "AND season_id NOT IN (SELECT id FROM seasons WHERE is_automatic)"
         ),
         "the {} rating of member {} has miscounted their matches": (
             "SELECT game, member_id FROM ratings AS kept WHERE played != "
@@ -66,28 +67,29 @@ async def misscored(database):
 async def lost_wishes(database, crowd):
     """The pick of someone who has left may be dropped at the close."""
     timers = dict(await database.rows("SELECT id, timer FROM tables"))
-    picks = await database.rows(
-        f'SELECT people."user", CAST(move AS INTEGER) FROM entries {_PEOPLE}'
-    )
+    picks = defaultdict(list)
+    for user, move in await database.rows(f'SELECT people."user", move FROM entries {_PEOPLE}'):
+        picks[int(user)].append(move)
     return [
         f"table {table}: a timer of {wish.value} was confirmed, and {timers[table]} is stored"
         for table, wish in crowd.timers.items()
         if wish.confirmed and timers[table] != wish.value
     ] + [
         f"user {user}'s pick of {wish.value} was confirmed, and is not stored"
-        for group in crowd.numbers
+        for group in crowd.dailies
         for day in group.days
         for user, wish in day.items()
-        if wish.confirmed and user not in group.gone and (str(user), wish.value) not in picks
+        if wish.confirmed and user not in group.gone
+        if wish.value not in map(group.value_of, picks[user])
     ]
 
 
 async def early_picks(database, crowd):
-    """All that the daily number may say in public is a closed round's reveal."""
+    """All that a daily round may say in public is a closed round's reveal."""
     closes_at = dict(await database.rows("SELECT id, closes_at FROM open_rounds"))
     return [
         f"{text(post)[:200]} was public before its close"
-        for group in crowd.numbers
+        for group in crowd.dailies
         for post in group.posts
         if group.posted_at[post["id"]] < closes_at.get(round_revealed(post), float("inf"))
     ]
@@ -115,6 +117,7 @@ async def wrong_posts(database, crowd):
             if name := _name(message):
                 posted[name].append(message)
     expected = await _of_nights(database) | await _of_seasons(database)
+    expected |= await _of_showdowns(database, wrong)
     for name, patterns in (expected | await _of_numbers(database, crowd, wrong)).items():
         copies = posted.pop(name, [])
         if len(copies) != 1:
@@ -128,7 +131,7 @@ async def wrong_posts(database, crowd):
 
 def _name(message):
     if number := round_revealed(message):
-        return f"daily number {number}"
+        return f"daily round {number}"
     if night := night_of(message):
         return f"night {night}"
     found = re.search(r"(night|match|Season) \d+( is over| · after round \d+)?", title(message))
@@ -161,15 +164,42 @@ async def _of_nights(database):
 
 async def _of_seasons(database):
     patterns = {}
-    for number, closed_at in await database.rows("SELECT number, closed_at FROM seasons"):
+    for number, closed_at in await database.rows(
+        "SELECT number, closed_at FROM seasons WHERE NOT is_automatic"
+    ):
         patterns |= {f"Season {number}": []} | (
             {f"Season {number} is over": []} if closed_at else {}
         )
     for number, user, mean in await database.rows(
         'SELECT number, people."user", mean FROM standings JOIN seasons ON seasons.id = season_id '
-        f"{_PEOPLE} WHERE closed_at IS NOT NULL AND merit IS NOT NULL"
+        f"{_PEOPLE} WHERE closed_at IS NOT NULL AND merit IS NOT NULL AND NOT is_automatic"
     ):
         patterns[f"Season {number} is over"].append(rf"user{user}.*\*\*{mean:.2f}\*\*")
+    return patterns
+
+
+async def _of_showdowns(database, wrong):
+    """Also adds to `wrong` each day that is not scored whole, or not in its league once."""
+    scores, patterns = defaultdict(dict), {}
+    for round, user, score in await database.rows(
+        f'SELECT round_id, people."user", score FROM entries {_PEOPLE} '
+        "WHERE round_id IN (SELECT id FROM open_rounds WHERE kind = 'showdown')"
+    ):
+        scores[round][user] = score
+    for round, scored in scores.items():
+        counts = len(scored) > 2
+        if counts and (None in scored.values() or abs(sum(scored.values()) - 150) > 0.01):
+            wrong.append(f"showdown {round} has the scores {scored}")
+        elif len(scored) > 1:
+            lines = [rf"user{user}.*\*\*{each or 0:g}\*\*" for user, each in scored.items()]
+            patterns[f"daily round {round}"] = lines if counts else ["scores nothing"]
+    miscounted = await database.rows(
+        "SELECT member_id FROM standings AS kept JOIN seasons ON seasons.id = kept.season_id "
+        "WHERE is_automatic AND played != (SELECT count(score) FROM entries JOIN open_rounds "
+        "ON open_rounds.id = round_id WHERE open_rounds.season_id = kept.season_id "
+        "AND member_id = kept.member_id)"
+    )
+    wrong += [f"the league has miscounted the days of member {each}" for (each,) in miscounted]
     return patterns
 
 
@@ -178,7 +208,8 @@ async def _of_numbers(database, crowd, wrong):
     picks, patterns = defaultdict(dict), {}
     gone = {str(user) for each in crowd.numbers for user in each.gone}
     for round, user, number in await database.rows(
-        f'SELECT round_id, people."user", CAST(move AS INTEGER) FROM entries {_PEOPLE}'
+        f'SELECT round_id, people."user", CAST(move AS INTEGER) FROM entries {_PEOPLE} '
+        "WHERE round_id IN (SELECT id FROM open_rounds WHERE kind = 'number')"
     ):
         picks[round][user] = number
     prizes = await database.rows(
@@ -192,7 +223,7 @@ async def _of_numbers(database, crowd, wrong):
         staying = {user: number for user, number in picked.items() if user not in gone}
         if len(picked) > 1:
             said = rf"user{winner}.* won {prize:,} chips with \*\*{picked.get(winner, 0):,}\*\*"
-            patterns[f"daily number {round}"] = [said if winner else "Nobody won"]
+            patterns[f"daily round {round}"] = [said if winner else "Nobody won"]
         if staying == picked and winner != _winner(picked):
             wrong.append(f"daily number {round} paid {winner}, for the picks {picked}")
     return patterns

@@ -1,4 +1,4 @@
-"""People who hold nights, queue for a season's matches, and pick the daily number.
+"""People who hold nights, queue for a season's matches, and enter the daily rounds.
 
 An event's `shortcuts` are SQL that ends a wait which nobody needs any more.
 """
@@ -129,7 +129,7 @@ class Season(Group):
             shorten,
             f"UPDATE queue SET due_at = {now} WHERE (SELECT count(*) FROM queue) > 1",
             f"UPDATE seasons SET ends_at = {now} WHERE closed_at IS NULL AND ends_at > {now} "
-            "AND id IN (SELECT season_id FROM matches)",
+            "AND NOT is_automatic AND id IN (SELECT season_id FROM matches)",
         ]
 
     async def _in_channel(self):
@@ -150,10 +150,10 @@ class Season(Group):
 class DailyNumber(Group):
     """Its day ends once every pick is confirmed. No two days have a number in common."""
 
-    name = "daily number"
+    name, entrants = "daily number", 4
 
     def __init__(self, crowd, guild):
-        super().__init__(crowd, guild, None, LINE_UPS[3] * 4)
+        super().__init__(crowd, guild, None, LINE_UPS[3] * self.entrants)
         self.days = []  # Each day's picks, by user.
         self.is_picking = False
         self.posted_at = {}  # By public message: when it was first seen.
@@ -177,17 +177,27 @@ class DailyNumber(Group):
         now = time.time()
         return [
             f"UPDATE open_rounds SET closes_at = {now}, due_at = {now} "
-            f"WHERE guild_id = {self.guild} AND counts IS NULL AND closes_at > {now}"
+            f"WHERE guild_id = {self.guild} AND status = 'open' AND closes_at > {now}"
         ] * self._all_have_picked
 
     async def look_for_new_day(self, database):
-        open_rounds = f"SELECT id FROM open_rounds WHERE guild_id = {self.guild} AND counts IS NULL"
-        if self._all_have_picked and not await database.rows(open_rounds):
+        unclosed = (
+            f"SELECT id FROM open_rounds WHERE guild_id = {self.guild} AND status != 'closed'"
+        )
+        if self._all_have_picked and not await database.rows(unclosed):
             is_revealed = len(self.posts) >= len(self.days)
             self.is_picking = self.crowd.opening and is_revealed and self._is_time("day")
             if self.is_picking:
-                least, pick = 10 * len(self.days) + 1, self.crowd.choices.randint
-                self.days.append({each.user: Wish(pick(least, least + 3)) for each in self.people})
+                self.days.append({each.user: Wish(self._draw()) for each in self.people})
+
+    def _draw(self):
+        return 10 * len(self.days) + self.crowd.choices.randint(1, 4)
+
+    def value_of(self, stored):
+        return int(stored)
+
+    async def _enter(self, person, value):
+        return await self._type(person, "number", number=str(value))
 
     def replace_someone(self):
         """One who has picked leaves the server. Returns False if nobody has."""
@@ -204,5 +214,24 @@ class DailyNumber(Group):
         for person in self.people:
             wish = self.days[-1].get(person.user) if self.days else None
             if wish and not wish.confirmed and self._is_time((person.user, wish.value)):
-                sent = await self._type(person, "number", number=str(wish.value))
-                self.crowd.awaited[sent.token] = wish
+                self.crowd.awaited[(await self._enter(person, wish.value)).token] = wish
+
+
+class Showdown(DailyNumber):
+    """An entry is a number whose bits say which cards go all-in. No two days share one."""
+
+    name, entrants = "showdown", 3
+
+    def _draw(self):
+        return (4 * len(self.days) + self.crowd.choices.randint(0, 3)) % 256
+
+    def see(self, message):
+        if "Final standings" not in text(message):  # Its league's, at the end of a month.
+            super().see(message)
+
+    def value_of(self, stored):
+        return int("".join("0" if bet == "10" else "1" for bet in stored.split()), 2)
+
+    async def _enter(self, person, value):
+        bets = " ".join("all-in" if bit == "1" else "ante" for bit in f"{value:08b}")
+        return await self._type(person, "showdown", bets=bets)

@@ -25,8 +25,9 @@ def night_of(message):
 
 
 def round_revealed(message):
-    """The daily number's round."""
-    ids = [button["custom_id"] for button in offered(message, "how-close")]
+    """The round of the daily number, or of the showdown."""
+    found = offered(message, "how-close") + offered(message, "showdown-result")
+    ids = [button["custom_id"] for button in found]
     return int(ids[0].rpartition(":")[2]) if ids else None
 
 

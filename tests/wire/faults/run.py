@@ -108,7 +108,9 @@ async def _events(database, crowd):
         "nights": "nights WHERE phase = 'over'",
         "queued matches": "contests WHERE night_id IS NULL",
         "seasons": "seasons WHERE closed_at IS NOT NULL",
-        "daily numbers": "open_rounds",
+        "daily numbers": "open_rounds WHERE kind = 'number'",
+        "showdowns": "open_rounds WHERE kind = 'showdown'",
+        "tables in the room": "tables WHERE in_room",
     }
     forms = [*crowd.timers.values(), *(each for each in crowd.moves.values() if each.by_form)]
     return {"forms": sum(each.confirmed for each in forms)} | {
