@@ -5,21 +5,17 @@ take turns, so that a change in the machine's load falls on both alike.
 """
 
 import asyncio
-import os
 import resource
-import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 from statistics import median
 
 from benchmarks.support.report import Report
+from benchmarks.support.trees import ROOT, checked_out, running_from
 from benchmarks.throughput import GUILD, flat_out
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
 
-ROOT = Path(__file__).parents[1]
 HANDS = 8_000
 
 
@@ -54,16 +50,12 @@ def medians(measure, other, turns):
     figures = {other: [], ROOT: []}
     for turn in range(turns):
         for tree in list(figures)[:: -1 if turn % 2 else 1]:
-            os.environ["PYTHONPATH"] = str(tree)
-            with tempfile.TemporaryDirectory() as folder:
-                figures[tree].append(measure(f"sqlite:///{folder}/db", Path(folder, "log")))
+            with running_from(tree) as (url, log):
+                figures[tree].append(measure(url, log))
     return zip(*(map(median, zip(*runs, strict=True)) for runs in figures.values()), strict=True)
 
 
-def main(commit, other):
-    archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=other, check=True)
-    subprocess.run([sys.executable, "-m", "compileall", "-q", other, ROOT / "bot", ROOT / "engine"])
+def main(other):
     report = Report()
     for measure, turns, *names in [
         (seconds_to_connect, 10, "seconds from start to connected"),
@@ -77,5 +69,5 @@ def main(commit, other):
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(sys.argv[1], Path(folder))
+    with checked_out(sys.argv[1]) as tree:
+        main(tree)

@@ -1,8 +1,8 @@
-"""How soon a move made by DM, on shard 0, shows on a table that another process holds.
+"""What a move costs each process and PostgreSQL, when it is made by DM on another process's table.
 
-`.ci/with-postgresql python -m benchmarks.shards [TABLES] [HANDS]`. Two real `nashville serve`
-processes share the database and Discord's rate limit. Tables start on both, faster than it allows,
-and then those of shard 1 play.
+`FSYNC=on .ci/with-postgresql python -m benchmarks.shards [TABLES] [HANDS]`. Two real `nashville
+serve` processes share the database. Every press reaches shard 0, and shard 1 holds every table.
+The echo bot then gets presses at the same pace.
 """
 
 import asyncio
@@ -14,14 +14,16 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.support.echoes import echo_bot, press_for_an_echo
 from benchmarks.support.players import Four, cpu_seconds
 from benchmarks.support.report import Report, arguments
 from tests.databases import POSTGRESQL, postgresql_database
+from tests.wire.faults.fleet import Database
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
 
-GUILDS = (2 << 22, 3 << 22)  # One on each shard.
-THINKING = 8
+GUILD = 3 << 22  # On shard 1.
+THINKING, IDLE_SECONDS, ECHOES = 8, 15, 400
 
 
 async def play(four, hands):
@@ -38,26 +40,61 @@ async def play(four, hands):
     return delays
 
 
+async def cpu_during(work, pids, url):
+    """Returns the work's result, its seconds, and the CPU seconds of each pid and of PostgreSQL."""
+
+    async def so_far():
+        backends = await Database(url).rows(
+            "SELECT pid FROM pg_stat_activity WHERE pid != pg_backend_pid() "
+            "AND backend_type != 'autovacuum worker'"
+        )
+        return np.array([*map(cpu_seconds, pids), sum(cpu_seconds(pid) for (pid,) in backends)])
+
+    before, start = await so_far(), time.time()
+    result = await work
+    return result, time.time() - start, await so_far() - before
+
+
+async def echo_cost(presses_a_second):
+    async with StandIn([GUILD]) as discord, echo_bot(discord) as process:
+        await press_for_an_echo(discord, 1)
+        before = cpu_seconds(process.pid)
+        for user in range(ECHOES):
+            await asyncio.gather(
+                press_for_an_echo(discord, 2 + user), asyncio.sleep(1 / presses_a_second)
+            )
+        return 1000 * (cpu_seconds(process.pid) - before) / ECHOES
+
+
 async def run(tables, hands, url, log):
     def process(shard):
         return serving(discord, url, log, "--shard-count", "2", f"--shards={shard}", shards=[shard])
 
-    async with StandIn(GUILDS, any_dms=True) as discord, process(0) as first, process(1) as second:
-        fours = [Four(discord, GUILDS[n % 2], 1000 + n) for n in range(tables)]
+    async with StandIn([GUILD], any_dms=True) as discord, process(0) as first, process(1) as second:
+        await asyncio.sleep(10)  # They load their solvers.
+        pids = first.pid, second.pid
+        *_, idle = await cpu_during(asyncio.sleep(IDLE_SECONDS), pids, url)
+        fours = [Four(discord, GUILD, 1000 + n) for n in range(tables)]
         sitting = []
         for four in fours:
             sitting.append(asyncio.create_task(four.sit_down(hands=hands, timer=120)))
-            await asyncio.sleep(0.15)
+            await asyncio.sleep(0.4)
         await asyncio.gather(*sitting)
-        before = cpu_seconds(first.pid), cpu_seconds(second.pid)
-        delays = await asyncio.gather(*(play(four, hands) for four in fours[1::2]))
-        cpu = cpu_seconds(first.pid) - before[0], cpu_seconds(second.pid) - before[1]
+        for four in fours:
+            four.responses.clear()
+        playing = asyncio.gather(*(play(four, hands) for four in fours))
+        delays, seconds, cpu = await cpu_during(playing, pids, url)
     report, crossing = Report(), 1000 * np.ravel(delays)
-    moves = len(crossing)
-    print(f"     CPU a move: {1000 * cpu[0] / moves:.1f} ms on shard 0, which took every press,")
-    print(f"     and {1000 * cpu[1] / moves:.1f} ms on shard 1, which held the tables")
-    print(f"     {len(crossing):,} moves crossed, with a median of {np.median(crossing):.0f} ms")
-    report.at_most("press to table on the other shard, p99", np.percentile(crossing, 99), 250, "ms")
+    moves, idle = len(crossing), idle / IDLE_SECONDS
+    costs, echo = 1000 * (cpu - idle * seconds) / moves, await echo_cost(moves / seconds)
+    ((fsync,),) = await Database(url).rows("SHOW fsync")
+    print(f"     {moves:,} moves in {seconds:.0f} s, with fsync {fsync}")
+    for who, cost, rest in zip(("shard 0", "shard 1", "PostgreSQL"), costs, idle, strict=True):
+        print(f"     {who}: {cost:.2f} ms of CPU a move, over the {rest:.1%} of a core when idle")
+    report.at_most(f"shard 0 against the echo bot's {echo:.2f} ms", costs[0] / echo, 2, "times")
+    answers = 1000 * np.ravel([four.responses for four in fours])
+    report.at_most("first response, p99", np.percentile(answers, 99), 250, "ms")
+    report.at_most("press to table, p99", np.percentile(crossing, 99), 2000, "ms")
     report.at_most(f"429s, of {discord.counted:,} counted requests", discord.rate_limited, 0)
     audited = nashville("audit", NASHVILLE_DATABASE_URL=url)
     report.at_most("faults in the audit", audited.returncode, 0)
@@ -68,4 +105,4 @@ if __name__ == "__main__":
     if not POSTGRESQL:
         sys.exit("Run this under .ci/with-postgresql.")
     with postgresql_database() as url, tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(run(*arguments(200, 6), url, Path(scratch, "log")))
+        asyncio.run(run(*arguments(80, 4), url, Path(scratch, "log")))

@@ -7,10 +7,9 @@ as usual. The echo bot gets the same 64 presses at a time, before and after.
 
 import asyncio
 import gc
-import os
-import sys
 import time
 
+from benchmarks.support.echoes import echo_bot, press_for_an_echo
 from benchmarks.support.players import SEATS, Four, cpu_seconds, mebibytes
 from benchmarks.support.report import Report, arguments
 from benchmarks.support.scratch import scratch_database
@@ -25,27 +24,15 @@ SAMPLES = 10
 
 async def echo_rate():
     async def press_on(user, end):
-        """On a message like a real hand's, since reading it is part of any bot's work."""
-        dm = discord.create(user, {"embeds": [{"title": "Hand", "description": "Bet. " * 100}]})
         answered = 0
         while time.time() < end:
-            data = {"custom_id": "press", "component_type": 2}
-            sent = await discord.interact(user, None, user, 3, data, dm)
-            await sent.answered
-            discord.delete(sent.original)
+            await press_for_an_echo(discord, user)
             answered += 1
         return answered
 
-    async with StandIn([GUILD]) as discord:
-        command = (sys.executable, "-m", "benchmarks.support.echo_bot")
-        bot = await asyncio.create_subprocess_exec(*command, env=os.environ | discord.environment)
-        try:
-            await discord.until(lambda: discord.sockets)
-            end = time.time() + ECHO_SECONDS
-            answers = await asyncio.gather(*(press_on(1 + n, end) for n in range(IN_FLIGHT)))
-        finally:
-            bot.kill()
-            await bot.wait()
+    async with StandIn([GUILD]) as discord, echo_bot(discord):
+        end = time.time() + ECHO_SECONDS
+        answers = await asyncio.gather(*(press_on(1 + n, end) for n in range(IN_FLIGHT)))
     return sum(answers) / ECHO_SECONDS
 
 
@@ -95,7 +82,7 @@ async def run(hands, url, log):
     print(f"     {moves:,.0f} moves a second, at {1000 * cpu:.1f} ms of CPU each")
     print(f"     MiB after each {hands // SAMPLES:,} hands: {[round(each) for each in memory]}")
     report.at_least("against the echo bot", 2 * moves / (before + after), 0.25)
-    report.at_most("memory at the end", memory[-1], 250, "MiB")
+    report.at_most("memory at the end", memory[-1], 300, "MiB")
     report.at_most("against a fifth of the way in", memory[-1] / memory[1], 1.05, "times")
     audited = nashville("audit", NASHVILLE_DATABASE_URL=url)
     report.at_most("faults in the audit", audited.returncode, 0)

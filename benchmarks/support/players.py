@@ -21,8 +21,9 @@ class Four:
     async def sit_down(self, **terms):
         """Opens a table, starts it, and waits for everyone's first hand."""
         discord, host = self.discord, self.users[0]
-        play = discord.slash(host, self.guild, self.channel, "play", game="sealed-poker", **terms)
-        await self._answered(play)
+        play = partial(discord.slash, host, self.guild, self.channel, "play", game="sealed-poker")
+        while "too busy" in text((await self._answered(play(**terms))).original):  # noqa: ASYNC110
+            await asyncio.sleep(2)
         self.table = await self._arrival(lambda: self.channel, "To begin")
         for user, label in [*((each, "Join") for each in self.users[1:]), (host, "Start")]:
             await self._answered(discord.press(user, self.guild, self.table, label))

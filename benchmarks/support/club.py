@@ -1,0 +1,208 @@
+"""Tables of mixed games, whose players act on what they see. One in four types their moves."""
+
+import asyncio
+import json
+import random
+import sqlite3
+from contextlib import asynccontextmanager, closing
+from itertools import count, cycle
+from typing import NamedTuple
+
+import numpy as np
+
+from benchmarks.support.players import cpu_seconds, mebibytes
+from tests.wire.faults.reading import offered
+from tests.wire.limits import FIRST_RESPONSE_SECONDS
+from tests.wire.process import serving
+from tests.wire.stand_in import StandIn, text
+
+GUILDS = range(5, 25)
+GAMES = [
+    *[("sealed-poker", 4), ("smallest-number", 4), ("blinds", 2), ("sealed-poker", 4)],
+    *[("unique-bid", 4), ("clairvoyant", 2), ("sealed-poker", 4), ("duel", 4), ("clock", 2)],
+]
+"""With the people at each. The release has them all."""
+THINKING = {4: (2, 18), 2: (1, 7)}
+"""Seconds for a move, by the size of the table. Either makes about one move in five seconds."""
+FIRST_USER, MOST_USERS = 100_000, 10_000
+STAGGER, PATIENCE = 0.14, 60  # Tables start about as fast as the rate limit allows.
+
+
+class Answer(NamedTuple):
+    took: float | None
+    """None if it missed Discord's deadline."""
+    is_move: bool
+
+
+class Reading(NamedTuple):
+    moves_a_second: float
+    cpu_ms: float
+    median_ms: float
+    p99_ms: float
+    missed: int
+    peak_mebibytes: float
+
+    def __str__(self):
+        return (
+            "{:.0f} moves a second at {:.2f} ms of CPU; first response {:.0f} ms, p99 {:.0f} ms; "
+            "{} missed; peak {:.0f} MiB"
+        ).format(*self)
+
+
+class Club:
+    def __init__(self, discord, process, tasks):
+        self.discord, self.process, self.tasks = discord, process, tasks
+        self.parties, self.answers = [], []
+        self.haste = 1  # How many times faster than usual people think.
+        self.users, self._games = count(FIRST_USER), cycle(GAMES)
+
+    def new_party(self):
+        nth = len(self.parties)
+        self.parties.append(Party(self, GUILDS[nth % len(GUILDS)], 1000 + nth, *next(self._games)))
+        return self.parties[-1]
+
+    async def grow(self, tables, hands=100):
+        """Returns whether that many were dealt in, within a minute of the last one's start."""
+        while len(self.parties) < tables:
+            self.start(self.new_party().play(hands))
+            await asyncio.sleep(STAGGER)
+        dealt = [asyncio.create_task(each.is_dealt.wait()) for each in self.parties]
+        return not (await asyncio.wait(dealt, timeout=PATIENCE))[1]
+
+    def start(self, work):
+        self.tasks.add(task := asyncio.create_task(work))
+        return task
+
+    async def watch(self, seconds):
+        self.answers, cpu = [], cpu_seconds(self.process.pid)
+        await asyncio.sleep(seconds)
+        cpu, moves = cpu_seconds(self.process.pid) - cpu, sum(each.is_move for each in self.answers)
+        took = [1000 * (each.took or FIRST_RESPONSE_SECONDS) for each in self.answers]
+        return Reading(
+            moves / seconds,
+            1000 * cpu / moves,
+            *np.percentile(took, [50, 99]),
+            sum(each.took is None for each in self.answers),
+            mebibytes(self.process.pid, "VmHWM"),
+        )
+
+    async def answered(self, sending, is_move=False):
+        sent = await sending
+        await asyncio.wait([sent.answered], timeout=FIRST_RESPONSE_SECONDS)
+        self.answers.append(Answer(sent.took, is_move))
+        return sent
+
+
+class Party:
+    def __init__(self, club, guild, channel, game, size):
+        self.club, self.guild, self.channel, self.game = club, guild, channel, game
+        self.users = [next(club.users) for _ in range(size)]
+        self.is_dealt, self.table = asyncio.Event(), None
+        self._choices = random.Random(channel)
+
+    async def open(self, hands):
+        """Returns the answer to `/play`: a lobby, or a refusal."""
+        where = self.users[0], self.guild, self.channel
+        play = self.club.discord.slash(*where, "play", game=self.game, hands=hands)
+        return (await self.club.answered(play)).original
+
+    async def play(self, hands):
+        """Plays a table to its end. One that is refused is asked for again."""
+        club, (host, *guests) = self.club, self.users
+        while not (table := await self.open(hands)) or not offered(table, "join"):  # noqa: ASYNC110
+            await asyncio.sleep(5)
+        self.table = table
+        for user, label in [*((each, "Join") for each in guests), (host, "Start")]:
+            await club.answered(club.discord.press(user, self.guild, table, label))
+        dms = [await self._new_dm(user) for user in self.users]
+        self.is_dealt.set()
+        playing = [club.start(self._sit(*each)) for each in zip(self.users, dms, strict=True)]
+        await club.discord.shows(table, "All hands are played", None)
+        for task in playing:
+            task.cancel()
+
+    async def _new_dm(self, user):
+        discord = self.club.discord
+        while True:
+            for message in discord.messages[discord.dm_channels.get(user)].values():
+                if "Hand 1 of " in text(message) and int(message["id"]) > int(self.table["id"]):
+                    return message
+            await asyncio.sleep(0.5)
+
+    async def _sit(self, user, dm):
+        """Watches their DM, and the last replies to what they typed."""
+        screens, played = [dm], ()
+        while True:
+            turn, screen = max(((self._turn(each), each) for each in screens), key=lambda x: x[0])
+            if turn <= played:
+                await _edit_of(screens)
+                continue
+            await asyncio.sleep(self._choices.uniform(*THINKING[len(self.users)]) / self.club.haste)
+            if self._turn(screen) == turn:
+                sent = await self._move(user, screen)
+                played = turn if sent.took else played
+                if sent.original and sent.original is not screen:
+                    screens = [dm, *screens[1:][-2:], sent.original]
+
+    def _turn(self, screen):
+        """The hand and the step on offer. At the clock, one order stands for the hand."""
+        ids = [button["custom_id"].split(":") for button in offered(screen, "move")[:1]]
+        return tuple(map(int, ids[0][2 : 3 if self.game == "clock" else 4])) if ids else ()
+
+    async def _move(self, user, screen):
+        club, button = self.club, self._choices.choice(offered(screen, "move"))
+        if user % 4:
+            sending = club.discord.press(user, None, screen, button["label"])
+        else:  # Half of them type in the server, and half in their DM.
+            where = (
+                (self.guild, self.channel) if user % 8 else (None, club.discord.dm_channels[user])
+            )
+            picks = self.game in ("smallest-number", "unique-bid")
+            verb, option = ("pick", "number") if picks else ("bet", "amount")
+            move = button["custom_id"].split(":", 4)[-1]
+            sending = club.discord.slash(user, *where, verb, **{option: move})
+        return await club.answered(sending, is_move=True)
+
+
+async def _edit_of(messages):
+    edited = asyncio.Future()
+    for message in messages:
+        message.watchers[:] = [*(each for each in message.watchers if not each.done()), edited]
+    await edited
+
+
+def _open_dms(discord, url):
+    """As if all had played before. Discord would take an hour to let a bot open so many."""
+    users = range(FIRST_USER, FIRST_USER + MOST_USERS)
+    discord.dm_channels |= {user: discord.snowflake() for user in users}
+    add = "INSERT INTO people (user, wants_dms, dm_channel_id) VALUES (?, 1, ?)"
+    with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as database, database:
+        database.executemany(add, discord.dm_channels.items())
+
+
+@asynccontextmanager
+async def club_night(url, log, *, pictures=False, all_new=False, settings=""):
+    """One real `nashville serve`, with Discord's delay and its limits, but for that on new DMs."""
+    config = log.with_name("config.toml")
+    config.write_text(f"[chips]\nstarting = 100_000\n{settings}")
+    async with (
+        StandIn(GUILDS, slow=True, any_dms=True) as discord,
+        serving(discord, url, log, "--config", str(config)) as process,
+    ):
+        club = Club(discord, process, set())
+        if not all_new:
+            _open_dms(discord, url)
+        await asyncio.sleep(4)  # It loads its solvers.
+        if not pictures and '"pictures"' in json.dumps(discord.commands):
+            for guild in GUILDS:
+                discord.member(guild, 1).is_moderator = True
+            off = (
+                discord.slash(1, each, each, "admin settings", pictures=False) for each in GUILDS
+            )
+            await asyncio.gather(*map(club.answered, off))
+        try:
+            yield club
+        finally:
+            for task in club.tasks:
+                if not task.cancel() and not task.cancelled():
+                    task.result()
