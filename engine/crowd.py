@@ -9,14 +9,19 @@ from engine.games import GAMES
 from engine.games.smallest_number import LARGEST_PICK, SmallestNumber
 from engine.games.two_thirds import TwoThirds, miss
 from engine.games.unique_bid import UniqueBid
+from engine.phrases import phrase
 from engine.reading import BadInput, one_of
 
 RULES = {
-    SmallestNumber.key: "Pick a whole number, 1 or more. "
-    "The smallest that **nobody else** picks wins.",
-    TwoThirds.key: "Pick a whole number from 0 to 100. "
-    "The nearest to **two thirds of the average** wins.",
-    UniqueBid.key: "Bid a whole number, 1 or more. The lowest bid that **nobody else** makes wins.",
+    SmallestNumber.key: phrase(
+        "Pick a whole number, 1 or more. The smallest that **nobody else** picks wins."
+    ),
+    TwoThirds.key: phrase(
+        "Pick a whole number from 0 to 100. The nearest to **two thirds of the average** wins."
+    ),
+    UniqueBid.key: phrase(
+        "Bid a whole number, 1 or more. The lowest bid that **nobody else** makes wins."
+    ),
 }
 
 
@@ -27,15 +32,24 @@ class Outcome(NamedTuple):
 
 
 def read_game(text: str) -> str:
-    key = one_of("game", text, GAMES)
+    key = one_of(phrase("game"), text, GAMES)
     if key not in RULES:
-        raise BadInput(f"`{key}` needs a table: use `/play`. A round takes {', '.join(RULES)}.")
+        raise BadInput(
+            phrase(
+                "`{key}` needs a table: use `/play`. A round takes {names}.",
+                key=key,
+                names=", ".join(RULES),
+            )
+        )
     return key
 
 
 def ask(key: str) -> Ask:
     if key == UniqueBid.key:  # With no stakes there is no prize to limit a bid.
-        return UniqueBid.ask_up_to(LARGEST_PICK, f"Bid a whole number from 1 to {LARGEST_PICK:,}.")
+        return UniqueBid.ask_up_to(
+            LARGEST_PICK,
+            phrase("Bid a whole number from 1 to {largest_pick:,}.", largest_pick=LARGEST_PICK),
+        )
     game = GAMES[key]()
     step = game.next_step(game.deal(game.default_seats, Chance(b"")))
     assert isinstance(step, Step)

@@ -9,6 +9,7 @@ from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from engine.game import AnyGame, Ask, Move, View
+from engine.phrases import phrase, phrase_as
 from engine.policy import Floats, Indexes, Node, Policy, Solver
 from engine.reading import BadInput
 
@@ -57,7 +58,11 @@ class Habits(NamedTuple):
 
     moves: Callable[[Sequence[Move], Indexes], dict[str, slice]]
     """From a point's moves and the group of each: names for runs of groups, like `go all-in`."""
-    hands: tuple[str, ...] = ("with weak hands", "with middling hands", "with strong hands")
+    hands: tuple[str, ...] = (
+        phrase("with weak hands"),
+        phrase("with middling hands"),
+        phrase("with strong hands"),
+    )
     """From the lowest value to the highest. The middle one may be left out."""
     place: Callable[[str], str] = lambda line: ""
     """Names a point of the hand, like `against a limp`."""
@@ -94,7 +99,7 @@ class Coaching(NamedTuple):
     place: Callable[[str], str] = lambda line: ""
     """Names a point of the hand, like `against a limp`."""
     tell: Callable[[Sequence[tuple[int, Move]]], str | None] = lambda played: None
-    """From each hand and its move: a sentence, if the one follows from the other."""
+    """From each hand and its move: a sentence with no capital, if the move shows the hand."""
 
 
 class Chart(NamedTuple):
@@ -130,7 +135,9 @@ class Family(NamedTuple):
 
 class NoSolver(BadInput, NotImplementedError):
     def __init__(self, game: AnyGame) -> None:
-        super().__init__(f"`{game.key}` has no solver, so I cannot say how it is best played.")
+        super().__init__(
+            phrase("`{game}` has no solver, so I cannot say how it is best played.", game=game.key)
+        )
 
 
 @lru_cache(maxsize=256)
@@ -139,6 +146,21 @@ def family_of(game: AnyGame) -> Family:
     return resolve_name(game.family)(game) if game.family else Family()
 
 
+def in_its_setting(move: str, hands: str, place: str) -> str:
+    """A move with the hands and the point that it is made with, either of which may be empty."""
+    if hands:
+        move = phrase_as("a move and its hands", "{move} {hands}", move=move, hands=hands)
+    return (
+        phrase_as("a move and its place", "{move} {place}", move=move, place=place)
+        if place
+        else move
+    )
+
+
 def advice_on(game: AnyGame, seats: int, equilibrium: Policy) -> Sequence[str]:
     advice = family_of(game).advice
-    return advice(seats, equilibrium) if advice else [f"`nashville solve {game.key}` prints it."]
+    return (
+        advice(seats, equilibrium)
+        if advice
+        else [phrase("`nashville solve {game}` prints it.", game=game.key)]
+    )

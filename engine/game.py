@@ -12,6 +12,7 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.chance import Chance
 from engine.drama import HandLook, MoveLook, Story
+from engine.phrases import phrase, sentences
 from engine.reading import (
     LONGEST_TEXT,
     BadInput,
@@ -54,7 +55,9 @@ class Ask:
         for move in self._readings(text) if len(text) <= LONGEST_TEXT else ():
             if move is not None and self.allows(move):
                 return move
-        raise BadInput(f"That is not a move here. {separator_advice(text)}{self.prompt}")
+        raise BadInput(
+            sentences(phrase("That is not a move here."), separator_advice(text), self.prompt)
+        )
 
     def _readings(self, text: str) -> Iterator[Move | None]:
         """What `text` could mean, the plainest first."""

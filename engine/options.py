@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any
 
 from engine.game import AnyGame
+from engine.phrases import phrase
 from engine.reading import BadInput, echo, number_between, one_of, tidy
 
 MOST_CHIPS = 1_000_000
@@ -61,7 +62,7 @@ def probability(default: Fraction, help: str) -> Any:
 
 def _read_switch(name: str, text: str) -> bool:
     if tidy(text) not in (*ON, *OFF):
-        raise BadInput(f"`{name}` must be `true` or `false`.")
+        raise BadInput(phrase("`{name}` must be `true` or `false`.", name=name))
     return tidy(text) in ON
 
 
@@ -71,7 +72,9 @@ def _read_probability(name: str, text: str) -> Fraction:
         value = Fraction(text.rstrip("%")) / (100 if text.endswith("%") else 1)
         if 0 < (value := value.limit_denominator(999_999_999)) < 1:
             return value
-    raise BadInput(f"`{name}` must be above 0 and below 1, like 1/4, 0.25 or 25%.")
+    raise BadInput(
+        phrase("`{name}` must be above 0 and below 1, like 1/4, 0.25 or 25%.", name=name)
+    )
 
 
 def declared(rules: type[AnyGame]) -> dict[str, Option]:
@@ -96,20 +99,32 @@ def as_text(game: AnyGame) -> str:
 
 def split(text: str) -> dict[str, str]:
     if len(text) > LONGEST_OPTIONS:
-        raise BadInput(f"Options can be at most {LONGEST_OPTIONS} characters.")
+        raise BadInput(
+            phrase(
+                "Options can be at most {longest_options} characters.",
+                longest_options=LONGEST_OPTIONS,
+            )
+        )
     rest = tidy(re.sub('["“”`]', "", text))
     pairs: dict[str, str] = {}
     while rest:
         match = _PAIR.match(rest)
         if not match:
-            raise BadInput(f"I cannot read {echo(rest)}. Write options like `ante=5 stack=50`.")
+            raise BadInput(
+                phrase(
+                    "I cannot read {typed}. Write options like `ante=5 stack=50`.", typed=echo(rest)
+                )
+            )
         if pairs.setdefault(match["name"], match["value"]) != match["value"]:
-            raise BadInput(f"{echo(match['name'])} is given twice. Keep one of them.")
+            raise BadInput(
+                phrase("{typed} is given twice. Keep one of them.", typed=echo(match["name"]))
+            )
         rest = rest[match.end() :]
     return pairs
 
 
 def configure(rules: type[AnyGame], given: Mapping[str, object]) -> AnyGame:
     specs = declared(rules)
-    named = {one_of(f"{rules.key} option", name, specs): value for name, value in given.items()}
+    kind = phrase("{game} option", game=rules.key)
+    named = {one_of(kind, name, specs): value for name, value in given.items()}
     return rules(**{name: specs[name].read(name, str(value)) for name, value in named.items()})

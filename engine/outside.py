@@ -8,6 +8,7 @@ from typing import Any, NoReturn
 from engine import options
 from engine.game import AnyGame, Game
 from engine.games import GAMES, PRESETS, make_game
+from engine.phrases import phrase
 from engine.reading import BadInput, slug
 
 _NEEDED = ("key", "title", "pitch", "seat_range", "default_seats", "unit_name")
@@ -38,12 +39,12 @@ def register(rules: Any) -> None:
 class Uninstalled(Game[None]):
     """Has a stored game's name, so that its tables and results can still be shown."""
 
-    pitch = "This game is no longer installed."
+    pitch = phrase("This game is no longer installed.")
     seat_range, default_seats, unit_name, unit = range(1, 2), 1, "chip", 1
     rules_version = -1  # No stored hand has this, so none is ever replayed.
 
     def refuse(self, *args: object, **kwargs: object) -> NoReturn:
-        raise BadInput(f"`{self.key}` is no longer installed here.")
+        raise BadInput(phrase("`{game}` is no longer installed here.", game=self.key))
 
     deal = next_step = advance = view = verdict = example = refuse
 
@@ -51,7 +52,7 @@ class Uninstalled(Game[None]):
         return 0
 
     def rules(self) -> tuple[str, str, str]:
-        return self.pitch, "Any hand in play was refunded.", "Its results are kept."
+        return self.pitch, phrase("Any hand in play was refunded."), phrase("Its results are kept.")
 
 
 @lru_cache(maxsize=256)

@@ -6,6 +6,8 @@ from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from fractions import Fraction
 
+from engine.phrases import phrase, sentences
+
 LONGEST_WORD = 60
 LONGEST_TEXT = 500
 """Every reader refuses more than this before it does any work."""
@@ -24,6 +26,11 @@ _SCALES = {None: 1, "k": 1_000, "m": 1_000_000}
 
 class BadInput(ValueError):
     """Input that cannot be used. The message is for whoever typed it, and says what can be."""
+
+    @property
+    def reason(self) -> str:
+        """The message as a phrase, which `str` would leave in English."""
+        return self.args[0] if len(self.args) == 1 else str(self)
 
 
 def tidy(text: str) -> str:
@@ -73,27 +80,38 @@ def _amount(text: str) -> re.Match[str] | None:
 
 
 def separator_advice(text: str) -> str:
-    """A sentence and a space, if a separator is what keeps `text` from being a number."""
+    """A sentence, if a separator is what keeps `text` from being a number."""
     amount = _amount(text)
     if not amount or amount["scale"] or whole_number(text) is not None:
         return ""
     digits = amount["digits"]
     if re.fullmatch(THOUSANDS_OR_FRACTION, digits):
-        return (
-            f"The dot in `{digits}` marks thousands in some countries and a fraction in others, "
-            f"so leave the separator out: `{digits.replace('.', '')}`. "
+        return phrase(
+            "The dot in `{digits}` marks thousands in some countries and a fraction in others, so "
+            "leave the separator out: `{plain}`.",
+            digits=digits,
+            plain=digits.replace(".", ""),
         )
     if re.fullmatch(r"\d+\.\d+", digits):
         return ""
-    return f"I cannot tell what the separator in `{digits}` means, so write the digits alone. "
+    return phrase(
+        "I cannot tell what the separator in `{digits}` means, so write the digits alone.",
+        digits=digits,
+    )
 
 
 def number_between(name: str, value: str | int, least: int, most: int) -> int:
     number = whole_number(value) if isinstance(value, str) else value
     if not isinstance(number, int) or not least <= number <= most:
-        allowed = f"{least:,}" if least == most else f"a whole number from {least:,} to {most:,}"
-        advice = separator_advice(value) if isinstance(value, str) else ""
-        raise BadInput(f"{advice}`{name}` must be {allowed}.")
+        rule = phrase(
+            "`{name}` must be a whole number from {least:,} to {most:,}.",
+            name=name,
+            least=least,
+            most=most,
+        )
+        if least == most:
+            rule = phrase("`{name}` must be {least:,}.", name=name, least=least)
+        raise BadInput(sentences(separator_advice(value) if isinstance(value, str) else "", rule))
     return number
 
 
@@ -115,7 +133,13 @@ def without_labels(text: str, abouts: Mapping[str, str]) -> str:
 def items(kind: str, text: str) -> list[str]:
     """The parts of a list, between its commas or semicolons."""
     if len(text) > LONGEST_TEXT:
-        raise BadInput(f"A list of {kind} can be at most {LONGEST_TEXT} characters.")
+        raise BadInput(
+            phrase(
+                "A list of {kind} can be at most {longest_text} characters.",
+                kind=kind,
+                longest_text=LONGEST_TEXT,
+            )
+        )
     return [part.strip() for part in re.split(r"[,;、&+]|\band ", tidy(text)) if part.strip()]
 
 
@@ -126,5 +150,7 @@ def one_of(kind: str, text: str, names: Collection[str]) -> str:
     if typed in by_slug:
         return by_slug[typed]
     near = get_close_matches(typed, by_slug, n=1) or [s for s in by_slug if typed and typed in s]
-    hint = f" Did you mean `{by_slug[near[0]]}`?" if near else ""
-    raise BadInput(f"There is no {kind} {echo(text)}.{hint} Choose from: {', '.join(names)}.")
+    hint = phrase("Did you mean `{name}`?", name=by_slug[near[0]]) if near else ""
+    missing = phrase("There is no {kind} {typed}.", kind=kind, typed=echo(text))
+    choices = phrase("Choose from: {names}.", names=", ".join(names))
+    raise BadInput(sentences(missing, hint, choices))

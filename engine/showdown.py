@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from engine.chance import Chance
 from engine.games import pots
 from engine.games.sealed_poker import RANKS
+from engine.phrases import phrase, plural
 from engine.reading import LONGEST_TEXT, BadInput, echo, slug, tidy, whole_number
 
 CARDS = RANKS[-8:]
@@ -71,15 +72,25 @@ def _nearest(share: float, ladder: Ladder) -> int:
 def read_bets(text: str, ladder: Ladder) -> Bets:
     """Eight bets, with or without their cards (`7:10`), or the name of a style."""
     if len(text) > LONGEST_TEXT:
-        raise BadInput(f"An entry can be at most {LONGEST_TEXT} characters: give eight bets.")
+        raise BadInput(
+            phrase(
+                "An entry can be at most {longest_text} characters: give eight bets.",
+                longest_text=LONGEST_TEXT,
+            )
+        )
     if slug(text) in STYLES:
         return in_style(slug(text), ladder)
     plain = re.sub(r" ?[:=] ?", ":", re.sub(r"all[ _–-]?in", "allin", tidy(text)))
     parts = [part for part in re.split(r"[\s,;/|·、`\[\]()]+|(?<=\w)[-–](?=\w)", plain) if part]
     if len(parts) != len(CARDS):
         raise BadInput(
-            f"That has {len(parts)} bet{'s' * (len(parts) != 1)}, and it takes {len(CARDS)}: one "
-            "for each card from the 7 to the ace, like `ante ante 20 20 40 all-in all-in all-in`."
+            plural(
+                "That has {n} bet, and it takes 8: one for each card from the 7 to the ace, like "
+                "`ante ante 20 20 40 all-in all-in all-in`.",
+                "That has {n} bets, and it takes 8: one for each card from the 7 to the ace, like "
+                "`ante ante 20 20 40 all-in all-in all-in`.",
+                len(parts),
+            )
         )
     return tuple(_read_bet(card, part, ladder) for card, part in zip(CARDS, parts, strict=True))
 
@@ -87,13 +98,17 @@ def read_bets(text: str, ladder: Ladder) -> Bets:
 def _read_bet(card: str, text: str, ladder: Ladder) -> int:
     label, _, typed = text.rpartition(":")
     if label not in ("", card.lower()):
-        raise BadInput(f"Give the cards in order: {' '.join(CARDS)}.")
+        raise BadInput(phrase("Give the cards in order: {cards}.", cards=" ".join(CARDS)))
     words = {slug(word): bet for word, bet in pots.end_words(ladder).items()} | {"ante": ladder[0]}
     bet = words.get(slug(typed)) or whole_number(typed.removesuffix("."))
     if bet not in ladder:
         raise BadInput(
-            f"{echo(typed)}, for the {card}, is not one of today's bets: "
-            f"{', '.join(map(str, ladder))} (all-in)."
+            phrase(
+                "{typed}, for the {card}, is not one of today's bets: {bets} (all-in).",
+                typed=echo(typed),
+                card=card,
+                bets=", ".join(map(str, ladder)),
+            )
         )
     return bet
 

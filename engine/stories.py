@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from engine.drama import Feat, Story
 from engine.game import AnyGame, Result, View
+from engine.phrases import phrase
 
 Who = TypeVar("Who", bound=Hashable)
 MOST_AWARDS = 3
@@ -14,13 +15,13 @@ LEAST_DEFICIT = 3
 """In the game's unit. To overcome less is no news."""
 
 _TITLES = {
-    Feat.BLUFF: "Best bluff",
-    Feat.UPSET: "Giant-killer",
-    Feat.CAUGHT_A_BLUFF: "Best call",
-    Feat.PHOTO_FINISH: "By a whisker",
-    Feat.BULLSEYE: "Sharpshooter",
-    Feat.NERVE: "Nerves of steel",
-    Feat.COLLISION: "Last one standing",
+    Feat.BLUFF: phrase("Best bluff"),
+    Feat.UPSET: phrase("Giant-killer"),
+    Feat.CAUGHT_A_BLUFF: phrase("Best call"),
+    Feat.PHOTO_FINISH: phrase("By a whisker"),
+    Feat.BULLSEYE: phrase("Sharpshooter"),
+    Feat.NERVE: phrase("Nerves of steel"),
+    Feat.COLLISION: phrase("Last one standing"),
 }
 
 
@@ -86,8 +87,8 @@ def _new_leader(game: AnyGame, hand: Finished[Who], totals: Mapping[Who, int]) -
     if deficit < LEAST_DEFICIT * game.unit:
         return None
     lead = totals[leader] - max(net for who, net in totals.items() if who != leader)
-    detail = f"From {deficit:,} behind to {lead:,} ahead"
-    return Story(Feat.NEW_LEADER, hand.players.index(leader), "A new leader", detail)
+    detail = phrase("From {deficit:,} behind to {lead:,} ahead", deficit=deficit, lead=lead)
+    return Story(Feat.NEW_LEADER, hand.players.index(leader), phrase("A new leader"), detail)
 
 
 def _feats(game: AnyGame, hands: Sequence[Finished[Who]]) -> Iterator[Award[Who]]:
@@ -101,7 +102,9 @@ def _feats(game: AnyGame, hands: Sequence[Finished[Who]]) -> Iterator[Award[Who]
         ]
         if done:
             _, number, who, detail = max(done, key=lambda each: each[:2])
-            yield Award(title, who, f"{detail}, in hand {number}")
+            yield Award(
+                title, who, phrase("{detail}, in hand {number}", detail=detail, number=number)
+            )
 
 
 def _records(game: AnyGame, hands: Sequence[Finished[Who]]) -> Iterator[Award[Who]]:
@@ -112,16 +115,28 @@ def _records(game: AnyGame, hands: Sequence[Finished[Who]]) -> Iterator[Award[Wh
     }
     depths = {who: -min(line) for who, line in totals.items() if line[-1] > 0}
     if (who := _sole_best(depths)) is not None and depths[who] >= LEAST_DEFICIT * game.unit:
-        yield Award("Comeback", who, f"From {depths[who]:,} down to {totals[who][-1]:,} up")
+        yield Award(
+            phrase("Comeback"),
+            who,
+            phrase("From {depth:,} down to {total:,} up", depth=depths[who], total=totals[who][-1]),
+        )
     streaks = {who: _longest_streak(each) for who, each in gains.items()}
     if (who := _sole_best(streaks)) is not None and streaks[who] >= SHORTEST_STREAK:
-        yield Award("Hot streak", who, f"{streaks[who]} hands in a row")
+        yield Award(
+            phrase("Hot streak"), who, phrase("{streak} hands in a row", streak=streaks[who])
+        )
     biggest = {who: max(each) for who, each in gains.items()}
     if (who := _sole_best(biggest)) is not None and biggest[who] > 0:
-        yield Award("Biggest win", who, f"{biggest[who]:,} in one hand")
+        yield Award(
+            phrase("Biggest win"), who, phrase("{biggest:,} in one hand", biggest=biggest[who])
+        )
     wins = {who: sum(gain > 0 for gain in each) for who, each in gains.items()}
     if (who := _sole_best(wins)) is not None and wins[who] > 1:
-        yield Award("Most wins", who, f"{wins[who]} of the {len(hands)} hands")
+        yield Award(
+            phrase("Most wins"),
+            who,
+            phrase("{wins} of the {count} hands", wins=wins[who], count=len(hands)),
+        )
 
 
 def _longest_streak(gains: Sequence[int]) -> int:

@@ -1,18 +1,16 @@
 """The Discord client: joins the commands, the router, delivery and the sweeper."""
 
 import asyncio
-import json
 from functools import partial
-from hashlib import sha256
 
 import discord
-from discord import app_commands
 
 from bot.chat.api import internals, permissions, sightings
 from bot.chat.api.courier import Courier
 from bot.chat.api.pings import Pings
 from bot.chat.api.throttle import before_counted_requests, global_throttle, wait_to_log_in
 from bot.chat.commands import COMMANDS
+from bot.chat.commands.tree import Tree
 from bot.chat.delivery import repairs
 from bot.chat.delivery.bulletins import Bulletins
 from bot.chat.delivery.illustrator import Illustrator
@@ -65,20 +63,15 @@ class Nashville(App):
             runner, self.courier, self.redraws, bulletins, self.tasks, self.strain
         )
         runner.on_change, runner.roster.look_up = self.redraws.wake, self._look_up
-        self.tree = app_commands.CommandTree(
-            self,
-            allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
-            allowed_installs=app_commands.AppInstallationType(guild=True),
-        )
+        self.tree = Tree(self)
         for command in COMMANDS:
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
         """Registers the commands if they have changed. Discord limits that, so one process does."""
-        described = json.dumps([command.to_dict(self.tree) for command in COMMANDS])
-        name, digest = f"commands:{self.application_id}", sha256(described.encode()).hexdigest()
+        name, digest = f"commands:{self.application_id}", self.tree.digest()
         if DM_SHARD in self.runner.shards.ids and await self.runner.read(notes.get, name) != digest:
-            await self.tree.sync()
+            await self.tree.register()
             await self.runner.transact(notes.put, name, digest)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
@@ -121,7 +114,7 @@ class Nashville(App):
         await self.runner.transact(retention.reconcile, self._guild_ids(), days, self.runner.shards)
         self.tasks.start("Welcoming servers", self._welcome_latecomers)
         self.tasks.start("Checking channels", partial(repairs.check_all, self, self.runner))
-        self.tasks.start("Loading time zones", partial(asyncio.to_thread, typed.prepare))
+        self.tasks.start("Loading languages", partial(asyncio.to_thread, typed.prepare))
 
     async def _welcome_latecomers(self) -> None:
         """Greets the servers that invited the bot while it was off."""
@@ -132,7 +125,8 @@ class Nashville(App):
     async def on_guild_join(self, guild: discord.Guild) -> None:
         channel_ids = permissions.usable_channels(guild)
         was_away = guild.id in self._invited_back
-        await self.runner.transact(welcome.joined, guild.id, guild.name, channel_ids, was_away)
+        about = guild.id, guild.name, channel_ids, was_away, guild.preferred_locale.value
+        await self.runner.transact(welcome.joined, *about)
         self._invited_back.discard(guild.id)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:

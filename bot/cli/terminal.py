@@ -23,6 +23,7 @@ from bot.screens.play.lobby import bots_to_come
 from bot.screens.play.seat import holding
 from bot.services.core.runner import Runner, Service
 from bot.services.core.transaction import Refusal
+from bot.services.core.wording import restored
 from bot.services.people import wallets
 from bot.services.people.members import TERMINAL_GUILD, Caller
 from bot.services.play import dealer, lessons, lobbies, moves, seating, uninstalled
@@ -96,7 +97,7 @@ class Terminal:
             table, (seat,) = snapshot.table, snapshot.seats.values()
             if seat.last and seat.last.number > self._revealed:
                 self._reveal(table, seat.last)
-                self._say((seat.sitter.remark or "").splitlines())
+                self._say(restored(seat.sitter.remark or "").splitlines())
             if table.phase == Phase.CLOSED:
                 return self._sum_up(table, seat)
             self._act(table, seat)

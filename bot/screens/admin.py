@@ -3,81 +3,108 @@
 from functools import partial
 
 from bot.screens.core import actions, spreadsheets, words
+from bot.screens.core.catalogues import name_of
+from bot.screens.core.language import SPOKEN, figure, say, say_as
 from bot.screens.core.screen import Screen, Section, paging
 from bot.services.core import zones
 from bot.services.core.transaction import moment
 from bot.services.people.moderator_log import LONGEST_REASON, Deed, Entry, Page
 from bot.services.people.servers import Settings
+from engine.phrases import phrase_as
 
-_DEEDS = {
-    Deed.SET: "set {detail}",
-    Deed.GRANT: "granted {detail} to {member}",
-    Deed.TAKE: "took {detail} from {member}",
-    Deed.BAR: "barred {member}",
-    Deed.UNBAR: "lifted the bar on {member}",
-    Deed.VOID: "voided {detail}",
-    Deed.KICK: "removed {member} from {detail}",
-    Deed.END: "ended {detail}",
-    Deed.REFUND: "refunded and closed {detail}",
-    Deed.DISQUALIFY: "disqualified {member} from {detail}",
-    Deed.REINSTATE: "put {member} back in {detail}",
+_HEADINGS = {
+    Deed.SET: phrase_as("deed", "Set"),
+    Deed.GRANT: phrase_as("deed", "Grant"),
+    Deed.TAKE: phrase_as("deed", "Take"),
+    Deed.BAR: phrase_as("deed", "Bar"),
+    Deed.UNBAR: phrase_as("deed", "Unbar"),
+    Deed.VOID: phrase_as("deed", "Void"),
+    Deed.KICK: phrase_as("deed", "Kick"),
+    Deed.END: phrase_as("deed", "End"),
+    Deed.REFUND: phrase_as("deed", "Refund"),
+    Deed.SEASON: phrase_as("deed", "Season"),
+    Deed.NIGHT: phrase_as("deed", "Night"),
+    Deed.ROUND: phrase_as("deed", "Round"),
+    Deed.DISQUALIFY: phrase_as("deed", "Disqualify"),
+    Deed.REINSTATE: phrase_as("deed", "Reinstate"),
+    Deed.REPAIR: phrase_as("deed", "Repair"),
 }
 
 
 def settings_screen(settings: Settings, now: float) -> Screen:
     def days(number: int) -> str:
-        return words.counted(number, "day") if number else "any"
+        return words.days(number) if number else say_as("age", "any")
 
+    on, off = say("on"), say("off")
+    daily = figure(settings.daily) if settings.daily else off
+    rebuys = say("{count:,} a day", count=settings.rebuys) if settings.rebuys else off
+    zone = zones.label(settings.timezone.key, now, SPOKEN.get().code)
     chips = [
-        f"Starting chips: **{settings.starting:,}**, for new members",
-        f"Daily chips: **{f'{settings.daily:,}' if settings.daily else 'off'}**",
-        f"Free rebuys: **{f'{settings.rebuys:,} a day' if settings.rebuys else 'off'}**",
-        f"Stake limit: **{settings.stake_limit:,}**, for new tables",
-        f"Time zone: `{zones.label(settings.timezone.key, now)}`",
+        say("Starting chips: **{starting:,}**, for new members", starting=settings.starting),
+        say("Daily chips: **{daily}**", daily=daily),
+        say("Free rebuys: **{rebuys}**", rebuys=rebuys),
+        say("Stake limit: **{stake_limit:,}**, for new tables", stake_limit=settings.stake_limit),
+        say("Time zone: `{zone}`", zone=zone),
     ]
+    state = on if settings.pictures else off
+    language = name_of(settings.language) if settings.language else say("as the server's own")
     style = [
-        f"Played **{'here, in the channel' if settings.in_room else 'by DM'}** by default",
-        f"Pictures: **{'on' if settings.pictures else 'off'}**",
+        say("Played **here, in the channel** by default")
+        if settings.in_room
+        else say("Played **by DM** by default"),
+        say("Pictures: **{state}**", state=state),
+        say("Language of what the channel sees: **{language}**", language=language),
     ]
     card = (
-        f"In <#{settings.daily_channel}>, after each day on which anyone plays"
+        say(
+            "In <#{daily_channel}>, after each day on which anyone plays",
+            daily_channel=settings.daily_channel,
+        )
         if settings.daily_channel
-        else "**Off**: results go where the entries came from"
+        else say("**Off**: results go where the entries came from")
     )
     gates = [
-        f"Role: {f'<@&{settings.role_id}>' if settings.role_id else '**none needed**'}",
-        f"Account age: **{days(settings.account_days)}**",
-        f"Time in this server: **{days(settings.member_days)}**",
+        say("Role: <@&{role_id}>", role_id=settings.role_id)
+        if settings.role_id
+        else say("Role: **none needed**"),
+        say("Account age: **{days}**", days=days(settings.account_days)),
+        say("Time in this server: **{days}**", days=days(settings.member_days)),
     ]
-    channels = " ".join(f"<#{each}>" for each in settings.channels) or "Anywhere"
+    channels = " ".join(f"<#{each}>" for each in settings.channels) or say("Anywhere")
     return Screen(
-        title="Server settings",
+        title=say("Server settings"),
         sections=[
-            Section("Chips and time · /admin settings", chips),
-            Section("Tables · /admin settings", style),
-            Section("Daily card · /admin settings", [card]),
-            Section("Who may play · /admin gates", gates),
-            Section("Where · /admin channels", [channels]),
+            Section(say("Chips and time · /admin settings"), chips),
+            Section(say("Tables · /admin settings"), style),
+            Section(say("Daily card · /admin settings"), [card]),
+            Section(say("Who may play · /admin gates"), gates),
+            Section(say("Where · /admin channels"), [channels]),
         ],
     )
 
 
 def done_screen(entry: Entry) -> Screen:
     after = {
-        Deed.BAR: " They leave any table after the hand in play.",
-        Deed.DISQUALIFY: " The others are scored as if they had not played. `undo:True` reverses "
-        "it, and `past:True` is for one that has finished.",
+        Deed.BAR: say("They leave any table after the hand in play."),
+        Deed.DISQUALIFY: say(
+            "The others are scored as if they had not played. `undo:True` reverses it, and "
+            "`past:True` is for one that has finished."
+        ),
     }.get(entry.deed, "")
-    return Screen(note=f"You {_deed(entry)}.{after} It is in `/admin log`.")
+    return Screen(
+        note=words.spaced(
+            say("You {deed}.", deed=_deed(entry)), after, say("It is in `/admin log`.")
+        )
+    )
 
 
 def notice_screen(repair: str) -> Screen:
-    return Screen(note=f"Moderators: I {repair}. It is in `/admin log`.")
+    return Screen(note=say("Moderators: I {repair}. It is in `/admin log`.", repair=repair))
 
 
 def export_screen(csv: bytes) -> Screen:
     return Screen(
-        note="Here are the standings, newest season first.",
+        note=say("Here are the standings, newest season first."),
         document=spreadsheets.attached("standings", csv),
     )
 
@@ -86,9 +113,9 @@ def log_screen(log: Page) -> Screen:
     to_page = partial(actions.LOG_PAGE, log.guild_id)
     # A section each, since a page of escaped reasons is too long for one description.
     return Screen(
-        title="Audit log",
-        lines=[] if log.entries else ["No moderator has done anything yet."],
-        sections=[Section(entry.deed.capitalize(), _lines(entry)) for entry in log.entries],
+        title=say("Audit log"),
+        lines=[] if log.entries else [say("No moderator has done anything yet.")],
+        sections=[Section(say(_HEADINGS[entry.deed]), _lines(entry)) for entry in log.entries],
         footer=words.page_of(log.page, log.pages),
         buttons=paging(to_page, log.page, log.page + 1 < log.pages, by_date=True),
     )
@@ -96,10 +123,28 @@ def log_screen(log: Page) -> Screen:
 
 def _lines(entry: Entry) -> list[str]:
     why = f": “{words.plain(entry.reason, LONGEST_REASON)}”" if entry.reason else ""
-    who = "I" if entry.moderator is None else words.plain(entry.moderator)
-    return [f"{who} {_deed(entry)}{why}", moment(entry.made_at, "f")]
+    if entry.moderator is None:
+        line = say("I {deed}", deed=_deed(entry))
+    else:
+        line = say_as(
+            "the log", "{name} {deed}", name=words.plain(entry.moderator), deed=_deed(entry)
+        )
+    return [line + why, moment(entry.made_at, "f")]
 
 
 def _deed(entry: Entry) -> str:
-    wording = _DEEDS.get(entry.deed, "{detail}")
-    return wording.format(detail=entry.detail, member=words.plain(entry.member or ""))
+    """As it reads after the name of whoever did it."""
+    detail, member = say(entry.detail), words.plain(entry.member or "")
+    return {
+        Deed.SET: say("set {detail}", detail=detail),
+        Deed.GRANT: say("granted {detail} to {member}", detail=detail, member=member),
+        Deed.TAKE: say("took {detail} from {member}", detail=detail, member=member),
+        Deed.BAR: say("barred {member}", member=member),
+        Deed.UNBAR: say("lifted the bar on {member}", member=member),
+        Deed.VOID: say("voided {detail}", detail=detail),
+        Deed.KICK: say("removed {member} from {detail}", member=member, detail=detail),
+        Deed.END: say("ended {detail}", detail=detail),
+        Deed.REFUND: say("refunded and closed {detail}", detail=detail),
+        Deed.DISQUALIFY: say("disqualified {member} from {detail}", member=member, detail=detail),
+        Deed.REINSTATE: say("put {member} back in {detail}", member=member, detail=detail),
+    }.get(entry.deed, detail)

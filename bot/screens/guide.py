@@ -1,86 +1,139 @@
 """The welcome, help, a game's rules, and personal settings."""
 
 from bot.screens.core import actions, words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Screen, Section, in_rows
 from engine import options
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES
+from engine.phrases import phrase
 
-_ABOUT = "Quick games of bluff and second-guessing, with friends or alone: bots fill empty seats."
-_NO_VALUE = "Chips are free, and have no cash value."
+_ABOUT = phrase(
+    "Quick games of bluff and second-guessing, with friends or alone: bots fill empty seats."
+)
+_NO_VALUE = phrase("Chips are free, and have no cash value.")
 _COMMANDS = {
-    "At a table": [
-        "`/play` opens one, and `/rules` explains its game.",
-        "`/bet` or `/pick` makes a move, if you would rather type than press.",
-        "`/table` shows, leaves or ends it, or removes a player.",
-        "`/settings` turns DMs and challenges on or off.",
+    phrase("At a table"): [
+        phrase("`/play` opens one, and `/rules` explains its game."),
+        phrase("`/bet` or `/pick` makes a move, if you would rather type than press."),
+        phrase("`/table` shows, leaves or ends it, or removes a player."),
+        phrase("`/settings` turns DMs and challenges on or off."),
     ],
-    "Together": [
-        "`/night start` runs a whole game night, and `/season` a competition.",
-        "`/night history` has the title holder, the records and past nights.",
-        "`/challenge` takes on one member, and `/stats` with their name shows who is ahead.",
-        "`/round` is one sealed pick for everyone in the channel.",
+    phrase("Together"): [
+        phrase("`/night start` runs a whole game night, and `/season` a competition."),
+        phrase("`/night history` has the title holder, the records and past nights."),
+        phrase(
+            "`/challenge` takes on one member, and `/stats` with their name shows who is ahead."
+        ),
+        phrase("`/round` is one sealed pick for everyone in the channel."),
     ],
-    "A minute a day": [
-        "`/showdown` is the daily contest, which adds up to a monthly league.",
-        "`/number` is the server's daily pick.",
+    phrase("A minute a day"): [
+        phrase("`/showdown` is the daily contest, which adds up to a monthly league."),
+        phrase("`/number` is the server's daily pick."),
     ],
-    "Get better": [
-        "`/learn` has short lessons, and `/play` with `bots` has opponents with habits to find.",
-        "`/review` goes over your hands, and `/strategy` shows how the bots play.",
-        "`/verify` lets you check that a table's deals were fair.",
+    phrase("Get better"): [
+        phrase(
+            "`/learn` has short lessons, and `/play` with `bots` has opponents with habits to find."
+        ),
+        phrase("`/review` goes over your hands, and `/strategy` shows how the bots play."),
+        phrase("`/verify` lets you check that a table's deals were fair."),
     ],
-    "Chips": [
-        "`/balance` shows yours, with a free rebuy when low. `/daily` adds more.",
-        "`/leaderboard`, `/stats` and `/history` show how it has gone.",
+    phrase("Chips"): [
+        phrase("`/balance` shows yours, with a free rebuy when low. `/daily` adds more."),
+        phrase("`/leaderboard`, `/stats` and `/history` show how it has gone."),
     ],
-    "The rest": ["`/admin` is for moderators, and `/privacy` for your own data."],
+    phrase("The rest"): [phrase("`/admin` is for moderators, and `/privacy` for your own data.")],
 }
 
 
 def welcome_screen() -> Screen:
     first = GAMES[DEFAULT_GAME]
     return Screen(
-        title="Hello, I am Nashville",
+        title=say("Hello, I am Nashville"),
         lines=[
-            _ABOUT,
-            f"Try {first.title.lower()} below, or type `/night start` for a whole evening.",
+            say(_ABOUT),
+            say(
+                "Try {game} below, or type `/night start` for a whole evening.",
+                game=say(first.title).lower(),
+            ),
         ],
-        footer=f"{_NO_VALUE} Moderators can set me up with /admin.",
+        footer=words.spaced(say(_NO_VALUE), say("Moderators can set me up with /admin.")),
         buttons=[
             [
-                Button("Play here", actions.PLAY_THERE(first.key, 1), "success"),
-                Button("Play by DM", actions.PLAY_THERE(first.key, 0), "success"),
-                Button("More games", actions.HELP()),
+                Button(say("Play here"), actions.PLAY_THERE(first.key, 1), "success"),
+                Button(say("Play by DM"), actions.PLAY_THERE(first.key, 0), "success"),
+                Button(say("More games"), actions.ALL_GAMES()),
             ]
         ],
     )
 
 
 def help_screen(in_server: bool) -> Screen:
-    play = _game_buttons(actions.PLAY) if in_server else []
-    start = "Press a game below, then **Start**." if in_server else "Type `/play` in a server."
+    """Leads with the three things that people come for."""
+    ways = [
+        Button(say("Play now"), actions.PLAY(DEFAULT_GAME), "success"),
+        Button(say("Hold a night"), actions.HOLD_A_NIGHT(), "success"),
+        Button(say("Today's showdown"), actions.SHOWDOWN(), "success"),
+    ]
+    more = [
+        Button(say("All games"), actions.ALL_GAMES()),
+        Button(say("All commands"), actions.ALL_COMMANDS()),
+    ]
     return Screen(
         title="Nashville",
-        lines=[_ABOUT],
-        sections=[_games(), Section("To play", [start])],
-        footer=_NO_VALUE,
-        buttons=in_rows([*play, Button("All commands", actions.ALL_COMMANDS())], 2),
+        lines=[say(_ABOUT)],
+        sections=[
+            Section(
+                say("Play now"),
+                [say("`/play` opens a table. Press **Start**, and you have a hand.")],
+            ),
+            Section(
+                say("Hold a night"),
+                [
+                    say(
+                        "`/night start` runs half an hour of games for the whole channel, down to "
+                        "a podium."
+                    )
+                ],
+            ),
+            Section(
+                say("Enter today's showdown"),
+                [say("`/showdown` takes a minute a day, and adds up to a monthly league.")],
+            ),
+        ],
+        footer=say(_NO_VALUE)
+        if in_server
+        else words.spaced(say("Use these in a server."), say(_NO_VALUE)),
+        buttons=[ways[:2], ways[2:], more] if in_server else [more],
+    )
+
+
+def all_games_screen(in_server: bool) -> Screen:
+    play = _game_buttons(actions.PLAY) if in_server else []
+    start = (
+        say("Press a game below, then **Start**.")
+        if in_server
+        else say("Type `/play` in a server.")
+    )
+    return Screen(
+        title=say("All games"),
+        sections=[_games(), Section(say("To play"), [start])],
+        buttons=in_rows([*play, Button(say("Back"), actions.HELP())], 2),
     )
 
 
 def commands_screen() -> Screen:
     return Screen(
-        title="All commands",
-        sections=[Section(*each) for each in _COMMANDS.items()],
-        buttons=[[Button("Back to the games", actions.HELP())]],
+        title=say("All commands"),
+        sections=[Section(say(topic), [*map(say, lines)]) for topic, lines in _COMMANDS.items()],
+        buttons=[[Button(say("Back"), actions.HELP())]],
     )
 
 
 def games_screen() -> Screen:
     return Screen(
-        title="The rules",
-        lines=["Press a game for its rules in three lines, with an example."],
+        title=say("The rules"),
+        lines=[say("Press a game for its rules in three lines, with an example.")],
         sections=[_games()],
         buttons=in_rows(_game_buttons(actions.GAME_RULES), 2),
     )
@@ -92,49 +145,59 @@ def _listed() -> list[type[AnyGame]]:
 
 
 def _games() -> Section:
-    return Section("Games", [f"**{rules.title[:40]}**: {rules.pitch[:120]}" for rules in _listed()])
+    return Section(
+        say("Games"),
+        [f"**{say(rules.title)[:40]}**: {say(rules.pitch)[:120]}" for rules in _listed()],
+    )
 
 
 def _game_buttons(action: actions.Action[str]) -> list[Button]:
-    return [Button(rules.title[:40], action(rules.key), "primary") for rules in _listed()]
+    return [Button(say(rules.title)[:40], action(rules.key), "primary") for rules in _listed()]
 
 
 def rules_screen(game: AnyGame) -> Screen:
     chosen, seats = options.values(game), game.seat_range
     return Screen(
-        title=f"{game.title}: the rules",
+        title=say("{game}: the rules", game=game.title),
         lines=words.rules(game),
         sections=[
-            Section("For example", [game.example()]),
+            Section(say("For example"), [say(game.example())]),
             Section(
-                "Options",
+                say("Options"),
                 [
-                    f"`{name}={str(chosen.get(name, 'off')).lower()}`: {option.help}"
+                    f"`{name}={str(chosen.get(name, 'off')).lower()}`: {say(option.help)}"
                     for name, option in options.declared(type(game)).items()
                 ]
-                or ["None."],
+                or [say("None.")],
             ),
         ],
-        footer=f"{seats[0]} to {seats[-1]} seats" if len(seats) > 1 else f"{seats[0]} seats",
+        footer=say("{least} to {most} seats", least=seats[0], most=seats[-1])
+        if len(seats) > 1
+        else say("{seats} seats", seats=seats[0]),
     )
 
 
 def settings_screen(wants_dms: bool, takes_challenges: bool) -> Screen:
-    def switch(what: str, is_on: bool, action: actions.Action[int]) -> Button:
-        return Button(f"Turn {what} {'off' if is_on else 'on'}", action(int(not is_on)))
-
-    where = "come by DM" if wants_dms else "come in the channel, where only you see them"
-    who = "any member" if takes_challenges else "nobody"
     return Screen(
-        title="Your settings",
+        title=say("Your settings"),
         lines=[
-            f"DMs are **{'on' if wants_dms else 'off'}**: your hands {where}.",
-            f"Challenges are **{'on' if takes_challenges else 'off'}**: {who} can challenge you.",
+            say("DMs are **on**: your hands come by DM.")
+            if wants_dms
+            else say("DMs are **off**: your hands come in the channel, where only you see them."),
+            say("Challenges are **on**: any member can challenge you.")
+            if takes_challenges
+            else say("Challenges are **off**: nobody can challenge you."),
         ],
         buttons=[
             [
-                switch("DMs", wants_dms, actions.SET_DMS),
-                switch("challenges", takes_challenges, actions.SET_CHALLENGES),
+                Button(
+                    say("Turn DMs off") if wants_dms else say("Turn DMs on"),
+                    actions.SET_DMS(int(not wants_dms)),
+                ),
+                Button(
+                    say("Turn challenges off") if takes_challenges else say("Turn challenges on"),
+                    actions.SET_CHALLENGES(int(not takes_challenges)),
+                ),
             ]
         ],
     )

@@ -9,6 +9,7 @@ import numpy as np
 from engine.coach.decisions import Decision
 from engine.family import Replies, Seen
 from engine.game import AnyGame
+from engine.phrases import phrase
 from engine.policy import Node
 from engine.solvers import FEW_HANDS
 
@@ -36,12 +37,14 @@ class Counter(NamedTuple):
     def words(self, game: AnyGame, replies: Replies) -> str:
         """As it reads after "can"."""
         if self.high == len(replies.plans):
-            return "just play as `nash` does"
+            return phrase("just play as `nash` does")
         low, high = replies.plans[self.low], replies.plans[self.high]
         if not self.cut:
-            return high + " with every hand" * (len(replies.worth) > 1)
+            return phrase("{move} with every hand", move=high) if len(replies.worth) > 1 else high
         hand = game.hand_text(self.cut * game.hand_values // len(replies.worth))
-        return f"{low} with a hand below {hand}, and otherwise {high}"
+        return phrase(
+            "{low} with a hand below {hand}, and otherwise {high}", low=low, hand=hand, high=high
+        )
 
 
 def best_counter(replies: Replies, par: float) -> Counter | None:

@@ -11,6 +11,7 @@ import numpy as np
 
 from engine.amounts import RARE
 from engine.game import AnyGame, Move
+from engine.phrases import phrase
 from engine.policy import Floats, Node
 from engine.reading import LONGEST_WORD, BadInput, echo, tidy
 from engine.solvers import FEW_HANDS
@@ -127,7 +128,9 @@ def move_by_digits(game: AnyGame, node: Node, hand: int) -> Move:
 def read_hand(game: AnyGame, text: str) -> int:
     """The hand that a person means by `text`: as it is shown, or by its first word."""
     if game.hand_values == 1:
-        raise BadInput(f"Nobody holds a hand in `{game.key}`, so leave `hand` out.")
+        raise BadInput(
+            phrase("Nobody holds a hand in `{game}`, so leave `hand` out.", game=game.key)
+        )
     typed = tidy(text[:LONGEST_WORD]).strip("*` ")
     typed = _SPELT.get(typed, typed)
     if decimal := re.fullmatch(r"0?[.,](\d{1,4})", typed):
@@ -137,5 +140,22 @@ def read_hand(game: AnyGame, text: str) -> int:
         if typed in (shown, shown.partition(" ")[0]):
             return hand
     lowest, highest = game.hand_text(0), game.hand_text(game.hand_values - 1)
-    span = f"`{lowest}` or `{highest}`" if game.hand_values == 2 else f"`{lowest}` to `{highest}`"
-    raise BadInput(f"{echo(text)} is no hand in this game. Type it as you see it: {span}.")
+    typed = echo(text)
+    if game.hand_values == 2:
+        raise BadInput(
+            phrase(
+                "{typed} is no hand in this game. Type it as you see it: `{lowest}` or "
+                "`{highest}`.",
+                typed=typed,
+                lowest=lowest,
+                highest=highest,
+            )
+        )
+    raise BadInput(
+        phrase(
+            "{typed} is no hand in this game. Type it as you see it: `{lowest}` to `{highest}`.",
+            typed=typed,
+            lowest=lowest,
+            highest=highest,
+        )
+    )

@@ -12,6 +12,7 @@ from engine.coach.decisions import Decision, Judge, Side
 from engine.coach.patterns import clearest_pattern
 from engine.family import Replies, Seen, family_of
 from engine.game import AnyGame
+from engine.phrases import joined, opening, phrase
 from engine.policy import Policy
 
 FEWEST_HANDS = 10
@@ -51,7 +52,7 @@ def find_leak(game: AnyGame, seats: int, equilibrium: Policy, sides: Sequence[Si
     if not leaks:
         return None
     leaks.sort(key=lambda leak: leak.gain - leak.par)  # The counter answers the last habit named.
-    return leaks[-1]._replace(habit="\n".join(leak.habit for leak in leaks))
+    return leaks[-1]._replace(habit=joined("\n", (leak.habit for leak in leaks)))
 
 
 def _countered(
@@ -75,13 +76,17 @@ def _countered(
     low, high = gain - STANDARD_ERRORS * error, gain + STANDARD_ERRORS * error
     if low <= par + LEAST_GAIN:
         return Leak(habit)
-    words = f"A rival who notices can {counter.words(game, replies)}."
+    words = phrase("a rival who notices can {plan}.", plan=counter.words(game, replies))
     return Leak(habit, words, gain, low, high, par)
 
 
 def _in_role(leak: Leak, roles: Sequence[str], role: int) -> Leak:
+    """Its sentences come without their capitals, since a role may go before them."""
+
     def playing(seat: int, sentence: str) -> str:
-        return f"As the {roles[seat]}, {sentence[0].lower()}{sentence[1:]}" if roles else sentence
+        if not roles:
+            return opening(sentence)
+        return phrase("As the {role}, {sentence}", role=roles[seat], sentence=sentence)
 
     counter = leak.counter and playing(1 - role, leak.counter)
     return leak._replace(habit=playing(role, leak.habit), counter=counter)

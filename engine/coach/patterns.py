@@ -8,8 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.coach.decisions import Decision
-from engine.family import Coaching
+from engine.family import Coaching, in_its_setting
 from engine.game import AnyGame, Move
+from engine.phrases import phrase, phrase_as
 from engine.policy import Floats
 
 Flags = NDArray[np.bool_]
@@ -43,7 +44,7 @@ class Count(NamedTuple):
 def clearest_pattern(
     game: AnyGame, coaching: Coaching, hands: Sequence[Sequence[Decision]]
 ) -> str | None:
-    """A sentence to the player, from their decisions in one role. None if chance could do it."""
+    """A sentence with no capital, from their decisions in one role. None if chance could do it."""
     decisions = [each for hand in hands for each in hand]
     clear = [each for each in _counts(game, coaching, hands) if each.evidence >= CLEAR]
     if not clear:
@@ -78,8 +79,8 @@ def _counts(
         held = np.array([each.view.hand for each in decisions])
         bands = held * len(coaching.hands) // game.hand_values
         by_hand |= {words: bands == band for band, words in enumerate(coaching.hands)}
-    places = np.array([coaching.place(each.view.line) for each in decisions])
-    by_place |= {place: places == place for place in dict.fromkeys(places.tolist()) if place}
+    places = [coaching.place(each.view.line) for each in decisions]
+    by_place |= {place: np.array(places) == place for place in dict.fromkeys(places) if place}
     for deed, moves in coaching.deeds([each.made for each in decisions]).items():
         is_open, did, chances = _tallied(decisions, moves)
         for place, here in by_place.items():
@@ -107,16 +108,47 @@ def _tallied(decisions: Sequence[Decision], deed: Container[Move]) -> tuple[Flag
 
 def _sentence(count: Count, holds_hands: bool) -> str:
     times, chances, usual = int(count.did.sum()), len(count.did), round(count.chances.sum())
-    what, who = [count.deed, count.hands, count.place], "`nash`"
+    tally = phrase("{times:,} of {chances:,} chances", times=times, chances=chances)
+    theirs = {0: phrase_as("chances", "none"), chances: phrase_as("chances", "all")}.get(
+        usual, phrase_as("chances", "about {usual:,}", usual=usual)
+    )
+    play = in_its_setting(count.deed, count.hands, count.place)
+    if 0 < times < chances and times > count.chances.sum():
+        return phrase(
+            "you {play} more often than `nash`: {tally}, where it would take {theirs}.",
+            play=play,
+            tally=tally,
+            theirs=theirs,
+        )
     if 0 < times < chances:
-        what.append(f"{'more' if times > count.chances.sum() else 'less'} often than {who}")
-        who = "it"
-    elif times and count.in_every_hand and not count.hands:
-        what.insert(1, "with every hand" if holds_hands else "every time")
-    else:
-        what.insert(0, "always" if times else "never")
-    theirs = {0: "none", chances: "all"}.get(usual, f"about {usual:,}")
-    return (
-        f"You {' '.join(filter(None, what))}: {times:,} of {chances:,} chances, "
-        f"where {who} would take {theirs}."
+        return phrase(
+            "you {play} less often than `nash`: {tally}, where it would take {theirs}.",
+            play=play,
+            tally=tally,
+            theirs=theirs,
+        )
+    if times and count.in_every_hand and not count.hands:
+        play = in_its_setting(
+            count.deed,
+            phrase("with every hand") if holds_hands else phrase("every time"),
+            count.place,
+        )
+        return phrase(
+            "you {play}: {tally}, where `nash` would take {theirs}.",
+            play=play,
+            tally=tally,
+            theirs=theirs,
+        )
+    if times:
+        return phrase(
+            "you always {play}: {tally}, where `nash` would take {theirs}.",
+            play=play,
+            tally=tally,
+            theirs=theirs,
+        )
+    return phrase(
+        "you never {play}: {tally}, where `nash` would take {theirs}.",
+        play=play,
+        tally=tally,
+        theirs=theirs,
     )

@@ -1,3 +1,5 @@
 """Each family of games: its record, made from the solvers, bots and words that suit it."""
 
-NO_LONE_GAIN = "if everyone plays this way, no one player can gain by changing alone."
+from engine.phrases import phrase
+
+NO_LONE_GAIN = phrase("If everyone plays this way, no one player can gain by changing alone.")

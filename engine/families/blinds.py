@@ -10,7 +10,8 @@ from engine.families import turns
 from engine.family import Chart, Coaching, Family
 from engine.game import Move
 from engine.games.blinds import OPENS, Blinds
-from engine.games.pots import listed
+from engine.games.turns import name as move_name
+from engine.phrases import either, joined, listed, phrase, sentences
 from engine.policy import Node, Policy
 from engine.solvers.tree import Point
 
@@ -18,7 +19,7 @@ Bands = Sequence[tuple[Move, float]]
 """Each move, and the hand up to which it is played."""
 
 ROCK_RAISES, ROCK_STAYS = 0.1, 0.3
-HANDS = ("with strong hands", "with middling hands", "with weak hands")
+HANDS = (phrase("with strong hands"), phrase("with middling hands"), phrase("with weak hands"))
 
 PUBLISHED: Mapping[tuple[str, bool], Mapping[str, Bands]] = {
     ("limp", False): {"": [("limp", 3 / 4), ("fold", 1)]},
@@ -47,12 +48,12 @@ PUBLISHED: Mapping[tuple[str, bool], Mapping[str, Bands]] = {
 """By `opens` and `reraise`."""
 
 PLACES = {
-    "limp": "against a limp",
-    "min-raise": "against a min-raise",
-    "triple": "against the big raise",
-    "limp raise": "when your limp is raised",
-    "min-raise raise": "when your min-raise is re-raised",
-    "triple raise": "when your big raise is re-raised",
+    "limp": phrase("against a limp"),
+    "min-raise": phrase("against a min-raise"),
+    "triple": phrase("against the big raise"),
+    "limp raise": phrase("when your limp is raised"),
+    "min-raise raise": phrase("when your min-raise is re-raised"),
+    "triple raise": phrase("when your big raise is re-raised"),
 }
 
 
@@ -65,46 +66,50 @@ def family(game: Blinds) -> Family:
         bots=turns.bots(game, textbook if is_published else None, _rock),
         habits=turns.habits(
             HANDS,
-            lambda line: PLACES.get(line, "as the small blind"),
-            {"triple": "triple the big blind", "limp": "limp in"},
+            lambda line: PLACES.get(line, phrase("as the small blind")),
+            {"triple": phrase("triple the big blind"), "limp": phrase("limp in")},
         ),
         coaching=_coaching(game),
         advice=lambda seats, policy: [*_both_blinds(policy), turns.fair_over_a_round(game, policy)],
-        charts={"ranges": Chart("Hand ranges", "ranges")},
+        charts={"ranges": Chart(phrase("Hand ranges"), "ranges")},
     )
 
 
 def _coaching(game: Blinds) -> Coaching:
     ways = [way for way in OPENS if game.opens in ("all", way)]
     names: dict[Move, str] = {
-        way: f"raise to {game.blind * OPENS[way]:,}" for way in ways if way != "limp"
+        way: phrase("raise to {bet:,}", bet=game.blind * OPENS[way])
+        for way in ways
+        if way != "limp"
     }
 
     def name(move: Move) -> str:
-        return names.get(move, str(move))
+        return names.get(move) or move_name(move)
 
-    small = {"fold": turns.preferring("fold")}
+    small = {name("fold"): turns.preferring("fold")}
     for way in ways:
+        move = name(way)
         if game.reraise:
-            small[f"{name(way)} (folding if raised)"] = turns.preferring(way, "fold")
-            small[f"{name(way)} (calling if raised)"] = turns.preferring(way, "call")
+            small[phrase("{move} (folding if raised)", move=move)] = turns.preferring(way, "fold")
+            small[phrase("{move} (calling if raised)", move=move)] = turns.preferring(way, "call")
         else:
-            small[name(way)] = turns.preferring(way)
+            small[move] = turns.preferring(way)
     big = {}
-    for move in ("fold", "call"):
-        words = ["check"] * ("limp" in ways) + [move] * bool(names)
-        big[" or ".join(words)] = turns.preferring("check", move)
+    for reply in ("fold", "call"):
+        words = ["check"] * ("limp" in ways) + [reply] * bool(names)
+        big[either(map(name, words))] = turns.preferring("check", reply)
     if game.reraise:
-        big["raise"] = turns.preferring("raise")
+        big[name("raise")] = turns.preferring("raise")
     deeds: dict[str, set[Move]] = {name(move): {move} for move in ("fold", *ways, "call", "check")}
-    deeds["raise"] = {"raise", *names}
-    deeds |= {f"check or {move}": {"check", move} for move in ("fold", "call") if "limp" in ways}
+    deeds[name("raise")] = {"raise", *names}
+    for reply in ("fold", "call") * ("limp" in ways):
+        deeds[either(map(name, ("check", reply)))] = {"check", reply}
     return Coaching(
         name,
         lambda made: deeds,
         partial(turns.replies, game, (small, big)),
         HANDS,
-        lambda line: PLACES.get(line, "at the start"),
+        lambda line: PLACES.get(line, phrase("at the start")),
     )
 
 
@@ -123,24 +128,30 @@ def _in_bands(point: Point, bands: Bands, ranges: int) -> Node:
 
 def _both_blinds(policy: Policy) -> tuple[str, str]:
     opening = turns.shares(policy[""])
-    words = {"limp": "just matches the big blind with", "fold": "folds"}
-    parts = [
-        f"{words.get(move, f'{move}s with')} {percent(share)}"
-        for move, share in opening.items()
-        if share >= RARE
-    ]
-    first = f"Low hands are best: the small blind {listed([f'{parts[0]} of hands', *parts[1:]])}."
+    first = phrase(
+        "Low hands are best. The small blind's first move, by share of hands: {mix}.",
+        mix=_mix(opening),
+    )
     way = max((move for move in opening if move != "fold"), key=opening.__getitem__)
     if way not in policy:
-        return first, "The big blind may not raise, so after a limp the hands are simply shown."
+        return first, phrase(
+            "The big blind may not raise, so after a limp the hands are simply shown."
+        )
     node = policy[way]
-    replies = {move: share for move, share in turns.shares(node).items() if share >= RARE}
-    if len(replies) == 1:
-        return first, f"After a {way}, the big blind always {next(iter(replies))}s."
-    parts = [f"{move}s {percent(share)}" for move, share in replies.items()]
-    bluffs = ""
-    if "raise" in replies:
+    replies = turns.shares(node)
+    second = phrase(
+        "The big blind's answer to a {move}: {mix}.", move=move_name(way), mix=_mix(replies)
+    )
+    if RARE <= replies.get("raise", 0) <= 1 - RARE:
         raising = node.rows[:, node.actions.index("raise")]
         if raising[int(np.argmax(raising < 0.5)) :].mean() >= RARE:
-            bluffs = ", raising with the best hands and with some weaker ones as bluffs"
-    return first, f"After a {way}, the big blind {listed(parts)} of the time{bluffs}."
+            return first, sentences(
+                second,
+                phrase("It raises with the best hands, and with some weaker ones as bluffs."),
+            )
+    return first, second
+
+
+def _mix(shares: Mapping[str, float]) -> str:
+    used = [(move, share) for move, share in shares.items() if share >= RARE]
+    return listed(joined(" ", [move_name(move), percent(share)]) for move, share in used)

@@ -8,36 +8,42 @@ from engine.amounts import percent
 from engine.families import turns
 from engine.family import Chart, Coaching, Family
 from engine.games.clairvoyant import CLAIRVOYANT, LOSER, WINNER, Clairvoyant
+from engine.games.turns import after, name
+from engine.phrases import joined, phrase
 from engine.policy import Node, Policy
 from engine.solvers.tree import Point
 
 PUBLISHED_BLUFFS = {"": 4 / 9, "bet call": 3 / 8, "check": 1 / 6}
 """The share of her losers that she bets, in the default game. He calls half of all bets."""
-STREETS = ("first", "second", "third")
-CARDS = ("with a loser", "with a winner")
+STREETS = (
+    phrase("on the first street"),
+    phrase("on the second street"),
+    phrase("on the third street"),
+)
+CARDS = (phrase("with a loser"), phrase("with a winner"))
 
 
 def family(game: Clairvoyant) -> Family:
     def place(line: str) -> str:
         past = [move for move in line.split() if move != "bet"]
-        after = f" after a {' and a '.join(past)}" if past else ""
-        return f"on the {STREETS[len(past)]} street{after}" if game.streets > 1 else ""
+        street = STREETS[len(past)] if game.streets > 1 else ""
+        return joined(" ", [street, after(past)])
 
     is_published = game == Clairvoyant(ante=game.ante)
     return turns.family(game)._replace(
         bots=turns.bots(game, _textbook if is_published else None, _rock),
         habits=turns.habits(CARDS, place, {}),
         coaching=Coaching(
-            str,
-            lambda made: {move: {move} for move in ("bet", "fold", "call")},
+            name,
+            lambda made: {name(move): {move} for move in ("bet", "fold", "call")},
             partial(turns.replies, game, _plans(game)),
             CARDS,
             place,
         ),
         advice=lambda seats, policy: [*_first_bet(policy), turns.fair_over_a_round(game, policy)],
         charts={
-            "value": Chart("Her value", "value"),
-            "frequencies": Chart("Bets and calls", "frequencies"),
+            "value": Chart(phrase("Her value"), "value"),
+            "frequencies": Chart(phrase("Bets and calls"), "frequencies"),
         },
     )
 
@@ -47,11 +53,14 @@ def _plans(game: Clairvoyant) -> tuple[dict[str, turns.Style], dict[str, turns.S
         first = "call" not in point.line
         return _bluff_or_call(point, first, first)
 
-    hers = {"bet every winner and never bluff": _rock, "always bet": turns.preferring("bet")}
-    his = {"fold to every bet": _rock, "call every bet": turns.preferring("call")}
+    hers = {
+        phrase("bet every winner and never bluff"): _rock,
+        phrase("always bet"): turns.preferring("bet"),
+    }
+    his = {phrase("fold to every bet"): _rock, phrase("call every bet"): turns.preferring("call")}
     if game.streets > 1:
-        hers["always bet, but give up a bluff once it is called"] = until_a_call
-        his["call one bet, but fold to a second"] = until_a_call
+        hers[phrase("always bet, but give up a bluff once it is called")] = until_a_call
+        his[phrase("call one bet, but fold to a second")] = until_a_call
     return hers, his
 
 
@@ -73,13 +82,18 @@ def _first_bet(policy: Policy) -> tuple[str, str]:
     bet = policy[""].actions.index("bet")
     winners, losers = (float(policy[""].mix(card, 2)[bet]) for card in (WINNER, LOSER))
     calls = turns.shares(policy["bet"])["call"]
-    first = (
-        f"At the start the clairvoyant bets {percent(winners)} of her winners and bluffs with "
-        f"{percent(losers)} of her losers, so a bet does not give her card away."
+    first = phrase(
+        "At the start the clairvoyant bets {winners} of her winners and bluffs with {losers} of "
+        "her losers, so a bet does not give her card away.",
+        winners=percent(winners),
+        losers=percent(losers),
     )
     if calls < 1e-6:
-        return first, "The defender always folds to that bet: a call cannot pay for itself."
+        return first, phrase("The defender always folds to that bet: a call cannot pay for itself.")
     return first, (
-        f"The defender calls that bet at random, {percent(calls)} of the time: just often enough "
-        "that more bluffing would not pay."
+        phrase(
+            "The defender calls that bet at random, {share} of the time: just often enough that "
+            "more bluffing would not pay.",
+            share=percent(calls),
+        )
     )

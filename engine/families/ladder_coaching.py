@@ -9,26 +9,45 @@ from engine.families.replies import against_one, favourite, filled
 from engine.family import Coaching, Replies, Seen
 from engine.game import Move
 from engine.games.sealed_bets import SealedBets
+from engine.phrases import phrase, phrase_as
 from engine.policy import Floats, Policy
 from engine.solvers import few_hands
 
-HANDS = ("with weak hands", "with middling hands", "with strong hands")
+HANDS = (phrase("with weak hands"), phrase("with middling hands"), phrase("with strong hands"))
 RANGES = 100
 # Of the pairs of hands that were played differently, the share in which the better risked more.
 IN_ORDER = 0.95
 FEWEST_SIZES = 4
 
 
+def bets_between(least: Move, most: Move) -> str:
+    return (
+        phrase("bet {bet:,}", bet=least)
+        if least == most
+        else phrase("bet {least:,} to {most:,}", least=least, most=most)
+    )
+
+
+def drops_between(least: Move, most: Move) -> str:
+    return (
+        phrase("drop at {price:,}", price=least)
+        if least == most
+        else phrase("drop at {least:,} to {most:,}", least=least, most=most)
+    )
+
+
 def sealed_bets(game: SealedBets) -> Coaching:
     def name(bet: Move) -> str:
-        return {game.ante: "bet the ante", game.stack: "go all-in"}.get(int(bet), f"bet {bet:,}")
+        return {game.ante: phrase("bet the ante"), game.stack: phrase("go all-in")}.get(
+            int(bet)
+        ) or bets_between(bet, bet)
 
     def deeds(made: Sequence[Move]) -> dict[str, Container[Move]]:
         between = game.ladder[1:-1]
         runs = (between[: len(between) // 3], between[len(between) // 3 :], between)
         return {
             **{name(bet): {bet} for bet in (favourite(made), game.ante, game.stack)},
-            **{f"bet {run[0]:,} to {run[-1]:,}": set(run) for run in runs if len(run) > 1},
+            **{bets_between(run[0], run[-1]): set(run) for run in runs if len(run) > 1},
         }
 
     def replies(seats: int, equilibrium: Policy, role: int, seen: Seen) -> Replies:
@@ -36,7 +55,7 @@ def sealed_bets(game: SealedBets) -> Coaching:
         rows, unknown = filled(seen.get(("", 0)), game.ladder, usual)
         return _replies(game, name, seats, rows, usual, np.full(len(game.ladder), unknown.mean()))
 
-    tell = partial(_rising, "You bet by your hand: the better it is, the more you bet.")
+    tell = partial(_rising, phrase("you bet by your hand: the better it is, the more you bet."))
     return Coaching(name, deeds, replies, HANDS, tell=tell)
 
 
@@ -44,12 +63,16 @@ def clock(game: SealedBets) -> Coaching:
     """From the sealed game with the same payoffs."""
 
     def name(price: Move) -> str:
-        ends = {game.ante: "drop at once", game.stack: "stay in to the end"}
-        return ends.get(int(price), f"drop at {price:,}")
+        ends = {game.ante: phrase("drop at once"), game.stack: phrase("stay in to the end")}
+        return ends.get(int(price), drops_between(price, price))
 
     def deeds(made: Sequence[Move]) -> dict[str, Container[Move]]:
         usual = favourite([price for price in made if price != game.stack] or [game.ante])
-        return {name(game.ante): {game.ante}, name(usual): {usual}, "drop": game.ladder[:-1]}
+        return {
+            name(game.ante): {game.ante},
+            name(usual): {usual},
+            phrase_as("move", "drop"): game.ladder[:-1],
+        }
 
     def replies(seats: int, equilibrium: Policy, role: int, seen: Seen) -> Replies:
         usual = _in_ranges(game, equilibrium)
@@ -68,7 +91,9 @@ def clock(game: SealedBets) -> Coaching:
 
     def tell(played: Sequence[tuple[int, Move]]) -> str | None:
         drops = [(hand, price) for hand, price in played if price != game.stack]
-        return _rising("You drop by your hand: the better it is, the longer you stay.", drops)
+        return _rising(
+            phrase("you drop by your hand: the better it is, the longer you stay."), drops
+        )
 
     return Coaching(name, deeds, replies, HANDS, tell=tell)
 

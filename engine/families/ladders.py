@@ -13,10 +13,10 @@ from engine.family import Bot, Chart, Family, Habits, MoveValues, Player, Sealed
 from engine.game import Move, View
 from engine.games.clock import Clock
 from engine.games.duel import Duel
-from engine.games.pots import listed
 from engine.games.sealed_bets import SealedBets
 from engine.games.sealed_poker import SealedPoker
 from engine.opponents import MANIAC, PARTNER, RANDOM, ROCK, TEXTBOOK, house_bot
+from engine.phrases import joined, listed, phrase
 from engine.policy import Floats, Indexes, Node, Policy, Solver
 from engine.solvers import FEW_HANDS, few_hands, water_filling
 from engine.solvers.sealed_bets import lower_bets, measure, showdown
@@ -28,33 +28,40 @@ ROWS_A_TOTAL = 100
 class Words(NamedTuple):
     """For the bottom of the ladder, its middle and its top."""
 
-    habits: tuple[str, str, str]
+    habits: tuple[str, Callable[[Move, Move], str], str]
     advice: tuple[str, str, str]
 
 
 def sealed_bets(game: SealedBets) -> Family:
     words = Words(
-        ("bet only the ante", "bet", "go all-in"),
-        (f"bet the minimum ({game.ante:,})", "bet in between", "go all-in"),
+        (phrase("bet only the ante"), ladder_coaching.bets_between, phrase("go all-in")),
+        (
+            phrase("bet the minimum ({ante:,})", ante=game.ante),
+            phrase("bet in between"),
+            phrase("go all-in"),
+        ),
     )
     return _family(game, game, words)._replace(
         bots=_bots(game, house_bot(TEXTBOOK), house_bot(PARTNER)),
         coaching=ladder_coaching.sealed_bets(game),
-        charts={"mix": Chart("Bet mix", "mix")},
+        charts={"mix": Chart(phrase("Bet mix"), "mix")},
     )
 
 
 def duel(game: Duel) -> Family:
-    bullets = {"across": "Your bullets", "lowest": 0}
-    return sealed_bets(game)._replace(charts={"mix": Chart("Bet mix", "mix", bullets)})
+    bullets = {"across": phrase("Your bullets"), "lowest": 0}
+    return sealed_bets(game)._replace(charts={"mix": Chart(phrase("Bet mix"), "mix", bullets)})
 
 
 def sealed_poker(game: SealedPoker) -> Family:
     family = sealed_bets(game)._replace(bots=_bots(game, _textbook(game), house_bot(PARTNER)))
     if game.cards:
         return family
-    smooth = {"curve": Chart("Bet curve", "curve")}
-    exact = {"mix": Chart("Exact mix", "mix"), "areas": Chart("Gain and loss", "areas")}
+    smooth = {"curve": Chart(phrase("Bet curve"), "curve")}
+    exact = {
+        "mix": Chart(phrase("Exact mix"), "mix"),
+        "areas": Chart(phrase("Gain and loss"), "areas"),
+    }
     # The curve is a poor guide to a ladder with few rungs.
     return family._replace(
         charts=smooth | exact if len(game.ladder) > SHORT_LADDER else exact | smooth
@@ -64,8 +71,12 @@ def sealed_poker(game: SealedPoker) -> Family:
 def clock(game: Clock) -> Family:
     """Solved as sealed poker, since a drop price is a sealed bet by another name."""
     words = Words(
-        ("drop at the first price", "drop at", "stay in to the end"),
-        ("drop at once", "drop later", "stay in to the end"),
+        (
+            phrase("drop at the first price"),
+            ladder_coaching.drops_between,
+            phrase("stay in to the end"),
+        ),
+        (phrase("drop at once"), phrase("drop later"), phrase("stay in to the end")),
     )
 
     def drop_price(end: View, seat: int) -> tuple[Move, bool]:
@@ -79,8 +90,16 @@ def clock(game: Clock) -> Family:
         coaching=ladder_coaching.clock(sealed),
         stopping_point=drop_price,
         charts={
-            "mix": Chart("Drop prices", "mix", {"noun": "drop price"}),
-            "areas": Chart("Gain and loss", "areas", {"doing": "Dropping at"}),
+            "mix": Chart(
+                phrase("Drop prices"),
+                "mix",
+                {"title": phrase("Each hand's mix of drop prices"), "up": phrase("Drop price")},
+            ),
+            "areas": Chart(
+                phrase("Gain and loss"),
+                "areas",
+                {"doing": lambda price: phrase("Dropping at {price:,}", price=price)},
+            ),
         },
     )
 
@@ -91,8 +110,10 @@ def _family(game: Laddered, same_payoffs: SealedBets, words: Words) -> Family:
         return np.array([few_hands.worth(same_payoffs, seats, rows) for rows in plays])
 
     def advice(seats: int, policy: Policy) -> list[str]:
-        safe = "Play this way and no rival can beat you in the long run, even knowing your plan."
-        last = safe if seats == 2 else NO_LONE_GAIN.capitalize()
+        safe = phrase(
+            "Play this way and no rival can beat you in the long run, even knowing your plan."
+        )
+        last = safe if seats == 2 else NO_LONE_GAIN
         return [*_strong_and_weak(game, policy[""], *words.advice), last]
 
     return Family(
@@ -187,14 +208,18 @@ def _coarse(game: Laddered, seats: int, node: Node) -> Node:
 
 
 def _move_names(
-    least: str, verb: str, most: str, moves: Sequence[Move], groups: Indexes
+    least: str,
+    between: Callable[[Move, Move], str],
+    most: str,
+    moves: Sequence[Move],
+    groups: Indexes,
 ) -> dict[str, slice]:
     last = int(groups[-1])
     names = {least: slice(0, 1), most: slice(last, None)}
     for half in (slice(1, (last + 1) // 2), slice((last + 1) // 2, last)):
         inside = (half.start <= groups) & (groups < half.stop)
         if bets := [moves[rung] for rung in np.flatnonzero(inside).tolist()]:
-            names[f"{verb} {bets[0]:,}" + f" to {bets[-1]:,}" * (len(bets) > 1)] = half
+            names[between(bets[0], bets[-1])] = half
     return names
 
 
@@ -206,25 +231,33 @@ def _strong_and_weak(
     weak = int(np.flatnonzero(rows[:, -1] < ALWAYS).max(initial=-1)) + 1
     if not weak:
         return (
-            f"Always {most}, whatever you hold.",
-            "The stack is so small that holding back saves too little to be worth it.",
+            phrase("Always {move}, whatever you hold.", move=most),
+            phrase("The stack is so small that holding back saves too little to be worth it."),
         )
     if weak == len(rows):
         weak -= 1
-        strong = f"With the very best hand, {most} {percent(rows[-1, -1])} of the time."
+        strong = phrase(
+            "With the very best hand, {move} {share} of the time.",
+            move=most,
+            share=percent(rows[-1, -1]),
+        )
     else:
         hand = game.hand_text(weak * game.hand_values // len(rows))
-        better = " or better" * (len(rows) - weak > 1 or len(rows) < game.hand_values)
+        if len(rows) - weak > 1 or len(rows) < game.hand_values:
+            hand = phrase("{hand} or better", hand=hand)
         top = percent(1 - weak / len(rows))
-        strong = f"With {hand}{better} (the top {top} of hands), always {most}."
+        strong = phrase(
+            "With {hand} (the top {top} of hands), always {move}.", hand=hand, top=top, move=most
+        )
     mix = rows[: max(weak, 1)].mean(axis=0)
     shares = {least: mix[0], middle: mix[1:-1].sum(), most: mix[-1]}
     if len(used := [move for move, share in shares.items() if share >= RARE]) == 1:
-        nearly = "nearly " * bool(shares[used[0]] < ALWAYS)
-        return strong, f"With anything weaker, {nearly}always {used[0]}."
-    parts = [f"{move} {percent(shares[move])}" for move in used]
-    parts[0] += " of the time"
-    return (
-        strong,
-        f"With weaker hands, vary your play so that nobody can count on it: {listed(parts)}.",
+        move = used[0]
+        if shares[move] < ALWAYS:
+            return strong, phrase("With anything weaker, nearly always {move}.", move=move)
+        return strong, phrase("With anything weaker, always {move}.", move=move)
+    first, *others = (joined(" ", [move, percent(shares[move])]) for move in used)
+    parts = listed([phrase("{share} of the time", share=first), *others])
+    return strong, phrase(
+        "With weaker hands, vary your play so that nobody can count on it: {mix}.", mix=parts
     )

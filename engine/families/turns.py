@@ -11,8 +11,10 @@ from engine.amounts import outcome
 from engine.families.replies import filled
 from engine.family import Bot, Family, Habits, MoveValues, Replies, Seen, Valuer
 from engine.game import Move, TurnBased
+from engine.games.turns import name
 from engine.modelling.layout import reaches
 from engine.opponents import MANIAC, RANDOM, ROCK, TEXTBOOK, house_bot
+from engine.phrases import phrase
 from engine.policy import Floats, Indexes, Node, Policy, Solver
 from engine.solvers import FEW_HANDS, sequence_form
 from engine.solvers.best_response import evaluate, measure, mixes_at
@@ -65,7 +67,7 @@ def habits(
     """`names` are for moves whose own do not read well after "you"."""
 
     def each_move(moves: Sequence[Move], groups: Indexes) -> dict[str, slice]:
-        return {names.get(move, str(move)): slice(at, at + 1) for at, move in enumerate(moves)}
+        return {names.get(move) or name(move): slice(at, at + 1) for at, move in enumerate(moves)}
 
     return Habits(each_move, hands, place)
 
@@ -121,10 +123,12 @@ def shares(node: Node) -> dict[str, float]:
 
 
 def fair_over_a_round(game: TurnBased[Any], policy: Policy) -> str:
-    result = outcome(measure(game, 2, policy).value * game.unit)
-    return (
-        f"In an average hand the {game.roles[0]} {result}, but with the roles swapped each hand, "
-        "nobody can beat this play in the long run."
+    role, result = game.roles[0], outcome(measure(game, 2, policy).value * game.unit)
+    return phrase(
+        "In an average hand the {role} {result}, but with the roles swapped each hand, nobody can "
+        "beat this play in the long run.",
+        role=role,
+        result=result,
     )
 
 

@@ -5,12 +5,14 @@ from functools import cache
 
 import numpy as np
 
+from engine.families import NO_LONE_GAIN
 from engine.families.replies import favourite
 from engine.family import Chart, Coaching, Family, MoveValues, Replies, Seen, Valuer
 from engine.game import Move, View
 from engine.games.two_thirds import PICKS, TwoThirds, miss
 from engine.opponents import TEXTBOOK, house_bot
 from engine.opponents.scripted import Turn, scripted
+from engine.phrases import phrase
 from engine.policy import Floats, Measure, Node, Policy, Solver
 
 STEPS = [round(50 * (2 / 3) ** step) for step in range(7)]
@@ -18,28 +20,32 @@ STEPS = [round(50 * (2 / 3) ** step) for step in range(7)]
 SPREAD = 3
 
 _THINKING = {
-    "title": "Why the equilibrium picks 0",
-    "notes": ["Random picks average 50. Each step of", "thinking takes two thirds of the last."],
-    "across": "Steps of thinking",
+    "title": phrase("Why the equilibrium picks 0"),
+    "notes": [
+        phrase("Random picks average 50. Each step of thinking takes two thirds of the last.")
+    ],
+    "across": phrase("Steps of thinking"),
     "bars": {**{str(step): pick for step, pick in enumerate(STEPS)}, "∞": 0},
 }
 _ADVICE = (
-    "Always pick 0: the target is below the average, so any other number can be undercut.",
-    "If everyone plays this way, no one player can gain by changing alone.",
-    "People do not: against those who pick near 50, 33 or 22, a pick of 0 usually loses.",
+    phrase("Always pick 0: the target is below the average, so any other number can be undercut."),
+    NO_LONE_GAIN,
+    phrase("People do not: against those who pick near 50, 33 or 22, a pick of 0 usually loses."),
 )
 
 
 def family(game: TwoThirds) -> Family:
-    crowd = scripted("crowd", "guesses as people do, lower each hand", game, _crowd, memory=1)
+    crowd = scripted(
+        "crowd", phrase("guesses as people do, lower each hand"), game, _crowd, memory=1
+    )
     return Family(
         solver=Solver(lambda game, seats: {"": Node((0,), np.ones((1, 1)))}, _measure),
         bots=[house_bot(TEXTBOOK), crowd],
         move_values=_move_values,
-        coaching=Coaching("pick {}".format, _deeds, _replies),
+        coaching=Coaching(_name, _deeds, _replies),
         earned=_earned,
         advice=lambda seats, policy: _ADVICE,
-        charts={"steps": Chart("Steps of thinking", "bars", _THINKING)},
+        charts={"steps": Chart(phrase("Steps of thinking"), "bars", _THINKING)},
     )
 
 
@@ -109,10 +115,18 @@ def _earned(end: View) -> float:
     return _share(picks.pop(end.seat or 0), picks)
 
 
+def _name(pick: Move) -> str:
+    return phrase("pick {pick:,}", pick=pick)
+
+
 def _deeds(made: Sequence[Move]) -> dict[str, Container[Move]]:
     usual, low, high = favourite(made), max(1, int(min(made))), int(max(made))
-    spread = {f"pick {low} to {high}": range(low, high + 1)} if low < high else {}
-    return {f"pick {usual}": {usual}, **spread}
+    spread = (
+        {phrase("pick {low} to {high}", low=low, high=high): range(low, high + 1)}
+        if low < high
+        else {}
+    )
+    return {_name(usual): {usual}, **spread}
 
 
 @cache
@@ -124,5 +138,5 @@ def _beside_zeros(seats: int, theirs: int) -> Floats:
 def _replies(seats: int, equilibrium: Policy, role: int, seen: Seen) -> Replies:
     player = seen["", 0]
     worth = player.rows @ np.array([_beside_zeros(seats, int(pick)) for pick in player.actions])
-    plans = [f"pick {pick}" for pick in PICKS]
+    plans = [*map(_name, PICKS)]
     return Replies(plans, np.hstack([worth, worth[:, :1]]), np.zeros(len(plans) + 1))

@@ -1,7 +1,8 @@
 """The games won by the lowest unique number: smallest number, and the unique bid."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -21,9 +22,9 @@ from engine.family import (
     Valuer,
 )
 from engine.game import Move, View
-from engine.games.pots import listed
 from engine.games.smallest_number import LARGEST_PICK, SmallestNumber
 from engine.opponents import PARTNER, RANDOM, TEXTBOOK, house_bot
+from engine.phrases import listed, phrase
 from engine.policy import Floats, Indexes, Node, Policy, Solver
 from engine.solvers.lowest_unique import NUMBERS, equilibrium, measure, outcomes, payoffs, picking
 from engine.solvers.prize import LARGEST_EXACT
@@ -35,47 +36,75 @@ LARGEST_RANDOM_PICK = 10
 MOST_NAMED = 3
 
 
+class Words(NamedTuple):
+    exactly: Callable[[Move], str]
+    above: Callable[[Move], str]
+    chart_title: str
+    noun: str
+
+
 def smallest_number(game: SmallestNumber) -> Family:
-    return _family(game, "pick", "number", house_bot(TEXTBOOK, partial(_counting, game, 0.5)))
+    words = Words(
+        lambda pick: phrase("pick {pick:,}", pick=pick),
+        lambda pick: phrase("pick above {pick:,}", pick=pick),
+        phrase("How often to pick each number"),
+        phrase("Number"),
+    )
+    return _family(game, words, house_bot(TEXTBOOK, partial(_counting, game, 0.5)))
 
 
 def unique_bid(game: SmallestNumber) -> Family:
-    return _family(game, "bid", "bid", house_bot(TEXTBOOK))
+    words = Words(
+        lambda bid: phrase("bid {bid:,}", bid=bid),
+        lambda bid: phrase("bid above {bid:,}", bid=bid),
+        phrase("How often to pick each bid"),
+        phrase("Bid"),
+    )
+    return _family(game, words, house_bot(TEXTBOOK))
 
 
-def _family(game: SmallestNumber, verb: str, noun: str, textbook: Bot) -> Family:
+def _family(game: SmallestNumber, words: Words, textbook: Bot) -> Family:
     def advice(seats: int, policy: Policy) -> list[str]:
-        model = "In an approximate model of a crowd this large, " * (seats > LARGEST_EXACT)
-        return [*_favourites(verb, policy[""].rows[0]), (model + NO_LONE_GAIN).capitalize()]
+        roughly = phrase(
+            "In an approximate model of a crowd this large, if everyone plays this way, no one "
+            "player can gain by changing alone."
+        )
+        return [
+            *_favourites(words, policy[""].rows[0]),
+            roughly if seats > LARGEST_EXACT else NO_LONE_GAIN,
+        ]
 
     return Family(
         solver=Solver(equilibrium, measure),
         bots=[
             textbook,
-            Bot("eager", "picks low numbers too often", partial(_counting, game, 0.6)),
-            Bot("patient", "picks high numbers too often", partial(_counting, game, 0.4)),
+            Bot("eager", phrase("picks low numbers too often"), partial(_counting, game, 0.6)),
+            Bot("patient", phrase("picks high numbers too often"), partial(_counting, game, 0.4)),
             house_bot(PARTNER),
             house_bot(RANDOM, partial(_uniform, game)),
         ],
         move_values=partial(_move_values, game),
         habits=Habits(
-            partial(_move_names, verb),
+            partial(_move_names, words),
             sealed=SealedModel(partial(_coarse, game), partial(payoffs, game)),
         ),
-        coaching=_coaching(game, verb),
+        coaching=_coaching(game, words),
         seat_values=lambda seats, policy: [measure(game, seats, policy).value] * seats,
         advice=advice,
-        charts={"chances": Chart("Chances", "picks", {"noun": noun})},
+        charts={
+            "chances": Chart(
+                phrase("Chances"), "picks", {"title": words.chart_title, "across": words.noun}
+            )
+        },
     )
 
 
-def _coaching(game: SmallestNumber, verb: str) -> Coaching:
-    def name(number: Move) -> str:
-        return f"{verb} {number:,}"
+def _coaching(game: SmallestNumber, words: Words) -> Coaching:
+    name = words.exactly
 
     def deeds(made: Sequence[Move]) -> dict[str, Container[Move]]:
         exactly = {name(number): {number} for number in (favourite(made), 1, 2, 3)}
-        above = {f"{verb} above {n}": range(n + 1, LARGEST_PICK + 1) for n in (2, 3, 5, 10)}
+        above = {words.above(n): range(n + 1, LARGEST_PICK + 1) for n in (2, 3, 5, 10)}
         return {**exactly, **above}
 
     def replies(seats: int, equilibrium: Policy, role: int, seen: Seen) -> Replies:
@@ -124,30 +153,43 @@ def _coarse(game: SmallestNumber, seats: int, node: Node) -> Node:
     return Node(tuple(range(1, numbers + 1)), rows)
 
 
-def _move_names(verb: str, moves: Sequence[Move], groups: Indexes) -> dict[str, slice]:
+def _move_names(words: Words, moves: Sequence[Move], groups: Indexes) -> dict[str, slice]:
     numbers = range(1, len(moves))
-    exactly = {f"{verb} {number}": slice(number - 1, number) for number in numbers}
-    return exactly | {f"{verb} above {number}": slice(number, None) for number in numbers[1:]}
+    exactly = {words.exactly(number): slice(number - 1, number) for number in numbers}
+    return exactly | {words.above(number): slice(number, None) for number in numbers[1:]}
 
 
-def _favourites(verb: str, chances: Floats) -> tuple[str, str]:
+def _favourites(words: Words, chances: Floats) -> tuple[str, str]:
     """The favourite numbers, and how high the others go."""
+    move, share = words.exactly(1), percent(chances[0])
     if chances[0] >= ALWAYS:
-        return f"Always {verb} 1.", "Nothing can undercut it, so a higher number never does better."
-    named = [
-        f"{number} about {percent(chance)}{' of the time' * (number == 1)}"
-        for number, chance in enumerate(chances[:MOST_NAMED].tolist(), 1)
-        if chance > 1e-6
-    ]
+        return phrase("Always {move}.", move=move), phrase(
+            "Nothing can undercut it, so a higher number never does better."
+        )
     half, most = (int(index) + 1 for index in chances.cumsum().searchsorted([0.5, 0.99]))
-    beyond = float(chances[most:].sum())
-    limit = f"only {percent(beyond)} of the time" if beyond > 1e-6 else "never"
     if half > MOST_NAMED:
-        first = (
-            f"Choose at random, and spread out: even 1 gets only {percent(chances[0])} of your "
-            f"{verb}s, and about half are above {half:,}."
+        first = phrase(
+            "Choose at random, and spread out: even 1 gets only {share} of your choices, and "
+            "about half are above {half:,}.",
+            share=share,
+            half=half,
         )
     else:
-        first = f"Choose at random: {verb} {listed(named)}."
-    go = f"go above {most:,} {limit}" if beyond > 1e-6 else f"{limit} go above {most:,}"
-    return first, f"Low numbers are often shared, but high ones get undercut, so {go}."
+        others = [
+            phrase("{number} about {share}", number=number, share=percent(chance))
+            for number, chance in enumerate(chances[1:MOST_NAMED].tolist(), 2)
+            if chance > 1e-6
+        ]
+        mix = listed([phrase("{move} about {share} of the time", move=move, share=share), *others])
+        first = phrase("Choose at random: {mix}.", mix=mix)
+    if (beyond := float(chances[most:].sum())) > 1e-6:
+        return first, phrase(
+            "Low numbers are often shared, but high ones get undercut, so go above {most:,} only "
+            "{share} of the time.",
+            most=most,
+            share=percent(beyond),
+        )
+    return first, phrase(
+        "Low numbers are often shared, but high ones get undercut, so never go above {most:,}.",
+        most=most,
+    )

@@ -12,6 +12,7 @@ from engine.games.sealed_poker import SealedPoker
 from engine.games.smallest_number import SmallestNumber
 from engine.games.two_thirds import TwoThirds
 from engine.games.unique_bid import UniqueBid
+from engine.phrases import phrase
 from engine.reading import items, one_of, without_labels
 
 _LISTED: tuple[type[AnyGame], ...] = (
@@ -53,23 +54,26 @@ def night_programme(rounds: int) -> list[str]:
 
 def abouts() -> dict[str, str]:
     """A line on each game and preset, by name."""
-    presets = {name: f"{rules.key} with {rules.presets[name]}" for name, rules in PRESETS.items()}
+    presets = {
+        name: phrase("{game} with {options}", game=rules.key, options=rules.presets[name])
+        for name, rules in PRESETS.items()
+    }
     return {key: rules.pitch for key, rules in GAMES.items()} | presets
 
 
 def read_games(text: str) -> list[str]:
     """The games and presets in a list. Spaces will do for commas between games' keys."""
     names = []
-    for item in items("games", without_labels(text, abouts())):
+    for item in items(phrase("games"), without_labels(text, abouts())):
         words = item.split()
         names += words if set(words) <= GAMES.keys() else [item]
-    return [one_of("game", name, [*GAMES, *PRESETS]) for name in names]
+    return [one_of(phrase("game"), name, [*GAMES, *PRESETS]) for name in names]
 
 
 def make_game(name: str, given: str | Mapping[str, object] = "") -> AnyGame:
     """A game from its key or a preset's name, and its options, as a person would type them."""
     known = abouts()
-    name = one_of("game", without_labels(name, known), known)
+    name = one_of(phrase("game"), without_labels(name, known), known)
     rules = GAMES.get(name) or PRESETS[name]
     preset = options.split(rules.presets.get(name, ""))
     return options.configure(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from engine import options
@@ -9,6 +10,7 @@ from engine.chance import Chance
 from engine.drama import WEAK, Feat, HandLook, Story
 from engine.game import Ask, Move, Result, Step, TurnBased, View
 from engine.games import pots, turns
+from engine.phrases import either, figure, joined, listed, opening, phrase, phrase_as, sentences
 
 OPENS = {"limp": 2, "min-raise": 4, "triple": 6}
 """What each way in brings the small blind's bet to, in small blinds."""
@@ -23,13 +25,13 @@ class Betting(NamedTuple):
 
 @dataclass(frozen=True)
 class Blinds(TurnBased[Betting]):
-    blind: int = options.number(5, "the small blind; the big blind is twice that")
-    opens: str = options.choice(("all", *OPENS), "the small blind's ways in")
-    reraise: bool = options.switch(True, "whether the big blind may raise")
+    blind: int = options.number(5, phrase("the small blind; the big blind is twice that"))
+    opens: str = options.choice(("all", *OPENS), phrase("the small blind's ways in"))
+    reraise: bool = options.switch(True, phrase("whether the big blind may raise"))
 
     key = "blinds"
-    title = "Blinds"
-    pitch = "One round of poker for two: fold, call or raise. Low hands win."
+    title = phrase("Blinds")
+    pitch = phrase("One round of poker for two: fold, call or raise. Low hands win.")
     seat_range = range(2, 3)
     default_seats = 2
     unit_name = "small blind"
@@ -37,7 +39,7 @@ class Blinds(TurnBased[Betting]):
     asks_are_public = True
     usual_seconds = 19
     round_hands = 2
-    roles = ("small blind", "big blind")
+    roles = (phrase("small blind"), phrase("big blind"))
     presets = {
         "Limp or fold": "opens=limp reraise=false",
         "Min-raise": "opens=min-raise",
@@ -77,7 +79,7 @@ class Blinds(TurnBased[Betting]):
             legal = ["check"] if bets[0] == bets[1] else ["fold", "call"]
             legal += ["raise"] if self.reraise and mover == 1 else []
         totals = {move: self._bets((*moves, move))[mover] for move in legal}
-        return Step({mover: self._ask(totals, bets[mover])})
+        return Step({mover: _ask(self.opens, tuple(totals.items()), bets[mover])})
 
     def advance(self, state: Betting, moves: Mapping[int, Move]) -> Betting:
         return Betting(state.hands, (*state.moves, *moves.values()))
@@ -98,45 +100,54 @@ class Blinds(TurnBased[Betting]):
                 bets[turn % 2] = max(bets) * (POT_RAISE if move == "raise" else 1)
         return bets
 
-    def _ask(self, totals: dict[str, int], already_in: int) -> Ask:
-        labels, words = {}, {}
-        for move, total in totals.items():
-            labels[move] = move.capitalize()
-            if move in ("call", "limp"):
-                labels[move] += f" (+{total - already_in:,})"
-                words["call"] = move
-            elif total > already_in:
-                labels[move] += f" to {total:,}"
-                words[str(total)] = move
-        if self.opens in totals and self.opens != "limp":
-            words["raise"] = self.opens
-        return turns.ask(labels, words)
-
     def rules(self) -> tuple[str, str, str]:
-        ways = [
-            "limp (match it)" if way == "limp" else f"raise to {self.blind * OPENS[way]:,}"
-            for way in self._ways_in()
-        ]
-        if self.opens == "limp":
-            reply = " The big blind may then triple it." if self.reraise else ""
-        else:
-            triple = ", match that or triple it" if self.reraise else " or match that"
-            reply = f" After a raise, the big blind may fold{triple}."
-            reply += " They may triple a limp too." * (self.opens == "all" and self.reraise)
+        ways = either([turns.name("fold"), *map(self._way_in, self._ways_in())])
+        small, big = self.blind, 2 * self.blind
         return (
-            "You each get a secret hand from 0.0000 to 0.9999. **Low** is good.",
-            f"The big blind puts in {2 * self.blind:,}. The small blind puts in {self.blind:,}, "
-            f"and may {', '.join(['fold', *ways[:-1]])} or {ways[-1]}.{reply}",
-            "Fold, and you lose what you put in. If nobody folds, the lower hand takes the pot. "
-            "Then you swap roles.",
+            phrase(
+                "You each get a secret hand from {lowest:.4f} to {highest:.4f}. **Low** is good.",
+                **pots.SPAN,
+            ),
+            sentences(
+                phrase(
+                    "The big blind puts in {big:,}. The small blind puts in {small:,}, and may "
+                    "{ways}.",
+                    big=big,
+                    small=small,
+                    ways=ways,
+                ),
+                *self._replies(),
+            ),
+            phrase(
+                "Fold, and you lose what you put in. If nobody folds, the lower hand takes the "
+                "pot. Then you swap roles."
+            ),
         )
+
+    def _way_in(self, way: str) -> str:
+        bet = self.blind * OPENS[way]
+        return phrase("limp (match it)") if way == "limp" else phrase("raise to {bet:,}", bet=bet)
+
+    def _replies(self) -> list[str]:
+        if self.opens == "limp":
+            return [phrase("The big blind may then triple it.")] * self.reraise
+        if not self.reraise:
+            return [phrase("After a raise, the big blind may fold or match that.")]
+        reply = phrase("After a raise, the big blind may fold, match that or triple it.")
+        return [reply, phrase("They may triple a limp too.")] if self.opens == "all" else [reply]
 
     def example(self) -> str:
         bet = self.blind * OPENS[self._ways_in()[-1]]
-        move = "match their" if self.opens == "limp" else "raise to"
-        return (
-            f"You {move} {bet:,} with 0.1500. They stay in with 0.4000. "
-            f"Yours is lower, so you win their {bet:,}."
+        yours, theirs = self.hand_text(1_500), self.hand_text(4_000)
+        return sentences(
+            phrase("You match their {bet:,} with {yours}.", bet=bet, yours=yours)
+            if self.opens == "limp"
+            else phrase("You raise to {bet:,} with {yours}.", bet=bet, yours=yours),
+            phrase(
+                "They stay in with {theirs}. Yours is lower, so you win their {bet:,}.",
+                theirs=theirs,
+                bet=bet,
+            ),
         )
 
     def situation(self, view: View, names: Sequence[str]) -> list[str]:
@@ -147,11 +158,16 @@ class Blinds(TurnBased[Betting]):
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         if len(result.winners) > 1:
-            return f"{pots.listed(names)} split the pot: their hands are equal."
+            return phrase("{names} split the pot: their hands are equal.", names=listed(names))
         winner = result.winners[0]
-        folded = view.actions[-1][1] == "fold"
-        why = f"{names[1 - winner]} folded" if folded else "nobody folded, so the lower hand wins"
-        return f"{names[winner]} wins {result.payoffs[winner]:,}: {why}."
+        name, rival, chips = names[winner], names[1 - winner], result.payoffs[winner]
+        if view.actions[-1][1] == "fold":
+            return phrase(
+                "{name} wins {chips:,}: {rival} folded.", name=name, chips=chips, rival=rival
+            )
+        return phrase(
+            "{name} wins {chips:,}: nobody folded, so the lower hand wins.", name=name, chips=chips
+        )
 
     def story(self, view: View, result: Result) -> Story | None:
         if len(result.winners) > 1 or len(view.actions) < 2:
@@ -160,32 +176,54 @@ class Blinds(TurnBased[Betting]):
         own, other, prize = looks[winner], looks[1 - winner], result.payoffs[winner]
         answerer, answer = view.actions[-1]
         if answer == "fold":
-            return pots.bluff(winner, own, prize, "raised, and got a fold")
+            return pots.bluff(
+                winner, own, prize, lambda hand: phrase("{hand} raised, and got a fold", hand=hand)
+            )
         if own and other and (answerer, answer) == (winner, "call") and other.strength < WEAK:
-            detail = f"{own.name} called the raise, and won {prize:,}"
-            return Story(Feat.CAUGHT_A_BLUFF, winner, "A bluff is caught", detail)
+            detail = phrase(
+                "{hand} called the raise, and won {prize:,}", hand=own.name, prize=prize
+            )
+            return Story(Feat.CAUGHT_A_BLUFF, winner, phrase("A bluff is caught"), detail)
         return pots.photo_finish(winner, own, other)
 
     def hand_look(self, hand: int) -> HandLook:
         return pots.meter(hand, self.hand_values - 1 - hand)
 
     def options_text(self) -> str:
-        return (
-            f"Blinds of {self.blind:,} and {2 * self.blind:,}"
-            + f" · open with a {self.opens} or fold" * (self.opens != "all")
-            + " · the big blind cannot raise" * (not self.reraise)
-        )
+        small, big, move = self.blind, 2 * self.blind, turns.name(self.opens)
+        parts = [phrase("Blinds of {small:,} and {big:,}", small=small, big=big)]
+        parts += [phrase("open with a {move} or fold", move=move)] * (self.opens != "all")
+        parts += [phrase("the big blind cannot raise")] * (not self.reraise)
+        return joined(" · ", parts)
 
     def hand_text(self, hand: int) -> str:
         return pots.decimal(hand)
 
     def hand_hint(self, hand: int) -> str:
-        return f"low is good: it {pots.beats(self.hand_values - 1 - hand, self.hand_values)}"
+        percent = 100 * (self.hand_values - 1 - hand) // self.hand_values
+        return phrase("low is good: it beats {percent}% of hands", percent=percent)
 
     def move_text(self, move: Move) -> str:
         if move in OPENS and move != "limp":
-            return f"raised to {self.blind * OPENS[str(move)]:,}"
+            return phrase("raised to {bet:,}", bet=self.blind * OPENS[str(move)])
         return turns.PAST[str(move)]
+
+
+@lru_cache(maxsize=256)
+def _ask(opens: str, totals: tuple[tuple[str, int], ...], already_in: int) -> Ask:
+    """`totals` has each legal move, with the bet that it makes."""
+    labels, words = {}, {}
+    for move, total in totals:
+        labels[move] = name = opening(turns.name(move))
+        if move in ("call", "limp"):
+            labels[move] = joined("", [name, " (", figure(total - already_in, "+,"), ")"])
+            words["call"] = move
+        elif total > already_in:
+            labels[move] = phrase_as("a raise", "{move} to {total:,}", move=name, total=total)
+            words[str(total)] = move
+    if opens in labels and opens != "limp":
+        words["raise"] = opens
+    return turns.ask(labels, words)
 
 
 def _is_showdown(moves: Sequence[Move]) -> bool:

@@ -5,7 +5,7 @@ Every move is a drop price, and stands until it is changed. To drop now is to na
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from engine import options
@@ -13,6 +13,7 @@ from engine.chance import Chance
 from engine.drama import Feat, HandLook, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
+from engine.phrases import listed, phrase
 
 RUNG_SECONDS = 3
 
@@ -27,13 +28,13 @@ class Climb(NamedTuple):
 
 @dataclass(frozen=True)
 class Clock(Game[Climb]):
-    ante: int = options.number(10, "the first price")
-    stack: int = options.number(100, "the last price: a showdown")
-    step: int = options.number(10, "how much the price rises each time")
+    ante: int = options.number(10, phrase("the first price"))
+    stack: int = options.number(100, phrase("the last price: a showdown"))
+    step: int = options.number(10, phrase("how much the price rises each time"))
 
     key = "clock"
-    title = "Clock"
-    pitch = "The price climbs. The first to lose their nerve pays it."
+    title = phrase("Clock")
+    pitch = phrase("The price climbs. The first to lose their nerve pays it.")
     seat_range = range(2, 3)
     default_seats = 2
     unit_name = "ante"
@@ -66,7 +67,7 @@ class Clock(Game[Climb]):
         if not state.orders:
             return Step(dict.fromkeys((0, 1), self._ready_check))
         if not self._is_over(state):
-            asks = {seat: self._rung(state.rung, order) for seat, order in enumerate(state.orders)}
+            asks = {seat: _ask(self, state.rung, order) for seat, order in enumerate(state.orders)}
             return Step(asks, pace=RUNG_SECONDS)
         ranks = [(seat not in state.dropped, hand) for seat, hand in enumerate(state.hands)]
         winners = [seat for seat, rank in enumerate(ranks) if rank == max(ranks)]
@@ -97,59 +98,79 @@ class Clock(Game[Climb]):
             verb="bet",
             moves=self.ladder,
             default=self.ante,
-            quick={"Ready": self.stack},
-            prompt=f"Say you are ready, or set a secret drop price {self._prices_from(0)}.",
+            quick={phrase("Ready"): self.stack},
+            prompt=phrase(
+                "Say you are ready, or set a secret drop price {span}.", span=pots.span(self.ladder)
+            ),
             words=pots.end_words(self.ladder)
             | dict.fromkeys(("ready", "stay"), self.stack)
             | dict.fromkeys(("ante", "drop"), self.ante),
         )
 
-    def _rung(self, rung: int, order: int) -> Ask:
-        price = self.ladder[rung]
-        return Ask(
-            verb="bet",
-            moves=self.ladder[rung:],
-            default=order,
-            # Staying comes first, where Ready was, so that a double tap cannot drop.
-            quick={"Stay in": self.stack, f"Drop at {price:,}": price},
-            prompt=f"Stay in, drop, or set a secret drop price {self._prices_from(rung)}.",
-            words=pots.end_words(self.ladder[rung:])
-            | {"drop": price, "stay": self.stack, "stay in": self.stack},
-            standing=True,
-        )
-
-    def _prices_from(self, rung: int) -> str:
-        return f"from {self.ladder[rung]:,} to {self.stack:,}{pots.gaps(self.ladder[rung:])}"
-
     def rules(self) -> tuple[str, str, str]:
         return (
-            "You each get a secret hand from 0.0000 to 0.9999. High is good.",
-            f"A price climbs from {self.ante:,} to {self.stack:,}, a step every few seconds. "
-            "Drop out first, and you pay your rival that price.",
-            f"If both drop at one price, or it reaches {self.stack:,}, the higher hand wins it.",
+            phrase(
+                "You each get a secret hand from {lowest:.4f} to {highest:.4f}. High is good.",
+                **pots.SPAN,
+            ),
+            phrase(
+                "A price climbs from {ante:,} to {stack:,}, a step every few seconds. Drop out "
+                "first, and you pay your rival that price.",
+                ante=self.ante,
+                stack=self.stack,
+            ),
+            phrase(
+                "If both drop at one price, or it reaches {stack:,}, the higher hand wins it.",
+                stack=self.stack,
+            ),
         )
 
     def example(self) -> str:
         price = self.ladder[:-1][:3][-1]
-        return (
-            f"At a price of {price:,}, you stay in and your rival drops. "
-            f"They pay you {price:,}, even if their hand was higher."
+        return phrase(
+            "At a price of {price:,}, you stay in and your rival drops. They pay you {price:,}, "
+            "even if their hand was higher.",
+            price=price,
         )
 
     def situation(self, view: View, names: Sequence[str]) -> list[str]:
         if not view.stage:
-            return [f"The price starts at {self.ante:,} once both players are ready."]
-        return [f"The price is **{self.ladder[view.stage - 1]:,}**."]
+            return [
+                phrase("The price starts at {ante:,} once both players are ready.", ante=self.ante)
+            ]
+        return [phrase("The price is **{price:,}**.", price=self.ladder[view.stage - 1])]
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         price, winner = self.ladder[view.stage - 1], result.winners[0]
+        name, rival, both = names[winner], names[1 - winner], listed(names)
         if len(view.actions) == 1:
-            why = f"{names[1 - winner]} dropped first, and pays that price"
-            return f"{names[winner]} wins {price:,}: {why}."
-        how = f"both dropped at {price:,}" if view.actions else "both stayed in to the end"
+            return phrase(
+                "{name} wins {price:,}: {rival} dropped first, and pays that price.",
+                name=name,
+                price=price,
+                rival=rival,
+            )
+        if len(result.winners) > 1 and view.actions:
+            return phrase(
+                "{both} draw: both dropped at {price:,}, and their hands are equal.",
+                both=both,
+                price=price,
+            )
         if len(result.winners) > 1:
-            return f"{pots.listed(names)} draw: {how}, and their hands are equal."
-        return f"{names[winner]} wins {price:,}: {how}, so the higher hand takes it."
+            return phrase(
+                "{both} draw: both stayed in to the end, and their hands are equal.", both=both
+            )
+        if view.actions:
+            return phrase(
+                "{name} wins {price:,}: both dropped at {price:,}, so the higher hand takes it.",
+                name=name,
+                price=price,
+            )
+        return phrase(
+            "{name} wins {price:,}: both stayed in to the end, so the higher hand takes it.",
+            name=name,
+            price=price,
+        )
 
     def story(self, view: View, result: Result) -> Story | None:
         price, looks = self.ladder[view.stage - 1], pots.looks(self, view)
@@ -157,27 +178,42 @@ class Clock(Game[Climb]):
             return None
         (winner,) = result.winners
         if len(view.actions) == 1:
-            story = pots.bluff(winner, looks[winner], price, "stayed in, and won")
+            story = pots.bluff(
+                winner,
+                looks[winner],
+                price,
+                lambda hand: phrase("{hand} stayed in, and won", hand=hand),
+            )
             if story or 3 * price < 2 * self.stack:
                 return story
-            detail = f"Still in when the rival dropped at {price:,}"
-            return Story(Feat.NERVE, winner, f"Nerve holds to {price:,}", detail)
+            detail = phrase("Still in when the rival dropped at {price:,}", price=price)
+            return Story(
+                Feat.NERVE, winner, phrase("Nerve holds to {price:,}", price=price), detail
+            )
         if story := pots.photo_finish(winner, looks[winner], looks[1 - winner]):
             return story
         if view.actions:
-            detail = f"The better hand took a double drop at {price:,}"
-            return Story(Feat.COLLISION, None, "Both drop at once", detail)
-        return Story(Feat.NERVE, winner, "Neither one blinks", f"All the way to {price:,}")
+            detail = phrase("The better hand took a double drop at {price:,}", price=price)
+            return Story(Feat.COLLISION, None, phrase("Both drop at once"), detail)
+        return Story(
+            Feat.NERVE,
+            winner,
+            phrase("Neither one blinks"),
+            phrase("All the way to {price:,}", price=price),
+        )
 
     def hand_look(self, hand: int) -> HandLook:
         return pots.meter(hand, hand)
 
     def move_look(self, view: View, seat: int) -> MoveLook:
         price = dict(view.actions).get(seat)
-        return MoveLook("words", "stayed in" if price is None else f"out at {price:,}")
+        return MoveLook(
+            "words",
+            phrase("stayed in") if price is None else phrase("out at {price:,}", price=price),
+        )
 
     def options_text(self) -> str:
-        return f"Prices {self._prices_from(0)}"
+        return phrase("Prices {span}", span=pots.span(self.ladder))
 
     def hand_text(self, hand: int) -> str:
         return pots.decimal(hand)
@@ -186,4 +222,26 @@ class Clock(Game[Climb]):
         return pots.beats(hand, self.hand_values)
 
     def move_text(self, move: Move) -> str:
-        return "chose to stay in" if move == self.stack else f"chose to drop at {move:,}"
+        return (
+            phrase("chose to stay in")
+            if move == self.stack
+            else phrase("chose to drop at {move:,}", move=move)
+        )
+
+
+@lru_cache(maxsize=1_024)
+def _ask(game: Clock, rung: int, order: int) -> Ask:
+    price = game.ladder[rung]
+    return Ask(
+        verb="bet",
+        moves=game.ladder[rung:],
+        default=order,
+        # Staying comes first, where Ready was, so that a double tap cannot drop.
+        quick={phrase("Stay in"): game.stack, phrase("Drop at {price:,}", price=price): price},
+        prompt=phrase(
+            "Stay in, drop, or set a secret drop price {span}.", span=pots.span(game.ladder[rung:])
+        ),
+        words=pots.end_words(game.ladder[rung:])
+        | {"drop": price, "stay": game.stack, "stay in": game.stack},
+        standing=True,
+    )

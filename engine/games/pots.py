@@ -1,16 +1,19 @@
 """What the betting games share: hands, ladders of bets and split pots."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from operator import neg
 
 from engine.chance import Chance
 from engine.drama import WEAK, Feat, HandLook, Story
 from engine.game import AnyGame, Result, View
+from engine.phrases import figure, opening, phrase
 from engine.reading import BadInput
 
 HAND_VALUES = 10_000
 A_WHISKER = 0.02  # Of the range of hands.
+SPAN = {"lowest": 0, "highest": 0.9999}
+"""Values for a phrase that gives the range of hands."""
 
 
 def deal_hands(seats: int, values: int, chance: Chance) -> tuple[int, ...]:
@@ -34,7 +37,7 @@ def own_hand(hands: Sequence[int], seat: int | None) -> tuple[int | None, ...]:
 
 def decimal(hand: int) -> str:
     """A hand as a decimal, with every digit, so that hands which look equal are equal."""
-    return f"0.{hand:04d}"
+    return figure(hand / HAND_VALUES, ".4f")
 
 
 def meter(hand: int, weaker: int) -> HandLook:
@@ -46,11 +49,15 @@ def looks(game: AnyGame, view: View) -> list[HandLook | None]:
     return [None if hand is None else game.hand_look(hand) for hand in view.hands]
 
 
-def bluff(seat: int, look: HandLook | None, prize: int, deed: str) -> Story | None:
-    """None unless the view shows the hand, and it is weak."""
+def bluff(
+    seat: int, look: HandLook | None, prize: int, detail: Callable[[str], str]
+) -> Story | None:
+    """None unless the view shows the hand, and it is weak. `detail` is given the hand's name."""
     if look is None or look.strength >= WEAK:
         return None
-    return Story(Feat.BLUFF, seat, f"A bluff takes {prize:,}", f"{look.name.capitalize()} {deed}")
+    return Story(
+        Feat.BLUFF, seat, phrase("A bluff takes {prize:,}", prize=prize), opening(detail(look.name))
+    )
 
 
 def photo_finish(seat: int, best: HandLook | None, other: HandLook | None) -> Story | None:
@@ -60,27 +67,38 @@ def photo_finish(seat: int, best: HandLook | None, other: HandLook | None) -> St
 
 
 def edged(seat: int, best: HandLook, other: HandLook) -> Story:
-    detail = f"{best.name.capitalize()} edged {other.name}"
-    return Story(Feat.PHOTO_FINISH, seat, "A photo finish", detail)
+    detail = opening(phrase("{best} edged {other}", best=best.name, other=other.name))
+    return Story(Feat.PHOTO_FINISH, seat, phrase("A photo finish"), detail)
 
 
 def beats(weaker: int, values: int) -> str:
-    return f"beats {100 * weaker // values}% of hands"
+    return phrase("beats {percent}% of hands", percent=100 * weaker // values)
 
 
 def ladder(ante: int, stack: int, step: int, *, most_antes: int, most_bets: int) -> tuple[int, ...]:
     """The legal bets, from the ante to all-in."""
     if not ante < stack <= ante * most_antes:
         raise BadInput(
-            f"`stack` must be above `ante` and at most {most_antes} antes: with ante {ante:,}, "
-            f"from {ante + 1:,} to {ante * most_antes:,}."
+            phrase(
+                "`stack` must be above `ante` and at most {most_antes} antes: with ante {ante:,}, "
+                "from {least:,} to {most:,}.",
+                most_antes=most_antes,
+                ante=ante,
+                least=ante + 1,
+                most=ante * most_antes,
+            )
         )
     below_all_in = range(ante, stack, step)
     if len(below_all_in) >= most_bets:
         least_step = -((ante - stack) // (most_bets - 1))
         raise BadInput(
-            f"That makes {len(below_all_in) + 1:,} different bets, and the most is {most_bets:,}. "
-            f"Use `step={least_step}` or more, or a smaller stack."
+            phrase(
+                "That makes {count:,} different bets, and the most is {most_bets:,}. Use "
+                "`step={least_step}` or more, or a smaller stack.",
+                count=len(below_all_in) + 1,
+                most_bets=most_bets,
+                least_step=least_step,
+            )
         )
     return (*below_all_in, stack)
 
@@ -99,18 +117,14 @@ def award(bets: Sequence[int], winners: Sequence[int], luck: int) -> Result:
     return Result(tuple(payoffs), tuple(winners))
 
 
-def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
-def chips(amount: int) -> str:
-    return f"{amount:,} chip{'s' * (amount != 1)}"
-
-
-def gaps(ladder: Sequence[int]) -> str:
-    """Ends a sentence about a ladder, if it has gaps."""
-    step = ladder[1] - ladder[0]
-    return f", in steps of {step:,}" if step > 1 else ""
+def span(ladder: Sequence[int]) -> str:
+    """A ladder's range, and its step if it has gaps."""
+    least, most, step = ladder[0], ladder[-1], ladder[1] - ladder[0]
+    if step > 1:
+        return phrase(
+            "from {least:,} to {most:,}, in steps of {step:,}", least=least, most=most, step=step
+        )
+    return phrase("from {least:,} to {most:,}", least=least, most=most)
 
 
 def end_words(ladder: Sequence[int]) -> dict[str, int]:

@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
+from engine import amounts
 from engine.chance import Chance
 from engine.drama import Feat, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
+from engine.phrases import figure, listed, phrase, phrase_as, plural, sentences
 
 
 class Deal(NamedTuple):
@@ -44,7 +46,8 @@ class SealedBets(Game[Deal]):
     @abstractmethod
     def tie_verdict(
         self, view: View, tied: list[int], winners: Sequence[int], names: Sequence[str]
-    ) -> str: ...
+    ) -> str:
+        """A sentence on the tie and how it was settled, to follow the one on who won."""
 
     def tie_story(self, view: View, tied: list[int], winners: Sequence[int]) -> Story | None:
         return None
@@ -61,12 +64,22 @@ class SealedBets(Game[Deal]):
             moves=ladder,
             default=self.ante,
             quick={
-                f"Ante {self.ante:,}": self.ante,
-                **{f"{bet:,}": bet for bet in between if self.ante < bet < self.stack},
-                f"All-in {self.stack:,}": self.stack,
+                phrase("Ante {ante:,}", ante=self.ante): self.ante,
+                **{figure(bet): bet for bet in between if self.ante < bet < self.stack},
+                phrase("All-in {stack:,}", stack=self.stack): self.stack,
             },
-            prompt=f"Bet from {self.ante:,} (the ante) to {self.stack:,} (all-in)"
-            f"{pots.gaps(ladder)}.",
+            prompt=phrase(
+                "Bet from {ante:,} (the ante) to {stack:,} (all-in), in steps of {step:,}.",
+                ante=self.ante,
+                stack=self.stack,
+                step=step,
+            )
+            if (step := ladder[1] - ladder[0]) > 1
+            else phrase(
+                "Bet from {ante:,} (the ante) to {stack:,} (all-in).",
+                ante=self.ante,
+                stack=self.stack,
+            ),
             words=pots.end_words(ladder) | {"ante": self.ante},
         )
 
@@ -106,15 +119,24 @@ class SealedBets(Game[Deal]):
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         bets = [int(bet) for _, bet in view.actions]
-        winners = pots.listed([names[seat] for seat in result.winners])
-        outcome = f"{winners} {'split' if result.winners[1:] else 'wins'} the pot of {sum(bets):,}"
-        tied = highest(bets)
+        name, pot, tied = listed(names[seat] for seat in result.winners), sum(bets), highest(bets)
         if len(tied) == 1:
             upset = any((hand or 0) > (view.hands[tied[0]] or 0) for hand in view.hands)
-            why = f"{outcome} with the highest bet, {max(bets):,}."
-            return f"{why} {self.only_in_a_tie}" if upset else why
-        how = self.tie_verdict(view, tied, result.winners, names)
-        return f"{outcome}: {len(tied)} players tied for the highest bet, {max(bets):,}, {how}."
+            why = phrase(
+                "{name} wins the pot of {pot:,} with the highest bet, {bet:,}.",
+                name=name,
+                pot=pot,
+                bet=max(bets),
+            )
+            return sentences(why, self.only_in_a_tie if upset else "")
+        return plural(
+            "{name} wins the pot of {pot:,}: {why}",
+            "{name} split the pot of {pot:,}: {why}",
+            len(result.winners),
+            name=name,
+            pot=pot,
+            why=self.tie_verdict(view, tied, result.winners, names),
+        )
 
     def story(self, view: View, result: Result) -> Story | None:
         bets = [int(bet) for _, bet in view.actions]
@@ -125,30 +147,45 @@ class SealedBets(Game[Deal]):
         if story or len(tied) < 3 or max(bets) < self.stack:
             return story
         hero = None if result.winners[1:] else result.winners[0]
-        headline = f"{len(tied)} go all-in at once"
-        return Story(Feat.COLLISION, hero, headline, f"{len(tied)} all-ins met over {sum(bets):,}")
+        headline, pot = phrase("{count} go all-in at once", count=len(tied)), sum(bets)
+        return Story(
+            Feat.COLLISION,
+            hero,
+            headline,
+            phrase("{count} all-ins met over {pot:,}", count=len(tied), pot=pot),
+        )
 
     def _outright_story(self, view: View, bets: Sequence[int], winner: int) -> Story | None:
         top, second = sorted(bets, reverse=True)[:2]
         held, best = view.hands[winner] or 0, max(hand or 0 for hand in view.hands)
         if 4 * (best - held) >= self.hand_values and 3 * top >= self.ante + self.stack:
-            deed = f"outbet {self.hand_look(best).name}"
-            if story := pots.bluff(winner, self.hand_look(held), sum(bets), deed):
+            look, better = self.hand_look(held), self.hand_look(best).name
+            if story := pots.bluff(
+                winner,
+                look,
+                sum(bets),
+                lambda hand: phrase("{hand} outbet {better}", hand=hand, better=better),
+            ):
                 return story
         if second >= 2 * self.ante and 30 * (top - second) <= self.stack:
-            headline = f"Won by {pots.chips(top - second)}"
-            return Story(Feat.PHOTO_FINISH, winner, headline, f"A bet of {top:,} edged {second:,}")
+            headline = phrase("Won by {chips}", chips=amounts.whole(top - second))
+            return Story(
+                Feat.PHOTO_FINISH,
+                winner,
+                headline,
+                phrase("A bet of {top:,} edged {second:,}", top=top, second=second),
+            )
         return None
 
     def move_look(self, view: View, seat: int) -> MoveLook:
         bet = int(view.actions[seat][1])
-        return MoveLook("bet", f"{bet:,}", bet / self.stack)
+        return MoveLook("bet", figure(bet), bet / self.stack)
 
     def options_text(self) -> str:
-        return f"Bets from {self.ante:,} to {self.stack:,}{pots.gaps(self.ladder)}"
+        return phrase("Bets {span}", span=pots.span(self.ladder))
 
     def move_text(self, move: Move) -> str:
-        return f"bet {move:,}"
+        return phrase_as("done", "bet {bet:,}", bet=move)
 
 
 def highest(bets: Sequence[int]) -> list[int]:

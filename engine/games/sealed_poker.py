@@ -9,23 +9,39 @@ from engine.drama import HandLook, Story
 from engine.game import View
 from engine.games import pots
 from engine.games.sealed_bets import Deal, SealedBets
+from engine.phrases import joined, phrase
 
 RANKS = (*map(str, range(2, 11)), "J", "Q", "K", "A")
-_NAMES = "two three four five six seven eight nine ten jack queen king ace"
-_RANK_NAMES = [f"{'an' if name[0] in 'ae' else 'a'} {name}" for name in _NAMES.split()]
+_RANK_NAMES = (
+    phrase("a two"),
+    phrase("a three"),
+    phrase("a four"),
+    phrase("a five"),
+    phrase("a six"),
+    phrase("a seven"),
+    phrase("an eight"),
+    phrase("a nine"),
+    phrase("a ten"),
+    phrase("a jack"),
+    phrase("a queen"),
+    phrase("a king"),
+    phrase("an ace"),
+)
 
 
 @dataclass(frozen=True)
 class SealedPoker(SealedBets):
-    ante: int = options.number(10, "the smallest bet")
-    stack: int = options.number(100, "the largest bet: all-in")
-    step: int = options.number(None, "the gap between bets: 1, or 10 with cards")
-    cards: int | None = options.number(None, "deal one of this many ranks", least=2, most=52)
+    ante: int = options.number(10, phrase("the smallest bet"))
+    stack: int = options.number(100, phrase("the largest bet: all-in"))
+    step: int = options.number(None, phrase("the gap between bets: 1, or 10 with cards"))
+    cards: int | None = options.number(
+        None, phrase("deal one of this many ranks"), least=2, most=52
+    )
 
     key = "sealed-poker"
-    title = "Sealed poker"
-    pitch = "Biggest bet wins. If you both go all-in, the better hand does."
-    only_in_a_tie = "Hands count only in a tie."
+    title = phrase("Sealed poker")
+    pitch = phrase("Biggest bet wins. If you both go all-in, the better hand does.")
+    only_in_a_tie = phrase("Hands count only in a tie.")
     family = "engine.families.ladders:sealed_poker"
     presets = {"Thirteen cards": "cards=13", "All or ante": "step=90"}
 
@@ -55,9 +71,22 @@ class SealedPoker(SealedBets):
         self, view: View, tied: list[int], winners: Sequence[int], names: Sequence[str]
     ) -> str:
         best = self.hand_look(view.hands[winners[0]] or 0).name
+        n, bet = len(tied), view.actions[tied[0]][1]
         if winners[1:]:
-            return f"and the highest of their hands are equal, at {best}"
-        return f"so the highest of their hands, {best}, takes it"
+            return phrase(
+                "{n} players tied for the highest bet, {bet:,}, and the highest of their hands "
+                "are equal, at {best}.",
+                n=n,
+                bet=bet,
+                best=best,
+            )
+        return phrase(
+            "{n} players tied for the highest bet, {bet:,}, so the highest of their hands, "
+            "{best}, takes it.",
+            n=n,
+            bet=bet,
+            best=best,
+        )
 
     def tie_story(self, view: View, tied: list[int], winners: Sequence[int]) -> Story | None:
         best, other = sorted((view.hands[seat] or 0 for seat in tied), reverse=True)[:2]
@@ -67,32 +96,53 @@ class SealedPoker(SealedBets):
         return pots.edged(winners[0], self.hand_look(best), self.hand_look(other))
 
     def rules(self) -> tuple[str, str, str]:
-        hands = f"card {self._span()}" if self.cards else "hand from 0.0000 to 0.9999"
         return (
-            f"You get a secret {hands}. High is good.",
-            f"Everyone bets {self.ante:,} to {self.stack:,} chips at once, in secret, "
-            "and every bet goes into the pot.",
-            "The highest **bet** takes the pot. If the highest bets tie, the better hand does.",
+            phrase(
+                "You get a secret card from {lowest} to {highest}. High is good.", **self._span()
+            )
+            if self.cards
+            else phrase(
+                "You get a secret hand from {lowest:.4f} to {highest:.4f}. High is good.",
+                **pots.SPAN,
+            ),
+            phrase(
+                "Everyone bets {ante:,} to {stack:,} chips at once, in secret, and every bet goes "
+                "into the pot.",
+                ante=self.ante,
+                stack=self.stack,
+            ),
+            phrase(
+                "The highest **bet** takes the pot. If the highest bets tie, the better hand does."
+            ),
         )
 
     def example(self) -> str:
         bets = list(self.ask.quick.values())
         theirs, yours = bets[len(bets) // 2 - 1 :][:2]
-        return (
-            f"You hold a poor hand and bet {yours:,}. Your rival holds a great one but bets "
-            f"{theirs:,}. You win their {theirs:,}, with the worse hand."
+        return phrase(
+            "You hold a poor hand and bet {yours:,}. Your rival holds a great one but bets "
+            "{theirs:,}. You win their {theirs:,}, with the worse hand.",
+            yours=yours,
+            theirs=theirs,
         )
 
     def options_text(self) -> str:
-        return super().options_text() + f" · cards {self._span()}" * bool(self.cards)
+        cards = phrase("cards from {lowest} to {highest}", **self._span()) if self.cards else ""
+        return joined(" · ", [super().options_text(), cards])
 
-    def _span(self) -> str:
-        return f"from {self.hand_text(0)} to A" if self.has_faces else f"from 1 to {self.cards}"
+    def _span(self) -> dict[str, object]:
+        if self.has_faces:
+            return {"lowest": self.hand_text(0), "highest": RANKS[-1]}
+        return {"lowest": 1, "highest": self.cards}
 
     def hand_text(self, hand: int) -> str:
         if self.has_faces:
             return RANKS[hand - self.hand_values]
-        return f"{hand + 1} of {self.cards}" if self.cards else pots.decimal(hand)
+        return (
+            phrase("{number} of {total}", number=hand + 1, total=self.cards)
+            if self.cards
+            else pots.decimal(hand)
+        )
 
     def hand_look(self, hand: int) -> HandLook:
         strength = hand / (self.hand_values - 1)

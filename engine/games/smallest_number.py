@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from engine import options
+from engine import amounts, options
 from engine.chance import Chance
 from engine.drama import Feat, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
+from engine.phrases import figure, listed, phrase, sentences
 
 LARGEST_PICK = 1_000_000
+_PROMPT = phrase("Pick a whole number from 1 to {largest_pick:,}.", largest_pick=LARGEST_PICK)
 
 
 class Picks(NamedTuple):
@@ -24,26 +26,32 @@ def smallest_unique(numbers: Sequence[int]) -> int | None:
     return min((number for number, times in Counter(numbers).items() if times == 1), default=None)
 
 
+def winning_pick(view: View, result: Result, names: Sequence[str]) -> tuple[str, int, str]:
+    """The winner's name and number, and a list of the shared numbers below it."""
+    (winner,), numbers = result.winners, [int(number) for _, number in view.actions]
+    shared = listed(figure(each) for each in sorted(set(numbers)) if each < numbers[winner])
+    return names[winner], numbers[winner], shared
+
+
 @dataclass(frozen=True)
 class SmallestNumber(Game[Picks]):
-    stake: int = options.number(10, "what each loser pays the winner")
+    stake: int = options.number(10, phrase("what each loser pays the winner"))
 
     key = "smallest-number"
-    title = "Smallest number"
-    pitch = "Pick the smallest number that nobody else picks."
+    title = phrase("Smallest number")
+    pitch = phrase("Pick the smallest number that nobody else picks.")
     seat_range = range(3, 26)
     default_seats = 3
     unit_name = "stake"
     family = "engine.families.unique_numbers:smallest_number"
     asks_are_public = True
-    chose = "picked"
     winner_pays_pick = False
 
     def largest_pick(self, seats: int) -> int:
         return LARGEST_PICK
 
     def ask(self, seats: int) -> Ask:
-        return self.ask_up_to(LARGEST_PICK, f"Pick a whole number from 1 to {LARGEST_PICK:,}.")
+        return self.ask_up_to(LARGEST_PICK, _PROMPT)
 
     @staticmethod
     @lru_cache(maxsize=64)
@@ -83,49 +91,66 @@ class SmallestNumber(Game[Picks]):
 
     def rules(self) -> tuple[str, str, str]:
         return (
-            "Everyone picks a whole number, 1 or more, in secret.",
-            "The smallest number that **only one** player picked wins.",
-            f"The winner takes {self.stake:,} from each other player. "
-            "If every number is shared, nobody pays.",
+            phrase("Everyone picks a whole number, 1 or more, in secret."),
+            phrase("The smallest number that **only one** player picked wins."),
+            phrase(
+                "The winner takes {stake:,} from each other player. If every number is shared, "
+                "nobody pays.",
+                stake=self.stake,
+            ),
         )
 
     def example(self) -> str:
-        return (
-            "Three players pick 1, 1 and 4. The two 1s cancel out, so the 4 wins "
-            f"{self.stake:,} from each."
+        return phrase(
+            "Three players pick 1, 1 and 4. The two 1s cancel out, so the 4 wins {stake:,} from "
+            "each.",
+            stake=self.stake,
         )
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         if not result.winners:
-            return "Nobody wins: every number was picked more than once, so no chips move."
-        (winner,) = result.winners
-        numbers = [int(number) for _, number in view.actions]
-        shared = [f"{number:,}" for number in sorted(set(numbers)) if number < numbers[winner]]
-        why = f"the smallest number that just one player {self.chose}"
-        lower = f" More than one player {self.chose} {pots.listed(shared)}." if shared else ""
-        return f"{names[winner]} wins with {numbers[winner]:,}: {why}.{lower}"
+            return phrase("Nobody wins: every number was picked more than once, so no chips move.")
+        name, pick, shared = winning_pick(view, result, names)
+        return sentences(
+            phrase(
+                "{name} wins with {pick:,}: the smallest number that just one player picked.",
+                name=name,
+                pick=pick,
+            ),
+            phrase("More than one player picked {shared}.", shared=shared) if shared else "",
+        )
 
     def story(self, view: View, result: Result) -> Story | None:
         numbers = [int(number) for _, number in view.actions]
         if not result.winners:
-            return Story(Feat.COLLISION, None, "Everyone collides", "Not one number stood alone")
+            return Story(
+                Feat.COLLISION,
+                None,
+                phrase("Everyone collides"),
+                phrase("Not one number stood alone"),
+            )
         (winner,) = result.winners
         crashed = sum(number < numbers[winner] for number in numbers)
         is_long_shot = 0 < crashed < numbers[winner] - 1
         if not is_long_shot and crashed < max(3, len(numbers) / 2):
             return None
-        headline, number = f"{crashed} collide", f"{numbers[winner]:,}"
-        detail = f"{number} slipped past {crashed} lower picks"
-        return Story(Feat.COLLISION, winner, f"{headline}, and {number} wins", detail)
+        pick = numbers[winner]
+        detail = phrase("{pick:,} slipped past {crashed} lower picks", pick=pick, crashed=crashed)
+        return Story(
+            Feat.COLLISION,
+            winner,
+            phrase("{crashed} collide, and {pick:,} wins", crashed=crashed, pick=pick),
+            detail,
+        )
 
     def move_look(self, view: View, seat: int) -> MoveLook:
         numbers = [int(number) for _, number in view.actions]
         times = numbers.count(numbers[seat])
-        note = f"shared by {times}" if times > 1 else ""
-        return MoveLook("pick", f"{numbers[seat]:,}", numbers[seat], note, times > 1)
+        note = phrase("shared by {times}", times=times) if times > 1 else ""
+        return MoveLook("pick", figure(numbers[seat]), numbers[seat], note, times > 1)
 
     def options_text(self) -> str:
-        return f"A stake of {pots.chips(self.stake)} a hand"
+        return phrase("A stake of {chips} a hand", chips=amounts.whole(self.stake))
 
     def move_text(self, move: Move) -> str:
-        return f"{self.chose} {move:,}"
+        return phrase("picked {pick:,}", pick=move)

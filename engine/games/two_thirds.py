@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from engine import options
+from engine import amounts, options
 from engine.chance import Chance
 from engine.drama import Feat, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
+from engine.phrases import listed, phrase, plural
 
 PICKS = range(101)
 _ASK = Ask(
@@ -16,7 +17,7 @@ _ASK = Ask(
     moves=PICKS,
     default=None,
     quick={str(number): number for number in (0, 15, 30, 50, 75)},
-    prompt=f"Pick a whole number from 0 to {PICKS[-1]}.",
+    prompt=phrase("Pick a whole number from 0 to 100."),
     words={"zero": 0, "min": 0, "max": PICKS[-1]},
 )
 
@@ -34,11 +35,11 @@ def miss(pick: int, total: int, seats: int) -> int:
 
 @dataclass(frozen=True)
 class TwoThirds(Game[Guesses]):
-    stake: int = options.number(10, "what each player puts in the pot")
+    stake: int = options.number(10, phrase("what each player puts in the pot"))
 
     key = "two-thirds"
-    title = "Two thirds"
-    pitch = "Guess two thirds of the average of everyone's guesses."
+    title = phrase("Two thirds")
+    pitch = phrase("Guess two thirds of the average of everyone's guesses.")
     seat_range = range(3, 26)
     default_seats = 5
     unit_name = "stake"
@@ -71,28 +72,41 @@ class TwoThirds(Game[Guesses]):
 
     def rules(self) -> tuple[str, str, str]:
         return (
-            f"Everyone picks a whole number from 0 to {PICKS[-1]}, in secret.",
-            "The target is **two thirds of the average** of all the picks, yours included.",
-            f"The nearest takes {self.stake:,} from each other player. "
-            "Those equally near share the pot.",
+            phrase("Everyone picks a whole number from 0 to 100, in secret."),
+            phrase("The target is **two thirds of the average** of all the picks, yours included."),
+            phrase(
+                "The nearest takes {stake:,} from each other player. Those equally near share the "
+                "pot.",
+                stake=self.stake,
+            ),
         )
 
     def example(self) -> str:
-        return (
-            "Three players pick 0, 30 and 60. The average is 30, so the target is 20. "
-            f"The 30 is nearest, and wins {self.stake:,} from each."
+        return phrase(
+            "Three players pick 0, 30 and 60. The average is 30, so the target is 20. The 30 is "
+            "nearest, and wins {stake:,} from each.",
+            stake=self.stake,
         )
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         picks = [int(pick) for _, pick in view.actions]
-        winners = pots.listed([names[seat] for seat in result.winners])
+        winners = listed([names[seat] for seat in result.winners])
         if len(set(picks)) == 1:
-            return f"{winners} all picked {picks[0]}, so no chips move."
+            pick = picks[0]
+            return phrase(
+                "{winners} all picked {pick}, so no chips move.", winners=winners, pick=pick
+            )
         mean = sum(picks) / len(picks)
-        nearest = pots.listed([*map(str, sorted({picks[seat] for seat in result.winners}))])
-        return (
-            f"{winners} {'share the pot' if result.winners[1:] else 'wins'} with {nearest}: the "
-            f"average was {round(mean, 2):g}, so the target was {round(2 * mean / 3, 2):g}."
+        nearest = listed([*map(str, sorted({picks[seat] for seat in result.winners}))])
+        return plural(
+            "{winners} wins with {pick}: the average was {mean:g}, so the target was {target:g}.",
+            "{winners} share the pot with {pick}: the average was {mean:g}, so the target was "
+            "{target:g}.",
+            len(result.winners),
+            winners=winners,
+            pick=nearest,
+            mean=round(mean, 2),
+            target=round(2 * mean / 3, 2),
         )
 
     def story(self, view: View, result: Result) -> Story | None:
@@ -103,10 +117,20 @@ class TwoThirds(Game[Guesses]):
             (abs(int(pick) - target), pick) for _, pick in view.actions
         )[:2]
         if nearest < 0.5:
-            return Story(Feat.BULLSEYE, winner, "Bullseye", f"{pick} on a target of {target:.1f}")
+            return Story(
+                Feat.BULLSEYE,
+                winner,
+                phrase("Bullseye"),
+                phrase("{pick} on a target of {target:.1f}", pick=pick, target=target),
+            )
         if second - nearest < 1:
-            detail = f"{pick} edged {other} on a target of {target:.1f}"
-            return Story(Feat.PHOTO_FINISH, winner, "A photo finish", detail)
+            detail = phrase(
+                "{pick} edged {other} on a target of {target:.1f}",
+                pick=pick,
+                other=other,
+                target=target,
+            )
+            return Story(Feat.PHOTO_FINISH, winner, phrase("A photo finish"), detail)
         return None
 
     def move_look(self, view: View, seat: int) -> MoveLook:
@@ -114,14 +138,18 @@ class TwoThirds(Game[Guesses]):
         target = _target(view)
         off = abs(pick - target)
         is_nearest = off == min(abs(int(each) - target) for _, each in view.actions)
-        note = f"target {round(target, 2):g}" if is_nearest else f"off by {round(off, 2):g}"
+        note = (
+            phrase("target {target:g}", target=round(target, 2))
+            if is_nearest
+            else phrase("off by {off:g}", off=round(off, 2))
+        )
         return MoveLook("pick", str(pick), off, note)
 
     def options_text(self) -> str:
-        return f"A stake of {pots.chips(self.stake)} a hand"
+        return phrase("A stake of {chips} a hand", chips=amounts.whole(self.stake))
 
     def move_text(self, move: Move) -> str:
-        return f"picked {move}"
+        return phrase("picked {pick:,}", pick=move)
 
 
 def _target(view: View) -> float:

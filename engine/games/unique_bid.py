@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine import options
-from engine.game import Ask, Result, Step, View
-from engine.games.smallest_number import Picks, SmallestNumber
+from engine.game import Ask, Move, Result, Step, View
+from engine.games.smallest_number import Picks, SmallestNumber, winning_pick
+from engine.phrases import phrase, phrase_as, sentences
 
 
 @dataclass(frozen=True)
 class UniqueBid(SmallestNumber):
-    stake: int = options.number(10, "what each player pays into the prize", least=2)
+    stake: int = options.number(10, phrase("what each player pays into the prize"), least=2)
 
     key = "unique-bid"
-    title = "Unique bid"
-    pitch = "An auction won by the lowest bid that nobody else makes."
+    title = phrase("Unique bid")
+    pitch = phrase("An auction won by the lowest bid that nobody else makes.")
     family = "engine.families.unique_numbers:unique_bid"
-    chose = "bid"
     winner_pays_pick = True
 
     def largest_pick(self, seats: int) -> int:
@@ -24,7 +24,9 @@ class UniqueBid(SmallestNumber):
 
     def ask(self, seats: int) -> Ask:
         prize = self.largest_pick(seats)
-        return self.ask_up_to(prize, f"The prize is {prize:,}. Bid from 1 to {prize:,}.")
+        return self.ask_up_to(
+            prize, phrase("The prize is {prize:,}. Bid from 1 to {prize:,}.", prize=prize)
+        )
 
     def next_step(self, state: Picks) -> Step | Result:
         step = super().next_step(state)
@@ -37,21 +39,42 @@ class UniqueBid(SmallestNumber):
 
     def rules(self) -> tuple[str, str, str]:
         return (
-            f"Everyone pays {self.stake:,} into a prize, and secretly bids for it: 1 or more.",
-            "The lowest bid that **only one** player made takes the prize.",
-            "The winner pays their bid out of it. If every bid is shared, the stakes go back.",
+            phrase(
+                "Everyone pays {stake:,} into a prize, and secretly bids for it: 1 or more.",
+                stake=self.stake,
+            ),
+            phrase("The lowest bid that **only one** player made takes the prize."),
+            phrase(
+                "The winner pays their bid out of it. If every bid is shared, the stakes go back."
+            ),
         )
 
     def example(self) -> str:
         prize = self.largest_pick(seats=3)
-        return (
-            f"Three players bid 1, 1 and 4 for a prize of {prize:,}. The two 1s cancel out, "
-            f"so the 4 wins it, pays 4 and keeps {prize - 4:,}."
+        kept = prize - 4
+        return phrase(
+            "Three players bid 1, 1 and 4 for a prize of {prize:,}. The two 1s cancel out, so the "
+            "4 wins it, pays 4 and keeps {kept:,}.",
+            prize=prize,
+            kept=kept,
         )
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
         if not result.winners:
-            return "Nobody wins: every bid was made more than once, so the stakes go back."
+            return phrase("Nobody wins: every bid was made more than once, so the stakes go back.")
         prize = self.largest_pick(len(names))
-        paid = f"The prize is {prize:,}, less the winning bid of {result.house:,}."
-        return f"{super().verdict(view, result, names)} {paid}"
+        name, bid, shared = winning_pick(view, result, names)
+        return sentences(
+            phrase(
+                "{name} wins with {bid:,}: the smallest number that just one player bid.",
+                name=name,
+                bid=bid,
+            ),
+            phrase("More than one player bid {shared}.", shared=shared) if shared else "",
+            phrase(
+                "The prize is {prize:,}, less the winning bid of {bid:,}.", prize=prize, bid=bid
+            ),
+        )
+
+    def move_text(self, move: Move) -> str:
+        return phrase_as("done", "bid {bid:,}", bid=move)

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from engine.family import in_its_setting
 from engine.modelling.layout import Layout
 from engine.modelling.model import Model
+from engine.phrases import phrase
 from engine.policy import Floats
 
 ALL = slice(None)
@@ -44,13 +46,20 @@ def clearest_habit(model: Model, least_errors: float = CLEAR) -> str | None:
         errors = abs(excess) / np.sqrt(seen @ (usual * (1 - usual)) + 1)
         clarity = errors * (PLAINER if trait.bands == ALL else 1) * (DOING if excess > 0 else 1)
         if errors >= least_errors and clarity > clearest:
-            how = "far " * bool(abs(excess) > FAR * seen.sum()) + ("more" if excess > 0 else "less")
             hands = "" if _is_of_all_hands(model.counts[trait.line], trait, excess) else trait.hands
-            words = " ".join(
-                filter(None, [trait.action, hands, model.layout.habits.place(trait.line)])
-            )
-            clearest, sentence = clarity, f"You {words} {how} than a balanced player would."
+            play = in_its_setting(trait.action, hands, model.layout.habits.place(trait.line))
+            clearest, sentence = clarity, _sentence(play, excess, abs(excess) > FAR * seen.sum())
     return sentence
+
+
+def _sentence(play: str, excess: float, is_far: bool) -> str:
+    if excess > 0 and is_far:
+        return phrase("You {play} far more than a balanced player would.", play=play)
+    if excess > 0:
+        return phrase("You {play} more than a balanced player would.", play=play)
+    if is_far:
+        return phrase("You {play} far less than a balanced player would.", play=play)
+    return phrase("You {play} less than a balanced player would.", play=play)
 
 
 def _is_of_all_hands(counts: Floats, trait: Trait, excess: float) -> bool:

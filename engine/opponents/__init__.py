@@ -8,6 +8,7 @@ from engine.family import Bot, Player, family_of
 from engine.game import AnyGame, Ask, Move, View
 from engine.games import GAMES
 from engine.opponents import collusion, shark
+from engine.phrases import phrase, sentences
 from engine.policy import Policy
 from engine.reading import LONGEST_WORD, BadInput, items, one_of, slug, without_labels
 
@@ -19,13 +20,13 @@ ROCK = "rock"
 PARTNER = "partner"
 RANDOM = "random"
 _ABOUT = {
-    NASH: "plays the equilibrium",
-    SHARK: "learns your habits, and punishes them",
-    TEXTBOOK: "plays by the book, mistakes included",
-    MANIAC: "always makes the most aggressive move",
-    ROCK: "waits for a good hand, and never bluffs",
-    PARTNER: "two or more of them collude",
-    RANDOM: "moves at random",
+    NASH: phrase("plays the equilibrium"),
+    SHARK: phrase("learns your habits, and punishes them"),
+    TEXTBOOK: phrase("plays by the book, mistakes included"),
+    MANIAC: phrase("always makes the most aggressive move"),
+    ROCK: phrase("waits for a good hand, and never bluffs"),
+    PARTNER: phrase("two or more of them collude"),
+    RANDOM: phrase("moves at random"),
 }
 _NO_READS: Mapping[int, shark.Read] = MappingProxyType({})
 
@@ -59,14 +60,18 @@ def read_bot(game: AnyGame, text: str) -> Bot:
     text = _unlabelled(game, text)
     able, name = opponents_for(game), slug(text[:LONGEST_WORD])
     if name not in able and any(name in opponents_for(rules()) for rules in GAMES.values()):
-        why = "" if NASH in able else ", which has no solver"
-        raise BadInput(f"`{name}` does not play {game.key}{why}. Choose from: {', '.join(able)}.")
-    return able[one_of(f"{game.key} bot", text, able)]
+        why = phrase("`{bot}` does not play {game}.", bot=name, game=game.key)
+        if NASH not in able:
+            why = phrase(
+                "`{bot}` does not play {game}, which has no solver.", bot=name, game=game.key
+            )
+        raise BadInput(sentences(why, phrase("Choose from: {names}.", names=", ".join(able))))
+    return able[one_of(phrase("{game} bot", game=game.key), text, able)]
 
 
 def read_bots(game: AnyGame, text: str) -> tuple[str, ...]:
     """The names of the bots in a list, which spaces or commas divide."""
-    listed = items("bots", _unlabelled(game, text))
+    listed = items(phrase("bots"), _unlabelled(game, text))
     return tuple(read_bot(game, word).name for item in listed for word in item.split())
 
 

@@ -1,5 +1,6 @@
-"""Discord's scheduled events. Ours are found by name, so that a retry never makes a second."""
+"""Discord's scheduled events. Ours are found by the night's number, so a retry makes no second."""
 
+import re
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -15,7 +16,10 @@ class Event(NamedTuple):
 
 async def keep(guild: discord.Guild, name: str, wanted: Event | None) -> None:
     listed = await guild.fetch_scheduled_events(with_counts=False)
-    ours = discord.utils.get(listed, name=name, creator_id=guild.me.id)
+    ours = discord.utils.find(  # The rest of its name changes with the server's language.
+        lambda each: each.creator_id == guild.me.id and _numbers(each.name) == _numbers(name),
+        listed,
+    )
     if wanted is None:
         if ours:
             await ours.delete()
@@ -35,3 +39,7 @@ async def keep(guild: discord.Guild, name: str, wanted: Event | None) -> None:
         )
     elif ours.start_time != start:
         await ours.edit(start_time=start, end_time=end, location=place)
+
+
+def _numbers(name: str) -> list[str]:
+    return re.findall(r"\d+", name)

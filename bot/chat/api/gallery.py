@@ -39,7 +39,7 @@ class Gallery:
     async def image(self, picture: Picture) -> Image:
         drawing = self._drawings.pop(picture.key, None)
         if drawing is None or (drawing.done() and (drawing.cancelled() or drawing.exception())):
-            drawing = asyncio.create_task(self._runner.compute(picture.draw))
+            drawing = asyncio.create_task(self._runner.compute(picture.drawn))
         self._drawings[picture.key] = drawing
         if len(self._drawings) > MOST_KEPT:
             del self._drawings[next(iter(self._drawings))]

@@ -2,12 +2,14 @@
 
 import discord
 
+from engine.phrases import joined, phrase
+
 _NAMES = {
-    "view_channel": "View Channel",
-    "send_messages": "Send Messages",
-    "send_messages_in_threads": "Send Messages in Threads",
-    "embed_links": "Embed Links",
-    "attach_files": "Attach Files",
+    "view_channel": phrase("View Channel"),
+    "send_messages": phrase("Send Messages"),
+    "send_messages_in_threads": phrase("Send Messages in Threads"),
+    "embed_links": phrase("Embed Links"),
+    "attach_files": phrase("Attach Files"),
 }
 
 
@@ -24,7 +26,7 @@ def missing(granted: discord.Permissions, channel: object) -> str:
     lacking = (
         name for flag, name in _NAMES.items() if flag != unused and not getattr(granted, flag)
     )
-    return ", ".join(lacking)
+    return joined(", ", lacking)
 
 
 def usable_channels(guild: discord.Guild) -> list[int]:
@@ -45,7 +47,7 @@ def likely_missing(client: discord.Client, channel_id: int) -> str:
     """Works out which permissions a channel withholds, since Discord's refusal names none."""
     channel = client.get_channel(channel_id)
     if isinstance(channel, discord.Thread) and channel.locked:
-        return "the thread to be unlocked"
+        return phrase("the thread to be unlocked")
     return known_missing(client, channel_id) or missing(discord.Permissions.none(), channel)
 
 

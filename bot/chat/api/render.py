@@ -7,9 +7,9 @@ from typing import Any
 import discord
 
 from bot.chat.api.internals import ReadyMadeRows
-from bot.screens.core.screen import Button, Form, Image, Screen
+from bot.screens.core.screen import Button, Field, Form, Image, Screen
 
-FIELD_LIMIT = 1_024
+FIELD_LIMIT, LABEL_LIMIT, HINT_LIMIT = 1_024, 45, 100
 PICTURE = "chart.png"
 _STYLES = {"primary": 1, "secondary": 2, "success": 3, "danger": 4, "link": 5}
 
@@ -73,25 +73,42 @@ def attachments(screen: Screen, files: list[discord.File]) -> dict[str, Any]:
 
 
 def modal(form: Form) -> discord.ui.Modal:
-    shown = discord.ui.Modal(title=form.title, custom_id=form.action, timeout=None)
+    shown = discord.ui.Modal(title=form.title[:LABEL_LIMIT], custom_id=form.action, timeout=None)
     for field in form.fields:
-        shown.add_item(
-            discord.ui.TextInput(
-                custom_id=field.name,
-                label=field.label,
-                placeholder=field.hint[:100] or None,
-                default=field.value or None,
-                required=field.required,
-            )
-        )
+        shown.add_item(discord.ui.Label(text=field.label, component=_input(field)))
     shown.stop()
     return shown
 
 
+def _input(field: Field) -> discord.ui.Item[Any]:
+    hint = field.hint[:HINT_LIMIT] or None
+    if not field.choices:
+        return discord.ui.TextInput(
+            custom_id=field.name,
+            placeholder=hint,
+            default=field.value or None,
+            required=field.required,
+        )
+    chosen = field.value.split(",")
+    return discord.ui.Select(
+        custom_id=field.name,
+        placeholder=hint,
+        options=[
+            discord.SelectOption(label=label[:HINT_LIMIT], value=value, default=value in chosen)
+            for value, label in field.choices
+        ],
+        min_values=int(field.required),
+        max_values=field.most,
+        required=field.required,
+    )
+
+
 def form_answers(component: Any) -> dict[str, str]:
-    """What was typed into a form, by field name, however Discord has nested it."""
+    """What was typed or chosen in a form, by field name, however Discord has nested it."""
     if "value" in component:
         return {component["custom_id"]: component["value"] or ""}
+    if "values" in component:
+        return {component["custom_id"]: ",".join(component["values"] or ())}
     children = component.get("components") or filter(None, [component.get("component")])
     return {name: text for child in children for name, text in form_answers(child).items()}
 

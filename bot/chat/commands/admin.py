@@ -16,6 +16,8 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import admin as screens
 from bot.screens.core import actions, spreadsheets
+from bot.screens.core.catalogues import read_language
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.seasons.inquiries import record_screen
 from bot.screens.seasons.standings import COLUMNS
@@ -55,8 +57,9 @@ def _target(member: discord.User) -> Target:
     pictures="False: reveals, results and podiums are text alone",
     daily_channel="Where one card a day gives the results and the buttons of the daily games",
     daily_card="False: no card. Results go where the entries came from",
+    language="The language of what the channel sees, or: default, for the server's own",
 )
-@autocomplete(timezone=suggestions.time_zones)
+@autocomplete(timezone=suggestions.time_zones, language=suggestions.languages)
 @answered
 async def settings(
     request: Request,
@@ -70,11 +73,18 @@ async def settings(
     pictures: bool | None = None,
     daily_channel: discord.TextChannel | None = None,
     daily_card: bool | None = None,
+    language: str | None = None,
 ) -> None:
     standing.check_moderator(request.caller)
     card_in = daily_channel.id if daily_channel else request.channel_id if daily_card else None
     if card_in and (lacking := permissions.known_missing(request.app, card_in)):
-        raise Refusal(f"I cannot post in <#{card_in}>. First give me: {lacking}.")
+        raise Refusal(
+            say(
+                "I cannot post in <#{channel_id}>. First give me: {lacking}.",
+                channel_id=card_in,
+                lacking=lacking,
+            )
+        )
     changed = await request.transact(
         server_setup.set_basics,
         request.caller,
@@ -86,6 +96,7 @@ async def settings(
         in_room=None if where is None else where == "here",
         pictures=pictures,
         daily_channel=0 if daily_card is False else card_in,
+        language=None if language is None else read_language(language),
         reason=reason,
     )
     await request.tell(screens.settings_screen(changed, request.runner.clock()))

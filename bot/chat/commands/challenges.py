@@ -12,6 +12,7 @@ from bot.chat.interactions.app import Interaction
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
+from bot.screens.core.language import say
 from bot.services.core.transaction import Refusal
 from bot.services.party import challenges
 from bot.services.play.terms import read_terms
@@ -42,7 +43,7 @@ async def _issue(
 ) -> None:
     request.check_channel()
     if member.bot:
-        raise Refusal("Choose a person. To take on a bot, use `/play` with `seats:2`.")
+        raise Refusal(say("Choose a person. To take on a bot, use `/play` with `seats:2`."))
     terms = replace(read_terms(game or DEFAULT_GAME), in_room=await is_in_room(request, where))
     user = str(member.id)
     request.check_room()

@@ -10,6 +10,7 @@ from bot.screens.coach.lessons import lessons_screen
 from bot.screens.coach.reviews import review_screen
 from bot.screens.coach.strategy import hand_screen, strategy_screen
 from bot.screens.core import actions
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.services.play import lessons, lobbies
 from bot.services.records import reviews
@@ -100,7 +101,7 @@ async def list_lessons(request: Request) -> None:
 @control(actions.LEARN)
 async def start_lesson(request: Request, name: str) -> None:
     request.check_room()
-    key = one_of("lesson", name, LESSONS)
+    key = one_of(say("lesson"), name, LESSONS)
     terms, request.action = lessons.terms_of(key), actions.LEARN(key)
     await show_seat(
         request,

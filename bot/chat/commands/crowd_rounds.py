@@ -7,6 +7,7 @@ from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.rounds import crowd_rounds as screens
 from bot.services.core.outbox import Bulletin, Topic
@@ -46,7 +47,7 @@ async def enter(request: Request, round_id: int, text: str) -> None:
 @control(actions.REVEAL_ROUND)
 async def reveal_now(request: Request, round_id: int) -> None:
     await request.transact(crowd_rounds.reveal_now, request.caller, round_id)
-    await request.tell(screens.REVEALING)
+    await request.tell(say(screens.REVEALING))
 
 
 @control(actions.MY_ROUND)

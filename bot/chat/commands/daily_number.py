@@ -21,7 +21,7 @@ async def pick_or_look(request: Request, number: str | None = None) -> None:
 
 @control(actions.OPEN_NUMBER_FORM)
 async def open_form(request: Request) -> None:
-    await request.ask(screens.FORM)
+    await request.ask(screens.form())
 
 
 @control(actions.TYPED_NUMBER)

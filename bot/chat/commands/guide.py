@@ -28,6 +28,11 @@ async def show_help(request: Request) -> None:
     await request.turn_page(guide.help_screen(in_server=request.caller.guild_id is not None))
 
 
+@control(actions.ALL_GAMES)
+async def all_games(request: Request) -> None:
+    await request.turn_page(guide.all_games_screen(in_server=request.caller.guild_id is not None))
+
+
 @control(actions.ALL_COMMANDS)
 async def all_commands(request: Request) -> None:
     await request.turn_page(guide.commands_screen())

@@ -9,6 +9,7 @@ from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.events import match_queue as screens
 from bot.services.core.outbox import Bulletin, Topic
@@ -54,20 +55,20 @@ async def set_calls(request: Request, guild_id: int, wanted: int) -> None:
         await request.tell(screens.will_call_screen(guild_id, others))
     else:
         await request.transact(queue_calls.stop, request.caller, guild_id)
-        await request.tell("I will not call you for the queue.")
+        await request.tell(say("I will not call you for the queue."))
 
 
 @control(actions.LEAVE_QUEUE)
 async def leave_queue(request: Request, guild_id: int) -> None:
     await request.transact(match_queue.leave, request.caller, guild_id)
-    await request.turn_page(Screen(note="You have left the queue."))
+    await request.turn_page(Screen(note=say("You have left the queue.")))
 
 
 @control(actions.MATCH_SEAT)
 async def any_seat(request: Request) -> None:
     table_id = await request.read(tables.table_of, request.caller.user)
     if table_id is None:
-        raise Refusal("You have no seat yet. Press this again once your match has started.")
+        raise Refusal(say("You have no seat yet. Press this again once your match has started."))
     await show_seat(request, table_id)
 
 

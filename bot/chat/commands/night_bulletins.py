@@ -4,6 +4,7 @@ from string import ascii_uppercase
 
 from bot.chat.api.events import Event
 from bot.chat.delivery.bulletins import Context, bulletin
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.events import night_calls
 from bot.screens.events import nights as screens
@@ -73,14 +74,17 @@ async def keep_its_event(context: Context, post: Bulletin) -> None:
     if not night.is_over and night.starts_at <= context.runner.clock():
         return
     ends_at = night.starts_at + (night.seconds or 60 * programmes.DEFAULT_MINUTES)
-    about = f"Quick games of bluff and second-guessing. Press Join in <#{night.channel_id}>."
+    about = say(
+        "Quick games of bluff and second-guessing. Press Join in <#{channel_id}>.",
+        channel_id=night.channel_id,
+    )
     wanted = None if night.is_over else Event(night.starts_at, ends_at, night.channel_id, about)
     await context.courier.keep_event(night.guild_id, screens.title(board), wanted)
 
 
 @bulletin(Topic.NIGHTS_STOPPED)
 async def stopped(context: Context, post: Bulletin) -> Screen:
-    return night_calls.STOPPED
+    return night_calls.stopped_screen()
 
 
 async def _heading(context: Context, post: Bulletin) -> Scoreboard:
@@ -105,7 +109,9 @@ async def give_tables_threads(context: Context, post: Bulletin) -> None:
     night, table_ids = await context.runner.read(night_threads.thread_plan, post.subject)
     made = [*map(int, (night.threads or "").split())]
     for slot, table_id in enumerate(table_ids):
-        name = f"Game night {night.id} · table {ascii_uppercase[slot]}"
+        name = say(
+            "Game night {number} · table {letter}", number=night.id, letter=ascii_uppercase[slot]
+        )
         if slot == len(made) and (
             new := await context.courier.create_thread(night.channel_id, name)
         ):

@@ -14,6 +14,7 @@ from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.events import night_calls
 from bot.screens.events import nights as screens
@@ -65,7 +66,7 @@ async def start(
     if role:
         _check_ping(role, own, granted)
     if finalists is not None and format == "points":
-        raise Refusal("A final is a knockout, so leave out `format`.")
+        raise Refusal(say("A final is a knockout, so leave out `format`."))
     night_id = await request.transact(
         night_actions.host,
         request.caller,
@@ -76,9 +77,7 @@ async def start(
         hands=hands,
         ranked=ranked,
         in_room=await is_in_room(request, where),
-        threads=isinstance(interaction.channel, discord.TextChannel)
-        and granted.create_public_threads
-        and granted.send_messages_in_threads,
+        threads=_has_threads(request),
         repeat=repeat,
         knockout=format == "knockout",
         finalists=finalists,
@@ -92,13 +91,34 @@ async def start(
     await _tell_own_place(request, night_id)
 
 
+@control(actions.HOLD_A_NIGHT)
+async def start_now(request: Request) -> None:
+    request.check_channel()
+    night_id = await request.transact(
+        night_actions.host,
+        request.caller,
+        request.channel_id,
+        in_room=await is_in_room(request, None),
+        threads=_has_threads(request),
+    )
+    await _tell_own_place(request, night_id)
+
+
+def _has_threads(request: Request) -> bool:
+    granted = request.interaction.app_permissions
+    is_text = isinstance(request.interaction.channel, discord.TextChannel)
+    return is_text and granted.create_public_threads and granted.send_messages_in_threads
+
+
 def _check_ping(role: discord.Role, own: discord.Permissions, granted: discord.Permissions) -> None:
     if role.is_default():
-        raise Refusal("I ping only those who asked. Choose a role that members can opt into.")
+        raise Refusal(say("I ping only those who asked. Choose a role that members can opt into."))
     if not (role.mentionable or (own.mention_everyone and granted.mention_everyone)):
         raise Refusal(
-            "That role cannot be pinged by both of us. In its settings, turn on "
-            "**Allow anyone to @mention this role**."
+            say(
+                "That role cannot be pinged by both of us. In its settings, turn on **Allow "
+                "anyone to @mention this role**."
+            )
         )
 
 
@@ -116,12 +136,21 @@ async def notify_me(request: Request, night_id: int) -> None:
     role = guild.get_role(night.role_id or 0) if guild and night.offers_role else None
     if role and await _may_offer(request, role):
         wanted = role.id not in request.caller.role_ids
-        change = night.guild_id, request.caller.user, role.id, wanted, "Notify me, on a game night"
+        change = (
+            night.guild_id,
+            request.caller.user,
+            role.id,
+            wanted,
+            say("Notify me, on a game night"),
+        )
         if await request.app.courier.set_role(*change) == Outcome.SENT:
-            state = "will ping you. Press again to stop" if wanted else "will no longer ping you"
-            await request.tell(f"<@&{role.id}> {state}.")
+            await request.tell(
+                say("<@&{role_id}> will ping you. Press again to stop.", role_id=role.id)
+                if wanted
+                else say("<@&{role_id}> will no longer ping you.", role_id=role.id)
+            )
             return
-    raise Refusal("I cannot give out that role. Ask a moderator for it.")
+    raise Refusal(say("I cannot give out that role. Ask a moderator for it."))
 
 
 @night_group.command(description="Host or moderator: change the time, and tell who signed up.")
@@ -167,9 +196,17 @@ async def show(request: Request, night: int | None = None) -> None:
     planned = await request.read(nights.load, night_id)
     await repairs.check_channel(request.app, request.runner, planned.guild_id, planned.channel_id)
     if lacking := permissions.known_missing(request.app, planned.channel_id):
-        raise Refusal(f"I cannot post in <#{planned.channel_id}>. Ask a moderator for: {lacking}.")
+        raise Refusal(
+            say(
+                "I cannot post in <#{channel_id}>. Ask a moderator for: {lacking}.",
+                channel_id=planned.channel_id,
+                lacking=lacking,
+            )
+        )
     channel_id = await request.transact(night_actions.repost_scoreboard, night_id)
-    await request.tell(f"The scoreboard is on its way to the bottom of <#{channel_id}>.")
+    await request.tell(
+        say("The scoreboard is on its way to the bottom of <#{channel_id}>.", channel_id=channel_id)
+    )
 
 
 @night_group.command(name="history", description="The title holder, the records and past nights.")
@@ -205,7 +242,7 @@ async def answer_call(request: Request, night_id: int) -> None:
 @control(actions.LEAVE_NIGHT)
 async def drop_out(request: Request, night_id: int) -> None:
     await request.transact(night_actions.drop_out, request.caller, night_id)
-    await request.tell("You have left the night. Your points stay, and you can join again.")
+    await request.tell(say("You have left the night. Your points stay, and you can join again."))
 
 
 @control(actions.NIGHT_ORDER)
@@ -214,14 +251,16 @@ async def give_order(request: Request, night_id: int, order: str) -> None:
     night = await request.read(nights.load, night_id)
     ends_a_series = order == "cancel" and night.repeat_days
     await request.tell(
-        night_calls.series_cancelled_screen(night) if ends_a_series else screens.ORDERS[order]
+        night_calls.series_cancelled_screen(night) if ends_a_series else say(screens.ORDERS[order])
     )
 
 
 @control(actions.KEEP_REPEATING)
 async def keep_repeating(request: Request, night_id: int) -> None:
     await request.transact(night_actions.keep_repeating, request.caller, night_id)
-    await request.turn_page(Screen(note="Only this night is cancelled. I am planning the next."))
+    await request.turn_page(
+        Screen(note=say("Only this night is cancelled. I am planning the next."))
+    )
 
 
 @control(actions.NIGHT_DATA)

@@ -20,6 +20,8 @@ from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control, route
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
+from bot.screens.core.catalogues import ENGLISH
+from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.screen import Screen
 from bot.screens.play.lobby import invitation_screen, settings_form
 from bot.screens.play.seat import move_form
@@ -90,6 +92,10 @@ async def pick(request: Request, number: str) -> None:
 
 
 async def _move(request: Request, verb: str, text: str) -> None:
+    if " " in text and SPOKEN.get() is not ENGLISH:  # It may be a label that was suggested.
+        ask = await request.runner.glance(moves.open_ask_of, request.caller.user)
+        for label, move in ask.quick.items() if ask else ():
+            text = str(move) if request.meant({"move": say(label)})["move"] == text else text
     made = await request.transact(moves.move_by_command, request.caller, verb, text)
     await confirm_move(request, made)
 
@@ -111,14 +117,19 @@ async def table_show(request: Request, table: int | None = None) -> None:
     elif found.sitter_for(request.caller.user):
         await show_seat(request, table_id)
     else:
-        raise Refusal(f"That table is in <#{found.channel_id}>. Use `/table show` there.")
+        raise Refusal(
+            say(
+                "That table is in <#{channel_id}>. Use `/table show` there.",
+                channel_id=found.channel_id,
+            )
+        )
 
 
 @table_group.command(name="leave", description="Give up your seat. A dealt hand is played out.")
 @answered
 async def table_leave(request: Request) -> None:
     await request.transact(seating.leave, request.caller)
-    await request.tell("You have left. A hand already dealt is played out with default moves.")
+    await request.tell(say("You have left. A hand already dealt is played out with default moves."))
 
 
 @table_group.command(name="kick", description="Host or moderator: remove a player from a table.")
@@ -126,7 +137,9 @@ async def table_leave(request: Request) -> None:
 @answered
 async def table_kick(request: Request, player: discord.User) -> None:
     await request.transact(seating.kick, request.caller, str(player.id))
-    await request.tell(f"{player.mention} is removed from the table, after any hand in play.")
+    await request.tell(
+        say("{mention} is removed from the table, after any hand in play.", mention=player.mention)
+    )
 
 
 @table_group.command(name="end", description="Host or moderator: end a table after this hand.")
@@ -136,7 +149,9 @@ async def table_kick(request: Request, player: discord.User) -> None:
 async def table_end(request: Request, table: int | None = None, refund: bool = False) -> None:
     table_id = await request.read(seating.meant_table, request.caller, request.channel_id, table)
     closed = await request.transact(seating.end, request.caller, table_id, refund)
-    await request.tell("The table has ended." if closed else "The table ends after this hand.")
+    await request.tell(
+        say("The table has ended.") if closed else say("The table ends after this hand.")
+    )
 
 
 async def open_table(request: Request, terms: Terms, in_room: bool) -> None:

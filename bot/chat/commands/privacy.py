@@ -6,6 +6,7 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import privacy as screens
 from bot.screens.core import actions
+from bot.screens.core.language import say
 from bot.services.core.transaction import Refusal
 from bot.services.privacy import erase, personal_data
 
@@ -35,6 +36,6 @@ async def ask_to_erase(request: Request) -> None:
 @control(actions.ERASE)
 async def confirm_erase(request: Request, user: str) -> None:
     if user != request.caller.user:
-        raise Refusal("That button is someone else's. Use `/privacy` for your own data.")
+        raise Refusal(say("That button is someone else's. Use `/privacy` for your own data."))
     await request.transact(erase.erase, request.caller)
     await request.turn_page(screens.erased_screen())

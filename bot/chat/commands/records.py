@@ -9,9 +9,10 @@ from bot.chat.commands import suggestions
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
+from bot.screens.core.language import say, speaking
 from bot.screens.records import leaderboards as board_screens
 from bot.screens.records.receipts import receipt_screen
-from bot.services.people import standing
+from bot.services.people import servers, standing
 from bot.services.play.totals import ALL_GAMES
 from bot.services.records import history, leaderboards, profiles, receipts
 from bot.services.records.leaderboards import Tab
@@ -35,15 +36,18 @@ async def leaderboard(
     tab: Literal["people", "bots", "balance"] | None = None,
     share: bool = False,
 ) -> None:
-    key = one_of("game", game or ALL_GAMES, [*GAMES, ALL_GAMES])
+    key = one_of(say("game"), game or ALL_GAMES, [*GAMES, ALL_GAMES])
     member = await request.member()
     if share:
         await request.read(standing.check_not_barred, member)
     board = await request.read(
         leaderboards.leaderboard, member, Tab(tab) if tab else None, key, period
     )
-    screen = board_screens.leaderboard_screen(board, is_shared=share)
-    await (request.announce if share else request.tell)(screen)
+    if not share:
+        await request.tell(board_screens.leaderboard_screen(board))
+        return
+    with speaking(await request.read(servers.language_of, member.guild_id)):
+        await request.announce(board_screens.leaderboard_screen(board, is_shared=True))
 
 
 @command(description="See your results in each game, or another member's and how you compare.")

@@ -11,6 +11,7 @@ from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.seasons import standings as screens
 from bot.services.core.outbox import Bulletin, Topic
@@ -112,7 +113,7 @@ async def end(request: Request) -> None:
 @control(actions.END_SEASON)
 async def confirm_end(request: Request, season_id: int) -> None:
     await request.transact(calendar.end, request.caller, season_id)
-    await request.turn_page(screens.ENDED)
+    await request.turn_page(screens.ended_screen())
 
 
 @control(actions.STANDINGS_PAGE)
@@ -168,7 +169,7 @@ async def pass_the_role(context: Context, post: Bulletin) -> Screen | None:
     ):
         for member_id, user in users.items():
             outcome = await context.courier.set_role(
-                post.guild_id, user, role_id, given, "The season's champion"
+                post.guild_id, user, role_id, given, say("The season's champion")
             )
             if outcome != Outcome.SENT:
                 return screens.role_refused_screen(role_id, deleted=outcome == Outcome.GONE)

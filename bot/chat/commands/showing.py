@@ -6,9 +6,11 @@ from functools import partial
 from typing import Literal
 
 from bot.chat.interactions.request import UNDELIVERED, Request
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.services.core.transaction import Refusal
 from bot.services.people.servers import settings_of
+from bot.services.play import tables
 from bot.services.play.moves import Made
 from bot.services.views import contacts, messages
 from bot.services.views.messages import Kind, Message, Place
@@ -65,7 +67,10 @@ async def confirm_move(request: Request, made: Made) -> None:
 async def _show_seat(request: Request, snapshot: Snapshot, in_place: bool) -> None:
     seat = snapshot.seat_for(request.caller.user)
     if seat is None:
-        raise Refusal("You have no hand at this table. Press **Join** to be dealt in.")
+        raise Refusal(say("You have no hand at this table. Press **Join** to be dealt in."))
+    if seat.sitter.locale != request.caller.locale:
+        await request.transact(tables.note_locale, request.caller, snapshot.table.id)
+        snapshot = await request.app.redraws.reader.read(snapshot.table.id)
     if request.caller.guild_id != snapshot.table.guild_id and not snapshot.table.terms.lesson:
         request.runner.roster.check_now_and_then(snapshot.table.guild_id, request.caller.user)
     kind = Kind.DM if in_place and request.pressed == Kind.DM else Kind.PRIVATE
@@ -103,7 +108,7 @@ async def _post_table(
         await request.app.painter.remember(snapshot, place, unconfirmed)
         message = await request.respond(replace(screen, pings=pings), ephemeral=False)
     if message is None:
-        await request.tell("The table is on its way.")
+        await request.tell(say("The table is on its way."))
     if message is None and pings:  # A redraw notifies nobody.
         call = Screen(note=screen.note, pings=pings)
         await request.app.courier.post(request.channel_id, call, request.caller.request_id)

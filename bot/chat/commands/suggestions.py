@@ -12,10 +12,13 @@ from discord.app_commands import Choice
 from bot.chat.interactions.app import Interaction
 from bot.chat.interactions.callers import caller_of
 from bot.chat.interactions.typed import as_meant
-from bot.screens.core.words import bare, duration, signed
+from bot.screens.core.catalogues import CATALOGUES, name_of
+from bot.screens.core.language import SPOKEN, say
+from bot.screens.core.words import bare, dotted, duration, signed
 from bot.services.core import when, zones
 from bot.services.core.runner import Service
 from bot.services.core.typed.lengths import MARK
+from bot.services.core.typed.names import unaccented
 from bot.services.people.servers import settings_of
 from bot.services.play import moves, seating
 from bot.services.records import choices
@@ -25,15 +28,22 @@ from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, abouts, make_game, read_games
 from engine.opponents import opponents_for, read_bots
+from engine.phrases import phrase
 from engine.reading import BadInput, slug, without_labels
 
 Suggest = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[int]]]]
 
 MOST_CHOICES = 25
 LONGEST_CHOICE = 100
-MOMENTS = ("in 1h", "8pm", "tomorrow 8pm", "fri 8pm", "sat 8pm")
-ENDS = ("sunday", "in 1 week", "in 2 weeks", "in 1 month")
-LENGTHS = ("15 minutes", "30 minutes", "45 minutes", "1 hour")
+MOMENTS = (
+    phrase("in 1h"),
+    phrase("8pm"),
+    phrase("tomorrow 8pm"),
+    phrase("fri 8pm"),
+    phrase("sat 8pm"),
+)
+ENDS = (phrase("sunday"), phrase("in 1 week"), phrase("in 2 weeks"), phrase("in 1 month"))
+LENGTHS = (15 * 60, 30 * 60, 45 * 60, 60 * 60)
 
 
 def _choices(labels: Mapping[str, str], typed: str = "") -> list[Choice[str]]:
@@ -41,17 +51,25 @@ def _choices(labels: Mapping[str, str], typed: str = "") -> list[Choice[str]]:
     if len(typed) > LONGEST_CHOICE:
         return []
     return [
-        Choice(name=label[:LONGEST_CHOICE], value=value)
+        Choice(name=say(label)[:LONGEST_CHOICE], value=value)
         for value, label in labels.items()
-        if len(value) <= LONGEST_CHOICE and slug(typed) in slug(f"{value} {label}")
+        if len(value) <= LONGEST_CHOICE and _bare(typed) in _bare(f"{value} {say(label)}")
     ][:MOST_CHOICES]
+
+
+def _bare(text: str) -> str:
+    return slug(unaccented(text))
 
 
 def _chosen_game(interaction: Interaction) -> AnyGame | None:
     try:
-        return make_game(interaction.namespace.game or DEFAULT_GAME)
+        return make_game(_game_name(interaction))
     except BadInput:
         return None
+
+
+def _game_name(interaction: Interaction) -> str:
+    return as_meant("game", interaction.namespace.game or DEFAULT_GAME, interaction.locale.value)
 
 
 def _chosen_table(interaction: Interaction) -> int | None:
@@ -61,24 +79,24 @@ def _chosen_table(interaction: Interaction) -> int | None:
 
 
 async def lessons(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _choices({key: lesson.title for key, lesson in LESSONS.items()}, typed)
+    return _choices({key: say(lesson.title) for key, lesson in LESSONS.items()}, typed)
 
 
 async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _choices({key: f"{key}: {rules.pitch}" for key, rules in GAMES.items()}, typed)
+    return _choices({key: f"{key}: {say(rules.pitch)}" for key, rules in GAMES.items()}, typed)
 
 
 async def games_and_presets(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _choices({name: f"{name}: {about}" for name, about in abouts().items()}, typed)
+    return _choices({name: f"{name}: {say(about)}" for name, about in abouts().items()}, typed)
 
 
 async def games_for_crowds(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _choices({key: f"{key}: {GAMES[key].pitch}" for key in crowd.RULES}, typed)
+    return _choices({key: f"{key}: {say(GAMES[key].pitch)}" for key in crowd.RULES}, typed)
 
 
 async def games_for_two(interaction: Interaction, typed: str) -> list[Choice[str]]:
     able = {name: about for name, about in abouts().items() if 2 in make_game(name).seat_range}
-    return _choices({name: f"{name}: {about}" for name, about in able.items()}, typed)
+    return _choices({name: f"{name}: {say(about)}" for name, about in able.items()}, typed)
 
 
 async def programme(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -96,13 +114,15 @@ async def programme(interaction: Interaction, typed: str) -> list[Choice[str]]:
 async def bots(interaction: Interaction, typed: str) -> list[Choice[str]]:
     game = _chosen_game(interaction) or make_game(DEFAULT_GAME)
     able = {name: bot.about for name, bot in opponents_for(game).items()}
-    done, _, last = without_labels(typed, able).rpartition(",")
+    done, _, last = without_labels(
+        as_meant("bots", typed, interaction.locale.value), able
+    ).rpartition(",")
     try:
         before = read_bots(game, done)
     except BadInput:
         return []
     lists = {", ".join([*before, n]): able[n] for n in able if slug(last[:LONGEST_CHOICE]) in n}
-    return _choices({value: f"{value}: {about}" for value, about in lists.items()})
+    return _choices({value: f"{value}: {say(about)}" for value, about in lists.items()})
 
 
 async def game_options(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -118,7 +138,7 @@ async def game_options(interaction: Interaction, typed: str) -> list[Choice[str]
                 value = " ".join([*done, pair])
                 with suppress(BadInput):  # An example may not fit the other options.
                     meant = as_meant("options", value, interaction.locale.value)
-                    make_game(interaction.namespace.game or DEFAULT_GAME, meant)
+                    make_game(_game_name(interaction), meant)
                     labels[value] = value
     return _choices(labels)
 
@@ -138,16 +158,16 @@ def _times(
         for text in texts:
             with suppress(BadInput):
                 at = read(as_meant(name, text, locale), now, zone)
-                labels[text] = f"{text} {MARK} {when.written(at, zone)}"
+                labels[text] = f"{text} {MARK} {say(when.written(at, zone))}"
         return labels
 
     async def suggest(interaction: Interaction, typed: str) -> list[Choice[str]]:
         runner, typed = interaction.client.runner, _without_label(typed)
         zone = (await runner.read(settings_of, interaction.guild_id or 0)).timezone
         context = interaction.locale.value, runner.clock(), zone
-        labels = await asyncio.to_thread(understood, [typed, *examples], *context)
+        labels = await asyncio.to_thread(understood, [typed, *map(say, examples)], *context)
         if typed and typed not in labels:
-            endings = ("pm", "am", " 8pm") if typed[-1].isdigit() else (" 8pm",)
+            endings = ("pm", "am") * typed[-1].isdigit() + (" " + say("8pm"),)
             finished = [typed + ending for ending in endings]
             labels = await asyncio.to_thread(understood, finished, *context) | labels
         return _typed_or(typed, labels, labels.get(typed))
@@ -165,7 +185,7 @@ async def lengths(interaction: Interaction, typed: str) -> list[Choice[str]]:
     with suppress(BadInput):
         seconds = when.read_duration(as_meant("length", typed, interaction.locale.value))
         label = f"{typed} {MARK} {duration(seconds)}"
-    return _typed_or(typed, {each: each for each in LENGTHS}, label)
+    return _typed_or(typed, {each: each for each in map(duration, LENGTHS)}, label)
 
 
 def _without_label(typed: str) -> str:
@@ -184,14 +204,14 @@ def _typed_or(
 
 async def open_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
     rows = await interaction.client.runner.read(seating.open_tables, caller_of(interaction))
-    return _numbers("Table", [(row.id, row.game) for row in rows], typed)
+    return _numbers(say("Table"), [(row.id, row.game) for row in rows], typed)
 
 
 def own_tables(closed_only: bool) -> Suggest:
     async def suggest(interaction: Interaction, typed: str) -> list[Choice[int]]:
         whose = interaction.guild_id, str(interaction.user.id)
         rows = await interaction.client.runner.read(choices.own_tables, *whose, closed_only)
-        return _numbers("Table", rows, typed)
+        return _numbers(say("Table"), rows, typed)
 
     return suggest
 
@@ -199,18 +219,27 @@ def own_tables(closed_only: bool) -> Suggest:
 async def own_hands(interaction: Interaction, typed: str) -> list[Choice[int]]:
     whose = interaction.guild_id, str(interaction.user.id), _chosen_table(interaction)
     rows = await interaction.client.runner.read(choices.own_hands, *whose)
-    return _numbers("Hand", [(each.number, signed(each.payoff)) for each in rows], typed)
+    return _numbers(say("Hand"), [(each.number, signed(each.payoff)) for each in rows], typed)
 
 
 async def voidable_hands(interaction: Interaction, typed: str) -> list[Choice[int]]:
     where = interaction.guild_id, _chosen_table(interaction)
     rows = await interaction.client.runner.read(choices.voidable_hands, *where)
-    return _numbers("Hand", rows, typed)
+    return _numbers(say("Hand"), rows, typed)
 
 
 async def nights(interaction: Interaction, typed: str) -> list[Choice[int]]:
     rows = await interaction.client.runner.read(choices.planned_nights, caller_of(interaction))
-    return _numbers("Game night", [(each, f"hosted by {bare(host)}") for each, host in rows], typed)
+    return _numbers(
+        say("Game night"),
+        [(each, say("hosted by {name}", name=bare(host))) for each, host in rows],
+        typed,
+    )
+
+
+async def languages(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    named = {code: f"{code} {MARK} {name_of(code)}" for code in ("en", *CATALOGUES)}
+    return _choices(named | {"default": dotted("default", say("as the server's own"))}, typed)
 
 
 async def time_zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -218,7 +247,7 @@ async def time_zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
     def labelled() -> dict[str, str]:
         found = zones.matching(as_meant("timezone", typed, interaction.locale.value), now)
-        return {zone: zones.label(zone, now) for zone in found[:MOST_CHOICES]}
+        return {zone: zones.label(zone, now, SPOKEN.get().code) for zone in found[:MOST_CHOICES]}
 
     return _choices(await asyncio.to_thread(labelled))  # The first use loads every zone.
 
@@ -231,18 +260,21 @@ def _in_server(noun: str, listing: Service[[int | None], Numbered]) -> Suggest:
     return suggest
 
 
-voidable_tables = _in_server("Table", choices.voidable_tables)
-voidable_matches = _in_server("Match", choices.voidable_matches)
-seasons = _in_server("Season", choices.all_seasons)
+voidable_tables = _in_server(phrase("Table"), choices.voidable_tables)
+voidable_matches = _in_server(phrase("Match"), choices.voidable_matches)
+seasons = _in_server(phrase("Season"), choices.all_seasons)
 
 
 def _numbers(noun: str, rows: Numbered, typed: str) -> list[Choice[int]]:
     """Suggests numbers that start as typed. Enter takes the first, so the exact one leads."""
+    noun = say(noun)
     wanted = _without_label(str(typed)).removeprefix(noun).strip()
     if wanted and all(str(number) != wanted for number, _ in rows):
         return []
     return [
-        Choice(name=f"{noun} {number} · {GAMES[key].title if key in GAMES else key}", value=number)
+        Choice(
+            name=f"{noun} {number} · {say(GAMES[key].title if key in GAMES else key)}", value=number
+        )
         for number, key in sorted(rows, key=lambda row: str(row[0]) != wanted)
         if str(number).startswith(wanted)
     ][:MOST_CHOICES]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from bot.chat.api.courier import Courier, Sent
 from bot.chat.api.pings import Pings
 from bot.chat.delivery.illustrator import Illustrator
+from bot.screens.core.language import speaking
 from bot.screens.core.screen import Screen
 from bot.services.admin import deletions
 from bot.services.core import outbox
@@ -15,7 +16,7 @@ from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.runner import Runner
 from bot.services.people.members import Recipient
-from bot.services.people.servers import settings_of
+from bot.services.people.servers import language_of, settings_of
 from bot.services.views import messages
 from bot.services.views.messages import Message, Outcome
 
@@ -58,7 +59,7 @@ class Bulletins:
             if not await self._runner.transact(outbox.let_go_if_shared, found):
                 await self._courier.remove(Message(found.channel_id, message_id))
             message_id = None
-        if screen := await WRITERS[found.kind](Context(self._runner, self._courier), found):
+        if screen := await self._write(found, is_private=bool(found.member_id)):
             send = self._to_member if found.member_id else self._to_channel
             outcome, message = await send(found, screen)
             if outcome == Outcome.GONE and await self._move_elsewhere(found):
@@ -68,6 +69,13 @@ class Bulletins:
                 log.warning("A %s bulletin was dropped in server %s: %s", *what)
             message_id = message.message_id if message else message_id
         await self._runner.transact(outbox.mark_shown, found, message_id)
+
+    async def _write(self, found: Bulletin, *, is_private: bool) -> Screen | None:
+        code = (
+            found.locale if is_private else await self._runner.glance(language_of, found.guild_id)
+        )
+        with speaking(code):
+            return await WRITERS[found.kind](Context(self._runner, self._courier), found)
 
     async def _move_elsewhere(self, found: Bulletin) -> bool:
         """Reports that its channel is gone. Returns whether it has another now."""
@@ -110,9 +118,12 @@ class Bulletins:
             if outcome == Outcome.SENT:
                 return outcome, None
             await self._runner.transact(messages.close_dms, found.person_id)
-        if not screen.note:  # Only a bulletin with a short form is worth the channel's attention.
+        public: Screen | None = screen
+        if found.locale != await self._runner.glance(language_of, found.guild_id):
+            public = await self._write(found, is_private=False)
+        if not (public and public.note):  # Only a short form is worth the channel's attention.
             return Outcome.REFUSED, None
-        return await self._pings.send(found.channel_id, found.user, screen, _cause(found))
+        return await self._pings.send(found.channel_id, found.user, public, _cause(found))
 
 
 def _cause(found: Bulletin) -> object:

@@ -24,5 +24,7 @@ def caller_of(interaction: Interaction) -> Caller:
         role_ids=internals.role_ids(user),
         created_at=user.created_at.timestamp(),
         joined_at=joined_at.timestamp() if joined_at else None,
+        locale=interaction.locale.value,
+        guild_locale=interaction.guild_locale and interaction.guild_locale.value,
         can_see=lambda channel_id: channel_id in here or permissions.can_see(user, channel_id),
     )

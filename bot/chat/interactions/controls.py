@@ -6,6 +6,7 @@ from typing import Any
 
 from bot.chat.interactions.request import Request
 from bot.screens.core.actions import Action, Arguments
+from bot.screens.core.language import say
 from bot.services.core.transaction import Refusal
 
 Handler = Callable[[Request, *Arguments], Awaitable[None]]
@@ -40,5 +41,5 @@ async def route(request: Request) -> None:
         _, *texts = action.split(":", len(kinds))
         arguments = [kind(text) for kind, text in zip(kinds, texts, strict=True)]
     except (KeyError, ValueError):
-        raise Refusal("That button no longer works. Use `/help` to start again.") from None
+        raise Refusal(say("That button no longer works. Use `/help` to start again.")) from None
     await handler(request, *arguments)

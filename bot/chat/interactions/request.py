@@ -20,6 +20,8 @@ from bot.chat.interactions.app import Interaction
 from bot.chat.interactions.callers import caller_of
 from bot.chat.interactions.relay import Role
 from bot.chat.interactions.typed import as_meant
+from bot.screens.core.catalogues import language_of
+from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.screen import Form, Screen
 from bot.screens.people.wallets import rebuy_buttons
 from bot.screens.play.seat import leave_question_screen
@@ -88,6 +90,7 @@ class Request:
             return
         self.app.tasks.adopt_current()
         ASKER.set(Asker(self.caller.guild_id, self.caller.user))
+        SPOKEN.set(language_of(self.caller.locale))
         patience = STAND_IN_DEFERS_AFTER_SECONDS if self._role else DEFER_AFTER_SECONDS
         watchdog = asyncio.get_running_loop().call_later(patience, self._is_slow)
         if self._role == Role.HOLDER:
@@ -95,26 +98,31 @@ class Request:
         try:
             try:
                 if not self.app.flood_guard.allows(self.caller.user, self._received_at):
-                    raise Refusal("That is too fast for me. Wait a second, and try again.")
+                    raise Refusal(say("That is too fast for me. Wait a second, and try again."))
                 if isinstance(self.interaction.user, discord.Member):
                     await sightings.notice(self.runner, self.interaction.user)
                 await handler(self)
             except relayed.Taken:
                 if self._role == Role.STAND_IN:
-                    await self.tell("Your table has that, and is slow just now. It will catch up.")
+                    await self.tell(
+                        say("Your table has that, and is slow just now. It will catch up.")
+                    )
             except WouldLeave as question:
                 await self.tell(leave_question_screen(question, self.action))
             except BadInput as refusal:
                 offer = rebuy_buttons(refusal.wallet) if isinstance(refusal, ShortOfChips) else []
-                await self.tell(Screen(note=str(refusal), buttons=offer))
+                await self.tell(Screen(note=say(refusal.reason), buttons=offer))
             except UNDELIVERED:
                 raise
             except Exception:
                 error_id = secrets.token_hex(4)
                 log.exception("Error %s", error_id)
                 await self.tell(
-                    f"Something went wrong on my side (error {error_id}). No chips are lost. "
-                    "Check your table, and try again if it has not changed."
+                    say(
+                        "Something went wrong on my side (error {error_id}). No chips are lost. "
+                        "Check your table, and try again if it has not changed.",
+                        error_id=error_id,
+                    )
                 )
         except UNDELIVERED as error:
             # The work may well be committed, so it is not redone. Delivery will show it.
@@ -146,18 +154,23 @@ class Request:
         """Refuses a new table while those in play need all that the process has."""
         if self.app.strain.sheds(Shed.NEW_TABLES):
             raise Refusal(
-                "I am too busy to open a new table just now. The tables in play go on. "
-                "Try again in a minute."
+                say(
+                    "I am too busy to open a new table just now. The tables in play go on. Try "
+                    "again in a minute."
+                )
             )
 
     def check_channel(self) -> None:
         """Refuses a place where the bot could not keep a public message."""
         interaction = self.interaction
         if interaction.guild_id is None:
-            raise Refusal("Tables live in servers. Use this in a server's channel.")
+            raise Refusal(say("Tables live in servers. Use this in a server's channel."))
         if lacking := permissions.missing(interaction.app_permissions, interaction.channel):
             raise Refusal(
-                f"I need more permissions in this channel. Ask a moderator for: {lacking}."
+                say(
+                    "I need more permissions in this channel. Ask a moderator for: {lacking}.",
+                    lacking=lacking,
+                )
             )
 
     async def tell(self, screen: Screen | str) -> None:
@@ -174,7 +187,7 @@ class Request:
     async def ask(self, form: Form) -> None:
         async with self._first_response:
             if self._answered:
-                raise Refusal("I was too slow to open the form. Please press it again.")
+                raise Refusal(say("I was too slow to open the form. Please press it again."))
             self._answered = True
             await self.interaction.response.send_modal(render.modal(form))
             self._report()
@@ -199,7 +212,7 @@ class Request:
                 if ephemeral:
                     filled = await self._token.edit(ORIGINAL, render.payload(screen), files)
                     return self.reached_by_token(int(filled["id"]))
-                await self._token.edit(ORIGINAL, {"content": "Done: see below."}, None)
+                await self._token.edit(ORIGINAL, {"content": say("Done: see below.")}, None)
             sent = await self._token.follow_up(render.payload(screen, ephemeral), files)
             return self.reached_by_token(sent, original=False)
 

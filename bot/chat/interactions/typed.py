@@ -1,27 +1,78 @@
 """What a member meant by an option or a field, given their locale and the labels we offer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
+from bot.chat.interactions import vocabulary
+from bot.screens.core.catalogues import CATALOGUES, ENGLISH, language_of
+from bot.screens.core.language import say, speaking
 from bot.services.core.typed import languages, places
-from engine.games import abouts
-from engine.reading import LONGEST_TEXT, without_labels
+from bot.services.core.typed.names import unaccented
+from engine.coach.lessons import LESSONS
+from engine.games import GAMES, abouts
+from engine.opponents import opponents_for
+from engine.reading import LONGEST_TEXT, slug, without_labels
 
-_NUMBERS = "amount number move starting daily stake_limit options length timer"
+Step = Callable[[str, str], str]
+"""From the text and the member's locale."""
 
-_BY_NAME: dict[str, Callable[[str, str], str]] = {
-    **dict.fromkeys(_NUMBERS.split(), languages.plain_numbers),
-    **dict.fromkeys(("when", "starts", "ends"), languages.plain_date),
-    "timezone": languages.plain_place,
-    "game": lambda text, _: without_labels(text, abouts()),  # Other labels are their readers' job.
+
+def _game(text: str, code: str) -> str:
+    titles = {key: rules.title for key, rules in GAMES.items()}
+    return _by_title(_unlabelled(without_labels(text, abouts()), abouts(), code), titles, code)
+
+
+def _games(text: str, code: str) -> str:
+    if language_of(code) is ENGLISH:
+        return text  # Its own reader knows the English labels.
+    return ",".join(_game(each, code) for each in _unlabelled(text, abouts(), code).split(","))
+
+
+def _bots(text: str, code: str) -> str:
+    if ":" not in text or language_of(code) is ENGLISH:
+        return text
+    bots = [bot for rules in GAMES.values() for bot in opponents_for(rules()).values()]
+    return _unlabelled(text, {bot.name: bot.about for bot in bots}, code)
+
+
+def _lesson(text: str, code: str) -> str:
+    return _by_title(text, {key: lesson.title for key, lesson in LESSONS.items()}, code)
+
+
+def _unlabelled(text: str, labels: Mapping[str, str], code: str) -> str:
+    with speaking(code):
+        return without_labels(text, {name: say(about) for name, about in labels.items()})
+
+
+def _by_title(text: str, titles: Mapping[str, str], code: str) -> str:
+    with speaking(code):
+        keys = {slug(unaccented(say(title))): key for key, title in titles.items()}
+    return keys.get(slug(unaccented(text)), text)
+
+
+_AMOUNTS = ("amount", "number", "move", "starting", "daily", "stake_limit")
+_BY_NAME: dict[str, Sequence[Step]] = {
+    **dict.fromkeys(_AMOUNTS, (vocabulary.moves, languages.plain_numbers)),
+    **dict.fromkeys(("length", "timer"), (vocabulary.times, languages.plain_numbers)),
+    **dict.fromkeys(("when", "starts", "ends"), (vocabulary.times, languages.plain_date)),
+    **dict.fromkeys(("bets", "hand", "language"), (vocabulary.moves,)),
+    "options": (languages.plain_numbers,),
+    "timezone": (languages.plain_place,),
+    "game": (_game,),
+    "games": (_games,),
+    "bots": (_bots,),
+    "lesson": (_lesson,),
 }
 
 
 def as_meant(name: str, text: str, locale: str) -> str:
     """The text as its reader takes it. Free text, such as a `reason`, is left alone."""
-    plain = _BY_NAME.get(name)
-    return plain(text, locale) if plain and len(text) <= LONGEST_TEXT else text
+    for step in _BY_NAME.get(name, ()) if len(text) <= LONGEST_TEXT else ():
+        text = step(text, locale)
+    return text
 
 
 def prepare() -> None:
-    """Loads the names of zones. Call it on a thread, so that nobody's command waits for them."""
+    """Loads the catalogues and the names of zones. Call it on a thread, so that nobody waits."""
+    for code in CATALOGUES:
+        language_of(code)
     places.index()

@@ -1,10 +1,13 @@
 """Why a bet is worth what it is: what it wins and loses against each of a rival's hands."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from bot.screens.charts import canvas
+from bot.screens.core import words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
 from engine.amounts import chips, outcome
@@ -21,23 +24,37 @@ class Areas(NamedTuple):
     lost: Floats
 
 
-def draw(game: Laddered, seats: int, policy: Policy, doing: str = "Betting") -> Image:
+def draw(
+    game: Laddered,
+    seats: int,
+    policy: Policy,
+    doing: Callable[[int], str] = lambda bet: say("Betting {bet:,}", bet=bet),
+) -> Image:
     hand, rung = example(game, policy[""])
     won, lost = areas(game, seats, policy[""], hand, rung)
     gain, loss = float(won.mean()), float(lost.mean())
-    move = f"{doing} {game.ladder[rung]:,}"
+    move = doing(game.ladder[rung])
     notes = [
-        f"{move} with {game.hand_text(hand)}, at {seats} seats,",
-        f"{outcome(gain - loss)} on average.",
+        say(
+            "{move} with {hand}, at {seats} seats, {result} on average.",
+            move=move,
+            hand=game.hand_text(hand),
+            seats=seats,
+            result=outcome(gain - loss),
+        )
     ]
     if rung:  # A weak hand loses whatever it does, so a loss alone would look like a mistake.
         least = areas(game, seats, policy[""], hand, 0)
-        notes.append(f"The ante instead {outcome(float(np.mean(least.won - least.lost)))}.")
+        notes.append(
+            say(
+                "The ante instead {result}.", result=outcome(float(np.mean(least.won - least.lost)))
+            )
+        )
     axes = canvas.start(
-        "What one move wins and loses",
+        say("What one move wins and loses"),
         notes,
-        "Your rival's hand" if seats == 2 else "One rival's hand",
-        "Average chips",
+        say("Your rival's hand") if seats == 2 else say("One rival's hand"),
+        say("Average chips"),
     )
     above, below = (side.reshape(COLUMNS, -1).mean(axis=1) for side in (won, -lost))
     canvas.fill_steps(axes, (0, 1), np.zeros(COLUMNS), above, sketch.BLUE)
@@ -46,19 +63,25 @@ def draw(game: Laddered, seats: int, policy: Policy, doing: str = "Betting") -> 
     # The labels get strips of their own, because either area can be too thin to hold one.
     room = 0.16 * (above.max() - below.min())
     axes.set_ylim(below.min() - room, above.max() + room)
-    for words, height, colour in (
-        (f"▲ Area won: {chips(gain)}", above.max() + room / 2, sketch.BLUE),
-        (f"▼ Area lost: {chips(loss)}", below.min() - room / 2, sketch.ORANGE),
+    for text, height, colour in (
+        (say("▲ Area won: {chips}", chips=chips(gain)), above.max() + room / 2, sketch.BLUE),
+        (say("▼ Area lost: {chips}", chips=chips(loss)), below.min() - room / 2, sketch.ORANGE),
     ):
-        label = axes.text(0.02, height, words, color=colour, size=sketch.NORMAL, va="center")
+        label = axes.text(0.02, height, text, color=colour, size=sketch.NORMAL, va="center")
         label.set(weight="bold", backgroundcolor=sketch.PAPER, zorder=0.9)
     canvas.share_ticks(axes)
     canvas.whole_ticks(axes, "y", signs=True)
     return canvas.finish(
         axes,
-        f"Area chart of chips won and lost against each hand that a rival may hold, at {seats} "
-        f"seats. {move} with {game.hand_text(hand)} wins an area of {chips(gain)}, above the line, "
-        f"and loses an area of {chips(loss)}, below it. So it {' '.join(notes[1:])}",
+        words.spaced(
+            say(
+                "Area chart of chips won and lost against each hand that a rival may hold. The "
+                "area won, above the line, is {won}, and the area lost, below it, is {lost}.",
+                won=chips(gain),
+                lost=chips(loss),
+            ),
+            *notes,
+        ),
     )
 
 

@@ -6,11 +6,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from bot.screens.charts import canvas
+from bot.screens.core.language import say
 from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
 from engine.amounts import percent
+from engine.games import turns
 from engine.games.blinds import Blinds
 from engine.games.clairvoyant import LOSER, WINNER, Clairvoyant
+from engine.phrases import joined, opening
 from engine.policy import Node, Policy
 
 if TYPE_CHECKING:
@@ -30,17 +33,17 @@ LOOKS = {
     "raise": (sketch.ORANGE, "///"),
     "triple": (sketch.PINK, "xxxx"),
 }
-KEY = {"fold": "fold", "call": "limp, check, call", "raise": "raise", "triple": "triple"}
+KEY = (("fold",), ("limp", "check", "call"), ("raise",), ("triple",))
 
 
 def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Image:
     from matplotlib.patches import Patch
 
     axes = canvas.start(
-        "What to do with each hand",
-        ["Where moves are stacked, mix them at random."],
-        "Your hand (low is good)",
-        height=1.75 + 0.56 * len(policy),
+        say("What to do with each hand"),
+        [say("Where moves are stacked, mix them at random.")],
+        say("Your hand (low is good)"),
+        height=2 + 0.56 * len(policy),
         grid=False,
     )
     told = []
@@ -55,13 +58,16 @@ def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Image:
     axes.figure.legend(
         handles=[
             Patch(
-                facecolor=LOOKS[move][0], hatch=LOOKS[move][1], edgecolor=sketch.PAPER, label=label
+                facecolor=LOOKS[move][0],
+                hatch=LOOKS[move][1],
+                edgecolor=sketch.PAPER,
+                label=say(joined(", ", (turns.name(each) for each in (move, *alike)))),
             )
-            for move, label in KEY.items()
+            for move, *alike in KEY
             if LOOKS[move] in used
         ],
         loc="outside lower center",
-        ncols=len(KEY),
+        ncols=2,
         frameon=False,
         labelcolor=sketch.INK,
         fontsize=sketch.SMALL,
@@ -72,7 +78,7 @@ def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Image:
         borderpad=0,
     )
     return canvas.finish(
-        axes, f"Bands of the usual move for each hand, from 0 (best) to 1. {' '.join(told)}"
+        axes, " ".join([say("Bands of the usual move for each hand, from 0 (best) to 1."), *told])
     )
 
 
@@ -80,15 +86,17 @@ def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Image:
     hers = [line for line, node in policy.items() if "bet" in node.actions]
     hers.sort(key=lambda line: len(_history(line)))
     axes = canvas.start(
-        "How often to bet and to call",
-        [f"Her card is a winner {percent(float(game.chance))} of the time."],
+        say("How often to bet and to call"),
+        [say("Her card is a winner {share} of the time.", share=percent(float(game.chance)))],
         height=1.35 + 0.62 * len(hers),
         grid=False,
     )
     told = []
     for index, line in enumerate(hers):
         past = _history(line)
-        heading = f"Round {len(past) + 1}" + f", after a {' and a '.join(past)}" * bool(past)
+        heading = say(
+            joined(", ", [say("Round {number}", number=len(past) + 1), turns.after(past)])
+        )
         _heading(axes, index, heading)
         winner, loser = (_chance(policy[line], "bet", card) for card in (WINNER, LOSER))
         call = _chance(policy[f"{line} bet".strip()], "call", 0)
@@ -96,23 +104,32 @@ def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Image:
         for left, (chance, colour) in enumerate(columns):
             middle = index + 1 - THICKNESS / 2
             axes.barh(middle, [0.92, 0.92 * chance], THICKNESS, left, color=[sketch.GRID, colour])
-            _label(axes, left + 0.46, middle, percent(chance))
+            _label(axes, left + 0.46, middle, say(percent(chance)))
         told.append(
-            f"{heading}: she bets {percent(winner)} of winners and {percent(loser)} of losers, "
-            f"and he calls {percent(call)}."
+            say(
+                "{heading}: she bets {winners} of winners and {losers} of losers, and he calls "
+                "{calls}.",
+                heading=heading,
+                winners=percent(winner),
+                losers=percent(loser),
+                calls=percent(call),
+            )
         )
     axes.set(xlim=(0, 2.92), ylim=(len(hers), 0), yticks=[])
     axes.set_xticks(
-        np.arange(3) + 0.46, ["She bets\na winner", "She bluffs\na loser", "He calls\nher bet"]
+        np.arange(3) + 0.46,
+        [say("She bets\na winner"), say("She bluffs\na loser"), say("He calls\nher bet")],
     )
     axes.tick_params(labeltop=True, labelbottom=False, labelcolor=sketch.INK)
-    return canvas.finish(axes, f"Bands of how often each player bets or calls. {' '.join(told)}")
+    return canvas.finish(
+        axes, " ".join([say("Bands of how often each player bets or calls."), *told])
+    )
 
 
 def _decision(game: Blinds, line: str) -> str:
     moves = line.split()
-    role = game.roles[len(moves) % 2].capitalize()
-    return f"{role}, after a {' and a '.join(moves)}" if moves else f"{role}, first to act"
+    role = opening(say(game.roles[len(moves) % 2]))
+    return say(joined(", ", [role, turns.after(moves) or say("first to act")]))
 
 
 def _range_band(axes: "Axes", index: int, node: Node) -> None:
@@ -121,15 +138,17 @@ def _range_band(axes: "Axes", index: int, node: Node) -> None:
         ceiling = floor - THICKNESS * chances
         canvas.fill_steps(axes, (0, 1), floor, ceiling, *LOOKS[str(move)])
         floor = ceiling
-    for name, first, last in _runs(node, least=0.99):
-        if last - first > LETTER * (len(name) + 1):
+    for move, first, last in _runs(node, least=0.99):
+        if last - first > LETTER * (len(name := say(turns.name(move))) + 1):
             _label(axes, (first + last) / 2, index + 1 - THICKNESS / 2, name)
 
 
 def _ranges_text(node: Node) -> str:
     wide = [(move, last) for move, first, last in _runs(node) if last - first >= SLIVER]
-    joined = (list(runs)[-1] for _, runs in groupby(wide, key=lambda run: run[0]))
-    return ", ".join(f"{move} up to {last:.2f}" for move, last in joined)
+    whole = (list(runs)[-1] for _, runs in groupby(wide, key=lambda run: run[0]))
+    return ", ".join(
+        say("{move} up to {hand:.2f}", move=turns.name(move), hand=last) for move, last in whole
+    )
 
 
 def _runs(node: Node, least: float = 0) -> list[tuple[str, float, float]]:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from bot.screens.charts import canvas
+from bot.screens.core.language import figure, say
 from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
 from engine.game import AnyGame
+from engine.phrases import sentences
 from engine.policy import Policy
 
 
@@ -22,5 +24,14 @@ def draw(
     drawn = axes.bar(list(bars), list(bars.values()), color=sketch.BLUE)
     axes.bar_label(drawn, color=sketch.INK, size=sketch.NORMAL, padding=3)
     axes.set(yticks=[], ylim=(0, 1.1 * max(bars.values())))
-    listed = ", ".join(f"{label}: {height:,}" for label, height in bars.items())
-    return canvas.finish(axes, f"Bar chart. {title}. {' '.join(notes)} {across}. {listed}.")
+    told = ", ".join(f"{label}: {figure(height)}" for label, height in bars.items())
+    return canvas.finish(
+        axes,
+        say(
+            "Bar chart. {title}. {notes} {across}. {bars}.",
+            title=title,
+            notes=sentences(*notes),
+            across=across,
+            bars=told,
+        ),
+    )

@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 from io import BytesIO
+from textwrap import wrap
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
+from bot.screens.core import language
+from bot.screens.core.language import say
 from bot.screens.core.screen import Image
+from bot.screens.pictures.lettering import size_to_fit
 from bot.screens.pictures.sketch import (
     BLUE,
     FAINT,
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
 
 WIDTH, HEIGHT, DOTS_PER_INCH = 4.6, 4.3, 200
 _MARGIN, _TITLE_ROOM, _LINE_ROOM = 0.12, 0.3, 0.2  # Inches.
+_NOTE_LETTERS = 51
 
 
 def start(
@@ -37,23 +42,33 @@ def start(
     height: float = HEIGHT,
     grid: bool = True,
 ) -> "Axes":
-    """Empty axes under a heading. A title has room for 32 letters, and a note for 50."""
+    """Empty axes under a heading. A long title is made smaller, and a long note is wrapped."""
     from matplotlib.figure import Figure
     from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-    heading = _MARGIN + _TITLE_ROOM + _LINE_ROOM * len(notes)
+    lines = [line for note in notes for line in wrap(say(note), _NOTE_LETTERS)]
+    heading, title = _MARGIN + _TITLE_ROOM + _LINE_ROOM * len(lines), say(title)
+    height += _LINE_ROOM * (len(lines) - len(notes))
     layout = ConstrainedLayoutEngine(w_pad=_MARGIN, h_pad=0.1, rect=(0, 0, 1, 1 - heading / height))
     figure = Figure((WIDTH, height), DOTS_PER_INCH, facecolor=PAPER, layout=layout)
     left, top = _MARGIN / WIDTH, 1 - _MARGIN / height
-    figure.text(left, top, title, color=INK, size=LARGE, weight="bold", va="top")
     figure.text(
-        left, top - _TITLE_ROOM / height, "\n".join(notes), color=FAINT, size=SMALL, va="top"
+        left,
+        top,
+        title,
+        color=INK,
+        size=size_to_fit(title, 72 * (WIDTH - 2 * _MARGIN), LARGE),
+        weight="bold",
+        va="top",
+    )
+    figure.text(
+        left, top - _TITLE_ROOM / height, "\n".join(lines), color=FAINT, size=SMALL, va="top"
     )
     axes = figure.add_subplot(facecolor=PAPER, axisbelow=True)
     axes.spines[:].set_visible(False)
     axes.tick_params(colors=FAINT, labelsize=NORMAL, length=0, pad=5)
-    axes.set_xlabel(across, color=INK, size=NORMAL)
-    axes.set_ylabel(up, color=INK, size=NORMAL)
+    axes.set_xlabel(say(across), color=INK, size=NORMAL)
+    axes.set_ylabel(say(up), color=INK, size=NORMAL)
     if grid:
         axes.grid(axis="y", color=GRID)
     return axes
@@ -69,7 +84,11 @@ def finish(axes: "Axes", alt: str) -> Image:
 def share_ticks(axes: "Axes") -> None:
     """For a horizontal axis that runs from 0 to 1."""
     axes.set_xlim(0, 1)
-    axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "0.25", "0.5", "0.75", "1"])
+    plain_ticks(axes, [0, 0.25, 0.5, 0.75, 1])
+
+
+def plain_ticks(axes: "Axes", ticks: Sequence[float]) -> None:
+    axes.set_xticks(ticks, [language.figure(tick, "g") for tick in ticks])
 
 
 def whole_ticks(axes: "Axes", which: Literal["x", "y"], *, signs: bool = False) -> None:
@@ -77,7 +96,11 @@ def whole_ticks(axes: "Axes", which: Literal["x", "y"], *, signs: bool = False) 
     from matplotlib.ticker import MaxNLocator
 
     def written(number: float, _: float) -> str:
-        return f"{number:{'+' if signs else ''},.0f}".replace("-", "−") if number else "0"
+        return (
+            language.figure(number, "+,.0f" if signs else ",.0f").replace("-", "−")
+            if number
+            else "0"
+        )
 
     axis = axes.xaxis if which == "x" else axes.yaxis
     axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))

@@ -3,6 +3,7 @@
 import numpy as np
 
 from bot.screens.charts import canvas
+from bot.screens.core.language import figure, say
 from bot.screens.core.screen import Image
 from engine.amounts import chips
 from engine.families.bettors import curve
@@ -19,13 +20,17 @@ def draw(game: SealedPoker, seats: int, policy: Policy) -> Image:
     }
     all_in = {count: np.mean(bets < game.stack) for count, bets in curves.items()}
     axes = canvas.start(
-        "The textbook bet for each hand",
+        say("The textbook bet for each hand"),
         [
-            "If bets could be any size. Circles give the seats.",
-            f"At {seats} seats it is all-in from {all_in[seats]:.2f} up.",
+            say("If bets could be any size. Circles give the seats."),
+            say(
+                "At {seats} seats it is all-in from {all_in:.2f} up.",
+                seats=seats,
+                all_in=all_in[seats],
+            ),
         ],
-        "Your hand (high is good)",
-        "Bet",
+        say("Your hand (high is good)"),
+        say("Bet"),
     )
     spread = game.stack - game.ante
     for (count, bets), height in zip(curves.items(), (0.75, 0.5, 0.25), strict=True):
@@ -36,18 +41,31 @@ def draw(game: SealedPoker, seats: int, policy: Policy) -> Image:
         )
     canvas.share_ticks(axes)
     if all_in[fewest] > 0.85:  # With a deep stack the curves part only among the best hands.
-        axes.set(xticks=[0.7, 0.8, 0.9, 1], xticklabels=["0.7", "0.8", "0.9", "1"], xlim=(0.7, 1))
+        canvas.plain_ticks(axes, [0.7, 0.8, 0.9, 1])
+        axes.set_xlim(0.7, 1)
     middle = game.ante + spread // 2
-    ticks = {middle: f"{middle:,}", game.ante: f"ante\n{game.ante:,}"}
-    ticks[game.stack] = f"all-in\n{game.stack:,}"
+    ticks = {middle: f"{figure(middle)}", game.ante: say("ante\n{ante:,}", ante=game.ante)}
+    ticks[game.stack] = say("all-in\n{stack:,}", stack=game.stack)
     axes.set_yticks(list(ticks), list(ticks.values()))
+    half = 0.5
     told = " ".join(
-        f"At {count} seats a hand of 0.5 bets {chips(bets[len(bets) // 2])}, "
-        f"and hands from {all_in[count]:.2f} up go all-in."
+        say(
+            "At {count} seats a hand of {half:g} bets {chips}, and hands from {all_in:.2f} up go "
+            "all-in.",
+            count=count,
+            half=half,
+            chips=chips(bets[len(bets) // 2]),
+            all_in=all_in[count],
+        )
         for count, bets in curves.items()
     )
     return canvas.finish(
         axes,
-        f"Line chart of the textbook bet for each hand, rising from the ante, {game.ante:,}, to "
-        f"all-in, {game.stack:,}. The more seats, the later it rises. {told}",
+        say(
+            "Line chart of the textbook bet for each hand, rising from the ante, {ante:,}, to "
+            "all-in, {stack:,}. The more seats, the later it rises. {told}",
+            ante=game.ante,
+            stack=game.stack,
+            told=told,
+        ),
     )

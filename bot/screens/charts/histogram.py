@@ -11,10 +11,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bot.screens.core import words
+from bot.screens.core.language import figure, say
 from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
+from bot.screens.pictures.lettering import size_to_fit
 from bot.screens.pictures.sketch import BLUE, FAINT, GRID, INK, LARGE, NORMAL, ORANGE, SMALL, Sketch
 from engine.games.two_thirds import PICKS
+from engine.phrases import listed
 from engine.policy import Floats
 from engine.solvers import prize
 
@@ -43,40 +46,70 @@ def histogram_chart(counts: Mapping[int, int], winning: int | None) -> Image:
     columns = _columns(counts, entrants * chances, theory)
     beyond = entrants - int(columns.picked.sum())
 
-    line = "Equilibrium (approximation)" if entrants > prize.LARGEST_EXACT else "Equilibrium"
-    title = f"Winning number: {winning:,}" if winning else "No number was unique"
-    crowd = words.counted(entrants, "entrant")
-    crowd += f"; {beyond:,} picked above {columns.last:,}" * (beyond > 0)
+    line = (
+        say("Equilibrium (approximation)") if entrants > prize.LARGEST_EXACT else say("Equilibrium")
+    )
+    title = (
+        say("Winning number: {winning:,}", winning=winning)
+        if winning
+        else say("No number was unique")
+    )
+    crowd = words.entrants(entrants)
+    if beyond:
+        crowd = say(
+            "{crowd}; {beyond:,} picked above {last:,}",
+            crowd=crowd,
+            beyond=beyond,
+            last=columns.last,
+        )
     starred = winning if winning and winning <= columns.last else None
     sheet = Sketch(_HEIGHT)
-    sheet.write((_MARGIN, 17), title, LARGE, INK, bold=True)
+    sheet.write((_MARGIN, 17), title, size_to_fit(title, _RIGHT - _MARGIN, LARGE), INK, bold=True)
     sheet.write((_MARGIN, 38), crowd, SMALL, FAINT)
     _key(sheet, line, has_star=bool(starred))
     _plot(sheet, columns, [starred] if starred else [])
+    expected = entrants * chances[0]
     busiest = min(counts, key=lambda number: (-counts[number], number))
     return sheet.finish(
-        f"Histogram of picks. {title}. {crowd}. The most picked was {busiest:,}, by "
-        f"{counts[busiest]:,}. {line}: {entrants * chances[0]:,.1f} expected on 1, and 99% of "
-        f"picks at or below {theory:,}.",
+        say(
+            "Histogram of picks. {title}. {crowd}. The most picked was {busiest:,}, by {count:,}. "
+            "{line}: {expected:,.1f} expected on 1, and 99% of picks at or below {theory:,}.",
+            title=title,
+            crowd=crowd,
+            busiest=busiest,
+            count=counts[busiest],
+            line=line,
+            expected=expected,
+            theory=theory,
+        ),
     )
 
 
 def guesses_chart(counts: Mapping[int, int], target: float, winning: Sequence[int]) -> Image:
     """For two thirds, whose equilibrium is only that all pick 0."""
     picked = np.array([counts.get(number, 0) for number in PICKS], dtype=float)
-    title = f"Target: {words.points(target)}"
-    crowd = (
-        f"{words.counted(sum(counts.values()), 'entrant')}; average {words.points(1.5 * target)}"
+    title = say("Target: {points}", points=words.points(target))
+    crowd = say(
+        "{entrants}; average {points}",
+        entrants=words.entrants(sum(counts.values())),
+        points=words.points(1.5 * target),
     )
     sheet = Sketch(_HEIGHT)
-    sheet.write((_MARGIN, 17), title, LARGE, INK, bold=True)
+    sheet.write((_MARGIN, 17), title, size_to_fit(title, _RIGHT - _MARGIN, LARGE), INK, bold=True)
     sheet.write((_MARGIN, 38), crowd, SMALL, FAINT)
-    _key(sheet, "Target", has_star=True)
+    _key(sheet, say("Target"), has_star=True)
     _plot(sheet, _Columns(picked, 0 * picked, width=1, first=0), winning, target)
     busiest = int(picked.argmax())
     return sheet.finish(
-        f"Histogram of picks. {title}. {crowd}. The most picked was {busiest}, by "
-        f"{counts[busiest]:,}. Nearest: {' and '.join(map(str, winning))}."
+        say(
+            "Histogram of picks. {title}. {crowd}. The most picked was {busiest}, by {count:,}. "
+            "Nearest: {picks}.",
+            title=title,
+            crowd=crowd,
+            busiest=busiest,
+            count=counts[busiest],
+            picks=listed(map(str, winning)),
+        )
     )
 
 
@@ -98,12 +131,12 @@ def _columns(counts: Mapping[int, int], expected: Floats, theory: int) -> _Colum
 
 def _key(sheet: Sketch, line: str, has_star: bool) -> None:
     left: float = _MARGIN
-    for mark, colour, label in [("■", BLUE, "Picked"), ("●", ORANGE, line)]:
+    for mark, colour, label in [("■", BLUE, say("Picked")), ("●", ORANGE, line)]:
         sheet.write((left, _KEY - 1), mark, SMALL, colour)
         sheet.write((left + 13, _KEY), label, SMALL, INK)
         left += 22 + sketch.length(label, SMALL)
     if has_star:
-        sheet.write((left, _KEY), "★ Winner", SMALL, INK)
+        sheet.write((left, _KEY), say("★ Winner"), SMALL, INK)
 
 
 def _plot(
@@ -112,7 +145,7 @@ def _plot(
     picked, expected, width, first = columns
     top = 1.15 * max(picked.max(), expected.max())  # With room for a star on the tallest bar.
     levels = _round_numbers(top, most=5)
-    left = _MARGIN + 22 + sketch.length(f"{levels[-1]:,}", NORMAL)
+    left = _MARGIN + 22 + sketch.length(f"{figure(levels[-1])}", NORMAL)
 
     def x(number: float) -> float:
         return left + (_RIGHT - left) * (number - first + 0.5) / (len(picked) * width)
@@ -122,14 +155,16 @@ def _plot(
 
     for level in levels:
         sheet.box((left, y(level)), (_RIGHT, y(level) + 0.8), GRID)
-        sheet.write((left - 5, y(level)), f"{level:,}", NORMAL, FAINT, "rm")
+        sheet.write((left - 5, y(level)), f"{figure(level)}", NORMAL, FAINT, "rm")
     for number in _round_numbers(columns.last, most=6 if columns.last < 1000 else 4)[first:]:
-        label = f"{number:,}"
+        label = f"{figure(number)}"
         middle = min(x(number), sketch.WIDTH - 2 - sketch.length(label, NORMAL) / 2)
         sheet.write((middle, _FLOOR + 12), label, NORMAL, FAINT, "mm")
-    across = "Number picked" + f", {width:,} to a bar" * (width > 1)
+    across = (
+        say("Number picked, {width:,} to a bar", width=width) if width > 1 else say("Number picked")
+    )
     sheet.write(((left + _RIGHT) / 2, _FLOOR + 30), across, NORMAL, INK, "mm")
-    sheet.write_upwards((_MARGIN + 6, (_TOP + _FLOOR) / 2), "Entrants", NORMAL, INK)
+    sheet.write_upwards((_MARGIN + 6, (_TOP + _FLOOR) / 2), say("Entrants"), NORMAL, INK)
 
     middles = [first + column * width + (width - 1) / 2 for column in range(len(picked))]
     for middle, entrants in zip(middles, picked, strict=True):

@@ -5,45 +5,55 @@ from math import ceil
 import numpy as np
 
 from bot.screens.charts import canvas
+from bot.screens.core.language import figure, say
 from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
 from engine.families.bettors import Laddered
 from engine.family import advice_on
 from engine.games.pots import HAND_VALUES
+from engine.phrases import phrase, sentences
 from engine.policy import Floats, Policy
 
 MOST_COLUMNS = 100
 MOST_ROWS = 20
+_TITLE, _UP, _ACROSS = (
+    phrase("Each hand's mix of bets"),
+    phrase("Bet"),
+    phrase("Your card (high is good)"),
+)
 
 
 def draw(
     game: Laddered,
     seats: int,
     policy: Policy,
-    noun: str = "bet",
-    across: str = "Your card (high is good)",
+    title: str = _TITLE,
+    up: str = _UP,
+    across: str = _ACROSS,
     lowest: int = 1,
 ) -> Image:
     """`across` labels an axis of few hands, which are numbered from `lowest`."""
     from matplotlib.colors import PowerNorm
 
     cells, firsts = pooled(policy[""].rows)
-    notes = [f"The equilibrium at {seats} seats. Brighter is more often."]
+    notes = [say("The equilibrium at {seats} seats. Brighter is more often.", seats=seats)]
     if (group := firsts[2] - firsts[1] if firsts[2:] else 1) > 1:
-        notes.append(f"Between ante and all-in, a row is {group} bets.")
-    axes = canvas.start(f"Each hand's mix of {noun}s", notes, up=noun.capitalize(), grid=False)
+        notes.append(say("Between ante and all-in, a row is {group} bets.", group=group))
+    axes = canvas.start(title, notes, up=up, grid=False)
     if game.hand_values == HAND_VALUES:
         left, right = 0.0, 1.0
         canvas.share_ticks(axes)
-        axes.set_xlabel("Your hand (high is good)")
+        axes.set_xlabel(say("Your hand (high is good)"))
     else:
         left = lowest - 0.5
         right = left + game.hand_values
         canvas.whole_ticks(axes, "x")
         if game.hand_look(0).kind == "card":
             hands = range(game.hand_values)
-            axes.set_xticks([lowest + each for each in hands], list(map(game.hand_text, hands)))
-        axes.set_xlabel(across)
+            axes.set_xticks(
+                [lowest + each for each in hands], [say(game.hand_text(each)) for each in hands]
+            )
+        axes.set_xlabel(say(across))
     mesh = axes.pcolormesh(
         np.linspace(left, right, len(cells) + 1),
         np.arange(len(firsts) + 1) - 0.5,
@@ -52,15 +62,28 @@ def draw(
         norm=PowerNorm(0.5, 0, 1),  # Bluffs are spread thin: on an even scale they would vanish.
     )
     rows = np.unique(np.linspace(0, len(firsts) - 1, 4).round().astype(int))
-    labels = [f"{game.ladder[firsts[row]]:,}" for row in rows]
-    axes.set_yticks(rows, [f"ante\n{labels[0]}", *labels[1:-1], f"all-in\n{labels[-1]}"])
+    labels = [f"{figure(game.ladder[firsts[row]])}" for row in rows]
+    axes.set_yticks(
+        rows,
+        [
+            say("ante\n{ante:,}", ante=game.ante),
+            *labels[1:-1],
+            say("all-in\n{stack:,}", stack=game.stack),
+        ],
+    )
     scale = axes.figure.colorbar(mesh, ax=axes, pad=0.02, aspect=25)
     scale.set_ticks([0, 0.05, 0.25, 0.5, 1], labels=["0", "5%", "25%", "50%", "100%"])
     scale.ax.tick_params(colors=sketch.FAINT, labelsize=sketch.SMALL, length=0)
     return canvas.finish(
         axes,
-        f"Heat map of how often each hand chooses each {noun} from {game.ante:,} to "
-        f"{game.stack:,}, at {seats} seats. {' '.join(advice_on(game, seats, policy)[:2])}",
+        say(
+            "Heat map. {title}, from {ante:,} to {stack:,}, at {seats} seats. {advice}",
+            title=title,
+            ante=game.ante,
+            stack=game.stack,
+            seats=seats,
+            advice=sentences(*advice_on(game, seats, policy)[:2]),
+        ),
     )
 
 

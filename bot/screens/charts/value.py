@@ -3,8 +3,9 @@
 import numpy as np
 
 from bot.screens.charts import canvas
+from bot.screens.core.language import say
 from bot.screens.core.screen import Image
-from bot.screens.core.words import counted, signed
+from bot.screens.core.words import rounds, signed
 from bot.screens.pictures import sketch
 from engine.amounts import outcome, percent
 from engine.games.clairvoyant import Clairvoyant
@@ -24,10 +25,13 @@ def draw(game: Clairvoyant, seats: int, policy: Policy) -> Image:
     chance = float(game.chance)
     here = float(her_value(np.array([chance]), game.streets, game.redraw)[0])
     axes = canvas.start(
-        "What the clairvoyant wins",
-        ["By betting rounds (circled).", f"Here (◆) she {outcome(here * game.ante)} a hand."],
-        "Chance that her card is a winner",
-        "Chips a hand",
+        say("What the clairvoyant wins"),
+        [
+            say("By betting rounds (circled)."),
+            say("Here (◆) she {result} a hand.", result=outcome(here * game.ante)),
+        ],
+        say("Chance that her card is a winner"),
+        say("Chips a hand"),
     )
     chances = np.linspace(0, 1, 2001)
     told = []
@@ -38,17 +42,28 @@ def draw(game: Clairvoyant, seats: int, policy: Policy) -> Image:
         at = (float(chances[values.searchsorted(height)]), height)
         points = (chances.tolist(), values.tolist())
         canvas.numbered_line(axes, points, streets, at, chosen=streets == game.streets)
-        told.append(f"{percent(np.interp(0, values, chances))} with {counted(streets, 'round')}")
+        told.append(
+            say(
+                "{share} with {rounds}",
+                share=percent(np.interp(0, values, chances)),
+                rounds=rounds(streets),
+            )
+        )
     axes.axhline(0, color=sketch.FAINT, linewidth=1, zorder=1)
-    axes.text(1, 0.04, "breaks even", color=sketch.FAINT, size=sketch.SMALL, ha="right")
+    axes.text(1, 0.04, say("breaks even"), color=sketch.FAINT, size=sketch.SMALL, ha="right")
     axes.plot(chance, here, "D", ms=11, mfc=sketch.INK, mec=sketch.PAPER, zorder=6, clip_on=False)
     axes.set_xlim(0, 1)
     axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "25%", "50%", "75%", "100%"])
     axes.set_yticks([-1, 0, 1], [signed(-game.ante), "0", signed(game.ante)])
     return canvas.finish(
         axes,
-        "Line chart of the clairvoyant's value, which rises from losing one ante to winning one as "
-        f"winners grow more likely. She breaks even at a chance of {', '.join(told)}. Here, with "
-        f"a chance of {game.chance} and {counted(game.streets, 'round')}, she "
-        f"{outcome(here * game.ante)} a hand.",
+        say(
+            "Line chart of the clairvoyant's value, which rises from losing one ante to winning "
+            "one as winners grow more likely. She breaks even at a chance of {chances}. Here, "
+            "with a chance of {chance} and {rounds}, she {result} a hand.",
+            chances=", ".join(told),
+            chance=game.chance,
+            rounds=rounds(game.streets),
+            result=outcome(here * game.ante),
+        ),
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from bot.screens.charts import canvas
+from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.screen import Image
 from bot.screens.core.words import signed
 from bot.screens.pictures import sketch
@@ -15,8 +16,13 @@ def winnings_chart(points: Sequence[tuple[float, int]]) -> Image:
     """`points` are (Unix time, running net chips), oldest first. There must be at least one."""
     times, totals = [time for time, _ in points], [total for _, total in points]
     first, last, high, low = times[0], times[-1], max(totals), min(totals)
-    dates = " to ".join(dict.fromkeys(_written(time, "{day} %b %Y") for time in (first, last)))
-    axes = canvas.start(f"Net chips: {signed(totals[-1])}", [f"{dates} (UTC)"], height=3.6)
+    start, end = _written(first, "yMMMd"), _written(last, "yMMMd")
+    dates = start if start == end else say("{first} to {last}", first=start, last=end)
+    axes = canvas.start(
+        say("Net chips: {chips}", chips=signed(totals[-1])),
+        [say("{dates} (UTC)", dates=dates)],
+        height=3.6,
+    )
     # Chips change at a moment and then stay, so the line moves in steps.
     axes.step(times, totals, where="post", color=sketch.BLUE, linewidth=2)
     axes.fill_between(times, totals, step="post", color=sketch.BLUE, alpha=0.2, linewidth=0)
@@ -30,27 +36,40 @@ def winnings_chart(points: Sequence[tuple[float, int]]) -> Image:
     margin = max(0.03 * span, 0.1)
     axes.set_xlim(first - margin, last + margin)
     ticks = [first, first + span / 2, last] if span >= 2 else [last]
-    axes.set_xticks(ticks, [_written(tick, _pattern(span)) for tick in ticks])
+    axes.set_xticks(
+        ticks, ["\n".join(_written(tick, each) for each in _skeletons(span)) for tick in ticks]
+    )
     axes.tick_params(axis="x", length=4)
-    start, end = (_written(time, "{day} %b %Y %H:%M") for time in (first, last))
+    start, end = (f"{_written(time, 'yMMMd')} {_written(time, 'Hm')}" for time in (first, last))
     return canvas.finish(
         axes,
-        f"Line chart of net chips from {start} to {end} UTC. It starts at {signed(totals[0])} and "
-        f"ends at {signed(totals[-1])}. Its high is {signed(high)} and its low {signed(low)}.",
+        say(
+            "Line chart of net chips from {start} to {end} UTC. It starts at {first} and ends at "
+            "{last}. Its high is {high} and its low {low}.",
+            start=start,
+            end=end,
+            first=signed(totals[0]),
+            last=signed(totals[-1]),
+            high=signed(high),
+            low=signed(low),
+        ),
     )
 
 
-def _pattern(span: float) -> str:
-    """A time format in which the first, middle and last times all read differently."""
+def _skeletons(span: float) -> list[str]:
+    """Babel's formats for a label's lines, in which the first, middle and last all differ."""
     if span < 3 * MINUTE:
-        return "%H:%M:%S"
+        return ["Hms"]
     if span < DAY / 2:
-        return "%H:%M"
+        return ["Hm"]
     if span < 4 * DAY:
-        return "%H:%M\n{day} %b"
-    return "{day} %b" if span < 300 * DAY else "%b %Y"
+        return ["Hm", "MMMd"]
+    return ["MMMd"] if span < 300 * DAY else ["yMMM"]
 
 
-def _written(time: float, pattern: str) -> str:
-    moment = datetime.fromtimestamp(time, UTC)
-    return moment.strftime(pattern.format(day=moment.day))  # `%-d` is not portable.
+def _written(time: float, skeleton: str) -> str:
+    from babel.dates import format_skeleton
+
+    return format_skeleton(
+        skeleton, datetime.fromtimestamp(time, UTC), UTC, locale=SPOKEN.get().locale
+    )

@@ -2,45 +2,51 @@
 
 from collections.abc import Iterator, Sequence
 
+from bot.screens.core import words
+from bot.screens.core.language import say, say_as
 from bot.screens.core.screen import Section
 from engine.amounts import ALWAYS
 from engine.coach import guide
 from engine.family import family_of
 from engine.game import AnyGame, Move, TurnBased
+from engine.phrases import either, joined, opening, phrase
 from engine.policy import Node, Policy
 from engine.solvers.tree import public_tree
 
 MOST_POINTS = 16
-_ANY_DIGIT = "Take a random digit, 0 to 9: the last of the seconds on a clock will do."
+_ANY_DIGIT = phrase(
+    "Take a random digit, 0 to 9: the last of the seconds on a clock will do. Make the move "
+    "beside it."
+)
 
 
 def table_sections(game: AnyGame, policy: Policy) -> list[Section]:
     """A few ranges of hands for each point of the game, and how to follow a mix."""
     if len(policy) > MOST_POINTS:
-        return [Section("What to do", ["This game has too many turns to list here."])]
+        return [Section(say("What to do"), [say("This game has too many turns to list here.")])]
     sections, is_mixed, has_runs = [], False, False
     for heading, node in _points(game, policy):
         bands = guide.bands(game, node)
         is_mixed |= any(len(band.options) > 1 for band in bands)
         has_runs |= any(first != last for band in bands for _, first, last in band.options)
         lines = [
-            f"**{_hands(game, band.hands)}** → " * (len(bands) > 1) + _options(game, band.options)
+            f"**{span(game, band.hands)}** → " * (len(bands) > 1) + _options(game, band.options)
             for band in bands
         ]
         sections.append(Section(heading, lines))
     notes = []
     if is_mixed:
-        own = "Use the last digit of your hand."
-        notes.append(f"{own if guide.has_digits(game) else _ANY_DIGIT} Make the move beside it.")
+        own = say("Use the last digit of your hand. Make the move beside it.")
+        notes.append(own if guide.has_digits(game) else say(_ANY_DIGIT))
     if has_runs:
-        notes.append("Where that is a range, take any in it, and vary it.")
+        notes.append(say("Where that is a range, take any in it, and vary it."))
     if is_mixed and game.hand_values > 2:
         notes.append(
-            "This is rounded, which gives a little away. Add `hand` for one hand's own play."
+            say("This is rounded, which gives a little away. Add `hand` for one hand's own play.")
         )
     elif is_mixed:
-        notes.append("The chances are rounded to tenths.")
-    return sections + [Section("How to follow it", notes)] * bool(notes)
+        notes.append(say("The chances are rounded to tenths."))
+    return sections + [Section(say("How to follow it"), notes)] * bool(notes)
 
 
 def hand_sections(game: AnyGame, policy: Policy, hand: int) -> list[Section]:
@@ -52,18 +58,18 @@ def hand_sections(game: AnyGame, policy: Policy, hand: int) -> list[Section]:
         mix = node.mix(hand, game.hand_values)
         if guide.has_digits(game):
             move = guide.move_by_digits(game, node, hand)
-            line, mixes = f"**{_name(game, move).capitalize()}.**", float(mix.max()) < ALWAYS
+            line, mixes = f"**{words.opening(_name(game, move))}.**", float(mix.max()) < ALWAYS
         else:
             options = guide.by_digit(node.actions, mix, guide.DIGITS)
             line, mixes = _options(game, options), len(options) > 1
         is_mixed |= mixes
         sections.append(Section(heading, [line]))
     note = (
-        "Hands like this mix their moves, so I drew one by your hand's last two digits."
+        say("Hands like this mix their moves, so I drew one by your hand's last two digits.")
         if guide.has_digits(game)
-        else f"{_ANY_DIGIT} Make the move beside it."
+        else say(_ANY_DIGIT)
     )
-    return sections[:MOST_POINTS] + [Section("Keep them guessing", [note])] * is_mixed
+    return sections[:MOST_POINTS] + [Section(say("Keep them guessing"), [note])] * is_mixed
 
 
 def _points(game: AnyGame, policy: Policy) -> Iterator[tuple[str, Node]]:
@@ -72,25 +78,33 @@ def _points(game: AnyGame, policy: Policy) -> Iterator[tuple[str, Node]]:
     if isinstance(game, TurnBased) and game.roles:
         movers = {point.line: point.mover for point in public_tree(game).points()}
     for line in sorted(policy, key=lambda line: (movers.get(line, 0), len(line.split()))):
-        place = coaching.place(line) if coaching else f"after {line}" * bool(line)
-        role = game.roles[movers[line]] if movers else ""
-        yield ", ".join(filter(None, [role, place])).capitalize() or "What to do", policy[line]
+        place = coaching.place(line) if coaching else say("after {moves}", moves=line) * bool(line)
+        role = say(game.roles[movers[line]]) if movers else ""
+        yield say(opening(joined(", ", [role, place]))) or say("What to do"), policy[line]
 
 
-def _hands(game: AnyGame, hands: range) -> str:
-    ends = dict.fromkeys(map(game.hand_text, (hands[0], hands[-1])))
-    return (" or " if len(hands) == 2 else " to ").join(ends)
+def span(game: AnyGame, hands: range) -> str:
+    first, last = say(game.hand_text(hands[0])), say(game.hand_text(hands[-1]))
+    if first == last:
+        return first
+    return (
+        say(either([first, last]))
+        if len(hands) == 2
+        else say("{first} to {last}", first=first, last=last)
+    )
 
 
 def _options(game: AnyGame, options: Sequence[guide.Option]) -> str:
     parts = []
     for digits, first, last in options:
         ends = "–".join(map(str, dict.fromkeys((digits[0], digits[-1]))))
-        move = _name(game, first) + (f" to {last:,}" if last != first else "")
+        move = _name(game, first)
+        if last != first:
+            move = say_as("a range of bets", "{move} to {last:,}", move=move, last=last)
         parts.append(f"`{ends}` {move}" if len(options) > 1 else move)
     return " · ".join(parts)
 
 
 def _name(game: AnyGame, move: Move) -> str:
     coaching = family_of(game).coaching
-    return coaching.name(move) if coaching else str(move)
+    return say(coaching.name(move)) if coaching else str(move)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from bot.screens.coach.strategy import mix_text
 from bot.screens.core import actions, words
+from bot.screens.core.language import say, say_as
 from bot.screens.core.screen import Button, Screen, Section
 from bot.services.records.reviews import Review
 from engine.amounts import about
 from engine.coach.decisions import Decision
 from engine.coach.habits import FEWEST_HANDS, Leak
-from engine.family import family_of
+from engine.family import family_of, in_its_setting
 from engine.game import AnyGame
 
 # As shares of a counter's gain: when its range, and what its seat wins anyway, are worth the words.
@@ -18,31 +19,41 @@ WIDE, NOTABLE = 0.5, 0.2
 
 def review_screen(review: Review) -> Screen:
     game, at = review.game, review.numbers.index(review.number)
-    played = words.counted(review.scored_hands, "hand")
-    played += ", after a warm-up" * (review.scored_hands < len(review.numbers))
+    played = words.hands(review.scored_hands)
+    if review.scored_hands < len(review.numbers):
+        played = say("{played}, after a warm-up", played=played)
     nearby = [
         Button(label, actions.REVIEW_ANOTHER(review.table_id, review.numbers[to]))
-        for label, to in (("Earlier hand", at - 1), ("Later hand", at + 1))
+        for label, to in ((say("Earlier hand"), at - 1), (say("Later hand"), at + 1))
         if 0 <= to < len(review.numbers)
     ]
     return Screen(
-        title=f"Review · {game.title} · Table {review.table_id}",
+        title=say("Review · {game} · Table {table_id}", game=game.title, table_id=review.table_id),
         sections=[
             Section(
-                f"Hand {review.number}: {words.signed(review.payoff)}",
+                say(
+                    "Hand {number}: {chips}",
+                    number=review.number,
+                    chips=words.signed(review.payoff),
+                ),
                 _hand_lines(game, review.decisions),
             ),
-            Section(f"This table: {words.signed(review.net)} in {played}", _table_lines(review)),
-            Section("Your habits", _habit_lines(review)),
+            Section(
+                say(
+                    "This table: {chips} in {played}", chips=words.signed(review.net), played=played
+                ),
+                _table_lines(review),
+            ),
+            Section(say("Your habits"), _habit_lines(review)),
         ],
-        footer=f"The bot nash plays the equilibrium. {words.EQUILIBRIUM}",
+        footer=words.spaced(say("The bot nash plays the equilibrium."), say(words.EQUILIBRIUM)),
         buttons=[nearby],
     )
 
 
 def _hand_lines(game: AnyGame, decisions: Sequence[Decision]) -> list[str]:
     if not decisions:
-        return ["You had no decision to make."]
+        return [say("You had no decision to make.")]
     if family_of(game).stopping_point:
         return _clock_lines(game, decisions)
     return [line for each in decisions for line in _decision_lines(game, each)]
@@ -50,13 +61,15 @@ def _hand_lines(game: AnyGame, decisions: Sequence[Decision]) -> list[str]:
 
 def _decision_lines(game: AnyGame, decision: Decision) -> list[str]:
     view, coaching = decision.view, family_of(game).coaching
-    held = "" if view.hand is None else f"with {game.hand_text(view.hand)}"
-    after = f"after {', '.join(view.line.split())}" * bool(view.line)
-    setting = filter(None, [held, coaching.place(view.line) if coaching else after])
+    held = "" if view.hand is None else say("with {hand}", hand=game.hand_text(view.hand))
+    after = say("after {moves}", moves=", ".join(view.line.split())) * bool(view.line)
+    place = coaching.place(view.line) if coaching else after
+    mix = mix_text(decision.moves, decision.mix)
+    move = in_its_setting(say(game.move_text(decision.made)), held, place)
     return [
-        f"**You {' '.join([game.move_text(decision.made), *setting])}.**",
-        f"`nash` here: {mix_text(decision.moves, decision.mix)}.",
-        _verdict(game, decision, game.move_text(decision.ties[0])),
+        say("**You {move}.**", move=move),
+        say("`nash` here: {mix}.", mix=mix),
+        _verdict(game, decision, say(game.move_text(decision.ties[0]))),
     ]
 
 
@@ -64,91 +77,142 @@ def _clock_lines(game: AnyGame, decisions: Sequence[Decision]) -> list[str]:
     """The last price in full, and the choices to stay that led to it in one line."""
     *earlier, last = decisions
     price = last.moves[0]
-    made, other = ("dropped", "stayed in") if last.made == price else ("stayed in", "dropped")
+    hand, has_dropped = say(game.hand_text(last.view.hand or 0)), last.made == price
     lines = [
-        f"**You {made} at {price:,} with {game.hand_text(last.view.hand or 0)}.**",
-        _verdict(game, last, other),
+        say("**You dropped at {price:,} with {hand}.**", price=price, hand=hand)
+        if has_dropped
+        else say("**You stayed in at {price:,} with {hand}.**", price=price, hand=hand),
+        _verdict(game, last, say("stayed in") if has_dropped else say("dropped")),
     ]
     if not earlier:
-        return [lines[0], f"`nash` here: {mix_text(('drop', 'stay in'), last.mix)}.", lines[1]]
+        mix = mix_text((say_as("move", "drop"), say_as("move", "stay in")), last.mix)
+        return [lines[0], say("`nash` here: {mix}.", mix=mix), lines[1]]
     lost = game.unit * sum(each.loss for each in earlier)
     return [
         *lines,
-        f"Staying in until then cost {f'**{about(lost)}**' if lost else 'nothing'}.",
-        "I weigh each price as you met it, against a rival who was still in.",
+        say("Staying in until then cost **{chips}**.", chips=about(lost))
+        if lost
+        else say("Staying in until then cost nothing."),
+        say("I weigh each price as you met it, against a rival who was still in."),
     ]
 
 
 def _verdict(game: AnyGame, decision: Decision, better: str) -> str:
     if decision.loss:
-        cost = about(decision.loss * game.unit)
-        return f"Against `nash`, you would average **{cost}** more had you {better}."
-    ties = len(decision.ties)
-    return f"✅ That costs nothing against `nash`{f': {ties:,} moves tie' * (ties > 1)}."
+        cost = say(about(decision.loss * game.unit))
+        return say(
+            "Against `nash`, you would average **{cost}** more had you {better}.",
+            cost=cost,
+            better=better,
+        )
+    if (ties := len(decision.ties)) > 1:
+        return say("✅ That costs nothing against `nash`: {ties:,} moves tie.", ties=ties)
+    return say("✅ That costs nothing against `nash`.")
 
 
 def _table_lines(review: Review) -> list[str]:
     split, game = review.split, review.game
-    play = f"Against `nash`: **{words.signed(split.nash)}**. {_on_play(review)}"
+    play = words.spaced(
+        say("Against `nash`: **{chips}**.", chips=words.signed(split.nash)), _on_play(review)
+    )
     luck = f"**{words.signed(split.luck)}**"
     if split.read is None:
-        return [play, f"Luck and your rivals: {luck}. I cannot tell them apart in this game."]
+        return [
+            play,
+            say("Luck and your rivals: {luck}. I cannot tell them apart in this game.", luck=luck),
+        ]
     if family_of(game).earned:
-        chance = "Nothing is dealt here, so only odd chips are luck."
+        chance = say("Nothing is dealt here, so only odd chips are luck.")
+    elif game.hand_values > 1:
+        chance = say("That is the deals, and which move met which.")
     else:
-        chance = f"That is {'the deals, and ' * (game.hand_values > 1)}which move met which."
+        chance = say("That is which move met which.")
     return [
         play,
-        f"Against these rivals: **{words.signed(split.read)}**. {_on_rivals(review, split.read)}",
-        f"Luck: {luck}. {chance}",
+        words.spaced(
+            say("Against these rivals: **{chips}**.", chips=words.signed(split.read)),
+            _on_rivals(review, split.read),
+        ),
+        words.spaced(say("Luck: {luck}.", luck=luck), chance),
     ]
 
 
 def _on_play(review: Review) -> str:
     split = review.split
     cost = split.par - split.nash
+    if split.par and cost:
+        return say(
+            "The best play expects {chips} from your seat, and your moves cost {cost:,}.",
+            chips=words.signed(split.par),
+            cost=cost,
+        )
     if split.par:
-        yours = f"your moves cost {cost:,}" if cost else "you matched it"
-        return f"The best play expects {words.signed(split.par)} from your seat, and {yours}."
+        return say(
+            "The best play expects {chips} from your seat, and you matched it.",
+            chips=words.signed(split.par),
+        )
     if cost:
-        return "That is what your moves cost on average."
-    free = f"Your moves cost {'nothing' if split.flawless else 'under a chip'} there"
+        return say("That is what your moves cost on average.")
+    price = say_as("cost", "nothing") if split.flawless else say_as("cost", "under a chip")
     if review.leak and review.leak.counter:
-        return f"{free}, but a rival who adapts would punish them: see below."
-    return f"{free}, though it never punishes a habit."
+        return say(
+            "Your moves cost {price} there, but a rival who adapts would punish them: see below.",
+            price=price,
+        )
+    return say("Your moves cost {price} there, though it never punishes a habit.", price=price)
 
 
 def _on_rivals(review: Review, read: int) -> str:
     if review.only_nash:
-        return "They were all `nash`, so there was nothing to read."
+        return say("They were all `nash`, so there was nothing to read.")
     if not read:
-        return "The way they played made no difference that I can see."
-    how, is_ahead = "better" if read > 0 else "worse", review.split.nash + read > review.split.par
-    praise = " Well read." * (read > 0 and is_ahead)
-    return f"Your moves did that much {how} against the way they played.{praise}"
+        return say("The way they played made no difference that I can see.")
+    if read < 0:
+        return say("Your moves did that much worse against the way they played.")
+    praise = say("Well read.") * (review.split.nash + read > review.split.par)
+    return words.spaced(say("Your moves did that much better against the way they played."), praise)
 
 
 def _habit_lines(review: Review) -> list[str]:
     if review.hands_known is None:
-        return ["I cannot look for habits in this game."]
-    known = words.counted(review.hands_known, "hand")
+        return [say("I cannot look for habits in this game.")]
+    known = words.hands(review.hands_known)
     if review.hands_known < FEWEST_HANDS:
-        return [f"I need {FEWEST_HANDS} hands like this to find a pattern, and have {known}."]
+        return [
+            say(
+                "I need {fewest_hands} hands like this to find a pattern, and have {known}.",
+                fewest_hands=FEWEST_HANDS,
+                known=known,
+            )
+        ]
     if review.leak is None:
-        return [f"Over {known} like this, nothing stands out from chance."]
+        return [say("Over {known} like this, nothing stands out from chance.", known=known)]
     if review.leak.counter is None:
-        return [review.leak.habit, f"From {known}, I cannot yet see a simple way to punish that."]
-    return [review.leak.habit, review.leak.counter, _gain_line(review, review.leak)]
+        return [
+            say(review.leak.habit),
+            say("From {known}, I cannot yet see a simple way to punish that.", known=known),
+        ]
+    return [say(review.leak.habit), say(review.leak.counter), _gain_line(review, review.leak)]
 
 
 def _gain_line(review: Review, leak: Leak) -> str:
     gain, low, high, par = (each * review.game.unit for each in leak[2:])
-    line = (
-        f"If you keep it up, that {'wins' if gain >= 0 else 'loses only'} about **{about(gain)}**"
-    )
-    line += " a hand"
+    amount = say("**{chips}** a hand", chips=about(gain))
     if high - low > WIDE * (gain - par):
-        line += f", give or take {about((high - low) / 2)}"
+        amount = say(
+            "**{chips}** a hand, give or take {error}",
+            chips=about(gain),
+            error=about((high - low) / 2),
+        )
+    lines = [
+        say("If you keep it up, that wins about {amount}.", amount=amount)
+        if gain >= 0
+        else say("If you keep it up, that loses only about {amount}.", amount=amount)
+    ]
     if abs(par) > NOTABLE * abs(gain):
-        line += f", where their seat usually {'wins' if par > 0 else 'loses'} {about(par)}"
-    return line + ", with `nash` in the other seats" * (review.seats > 2) + "."
+        lines.append(
+            say("Their seat usually wins {chips}.", chips=about(par))
+            if par > 0
+            else say("Their seat usually loses {chips}.", chips=about(par))
+        )
+    return words.spaced(*lines, say("That is with `nash` in the other seats.") * (review.seats > 2))

@@ -7,12 +7,14 @@ from itertools import chain, pairwise
 import numpy as np
 
 from bot.screens import charts
-from bot.screens.coach.guide import hand_sections, table_sections
+from bot.screens.coach.guide import hand_sections, span, table_sections
 from bot.screens.core import actions, words
+from bot.screens.core.language import figure, say
 from bot.screens.core.screen import Button, Picture, Screen
 from engine import options
 from engine.family import advice_on
 from engine.game import AnyGame, Move
+from engine.games.turns import name as move_name
 from engine.policy import Floats, Node, Policy
 
 RARE = 0.0005
@@ -28,17 +30,17 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
     chosen = options.values(game).values()
     buttons = [
         Button(
-            label,
+            say(label),
             actions.CHART(game.key, seats, name, ",".join(map(str, chosen))),
             disabled=name == chart,
         )
         for name, label in names.items()
     ]
     return Screen(
-        title=f"{game.title}: how the equilibrium plays",
-        lines=advice_on(game, seats, policy),
+        title=say("{game}: how the equilibrium plays", game=game.title),
+        lines=[*map(say, advice_on(game, seats, policy))],
         sections=table_sections(game, policy),
-        footer=f"{seats} seats · {game.options_text()}",
+        footer=words.dotted(say("{seats} seats", seats=seats), say(game.options_text())),
         picture=Picture((game, seats, chart), draw) if chart else None,
         buttons=[buttons] if len(buttons) > 1 else [],
     )
@@ -47,22 +49,27 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
 def hand_screen(game: AnyGame, seats: int, policy: Policy, hand: int) -> Screen:
     """How the equilibrium plays a hand that someone has typed."""
     return Screen(
-        title=f"{game.title}: how the equilibrium plays",
-        lines=[words.dotted(f"With **{game.hand_text(hand)}**", game.hand_hint(hand))],
+        title=say("{game}: how the equilibrium plays", game=game.title),
+        lines=[
+            words.dotted(
+                say("With **{hand}**", hand=game.hand_text(hand)), say(game.hand_hint(hand))
+            )
+        ],
         sections=hand_sections(game, policy, hand),
-        footer=f"{seats} seats · {game.options_text()}",
+        footer=words.dotted(say("{seats} seats", seats=seats), say(game.options_text())),
     )
 
 
 def policy_lines(game: AnyGame, policy: Policy) -> Iterator[str]:
     for line, node in policy.items():
         if len(policy) > 1:
-            yield f"After {line}:" if line else "At the start:"
+            yield say("After {line}:", line=line) if line else say("At the start:")
         if len(node.rows) == 1 and len(node.actions) > FEW_ROWS:
             yield from _long_list(node)
         elif len(node.rows) == 1:
             yield from (
-                f"  {move}: {chance:.3%}" for move, chance in _used(node.actions, node.rows[0])
+                f"  {move}: {figure(chance, '.3%')}"
+                for move, chance in _used(node.actions, node.rows[0])
             )
         else:
             yield from (
@@ -73,14 +80,19 @@ def policy_lines(game: AnyGame, policy: Policy) -> Iterator[str]:
 def bands(game: AnyGame, node: Node) -> Iterator[tuple[str, Floats]]:
     for first, last in pairwise(_edges(node)):
         low, high = (edge * game.hand_values // len(node.rows) for edge in (first, last))
-        ends = dict.fromkeys(map(game.hand_text, (low, high - 1)))
-        yield (" or " if high - low == 2 else " to ").join(ends), node.rows[first:last].mean(axis=0)
+        yield span(game, range(low, high)), node.rows[first:last].mean(axis=0)
 
 
 def _long_list(node: Node) -> Iterator[str]:
     for part in np.array_split(np.arange(len(node.actions)), 12):
         first, last, chances = node.actions[part[0]], node.actions[part[-1]], node.rows[0, part]
-        yield f"  {first:,} to {last:,}: {chances.sum():.2%} in all, {chances.mean():.4%} each"
+        yield say(
+            "  {first:,} to {last:,}: {total:.2%} in all, {mean:.4%} each",
+            first=first,
+            last=last,
+            total=chances.sum(),
+            mean=chances.mean(),
+        )
 
 
 def _edges(node: Node) -> list[int]:
@@ -106,12 +118,14 @@ def _used(moves: Sequence[Move], mix: Floats) -> list[tuple[Move, float]]:
 def mix_text(moves: Sequence[Move], mix: Floats) -> str:
     used = _used(moves, mix)
     if len(used) == 1:
-        return f"always {used[0][0]}"
+        return say("always {move}", move=move_name(used[0][0]))
     if len(used) <= MOST_NAMED:
-        return ", ".join(f"{move} ({chance:.1%})" for move, chance in used)
+        return ", ".join(
+            f"{say(move_name(move))} ({figure(chance, '.1%')})" for move, chance in used
+        )
     usual = sorted(sorted(used, key=lambda each: -each[1])[:3])
-    named = [f"{move} ({chance:.0%})" for move, chance in usual if chance >= 0.1]
+    named = [f"{move} ({figure(chance, '.0%')})" for move, chance in usual if chance >= 0.1]
     rest = [(move, chance) for move, chance in used if (move, chance) not in usual or chance < 0.1]
     share = sum(chance for _, chance in rest)
-    spread = f"a spread from {rest[0][0]} to {rest[-1][0]}"
-    return ", ".join([*named, f"{spread} ({share:.0%})"]) if named else spread
+    spread = say("a spread from {first} to {last}", first=rest[0][0], last=rest[-1][0])
+    return ", ".join([*named, f"{spread} ({figure(share, '.0%')})"]) if named else spread

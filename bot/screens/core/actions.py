@@ -49,6 +49,7 @@ TYPED_MOVE = Action[int, int, int]("typed")
 SKIP_PAUSE = Action[int, int]("skip")
 
 # Events.
+HOLD_A_NIGHT = Action[()]("night-now")
 JOIN_NIGHT = Action[int]("night-join")
 CHECK_IN = Action[int]("check-in")
 LEAVE_NIGHT = Action[int]("night-leave")
@@ -102,6 +103,7 @@ LEARN = Action[str]("learn")
 
 # The guide, and privacy.
 HELP = Action[()]("help")
+ALL_GAMES = Action[()]("games")
 ALL_COMMANDS = Action[()]("commands")
 GAME_RULES = Action[str]("rules-of")
 SET_DMS = Action[int]("dms")

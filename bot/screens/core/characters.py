@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from engine.opponents import MANIAC, NASH, PARTNER, RANDOM, ROCK, SHARK, TEXTBOOK
+from engine.phrases import phrase
 
 
 class Character(NamedTuple):
@@ -14,25 +15,39 @@ class Character(NamedTuple):
 
 
 _OF_NASH = [
-    Character("Hoot", "🦉", "I only do what the sums say.", "The sums allowed for that. Just."),
-    Character("Vix", "🦊", "Who, me?", "Oh, that was good."),
-    Character("Otto", "🐙", "All eight arms agreed.", "Eight thumbs up."),
-    Character("Pip", "🐧", "Cool as ice.", "That one made my feathers stand up."),
-    Character("Moss", "🐢", "All in good time.", "I shall be thinking about that all week."),
-    Character("Bix", "🐝", "Sweet.", "Now that has the hive talking."),
-    Character("Juno", "🦩", "On one leg, too.", "Beautifully done."),
-    Character("Kit", "🦝", "Finders keepers.", "I wish I had thought of that."),
+    Character(
+        "Hoot",
+        "🦉",
+        phrase("I only do what the sums say."),
+        phrase("The sums allowed for that. Just."),
+    ),
+    Character("Vix", "🦊", phrase("Who, me?"), phrase("Oh, that was good.")),
+    Character("Otto", "🐙", phrase("All eight arms agreed."), phrase("Eight thumbs up.")),
+    Character("Pip", "🐧", phrase("Cool as ice."), phrase("That one made my feathers stand up.")),
+    Character(
+        "Moss",
+        "🐢",
+        phrase("All in good time."),
+        phrase("I shall be thinking about that all week."),
+    ),
+    Character("Bix", "🐝", phrase("Sweet."), phrase("Now that has the hive talking.")),
+    Character("Juno", "🦩", phrase("On one leg, too."), phrase("Beautifully done.")),
+    Character("Kit", "🦝", phrase("Finders keepers."), phrase("I wish I had thought of that.")),
 ]
 _OTHERS = {
-    SHARK: Character("Finn", "🦈", "Just a nibble.", "Noted. Carefully noted."),
-    TEXTBOOK: Character("Page", "📘", "As in chapter three.", "That is not in my edition."),
-    MANIAC: Character("Blaze", "🔥", "More!", "Yes! That is the spirit."),
-    ROCK: Character("Pebble", "🗿", "Worth the wait.", "I nearly moved."),
-    PARTNER: Character("Wink", "🤝", "A team effort.", "We did not plan for that."),
-    RANDOM: Character("Dice", "🎲", "I meant to do that.", "What are the odds?"),
-    "eager": Character("Dash", "🐇", "First!", "So quick!"),
-    "patient": Character("Amble", "🐌", "No hurry.", "Well worth waiting for."),
-    "crowd": Character("Flock", "🐑", "We all thought so.", "We shall all do that next time."),
+    SHARK: Character("Finn", "🦈", phrase("Just a nibble."), phrase("Noted. Carefully noted.")),
+    TEXTBOOK: Character(
+        "Page", "📘", phrase("As in chapter three."), phrase("That is not in my edition.")
+    ),
+    MANIAC: Character("Blaze", "🔥", phrase("More!"), phrase("Yes! That is the spirit.")),
+    ROCK: Character("Pebble", "🗿", phrase("Worth the wait."), phrase("I nearly moved.")),
+    PARTNER: Character("Wink", "🤝", phrase("A team effort."), phrase("We did not plan for that.")),
+    RANDOM: Character("Dice", "🎲", phrase("I meant to do that."), phrase("What are the odds?")),
+    "eager": Character("Dash", "🐇", phrase("First!"), phrase("So quick!")),
+    "patient": Character("Amble", "🐌", phrase("No hurry."), phrase("Well worth waiting for.")),
+    "crowd": Character(
+        "Flock", "🐑", phrase("We all thought so."), phrase("We shall all do that next time.")
+    ),
 }
 
 

@@ -6,6 +6,9 @@ from enum import IntEnum
 from functools import lru_cache, partial
 from typing import Literal, NamedTuple, ParamSpec
 
+from bot.screens.core.catalogues import Language
+from bot.screens.core.language import SPOKEN, say, speaking
+
 P = ParamSpec("P")
 
 
@@ -44,6 +47,15 @@ class Picture:
     key: Hashable
     """Pictures with equal keys look the same, so one drawing serves them all."""
     draw: Callable[[], Image] = field(compare=False)
+    language: Language = field(default_factory=SPOKEN.get)
+    """That of the screen which it is on."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "key", (self.language.code, self.key))
+
+    def drawn(self) -> Image:
+        with speaking(self.language.code):
+            return self.draw()
 
     @staticmethod
     def of(draw: Callable[P, Image], *args: P.args, **kwargs: P.kwargs) -> "Picture":
@@ -83,7 +95,7 @@ class Screen:
 
     def without_files(self) -> "Screen":
         """For a server that takes no uploads. The words say so if a document is missing."""
-        lost = "Discord takes no files in this server just now, so I cannot attach this one."
+        lost = say("Discord takes no files in this server just now, so I cannot attach this one.")
         note = f"{self.note}\n⚠️ {lost}".strip() if self.document else self.note
         return replace(self, note=note, picture=None, document=None)
 
@@ -94,6 +106,10 @@ class Field(NamedTuple):
     hint: str = ""
     value: str = ""
     required: bool = False
+    choices: Sequence[tuple[str, str]] = ()
+    """Values and their labels, for a select in place of typing."""
+    most: int = 1
+    """How many may be chosen. Commas divide them, in `value` and in the answer."""
 
 
 class Form(NamedTuple):
@@ -113,7 +129,7 @@ def paging(
     to_page: Callable[[int], str], page: int, more: bool, by_date: bool = False
 ) -> list[list[Button]]:
     """A row to turn pages with, unless there is only one. `by_date` lists have the newest first."""
-    back, on = ("Newer", "Older") if by_date else ("Previous", "Next")
+    back, on = (say("Newer"), say("Older")) if by_date else (say("Previous"), say("Next"))
     buttons = [
         Button(back, to_page(page - 1), disabled=page == 0),
         Button(on, to_page(page + 1), disabled=not more),

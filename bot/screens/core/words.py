@@ -7,17 +7,22 @@ from datetime import date
 from functools import lru_cache
 
 from bot.screens.core.characters import character
+from bot.screens.core.language import SPOKEN, figure, say, say_as, say_plural
 from bot.services.core.transaction import moment
 from bot.services.party.moments import Moment
 from bot.services.people import names
+from bot.services.people.erasures import PLACEHOLDER as ERASED
 from bot.services.play.hands import Player
 from bot.services.play.terms import Terms
+from engine import phrases
 from engine.game import AnyGame
-from engine.games import pots
+from engine.phrases import phrase
 
 LONGEST_NAME = 32
 BOT_MARK = "🤖"
-EQUILIBRIUM = "The equilibrium is a way to play that nobody can improve on while the rest use it."
+EQUILIBRIUM = phrase(
+    "The equilibrium is a way to play that nobody can improve on while the rest use it."
+)
 
 _DIRECTION_CONTROLS = {"LRE", "RLE", "LRO", "RLO", "PDF", "LRI", "RLI", "FSI", "PDI"}
 
@@ -36,9 +41,13 @@ def bare(name: str, longest: int = LONGEST_NAME) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
-@lru_cache(maxsize=8_192)
 def plain(name: str, longest: int = LONGEST_NAME) -> str:
     """A user's text, such that Markdown shows it as it is."""
+    return _escaped(say(ERASED) if name == ERASED else name, longest)
+
+
+@lru_cache(maxsize=8_192)
+def _escaped(name: str, longest: int) -> str:
     text = re.sub(r"([\\*_~|`\[\]()<>:#]|^[-+])", r"\\\1", bare(name, longest))
     text = re.sub(r"^(\d+)\.(?= |$)", r"\1\\.", text)  # So that it starts no numbered list.
     text = text.replace("@", "@\u200b")
@@ -57,7 +66,7 @@ def player_name(player: Player, longest: int = LONGEST_NAME) -> str:
 def winners(names: Sequence[str], most: int = 3) -> str:
     """Those who share first place, however many they are."""
     shown = [plain(name) for name in names[:most]]
-    return pots.listed(shown + [counted(len(names) - most, "other")] * (len(names) > most))
+    return say(phrases.listed(shown + [others(len(names) - most)] * (len(names) > most)))
 
 
 def name_room(players: int) -> int:
@@ -66,20 +75,29 @@ def name_room(players: int) -> int:
 
 
 def rank(place: int) -> str:
-    return {1: "🥇", 2: "🥈", 3: "🥉"}.get(place, f"`{place:,}.`")
+    return {1: "🥇", 2: "🥈", 3: "🥉"}.get(place, f"`{figure(place)}.`")
 
 
 def ordinal(place: int) -> str:
-    ending = {1: "st", 2: "nd", 3: "rd"}.get(0 if place % 100 in (11, 12, 13) else place % 10, "th")
-    return f"{place:,}{ending}"
+    """The catalogue has an entry for each of the classes into which locales sort ordinals."""
+    forms = {
+        "one": say_as("ordinal: one", "{n:,}st", n=place),
+        "two": say_as("ordinal: two", "{n:,}nd", n=place),
+        "few": say_as("ordinal: few", "{n:,}rd", n=place),
+    }
+    form = forms.get(SPOKEN.get().locale.ordinal_form(place))
+    return form or say_as("ordinal: other", "{n:,}th", n=place)
 
 
 def day(which: date) -> str:
-    return f"{which.day} {which:%B %Y}"
+    from babel.dates import format_date
+
+    return format_date(which, "long", SPOKEN.get().locale)
 
 
 def points(score: float) -> str:
-    return f"{score:,.2f}".rstrip("0").rstrip(".")
+    places = len(f"{figure(score, '.2f')}".rstrip("0").partition(".")[2])
+    return figure(score, f",.{places}f")
 
 
 def opening(text: str) -> str:
@@ -89,38 +107,68 @@ def opening(text: str) -> str:
 
 def stage(number: int, rounds: int) -> str:
     """A knockout's round."""
-    late = {0: "final", 1: "semi-final", 2: "quarter-final"}
-    return late.get(rounds - number, f"round of {2 ** (rounds - number + 1)}")
+    late = {0: say("final"), 1: say("semi-final"), 2: say("quarter-final")}
+    return late.get(rounds - number) or say(
+        "round of {players}", players=2 ** (rounds - number + 1)
+    )
 
 
 def moved(before: int | None, place: int) -> str:
     """`up from 7th to 5th`. A fall is not dwelt on."""
     if before and place < before:
-        return f"up from {ordinal(before)} to {ordinal(place)}"
-    return f"{'still ' * (place == before)}{ordinal(place)}"
+        return say("up from {before} to {place}", before=ordinal(before), place=ordinal(place))
+    return say("still {place}", place=ordinal(place)) if place == before else ordinal(place)
 
 
 def big_moment(latest: Moment) -> str:
-    hero = f" ({player_name(latest.hero, 20)})" if latest.hero else ""
-    return f"⭐ Hand {latest.number}: {latest.headline}{hero}"
+    line = say("⭐ Hand {number}: {headline}", number=latest.number, headline=latest.headline)
+    return f"{line} ({player_name(latest.hero, 20)})" if latest.hero else line
 
 
 def signed(chips: int) -> str:
-    return f"{chips:+,}".replace("-", "−") if chips else "0"
+    return figure(chips, "+,").replace("-", "−") if chips else "0"
 
 
-def counted(number: int, noun: str) -> str:
-    plural = f"{noun}es" if noun.endswith("ch") else f"{noun}s"
-    return f"{number:,} {noun if number == 1 else plural}"
+def hands(number: int) -> str:
+    return say_plural("{n:,} hand", "{n:,} hands", number)
+
+
+def days(number: int) -> str:
+    return say_plural("{n:,} day", "{n:,} days", number)
+
+
+def matches(number: int) -> str:
+    return say_plural("{n:,} match", "{n:,} matches", number)
+
+
+def players(number: int) -> str:
+    return say_plural("{n:,} player", "{n:,} players", number)
+
+
+def entrants(number: int) -> str:
+    return say_plural("{n:,} entrant", "{n:,} entrants", number)
+
+
+def rounds(number: int) -> str:
+    return say_plural("{n:,} round", "{n:,} rounds", number)
+
+
+def others(number: int) -> str:
+    return say_plural("{n:,} other", "{n:,} others", number)
+
+
+def and_more(number: int) -> list[str]:
+    """The last line of a list that is cut short."""
+    return [say("…and {number:,} more", number=number)] if number > 0 else []
 
 
 def own_row(line: str, is_mine: bool) -> str:
     """Marks the reader's own row. The mark is at the end, where no name can pose as it."""
-    return f"{line} · you" if is_mine else line
+    return dotted(line, say_as("own row", "you")) if is_mine else line
 
 
 def page_of(page: int, pages: int) -> str:
-    return f"Page {page + 1:,} of {pages:,}" if pages > 1 else ""
+    return say("Page {page:,} of {pages:,}", page=page + 1, pages=pages) if pages > 1 else ""
 
 
 def dotted(*parts: str) -> str:
@@ -128,24 +176,31 @@ def dotted(*parts: str) -> str:
     return " · ".join(filter(None, parts))
 
 
+def spaced(*sentences: str) -> str:
+    return " ".join(filter(None, sentences))
+
+
 def duration(seconds: float) -> str:
     """In the largest unit that is exact. Over two minutes, odd seconds are rounded off."""
     whole = round(seconds) if seconds < 120 or seconds % 1 == 0 else 60 * round(seconds / 60)
-    for length, unit in ((3_600, "hour"), (60, "minute")):
-        if whole % length == 0:
-            return counted(whole // length, unit)
-    return counted(whole, "second")
+    if whole % 3_600 == 0:
+        return say_plural("{n:,} hour", "{n:,} hours", whole // 3_600)
+    if whole % 60 == 0:
+        return say_plural("{n:,} minute", "{n:,} minutes", whole // 60)
+    return say_plural("{n:,} second", "{n:,} seconds", whole)
 
 
 def deadline(at: float, seconds: float) -> str:
     """A countdown, with its length in words, since on a phone it may not tick."""
-    return f"{moment(at)} ({duration(seconds)} in all)"
+    return say("{time} ({length} in all)", time=moment(at), length=duration(seconds))
 
 
 def rules(game: AnyGame) -> list[str]:
-    return [f"{number}. {line}" for number, line in enumerate(game.rules(), 1)]
+    return [f"{number}. {say(line)}" for number, line in enumerate(game.rules(), 1)]
 
 
 def schedule(terms: Terms) -> str:
-    hands = counted(terms.hands, "hand")
-    return f"{hands} · {duration(terms.timer)} a move" if terms.timer else hands
+    return dotted(
+        hands(terms.hands),
+        say("{length} a move", length=duration(terms.timer)) if terms.timer else "",
+    )

@@ -1,6 +1,7 @@
 """A knockout's bracket, from its last sixteen to its champion."""
 
 from bot.screens.core import words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Image
 from bot.screens.pictures.lettering import Seat, fitted
 from bot.screens.pictures.sketch import (
@@ -16,10 +17,11 @@ from bot.screens.pictures.sketch import (
     Sketch,
 )
 from bot.services.events.brackets import Berth, Bracket
+from engine.phrases import phrase
 
 MOST_ROUNDS = 4
 _MARGIN, _TOP, _GAP, _ROW, _BOX = 8, 58, 10, 26, 21
-_HEADINGS = ("Final", "Semis", "Quarters", "Last 16")
+_HEADINGS = (phrase("Final"), phrase("Semis"), phrase("Quarters"), phrase("Last 16"))
 
 
 def bracket_picture(title: str, bracket: Bracket) -> Image:
@@ -34,7 +36,9 @@ def bracket_picture(title: str, bracket: Bracket) -> Image:
     sheet.write((WIDTH / 2, 19), heading, LARGE, GOLD if champion else INK, "mm", bold=True)
     for nth, (here, after) in enumerate(zip(columns, [*columns[1:], last], strict=True)):
         left, step = _MARGIN + nth * (width + _GAP), _ROW * 2**nth
-        sheet.write((left + width / 2, 46), _HEADINGS[len(columns) - 1 - nth], SMALL, FAINT, "mm")
+        sheet.write(
+            (left + width / 2, 46), say(_HEADINGS[len(columns) - 1 - nth]), SMALL, FAINT, "mm"
+        )
         for slot in range(slots >> nth):
             middle, berth = _TOP + (slot + 0.5) * step, here.get(slot)
             if nth:
@@ -49,7 +53,7 @@ def bracket_picture(title: str, bracket: Bracket) -> Image:
                 colour = PAPER if is_champion else INK if is_on else FAINT
                 sheet.write((left + 4, middle), name, SMALL, colour, bold=is_on)
             elif here is bracket.berths[0]:
-                sheet.write((left + 4, middle), "(bye)", SMALL, FAINT)
+                sheet.write((left + 4, middle), say("(bye)"), SMALL, FAINT)
     return sheet.finish(_told(title, bracket))
 
 
@@ -66,11 +70,22 @@ def _seat(berth: Berth) -> Seat:
 
 
 def _told(title: str, bracket: Bracket) -> str:
-    parts = [f"{title}: the bracket."]
+    parts = [say("{title}: the bracket.", title=title)]
     for number in range(bracket.rounds, max(bracket.rounds - MOST_ROUNDS, 0), -1):
         for _, sides, winner in bracket.matches(number):
             if len(sides) == 2:
-                names = [_seat(side).spoken for side in sorted(sides, key=lambda s: s != winner)]
+                first, second = (
+                    _seat(side).spoken for side in sorted(sides, key=lambda s: s != winner)
+                )
                 stage = words.opening(words.stage(number, bracket.rounds))
-                parts.append(f"{stage}: {(' over ' if winner else ' against ').join(names)}.")
+                parts.append(
+                    say("{stage}: {first} over {second}.", stage=stage, first=first, second=second)
+                    if winner
+                    else say(
+                        "{stage}: {first} against {second}.",
+                        stage=stage,
+                        first=first,
+                        second=second,
+                    )
+                )
     return " ".join(parts)

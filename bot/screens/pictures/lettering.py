@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from bot.screens.core import words
+from bot.screens.core.language import say, say_as
 from bot.screens.pictures import sketch
 from bot.screens.pictures.sketch import Point, Sketch
 from bot.services.people import names
@@ -36,7 +37,8 @@ class Seat(NamedTuple):
 
     @property
     def spoken(self) -> str:
-        return words.bare(self.name, LONGEST_NAME) + " (a bot)" * self.is_bot
+        name = words.bare(self.name, LONGEST_NAME)
+        return say("{name} (a bot)", name=name) if self.is_bot else name
 
 
 def badge(sheet: Sketch, middle: Point, size: float, seat: Seat) -> None:
@@ -54,7 +56,7 @@ def write_name(sheet: Sketch, at: Point, seat: Seat, room: float, size: int) -> 
     sheet.write(at, text, size, sketch.INK, bold=True)
     if tag:
         after = at[0] + sketch.length(text, size, bold=True) + 4
-        sheet.write((after, at[1]), "bot", sketch.SMALL, sketch.FAINT)
+        sheet.write((after, at[1]), say_as("tag", "bot"), sketch.SMALL, sketch.FAINT)
 
 
 @lru_cache(maxsize=1_024)

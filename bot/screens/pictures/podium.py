@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.screens.core import words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Image
 from bot.screens.pictures.lettering import LONGEST_NAME, drawable, fitted, has_glyph
 from bot.screens.pictures.sketch import (
@@ -43,7 +44,7 @@ def podium_picture(
     names = {place: names_on_a_step(here) for place, here in steps.items()}
     floor = 66 + max(_STEPS[place][1] + _LINE * len(names[place]) for place in _STEPS)
     sheet = Sketch(floor + _MARGIN)
-    heading = drawable("".join(filter(has_glyph, title))) or "The podium"
+    heading = drawable("".join(filter(has_glyph, title))) or say("The podium")
     sheet.write((WIDTH / 2, 19), fitted(heading, LARGE, WIDTH - 20), LARGE, INK, "mm", bold=True)
     for place, (column, height, colour) in _STEPS.items():
         left, top = _MARGIN + column * (_STEP + _GAP), floor - height
@@ -58,7 +59,7 @@ def podium_picture(
         if place == 1 and here:
             sheet.write((middle, top - 18 - _LINE * len(names[1])), "♛", 26, GOLD, "mm")
     told = [f"{at}. {words.bare(name, LONGEST_NAME)}, {score}." for at, name, score, _ in placed]
-    return sheet.finish(" ".join([f"{words.bare(title, 100)}: the podium.", *told]))
+    return sheet.finish(" ".join([say("{name}: the podium.", name=words.bare(title, 100)), *told]))
 
 
 def names_on_a_step(here: Sequence[Placed]) -> list[str]:
@@ -68,7 +69,7 @@ def names_on_a_step(here: Sequence[Placed]) -> list[str]:
     lines = [line for name in names for line in name]
     if len(lines) > _MOST_LINES or len(shown) < len(here):
         lines = [name[-1] for name in names]
-    return lines + [f"+{len(here) - len(shown):,} more"] * (len(shown) < len(here))
+    return lines + [say("+{count:,} more", count=len(here) - len(shown))] * (len(shown) < len(here))
 
 
 def _name_lines(who: Placed) -> list[str]:
@@ -79,4 +80,4 @@ def _name_lines(who: Placed) -> list[str]:
     if username and (own != who.name or not lines):
         # Usernames that start alike differ at the end, so that is kept.
         lines.append(fitted(username, NORMAL, _ROOM, tail=3))
-    return lines or [f"{words.ordinal(who.place)} place"]
+    return lines or [say("{place} place", place=words.ordinal(who.place))]

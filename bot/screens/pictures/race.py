@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.screens.core import words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
 from bot.screens.pictures.lettering import Seat, badge, size_to_fit, write_name
@@ -29,14 +30,16 @@ def race_picture(runners: Sequence[Runner]) -> Image:
         return [(_LEFT + (_RIGHT - _LEFT) * n / hands, level(at)) for n, at in enumerate(totals)]
 
     sheet = Sketch(floor + 34)
-    sheet.write((12, 19), "The chip race", LARGE, INK, bold=True)
+    sheet.write((12, 19), say("The chip race"), LARGE, INK, bold=True)
     sheet.box((_LEFT, level(0)), (_RIGHT, level(0) + 1), GRID)
     sheet.write((_LEFT - 5, level(0)), "0", SMALL, FAINT, "rm")
-    sheet.write((_LEFT, floor + 21), "start", SMALL, FAINT)
-    sheet.write((_RIGHT, floor + 21), words.counted(hands, "hand"), SMALL, FAINT, "rm")
+    sheet.write((_LEFT, floor + 21), say("start"), SMALL, FAINT)
+    sheet.write((_RIGHT, floor + 21), words.hands(hands), SMALL, FAINT, "rm")
     if rest := runners[MOST_NAMED:]:
         sheet.lines([path(totals) for _, totals in rest], 1, GRID)
-        sheet.write((WIDTH - 10, floor + 21), f"and {len(rest)} more", SMALL, FAINT, "rm")
+        sheet.write(
+            (WIDTH - 10, floor + 21), say("and {count} more", count=len(rest)), SMALL, FAINT, "rm"
+        )
     heights = _spread([level(totals[-1]) for _, totals in named], floor)
     for (seat, totals), height in reversed(list(zip(named, heights, strict=True))):
         is_best = totals[-1] == runners[0][1][-1]
@@ -50,8 +53,13 @@ def race_picture(runners: Sequence[Runner]) -> Image:
         sheet.write((WIDTH - 10, height), net, size, GOLD if is_best else FAINT, "rm", bold=True)
         room = WIDTH - _RIGHT - 49 - sketch.length(net, size, bold=True)
         write_name(sheet, (_RIGHT + 35, height), seat, room, NORMAL)
-    told = [f"{seat.spoken} ends on {words.signed(totals[-1])}." for seat, totals in runners]
-    return sheet.finish(" ".join([f"The chip race over {words.counted(hands, 'hand')}.", *told]))
+    told = [
+        say("{spoken} ends on {chips}.", spoken=seat.spoken, chips=words.signed(totals[-1]))
+        for seat, totals in runners
+    ]
+    return sheet.finish(
+        " ".join([say("The chip race over {hands}.", hands=words.hands(hands)), *told])
+    )
 
 
 def _spread(levels: Sequence[float], floor: float) -> list[float]:

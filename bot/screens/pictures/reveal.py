@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot.screens.core import words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
 from bot.screens.pictures.lettering import Seat, badge, fitted, size_to_fit, write_name
@@ -51,9 +52,10 @@ class _Columns(NamedTuple):
 
 
 def reveal_picture(
-    headline: str, detail: str, is_story: bool, count: str, rows: Sequence[Row]
+    headline: str, detail: str, is_story: bool, hand: tuple[int, int], rows: Sequence[Row]
 ) -> Image:
-    """`rows` are in the order to draw them, and `count` says which hand it is."""
+    """`rows` are in the order to draw them, and `hand` is its number and how many there are."""
+    count, (number, total) = " / ".join(map(str, hand)), hand
     full = rows if len(rows) <= MOST_ROWS else rows[:ROWS_IN_A_CROWD]
     rest, pitch = rows[len(full) :], 40 if len(rows) <= 4 else 33 if len(rows) <= 6 else 28
     top = 56 if detail else 38
@@ -71,7 +73,9 @@ def reveal_picture(
         line, place = divmod(nth, CELLS_A_LINE)
         _cell(sheet, row, _MARGIN + place * 64, bottom + line * _CELL)
     told = [f"{headline}.", *[f"{detail}."] * bool(detail), *map(_told, rows)]
-    return sheet.finish(" ".join([f"Hand {count.replace('/', 'of')}.", *told]))
+    return sheet.finish(
+        " ".join([say("Hand {number} of {total}", number=number, total=total) + ".", *told])
+    )
 
 
 def _columns(rows: Sequence[Row]) -> _Columns:
@@ -118,7 +122,7 @@ def _hand(sheet: Sketch, row: Row, left: float, middle: float, height: float) ->
             sheet.box((at[0], at[1] + 5), (at[0] + 5, at[1] + 9), GOLD if nth < loaded else GRID)
     else:
         width = _HAND_WIDTHS[look.kind] - 5
-        lines = [text] if look.kind == "card" else look.name.removeprefix("a ").split(maxsplit=1)
+        lines = [text] if look.kind == "card" else text.split(maxsplit=1)
         sheet.rounded((left, middle - height / 2), (width, height), 3, INK)
         for nth, line in enumerate(lines):
             size = size_to_fit(line, width - 4, 15 if look.kind == "card" else 10)
@@ -163,6 +167,6 @@ def _cell(sheet: Sketch, row: Row, left: float, top: float) -> None:
 
 
 def _told(row: Row) -> str:
-    hand = row.hand.name if row.hand else "hand hidden" * row.is_hidden
-    move = f"bet {row.move.text}" if row.move.kind == "bet" else row.move.text
+    hand = row.hand.name if row.hand else say("hand hidden") * row.is_hidden
+    move = say("bet {chips}", chips=row.move.text) if row.move.kind == "bet" else row.move.text
     return f"{row.seat.spoken}: {', '.join(filter(None, [hand, move, words.signed(row.payoff)]))}."

@@ -1,6 +1,7 @@
 """The buttons that a table's public and private screens share."""
 
 from bot.screens.core import actions
+from bot.screens.core.language import say
 from bot.screens.core.screen import Button, in_rows
 from bot.services.play.moves import TurnId
 from bot.services.views.snapshots import HandView, Offer, TableView
@@ -15,52 +16,54 @@ def moves(
     """The rows of quick moves, and the button for any other."""
     turn = TurnId(table.id, hand.number, hand.step)
     quick = [
-        Button(label, actions.MOVE(*turn, str(move)), "success" if move == chosen else "primary")
+        Button(
+            say(label), actions.MOVE(*turn, str(move)), "success" if move == chosen else "primary"
+        )
         for label, move in offer.quick[:MOST_QUICK]
     ]
     has_others = offer.has_others or len(offer.quick) > MOST_QUICK
-    return in_rows(quick, 5), [Button("Other…", actions.OPEN_MOVE_FORM(*turn))] * has_others
+    return in_rows(quick, 5), [Button(say("Other…"), actions.OPEN_MOVE_FORM(*turn))] * has_others
 
 
 def my_hand(table: TableView) -> Button:
     is_beside_moves = table.terms.in_room and table.hand and table.hand.offer
     return Button(
-        "My hand", actions.MY_HAND(table.id), "secondary" if is_beside_moves else "primary"
+        say("My hand"), actions.MY_HAND(table.id), "secondary" if is_beside_moves else "primary"
     )
 
 
 def back(table: TableView) -> Button:
-    return Button("I'm back", actions.COME_BACK(table.id, table.terms_version), "success")
+    return Button(say("I'm back"), actions.COME_BACK(table.id, table.terms_version), "success")
 
 
 def join(table: TableView) -> Button:
-    return Button("Join", actions.JOIN(table.id, table.terms_version), "success")
+    return Button(say("Join"), actions.JOIN(table.id, table.terms_version), "success")
 
 
 def leave(table: TableView) -> Button:
-    return Button("Leave", actions.LEAVE(table.id))
+    return Button(say("Leave"), actions.LEAVE(table.id))
 
 
 def start(table: TableView) -> Button:
-    return Button("Start", actions.START(table.id), "primary")
+    return Button(say("Start"), actions.START(table.id), "primary")
 
 
 def rules(table: TableView) -> Button:
-    return Button("Rules", actions.TABLE_RULES(table.id))
+    return Button(say("Rules"), actions.TABLE_RULES(table.id))
 
 
 def fair_deal(table: TableView) -> Button:
-    return Button("Fair deal", actions.FAIR_DEAL(table.id))
+    return Button(say("Fair deal"), actions.FAIR_DEAL(table.id))
 
 
 def skip(table: TableView) -> Button:
-    return Button("Next hand", actions.SKIP_PAUSE(table.id, table.hand_number), "primary")
+    return Button(say("Next hand"), actions.SKIP_PAUSE(table.id, table.hand_number), "primary")
 
 
 def review(table: TableView, last: HandView | None) -> list[Button]:
-    return [Button("Review", actions.REVIEW(table.id, last.number))] if last else []
+    return [Button(say("Review"), actions.REVIEW(table.id, last.number))] if last else []
 
 
 def play_again(table: TableView) -> list[Button]:
     is_casual = table.contest is None and table.guest is None
-    return [Button("Play again", actions.REMATCH(table.id), "success")] * is_casual
+    return [Button(say("Play again"), actions.REMATCH(table.id), "success")] * is_casual

@@ -3,12 +3,14 @@
 from functools import partial
 
 from bot.screens.core.characters import character
+from bot.screens.core.language import say
 from bot.screens.core.screen import Image, Picture
 from bot.screens.pictures.lettering import Seat
 from bot.screens.pictures.race import race_picture
 from bot.screens.pictures.reveal import Row, reveal_picture
 from bot.services.play.hands import Player
 from bot.services.views.snapshots import TableView
+from engine.drama import HandLook
 
 
 def illustration(table: TableView) -> Picture | None:
@@ -25,30 +27,38 @@ def _reveal(table: TableView) -> Image:
     assert hand and hand.result
     view, result, rows = hand.view, hand.result, []
     for seat, (player, held) in enumerate(zip(hand.players, view.hands, strict=True)):
+        move = game.move_look(view, seat)
         rows.append(
             Row(
                 seat=_seat(table, player),
-                hand=None if held is None else game.hand_look(held),
-                hand_text="" if held is None else game.hand_text(held),
+                hand=None if held is None else _in_words(game.hand_look(held)),
+                hand_text="" if held is None else say(game.hand_text(held)),
                 is_hidden=held is None and game.holds_a_hand(seat),
-                move=game.move_look(view, seat),
+                move=move._replace(text=say(move.text), note=say(move.note)),
                 payoff=result.payoffs[seat],
                 won=seat in result.winners,
             )
         )
     rows.sort(key=lambda row: (not row.won, row.move.size * (1 if row.move.kind == "pick" else -1)))
-    headline = story.headline if story else _plain_headline(rows)
-    count = f"{hand.number} / {table.terms.hands}"
-    return reveal_picture(headline, story.detail if story else "", bool(story), count, rows)
+    headline = say(story.headline) if story else _plain_headline(rows)
+    count = hand.number, table.terms.hands
+    return reveal_picture(headline, say(story.detail) if story else "", bool(story), count, rows)
+
+
+def _in_words(look: HandLook) -> HandLook:
+    return look._replace(name=say(look.name))
 
 
 def _plain_headline(rows: list[Row]) -> str:
     winners = [row for row in rows if row.won]
     if len(winners) == 1:
-        return f"{winners[0].seat.label[:16]} wins" + f" {winners[0].payoff:,}" * (
-            winners[0].payoff > 0
+        name, chips = winners[0].seat.label[:16], winners[0].payoff
+        return (
+            say("{name} wins {chips:,}", name=name, chips=chips)
+            if chips > 0
+            else say("{name} wins", name=name)
         )
-    return "A split pot" if any(row.payoff for row in rows) else "No chips move"
+    return say("A split pot") if any(row.payoff for row in rows) else say("No chips move")
 
 
 def _race(table: TableView) -> Image:

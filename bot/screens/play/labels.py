@@ -1,54 +1,67 @@
 """What a table and its times are called, on every one of its screens."""
 
+import re
+
 from bot.screens.core import words
+from bot.screens.core.language import say
 from bot.services.play import dealer
 from bot.services.play.tables import Ending, Status
 from bot.services.views.snapshots import TableView
 from engine.coach.lessons import LESSONS
+from engine.phrases import phrase
 
 MOST_ONLOOKERS = 8
-NEXT_HAND = "The next hand comes in a moment."
+NEXT_HAND = phrase("The next hand comes in a moment.")
 ENDINGS: dict[Ending | None, str] = {
-    Ending.FINISHED: "All hands are played.",
-    Ending.ENDED: "This table was ended early.",
-    Ending.DESERTED: "Everyone has left.",
-    Ending.EXPIRED: "This table closed, since nobody was playing.",
-    Ending.REFUNDED: "A moderator ended this table. Any hand in play was refunded.",
-    Ending.FORFEITED: "Too few players are left.",
-    Ending.DECLINED: "The challenge was declined.",
-    Ending.CALLED_OFF: "This round was called off, and scores nothing.",
-    Ending.UNINSTALLED: "This game was uninstalled. Any hand in play was refunded.",
-    Ending.FAULT: "This table closed after a fault. Any hand in play was refunded.",
+    Ending.FINISHED: phrase("All hands are played."),
+    Ending.ENDED: phrase("This table was ended early."),
+    Ending.DESERTED: phrase("Everyone has left."),
+    Ending.EXPIRED: phrase("This table closed, since nobody was playing."),
+    Ending.REFUNDED: phrase("A moderator ended this table. Any hand in play was refunded."),
+    Ending.FORFEITED: phrase("Too few players are left."),
+    Ending.DECLINED: phrase("The challenge was declined."),
+    Ending.CALLED_OFF: phrase("This round was called off, and scores nothing."),
+    Ending.UNINSTALLED: phrase("This game was uninstalled. Any hand in play was refunded."),
+    Ending.FAULT: phrase("This table closed after a fault. Any hand in play was refunded."),
 }
 SITTING_OUT = {
-    Status.AWAY: "sitting out",
-    Status.SHORT: "short of chips",
-    Status.UNAGREED: "press **Join** to accept the new settings",
-    Status.LEFT: "left",
+    Status.AWAY: phrase("sitting out"),
+    Status.SHORT: phrase("short of chips"),
+    Status.UNAGREED: phrase("press **Join** to accept the new settings"),
+    Status.LEFT: phrase("left"),
 }
 
 
 def title(table: TableView) -> str:
     if contest := table.contest:
-        event = f"Round {contest.round}" if contest.night_id else "Ranked match"
+        event = (
+            say("Round {number}", number=contest.round) if contest.night_id else say("Ranked match")
+        )
         if contest.bracket_rounds:
             event = words.opening(words.stage(contest.round, contest.bracket_rounds))
-        return f"{event} · {table.terms.game.title} · Table {table.id}"
+        return words.dotted(
+            event, say(table.terms.game.title), say("Table {number}", number=table.id)
+        )
     if table.terms.lesson:
-        return f"Lesson · {LESSONS[table.terms.lesson].title}"
-    return (
-        f"{table.terms.game.title} · {'Practice table' if table.practice else 'Table'} {table.id}"
+        return say("Lesson · {title}", title=LESSONS[table.terms.lesson].title)
+    name = (
+        say("Practice table {number}", number=table.id)
+        if table.practice
+        else say("Table {number}", number=table.id)
     )
+    return words.dotted(say(table.terms.game.title), name)
 
 
 def is_title_of(table: TableView, words: str) -> bool:
     """Whether it is, or ever was, the title of a public table. Only the number never changes."""
-    return words.lower().endswith(f" table {table.id}")
+    return str(table.id) in re.findall(r"\d+", words.rpartition("·")[2]) and "·" in words
 
 
 def hand_heading(table: TableView) -> str:
-    unscored = ": a warm-up, not scored" if table.hand_number <= table.warm_up else ""
-    return f"Hand {table.hand_number} of {table.terms.hands}{unscored}"
+    number, total = table.hand_number, table.terms.hands
+    if number <= table.warm_up:
+        return say("Hand {number} of {total}: a warm-up, not scored", number=number, total=total)
+    return say("Hand {number} of {total}", number=number, total=total)
 
 
 def deadline(table: TableView) -> str:
@@ -67,7 +80,7 @@ def onlookers(table: TableView, shown: set[int | None]) -> list[str]:
     room = words.name_room(len(table.sitters))
     lines = [
         f"💤 {words.plain(each.name, room)} · "
-        + SITTING_OUT.get(each.status, "joins at the next deal")
+        + say(SITTING_OUT.get(each.status) or say("joins at the next deal"))
         for each in others[:MOST_ONLOOKERS]
     ]
-    return lines + [f"…and {len(others) - len(lines)} more"] * (len(others) > len(lines))
+    return lines + words.and_more(len(others) - len(lines))

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
+from bot.screens.core.language import speaking
 from bot.screens.core.screen import Screen
 from bot.screens.play.seat import (
     bluff_button,
@@ -49,20 +50,27 @@ def wanted_messages(
         elif own:
             is_gone = seat.sitter.status == Status.LEFT and not seat.hand
             final = is_over and not has_more_news if closed else is_gone
-            wanted |= dict.fromkeys(own, Wanted(seat_screen(table, seat), final, is_asked))
+            wanted |= dict.fromkeys(own, Wanted(screen_at(snapshot, own[0]), final, is_asked))
             if _plays_elsewhere(snapshot, seat, own, now):
-                wanted[own[-1]] = Wanted(elsewhere_screen(table))
+                with speaking(seat.sitter.locale):
+                    wanted[own[-1]] = Wanted(elsewhere_screen(table))
         if is_asked:
-            wanted |= _ping(snapshot, seat, own, now)
+            is_public = seat.sitter.member_id in table.without_dms
+            with speaking(table.language if is_public else seat.sitter.locale):
+                wanted |= _ping(snapshot, seat, own, now)
     if table.is_public and (not closed or Place(table.id) in placed):
-        wanted[Place(table.id)] = Wanted(table_screen(table), is_over, prompts_in_public)
+        public = Place(table.id)
+        wanted[public] = Wanted(screen_at(snapshot, public), is_over, prompts_in_public)
     return wanted
 
 
 def screen_at(snapshot: Snapshot, place: Place) -> Screen:
     if place.kind == Kind.TABLE:
-        return table_screen(snapshot.table)
-    return seat_screen(snapshot.table, snapshot.seats[place.member_id])
+        with speaking(snapshot.table.language):
+            return table_screen(snapshot.table)
+    seat = snapshot.seats[place.member_id]
+    with speaking(seat.sitter.locale):
+        return seat_screen(snapshot.table, seat)
 
 
 def edition_at(snapshot: Snapshot, place: Place) -> int:

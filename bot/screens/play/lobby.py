@@ -1,6 +1,7 @@
 """A table before its first deal: the lobby, a challenge, and the call to play again."""
 
 from bot.screens.core import actions, words
+from bot.screens.core.language import say, say_plural
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone
 from bot.screens.play import buttons, labels, reveal
 from bot.services.play import house_players
@@ -9,11 +10,11 @@ from bot.services.play.tables import Status, Table
 from bot.services.play.terms import Terms
 from bot.services.views.snapshots import TableView
 from engine import options
-from engine.games import pots
-from engine.opponents import NASH
+from engine.opponents import NASH, opponents_for
+from engine.phrases import listed, phrase
 
-PRACTICE = "**Practice:** no balance or board is touched."
-_MOST_BOTS_NAMED = 3
+PRACTICE = phrase("**Practice:** no balance or board is touched.")
+_MOST_BOTS_NAMED, _MOST_CHOICES = 3, 25
 
 
 def lobby_screen(table: TableView) -> Screen:
@@ -26,22 +27,31 @@ def lobby_screen(table: TableView) -> Screen:
     ]
     lines += bots_to_come(terms, len(seated))
     lines += labels.onlookers(table, {sitter.member_id for sitter in seated})
-    advice = ["Friends press **Join**, and the host 👑 presses **Start**.", _where(terms)]
+    advice = [say("Friends press **Join**, and the host 👑 presses **Start**."), _where(terms)]
     starts = [buttons.start(table)]
     if terms.can_do_without_bots(len(seated)):
-        advice.append("Hands with a bot in them miss the main leaderboard.")
-        starts.append(Button("Start without bots", actions.START_WITHOUT_BOTS(table.id), "primary"))
+        advice.append(say("Hands with a bot in them miss the main leaderboard."))
+        starts.append(
+            Button(say("Start without bots"), actions.START_WITHOUT_BOTS(table.id), "primary")
+        )
     elsewhere = Button(
-        "Play by DM" if terms.in_room else "Play here",
+        say("Play by DM") if terms.in_room else say("Play here"),
         actions.SET_PLACE(table.id, int(not terms.in_room)),
     )
-    settings = Button("Settings", actions.OPEN_SETTINGS(table.id))
+    settings = Button(say("Settings"), actions.OPEN_SETTINGS(table.id))
     return Screen(
         title=labels.title(table),
         lines=_terms(table),
         sections=[
-            Section(f"Players: {len(seated)} of up to {terms.most_people}", lines),
-            Section("To begin", advice),
+            Section(
+                say(
+                    "Players: {count} of up to {most_people}",
+                    count=len(seated),
+                    most_people=terms.most_people,
+                ),
+                lines,
+            ),
+            Section(say("To begin"), advice),
         ],
         buttons=[
             [buttons.join(table), *starts],
@@ -52,14 +62,18 @@ def lobby_screen(table: TableView) -> Screen:
 
 
 def challenge_screen(table: TableView) -> Screen:
-    guest = f"<@{table.guest}>" if table.guest else "Someone"
-    expires = f"It expires {labels.closes(table)}."
+    guest = f"<@{table.guest}>" if table.guest else say("Someone")
+    expires = say("It expires {deadline}.", deadline=labels.closes(table))
     answers = [
-        Button("Accept", actions.ACCEPT(table.id), "success"),
-        Button("Decline", actions.DECLINE(table.id)),
+        Button(say("Accept"), actions.ACCEPT(table.id), "success"),
+        Button(say("Decline"), actions.DECLINE(table.id)),
     ]
     return Screen(
-        note=f"⚔️ {guest}, {words.plain(table.sitters[0].name)} challenges you.",
+        note=say(
+            "⚔️ {guest}, {name} challenges you.",
+            guest=guest,
+            name=words.plain(table.sitters[0].name),
+        ),
         title=labels.title(table),
         lines=[*_terms(table), _where(table.terms), expires],
         buttons=[answers, [buttons.rules(table), buttons.fair_deal(table)]],
@@ -70,29 +84,51 @@ def challenge_screen(table: TableView) -> Screen:
 def invitation_screen(old_id: int, lobby: Table) -> Screen:
     host = next(each.name for each in lobby.sitters if each.member_id == lobby.host_id)
     return Screen(
-        note=f"{words.plain(host)} wants another game of {lobby.terms.game.title.lower()}.",
-        buttons=[[Button("Play again", actions.REMATCH(old_id), "success")]],
+        note=say(
+            "{name} wants another game of {game}.",
+            name=words.plain(host),
+            game=say(lobby.terms.game.title).lower(),
+        ),
+        buttons=[[Button(say("Play again"), actions.REMATCH(old_id), "success")]],
     )
 
 
 def settings_form(table_id: int, terms: Terms) -> Form:
-    seats, usual = terms.game.seat_range, options.as_text(type(terms.game)())
+    usual = options.as_text(type(terms.game)())
     return Form(
-        "Table settings",
+        say("Table settings"),
         actions.CHANGE_TERMS(table_id, terms.game.key),
         [
-            Field("options", "Stakes and options", usual, options.as_text(terms.game)),
-            Field("hands", f"Hands (1 to {limits.MOST_HANDS})", value=str(terms.hands)),
-            Field("timer", "Seconds a move (or 2m, 1h)", value=str(terms.timer)),
+            Field("options", say("Stakes and options"), usual, options.as_text(terms.game)),
             Field(
-                "seats",
-                f"Seats ({seats[0]} to {seats[-1]})",
-                "Leave empty to fit whoever joins",
-                str(terms.seats or ""),
+                "hands",
+                say("Hands (1 to {most_hands})", most_hands=limits.MOST_HANDS),
+                value=str(terms.hands),
             ),
-            Field("bots", "Bots for empty seats", value=", ".join(terms.bots)),
+            Field("timer", say("Seconds a move (or 2m, 1h)"), value=str(terms.timer)),
+            _seats_field(terms),
+            _bots_field(terms),
         ],
     )
+
+
+def _seats_field(terms: Terms) -> Field:
+    seats, hint = terms.game.seat_range, say("Leave empty to fit whoever joins")
+    label = say("Seats ({least} to {most})", least=seats[0], most=seats[-1])
+    choices = [(str(each), str(each)) for each in seats if len(seats) <= _MOST_CHOICES]
+    return Field("seats", label, hint, str(terms.seats or ""), choices=choices)
+
+
+def _bots_field(terms: Terms) -> Field:
+    """A select gives each bot once and in its own order, so any other line-up is one choice."""
+    able = {name: f"{name}: {say(bot.about)}" for name, bot in opponents_for(terms.game).items()}
+    value = ",".join(terms.bots)
+    if list(terms.bots) != [name for name in able if name in terms.bots]:
+        value = " ".join(terms.bots)
+        able = {value: ", ".join(terms.bots)} | able
+    fits = len(able) <= _MOST_CHOICES and len(value) <= actions.LONGEST_ID
+    choices = list(able.items()) if fits else []
+    return Field("bots", say("Bots for empty seats"), value=value, choices=choices, most=len(able))
 
 
 def bots_to_come(terms: Terms, people: int) -> list[str]:
@@ -103,18 +139,23 @@ def bots_to_come(terms: Terms, people: int) -> list[str]:
         words.player_name(each) + f" ({words.plain(each.bot or '')})" * (each.bot != NASH)
         for each in bots[:_MOST_BOTS_NAMED]
     ]
-    names += [words.counted(len(bots) - len(names), "more bot")] * (len(bots) > len(names))
-    about = f", playing `{NASH}`: no habit to exploit" * all(each.bot == NASH for each in bots)
-    return [f"{pots.listed(names)} will fill {words.counted(len(bots), 'seat')}{about}"]
+    if more := len(bots) - len(names):
+        names.append(say_plural("{n} more bot", "{n} more bots", more))
+    line = say_plural(
+        "{names} will fill {n} seat", "{names} will fill {n} seats", len(bots), names=listed(names)
+    )
+    if all(each.bot == NASH for each in bots):
+        return [say("{filling}, playing `nash`: no habit to exploit", filling=line)]
+    return [line]
 
 
 def _terms(table: TableView) -> list[str]:
     game = table.terms.game
-    about = [game.pitch, game.options_text(), words.schedule(table.terms)]
-    return [*about, *[PRACTICE] * table.practice, *reveal.rivalry(table)]
+    about = [say(game.pitch), say(game.options_text()), words.schedule(table.terms)]
+    return [*about, *[say(PRACTICE)] * table.practice, *reveal.rivalry(table)]
 
 
 def _where(terms: Terms) -> str:
     if terms.in_room:
-        return "It is played here, and only you see your hand."
-    return "Hands come by DM, unless you turn that off in `/settings`."
+        return say("It is played here, and only you see your hand.")
+    return say("Hands come by DM, unless you turn that off in `/settings`.")

@@ -1,6 +1,7 @@
 """How the night stands, for a player whose own table has ended."""
 
 from bot.screens.core import actions, words
+from bot.screens.core.language import say, say_as
 from bot.screens.core.screen import Button, Section
 from bot.services.party.progress import Progress, Standing
 from bot.services.play.tables import Sitter
@@ -14,30 +15,44 @@ def sections(contest: Contest, sitter: Sitter) -> list[Section]:
     if contest.bracket_rounds:
         return [_in_a_knockout(contest, contest.bracket_rounds, member_id)]
     if progress is None:
-        return [Section(f"Round {contest.round} so far", ["The standings come in a moment."])]
+        return [
+            Section(
+                say("Round {number} so far", number=contest.round),
+                [say("The standings come in a moment.")],
+            )
+        ]
     if contest.is_open:
         lines = [_others(progress), *_leaders(contest, progress, member_id)]
-        return [Section(f"Round {contest.round} so far", lines)]
+        return [Section(say("Round {number} so far", number=contest.round), lines)]
     lines = _result(contest, progress, member_id)
     if check_in(contest, sitter):
-        lines.append("Press **Check in** to play on.")
+        lines.append(say("Press **Check in** to play on."))
     elif contest.has_next_round and any(each.is_checked_in for each in _own(progress, sitter)):
-        lines.append("You are in the next round.")
-    return [Section(f"Round {contest.round} is over", lines or ["It scores nothing."])]
+        lines.append(say("You are in the next round."))
+    return [
+        Section(
+            say("Round {number} is over", number=contest.round),
+            lines or [say("It scores nothing.")],
+        )
+    ]
 
 
 def _in_a_knockout(contest: Contest, rounds: int, reader: int) -> Section:
     if contest.is_open:
-        line = _others(contest.progress) if contest.progress else "The result comes in a moment."
+        line = (
+            _others(contest.progress) if contest.progress else say("The result comes in a moment.")
+        )
     elif not contest.through:
-        line = "It is level, so a tie-break follows."
+        line = say("It is level, so a tie-break follows.")
     elif reader not in contest.through:
-        line = "You are out. Thanks for playing."
+        line = say("You are out. Thanks for playing.")
     elif contest.has_next_round:
-        line = f"✅ You are through to the {words.stage(contest.round + 1, rounds)}."
+        line = say(
+            "✅ You are through to the {stage}.", stage=words.stage(contest.round + 1, rounds)
+        )
     else:
-        line = "🏆 You are the champion."
-    return Section(f"The {words.stage(contest.round, rounds)}", [line])
+        line = say("🏆 You are the champion.")
+    return Section(say("The {stage}", stage=words.stage(contest.round, rounds)), [line])
 
 
 def check_in(contest: Contest | None, sitter: Sitter) -> list[Button]:
@@ -46,7 +61,7 @@ def check_in(contest: Contest | None, sitter: Sitter) -> list[Button]:
         return []
     is_back = any(each.is_checked_in for each in _own(contest.progress, sitter))
     is_out = (sitter.forfeited or sitter.kicked) and not is_back
-    return [Button("Check in", actions.JOIN_NIGHT(contest.night_id), "success")] * is_out
+    return [Button(say("Check in"), actions.JOIN_NIGHT(contest.night_id), "success")] * is_out
 
 
 def _own(progress: Progress | None, sitter: Sitter) -> list[Standing]:
@@ -60,10 +75,13 @@ def _own(progress: Progress | None, sitter: Sitter) -> list[Standing]:
 def _others(progress: Progress) -> str:
     others = min(progress.tables_playing, progress.tables - 1)  # It may be from before this ended.
     if not others:
-        return "Every table has finished."
-    playing = f"{others} of {words.counted(progress.tables, 'table')}"
-    return (
-        f"Still playing: {playing}, with up to {words.counted(progress.hands_left, 'hand')} to go."
+        return say("Every table has finished.")
+    tables, hands = progress.tables, words.hands(progress.hands_left)
+    return say(
+        "Still playing: {others} of {tables:,} tables, with up to {hands} to go.",
+        others=others,
+        tables=tables,
+        hands=hands,
     )
 
 
@@ -72,7 +90,11 @@ def _leaders(contest: Contest, progress: Progress, reader: int) -> list[str]:
     for nth, each in enumerate(field):
         if nth < LEADERS or each.member_id == reader:
             place = 1 + sum((other.net or 0) > (each.net or 0) for other in field)
-            name = "You" if each.member_id == reader else words.plain(contest.names[each.member_id])
+            name = (
+                say("You")
+                if each.member_id == reader
+                else words.plain(contest.names[each.member_id])
+            )
             lines.append(f"{words.rank(place)} {name} · **{words.signed(each.net or 0)}**")
     return lines
 
@@ -81,12 +103,28 @@ def _result(contest: Contest, progress: Progress, reader: int) -> list[str]:
     field, lines = progress.in_the_round, []
     best = [each.member_id for each in field if each.net == field[0].net]
     if len(best) == 1:
-        winner = "you" if best == [reader] else words.plain(contest.names[best[0]])
-        lines.append(f"🏆 It goes to **{winner}**, on {words.signed(field[0].net or 0)}.")
+        winner = (
+            say_as("after to", "you") if best == [reader] else words.plain(contest.names[best[0]])
+        )
+        lines.append(
+            say(
+                "🏆 It goes to **{winner}**, on {chips}.",
+                winner=winner,
+                chips=words.signed(field[0].net or 0),
+            )
+        )
     elif best:
-        lines.append(f"🏆 {len(best)} share it, on {words.signed(field[0].net or 0)}.")
+        lines.append(
+            say(
+                "🏆 {count} share it, on {chips}.",
+                count=len(best),
+                chips=words.signed(field[0].net or 0),
+            )
+        )
     for each in progress.standings if field else ():
         if each.member_id == reader:
             now = words.moved(each.place_before, each.place)
-            lines.append(f"You are {now}, with **{each.points:,.0f}** points.")
+            lines.append(
+                say("You are {now}, with **{points:,.0f}** points.", now=now, points=each.points)
+            )
     return lines

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bot.screens.core import words
 from bot.screens.core.characters import character
+from bot.screens.core.language import SPOKEN, figure, say, say_as
 from bot.screens.core.screen import Section
 from bot.services.views.snapshots import HandView, TableView
 from engine.drama import Story
@@ -37,7 +38,7 @@ def seat_lines(game: AnyGame, hand: HandView) -> list[SeatLine]:
             SeatLine(
                 won=seat in hand.result.winners,
                 name=name,
-                hand="" if held is None else game.hand_text(held),
+                hand="" if held is None else say(game.hand_text(held)),
                 moves=_moves(game, hand, seat),
                 payoff=words.signed(payoffs[seat]),
                 is_mine=seat == hand.view.seat,
@@ -47,29 +48,38 @@ def seat_lines(game: AnyGame, hand: HandView) -> list[SeatLine]:
 
 
 def situation(game: AnyGame, hand: HandView) -> list[str]:
-    return game.situation(
-        hand.view,
-        ["you" if seat == hand.view.seat else name for seat, name in enumerate(names(hand))],
-    )
+    you = say_as("in place of a name", "you")
+    who = [you if seat == hand.view.seat else name for seat, name in enumerate(names(hand))]
+    return [*map(say, game.situation(hand.view, who))]
 
 
 def verdict(game: AnyGame, hand: HandView) -> str:
     assert hand.result is not None
-    return game.verdict(hand.view, hand.result, [f"**{name}**" for name in names(hand)])
+    return say(game.verdict(hand.view, hand.result, [f"**{name}**" for name in names(hand)]))
+
+
+def reveal(game: AnyGame, hand: HandView, story: Story | None = None) -> Section:
+    return _reveal(game, hand, story, SPOKEN.get().code)
 
 
 @lru_cache(maxsize=4_096)  # Every message of a table shows it again at each move of the next hand.
-def reveal(game: AnyGame, hand: HandView, story: Story | None = None) -> Section:
+def _reveal(game: AnyGame, hand: HandView, story: Story | None, _language: str) -> Section:
     lines = [*headline(story), verdict(game, hand)]
     for won, name, held, moves, payoff, is_mine in seat_lines(game, hand):
         who = f"{'🏆' if won else '▫️'} {name}"
         line = words.dotted(who, held and f"`{held}`", moves, f"**{payoff}**")
         lines.append(words.own_row(line, is_mine))
-    return Section(f"Hand {hand.number} revealed", (*lines, *_remark(hand, story)))
+    return Section(
+        say("Hand {number} revealed", number=hand.number), (*lines, *_remark(hand, story))
+    )
 
 
 def headline(story: Story | None) -> list[str]:
-    return [f"⭐ **{story.headline}!** {story.detail}."] if story else []
+    return (
+        [say("⭐ **{headline}!** {detail}.", headline=story.headline, detail=story.detail)]
+        if story
+        else []
+    )
 
 
 def drum_roll(game: AnyGame, hand: HandView) -> Section:
@@ -77,17 +87,19 @@ def drum_roll(game: AnyGame, hand: HandView) -> Section:
     odds, lines = game.odds(hand.view), []
     for seat, name in sorted(enumerate(names(hand)), key=lambda each: -odds.get(each[0], -1)):
         held, moves = hand.view.hands[seat], _moves(game, hand, seat)
-        chance = f"**{odds[seat]:.0%}**" if seat in odds else ""
+        chance = f"**{figure(odds[seat], '.0%')}**" if seat in odds else ""
         who = f"{'🎯' if seat in odds else '▫️'} {name}"
         lines.append(
-            words.dotted(who, "" if held is None else f"`{game.hand_text(held)}`", moves, chance)
+            words.dotted(
+                who, "" if held is None else f"`{say(game.hand_text(held))}`", moves, chance
+            )
         )
-    return Section(f"Hand {hand.number}: a shoot-out!", [*lines, "🥁 …"])
+    return Section(say("Hand {number}: a shoot-out!", number=hand.number), [*lines, "🥁 …"])
 
 
 def _moves(game: AnyGame, hand: HandView, seat: int) -> str:
-    moves = ", ".join(game.move_text(move) for who, move in hand.view.actions if who == seat)
-    return f"{moves} by default".strip() if seat in hand.timed_out else moves
+    moves = ", ".join((say(game.move_text(move)) for who, move in hand.view.actions if who == seat))
+    return say("{moves} by default", moves=moves).strip() if seat in hand.timed_out else moves
 
 
 def _remark(hand: HandView, story: Story | None) -> list[str]:
@@ -98,15 +110,15 @@ def _remark(hand: HandView, story: Story | None) -> list[str]:
     speaker = hand.players[seat]
     who = character(speaker.bot or "", speaker.bot_number)
     said = who.on_a_feat if seat == story.hero else who.on_a_rivals
-    return [f"{words.player_name(speaker)}: “{said}”"] * bool(said)
+    return [f"{words.player_name(speaker)}: “{say(said)}”"] * bool(said)
 
 
 def awards(table: TableView) -> list[Section]:
     lines = [
-        f"🏅 **{title}**: {words.player_name(who, 20)}. {why}."
+        f"🏅 **{say(title)}**: {words.player_name(who, 20)}. {say(why)}."
         for title, who, why in (table.summary.awards if table.summary else ())
     ]
-    return [Section("Awards", lines)] * bool(lines)
+    return [Section(say("Awards"), lines)] * bool(lines)
 
 
 def rivalry(table: TableView, reader: int = 0) -> list[str]:
@@ -116,11 +128,20 @@ def rivalry(table: TableView, reader: int = 0) -> list[str]:
     (first, second), (won, lost, _) = table.sitters, table.rivalry
     if reader == second.member_id or (not reader and lost > won):
         first, second, won, lost = second, first, lost, won
-    own, rival = "You" if reader else words.plain(first.name), words.plain(second.name)
+    own, rival, score = words.plain(first.name), words.plain(second.name), f"{won}–{lost}"
+    if not reader:
+        return [
+            say("⚔️ {own} and {rival} are level at {score}.", own=own, rival=rival, score=score)
+            if won == lost
+            else say("⚔️ {own} leads {rival} {score}.", own=own, rival=rival, score=score)
+        ]
     if won == lost:
-        return [f"⚔️ {own} and {rival} are level at {won}–{lost}."]
-    verb = "leads" if not reader else "lead" if won > lost else "trail"
-    return [f"⚔️ {own} {verb} {rival} {won}–{lost}."]
+        return [say("⚔️ You and {rival} are level at {score}.", rival=rival, score=score)]
+    return [
+        say("⚔️ You lead {rival} {score}.", rival=rival, score=score)
+        if won > lost
+        else say("⚔️ You trail {rival} {score}.", rival=rival, score=score)
+    ]
 
 
 def standings(table: TableView, reader: int = 0, most: int = 25) -> Section:
@@ -136,10 +157,8 @@ def standings(table: TableView, reader: int = 0, most: int = 25) -> Section:
     for player, net in ranked[:most]:
         line = f"{words.player_name(player, room)} · **{words.signed(net)}**"
         if player.member_id in out:
-            line = f"💤 {line} · last: did not finish"
+            line = words.dotted(f"💤 {line}", say("last: did not finish"))
         else:
             line = f"{words.rank(1 + sum(other > net for other in placed))} {line}"
         lines.append(words.own_row(line, player.member_id == reader))
-    if len(ranked) > most:
-        lines.append(f"…and {len(ranked) - most:,} more")
-    return Section("Final totals", lines)
+    return Section(say("Final totals"), lines + words.and_more(len(ranked) - most))

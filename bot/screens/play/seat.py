@@ -3,10 +3,12 @@
 from math import inf
 
 from bot.screens.core import actions, words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, link
 from bot.screens.play import buttons, labels, night_news, reveal
 from bot.screens.play.illustrations import illustration
 from bot.screens.play.table import drum_roll_screen
+from bot.services.core.wording import restored
 from bot.services.play import clock
 from bot.services.play.dealer import MISSES_TO_SIT_OUT
 from bot.services.play.moves import TurnId
@@ -15,10 +17,11 @@ from bot.services.play.tables import Ending, Phase, Status
 from bot.services.views.snapshots import HandView, Offer, SeatView, TableView
 from engine.coach.lessons import LESSONS
 from engine.game import AnyGame, Ask
+from engine.phrases import phrase
 from engine.stories import hidden_bluff
 
 METER = 10
-_NO_POINTS = "You can play on, but this table now gives you no points."
+_NO_POINTS = phrase("You can play on, but this table now gives you no points.")
 
 Part = tuple[list[Section], list[list[Button]]]
 
@@ -28,7 +31,7 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
     if table.is_drum_roll and not is_brief:
         return drum_roll_screen(table)
     if table.is_drum_roll:
-        return Screen(title=labels.title(table), lines=["🥁 A shoot-out…"], tone=Tone.ACT)
+        return Screen(title=labels.title(table), lines=[say("🥁 A shoot-out…")], tone=Tone.ACT)
     # The newest part comes last, beside its buttons, where a phone's screen is.
     now, rows = _now(table, seat)
     rows[-1] += bluff_button(table, seat)
@@ -36,11 +39,11 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
     if not is_brief:
         rows[-1] += buttons.review(table, seat.last)
         if table.is_public:
-            rows[-1].append(link("Table", table.guild_id, table.channel_id, table.message_id))
+            rows[-1].append(link(say("Table"), table.guild_id, table.channel_id, table.message_id))
         if last := seat.last or table.last:
             sections.append(reveal.reveal(table.terms.game, last, table.story))
     if seat.sitter.remark and not table.terms.lesson:
-        sections.append(Section("The shark says", [seat.sitter.remark]))
+        sections.append(Section(say("The shark says"), [say(restored(seat.sitter.remark))]))
     has_no_lobby = bool(table.contest or table.terms.lesson)
     if has_no_lobby and not is_brief and (table.last is None or table.phase == Phase.CLOSED):
         rows[-1].append(buttons.fair_deal(table))
@@ -67,58 +70,74 @@ def bluff_button(table: TableView, seat: SeatView) -> list[Button]:
     if not (own and public and own.result) or table.terms.lesson:
         return []
     is_bluff = bool(hidden_bluff(table.terms.game, own.view, public.view, own.result))
-    return [Button("Show my bluff", actions.SHOW_BLUFF(table.id, own.number), "danger")] * is_bluff
+    return [
+        Button(say("Show my bluff"), actions.SHOW_BLUFF(table.id, own.number), "danger")
+    ] * is_bluff
 
 
 def elsewhere_screen(table: TableView) -> Screen:
     return Screen(
-        note=f"Your hand at {labels.title(table)} is now in my reply to your last move.",
-        buttons=[[Button("Show it here", actions.SEAT_HERE(table.id), "primary")]],
+        note=say(
+            "Your hand at {title} is now in my reply to your last move.", title=labels.title(table)
+        ),
+        buttons=[[Button(say("Show it here"), actions.SEAT_HERE(table.id), "primary")]],
     )
 
 
 def call_screen(table: TableView, in_channel: bool) -> Screen:
-    return _ping(table, f"you have {words.duration(table.terms.timer or 0)}", in_channel)
+    return _ping(
+        table, say("you have {length}", length=words.duration(table.terms.timer or 0)), in_channel
+    )
 
 
 def nudge_screen(table: TableView, in_channel: bool) -> Screen:
     left = min(clock.warning_seconds(table.terms.timer or 0), table.step_seconds or inf)
-    return _ping(table, f"time runs out in about {words.duration(left)}", in_channel)
+    return _ping(
+        table, say("time runs out in about {length}", length=words.duration(left)), in_channel
+    )
 
 
 def _ping(table: TableView, how_long: str, in_channel: bool) -> Screen:
     """The words after a mention. A contest's name no table, so that one message can call all."""
     if table.contest and in_channel:
-        button = Button("My hand", actions.MATCH_SEAT(), "primary")
-        return Screen(note=f"your move: {how_long}.", buttons=[[button]])
+        button = Button(say("My hand"), actions.MATCH_SEAT(), "primary")
+        return Screen(note=say("your move: {how_long}.", how_long=how_long), buttons=[[button]])
     return Screen(
-        note=f"your move at {labels.title(table)}: {how_long}.",
+        note=say("your move at {title}: {how_long}.", title=labels.title(table), how_long=how_long),
         buttons=[[buttons.my_hand(table)]] if in_channel else [],
     )
 
 
 def leave_question_screen(question: WouldLeave, action: str | None) -> Screen:
     """Asks before a seat is given up. `action` is what they were trying to do."""
-    go = Button("Leave it and go on", actions.LEAVE_AND_DO(question.table_id, action or ""))
+    go = Button(say("Leave it and go on"), actions.LEAVE_AND_DO(question.table_id, action or ""))
     if not action or len(go.action) > actions.LONGEST_ID:
-        go = Button("Leave it", actions.LEAVE(question.table_id))
-    stay = Button("Stay", actions.MY_HAND(question.table_id), "primary")
-    return Screen(note=f"{question} Leave it?", buttons=[[go._replace(style="danger"), stay]])
+        go = Button(say("Leave it"), actions.LEAVE(question.table_id))
+    stay = Button(say("Stay"), actions.MY_HAND(question.table_id), "primary")
+    return Screen(
+        note=words.spaced(say(question.reason), say("Leave it?")),
+        buttons=[[go._replace(style="danger"), stay]],
+    )
 
 
 def move_form(turn: TurnId, ask: Ask) -> Form:
-    label = f"Your {ask.verb}"
-    return Form(label, actions.TYPED_MOVE(*turn), [Field("move", label, ask.prompt, required=True)])
+    label = say("Your pick") if ask.verb == "pick" else say("Your bet")
+    return Form(
+        label, actions.TYPED_MOVE(*turn), [Field("move", label, say(ask.prompt), required=True)]
+    )
 
 
 def holding(game: AnyGame, hand: HandView) -> list[str]:
     """What a seat is, what it holds, and where the hand stands."""
     held, seat, lines = hand.view.hand, hand.view.seat, []
     if game.roles and seat is not None:
-        lines.append(f"You are the **{game.roles[seat]}**.")
+        role = say(game.roles[seat])
+        lines.append(say("You are the **{role}**.", role=role))
     if held is not None:
-        hint = game.hand_hint(held)
-        shown = f"Your hand: **{game.hand_text(held)}** {_gauge(game, held)}".strip()
+        hint = say(game.hand_hint(held))
+        shown = words.spaced(
+            say("Your hand: **{hand}**", hand=game.hand_text(held)), _gauge(game, held)
+        )
         lines.append(shown + f" ({hint})" * bool(hint))
     return [*lines, *reveal.situation(game, hand)]
 
@@ -132,13 +151,16 @@ def _gauge(game: AnyGame, hand: int) -> str:
 
 def _preamble(table: TableView, seat: SeatView, is_brief: bool) -> list[str]:
     if table.terms.lesson:
-        return [f"🎯 {LESSONS[table.terms.lesson].goal}"]
+        return [f"🎯 {say(LESSONS[table.terms.lesson].goal)}"]
     lines = (
         [] if table.terms.in_room else [f"{words.plain(table.guild_name)} · <#{table.channel_id}>"]
     )
     if table.missing_permissions and table.host_id == seat.sitter.member_id:
         lines.append(
-            f"⚠️ I cannot update the table there. Ask a moderator for: {table.missing_permissions}."
+            say(
+                "⚠️ I cannot update the table there. Ask a moderator for: {missing_permissions}.",
+                missing_permissions=table.missing_permissions,
+            )
         )
     return lines if is_brief else lines + reveal.rivalry(table, seat.sitter.member_id)
 
@@ -153,23 +175,32 @@ def _now(table: TableView, seat: SeatView) -> Part:
     leave = buttons.leave(table)
     if table.phase == Phase.LOBBY:
         hosting = table.host_id == seat.sitter.member_id and table.guest is None
-        advice = "Press **Start** when all are in." if hosting else "The host will start it."
+        advice = (
+            say("Press **Start** when all are in.") if hosting else say("The host will start it.")
+        )
         row = [buttons.start(table), leave] if hosting else [leave]
-        return [Section("You are in the lobby", [advice])], [row]
+        return [Section(say("You are in the lobby"), [advice])], [row]
     if table.phase == Phase.HAND:
-        return [Section("You have a seat", ["You will be dealt in next."])], [[leave]]
+        return [Section(say("You have a seat"), [say("You will be dealt in next.")])], [[leave]]
     if table.phase == Phase.IDLE:
-        return [Section("Paused", ["The next hand comes when the night goes on."])], [[leave]]
+        return [Section(say("Paused"), [say("The next hand comes when the night goes on.")])], [
+            [leave]
+        ]
     skip = buttons.skip(table)._replace(disabled=seat.sitter.skips_pause)
     if is_beside_the_table(table):
-        return [Section("Up next", [*_own_result(table, seat), labels.NEXT_HAND])], [[skip]]
-    return [Section("Up next", [labels.NEXT_HAND])], [[skip, leave]]
+        return [Section(say("Up next"), [*_own_result(table, seat), say(labels.NEXT_HAND)])], [
+            [skip]
+        ]
+    return [Section(say("Up next"), [say(labels.NEXT_HAND)])], [[skip, leave]]
 
 
 def _own_result(table: TableView, seat: SeatView) -> list[str]:
     lines = reveal.seat_lines(table.terms.game, seat.last) if seat.last else []
     return [
-        words.dotted(f"✅ You {line.moves}" if line.moves else "You", f"**{line.payoff}**")
+        words.dotted(
+            say("✅ You {move}", move=line.moves) if line.moves else say("You"),
+            f"**{line.payoff}**",
+        )
         for line in lines
         if line.is_mine
     ]
@@ -178,14 +209,20 @@ def _own_result(table: TableView, seat: SeatView) -> list[str]:
 def _at_the_end(table: TableView, seat: SeatView) -> Part:
     if table.terms.lesson:
         finished = table.ending == Ending.FINISHED and seat.sitter.remark
-        again = Button("Try again", actions.LEARN(table.terms.lesson), "success")
-        section = Section("Debrief", (finished or "You left before the end.").splitlines())
-        return [section], [[again, Button("All lessons", actions.LESSONS())]]
-    ending, totals = labels.ENDINGS[table.ending], reveal.standings(table, seat.sitter.member_id)
-    sections = [Section("Table closed", [ending, *totals.lines]), *reveal.awards(table)]
+        again = Button(say("Try again"), actions.LEARN(table.terms.lesson), "success")
+        section = Section(
+            say("Debrief"),
+            (say(restored(finished)) if finished else say("You left before the end.")).splitlines(),
+        )
+        return [section], [[again, Button(say("All lessons"), actions.LESSONS())]]
+    ending, totals = (
+        say(labels.ENDINGS[table.ending]),
+        reveal.standings(table, seat.sitter.member_id),
+    )
+    sections = [Section(say("Table closed"), [ending, *totals.lines]), *reveal.awards(table)]
     if is_beside_the_table(table):
-        own = [line for line in totals.lines if line.endswith(words.own_row("", True))]
-        sections = [Section("Table closed", own or [ending])]
+        own = [line for line in totals.lines if line.endswith(words.own_row(" ", True)[1:])]
+        sections = [Section(say("Table closed"), own or [ending])]
     if table.contest:
         sections += night_news.sections(table.contest, seat.sitter)
     return sections, [
@@ -200,22 +237,32 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     if hand.number <= table.warm_up and hand.step == 0:
         lines = [*words.rules(game), "", *lines]
     if seat.sitter.kicked or table.ending:
-        lines.append("This is your last hand at this table.")
+        lines.append(say("This is your last hand at this table."))
     deadline = labels.deadline(table)
     if ask is None:
         others = ", ".join(name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting)
-        lines.append(f"Waiting for {others}: time runs out {deadline}.")
+        lines.append(
+            say("Waiting for {others}: time runs out {deadline}.", others=others, deadline=deadline)
+        )
         return [Section(heading, lines)], [rules]
     chosen = ask.default if hand.move is None and ask.standing else hand.move
     if chosen is None:
-        lines += [game.pitch] if (hand.number, hand.step, table.warm_up) == (1, 0, 0) else []
+        lines += [say(game.pitch)] if (hand.number, hand.step, table.warm_up) == (1, 0, 0) else []
         is_familiar = hand.number > 1 and is_beside_the_table(table) and game.asks_are_public
-        lines += [*[ask.prompt] * (not is_familiar), f"Time runs out {deadline}."]
+        lines += [
+            *[say(ask.prompt)] * (not is_familiar),
+            say("Time runs out {deadline}.", deadline=deadline),
+        ]
     elif hand.paced:
-        lines += [f"✅ You {game.move_text(chosen)}.", ask.prompt]
+        lines += [say("✅ You {move}.", move=game.move_text(chosen)), say(ask.prompt)]
     else:
-        lines.append(f"✅ You {game.move_text(chosen)}.")
-        lines.append(f"You can change it until all have moved, or time runs out {deadline}.")
+        lines.append(say("✅ You {move}.", move=game.move_text(chosen)))
+        lines.append(
+            say(
+                "You can change it until all have moved, or time runs out {deadline}.",
+                deadline=deadline,
+            )
+        )
     quick, other = buttons.moves(table, hand, Offer.of(ask), chosen)
     return [Section(heading, lines)], [*quick, [*other, *rules]]
 
@@ -223,38 +270,63 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
 def _sitting_out(table: TableView, seat: SeatView) -> Part:
     terms, status, leave = table.terms, seat.sitter.status, buttons.leave(table)
     if status == Status.LEFT and seat.sitter.kicked:
-        return [Section("You were removed from this table", ["Open your own with `/play`."])], [[]]
+        return [
+            Section(say("You were removed from this table"), [say("Open your own with `/play`.")])
+        ], [[]]
     if status == Status.LEFT:
-        line = "Your last hand is played out with default moves." if seat.hand else "Come again!"
-        return [Section("You have left", [line])], [[]]
+        line = (
+            say("Your last hand is played out with default moves.")
+            if seat.hand
+            else say("Come again!")
+        )
+        return [Section(say("You have left"), [line])], [[]]
     back = buttons.back(table)
     if status == Status.AWAY:
-        lines = [f"You missed {MISSES_TO_SIT_OUT} moves in a row, so you are not being dealt in."]
-        lines += [_NO_POINTS] if table.contest else ["Press **I'm back** to play on."]
-        return [Section("You are sitting out", lines)], [[back, leave]]
+        lines = [
+            say(
+                "You missed {misses_to_sit_out} moves in a row, so you are not being dealt in.",
+                misses_to_sit_out=MISSES_TO_SIT_OUT,
+            )
+        ]
+        lines += [say(_NO_POINTS)] if table.contest else [say("Press **I'm back** to play on.")]
+        return [Section(say("You are sitting out"), lines)], [[back, leave]]
     if status == Status.UNAGREED:
-        lines = [terms.game.options_text(), words.schedule(terms), "Press **Join** to accept them."]
-        return [Section("The settings have changed", lines)], [[buttons.join(table), leave]]
-    lines = [f"A hand needs {terms.game.round_stake():,} chips, and you have {seat.balance:,}."]
+        lines = [
+            say(terms.game.options_text()),
+            words.schedule(terms),
+            say("Press **Join** to accept them."),
+        ]
+        return [Section(say("The settings have changed"), lines)], [[buttons.join(table), leave]]
+    lines = [
+        say(
+            "A hand needs {round_stake:,} chips, and you have {balance:,}.",
+            round_stake=terms.game.round_stake(),
+            balance=seat.balance,
+        )
+    ]
     if seat.rebuy_would_cover:
-        back = Button("Rebuy", actions.REBUY_AND_RETURN(table.id), "success")
-        lines.append("Press **Rebuy** for free chips, and play on.")
+        back = Button(say("Rebuy"), actions.REBUY_AND_RETURN(table.id), "success")
+        lines.append(say("Press **Rebuy** for free chips, and play on."))
     else:
-        lines.append("See `/balance` for ways to get more, then press **I'm back**.")
-    return [Section("You are short of chips", lines)], [[back, leave]]
+        lines.append(say("See `/balance` for ways to get more, then press **I'm back**."))
+    return [Section(say("You are short of chips"), lines)], [[back, leave]]
 
 
 def _footer(table: TableView, seat: SeatView) -> str:
     mine = (net for who, net in table.totals.items() if who.member_id == seat.sitter.member_id)
-    total = f"This table: {words.signed(sum(mine))}"
+    total = say("This table: {chips}", chips=words.signed(sum(mine)))
     if table.practice:
-        return f"{total} · Practice: your balance is not touched"
+        return words.dotted(total, say("Practice: your balance is not touched"))
     if table.contest:
-        return f"{total} · Played with the event's own chips"
+        return words.dotted(total, say("Played with the event's own chips"))
+    if not seat.hand:
+        return words.dotted(total, say("Balance: {balance:,}", balance=seat.balance))
     game = table.terms.game
-    hands_staked = 1 + -table.hand_number % game.round_hands
-    in_play = f", and {game.most_at_stake() * hands_staked:,} in play" if seat.hand else ""
-    return f"{total} · Balance: {seat.balance:,}{in_play}"
+    staked = game.most_at_stake() * (1 + -table.hand_number % game.round_hands)
+    return words.dotted(
+        total,
+        say("Balance: {balance:,}, and {staked:,} in play", balance=seat.balance, staked=staked),
+    )
 
 
 def _tone(table: TableView, seat: SeatView) -> Tone:

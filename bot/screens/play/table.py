@@ -1,6 +1,7 @@
 """The public table message. It is drawn from a `TableView`, which holds no secret."""
 
 from bot.screens.core import words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Screen, Section, Tone
 from bot.screens.play import buttons, labels, lobby, reveal
 from bot.screens.play.illustrations import illustration
@@ -19,7 +20,7 @@ def table_screen(table: TableView) -> Screen:
     is_opening = table.last is None
     return Screen(
         title=labels.title(table),
-        lines=[game.options_text(), *reveal.rivalry(table)] if is_opening else _moment(table),
+        lines=[say(game.options_text()), *reveal.rivalry(table)] if is_opening else _moment(table),
         sections=[*_last_hand(table), Section(_heading(table), [*_status(table), *_roster(table)])],
         buttons=_buttons(table),
         tone=Tone.ACT if table.phase == Phase.HAND else Tone.CALM,
@@ -36,15 +37,23 @@ def drum_roll_screen(table: TableView) -> Screen:
 
 def fair_deal_screen(table: TableView) -> Screen:
     lines = [
-        "Before anyone moved, I sealed a secret from which this table's hands are dealt. "
-        "I cannot swap it without changing its fingerprint, the commitment:",
+        say(
+            "Before anyone moved, I sealed a secret from which this table's hands are dealt. I "
+            "cannot swap it without changing its fingerprint, the commitment:"
+        ),
         f"`{table.commitment}`",
     ]
     if table.secret:
-        lines += ["The table has closed, so here is the secret:", f"`{table.secret}`"]
-    check = f"`/verify table:{table.id}` gives a receipt that anyone can check"
-    lines.append(f"{check}." if table.secret else f"Once it closes, {check}.")
-    return Screen(title=f"Fair deal · Table {table.id}", lines=lines)
+        lines += [say("The table has closed, so here is the secret:"), f"`{table.secret}`"]
+    lines.append(
+        say("`/verify table:{number}` gives a receipt that anyone can check.", number=table.id)
+        if table.secret
+        else say(
+            "Once it closes, `/verify table:{number}` gives a receipt that anyone can check.",
+            number=table.id,
+        )
+    )
+    return Screen(title=say("Fair deal · Table {number}", number=table.id), lines=lines)
 
 
 def bluff_screen(table: TableView) -> Screen | None:
@@ -54,7 +63,12 @@ def bluff_screen(table: TableView) -> Screen | None:
         return None
     who = words.player_name(hand.players[story.hero])
     return Screen(
-        note=f"{who} shows the last hand of table {table.id}.\n{reveal.headline(story)[0]}"
+        note="\n".join(
+            [
+                say("{who} shows the last hand of table {number}.", who=who, number=table.id),
+                *reveal.headline(story),
+            ]
+        )
     )
 
 
@@ -83,7 +97,7 @@ def _summary(table: TableView) -> Screen:
     fair_deal = [buttons.fair_deal(table)] * bool(table.hand_number)
     return Screen(
         title=labels.title(table),
-        lines=[labels.ENDINGS[table.ending], *reveal.rivalry(table)],
+        lines=[say(labels.ENDINGS[table.ending]), *reveal.rivalry(table)],
         sections=results if table.totals else [],
         buttons=[[*buttons.play_again(table), *buttons.review(table, table.last), *fair_deal]],
         tone=Tone.OVER,
@@ -102,22 +116,35 @@ def _last_hand(table: TableView) -> list[Section]:
 def _heading(table: TableView) -> str:
     if table.phase == Phase.HAND:
         return labels.hand_heading(table)
-    return f"Totals after hand {table.hand_number} of {table.terms.hands}"
+    return say(
+        "Totals after hand {hand_number} of {hands}",
+        hand_number=table.hand_number,
+        hands=table.terms.hands,
+    )
 
 
 def _status(table: TableView) -> list[str]:
     if table.phase == Phase.PAUSE:
-        return [labels.NEXT_HAND]
+        return [say(labels.NEXT_HAND)]
     if table.phase == Phase.IDLE and table.suspended:
-        return ["The night is paused."]
+        return [say("The night is paused.")]
     if table.phase == Phase.IDLE:
         closes = labels.closes(table)
-        return [f"Everyone is sitting out. The table closes {closes} unless someone plays."]
+        return [
+            say(
+                "Everyone is sitting out. The table closes {closes} unless someone plays.",
+                closes=closes,
+            )
+        ]
     if table.hand is None:
         return []
     lines = reveal.situation(table.terms.game, table.hand)
-    lines += [] if table.hand.paced else [f"Time runs out {labels.deadline(table)}."]
-    return lines + ["The table ends after this."] * bool(table.ending)
+    lines += (
+        []
+        if table.hand.paced
+        else [say("Time runs out {deadline}.", deadline=labels.deadline(table))]
+    )
+    return lines + [say("The table ends after this.")] * bool(table.ending)
 
 
 def _roster(table: TableView) -> list[str]:
@@ -134,20 +161,20 @@ def _roster(table: TableView) -> list[str]:
         name = words.player_name(player, words.name_room(len(players)))
         if player.member_id == table.host_id and not table.contest:
             name += " 👑"
-        role = table.terms.game.roles[seat] if table.terms.game.roles and table.hand else ""
+        role = say(table.terms.game.roles[seat]) if table.terms.game.roles and table.hand else ""
         remark = _remark(table, sitters[player.member_id]) if player.member_id else ""
         total = words.signed(totals.get(player[:3], 0))
-        leads = "leads" * (leaders == [player[:3]])
+        leads = say("leads") * (leaders == [player[:3]])
         lines.append(words.dotted(f"{mark} {name}", role, f"**{total}**", leads, remark))
     if any(_lacks_dms(table, player.member_id) for player in players):
-        lines.append("📵 No DMs: press **My hand** to play here.")
+        lines.append(say("📵 No DMs: press **My hand** to play here."))
     return lines + labels.onlookers(table, {player.member_id for player in players})
 
 
 def _remark(table: TableView, sitter: Sitter) -> str:
     if sitter.kicked:
-        return "removed"
-    return labels.SITTING_OUT.get(sitter.status, "📵" * _lacks_dms(table, sitter.member_id))
+        return say("removed")
+    return say(labels.SITTING_OUT.get(sitter.status, "📵" * _lacks_dms(table, sitter.member_id)))
 
 
 def _lacks_dms(table: TableView, member_id: int | None) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from bot.screens.core import spreadsheets
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from engine.outside import stored_game
 
@@ -30,11 +31,13 @@ def _cell(value: Any) -> Any:
 
 def night_data_screen(night_id: int, hands: list[Record]) -> Screen:
     if not hands:
-        return Screen(note="No hand was finished at that night.")
+        return Screen(note=say("No hand was finished at that night."))
     rows = (row | {"shown": _shown(row)} for row in flat(hands))
     return Screen(
-        note="Here is a row for each seat in each hand. `hand` counts from 0, and `shown` is what "
-        "its player saw. `defaults` lists the moves, from 0, that were made for them.",
+        note=say(
+            "Here is a row for each seat in each hand. `hand` counts from 0, and `shown` is what "
+            "its player saw. `defaults` lists the moves, from 0, that were made for them."
+        ),
         document=spreadsheets.attached(f"night-{night_id}", spreadsheets.sheet(_FOR_A_HOST, rows)),
     )
 
@@ -42,4 +45,4 @@ def night_data_screen(night_id: int, hands: list[Record]) -> Screen:
 def _shown(row: Record) -> str:
     if row["hand"] is None:
         return ""
-    return stored_game(row["game"], row["options"]).hand_text(row["hand"])
+    return say(stored_game(row["game"], row["options"]).hand_text(row["hand"]))

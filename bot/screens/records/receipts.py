@@ -2,6 +2,7 @@
 
 import json
 
+from bot.screens.core.language import say
 from bot.screens.core.screen import Document, Screen
 from engine.receipt import Receipt, fingerprint
 
@@ -13,14 +14,18 @@ def receipt_text(receipt: Receipt) -> str:
 def receipt_screen(receipt: Receipt) -> Screen:
     name = f"nashville-table-{receipt['table']}.json"
     return Screen(
-        title=f"Receipt for table {receipt['table']}",
+        title=say("Receipt for table {table}", table=receipt["table"]),
         lines=[
-            "It has the commitment that its players were shown, the secret behind it, and every "
-            "deal and move, folded hands included.",
-            f"Check it on any computer with `nashville verify {name}`.",
-            "It proves that no deal was changed once play had begun. It cannot prove that the "
-            "operator did not look at them.",
+            say(
+                "It has the commitment that its players were shown, the secret behind it, and "
+                "every deal and move, folded hands included."
+            ),
+            say("Check it on any computer with `nashville verify {name}`.", name=name),
+            say(
+                "It proves that no deal was changed once play had begun. It cannot prove that the "
+                "operator did not look at them."
+            ),
         ],
-        footer=f"Fingerprint {fingerprint(receipt)}",
+        footer=say("Fingerprint {fingerprint}", fingerprint=fingerprint(receipt)),
         document=Document(name, receipt_text(receipt).encode()),
     )

@@ -2,23 +2,27 @@
 
 from bot.screens import charts
 from bot.screens.core import actions, spreadsheets, words
+from bot.screens.core.language import say, say_plural
 from bot.screens.core.screen import Button, Field, Form, Picture, Screen, Tone
 from bot.screens.rounds.daily_number import how_near, most_picked
 from bot.services.core.transaction import moment
 from bot.services.rounds.crowd_rounds import MOST_NAMED, Board
 from bot.services.rounds.open_rounds import OpenRound
 from engine import crowd
-from engine.games import GAMES, pots
+from engine.games import GAMES
+from engine.phrases import listed, phrase
 
-REVEALING = "The round is closed, and its reveal is on its way."
+REVEALING = phrase("The round is closed, and its reveal is on its way.")
 
 
 def _title(found: OpenRound) -> str:
-    return f"{GAMES[found.terms].title}, for everyone"
+    return say("{title}, for everyone", title=GAMES[found.terms].title)
 
 
 def opened(found: OpenRound) -> str:
-    return f"The round is open. It closes {moment(found.closes_at)}, or at **Reveal now**."
+    return say(
+        "The round is open. It closes {time}, or at **Reveal now**.", time=moment(found.closes_at)
+    )
 
 
 def round_screen(board: Board) -> Screen:
@@ -30,16 +34,25 @@ def _open_screen(board: Board) -> Screen:
     return Screen(
         title=_title(found),
         lines=[
-            crowd.RULES[found.terms],
-            f"Closes {moment(found.closes_at)}, at {moment(found.closes_at, 't')}.",
-            f"**{words.counted(board.entrants, 'entrant')}** so far · hosted by "
-            f"{words.plain(board.host_name)}",
+            say(crowd.RULES[found.terms]),
+            say(
+                "Closes {soon}, at {hour}.",
+                soon=moment(found.closes_at),
+                hour=moment(found.closes_at, "t"),
+            ),
+            say(
+                "**{entrants}** so far · hosted by {name}",
+                entrants=words.entrants(board.entrants),
+                name=words.plain(board.host_name),
+            ),
         ],
-        footer="Free, and secret until the reveal. Then the host can download who picked what.",
+        footer=say(
+            "Free, and secret until the reveal. Then the host can download who picked what."
+        ),
         buttons=[
             [
-                Button("Enter", actions.OPEN_ROUND_FORM(found.id), "success"),
-                Button("Reveal now", actions.REVEAL_ROUND(found.id)),
+                Button(say("Enter"), actions.OPEN_ROUND_FORM(found.id), "success"),
+                Button(say("Reveal now"), actions.REVEAL_ROUND(found.id)),
             ]
         ],
         tone=Tone.ACT,
@@ -49,18 +62,20 @@ def _open_screen(board: Board) -> Screen:
 def _reveal_screen(board: Board, outcome: crowd.Outcome) -> Screen:
     found, counts = board.round, board.round.picks
     if board.entrants < 2:
-        return Screen(_title(found), ["It takes two to play, so nobody won."], tone=Tone.OVER)
+        return Screen(_title(found), [say("It takes two to play, so nobody won.")], tone=Tone.OVER)
     picture = Picture.of(charts.histogram_chart, counts, next(iter(outcome.winning), None))
     if outcome.target is not None:
         picture = Picture.of(charts.guesses_chart, counts, outcome.target, outcome.winning)
     return Screen(
         title=_title(found),
         lines=[*_verdict(board, outcome), *most_picked(counts)],
-        footer=words.EQUILIBRIUM * (outcome.target is None),
+        footer=say(words.EQUILIBRIUM) * (outcome.target is None),
         buttons=[
             [
-                Button("How close was I?", actions.MY_ROUND(found.guild_id, found.id), "primary"),
-                Button("Download data", actions.ROUND_DATA(found.guild_id, found.id)),
+                Button(
+                    say("How close was I?"), actions.MY_ROUND(found.guild_id, found.id), "primary"
+                ),
+                Button(say("Download data"), actions.ROUND_DATA(found.guild_id, found.id)),
             ]
         ],
         picture=picture,
@@ -70,26 +85,51 @@ def _reveal_screen(board: Board, outcome: crowd.Outcome) -> Screen:
 
 def _verdict(board: Board, outcome: crowd.Outcome) -> list[str]:
     if not outcome.winning:
-        return [f"Nobody won: none of the {board.entrants:,} picks was unique."]
+        return [
+            say("Nobody won: none of the {entrants:,} picks was unique.", entrants=board.entrants)
+        ]
     more = sum(board.round.picks[pick] for pick in outcome.winning) - MOST_NAMED
-    names = [*map(words.plain, board.winners), *[words.counted(more, "other")] * (more > 0)]
-    picks = pots.listed([f"**{pick:,}**" for pick in outcome.winning])
-    won = f"🏆 **{pots.listed(names)}** won with {picks}"
+    names = [*map(words.plain, board.winners), *[words.others(more)] * (more > 0)]
+    picks = say(listed([f"**{pick:,}**" for pick in outcome.winning]))
+    won = say_plural(
+        "🏆 **{names}** won with {picks}",
+        "🏆 **{names}** won with {picks}",
+        len(names),
+        names=listed(names),
+        picks=picks,
+    )
     if outcome.target is None:
-        return [f"{won}: of {board.entrants:,} picks, the smallest made just once."]
+        return [
+            say(
+                "{won}: of {entrants:,} picks, the smallest made just once.",
+                won=won,
+                entrants=board.entrants,
+            )
+        ]
     mean, target = words.points(1.5 * outcome.target), words.points(outcome.target)
-    return [f"{won}.", f"The average of {board.entrants:,} picks was {mean}: a target of {target}."]
+    return [
+        f"{won}.",
+        say(
+            "The average of {entrants:,} picks was {mean}: a target of {target}.",
+            entrants=board.entrants,
+            mean=mean,
+            target=target,
+        ),
+    ]
 
 
 def form(found: OpenRound) -> Form:
-    field = Field("number", "Your secret pick", crowd.ask(found.terms).prompt, required=True)
+    field = Field(
+        "number", say("Your secret pick"), say(crowd.ask(found.terms).prompt), required=True
+    )
     return Form(_title(found), actions.TYPED_ROUND(found.id), [field])
 
 
 def entered(found: OpenRound, pick: int) -> str:
-    return (
-        f"✅ Your secret pick is **{pick:,}**. You can change it until the round closes, "
-        f"{moment(found.closes_at)}."
+    return say(
+        "✅ Your secret pick is **{pick:,}**. You can change it until the round closes, {time}.",
+        pick=pick,
+        time=moment(found.closes_at),
     )
 
 
@@ -97,18 +137,27 @@ def own_screen(board: Board, pick: int | None) -> Screen:
     assert board.outcome
     winning, target = board.outcome
     if pick is None:
-        lines = ["You did not enter that round."]
+        lines = [say("You did not enter that round.")]
     elif target is None:
         lines = how_near(board.round.picks, pick)
     elif pick in winning:
-        lines = [f"You picked **{pick}**, and won."]
+        lines = [say("You picked **{pick:,}**, and won.", pick=pick)]
     else:
         off = abs(pick - target)
         nearer = sum(
             times for n, times in board.round.picks.items() if abs(n - target) < off - 1e-9
         )
-        place = f"{words.ordinal(nearer + 1)} of {board.entrants:,}"
-        lines = [f"You picked **{pick}**: {words.points(off)} from the target, and {place}."]
+        place = say(
+            "{place} of {entrants:,}", place=words.ordinal(nearer + 1), entrants=board.entrants
+        )
+        lines = [
+            say(
+                "You picked **{pick}**: {points} from the target, and {place}.",
+                pick=pick,
+                points=words.points(off),
+                place=place,
+            )
+        ]
     return Screen(_title(board.round), lines, tone=Tone.GOOD if pick in winning else Tone.CALM)
 
 
@@ -118,6 +167,6 @@ def data_screen(board: Board, picks: list[tuple[str, int]]) -> Screen:
     rows = (about | {"name": name, "pick": pick, "won": pick in winning} for name, pick in picks)
     content = spreadsheets.sheet("round game name pick won", rows)
     return Screen(
-        note="Here is a row for each entrant.",
+        note=say("Here is a row for each entrant."),
         document=spreadsheets.attached(f"round-{found.id}", content),
     )

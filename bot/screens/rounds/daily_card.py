@@ -2,6 +2,7 @@
 
 from bot.screens import charts
 from bot.screens.core import actions, words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Picture, Screen, Section
 from bot.screens.rounds import daily_number, showdown_results
 from bot.services.rounds.daily_card import Card
@@ -15,20 +16,22 @@ def card_screen(card: Card) -> Screen:
     looks: list[Button] = []
     picture = None
     if showdown and showdown.entrants:
-        heading = f"The showdown · {words.counted(showdown.entrants, 'entrant')}"
+        heading = words.dotted(say("The showdown"), words.entrants(showdown.entrants))
         sections += showdown_results.sections(showdown, heading, _MOST_RANKED)
         looks += showdown_results.buttons(showdown)
     if number and number.entrants:
-        sections.append(Section("The daily number", [daily_number.outcome(number)]))
-        looks.append(Button("How close was I?", actions.HOW_CLOSE(first.guild_id, number.round_id)))
+        sections.append(Section(say("The daily number"), [daily_number.outcome(number)]))
+        looks.append(
+            Button(say("How close was I?"), actions.HOW_CLOSE(first.guild_id, number.round_id))
+        )
         if number.entrants > 1:
             picture = Picture.of(charts.histogram_chart, number.counts, number.number)
     today = [
-        Button("Today's showdown", actions.SHOWDOWN(), "success"),
-        Button("Today's number", actions.OPEN_NUMBER_FORM(), "success"),
+        Button(say("Today's showdown"), actions.SHOWDOWN(), "success"),
+        Button(say("Today's number"), actions.OPEN_NUMBER_FORM(), "success"),
     ]
     return Screen(
-        title=f"Results for {words.day(first.date)}",
+        title=say("Results for {day}", day=words.day(first.date)),
         sections=sections,
         buttons=[today, looks],
         picture=picture,

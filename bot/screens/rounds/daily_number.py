@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from bot.screens import charts
 from bot.screens.core import actions, words
+from bot.screens.core.language import say, say_plural
 from bot.screens.core.screen import Button, Field, Form, Picture, Screen, Section, Tone
 from bot.services.core.transaction import moment
 from bot.services.rounds.daily_number import Draw, Today
@@ -11,39 +12,55 @@ from engine import prize_draw
 
 _MOST_PICKED = 3
 
-FORM = Form(
-    "The daily number",
-    actions.TYPED_NUMBER(),
-    [
-        Field(
-            "number", "Your secret pick", "The smallest that nobody else picks wins", required=True
-        )
-    ],
-)
+
+def form() -> Form:
+    hint = say("The smallest that nobody else picks wins")
+    field = Field("number", say("Your secret pick"), hint, required=True)
+    return Form(say("The daily number"), actions.TYPED_NUMBER(), [field])
 
 
 def today_screen(today: Today, guild_id: int) -> Screen:
     if today.pick is None:
-        mine = "You have not picked today. Enter for free with `/number 7`, or any whole number."
+        mine = say(
+            "You have not picked today. Enter for free with `/number 7`, or any whole number."
+        )
     else:
-        mine = f"Your secret pick is **{today.pick:,}**. Use `/number` again to change it."
+        mine = say(
+            "Your secret pick is **{pick:,}**. Use `/number` again to change it.", pick=today.pick
+        )
     prize = (
-        f"The prize is {prize_draw.prize(today.entrants):,} chips so far."
+        say("The prize is {prize:,} chips so far.", prize=prize_draw.prize(today.entrants))
         if today.entrants > 1
-        else f"The winner gets {prize_draw.PRIZE_PER_RIVAL} chips for each other entrant."
+        else say(
+            "The winner gets {prize_per_rival} chips for each other entrant.",
+            prize_per_rival=prize_draw.PRIZE_PER_RIVAL,
+        )
     )
-    closes = f"Closes {moment(today.closes_at)}, at {moment(today.closes_at, 't')}."
-    streak = f"{words.counted(today.streak, 'day')} (best {today.best_streak:,})"
+    closes = say(
+        "Closes {soon}, at {hour}.", soon=moment(today.closes_at), hour=moment(today.closes_at, "t")
+    )
+    streak = say(
+        "{days} (best {best_streak:,})",
+        days=words.days(today.streak),
+        best_streak=today.best_streak,
+    )
     sections = [
-        Section("Today", [mine, f"{words.counted(today.entrants, 'entrant')}. {prize}", closes]),
+        Section(say("Today"), [mine, f"{words.entrants(today.entrants)}. {prize}", closes]),
     ]
     if today.best_streak:
-        sections.append(Section("Your streak", [streak]))
+        sections.append(Section(say("Your streak"), [streak]))
     if today.last:
-        sections.append(Section(f"Last result: {words.day(today.last.day)}", [outcome(today.last)]))
+        sections.append(
+            Section(
+                say("Last result: {day}", day=words.day(today.last.day)), [say(outcome(today.last))]
+            )
+        )
     return Screen(
-        title="The daily number",
-        lines=[words.plain(today.guild_name), "The smallest number that nobody else picks wins."],
+        title=say("The daily number"),
+        lines=[
+            words.plain(today.guild_name),
+            say("The smallest number that nobody else picks wins."),
+        ],
         sections=sections,
         buttons=_how_close(today.last, guild_id) if today.last else [],
         tone=Tone.ACT if today.pick is None else Tone.GOOD,
@@ -52,9 +69,11 @@ def today_screen(today: Today, guild_id: int) -> Screen:
 
 def reveal_screen(result: Draw, guild_id: int) -> Screen:
     return Screen(
-        title=f"The daily number: {words.day(result.day)}",
-        lines=[outcome(result), *most_picked(result.counts)],
-        footer=f"The next round is open: enter with /number.\n{words.EQUILIBRIUM}",
+        title=say("The daily number: {day}", day=words.day(result.day)),
+        lines=[say(outcome(result)), *most_picked(result.counts)],
+        footer="\n".join(
+            [say("The next round is open: enter with /number."), say(words.EQUILIBRIUM)]
+        ),
         buttons=_how_close(result, guild_id),
         picture=Picture.of(charts.histogram_chart, result.counts, result.number),
         tone=Tone.GOOD if result.number else Tone.OVER,
@@ -64,52 +83,80 @@ def reveal_screen(result: Draw, guild_id: int) -> Screen:
 def closeness_screen(result: Draw, pick: int | None) -> Screen:
     won = pick is not None and pick == result.number
     return Screen(
-        title=f"How close you were: {words.day(result.day)}",
-        lines=[outcome(result), *_closeness(result, pick)],
+        title=say("How close you were: {day}", day=words.day(result.day)),
+        lines=[say(outcome(result)), *_closeness(result, pick)],
         tone=Tone.GOOD if won else Tone.CALM,
     )
 
 
 def _closeness(result: Draw, pick: int | None) -> list[str]:
     if pick is None:
-        return ["You did not enter that round. Use `/number` to enter today's."]
+        return [say("You did not enter that round. Use `/number` to enter today's.")]
     if result.entrants == 1:
-        return [f"You picked **{pick:,}**. It still counts for your streak."]
+        return [say("You picked **{pick:,}**. It still counts for your streak.", pick=pick)]
     return how_near(result.counts, pick)
 
 
 def most_picked(counts: Mapping[int, int]) -> list[str]:
     busiest = sorted(counts.items(), key=lambda each: (-each[1], each[0]))[:_MOST_PICKED]
-    shared = [f"{number:,} (by {times:,})" for number, times in busiest if times > 1]
-    return [f"Most picked: {', '.join(shared)}."] * bool(shared)
+    shared = [
+        say("{number:,} (by {times:,})", number=number, times=times)
+        for number, times in busiest
+        if times > 1
+    ]
+    return [say("Most picked: {picks}.", picks=", ".join(shared))] * bool(shared)
 
 
 def how_near(counts: Mapping[int, int], pick: int) -> list[str]:
-    picked = f"You picked **{pick:,}**"
     if pick == prize_draw.winning_number(counts):
-        return [f"{picked}, and won."]
+        return [say("You picked **{pick:,}**, and won.", pick=pick)]
     shared_with, unique_below, nearest_win = prize_draw.closeness(counts, pick)
     if shared_with:
-        why = f"{picked}, and so did {words.counted(shared_with, 'other')}."
+        why = say_plural(
+            "You picked **{pick:,}**, and so did {n:,} other.",
+            "You picked **{pick:,}**, and so did {n:,} others.",
+            shared_with,
+            pick=pick,
+        )
     else:
-        why = f"{picked} alone, behind {words.counted(unique_below, 'smaller unique number')}."
+        why = say_plural(
+            "You picked **{pick:,}** alone, behind {n:,} smaller unique number.",
+            "You picked **{pick:,}** alone, behind {n:,} smaller unique numbers.",
+            unique_below,
+            pick=pick,
+        )
     if nearest_win is None:
-        return [why, "No other pick would have won for you."]
+        return [why, say("No other pick would have won for you.")]
     away = abs(nearest_win - pick)
-    return [why, f"**{nearest_win:,}** would have won for you: {away:,} away."]
+    return [
+        why,
+        say(
+            "**{nearest_win:,}** would have won for you: {away:,} away.",
+            nearest_win=nearest_win,
+            away=away,
+        ),
+    ]
 
 
 def outcome(result: Draw) -> str:
     if result.entrants < 2:
-        return "It takes two to play, so there was no prize."
+        return say("It takes two to play, so there was no prize.")
     if result.number is None:
-        return f"Nobody won: none of the {result.entrants:,} picks was unique."
-    winner = words.plain(result.winner or "A former member")
-    return (
-        f"**{winner}** won {result.prize:,} chips with **{result.number:,}**: "
-        f"of {result.entrants:,} picks, the smallest made just once."
+        return say(
+            "Nobody won: none of the {entrants:,} picks was unique.", entrants=result.entrants
+        )
+    winner = words.plain(result.winner or say("A former member"))
+    return say(
+        "**{winner}** won {prize:,} chips with **{number:,}**: of {entrants:,} picks, the "
+        "smallest made just once.",
+        winner=winner,
+        prize=result.prize,
+        number=result.number,
+        entrants=result.entrants,
     )
 
 
 def _how_close(result: Draw, guild_id: int) -> list[list[Button]]:
-    return [[Button("How close was I?", actions.HOW_CLOSE(guild_id, result.round_id), "primary")]]
+    return [
+        [Button(say("How close was I?"), actions.HOW_CLOSE(guild_id, result.round_id), "primary")]
+    ]

@@ -3,21 +3,23 @@
 from itertools import groupby
 
 from bot.screens.core import actions, words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, in_rows
 from bot.screens.seasons import standings
 from bot.services.core.transaction import moment
 from bot.services.rounds.showdowns import Today
+from engine.phrases import phrase
 from engine.showdown import CARDS, FEWEST_ENTRANTS, STYLES, Bets, Ladder
 
-RULES = (
+RULES = phrase(
     "Seal a bet for each of eight cards. At the close, your entry plays every other on every pair "
-    "of cards. **The higher bet wins the lower**, and the higher card only breaks a tie. "
-    "Beat more entries to score more."
+    "of cards. **The higher bet wins the lower**, and the higher card only breaks a tie. Beat "
+    "more entries to score more."
 )
 _STYLES = {
-    "steady": "a better card bets more.",
-    "bold": "the ante, or all-in from the jack.",
-    "sly": "small raises, and a bluff with the 7.",
+    "steady": (phrase("Steady"), phrase("a better card bets more.")),
+    "bold": (phrase("Bold"), phrase("the ante, or all-in from the jack.")),
+    "sly": (phrase("Sly"), phrase("small raises, and a bluff with the 7.")),
 }
 
 
@@ -31,26 +33,28 @@ def entry_line(bets: Bets) -> str:
 
 
 def ladder_line(ladder: Ladder) -> str:
-    return f"{', '.join(map(str, ladder))} (all-in)"
+    return say("{bets} (all-in)", bets=", ".join(map(str, ladder)))
 
 
 def today_screen(today: Today, in_server: bool = True) -> Screen:
     closes_at = today.round.closes_at
-    short = f" It takes {FEWEST_ENTRANTS} to count." * (today.entrants < FEWEST_ENTRANTS)
+    short = say("It takes {fewest_entrants} to count.", fewest_entrants=FEWEST_ENTRANTS) * (
+        today.entrants < FEWEST_ENTRANTS
+    )
     state = [
-        f"Today's bets: {ladder_line(today.ladder)}",
-        f"{words.counted(today.entrants, 'entrant')} so far.{short}",
-        f"Closes {moment(closes_at)}, at {moment(closes_at, 't')}.",
+        say("Today's bets: {bets}", bets=ladder_line(today.ladder)),
+        words.spaced(say("{entrants} so far.", entrants=words.entrants(today.entrants)), short),
+        say("Closes {soon}, at {hour}.", soon=moment(closes_at), hour=moment(closes_at, "t")),
     ]
     sections = [_mine(today)]
     if today.league and today.standing:
         line = standings.own_line(today.league, today.standing)
         sections.append(Section(standings.title(today.league), [line]))
     return Screen(
-        title=f"The showdown: {words.day(today.round.date)}",
-        lines=[*[RULES, ""] * (not today.has_entered), *state],
+        title=say("The showdown: {day}", day=words.day(today.round.date)),
+        lines=[*[say(RULES), ""] * (not today.has_entered), *state],
         sections=sections,
-        footer="" if in_server else "To enter, use /showdown in the server.",
+        footer="" if in_server else say("To enter, use /showdown in the server."),
         buttons=[*(_ways_in(today) if in_server else []), _looks(today)],
         tone=Tone.GOOD if today.has_entered else Tone.ACT,
     )
@@ -59,18 +63,19 @@ def today_screen(today: Today, in_server: bool = True) -> Screen:
 def _mine(today: Today) -> Section:
     if today.has_entered:
         return Section(
-            "✅ Your secret entry", [entry_line(today.bets), "You can change it until the close."]
+            say("✅ Your secret entry"),
+            [entry_line(today.bets), say("You can change it until the close.")],
         )
-    styles = [f"**{name.title()}**: {_STYLES[name]}" for name in STYLES]
-    last = ["**As last time**:", entry_line(today.bets)] * today.has_played
-    return Section("One press enters you", [*last, *styles])
+    styles = [f"**{say(name)}**: {say(about)}" for name, about in _STYLES.values()]
+    last = [say("**As last time**:"), entry_line(today.bets)] * today.has_played
+    return Section(say("One press enters you"), [*last, *styles])
 
 
 def _ways_in(today: Today) -> list[list[Button]]:
     day = today.round.day
-    labels = {name: name.title() for name in STYLES}
+    labels = {name: say(_STYLES[name][0]) for name in STYLES}
     if today.has_played and not today.has_entered:
-        labels = {"": "As last time"} | labels
+        labels = {"": say("As last time")} | labels
     styles = [
         Button(
             label,
@@ -80,8 +85,8 @@ def _ways_in(today: Today) -> list[list[Button]]:
         for name, label in labels.items()
     ]
     own = [
-        Button("Card by card", actions.SHOWDOWN_CARD(0), "primary"),
-        Button("Type bets", actions.OPEN_SHOWDOWN_FORM(), "primary"),
+        Button(say("Card by card"), actions.SHOWDOWN_CARD(0), "primary"),
+        Button(say("Type bets"), actions.OPEN_SHOWDOWN_FORM(), "primary"),
     ]
     return [styles, own]
 
@@ -90,9 +95,9 @@ def _looks(today: Today) -> list[Button]:
     if today.last_closed is None:
         return []
     last = today.last_closed
-    league = [Button("League", actions.LEAGUE_PAGE(today.guild_id, 0, 0))]
+    league = [Button(say("League"), actions.LEAGUE_PAGE(today.guild_id, 0, 0))]
     return [
-        Button("My last result", actions.MY_SHOWDOWN(today.guild_id, last.id)),
+        Button(say("My last result"), actions.MY_SHOWDOWN(today.guild_id, last.id)),
         *league * bool(today.league or last.season_id),
     ]
 
@@ -106,25 +111,40 @@ def editor_screen(today: Today, card: int) -> Screen:
     ]
     bets = [
         Button(
-            "All-in" if bet == stack else str(bet),
+            say("All-in") if bet == stack else str(bet),
             actions.SHOWDOWN_BET(day, card, bet),
             "success" if bet == today.bets[card] else "secondary",
         )
         for bet in today.ladder
     ]
-    saved = "✅ Your secret entry" if today.has_entered else "Not entered yet: press a bet"
+    saved = (
+        say("✅ Your secret entry") if today.has_entered else say("Not entered yet: press a bet")
+    )
     return Screen(
-        title=f"Your bet with the {CARDS[card]}",
-        lines=[f"Press a bet to save it and go on, or press another card. All-in is {stack}."],
+        title=say("Your bet with the {card}", card=CARDS[card]),
+        lines=[
+            say(
+                "Press a bet to save it and go on, or press another card. All-in is {stack}.",
+                stack=stack,
+            )
+        ],
         sections=[Section(saved, [entry_line(today.bets)])],
-        buttons=[*in_rows(bets, 5), *in_rows(cards, 4), [Button("Done", actions.SHOWDOWN())]],
+        buttons=[*in_rows(bets, 5), *in_rows(cards, 4), [Button(say("Done"), actions.SHOWDOWN())]],
         tone=Tone.ACT,
     )
 
 
 def form(today: Today) -> Form:
     ladder, bets = (" ".join(map(str, each)) for each in (today.ladder, today.bets))
-    field = Field("bets", f"From: {ladder}", f"Eight bets, like {bets}", bets, required=True)
+    field = Field(
+        "bets",
+        say("From: {ladder}", ladder=ladder),
+        say("Eight bets, like {bets}", bets=bets),
+        bets,
+        required=True,
+    )
     return Form(
-        "Your eight bets, from the 7 to the ace", actions.TYPED_SHOWDOWN(today.round.day), [field]
+        say("Your eight bets, from the 7 to the ace"),
+        actions.TYPED_SHOWDOWN(today.round.day),
+        [field],
     )

@@ -1,6 +1,7 @@
 """A member's record, for a moderator. It states facts, and draws no conclusion."""
 
 from bot.screens.core import words
+from bot.screens.core.language import say, say_plural
 from bot.screens.core.screen import Screen, Section
 from bot.screens.seasons.standings import match_line
 from bot.services.admin.inquiries import MOST_NAMED, NEW_DAYS, Record, Rival
@@ -8,53 +9,86 @@ from bot.services.core.transaction import moment
 
 
 def record_screen(record: Record, joined_at: float | None) -> Screen:
-    dates = (("Account made", record.created_at), ("Joined this server", joined_at))
-    lines = [f"{what} {moment(at, 'D')}." for what, at in dates if at]
-    lines += [f"Disqualified from {season.name}." for season in record.struck_from]
+    lines = (
+        [say("Account made {time}.", time=moment(record.created_at, "D"))]
+        if record.created_at
+        else []
+    )
+    lines += [say("Joined this server {time}.", time=moment(joined_at, "D"))] if joined_at else []
+    lines += [
+        say("Disqualified from {season}.", season=season.name) for season in record.struck_from
+    ]
     return Screen(
-        title="A member's record",
+        title=say("A member's record"),
         lines=[f"**{words.plain(record.name)}**", *lines],
         sections=[*_matches(record), _showdowns(record)],
-        footer="Friends often meet, and newcomers have new accounts: none of this shows intent. "
-        "Today's entries are secret until the close.",
+        footer=say(
+            "Friends often meet, and newcomers have new accounts: none of this shows intent. "
+            "Today's entries are secret until the close."
+        ),
     )
 
 
 def _matches(record: Record) -> list[Section]:
     if not record.matches:
-        return [Section("Ranked matches", ["None."])]
-    rivals = words.counted(len(record.rivals), "different rival")
+        return [Section(say("Ranked matches"), [say("None.")])]
+    rivals = say_plural("{n:,} different rival", "{n:,} different rivals", len(record.rivals))
     rivals_left = sum(each.left for each in record.rivals)
     lines = [
-        f"{words.counted(record.matches, 'match')} against {rivals}.",
-        f"Left early: {record.left}. A rival left early: {rivals_left}.",
+        say("{matches} against {rivals}.", matches=words.matches(record.matches), rivals=rivals),
+        say(
+            "Left early: {left}. A rival left early: {rivals_left}.",
+            left=record.left,
+            rivals_left=rivals_left,
+        ),
     ]
     return [
-        Section("Ranked matches", lines),
-        *[Section("Met most", [*map(_rival, record.rivals[:MOST_NAMED])])] * bool(record.rivals),
-        Section("Latest", [*map(match_line, record.latest)]),
+        Section(say("Ranked matches"), lines),
+        *[Section(say("Met most"), [*map(_rival, record.rivals[:MOST_NAMED])])]
+        * bool(record.rivals),
+        Section(say("Latest"), [*map(match_line, record.latest)]),
     ]
 
 
 def _rival(rival: Rival) -> str:
     return words.dotted(
-        f"**{words.plain(rival.name, 20)}**: met {rival.met}, behind in {rival.behind}",
-        f"left {rival.left} early" * bool(rival.left),
-        f"account made {moment(rival.created_at, 'd')}" if rival.created_at else "",
+        say(
+            "**{name}**: met {met}, behind in {behind}",
+            name=words.plain(rival.name, 20),
+            met=rival.met,
+            behind=rival.behind,
+        ),
+        say("left {left} early", left=rival.left) * bool(rival.left),
+        say("account made {time}", time=moment(rival.created_at, "d")) if rival.created_at else "",
     )
 
 
 def _showdowns(record: Record) -> Section:
     if not record.scores:
-        return Section("Showdowns", ["None that counted."])
+        return Section(say("Showdowns"), [say("None that counted.")])
+    rivals = say_plural("{n:,} rival", "{n:,} rivals", record.field)
     mean = words.points(sum(record.scores) / len(record.scores))
     lines = [
-        f"Latest {words.counted(len(record.scores), 'day')}: **{mean}** points on average.",
-        f"Accounts under {NEW_DAYS} days old: {len(record.newcomers):,} of "
-        f"{words.counted(record.field, 'rival')}.",
+        say_plural(
+            "Latest {n:,} day: **{mean}** points on average.",
+            "Latest {n:,} days: **{mean}** points on average.",
+            len(record.scores),
+            mean=mean,
+        ),
+        say(
+            "Accounts under {new_days} days old: {count:,} of {rivals}.",
+            new_days=NEW_DAYS,
+            count=len(record.newcomers),
+            rivals=rivals,
+        ),
         *(
-            f"**{words.plain(name, 20)}**: {words.counted(days, 'day')} · made {moment(at, 'd')}"
+            say(
+                "**{name}**: {days} · made {time}",
+                name=words.plain(name, 20),
+                days=words.days(days),
+                time=moment(at, "d"),
+            )
             for name, at, days in record.newcomers[:MOST_NAMED]
         ),
     ]
-    return Section("Showdowns", lines)
+    return Section(say("Showdowns"), lines)

@@ -21,6 +21,7 @@ from bot.storage.schema.contests import nights, queue, queue_calls
 from bot.storage.schema.rounds import open_rounds
 from bot.storage.schema.seasons import seasons
 from bot.storage.schema.servers import passes, settings
+from engine.phrases import joined, listed, phrase
 
 _COMING_NIGHT, _OPEN_SEASON = nights.c.due_at.is_not(None), seasons.c.closed_at.is_(None)
 
@@ -51,15 +52,27 @@ def channel_gone(tx: Tx, guild_id: int, channel_id: int, others: Sequence[int]) 
     changes, chosen = [], servers.settings_of(tx, guild_id)
     if channel_id == chosen.daily_channel:
         servers.save(tx, guild_id, {"daily_channel": None})
-        changes.append("stopped the daily card, whose channel was deleted")
+        changes.append(phrase("stopped the daily card, whose channel was deleted"))
     if channel_id in chosen.channels:
         kept = [str(each) for each in chosen.channels if each != channel_id]
         servers.save(tx, guild_id, {"channels": " ".join(kept)})
-        anywhere = "" if kept else ", so games may now be played anywhere"
-        changes.append(f"took a deleted channel off the list in `/admin channels`{anywhere}")
+        changes.append(
+            phrase("took a deleted channel off the list in `/admin channels`")
+            if kept
+            else phrase(
+                "took a deleted channel off the list in `/admin channels`, so games may now be "
+                "played anywhere"
+            )
+        )
     home = _home(tx, guild_id, [each for each in others if each != channel_id])
     if home and (moved := _move(tx, guild_id, channel_id, home)):
-        changes.append(f"moved {', '.join(moved)} from a deleted channel to <#{home}>")
+        changes.append(
+            phrase(
+                "moved {events} from a deleted channel to <#{home}>",
+                events=joined(", ", moved),
+                home=home,
+            )
+        )
     _tell(tx, guild_id, home, changes)
     return home is not None
 
@@ -69,14 +82,20 @@ def role_gone(tx: Tx, guild_id: int, role_id: int, others: Sequence[int]) -> Non
     if servers.settings_of(tx, guild_id).role_id == role_id:
         servers.save(tx, guild_id, {"role_id": None})
         tx.run(delete(passes).filter_by(guild_id=guild_id))
-        changes.append("took a deleted role out of `/admin gates`, so playing now needs none")
+        changes.append(
+            phrase("took a deleted role out of `/admin gates`, so playing now needs none")
+        )
     its = update(seasons).filter_by(guild_id=guild_id, role_id=role_id).where(_OPEN_SEASON)
     for (number,) in tx.run(its.values(role_id=None).returning(seasons.c.number)).all():
-        changes.append(f"dropped the deleted role for the champion of season {number}")
+        changes.append(
+            phrase("dropped the deleted role for the champion of season {number}", number=number)
+        )
     pinging = update(nights).filter_by(guild_id=guild_id, role_id=role_id).where(_COMING_NIGHT)
     for (night_id,) in tx.run(pinging.values(role_id=None).returning(nights.c.id)).all():
         outbox.correct(tx, Topic.SCOREBOARD, night_id)
-        changes.append(f"dropped the deleted role that game night {night_id} would ping")
+        changes.append(
+            phrase("dropped the deleted role that game night {number} would ping", number=night_id)
+        )
     _tell(tx, guild_id, _home(tx, guild_id, others), changes)
 
 
@@ -101,13 +120,13 @@ def _move(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
     coming = update(nights).filter_by(**there).where(_COMING_NIGHT).values(threads=None, **here)
     for (night_id,) in tx.run(coming.returning(nights.c.id)).all():
         outbox.post(tx, Topic.SCOREBOARD, night_id, guild_id, home)
-        moved.append(f"game night {night_id}")
+        moved.append(phrase("game night {number}", number=night_id))
     running = update(seasons).filter_by(**there).where(_OPEN_SEASON).values(here)
     return moved + [Season.of(row).name for row in tx.run(running.returning(seasons)).all()]
 
 
 def _tell(tx: Tx, guild_id: int, channel_id: int | None, changes: list[str]) -> None:
     if changes:
-        entry_id = moderator_log.record_repair(tx, guild_id, " and ".join(changes))
+        entry_id = moderator_log.record_repair(tx, guild_id, listed(changes))
         if channel_id:
             outbox.post(tx, Topic.NOTICE, entry_id, guild_id, channel_id)

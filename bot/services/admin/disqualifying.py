@@ -11,6 +11,7 @@ from bot.services.seasons import calendar, leagues, matches
 from bot.services.seasons.calendar import Season
 from bot.storage.schema.contests import queue
 from bot.storage.schema.seasons import seasons, standings, strikes
+from engine.phrases import listed, phrase
 
 
 @lengthy
@@ -23,21 +24,21 @@ def disqualify(tx: Tx, caller: Caller, target: Target, reason: str, past: bool =
             _recount(tx, season, member)
             struck.append(season.name)
     if not struck:
-        raise Refusal("They are disqualified already. `undo:True` puts them back.")
+        raise Refusal(phrase("They are disqualified already. `undo:True` puts them back."))
     tx.run(delete(queue).filter_by(member_id=member.id))
-    return moderator_log.record(tx, by, Deed.DISQUALIFY, reason, " and ".join(struck), member)
+    return moderator_log.record(tx, by, Deed.DISQUALIFY, reason, listed(struck), member)
 
 
 @lengthy
 def reinstate(tx: Tx, caller: Caller, target: Target, reason: str, past: bool = False) -> Entry:
     by, member = moderator_and_member(tx, caller, target)
     if member.id == by.id:
-        raise Refusal("You cannot undo your own disqualification. Ask another moderator.")
+        raise Refusal(phrase("You cannot undo your own disqualification. Ask another moderator."))
     back = _meant(tx, member, past, only_struck=True)
     for season in back:
         tx.run(delete(strikes).filter_by(season_id=season.id, member_id=member.id))
         _recount(tx, season, member)
-    names = " and ".join(season.name for season in back)
+    names = listed(season.name for season in back)
     return moderator_log.record(tx, by, Deed.REINSTATE, reason, names, member)
 
 
@@ -53,8 +54,16 @@ def _meant(tx: Tx, member: Member, past: bool, only_struck: bool = False) -> lis
     finished = query.where(seasons.c.closed_at.is_not(None), is_struck | is_placed)
     rows = running or tx.run(finished.order_by(seasons.c.ends_at.desc()).limit(1)).all()
     if not rows:
-        state = "are disqualified from" if only_struck else "have a place in"
-        raise Refusal(f"They {state} no {'finished ' * past}season or league here.")
+        raise Refusal(
+            {
+                (True, True): phrase(
+                    "They are disqualified from no finished season or league here."
+                ),
+                (True, False): phrase("They are disqualified from no season or league here."),
+                (False, True): phrase("They have a place in no finished season or league here."),
+                (False, False): phrase("They have a place in no season or league here."),
+            }[only_struck, past]
+        )
     return sorted(map(Season.of, rows), key=lambda season: season.is_automatic)
 
 

@@ -12,7 +12,9 @@ from bot.services.play import seating, tables
 from bot.services.privacy import withdrawal
 from bot.services.seasons import calendar
 from bot.storage.schema.servers import bars
+from engine import amounts
 from engine.options import MOST_CHIPS
+from engine.phrases import phrase
 from engine.reading import number_between, slug
 
 
@@ -27,7 +29,7 @@ def grant(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> E
     by, member = moderator_and_member(tx, caller, target)
     chips = number_between("amount", amount, 1, MOST_CHIPS)
     _move(tx, caller, member, ledger.Transfer(ledger.MINT, ledger.wallet(member.id), chips))
-    return moderator_log.record(tx, by, Deed.GRANT, reason, _chips(chips), member)
+    return moderator_log.record(tx, by, Deed.GRANT, reason, amounts.whole(chips), member)
 
 
 def take(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> Entry:
@@ -37,17 +39,17 @@ def take(tx: Tx, caller: Caller, target: Target, amount: str, reason: str) -> En
     wanted = most if slug(amount) == "all" else number_between("amount", amount, 1, most)
     chips = min(wanted, ledger.locked_balance(tx, member.book, member.id))
     if not chips:
-        raise Refusal("Their wallet is empty. Chips at stake in a hand cannot be taken.")
+        raise Refusal(phrase("Their wallet is empty. Chips at stake in a hand cannot be taken."))
     _move(tx, caller, member, ledger.Transfer(ledger.wallet(member.id), ledger.MINT, chips))
-    return moderator_log.record(tx, by, Deed.TAKE, reason, _chips(chips), member)
+    return moderator_log.record(tx, by, Deed.TAKE, reason, amounts.whole(chips), member)
 
 
 def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
     by, member = moderator_and_member(tx, caller, target)
     if member.id == by.id:
-        raise Refusal("You cannot bar yourself.")
+        raise Refusal(phrase("You cannot bar yourself."))
     if not tx.add_if_new(bars, member_id=member.id):
-        raise Refusal("They are barred already. `/admin unbar` lifts it.")
+        raise Refusal(phrase("They are barred already. `/admin unbar` lifts it."))
     withdrawal.from_events(tx, member.id)
     _reconsider_results(tx, member)
     table_id = tables.table_of(tx, target.user)
@@ -59,7 +61,7 @@ def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
 def unbar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
     by, member = moderator_and_member(tx, caller, target)
     if not tx.run(delete(bars).filter_by(member_id=member.id)).rowcount:
-        raise Refusal("They are not barred in this server.")
+        raise Refusal(phrase("They are not barred in this server."))
     _reconsider_results(tx, member)
     return moderator_log.record(tx, by, Deed.UNBAR, reason, to=member)
 
@@ -72,14 +74,10 @@ def _reconsider_results(tx: Tx, member: Member) -> None:
 def moderator_and_member(tx: Tx, caller: Caller, target: Target) -> tuple[Member, Member]:
     by = moderator_log.moderator(tx, caller)
     if target.is_bot:
-        raise Refusal("Bots have no wallet and take no seat. Choose a person.")
+        raise Refusal(phrase("Bots have no wallet and take no seat. Choose a person."))
     return by, member_named(tx, by, target.user, target.name, target.username)
 
 
 def _move(tx: Tx, caller: Caller, member: Member, transfer: ledger.Transfer) -> None:
     if not ledger.post(tx, member.book, {f"moderator:{member.id}:{caller.request_id}": transfer}):
-        raise Refusal("That has been done already.")
-
-
-def _chips(chips: int) -> str:
-    return f"{chips:,} chip{'s' * (chips != 1)}"
+        raise Refusal(phrase("That has been done already."))

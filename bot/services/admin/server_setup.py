@@ -8,9 +8,11 @@ from bot.services.people import moderator_log, servers
 from bot.services.people.members import Caller, Member
 from bot.services.people.moderator_log import Deed
 from bot.services.people.servers import Settings, settings_of
+from bot.services.play import tables
 from bot.services.seasons import leagues
 from bot.storage.schema.servers import passes
 from engine.options import MOST_CHIPS
+from engine.phrases import figure, phrase
 from engine.reading import number_between, slug
 
 MOST_CHANNELS = 25
@@ -30,27 +32,32 @@ def set_basics(
     in_room: bool | None = None,
     pictures: bool | None = None,
     daily_channel: int | None = None,
+    language: str | None = None,
     reason: str = "",
 ) -> Settings:
-    """A `daily_channel` of 0 stops the daily card."""
+    """A `daily_channel` of 0 stops the daily card. An empty `language` is the default."""
     by = moderator_log.moderator(tx, caller)
     amounts = (("starting", starting, 0), ("daily", daily, 0), ("stake_limit", stake_limit, 1))
     for name, text, least in amounts:
         if text is not None and slug(text) == "default":
-            _set(tx, by, name, None, "the default", reason)
+            _set(tx, by, name, None, phrase("the default"), reason)
         elif text is not None:
             chips = number_between(name, text, least, MOST_CHIPS)
-            _set(tx, by, name, chips, f"{chips:,}", reason)
+            _set(tx, by, name, chips, figure(chips), reason)
     if rebuys is not None:
         count = number_between("rebuys", rebuys, 0, MOST_REBUYS)
-        _set(tx, by, "rebuys", count, f"{count:,} a day", reason)
+        _set(tx, by, "rebuys", count, phrase("{count:,} a day", count=count), reason)
     if in_room is not None:
-        _set(tx, by, "in_room", in_room, "here" if in_room else "dm", reason)
+        _set(tx, by, "in_room", in_room, phrase("here") if in_room else phrase("dm"), reason)
     if pictures is not None:
-        _set(tx, by, "pictures", pictures, "on" if pictures else "off", reason)
+        _set(tx, by, "pictures", pictures, phrase("on") if pictures else phrase("off"), reason)
     if daily_channel is not None:
-        shown = f"<#{daily_channel}>" if daily_channel else "none"
+        shown = f"<#{daily_channel}>" if daily_channel else phrase("none")
         _set(tx, by, "daily_channel", daily_channel or None, shown, reason)
+    if language is not None:
+        shown = f"`{language}`" if language else phrase("the default")
+        _set(tx, by, "language", language or None, shown, reason)
+        tables.touch_open(tx, by.guild_id)
     if timezone is not None:
         zone = zones.read_zone(timezone, tx.now)
         _set(tx, by, "timezone", zone, f"`{zones.name_of(zone)}`", reason)
@@ -70,12 +77,12 @@ def set_gates(
     by = moderator_log.moderator(tx, caller)
     before = settings_of(tx, by.guild_id)
     if role_id == by.guild_id:  # The id of @everyone.
-        _set(tx, by, "role_id", None, "none", reason)
+        _set(tx, by, "role_id", None, phrase("none"), reason)
     elif role_id is not None:
         _set(tx, by, "role_id", role_id, f"<@&{role_id}>", reason)
     for name, days in (("account_days", account_days), ("member_days", member_days)):
         if days is not None:
-            _set(tx, by, name, number_between(name, days, 0, MOST_DAYS), f"{days:,}", reason)
+            _set(tx, by, name, number_between(name, days, 0, MOST_DAYS), figure(days), reason)
     after = settings_of(tx, by.guild_id)
     if (after.role_id, after.member_days) != (before.role_id, before.member_days):
         tx.run(delete(passes).filter_by(guild_id=by.guild_id))
@@ -94,14 +101,25 @@ def set_channels(
     by = moderator_log.moderator(tx, caller)
     before = settings_of(tx, by.guild_id).channels
     if remove is not None and remove not in before:
-        raise Refusal(f"<#{remove}> is not on the list. Use `allow` to name where games belong.")
+        raise Refusal(
+            phrase(
+                "<#{remove}> is not on the list. Use `allow` to name where games belong.",
+                remove=remove,
+            )
+        )
     kept = [] if anywhere else [each for each in before if each != remove]
     after = tuple(dict.fromkeys([*kept, allow] if allow else kept))
     if len(after) > MOST_CHANNELS:
-        raise Refusal(f"The list takes {MOST_CHANNELS} channels. Remove one, or use `anywhere`.")
+        raise Refusal(
+            phrase(
+                "The list takes {most_channels} channels. Remove one, or use `anywhere`.",
+                most_channels=MOST_CHANNELS,
+            )
+        )
     if after != before:
-        shown = " ".join(f"<#{each}>" for each in after[-3:]) or "anywhere"
-        shown += f" and {len(after) - 3} more" if after[3:] else ""
+        shown = " ".join(f"<#{each}>" for each in after[-3:]) or phrase("anywhere")
+        if after[3:]:
+            shown = phrase("{names} and {count} more", names=shown, count=len(after) - 3)
         _set(tx, by, "channels", " ".join(map(str, after)), shown, reason)
     return settings_of(tx, by.guild_id)
 
@@ -109,4 +127,5 @@ def set_channels(
 def _set(tx: Tx, by: Member, column: str, value: object, shown: str, reason: str) -> None:
     servers.save(tx, by.guild_id, {column: value})
     option = {"role_id": "role", "in_room": "where"}.get(column, column)
-    moderator_log.record(tx, by, Deed.SET, reason, f"`{option}` to {shown}")
+    detail = phrase("`{option}` to {value}", option=option, value=shown)
+    moderator_log.record(tx, by, Deed.SET, reason, detail)

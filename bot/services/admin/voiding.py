@@ -16,32 +16,58 @@ from bot.services.play.hands import Hand, HandStatus
 from bot.services.play.tables import Phase
 from bot.services.seasons import matches
 from bot.storage import schema
+from engine.phrases import phrase
 
 
 def void_hand(tx: Tx, caller: Caller, table_id: int, number: int, reason: str) -> Entry:
     by = moderator_log.moderator(tx, caller)
     table = tx.run(select(schema.tables).filter_by(id=table_id, guild_id=by.guild_id)).first()
     if table is None:
-        raise Refusal(f"There is no table {table_id} in this server. Its number is in its title.")
+        raise Refusal(
+            phrase(
+                "There is no table {table_id} in this server. Its number is in its title.",
+                table_id=table_id,
+            )
+        )
     if table.contest_id:
         raise Refusal(
-            f"That table was part of match {table.contest_id}, which is scored as a whole. "
-            f"If it was ranked, use `/admin void-match match:{table.contest_id}`."
+            phrase(
+                "That table was part of match {contest_id}, which is scored as a whole. If it was "
+                "ranked, use `/admin void-match match:{contest_id}`.",
+                contest_id=table.contest_id,
+            )
         )
     if table.book is None:
-        raise Refusal("That was a practice table, so there are no chips or results to undo.")
+        raise Refusal(
+            phrase("That was a practice table, so there are no chips or results to undo.")
+        )
     if table.phase != Phase.CLOSED:
-        raise Refusal(f"That table is still open. Close it first: `/table end table:{table_id}`.")
+        raise Refusal(
+            phrase(
+                "That table is still open. Close it first: `/table end table:{table_id}`.",
+                table_id=table_id,
+            )
+        )
     if not 1 <= number <= table.hand_number:
-        raise Refusal(f"Table {table_id} has no hand {number}: it dealt {table.hand_number}.")
+        raise Refusal(
+            phrase(
+                "Table {table_id} has no hand {number}: it dealt {hand_number}.",
+                table_id=table_id,
+                number=number,
+                hand_number=table.hand_number,
+            )
+        )
     (hand,) = hands.numbered(tx, table_id, number)
     settled = update(schema.hands).filter_by(id=hand.id, status=HandStatus.SETTLED)
     if not tx.run(settled.values(status=HandStatus.VOID)).rowcount:
-        raise Refusal("That hand has been voided or refunded already.")
+        raise Refusal(phrase("That hand has been voided or refunded already."))
     shortfall = _pay_back(tx, table.book, hand)
     _uncount(tx, by.guild_id, table.game, hand)
-    covered = f" (the house covered {shortfall:,} already spent)" if shortfall else ""
-    detail = f"hand {number} of table {table_id}{covered}"
+    detail = phrase("hand {hand} of table {table}", hand=number, table=table_id)
+    if shortfall:
+        detail = phrase(
+            "{hand} (the house covered {chips:,} already spent)", hand=detail, chips=shortfall
+        )
     return moderator_log.record(tx, by, Deed.VOID, reason, detail)
 
 
@@ -50,7 +76,9 @@ def void_match(tx: Tx, caller: Caller, match_id: int, reason: str) -> Entry:
     by = moderator_log.moderator(tx, caller)
     matches.void_match(tx, by.guild_id, match_id)
     scoreboards.correct_posts(tx, match_id)
-    return moderator_log.record(tx, by, Deed.VOID, reason, f"match {match_id}")
+    return moderator_log.record(
+        tx, by, Deed.VOID, reason, phrase("match {number}", number=match_id)
+    )
 
 
 def _pay_back(tx: Tx, book: str, hand: Hand) -> int:

@@ -13,7 +13,12 @@ from bot.storage.schema import guilds
 
 
 def joined(
-    tx: Tx, guild_id: int, name: str, channel_ids: Sequence[int], was_away: bool = False
+    tx: Tx,
+    guild_id: int,
+    name: str,
+    channel_ids: Sequence[int],
+    was_away: bool = False,
+    locale: str | None = None,
 ) -> None:
     """Posts the welcome. `channel_ids` are those where a table could be shown, best first."""
     is_back = retention.present(tx, [guild_id]) or was_away
@@ -21,7 +26,7 @@ def joined(
     usable = [each for each in channel_ids if each in allowed or not allowed]
     if not usable:
         return
-    is_new = tx.add_if_new(guilds, id=guild_id, name=name)
+    is_new = tx.add_if_new(guilds, id=guild_id, name=name, locale=locale)
     if is_new or is_back:  # Discord also announces a server again after an outage.
         outbox.detach(tx, Topic.WELCOME, guild_id)
         outbox.post(tx, Topic.WELCOME, guild_id, guild_id, usable[0])

@@ -82,6 +82,8 @@ class Bulletin:
     wants_dms: bool | None
     dm_channel_id: int | None
     dms_failed_at: float | None
+    locale: str | None
+    """The member's."""
 
 
 def post(
@@ -138,6 +140,7 @@ def load(tx: Tx, bulletin_id: int) -> Bulletin | None:
             each.wants_dms,
             each.dm_channel_id,
             each.dms_failed_at,
+            each.locale,
         )
         .select_from(bulletins.outerjoin(members, members.c.id == bulletins.c.member_id))
         .outerjoin(people)

@@ -5,6 +5,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextvars import copy_context
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
@@ -93,9 +94,9 @@ class Runner:
 
     async def compute(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """For work too slow for the event loop, such as a chart."""
-        loop = asyncio.get_running_loop()
+        loop, job = asyncio.get_running_loop(), partial(copy_context().run, work, *args, **kwargs)
         async with self._computing.turn():
-            return await loop.run_in_executor(self._compute_thread, partial(work, *args, **kwargs))
+            return await loop.run_in_executor(self._compute_thread, job)
 
     def serving(self, on_lost: Callable[[BadInput], None]) -> AbstractAsyncContextManager[None]:
         """Claims our shards, and hears of the changes that other processes make."""

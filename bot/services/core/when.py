@@ -10,8 +10,9 @@ from bot.services.core import zones
 from bot.services.core.typed import days, places
 from bot.services.core.typed.clocks import read_clock
 from bot.services.core.typed.lengths import DAY as DAY
-from bot.services.core.typed.lengths import FURTHEST, Unreadable, phrase, read_length
+from bot.services.core.typed.lengths import FURTHEST, Unreadable, read_length, tidied
 from bot.services.core.typed.names import place_among, weekdays
+from engine.phrases import figure, joined, phrase, plural, sentences
 from engine.reading import LONGEST_TEXT, BadInput
 
 _SOON = timedelta(60)
@@ -47,7 +48,7 @@ def iso(at: float) -> str:
 def zone_named(text: str, now: float, home: ZoneInfo) -> ZoneInfo | None:
     """The zone that a typed moment names, unless that is `home` or a bare offset."""
     with suppress(BadInput):
-        _, zone = _take_zone(phrase(text).strip('`"“”').removesuffix("!"), now, home)
+        _, zone = _take_zone(tidied(text).strip('`"“”').removesuffix("!"), now, home)
         if zone is not home and (zone is UTC or isinstance(zone, ZoneInfo)):
             return ZoneInfo(str(zone))
     return None
@@ -65,7 +66,7 @@ def read_moment(text: str, now: float, zone: ZoneInfo) -> float:
 
 def read_start(text: str, now: float, zone: ZoneInfo) -> float:
     """Reads when a period starts. A date alone is the start of that day."""
-    return now if phrase(text) == "now" else _read(text, now, zone, _Use.START, now)
+    return now if tidied(text) == "now" else _read(text, now, zone, _Use.START, now)
 
 
 def read_end(text: str, now: float, zone: ZoneInfo, starts_at: float | None = None) -> float:
@@ -76,12 +77,12 @@ def read_end(text: str, now: float, zone: ZoneInfo, starts_at: float | None = No
 def written(at: float, zone: tzinfo) -> str:
     """A moment in full, such that it reads back: `Fri 2027-01-15 20:00 Europe/Berlin`."""
     local = datetime.fromtimestamp(at, zone)
-    weekday = weekdays()[local.weekday()][:3].title()
-    return f"{weekday} {local:%Y-%m-%d %H:%M} {zones.name_of(str(zone))}"
+    hour = f"{local:%Y-%m-%d %H:%M}"
+    return joined(" ", [figure(local.date(), "%a"), hour, zones.name_of(str(zone))])
 
 
 def _read(typed: str, now: float, zone: ZoneInfo, use: _Use, since: float) -> float:
-    text = phrase(typed).strip('`"“”')
+    text = tidied(typed).strip('`"“”')
     _check_months_or_minutes(typed, use)
     if stamp := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", text):
         at = float(stamp[1])
@@ -93,9 +94,13 @@ def _read(typed: str, now: float, zone: ZoneInfo, use: _Use, since: float) -> fl
 
 def _check_range(at: float, now: float, zone: tzinfo) -> None:
     if at <= now:
-        raise BadInput(f"That is in the past: it is now {written(now, zone)}. Give a later time.")
+        raise BadInput(
+            phrase(
+                "That is in the past: it is now {time}. Give a later time.", time=written(now, zone)
+            )
+        )
     if at > now + FURTHEST:
-        raise BadInput("That is over a year away. Give a date within the next year.")
+        raise BadInput(phrase("That is over a year away. Give a date within the next year."))
 
 
 def _check_months_or_minutes(typed: str, use: _Use) -> None:
@@ -104,8 +109,11 @@ def _check_months_or_minutes(typed: str, use: _Use) -> None:
     found = re.fullmatch(rf"(?:[iI]n|\+)? *(\d\d?) ?[{letters}]", typed[:LONGEST_TEXT].strip())
     if found and 1 <= (count := int(found[1])) <= 12:
         raise BadInput(
-            f"`{count}M` is ambiguous: months or minutes? "
-            f"Say `in {count} month{'s' * (count > 1)}` or `in {count} min`."
+            plural(
+                "`{n}M` is ambiguous: months or minutes? Say `in {n} month` or `in {n} min`.",
+                "`{n}M` is ambiguous: months or minutes? Say `in {n} months` or `in {n} min`.",
+                count,
+            )
         )
 
 
@@ -138,8 +146,11 @@ def _on_the_calendar(text: str, now: float, home: ZoneInfo, use: _Use) -> float:
     _check_date_or_time(text, today, use)
     if re.fullmatch(r"([1-9]|1[0-2]) ?h ?(\d\d)?", text):
         raise BadInput(
-            f"`{text}` is ambiguous: morning or evening, or from now? "
-            f"Say `in {text}`, or a time like `8pm`."
+            phrase(
+                "`{text}` is ambiguous: morning or evening, or from now? Say `in {text}`, or a "
+                "time like `8pm`.",
+                text=text,
+            )
         )
     # Whoever writes the year first, dots in a date, or UTC, uses the 24-hour clock.
     formal = isinstance(zone, timezone) or re.search(r"\d{4}[-/.]\d|\d\.\d\d?\.", text)
@@ -157,8 +168,12 @@ def _on_the_calendar(text: str, now: float, home: ZoneInfo, use: _Use) -> float:
     _check_range(ends_at, now, home)
     day = datetime.fromtimestamp(ends_at - 1, zone).date()
     raise BadInput(
-        f"At what time on {weekdays()[day.weekday()].title()} {days.short(day).title()}? "
-        f"Add the hour, like `{days.short(day)} 8pm`."
+        phrase(
+            "At what time on {weekday:%A} {date}? Add the hour, like `{example} 8pm`.",
+            weekday=day,
+            date=days.short(day).title(),
+            example=days.short(day),
+        )
     )
 
 
@@ -168,7 +183,7 @@ def _take_zone(text: str, now: float, home: ZoneInfo) -> tuple[str, tzinfo]:
     after_time = r"(?=utc|gmt|\+)|(?<=\dt\d\d:\d\d)|(?<=:\d\d:\d\d)|(?<=\.\d{3})|(?<=:\d\d )(?=.\d)"
     if found := re.search(rf"(?:{after_time}){zones.OFFSET}(?![^ )])", text):
         if (offset := zones.offset_in(found)) is None:
-            raise BadInput("There is no such offset from UTC. Try `20:00 UTC+2`.")
+            raise BadInput(phrase("There is no such offset from UTC. Try `20:00 UTC+2`."))
         return f"{text[: found.start()]} {text[found.end() :]}", timezone(offset)
     strange = [w for w in re.finditer(r"[^\W\d_]+", text) if not days.is_time_word(w[0])]
     if not strange:
@@ -201,10 +216,15 @@ def _check_date_or_time(text: str, today: date, use: _Use) -> None:
     if found[1] and place_among(found[1], weekdays()) != day.weekday():
         return
     if use != _Use.MEETING or day.month % 5 or day - today <= _SOON:
+        typed, as_date = f"{found[2]}.{found[3]}", days.short(day) + " 8pm" * (use == _Use.MEETING)
+        as_time = f"{found[2]}:{found[3]}{'pm' * (number <= 12)}"
         raise BadInput(
-            f"`{found[2]}.{found[3]}` is ambiguous: a date or a time? Say "
-            f"`{days.short(day)}{' 8pm' * (use == _Use.MEETING)}` or `{found[2]}:{found[3]}"
-            f"{'pm' * (number <= 12)}`."
+            phrase(
+                "`{typed}` is ambiguous: a date or a time? Say `{as_date}` or `{as_time}`.",
+                typed=typed,
+                as_date=as_date,
+                as_time=as_time,
+            )
         )
 
 
@@ -214,12 +234,23 @@ def _first_to_come(walls: list[datetime], now: float, zone: tzinfo, exact: bool 
     wall = next((each for each in walls if max(_folds(each, zone)) > now), walls[-1])
     first, second = _folds(wall, zone)
     if exact and first != second and max(first, second) > now:
-        cause = "happens twice, as the clocks go back"
-        if first > second:
-            cause = "does not exist, as the clocks go forward"
+        hour = f"{wall:%Y-%m-%d %H:%M}"
         raise BadInput(
-            f"{wall:%Y-%m-%d %H:%M} in {zone} {cause} for daylight saving. "
-            "Give a time an hour away, or one like `in 2h`."
+            sentences(
+                phrase(
+                    "{hour} in {zone} does not exist, as the clocks go forward for daylight "
+                    "saving.",
+                    hour=hour,
+                    zone=zone,
+                )
+                if first > second
+                else phrase(
+                    "{hour} in {zone} happens twice, as the clocks go back for daylight saving.",
+                    hour=hour,
+                    zone=zone,
+                ),
+                phrase("Give a time an hour away, or one like `in 2h`."),
+            )
         )
     return first
 

@@ -8,6 +8,7 @@ from bot.services.core.transaction import Refusal
 from bot.services.core.typed import places
 from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import locale
+from engine.phrases import joined, phrase
 from engine.reading import LONGEST_TEXT, LONGEST_WORD, echo, tidy
 
 OFFSET = r"(?:(?:utc|gmt) ?)?(?P<sign>[-+−–]) ?(?P<hours>\d\d?)(?:(?P<by>[:.,]?)(?P<part>\d\d|5))?"
@@ -24,17 +25,27 @@ def read_zone(text: str, now: float | None = None) -> str:
     if found:
         raise Refusal(which(text, found, now))
     raise Refusal(
-        f"I do not know which time zone {echo(text)} is. Type your country, a large city near "
-        "you, or the time there now, like `India`, `Chicago` or `14:30`, and pick from the list."
+        phrase(
+            "I do not know which time zone {typed} is. Type your country, a large city near you, "
+            "or the time there now, like `India`, `Chicago` or `14:30`, and pick from the list.",
+            typed=echo(text),
+        )
     )
 
 
 def which(text: str, found: list[str], now: float) -> str:
     """The question to ask when `text` could be any of these zones."""
-    named = ", ".join(f"`{zone}` ({_local(zone, now):%H:%M} now)" for zone in found[:_MOST_NAMED])
-    more = f", or {len(found) - _MOST_NAMED} more" * (len(found) > _MOST_NAMED)
-    shown = echo(text.replace(":", "."))
-    return f"{shown} is ambiguous. Which time zone do you mean: {named}{more}?"
+    named = [
+        phrase("`{zone}` ({time} now)", zone=zone, time=f"{_local(zone, now):%H:%M}")
+        for zone in found[:_MOST_NAMED]
+    ]
+    if found[_MOST_NAMED:]:
+        named.append(phrase("or {count} more", count=len(found) - _MOST_NAMED))
+    return phrase(
+        "{typed} is ambiguous. Which time zone do you mean: {zones}?",
+        typed=echo(text.replace(":", ".")),
+        zones=joined(", ", named),
+    )
 
 
 def matching(text: str, now: float) -> list[str]:
@@ -57,11 +68,11 @@ def name_of(zone: str) -> str:
     return f"UTC{-int(fixed[1]):+}" if fixed else zone
 
 
-def label(zone: str, now: float) -> str:
+def label(zone: str, now: float, code: str = "en") -> str:
     """A zone with the time there now, and its country. It reads back."""
-    country = locale().territories.get(places.country_of(zone) or "")
-    parts = name_of(zone), f"{_local(zone, now):%H:%M} now", country
-    return f" {MARK} ".join(filter(None, parts))
+    country = locale(code).territories.get(places.country_of(zone) or "")
+    parts = name_of(zone), phrase("{time} now", time=f"{_local(zone, now):%H:%M}"), country or ""
+    return joined(f" {MARK} ", parts)
 
 
 def offset_in(found: re.Match[str]) -> timedelta | None:

@@ -28,6 +28,7 @@ from bot.storage import schema
 from bot.storage.schema import hand_seats, hands, members, people
 from bot.storage.schema.contests import contests, placings
 from engine.game import AnyGame
+from engine.phrases import phrase
 
 _TABLES = schema.tables.c
 _REFUNDS = (Ending.FAULT, Ending.REFUNDED, Ending.UNINSTALLED)
@@ -114,7 +115,12 @@ def begin(
 def check_rankable(game: AnyGame) -> None:
     """Refuses a game without a solver, whose `random` bots would make a ranked table unfair."""
     if Terms(game).for_practice:
-        raise Refusal(f"`{game.key}` has no solver, so it is played for practice and never ranked.")
+        raise Refusal(
+            phrase(
+                "`{game}` has no solver, so it is played for practice and never ranked.",
+                game=game.key,
+            )
+        )
 
 
 def night_of(tx: Tx, contest_id: int | None) -> int | None:

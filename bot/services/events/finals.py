@@ -5,6 +5,7 @@ from bot.services.seasons import leagues
 from bot.services.seasons.calendar import Season
 from bot.services.seasons.standings import Ladder, Standing
 from bot.storage.schema.seasons import seasons
+from engine.phrases import phrase
 
 MOST_FINALISTS = 32
 
@@ -16,7 +17,7 @@ def league_before(tx: Tx, guild_id: int, starts_at: float) -> Season:
         tx, begun
     )
     if found is None:
-        raise Refusal("A final needs a league, and none has begun here. See `/showdown`.")
+        raise Refusal(phrase("A final needs a league, and none has begun here. See `/showdown`."))
     return found
 
 

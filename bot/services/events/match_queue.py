@@ -22,6 +22,7 @@ from bot.storage.schema.contests import queue
 from engine.chance import Chance
 from engine.games import DEFAULT_GAME, GAMES
 from engine.pairing import Meetings
+from engine.phrases import phrase
 from engine.reading import one_of
 
 HANDS = 20
@@ -51,7 +52,9 @@ def answer_call(tx: Tx, caller: Caller, guild_id: int) -> Ticket:
     there = select(queue.c.channel_id).filter_by(guild_id=guild_id).order_by(queue.c.expires_at)
     channel_id = tx.run(there).scalar()
     if channel_id is None:
-        raise Refusal("Nobody is waiting any longer. To wait yourself, use `/season queue`.")
+        raise Refusal(
+            phrase("Nobody is waiting any longer. To wait yourself, use `/season queue`.")
+        )
     return _enter(tx, caller, member, channel_id, None)
 
 
@@ -60,7 +63,7 @@ def ask_to_be_called(tx: Tx, caller: Caller, channel_id: int, guild_id: int) -> 
     member = _admitted(tx, caller, guild_id)
     own = tx.run(select(queue.c.channel_id).filter_by(member_id=member.id)).scalar()
     if own is None and caller.guild_id is None:
-        raise Refusal("Ask for that in the server, with `/season queue call_me:True`.")
+        raise Refusal(phrase("Ask for that in the server, with `/season queue call_me:True`."))
     queue_calls.ask(tx, member, own or channel_id)
     return waiting(tx, guild_id, member.id)
 
@@ -77,20 +80,32 @@ def _admitted(tx: Tx, caller: Caller, guild_id: int | None = None) -> Member:
     standing.admit(tx, caller, member)
     season = calendar.latest(tx, member.guild_id)
     if season and season.is_league and season.closed_at is None:
-        raise Refusal(f"Season {season.number} is a league, with no queue. Enter with `/showdown`.")
+        raise Refusal(
+            phrase(
+                "Season {number} is a league, with no queue. Enter with `/showdown`.",
+                number=season.number,
+            )
+        )
     if season is None or not matches.is_running(tx, member.guild_id):
-        raise Refusal("No season is running here. A moderator can begin one with `/season start`.")
+        raise Refusal(
+            phrase("No season is running here. A moderator can begin one with `/season start`.")
+        )
     if tx.run(standings.struck(season.id).filter_by(member_id=member.id)).first():
-        raise Refusal(f"A moderator has disqualified you from {season.name}. Ask them about it.")
+        raise Refusal(
+            phrase(
+                "A moderator has disqualified you from {season}. Ask them about it.",
+                season=season.name,
+            )
+        )
     return member
 
 
 def _enter(tx: Tx, caller: Caller, member: Member, channel_id: int, game: str | None) -> Ticket:
     if tables.is_in_a_contest(tx, caller.user):
-        raise Refusal("Finish the match that you are in first.")
+        raise Refusal(phrase("Finish the match that you are in first."))
     busiest = select(queue.c.game).filter_by(guild_id=member.guild_id).group_by(queue.c.game)
     key = one_of(
-        "game",
+        phrase("game"),
         game or tx.run(busiest.order_by(func.count().desc())).scalar() or DEFAULT_GAME,
         GAMES,
     )
@@ -110,7 +125,7 @@ def _enter(tx: Tx, caller: Caller, member: Member, channel_id: int, game: str | 
 
 def leave(tx: Tx, caller: Caller, guild_id: int) -> None:
     if not tx.run(delete(queue).filter_by(member_id=member_of(tx, caller, guild_id).id)).rowcount:
-        raise Refusal("You are no longer in the queue.")
+        raise Refusal(phrase("You are no longer in the queue."))
 
 
 @lengthy

@@ -1,5 +1,7 @@
 """What hosts and players can do about a game night."""
 
+from collections.abc import Callable
+
 from sqlalchemy import Select, select, update
 
 from bot.services.core import outbox, when
@@ -16,15 +18,18 @@ from bot.services.seasons import matches
 from bot.storage.schema.contests import night_players
 from bot.storage.schema.contests import nights as night_rows
 from engine.games import DEFAULT_GAME, make_game, read_games
+from engine.phrases import phrase, sentences
 from engine.reading import number_between
 
 MOST_PLAYERS = 250
-_LOGGED = {
-    "start": "started",
-    "pause": "paused",
-    "resume": "resumed",
-    "skip": "skipped a round of",
-    "cancel": "cancelled",
+_LOGGED: dict[str, Callable[[int], str]] = {
+    "start": lambda number: phrase("started game night {number}", number=number),
+    "pause": lambda number: phrase("paused game night {number}", number=number),
+    "resume": lambda number: phrase("resumed game night {number}", number=number),
+    "skip": lambda number: phrase("skipped a round of game night {number}", number=number),
+    "cancel": lambda number: phrase("cancelled game night {number}", number=number),
+    "move": lambda number: phrase("moved game night {number}", number=number),
+    "repeat": lambda number: phrase("kept up the nights after game night {number}", number=number),
 }
 
 
@@ -52,7 +57,7 @@ def host(
     if ranked or finalists is not None:
         standing.check_moderator(caller)
     if len(tx.run(_unfinished(member.guild_id).filter_by(host_id=member.id)).all()) >= 5:
-        raise Refusal("You are hosting five nights already. Finish or cancel one first.")
+        raise Refusal(phrase("You are hosting five nights already. Finish or cancel one first."))
     settings, named = settings_of(tx, member.guild_id), read_games(games or "")
     seconds = when.read_duration(length) if length else None
     if not (length or named):
@@ -71,7 +76,7 @@ def host(
     if finalists is not None:
         number_between("finalists", finalists, 2, finals.MOST_FINALISTS)
         if repeat:
-            raise Refusal("A league has one final, so leave out `repeat`.")
+            raise Refusal(phrase("A league has one final, so leave out `repeat`."))
         league_id = finals.league_before(tx, member.guild_id, starts_at).id
     night_id = nights.create(
         tx,
@@ -97,8 +102,12 @@ def host(
         series.anchor(tx, night, when.zone_named(start or "", tx.now, settings.timezone))
         nights.schedule(tx, night)
     if ranked or league_id:
-        kind = "ranked game night" if ranked else "a league's final, game night"
-        moderator_log.record(tx, member, Deed.NIGHT, "", f"planned {kind} {night_id}")
+        deed = (
+            phrase("planned ranked game night {number}", number=night_id)
+            if ranked
+            else phrase("planned a league's final, game night {number}", number=night_id)
+        )
+        moderator_log.record(tx, member, Deed.NIGHT, "", deed)
     if not league_id:
         join(tx, caller, night_id)
     return night_id
@@ -112,10 +121,12 @@ def _read_start(tx: Tx, member: Member, text: str | None) -> float:
 
 def _for_a_knockout(named: list[str], ranked: bool) -> list[str]:
     if ranked:
-        raise Refusal("A knockout gives no points to a season, so leave out `ranked`.")
+        raise Refusal(phrase("A knockout gives no points to a season, so leave out `ranked`."))
     for name in named:
         if 2 not in make_game(name).seat_range:
-            raise Refusal(f"A knockout is played in pairs, and `{name}` needs more players.")
+            raise Refusal(
+                phrase("A knockout is played in pairs, and `{name}` needs more players.", name=name)
+            )
     return programmes.plan(named or [DEFAULT_GAME], None, None)
 
 
@@ -127,9 +138,16 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
         _check_qualified(tx, night, member)
         joined = nights.players(tx, night.id)
         if night.is_in_last_round and all(each.member_id != member.id for each in joined):
-            raise Refusal("The last round is under way, so it is too late to join this night.")
+            raise Refusal(
+                phrase("The last round is under way, so it is too late to join this night.")
+            )
         if sum(each.present and each.member_id != member.id for each in joined) >= MOST_PLAYERS:
-            raise Refusal(f"This night is full: it takes {MOST_PLAYERS} players.")
+            raise Refusal(
+                phrase(
+                    "This night is full: it takes {most_players} players.",
+                    most_players=MOST_PLAYERS,
+                )
+            )
         soon = night.phase != Stage.SIGN_UP or night.is_soon(tx.now)
         state = {"present": True, "ready": soon}
         tx.put(night_players, state, night_id=night.id, member_id=member.id, position=len(joined))
@@ -142,18 +160,25 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
 def _check_qualified(tx: Tx, night: Night, member: Member) -> None:
     if bracket := nights.bracket_of(tx, night):
         if member.id not in bracket.still_in:
-            raise Refusal("This knockout goes on with those still in its bracket. You can watch.")
+            raise Refusal(
+                phrase("This knockout goes on with those still in its bracket. You can watch.")
+            )
     elif night.league_id:
         top = finals.finalists(tx, night.league_id, night.finalists or 0)
         if all(each.member_id != member.id for each in top):
-            raise Refusal(f"This final is for the league's top {night.finalists}. You can watch.")
+            raise Refusal(
+                phrase(
+                    "This final is for the league's top {finalists}. You can watch.",
+                    finalists=night.finalists,
+                )
+            )
 
 
 def drop_out(tx: Tx, caller: Caller, night_id: int) -> None:
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
         if not nights.sign_off(tx, night, member.id):
-            raise Refusal("You are not signed up for this night.")
+            raise Refusal(phrase("You are not signed up for this night."))
         # Before the start, a host may step back from playing and still run the night.
         # A night that recurs, or a final, stays theirs throughout.
         passes_on = night.phase != Stage.SIGN_UP and not (night.repeat_days or night.league_id)
@@ -176,23 +201,31 @@ def give_order(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
     """For the host or a moderator: start, pause, resume, skip or cancel."""
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
-        _check_power(tx, caller, member, night, _LOGGED[order])
+        _check_power(tx, caller, member, night, order)
         contest_id = nights.contest_in_play(tx, night)
         if night.ranked:
             _check_ranked_order(tx, night, member, order, contest_id)
         if night.is_knockout and order == "skip":
-            raise Refusal("A knockout needs every round. You can pause it, or cancel it.")
+            raise Refusal(phrase("A knockout needs every round. You can pause it, or cancel it."))
         if order == "cancel":
             nights.cancel(tx, night, member.id)
         elif (order == "start") != (night.phase == Stage.SIGN_UP):
-            raise Refusal(f"This night has {'already' if order == 'start' else 'not'} started.")
+            raise Refusal(
+                phrase("This night has already started.")
+                if order == "start"
+                else phrase("This night has not started.")
+            )
         elif order in ("start", "skip"):
             if contest_id:
                 nights.keep_checked_in(tx, night, contest_id)
                 contests.call_off(tx, contest_id)
             nights.next_round(tx, night)
         elif night.paused == (order == "pause"):
-            raise Refusal(f"This night is {'already' if night.paused else 'not'} paused.")
+            raise Refusal(
+                phrase("This night is already paused.")
+                if night.paused
+                else phrase("This night is not paused.")
+            )
         else:
             night.paused, night.stalled = order == "pause", False
             night.due_at = tx.now + (
@@ -208,9 +241,11 @@ def move(tx: Tx, caller: Caller, night_id: int, start: str, from_now_on: bool = 
     """Changes the time of a night, or of those that follow it too, and tells who signed up."""
     with nights.locked(tx, night_id) as night:
         member = _member(tx, caller, night)
-        _check_power(tx, caller, member, night, "moved")
+        _check_power(tx, caller, member, night, "move")
         if night.phase != Stage.SIGN_UP:
-            raise Refusal("This night has already started. To take a break, use `/night pause`.")
+            raise Refusal(
+                phrase("This night has already started. To take a break, use `/night pause`.")
+            )
         night.starts_at = _read_start(tx, member, start)
         if night.ranked:
             _check_season(tx, night.guild_id, night.starts_at)
@@ -229,9 +264,9 @@ def keep_repeating(tx: Tx, caller: Caller, night_id: int) -> None:
     """After a night that recurs has been cancelled: has the next one planned after all."""
     with nights.locked(tx, night_id) as night:
         member = member_of(tx, caller, night.guild_id)
-        _check_power(tx, caller, member, night, "kept up the nights after")
+        _check_power(tx, caller, member, night, "repeat")
         if not night.repeat_days:
-            raise Refusal("The next night is planned already.")
+            raise Refusal(phrase("The next night is planned already."))
         night.plans_next = True
 
 
@@ -242,10 +277,12 @@ def _check_power(tx: Tx, caller: Caller, member: Member, night: Night, deed: str
         standing.check_not_barred(tx, member)
         if member.id != night.host_id or is_official:
             raise Refusal(
-                "Only a moderator can do that" + ("." if is_official else ", or the host.")
+                phrase("Only a moderator can do that.")
+                if is_official
+                else phrase("Only a moderator can do that, or the host.")
             )
     if is_official or member.id != night.host_id:
-        moderator_log.record(tx, member, Deed.NIGHT, "", f"{deed} game night {night.id}")
+        moderator_log.record(tx, member, Deed.NIGHT, "", _LOGGED[deed](night.id))
 
 
 def meant_night(tx: Tx, caller: Caller, channel_id: int | None, number: int | None) -> int:
@@ -259,7 +296,9 @@ def meant_night(tx: Tx, caller: Caller, channel_id: int | None, number: int | No
     rows = tx.run(query if number is None else query.filter_by(id=number))
     found: int | None = next((row.id for row in rows if caller.can_see(row.channel_id)), None)
     if found is None:
-        raise Refusal("No such night is planned in this server. Host one with `/night start`.")
+        raise Refusal(
+            phrase("No such night is planned in this server. Host one with `/night start`.")
+        )
     return found
 
 
@@ -273,8 +312,11 @@ def repost_scoreboard(tx: Tx, night_id: int) -> int:
 def _check_season(tx: Tx, guild_id: int, at: float) -> None:
     if not matches.is_running(tx, guild_id, at):
         raise Refusal(
-            f"A ranked night needs a season, and none is running at {moment(at, 'f')}. "
-            "Choose another time, or begin one with `/season start`."
+            phrase(
+                "A ranked night needs a season, and none is running at {time}. Choose another "
+                "time, or begin one with `/season start`.",
+                time=moment(at, "f"),
+            )
         )
 
 
@@ -285,7 +327,7 @@ def _check_ranked_order(
         _check_season(tx, night.guild_id, tx.now)
     seated = contests.seatings(tx, contest_id).values() if contest_id else ()
     if order in ("skip", "cancel") and any(by.id in table for table in seated):
-        raise Refusal(f"{seating.OWN_MATCH} Or wait until the round is over.")
+        raise Refusal(sentences(seating.OWN_MATCH, phrase("Or wait until the round is over.")))
 
 
 def _unfinished(guild_id: int | None) -> Select[int]:
@@ -296,7 +338,7 @@ def _unfinished(guild_id: int | None) -> Select[int]:
 
 def _member(tx: Tx, caller: Caller, night: Night) -> Member:
     if night.phase == Stage.CANCELLED:
-        raise Refusal("That night is over: it was cancelled. Host one with `/night start`.")
+        raise Refusal(phrase("That night is over: it was cancelled. Host one with `/night start`."))
     if night.is_over or caller.guild_id not in (None, night.guild_id):
-        raise Refusal("That night is over. Host a new one with `/night start`.")
+        raise Refusal(phrase("That night is over. Host a new one with `/night start`."))
     return member_of(tx, caller, night.guild_id)

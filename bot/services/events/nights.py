@@ -27,6 +27,7 @@ from engine import pairing
 from engine.chance import Chance
 from engine.game import AnyGame
 from engine.outside import is_installed, stored_game
+from engine.phrases import phrase
 
 TIMER = 30
 REMINDER_SECONDS = 600
@@ -456,6 +457,6 @@ def _call(tx: Tx, night: Night, kind: Topic, member_id: int) -> None:
 
 def _night(tx: Tx, row: Row[*tuple[Any, ...]] | None) -> Night:
     if row is None:
-        raise Refusal("That night is gone. Host a new one with `/night start`.")
+        raise Refusal(phrase("That night is gone. Host a new one with `/night start`."))
     rounds = select(night_rounds.c.game).filter_by(night_id=row.id).order_by(night_rounds.c.number)
     return from_row(Night, row, planned=tuple(tx.run(rounds).scalars()))

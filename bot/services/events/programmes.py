@@ -8,6 +8,7 @@ from bot.services.core.transaction import Refusal
 from bot.services.play import dealer
 from engine.game import AnyGame, TurnBased
 from engine.games import make_game, night_programme
+from engine.phrases import phrase
 
 DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS, MOST_ROUNDS = 30, 8, 30, 12
 ROUND_SECONDS = 360
@@ -28,7 +29,11 @@ def plan(named: list[str], seconds: float | None, hands: int | None) -> list[str
             rounds = min(rounds, MOST_ROUNDS)  # It is near enough not to be refused.
     if rounds > MOST_ROUNDS:
         raise Refusal(
-            f"That makes {rounds:,} rounds, and the most is {MOST_ROUNDS}. Ask for fewer."
+            phrase(
+                "That makes {rounds:,} rounds, and the most is {most_rounds}. Ask for fewer.",
+                rounds=rounds,
+                most_rounds=MOST_ROUNDS,
+            )
         )
     return list(islice(cycle(named), rounds)) if named else night_programme(rounds)
 

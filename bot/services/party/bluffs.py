@@ -9,6 +9,7 @@ from bot.services.play import hands, tables
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Phase
 from engine.game import Result
+from engine.phrases import phrase
 from engine.stories import hidden_bluff
 
 LATEST_SECONDS = 3_600
@@ -22,18 +23,18 @@ def show(tx: Tx, caller: Caller, table_id: int, number: int) -> None:
         hand = next(iter(hands.numbered(tx, table_id, number)), None)
         seat = hand.seat_of(member.id) if hand and hand.status == HandStatus.SETTLED else None
         if hand is None or seat is None or hand.rules_version != game.rules_version:
-            raise Refusal("That is not a finished hand of yours.")
+            raise Refusal(phrase("That is not a finished hand of yours."))
         if hand.bluff_shown:
-            raise Refusal("That bluff has been shown already.")
+            raise Refusal(phrase("That bluff has been shown already."))
         latest = table.hand_number - (table.phase == Phase.HAND)
         if number < latest or (table.phase == Phase.CLOSED and _is_old(tx, hand)):
-            raise Refusal("The table has moved on, so that bluff stays your secret.")
+            raise Refusal(phrase("The table has moved on, so that bluff stays your secret."))
         state = hand.state(game)
         result = game.next_step(state)
         assert isinstance(result, Result)
         story = hidden_bluff(game, game.view(state, seat), game.view(state, None), result)
         if story is None:
-            raise Refusal("You have no hidden bluff in that hand.")
+            raise Refusal(phrase("You have no hidden bluff in that hand."))
         hand.bluff_shown = True
         hands.save_story(tx, hand, story)
         if table.phase == Phase.CLOSED and table.channel_id and not table.terms.lesson:

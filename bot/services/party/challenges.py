@@ -14,6 +14,7 @@ from bot.services.play.tables import Ending, Phase, Table
 from bot.services.play.terms import Terms
 from bot.storage import schema
 from bot.storage.schema import challenges, members, people
+from engine.phrases import phrase
 
 HOUR = 3_600
 MOST_SENT, MOST_RECEIVED = 5, 3
@@ -28,12 +29,18 @@ def issue(tx: Tx, caller: Caller, channel_id: int, user: str, terms: Terms) -> i
     """Opens the table, with the caller seated. Of the other, it stores only their id."""
     game, host = terms.game, member_of(tx, caller)
     if user == caller.user:
-        raise Refusal("Challenge someone else. To play alone against bots, use `/play`.")
+        raise Refusal(phrase("Challenge someone else. To play alone against bots, use `/play`."))
     if 2 not in game.seat_range:
-        raise Refusal(f"{game.title} takes {game.seat_range[0]} players or more. Use `/play`.")
+        raise Refusal(
+            phrase(
+                "{game} takes {seats} players or more. Use `/play`.",
+                game=game.title,
+                seats=game.seat_range[0],
+            )
+        )
     person_id = None if erasures.find(tx, user) else _person(tx, user)
     if person_id is None or not _may_be_challenged(tx, host.guild_id, person_id):
-        raise Refusal("They are not taking challenges. Open a table with `/play` instead.")
+        raise Refusal(phrase("They are not taking challenges. Open a table with `/play` instead."))
     _check_not_pestering(tx, host.person_id, person_id)
     table_id = lobbies.open_table(tx, caller, channel_id, replace(terms, seats=2))
     tx.run(insert(challenges).values(table_id=table_id, person_id=person_id, made_at=tx.now))
@@ -45,7 +52,7 @@ def accept(tx: Tx, caller: Caller, table_id: int) -> None:
         _check_open(table)
         if caller.user != guest_of(tx, table_id):
             raise Refusal(
-                "Only the one who was challenged can accept. Make your own: `/challenge`."
+                phrase("Only the one who was challenged can accept. Make your own: `/challenge`.")
             )
         seating.seat(tx, caller, table)
         table.least_people = 2
@@ -61,7 +68,9 @@ def decline(tx: Tx, caller: Caller, table_id: int) -> None:
         elif caller.user == guest_of(tx, table_id):
             dealer.close(table, Ending.DECLINED)
         else:
-            raise Refusal("This challenge is between two others. Make your own: `/challenge`.")
+            raise Refusal(
+                phrase("This challenge is between two others. Make your own: `/challenge`.")
+            )
 
 
 def preference(tx: Tx, caller: Caller, wanted: bool | None = None) -> bool:
@@ -87,7 +96,7 @@ def _person(tx: Tx, user: str) -> int:
 
 def _check_open(table: Table) -> None:
     if table.phase != Phase.LOBBY:
-        raise Refusal("That challenge is over. Make a new one with `/challenge`.")
+        raise Refusal(phrase("That challenge is over. Make a new one with `/challenge`."))
 
 
 def _may_be_challenged(tx: Tx, guild_id: int, person_id: int) -> bool:
@@ -109,10 +118,15 @@ def _check_not_pestering(tx: Tx, sender: int, person_id: int) -> None:
         again_at = row.made_at + (DAY if row.ending == Ending.DECLINED else HOUR)
         if (row.sender, row.person_id) == (sender, person_id) and tx.now < again_at:
             raise Refusal(
-                f"They have not taken up your last challenge. You can ask again {moment(again_at)}."
+                phrase(
+                    "They have not taken up your last challenge. You can ask again {time}.",
+                    time=moment(again_at),
+                )
             )
     recent = [row for row in unaccepted if row.made_at > tx.now - HOUR]
     if sum(row.sender == sender for row in recent) >= MOST_SENT:
-        raise Refusal("That is enough challenges for one hour. Open a table for all with `/play`.")
+        raise Refusal(
+            phrase("That is enough challenges for one hour. Open a table for all with `/play`.")
+        )
     if sum(row.person_id == person_id for row in recent) >= MOST_RECEIVED:
-        raise Refusal("They have had several challenges in the last hour. Try again later.")
+        raise Refusal(phrase("They have had several challenges in the last hour. Try again later."))

@@ -6,6 +6,7 @@ from sqlalchemy import ColumnElement, bindparam, exists, select
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
+from bot.services.core.wording import restored
 from bot.services.play.hands import HandStatus, Player
 from bot.services.play.tables import Phase
 from bot.storage.prepared import Prepared
@@ -55,4 +56,6 @@ def in_contest(tx: Tx, contest_id: int) -> Moment | None:
 
 
 def _moment(row: Any) -> Moment:
-    return Moment(row.number, row.headline, None if row.hero is None else from_row(Player, row))
+    return Moment(
+        row.number, restored(row.headline), None if row.hero is None else from_row(Player, row)
+    )

@@ -10,8 +10,9 @@ from bot.services.core.transaction import Tx
 from bot.storage import schema
 from bot.storage.schema import people
 from bot.storage.schema.servers import erasures
+from engine.phrases import phrase
 
-PLACEHOLDER = "Erased player"
+PLACEHOLDER = phrase("Erased player")
 _KEY = "erasure key"
 
 
@@ -30,7 +31,11 @@ def unlink(tx: Tx, person_id: int, user: str) -> None:
     digest = _digest(notes.get(tx, _KEY) or "", user)
     tx.run(insert(erasures).values(person_id=person_id, digest=digest))
     blank = {"user": None, "wants_dms": False, "dm_channel_id": None, "dms_failed_at": None}
-    tx.run(update(people).filter_by(id=person_id).values(**blank, refuses_challenges=False))
+    tx.run(
+        update(people)
+        .filter_by(id=person_id)
+        .values(**blank, refuses_challenges=False, locale=None)
+    )
 
 
 def relink(tx: Tx, user: str) -> int | None:

@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, select, update
 from bot.services.core.transaction import Refusal, Tx
 from bot.storage.prepared import Prepared
 from bot.storage.schema import accounts, transfers
+from engine.phrases import phrase
 
 # Far enough below 2^63 that no sum of balances can overflow.
 LARGEST_TRANSFER = 1_000_000_000
@@ -73,7 +74,12 @@ def post(tx: Tx, book: str, wanted: Mapping[str, Transfer]) -> bool:
     an overdraft, which undoes the transaction.
     """
     if any(transfer.amount > LARGEST_TRANSFER for transfer in wanted.values()):
-        raise Refusal(f"At most {LARGEST_TRANSFER:,} chips can move at once.")
+        raise Refusal(
+            phrase(
+                "At most {largest_transfer:,} chips can move at once.",
+                largest_transfer=LARGEST_TRANSFER,
+            )
+        )
     rows = [
         {
             "key": key,

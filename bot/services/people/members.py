@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, insert, select, update
+from sqlalchemy import Text, bindparam, func, insert, select, update
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
@@ -12,13 +12,14 @@ from bot.services.people import erasures, ledger, names, presence
 from bot.services.people.servers import settings_of
 from bot.storage.prepared import Prepared
 from bot.storage.schema import guilds, members, people
+from engine.phrases import phrase
 
 TERMINAL_GUILD = 0
 
 _LOCK_PERSON = Prepared(
     update(people)
     .where(people.c.user == bindparam("who"))
-    .values(wants_dms=people.c.wants_dms)
+    .values(locale=func.coalesce(bindparam("speaks", type_=Text), people.c.locale))
     .returning(people.c.id)
 )
 _ADD_PERSON = Prepared.upsert(
@@ -28,7 +29,7 @@ _ADD_PERSON = Prepared.upsert(
     ).returning(people.c.id),
 )
 _GUILD = Prepared(select(guilds).where(guilds.c.id == bindparam("guild")))
-_SAVE_GUILD = Prepared.put(guilds, "name")
+_SAVE_GUILD = Prepared.put(guilds, "name", "locale")
 _IS_MEMBER = (members.c.person_id == bindparam("person")) & (
     members.c.guild_id == bindparam("guild")
 )
@@ -58,6 +59,8 @@ class Caller:
     can_see: Callable[[int], bool] = lambda channel_id: True
     leaves: int | None = None
     """The table that they have agreed to give up for this."""
+    locale: str | None = None
+    guild_locale: str | None = None
 
     def moderates(self, guild_id: int) -> bool:
         return self.is_moderator and self.guild_id == guild_id
@@ -84,12 +87,13 @@ class Recipient(NamedTuple):
     dm_channel_id: int | None
 
 
-def person_of(tx: Tx, user: str) -> int:
+def person_of(tx: Tx, user: str, locale: str | None = None) -> int:
     """Finds or makes a user's person, and locks it, so that their requests take turns."""
-    known = tx.rows(_LOCK_PERSON, {"who": user})
-    if not known and (returning := erasures.relink(tx, user)):
-        return returning
-    return int((known or tx.rows(_ADD_PERSON, {"user": user, "wants_dms": True}))[0].id)
+    known = tx.rows(_LOCK_PERSON, {"who": user, "speaks": locale})
+    if not known and erasures.relink(tx, user):
+        return person_of(tx, user, locale)
+    new = {"user": user, "wants_dms": True, "locale": locale}
+    return int((known or tx.rows(_ADD_PERSON, new))[0].id)
 
 
 def member_of(tx: Tx, caller: Caller, guild_id: int | None = None) -> Member:
@@ -97,15 +101,18 @@ def member_of(tx: Tx, caller: Caller, guild_id: int | None = None) -> Member:
 
     Someone who asks from outside that server must still be in it, and not timed out.
     """
-    person_id = person_of(tx, caller.user)
+    person_id = person_of(tx, caller.user, caller.locale)
     if caller.guild_id is None or guild_id not in (None, caller.guild_id):
         return _member_from_outside(tx, caller, person_id, guild_id)
     known = tx.rows(_GUILD, {"guild": caller.guild_id})
     if known and known[0].deleting:
-        raise Refusal("I am still deleting this server's old data. Try again in a few minutes.")
+        raise Refusal(
+            phrase("I am still deleting this server's old data. Try again in a few minutes.")
+        )
     guild_name = caller.guild_name or (known[0].name if known else "your server")
-    if not known or known[0].name != guild_name:
-        tx.rows(_SAVE_GUILD, {"id": caller.guild_id, "name": guild_name})
+    locale = caller.guild_locale or (known[0].locale if known else None)
+    if not known or (known[0].name, known[0].locale) != (guild_name, locale):
+        tx.rows(_SAVE_GUILD, {"id": caller.guild_id, "name": guild_name, "locale": locale})
     seen = {"person": person_id, "guild": caller.guild_id, "seen_at": tx.now, "left_at": None}
     (row,) = tx.rows(_SEE_MEMBER, seen) or _enrol(tx, caller.guild_id, person_id, tx.now)
     name = rename(tx, row, caller.name, caller.username)
@@ -148,7 +155,7 @@ def _member_from_outside(tx: Tx, caller: Caller, person_id: int, guild_id: int |
     )
     row = tx.run(query if guild_id is None else query.where(guilds.c.id == guild_id)).first()
     if row is None:
-        raise Refusal("Chips belong to a server. Use this command in one first.")
+        raise Refusal(phrase("Chips belong to a server. Use this command in one first."))
     presence.check_present(tx, row.guild_id, caller.user, row.left_at is not None)
     return from_row(Member, row)
 

@@ -9,10 +9,12 @@ from sqlalchemy import func, insert, select
 from bot.services.core.paging import nearest_page
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
+from bot.services.core.wording import restored, stored
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.standing import check_moderator
 from bot.storage.schema import members
 from bot.storage.schema.servers import audit_log
+from engine.phrases import phrase
 
 PAGE_SIZE = 8
 LONGEST_REASON = 200
@@ -76,21 +78,30 @@ def record(
     """Logs a deed. A bad reason is refused, which undoes the deed too."""
     reason = " ".join(reason.split())
     if len(reason) > LONGEST_REASON or (not reason and deed in _NEED_A_REASON):
-        raise Refusal(f"Give a `reason` for the audit log, of 1 to {LONGEST_REASON} characters.")
+        raise Refusal(
+            phrase(
+                "Give a `reason` for the audit log, of 1 to {longest_reason} characters.",
+                longest_reason=LONGEST_REASON,
+            )
+        )
     who = {"guild_id": by.guild_id, "host_id": by.id, "member_id": to.id if to else None}
-    tx.run(insert(audit_log).values(**who, deed=deed, detail=detail, reason=reason, made_at=tx.now))
+    tx.run(
+        insert(audit_log).values(
+            **who, deed=deed, detail=stored(detail), reason=reason, made_at=tx.now
+        )
+    )
     return Entry(tx.now, by.name, deed, to.name if to else None, detail, reason)
 
 
 def record_repair(tx: Tx, guild_id: int, detail: str) -> int:
     """Returns the entry's id."""
-    entry = {"guild_id": guild_id, "deed": Deed.REPAIR, "detail": detail, "reason": ""}
+    entry = {"guild_id": guild_id, "deed": Deed.REPAIR, "detail": stored(detail), "reason": ""}
     add = insert(audit_log).values(**entry, made_at=tx.now)
     return int(tx.run(add.returning(audit_log.c.id)).scalar_one())
 
 
 def detail_of(tx: Tx, entry_id: int) -> str:
-    return str(tx.run(select(audit_log.c.detail).filter_by(id=entry_id)).scalar_one())
+    return restored(tx.run(select(audit_log.c.detail).filter_by(id=entry_id)).scalar_one())
 
 
 def page_of(tx: Tx, caller: Caller, page: int = 0, guild_id: int | None = None) -> Page:
@@ -108,4 +119,6 @@ def page_of(tx: Tx, caller: Caller, page: int = 0, guild_id: int | None = None) 
         .order_by(log.id.desc())
     )
     rows = tx.run(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE))
-    return Page(guild_id, page, pages, [from_row(Entry, row) for row in rows])
+    return Page(
+        guild_id, page, pages, [from_row(Entry, row, detail=restored(row.detail)) for row in rows]
+    )

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from bot.services.core.roster import Sighting
 from bot.services.core.transaction import Refusal, Tx, moment
+from engine.phrases import phrase
 
 MEMORY_SECONDS = 60
 PATIENCE_SECONDS = 5
@@ -19,10 +20,15 @@ def check_present(tx: Tx, guild_id: int, user: str, has_left: bool) -> None:
     """Refuses someone who has left, or is banned or timed out. `has_left` is what is stored."""
     seen = sighting_of(tx, guild_id, user)
     if not seen.is_member if seen else has_left:
-        raise Refusal("You are no longer in that server. Use this in a server that you are in.")
+        raise Refusal(
+            phrase("You are no longer in that server. Use this in a server that you are in.")
+        )
     if seen and seen.timed_out_until > tx.now:
         raise Refusal(
-            f"You are timed out in that server until {moment(seen.timed_out_until, 'f')}."
+            phrase(
+                "You are timed out in that server until {time}.",
+                time=moment(seen.timed_out_until, "f"),
+            )
         )
 
 

@@ -4,16 +4,23 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import bindparam, insert, select
+from sqlalchemy import bindparam, func, insert, select
 
 from bot.services.core.transaction import Tx
 from bot.storage.prepared import Prepared
+from bot.storage.schema import guilds
 from bot.storage.schema.servers import past_zones, settings
 
 UTC = ZoneInfo("UTC")
 
 USUAL_REBUYS = 3
 _CHOSEN = Prepared(select(settings).where(settings.c.guild_id == bindparam("guild")))
+LANGUAGE = func.coalesce(settings.c.language, guilds.c.locale).label("language")
+_LANGUAGE = Prepared(
+    select(LANGUAGE)
+    .select_from(guilds.outerjoin(settings))
+    .where(guilds.c.id == bindparam("guild"))
+)
 
 
 @dataclass(frozen=True)
@@ -33,6 +40,8 @@ class Settings:
     """Whether tables and nights are played in the channel, unless their host says otherwise."""
     pictures: bool = True
     daily_channel: int | None = None
+    language: str | None = None
+    """None leaves it to the server's own locale."""
 
 
 def settings_of(tx: Tx, guild_id: int) -> Settings:
@@ -52,7 +61,13 @@ def settings_of(tx: Tx, guild_id: int) -> Settings:
         in_room=bool(row.in_room),
         pictures=row.pictures is not False,
         daily_channel=row.daily_channel,
+        language=row.language,
     )
+
+
+def language_of(tx: Tx, guild_id: int) -> str | None:
+    """The locale of what the channel sees."""
+    return next((code for (code,) in tx.rows(_LANGUAGE, {"guild": guild_id})), None)
 
 
 def save(tx: Tx, guild_id: int, columns: Mapping[str, object]) -> None:

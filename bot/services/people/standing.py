@@ -3,6 +3,8 @@
 `member_of` has already refused anyone who asks from outside and is gone, banned or timed out.
 """
 
+from collections.abc import Callable
+
 from sqlalchemy import CompoundSelect, Select, bindparam, select, union_all
 
 from bot.services.core.transaction import Refusal, Tx, moment
@@ -13,6 +15,7 @@ from bot.services.people.servers import Settings, settings_of
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members
 from bot.storage.schema.servers import bars, passes
+from engine.phrases import phrase, plural, sentences
 
 PASS_DAYS = 7
 _BAR = Prepared(select(bars).where(bars.c.member_id == bindparam("member")))
@@ -25,7 +28,7 @@ def admit(tx: Tx, caller: Caller, member: Member, *, is_daily: bool = False) -> 
         return
     check_not_barred(tx, member)
     settings = settings_of(tx, member.guild_id)
-    _check_age(tx, "Your account must be {} old", caller.created_at, settings.account_days)
+    _check_age(tx, _account_rule, caller.created_at, settings.account_days)
     is_here = caller.guild_id == member.guild_id
     if is_here and not (is_daily and settings.daily_channel in caller.channel_ids):
         _check_channel(caller, settings)
@@ -34,15 +37,24 @@ def admit(tx: Tx, caller: Caller, member: Member, *, is_daily: bool = False) -> 
     seen = caller if is_here else presence.sighting_of(tx, member.guild_id, caller.user)
     if seen:
         if settings.role_id and settings.role_id not in seen.role_ids:
-            role = f"the <@&{settings.role_id}> role" if is_here else "a certain role"
-            raise Refusal(f"You need {role} to play in this server.")
-        _check_age(tx, "You must have been a member for {}", seen.joined_at, settings.member_days)
+            raise Refusal(
+                phrase(
+                    "You need the <@&{role_id}> role to play in this server.",
+                    role_id=settings.role_id,
+                )
+                if is_here
+                else phrase("You need a certain role to play in this server.")
+            )
+        _check_age(tx, _member_rule, seen.joined_at, settings.member_days)
         tx.rows(_PASS, {"member_id": member.id, "guild_id": member.guild_id, "passed_at": tx.now})
     else:  # Discord cannot say just now, so their last pass has to speak for them.
         passed_at = tx.run(select(passes.c.passed_at).filter_by(member_id=member.id)).scalar()
         if passed_at is None or tx.now > passed_at + PASS_DAYS * DAY:
             raise Refusal(
-                "That server has entry rules that I cannot check from a DM. Do this in the server."
+                phrase(
+                    "That server has entry rules that I cannot check from a DM. Do this in the "
+                    "server."
+                )
             )
 
 
@@ -52,7 +64,9 @@ def is_barred(tx: Tx, member: Member) -> bool:
 
 def check_not_barred(tx: Tx, member: Member) -> None:
     if is_barred(tx, member):
-        raise Refusal("A moderator has barred you from games in this server. Ask them about it.")
+        raise Refusal(
+            phrase("A moderator has barred you from games in this server. Ask them about it.")
+        )
 
 
 def barred(guild_id: int) -> Select[int]:
@@ -76,19 +90,34 @@ def check_moderator(caller: Caller, guild_id: int | None = None) -> int:
         or not caller.is_moderator
         or guild_id not in (None, caller.guild_id)
     ):
-        raise Refusal("That is for this server's moderators: it needs Manage Server.")
+        raise Refusal(phrase("That is for this server's moderators: it needs Manage Server."))
     return caller.guild_id
 
 
 def _check_channel(caller: Caller, settings: Settings) -> None:
     if settings.channels and set(settings.channels).isdisjoint(caller.channel_ids):
         where = ", ".join(f"<#{channel_id}>" for channel_id in settings.channels)
-        raise Refusal(f"Games in this server are played in {where}.")
+        raise Refusal(phrase("Games in this server are played in {where}.", where=where))
 
 
-def _check_age(tx: Tx, rule: str, since: float | None, days: int) -> None:
+def _check_age(tx: Tx, rule: Callable[[int], str], since: float | None, days: int) -> None:
     if days and (since is None or tx.now < since + days * DAY):
         at = (since or 0) + days * DAY
-        when = "" if since is None else f" You can join {moment(at)}, on {moment(at, 'f')}."
-        span = "a day" if days == 1 else f"{days:,} days"
-        raise Refusal(f"{rule.format(span)} to play in this server.{when}")
+        when = phrase("You can join {soon}, on {date}.", soon=moment(at), date=moment(at, "f"))
+        raise Refusal(sentences(rule(days), "" if since is None else when))
+
+
+def _account_rule(days: int) -> str:
+    return plural(
+        "Your account must be a day old to play in this server.",
+        "Your account must be {n:,} days old to play in this server.",
+        days,
+    )
+
+
+def _member_rule(days: int) -> str:
+    return plural(
+        "You must have been a member for a day to play in this server.",
+        "You must have been a member for {n:,} days to play in this server.",
+        days,
+    )

@@ -13,8 +13,9 @@ from bot.services.people.members import TERMINAL_GUILD, Caller, Member, member_o
 from bot.services.people.servers import Settings, settings_of
 from bot.storage.schema import hand_seats, hands, sitters, tables
 from bot.storage.schema.servers import claims, rebuys
+from engine.phrases import phrase, sentences
 
-PRACTISE = "Practice is always free: try `/learn`, or `/play` with `bots`."
+PRACTISE = phrase("Practice is always free: try `/learn`, or `/play` with `bots`.")
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,15 @@ def claim_daily(tx: Tx, caller: Caller) -> Wallet:
     member = member_of(tx, caller)
     settings = settings_of(tx, member.guild_id)
     if not settings.daily:
-        raise Refusal("Daily chips are turned off here.")
+        raise Refusal(phrase("Daily chips are turned off here."))
     if (turn := _daily_due(tx, member, settings.timezone)) > tx.now:
         raise Refusal(
-            f"You have already claimed today's chips. The next are ready {moment(turn)}: "
-            f"the day turns at {moment(turn, 't')}."
+            phrase(
+                "You have already claimed today's chips. The next are ready {soon}: the day turns "
+                "at {hour}.",
+                soon=moment(turn),
+                hour=moment(turn, "t"),
+            )
         )
     standing.check_not_barred(tx, member)
     day_ends_at = _midnight_after(tx.now, settings.timezone)
@@ -60,14 +65,23 @@ def rebuy(tx: Tx, caller: Caller, guild_id: int | None = None) -> Wallet:
     before, settings = wallet_of(tx, member), settings_of(tx, member.guild_id)
     taken, day_ends_at = _rebuys_today(tx, member.id, settings)
     if not has_rebuy_left(tx, member.guild_id, member.id):
-        why = f"You have had today's rebuys. There are more at {moment(day_ends_at, 't')}."
-        raise Refusal(f"{why if settings.rebuys else 'Rebuys are turned off here.'} {PRACTISE}")
+        why = phrase(
+            "You have had today's rebuys. There are more at {time}.", time=moment(day_ends_at, "t")
+        )
+        raise Refusal(
+            sentences(why if settings.rebuys else phrase("Rebuys are turned off here."), PRACTISE)
+        )
     if not before.rebuy:
         raise Refusal(
-            f"A rebuy is for when you have under {tx.chips.rebuy:,} chips, and you have "
-            f"{before.balance + before.in_play:,}, counting those in play."
-            + " Try `/daily`."
-            * before.daily_ready
+            sentences(
+                phrase(
+                    "A rebuy is for when you have under {least:,} chips, and you have {chips:,}, "
+                    "counting those in play.",
+                    least=tx.chips.rebuy,
+                    chips=before.balance + before.in_play,
+                ),
+                phrase("Try `/daily`.") if before.daily_ready else "",
+            )
         )
     added = _grant(tx, member, f"rebuy:{member.id}:{caller.request_id}", before.rebuy)
     tx.put(rebuys, {"taken": taken + added, "day_ends_at": day_ends_at}, member_id=member.id)

@@ -11,6 +11,7 @@ from sqlalchemy import Select, bindparam, insert, select, update
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
+from bot.services.core.wording import stored
 from bot.storage.prepared import Prepared
 from bot.storage.schema import hand_seats, hands, members, moves, people
 from engine.coach import decisions
@@ -204,7 +205,7 @@ def save_step(tx: Tx, hand: Hand) -> None:
 
 
 def save_story(tx: Tx, hand: Hand, story: Story) -> None:
-    told = {"headline": story.headline, "hero": story.hero, "bluff_shown": hand.bluff_shown}
+    told = {"headline": stored(story.headline), "hero": story.hero, "bluff_shown": hand.bluff_shown}
     tx.rows(_SAVE, {"hand": hand.id, **told})
 
 

@@ -8,6 +8,7 @@ from typing import Any
 from sqlalchemy import select
 
 from bot.services.core.transaction import Tx
+from bot.services.core.wording import stored
 from bot.services.play import hands
 from bot.services.play.hands import Hand, HandStatus, Player
 from bot.services.play.tables import Table
@@ -18,6 +19,7 @@ from engine.chance import Chance
 from engine.game import AnyGame, Ask, Move, View
 from engine.opponents import NASH, PARTNER, SHARK, choose, opponents_for, shark, usual_bot
 from engine.opponents.scripted import BotFault
+from engine.phrases import joined
 
 REMARK_EVERY = 5
 
@@ -75,7 +77,7 @@ def learn(tx: Tx, table: Table, hand: Hand, state: Any) -> None:
         )
         if sitter := table.sitter(player.member_id):
             noticed = hand.number % REMARK_EVERY == 0 and shark.noticed(*about, read)
-            sitter.remark = f"🦈 “{noticed}”" if noticed else None
+            sitter.remark = stored(joined("", ["🦈 “", noticed, "”"])) if noticed else None
     where = {"guild_id": table.guild_id, "game": _game(table, hand)}
     for subject, read in sorted(known.items()):
         tx.put(reads, {"read": json.dumps(read)}, subject=subject, **where)

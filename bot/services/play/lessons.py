@@ -3,12 +3,14 @@
 from sqlalchemy import select
 
 from bot.services.core.transaction import Tx
+from bot.services.core.wording import stored
 from bot.services.people.members import Caller
 from bot.services.play import hands
 from bot.services.play.tables import Table
 from bot.services.play.terms import Terms
 from bot.storage.schema import lessons, people
 from engine.coach.lessons import LESSONS
+from engine.phrases import joined, phrase
 
 TIMER = 600  # Time to think, and still within the life of a private message's token.
 
@@ -28,9 +30,8 @@ def conclude(tx: Tx, table: Table) -> None:
     ]
     equilibrium = tx.policies.get(terms.game, terms.seats, wanted_by=table.host_id)
     passed, lines = LESSONS[terms.lesson].debrief(equilibrium, played)
-    learner.remark = "\n".join(
-        ["✅ **Lesson passed.**" if passed else "**Not quite yet.**", *lines]
-    )
+    mark = phrase("✅ **Lesson passed.**") if passed else phrase("**Not quite yet.**")
+    learner.remark = stored(joined("\n", [mark, *lines]))
     keep_best = {"passed": True if passed else lessons.c.passed}
     tx.put(lessons, keep_best, person_id=learner.person_id, lesson=terms.lesson, passed=passed)
 

@@ -16,6 +16,7 @@ from bot.services.play.tables import Phase, Status, Table
 from bot.services.play.terms import Terms
 from bot.storage import schema
 from engine.outside import check_installed
+from engine.phrases import phrase
 
 HOST_PATIENCE_SECONDS = 120
 INVITE_SECONDS = 1_800
@@ -89,7 +90,11 @@ def change_terms(tx: Tx, caller: Caller, table_id: int, terms: Terms) -> None:
         if terms == replace(table.terms, without_bots=False):
             return
         if len(table.seated) > terms.most_people:
-            raise Refusal(f"{len(table.seated)} people are seated, so keep that many seats.")
+            raise Refusal(
+                phrase(
+                    "{count} people are seated, so keep that many seats.", count=len(table.seated)
+                )
+            )
         table.book = _book(tx, table.guild_id, terms)
         table.terms, table.terms_version = terms, table.terms_version + 1
         seating.check_cover(tx, table, member_of(tx, caller, table.guild_id))
@@ -110,12 +115,15 @@ def start(tx: Tx, caller: Caller, table_id: int, without_bots: bool = False) -> 
         _check_lobby(tx, table)
         sitter = table.sitter(member_of(tx, caller, table.guild_id).id)
         if sitter is None or sitter.status != Status.SEATED:
-            raise Refusal("Press **Join** first.")
+            raise Refusal(phrase("Press **Join** first."))
         free_for_all = table.host_seen_at + HOST_PATIENCE_SECONDS
         if sitter.member_id != table.host_id and tx.now < free_for_all:
             raise Refusal(
-                "Only the host can start the table. If they stay silent, press **Start** again "
-                f"{moment(free_for_all)} (after 2 minutes) to take over."
+                phrase(
+                    "Only the host can start the table. If they stay silent, press **Start** "
+                    "again {time} (after 2 minutes) to take over.",
+                    time=moment(free_for_all),
+                )
             )
         table.host_id = sitter.member_id
         if without_bots and table.terms.can_do_without_bots(len(table.seated)):
@@ -128,21 +136,25 @@ def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
     """Seats only the caller, at the follow-up table. Returns it, and whether it is new."""
     with tables.locked(tx, table_id, caller) as old:
         if old.phase != Phase.CLOSED:
-            raise Refusal("This table is still playing.")
+            raise Refusal(phrase("This table is still playing."))
         check_installed(old.terms.game)
         if old.contest_id or old.terms.lesson:
-            raise Refusal("This table has no rematch. Open your own with `/play`.")
+            raise Refusal(phrase("This table has no rematch. Open your own with `/play`."))
         if old.rematch_id is not None:
             with tables.locked(tx, old.rematch_id) as table:
                 if table.phase != Phase.CLOSED:
                     style = {"in_room": old.terms.in_room, "without_bots": old.terms.without_bots}
                     if vars(table.terms) | style != vars(old.terms):
-                        raise Refusal("The rematch has new settings. Press **Join** on its lobby.")
+                        raise Refusal(
+                            phrase("The rematch has new settings. Press **Join** on its lobby.")
+                        )
                     seating.seat(tx, caller, table)
                     return table.id, False
         allowed = servers.settings_of(tx, old.guild_id).channels
         if caller.guild_id != old.guild_id and allowed and old.channel_id not in allowed:
-            raise Refusal("Press **Play again** on the table itself, or use `/play` in the server.")
+            raise Refusal(
+                phrase("Press **Play again** on the table itself, or use `/play` in the server.")
+            )
         if old.rematch_id is None:
             _invite(tx, old, caller.user)
         old.rematch_id = open_table(tx, caller, old.channel_id, old.terms, guild_id=old.guild_id)
@@ -173,15 +185,17 @@ def _check_lobby(tx: Tx, table: Table) -> None:
     if table.phase == Phase.CLOSED:
         raise Refusal(seating.CLOSED)
     if table.phase != Phase.LOBBY:
-        raise Refusal("This table has already started.")
+        raise Refusal(phrase("This table has already started."))
     if guest_of(tx, table.id) is not None:
-        raise Refusal("A challenge stays as it was made, and starts when it is accepted.")
+        raise Refusal(phrase("A challenge stays as it was made, and starts when it is accepted."))
 
 
 def _check_may_change(tx: Tx, caller: Caller, table: Table) -> None:
     _check_lobby(tx, table)
     if not table.is_hosted_by(caller.user):
-        raise Refusal("Only the host can change this table. For your own DMs, use `/settings`.")
+        raise Refusal(
+            phrase("Only the host can change this table. For your own DMs, use `/settings`.")
+        )
 
 
 def _book(tx: Tx, guild_id: int, terms: Terms) -> str | None:
@@ -192,7 +206,11 @@ def _book(tx: Tx, guild_id: int, terms: Terms) -> str | None:
     limit = servers.settings_of(tx, guild_id).stake_limit
     if stake > limit:
         raise Refusal(
-            f"That puts {stake:,} chips at stake for each player, and the limit here is "
-            f"{limit:,}. Choose smaller stakes."
+            phrase(
+                "That puts {stake:,} chips at stake for each player, and the limit here is "
+                "{limit:,}. Choose smaller stakes.",
+                stake=stake,
+                limit=limit,
+            )
         )
     return ledger.guild_book(guild_id)

@@ -10,9 +10,12 @@ from bot.services.play.hands import Hand, Played
 from bot.services.play.seating import NOT_SEATED
 from bot.services.play.tables import Phase, Sitter, Status, Table
 from engine.game import Ask, Move, Step
+from engine.phrases import phrase, sentences
 from engine.reading import whole_number
 
-HAND_OVER = "That hand is over, so nothing changed. Your newest message has the one in play."
+HAND_OVER = phrase(
+    "That hand is over, so nothing changed. Your newest message has the one in play."
+)
 
 
 class NotSeated(Refusal):
@@ -60,7 +63,9 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
     with tables.locked(tx, table_id) as table:
         sitter, hand, seat, ask = _open_ask(tx, caller.user, table, None)
         if verb != ask.verb:
-            raise Refusal(f"This game takes `/{ask.verb}`. {ask.prompt}")
+            raise Refusal(
+                sentences(phrase("This game takes `/{verb}`.", verb=ask.verb), ask.prompt)
+            )
         return _play(tx, table, sitter, hand, seat, ask, text)
 
 
@@ -81,7 +86,7 @@ def skip_pause(tx: Tx, caller: Caller, table_id: int, hand_number: int) -> None:
     with tables.locked(tx, table_id, caller) as table:
         sitter = table.sitter_for(caller.user)
         if sitter is None:
-            raise Refusal("Only this table's players can do that. Press **Join** to play.")
+            raise Refusal(phrase("Only this table's players can do that. Press **Join** to play."))
         if table.phase == Phase.PAUSE and table.hand_number == hand_number:
             sitter.skips_pause = True
             dealer.reconsider(tx, table)
@@ -95,24 +100,28 @@ def _open_ask(
     if table.phase != Phase.HAND:
         raise Refusal(
             {
-                Phase.LOBBY: "Your table has not started yet. The host presses **Start**.",
-                Phase.IDLE: "You are sitting out. Press **I'm back** to be dealt in.",
-            }.get(table.phase, "That hand is over. Wait a moment for the next one.")
+                Phase.LOBBY: phrase("Your table has not started yet. The host presses **Start**."),
+                Phase.IDLE: phrase("You are sitting out. Press **I'm back** to be dealt in."),
+            }.get(table.phase, phrase("That hand is over. Wait a moment for the next one."))
         )
     hand = dealer.current_hand(tx, table)
     sitter = table.sitter_for(user)
     seat = hand.seat_of(sitter.member_id) if sitter else None
     if sitter is None or seat is None:
-        raise Refusal("You are not in this hand. Press **My hand** on the table to see why.")
+        raise Refusal(
+            phrase("You are not in this hand. Press **My hand** on the table to see why.")
+        )
     if sitter.status == Status.LEFT:
-        raise Refusal("You left this table, so your hand is played out with the default moves.")
+        raise Refusal(
+            phrase("You left this table, so your hand is played out with the default moves.")
+        )
     step = table.terms.game.next_step(hand.state(table.terms.game))
     assert isinstance(step, Step)
     ask = step.asks.get(seat)
     if turn and turn.step != hand.step and not (ask and ask.standing):
-        raise Refusal("That turn is over, so nothing changed. Use your newest buttons.")
+        raise Refusal(phrase("That turn is over, so nothing changed. Use your newest buttons."))
     if ask is None:
-        raise Refusal("It is not your turn yet.")
+        raise Refusal(phrase("It is not your turn yet."))
     return sitter, hand, seat, ask
 
 

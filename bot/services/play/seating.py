@@ -11,10 +11,11 @@ from bot.services.play.guests import guest_of
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.storage import schema
 from bot.storage.schema.contests import contests
+from engine.phrases import phrase, sentences
 
-NOT_SEATED = "You are not at a table. Open one with `/play`, or press **Join** on one."
-OWN_MATCH = "You are playing in that ranked match, so another moderator must do this."
-CLOSED = "That table has closed. Open a new one with `/play`."
+NOT_SEATED = phrase("You are not at a table. Open one with `/play`, or press **Join** on one.")
+OWN_MATCH = phrase("You are playing in that ranked match, so another moderator must do this.")
+CLOSED = phrase("That table has closed. Open a new one with `/play`.")
 
 
 class ShortOfChips(Refusal):
@@ -23,16 +24,23 @@ class ShortOfChips(Refusal):
     def __init__(self, stake: int, wallet: wallets.Wallet) -> None:
         self.wallet = wallet
         if wallet.balance + wallet.rebuy >= stake:
-            advice = "Take a free **Rebuy**, then try again."
+            advice = phrase("Take a free **Rebuy**, then try again.")
         elif wallet.balance + wallet.in_play >= stake:
-            advice = "The rest are in a hand. Try again when it is over."
+            advice = phrase("The rest are in a hand. Try again when it is over.")
         else:
-            daily = "`/daily`, or " * wallet.daily_ready
-            used_up = "You have had today's rebuys. " * bool(wallet.rebuys_back_at)
-            advice = f"{used_up}Try {daily}a table with smaller stakes. {wallets.PRACTISE}"
-        super().__init__(
-            f"This table needs {stake:,} chips, and you have {wallet.balance:,}. {advice}"
+            advice = sentences(
+                phrase("You have had today's rebuys.") if wallet.rebuys_back_at else "",
+                phrase("Try `/daily`, or a table with smaller stakes.")
+                if wallet.daily_ready
+                else phrase("Try a table with smaller stakes."),
+                wallets.PRACTISE,
+            )
+        need = phrase(
+            "This table needs {stake:,} chips, and you have {balance:,}.",
+            stake=stake,
+            balance=wallet.balance,
         )
+        super().__init__(sentences(need, advice))
 
 
 class WouldLeave(Refusal):
@@ -40,14 +48,18 @@ class WouldLeave(Refusal):
 
     def __init__(self, table_id: int, cost: str) -> None:
         self.table_id = table_id
-        super().__init__(f"You are playing at table {table_id}. If you leave it, {cost}.")
+        super().__init__(
+            sentences(phrase("You are playing at table {number}.", number=table_id), cost)
+        )
 
 
 def join(tx: Tx, caller: Caller, table_id: int, terms_version: int) -> None:
     """Takes a seat. It also accepts changed terms, and comes back from sitting out."""
     with tables.locked(tx, table_id, caller) as table:
         if terms_version != table.terms_version and table.phase != Phase.CLOSED:
-            raise Refusal("The settings have just changed. Read them, then press **Join** again.")
+            raise Refusal(
+                phrase("The settings have just changed. Read them, then press **Join** again.")
+            )
         seat(tx, caller, table)
 
 
@@ -64,17 +76,23 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
     standing.admit(tx, caller, member)
     sitter = table.sitter(member.id)
     if sitter and sitter.kicked:
-        raise Refusal("You were removed from this table. You can open your own with `/play`.")
+        raise Refusal(
+            phrase("You were removed from this table. You can open your own with `/play`.")
+        )
     if sitter and sitter.status == Status.SEATED:
-        raise Refusal("You already have a seat at this table.")
+        raise Refusal(phrase("You already have a seat at this table."))
     if table.contest_id and (sitter is None or sitter.status == Status.LEFT):
-        raise Refusal("Seats at this table were given out by the bot. Wait for the next round.")
+        raise Refusal(
+            phrase("Seats at this table were given out by the bot. Wait for the next round.")
+        )
     if table.terms.lesson and member.id != table.host_id:
-        raise Refusal("That is someone's lesson. Start your own with `/learn`.")
+        raise Refusal(phrase("That is someone's lesson. Start your own with `/learn`."))
     if sitter is None and guest_of(tx, table.id) not in (None, caller.user):
-        raise Refusal("That table is a challenge between two others. Open your own with `/play`.")
+        raise Refusal(
+            phrase("That table is a challenge between two others. Open your own with `/play`.")
+        )
     if len(table.seated) >= table.terms.most_people:
-        raise Refusal("This table is full. Open another with `/play`.")
+        raise Refusal(phrase("This table is full. Open another with `/play`."))
     elsewhere = tables.table_of(tx, caller.user)
     if elsewhere not in (None, table.id):
         if caller.leaves != elsewhere:
@@ -100,7 +118,7 @@ def leave(tx: Tx, caller: Caller, table_id: int | None = None) -> None:
     with tables.locked(tx, table_id, caller) as table:
         sitter = table.sitter_for(caller.user)
         if sitter is None or sitter.status == Status.LEFT:
-            raise Refusal("You are not at this table.")
+            raise Refusal(phrase("You are not at this table."))
         sitter.status, sitter.forfeited = Status.LEFT, True
         keep_lobby_open(tx, table)
         dealer.reconsider(tx, table)
@@ -109,12 +127,14 @@ def leave(tx: Tx, caller: Caller, table_id: int | None = None) -> None:
 def kick(tx: Tx, caller: Caller, user: str) -> None:
     table_id = tables.table_of(tx, user)
     if table_id is None or tables.load(tx, table_id).guild_id != caller.guild_id:
-        raise Refusal("That member is not at a table in this server.")
+        raise Refusal(phrase("That member is not at a table in this server."))
     table = remove(tx, caller, table_id, user)
     if not table.is_hosted_by(caller.user) and (sitter := table.sitter_for(user)):
         by = member_of(tx, caller)
         kicked = Member(sitter.member_id, sitter.person_id, by.guild_id, by.guild_name, sitter.name)
-        moderator_log.record(tx, by, Deed.KICK, "", f"table {table_id}", kicked)
+        moderator_log.record(
+            tx, by, Deed.KICK, "", phrase("table {number}", number=table_id), kicked
+        )
 
 
 def remove(tx: Tx, caller: Caller, table_id: int, user: str) -> Table:
@@ -124,7 +144,7 @@ def remove(tx: Tx, caller: Caller, table_id: int, user: str) -> Table:
         _check_in_charge(tx, caller, table)
         sitter = table.sitter_for(user)
         if sitter is None or user == caller.user:
-            raise Refusal("To give up your own seat, use `/table leave`.")
+            raise Refusal(phrase("To give up your own seat, use `/table leave`."))
         sitter.kicked = True
         if not dealer.holds_stake_of(tx, table, sitter.member_id):
             sitter.status = Status.LEFT
@@ -139,10 +159,12 @@ def end(tx: Tx, caller: Caller, table_id: int, refund: bool = False) -> bool:
         _check_open(table)
         _check_in_charge(tx, caller, table)
         if refund and not caller.moderates(table.guild_id):
-            raise Refusal("Only a moderator can refund a dealt hand. End it without `refund`.")
+            raise Refusal(
+                phrase("Only a moderator can refund a dealt hand. End it without `refund`.")
+            )
         if refund or not table.is_hosted_by(caller.user):
             deed = Deed.REFUND if refund else Deed.END
-            moderator_log.record(tx, by, deed, "", f"table {table_id}")
+            moderator_log.record(tx, by, deed, "", phrase("table {number}", number=table_id))
         if not refund:
             table.ending = Ending.ENDED
             dealer.reconsider(tx, table)
@@ -163,14 +185,19 @@ def meant_table(tx: Tx, caller: Caller, channel_id: int | None, number: int | No
     here: dict[int, int] = {row.id: row.channel_id for row in open_tables(tx, caller)}
     if number is not None:
         if number not in here:
-            raise Refusal(f"There is no open table {number} in this server.")
+            raise Refusal(phrase("There is no open table {number} in this server.", number=number))
         return number
     in_channel = [table_id for table_id, channel in here.items() if channel == channel_id]
     if len(in_channel) > 1:
         numbers = ", ".join(map(str, in_channel[:10]))
-        raise Refusal(f"This channel has several tables ({numbers}). Name one with `table`.")
+        raise Refusal(
+            phrase(
+                "This channel has several tables ({numbers}). Name one with `table`.",
+                numbers=numbers,
+            )
+        )
     if not in_channel:
-        raise Refusal("There is no open table here. Open one with `/play`.")
+        raise Refusal(phrase("There is no open table here. Open one with `/play`."))
     return in_channel[0]
 
 
@@ -207,7 +234,9 @@ def _check_open(table: Table) -> None:
 
 def _check_in_charge(tx: Tx, caller: Caller, table: Table) -> None:
     if not table.is_hosted_by(caller.user) and not caller.moderates(table.guild_id):
-        raise Refusal("Only the table's host or a moderator can do that. You can `/table leave`.")
+        raise Refusal(
+            phrase("Only the table's host or a moderator can do that. You can `/table leave`.")
+        )
     if _is_ranked(tx, table) and _plays_in(tx, caller.user, table.contest_id):
         raise Refusal(OWN_MATCH)
 
@@ -228,8 +257,23 @@ def _check_nothing_is_lost(tx: Tx, caller: Caller, table: Table) -> None:
     if sitter is None or table.terms.lesson or table.guild_id == TERMINAL_GUILD:
         return
     if table.contest_id and not sitter.forfeited:
-        event = "this ranked match" if _is_ranked(tx, table) else "this round of the night"
-        raise WouldLeave(table.id, f"you come last in {event}, with no points")
+        raise WouldLeave(
+            table.id,
+            phrase("If you leave it, you come last in this ranked match, with no points.")
+            if _is_ranked(tx, table)
+            else phrase(
+                "If you leave it, you come last in this round of the night, with no points."
+            ),
+        )
     if dealer.holds_stake_of(tx, table, sitter.member_id):
-        stake = f", with up to {table.terms.game.round_stake():,} chips at stake" * bool(table.book)
-        raise WouldLeave(table.id, f"your hand is played out with default moves{stake}")
+        stake = table.terms.game.round_stake()
+        raise WouldLeave(
+            table.id,
+            phrase(
+                "If you leave it, your hand is played out with default moves, with up to "
+                "{stake:,} chips at stake.",
+                stake=stake,
+            )
+            if table.book
+            else phrase("If you leave it, your hand is played out with default moves."),
+        )

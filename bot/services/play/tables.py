@@ -16,6 +16,7 @@ from bot.storage.prepared import Prepared
 from bot.storage.schema import members, people, sitters, tables
 from engine import options
 from engine.outside import stored_game
+from engine.phrases import phrase
 
 
 class Phase(StrEnum):
@@ -59,7 +60,7 @@ class Sitter:
     misses: int = 0
     skips_pause: bool = False
     remark: str | None = None
-    """For their eyes only: what the shark has noticed, or a lesson's debrief."""
+    """For their eyes only: what the shark has noticed, or a lesson's debrief, as stored."""
     past_dms: int = 0
     """How many of their DMs for this table are no longer kept current."""
     # The rest is read from the member and the person.
@@ -68,6 +69,7 @@ class Sitter:
     wants_dms: bool = True
     dm_channel_id: int | None = None
     dms_failed_at: float | None = None
+    locale: str | None = None
 
 
 @dataclass
@@ -131,6 +133,7 @@ class Table:
         return any(each.user == user and each.member_id == self.host_id for each in hosts)
 
 
+_GONE = phrase("That table is gone. Open a new one with `/play`.")
 _SITTER_COLUMNS = [column for column in sitters.c if column.name != "table_id"]
 _BY_ID = tables.c.id == bindparam("table")
 _RAISE = update(tables).where(_BY_ID).values(revision=tables.c.revision + 1)
@@ -151,7 +154,7 @@ _TABLE_OF = Prepared(
     .where(people.c.user == bindparam("who"), sitters.c.status != literal_column("'left'"))
 )
 _SITTERS = Prepared(
-    select(*_SITTER_COLUMNS, people.c.user, members.c.name)
+    select(*_SITTER_COLUMNS, people.c.user, people.c.locale, members.c.name)
     .add_columns(people.c.wants_dms, people.c.dm_channel_id, people.c.dms_failed_at)
     .join_from(sitters, members)
     .join(people, people.c.id == sitters.c.person_id)
@@ -202,6 +205,18 @@ def touch(tx: Tx, table_id: int) -> int:
     return int(revision)
 
 
+def touch_open(tx: Tx, guild_id: int) -> None:
+    query = select(tables.c.id).filter_by(guild_id=guild_id).where(tables.c.due_at.is_not(None))
+    for (table_id,) in tx.run(query.order_by(tables.c.id)).all():
+        touch(tx, table_id)
+
+
+def note_locale(tx: Tx, caller: Caller, table_id: int) -> None:
+    """For a sitter who has changed their language, so that their own screens follow."""
+    touch(tx, table_id)
+    tx.run(update(people).filter_by(user=caller.user).values(locale=caller.locale))
+
+
 def table_of(tx: Tx, user: str) -> int | None:
     """Where a person sits. The store allows them one table, across all servers."""
     return next((table_id for (table_id,) in tx.rows(_TABLE_OF, {"who": user})), None)
@@ -219,9 +234,8 @@ def _columns(sitter: Sitter) -> dict[str, Any]:
 
 
 def _build(tx: Tx, found: list[Any], caller: Caller | None) -> Table:
-    gone = "That table is gone. Open a new one with `/play`."
     if not found:
-        raise Refusal(gone)
+        raise Refusal(_GONE)
     (row,) = found
     game, bots = stored_game(row.game, row.options), tuple(row.bots.split(","))
     terms = Terms(
@@ -230,5 +244,5 @@ def _build(tx: Tx, found: list[Any], caller: Caller | None) -> Table:
     seated = [from_row(Sitter, each) for each in tx.rows(_SITTERS, {"table": row.id})]
     table = from_row(Table, row, terms=terms, sitters=seated)
     if caller and caller.guild_id != table.guild_id and not table.sitter_for(caller.user):
-        raise Refusal(gone)
+        raise Refusal(_GONE)
     return table

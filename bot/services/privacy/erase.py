@@ -14,6 +14,7 @@ from bot.storage import schema
 from bot.storage.database import leave_no_trace
 from bot.storage.schema import hand_seats, hands, members, people
 from bot.storage.schema.servers import audit_log, passes
+from engine.phrases import phrase
 
 _DROPPED = (schema.messages, schema.contacts, schema.bulletins, passes)
 
@@ -22,13 +23,17 @@ def check_erasable(tx: Tx, caller: Caller) -> int:
     """Refuses someone who is unknown or still playing. Returns their person's id."""
     person_id: int | None = tx.run(select(people.c.id).filter_by(user=caller.user)).scalar()
     if person_id is None:
-        raise Refusal("There is nothing to erase: I hold neither your name nor your Discord id.")
+        raise Refusal(
+            phrase("There is nothing to erase: I hold neither your name nor your Discord id.")
+        )
     if tables.table_of(tx, caller.user) is not None:
-        raise Refusal("You are at a table. Use `/table leave`, and erase once the hand is over.")
+        raise Refusal(
+            phrase("You are at a table. Use `/table leave`, and erase once the hand is over.")
+        )
     dealt_in = exists().select_from(hand_seats.join(hands).join(members))
     in_play = dealt_in.where(members.c.person_id == person_id, hands.c.status == HandStatus.OPEN)
     if tx.run(select(in_play)).scalar():
-        raise Refusal("A hand that you were dealt is still in play. Erase once it is over.")
+        raise Refusal(phrase("A hand that you were dealt is still in play. Erase once it is over."))
     return person_id
 
 

@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Integer, LargeBinary, Select, Table, cast, or_, select
+from sqlalchemy import Integer, LargeBinary, RowMapping, Select, Table, cast, or_, select
 
 from bot.services.core.transaction import Tx
+from bot.services.core.wording import restored
 from bot.services.people import erasures
 from bot.services.people.members import Caller
 from bot.services.play.hands import HandStatus
@@ -30,7 +31,7 @@ def collect(tx: Tx, caller: Caller) -> dict[str, Rows]:
         return {}
     mine = tx.run(select(members.c.id).filter_by(person_id=person_id)).scalars().all()
     found = {
-        name: [dict(row) for row in tx.run(query.limit(MOST_ROWS + 1)).mappings()]
+        name: [_readable(row) for row in tx.run(query.limit(MOST_ROWS + 1)).mappings()]
         for name, query in queries(person_id, mine)
     }
     _fold_moves(found["hands"], tx, mine)
@@ -66,6 +67,13 @@ def queries(person_id: int, mine: Sequence[int]) -> Iterator[tuple[str, Select[*
         if "host_id" in table.c:  # The rest of such a row is about other people.
             hosted = select(table.c.id, table.c.guild_id).where(table.c.host_id.in_(mine))
             yield f"{table.name}_by_you", hosted.order_by(table.c.id.desc())
+
+
+def _readable(row: RowMapping) -> dict[str, Any]:
+    return {
+        name: str(restored(value)) if value and name in ("remark", "detail") else value
+        for name, value in row.items()
+    }
 
 
 def _shown(table: Table) -> Select[Any]:

@@ -20,6 +20,7 @@ from engine import options
 from engine.chance import Chance
 from engine.game import AnyGame
 from engine.outside import is_installed, stored_game
+from engine.phrases import phrase
 
 BATCH = 500
 
@@ -53,9 +54,9 @@ def of_night(tx: Tx, caller: Caller, member: Member, night_id: int) -> list[dict
     """For its host. Every table has closed by then, so its receipt shows these hands too."""
     night = nights.load(tx, night_id)
     if member.id != night.host_id and not caller.moderates(night.guild_id):
-        raise Refusal("Only the night's host or a moderator can download its hands.")
+        raise Refusal(phrase("Only the night's host or a moderator can download its hands."))
     if not night.is_over:
-        raise Refusal("This night's hands can be downloaded once it is over.")
+        raise Refusal(phrase("This night's hands can be downloaded once it is over."))
     return list(hands(tx, night.guild_id, night_id))
 
 

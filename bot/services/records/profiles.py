@@ -15,6 +15,7 @@ from bot.services.people.members import Member
 from bot.services.records import leaderboards
 from bot.services.records.leaderboards import Record
 from bot.storage.schema import members, people
+from engine.phrases import phrase
 
 
 class Profile(NamedTuple):
@@ -47,5 +48,5 @@ def _other(tx: Tx, asker: Member, user: str) -> Member:
     query = select(members).filter_by(guild_id=asker.guild_id).join(people).filter_by(user=user)
     is_shown = members.c.id.not_in(standing.excluded(asker.guild_id)) | (members.c.id == asker.id)
     if (row := tx.run(query.where(is_shown)).first()) is None:
-        raise Refusal("I have no record to show for them in this server.")
+        raise Refusal(phrase("I have no record to show for them in this server."))
     return from_row(Member, row, guild_name=asker.guild_name)

@@ -13,16 +13,19 @@ from bot.storage import schema
 from engine import options, receipt
 from engine.chance import commitment
 from engine.outside import check_installed
+from engine.phrases import phrase
 
 
 def of_table(tx: Tx, table_id: int) -> receipt.Receipt:
     table = tables.load(tx, table_id)
     check_installed(table.terms.game)
     if table.phase != Phase.CLOSED:
-        raise Refusal("That table is still open, and its receipt would show the hands to come.")
+        raise Refusal(
+            phrase("That table is still open, and its receipt would show the hands to come.")
+        )
     game, dealt = table.terms.game, hands.numbered(tx, table.id, 1, table.terms.hands)
     if any(hand.rules_version != game.rules_version for hand in dealt):
-        raise Refusal("That table was played under older rules, so it cannot be replayed.")
+        raise Refusal(phrase("That table was played under older rules, so it cannot be replayed."))
     header = {
         "table": str(table.id),
         "game": game.key,
@@ -66,5 +69,7 @@ def for_member(
     found = tx.run(query.order_by(columns.id.desc()).limit(1)).scalar()
     table = tables.load(tx, found) if found else None
     if table is None or not (table.sitter(member.id) or can_see(table.channel_id or 0)):
-        raise Refusal("I found no such closed table in this server. Its number is in its title.")
+        raise Refusal(
+            phrase("I found no such closed table in this server. Its number is in its title.")
+        )
     return of_table(tx, table.id)

@@ -19,6 +19,7 @@ from engine.family import family_of
 from engine.game import AnyGame
 from engine.opponents import NASH
 from engine.outside import check_installed
+from engine.phrases import phrase
 from engine.policy import Policy
 
 MOST_HANDS = 500
@@ -74,11 +75,11 @@ def _gather(tx: Tx, caller: Caller, table_id: int | None, member_id: int | None)
         select(schema.hands).join(schema.hand_seats).where(columns.status == HandStatus.SETTLED)
     )
     finished = finished.order_by(seats.hand_id.desc())
-    nothing = "You have no finished hand to review there yet. Play one with `/play`."
+    nothing = phrase("You have no finished hand to review there yet. Play one with `/play`.")
     if table_id is None:
         latest = tx.run(finished.where(seats.member_id == member_id).limit(1)).first()
         if latest is None:
-            raise Refusal(nothing.replace(" there", ""))
+            raise Refusal(phrase("You have no finished hand to review yet. Play one with `/play`."))
         table_id = latest.table_id
     table = tables.load(tx, table_id, caller)
     sitter, game = table.sitter_for(caller.user), table.terms.game
@@ -104,8 +105,12 @@ def _judge(material: Material, policies: dict[int, Policy], number: int | None) 
     number = number or session[-1].number
     if number not in sides:
         raise Refusal(
-            f"Hand {number} is not one that you finished, or it was voided. "
-            f"Your latest is {max(sides)}."
+            phrase(
+                "Hand {number} is not one that you finished, or it was voided. Your latest is "
+                "{latest}.",
+                number=number,
+                latest=max(sides),
+            )
         )
     seats = len(sides[number].end.hands)
     # A move made by default is no habit.

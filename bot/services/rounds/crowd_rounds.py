@@ -17,12 +17,13 @@ from bot.storage.schema import members
 from bot.storage.schema.rounds import entries
 from bot.storage.schema.rounds import open_rounds as rows
 from engine import crowd
+from engine.phrases import phrase
 from engine.reading import number_between
 
 USUAL_MINUTES, MOST_MINUTES = 3, 1_440
 COUNT_SECONDS = 3  # How often the number of entrants is brought up to date.
 MOST_NAMED = 10
-CLOSED = "That round has closed, so nothing changed. Open another with `/round`."
+CLOSED = phrase("That round has closed, so nothing changed. Open another with `/round`.")
 
 
 class Board(NamedTuple):
@@ -44,8 +45,11 @@ def host(tx: Tx, caller: Caller, channel_id: int, game: str, minutes: int) -> Op
     calendar.lock(tx, member.guild_id)
     if other := open_in(tx, member.guild_id, channel_id):
         raise Refusal(
-            f"A round is open here until {moment(other.closes_at, 't')}. "
-            "Its host or a moderator can press **Reveal now**."
+            phrase(
+                "A round is open here until {time}. Its host or a moderator can press **Reveal "
+                "now**.",
+                time=moment(other.closes_at, "t"),
+            )
         )
     add = insert(rows).values(
         guild_id=member.guild_id,
@@ -94,7 +98,11 @@ def reveal_now(tx: Tx, caller: Caller, round_id: int) -> None:
     open_rounds.change(tx, locked, closes_at=tx.now, due_at=tx.now)
     if member.id != locked.host_id:
         moderator_log.record(
-            tx, member, Deed.ROUND, "", f"revealed a round in <#{locked.channel_id}>"
+            tx,
+            member,
+            Deed.ROUND,
+            "",
+            phrase("revealed a round in <#{channel}>", channel=locked.channel_id),
         )
 
 
@@ -112,7 +120,7 @@ def score(tx: Tx, sealed: OpenRound) -> None:
 def board(tx: Tx, guild_id: int, round_id: int) -> Board:
     found = open_rounds.find(tx, guild_id, round_id, Kind.CROWD)
     if found is None:
-        raise Refusal("There is no such round in this server.")
+        raise Refusal(phrase("There is no such round in this server."))
     host_name = tx.run(select(members.c.name).filter_by(id=found.host_id)).scalar_one()
     if found.status != Status.CLOSED:
         return Board(found, host_name, open_rounds.entrants(tx, found))
@@ -143,7 +151,7 @@ def data(
 def _revealed(tx: Tx, member: Member, round_id: int) -> Board:
     shown = board(tx, member.guild_id, round_id)
     if shown.outcome is None:
-        raise Refusal("That round is still open, so its picks are secret.")
+        raise Refusal(phrase("That round is still open, so its picks are secret."))
     return shown
 
 
@@ -160,4 +168,4 @@ def _locked(tx: Tx, caller: Caller, round_id: int) -> OpenRound:
 
 def _check_host(caller: Caller, member: Member, found: OpenRound) -> None:
     if member.id != found.host_id and not caller.moderates(found.guild_id):
-        raise Refusal("Only the round's host or a moderator can do that.")
+        raise Refusal(phrase("Only the round's host or a moderator can do that."))

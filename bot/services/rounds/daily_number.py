@@ -14,6 +14,7 @@ from bot.storage.prepared import Prepared
 from bot.storage.schema import members, people
 from bot.storage.schema.rounds import entries
 from engine import prize_draw
+from engine.phrases import phrase
 
 _PICKER = Prepared(
     select(members.c.id, members.c.name, people.c.user)
@@ -52,7 +53,7 @@ class Today:
 
 
 def pick(tx: Tx, caller: Caller, channel_id: int, text: str) -> Member:
-    member = open_rounds.daily_entrant(tx, caller, "The daily number")
+    member = open_rounds.daily_entrant(tx, caller, phrase("The daily number"))
     number = prize_draw.read_pick(text)
     locked = open_rounds.lock(tx, open_rounds.current(tx, member.guild_id, Kind.NUMBER))
     if locked is None:
@@ -94,7 +95,7 @@ def my_result(tx: Tx, member: Member, round_id: int) -> tuple[Draw, int | None]:
     """A closed round, and the member's pick in it."""
     found = open_rounds.closed(tx, member.guild_id, round_id, Kind.NUMBER)
     if found is None:
-        raise Refusal("That round has no result here. Use `/number` to see today's.")
+        raise Refusal(phrase("That round has no result here. Use `/number` to see today's."))
     mine = open_rounds.move_of(tx, found, member)
     return _draw(tx, found), int(mine) if mine else None
 

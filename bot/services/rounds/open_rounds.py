@@ -16,6 +16,7 @@ from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.servers import settings_of
 from bot.storage.prepared import Prepared
 from bot.storage.schema.rounds import entries, open_rounds
+from engine.phrases import phrase
 
 
 class Kind(StrEnum):
@@ -133,7 +134,9 @@ def change(tx: Tx, found: OpenRound, **columns: Any) -> OpenRound:
 
 def daily_entrant(tx: Tx, caller: Caller, what: str) -> Member:
     if caller.guild_id is None:
-        raise Refusal(f"{what} belongs to a server. Enter in one of its channels.")
+        raise Refusal(
+            phrase("{what} belongs to a server. Enter in one of its channels.", what=what)
+        )
     member = member_of(tx, caller)
     standing.admit(tx, caller, member, is_daily=True)
     return member

@@ -17,6 +17,7 @@ from bot.storage.schema import members, people
 from bot.storage.schema.rounds import entries
 from bot.storage.schema.rounds import open_rounds as rows
 from engine import showdown
+from engine.phrases import phrase
 from engine.showdown import Bets, Change
 
 MOST_RANKED = 10
@@ -69,11 +70,13 @@ def result(tx: Tx, guild_id: int, round_id: int) -> Result | None:
 def own_result(tx: Tx, member: Member, round_id: int) -> OwnResult:
     found = open_rounds.closed(tx, member.guild_id, round_id, Kind.SHOWDOWN)
     if found is None:
-        raise Refusal("That showdown has no result here. Use `/showdown` to see today's.")
+        raise Refusal(phrase("That showdown has no result here. Use `/showdown` to see today's."))
     rivals, ladder = showdowns.field_of(tx, found), numbers(found.terms)
     bets = rivals.pop(member.id, None)
     if bets is None:
-        raise Refusal("You had no entry in that showdown. Use `/showdown` to enter today's.")
+        raise Refusal(
+            phrase("You had no entry in that showdown. Use `/showdown` to enter today's.")
+        )
     named = select(members.c.id, members.c.name, entries.c.score).join_from(entries, members)
     who = {row.id: row for row in tx.run(named.where(entries.c.round_id == round_id))}
     nets = dict(zip(rivals, showdown.nets(ladder, [bets], [*rivals.values()])[0], strict=True))

@@ -17,6 +17,7 @@ from bot.storage.schema.rounds import entries
 from bot.storage.schema.rounds import open_rounds as rows
 from bot.storage.schema.seasons import strikes
 from engine import showdown
+from engine.phrases import phrase
 from engine.showdown import Bets, Ladder
 
 MOST_ENTRIES = 10_000
@@ -83,18 +84,30 @@ def set_bet(tx: Tx, caller: Caller, channel_id: int, day: int, card: int, bet: i
 def _enter(
     tx: Tx, caller: Caller, channel_id: int, day: int | None, choose: Callable[[Bets, Ladder], Bets]
 ) -> Member:
-    member = open_rounds.daily_entrant(tx, caller, "The showdown")
+    member = open_rounds.daily_entrant(tx, caller, phrase("The showdown"))
     locked = open_rounds.lock(
         tx, _with_ladder(open_rounds.current(tx, member.guild_id, Kind.SHOWDOWN))
     )
     if locked is None or day not in (None, locked.day):
-        raise Refusal("That showdown has closed, and the bets have changed. Use `/showdown` again.")
+        raise Refusal(
+            phrase("That showdown has closed, and the bets have changed. Use `/showdown` again.")
+        )
     league = leagues.covering(tx, member.guild_id, locked.day)
     if league and tx.run(standings.struck(league.id).filter_by(member_id=member.id)).first():
-        raise Refusal(f"A moderator has disqualified you from {league.name}. Ask them about it.")
+        raise Refusal(
+            phrase(
+                "A moderator has disqualified you from {season}. Ask them about it.",
+                season=league.name,
+            )
+        )
     latest, ladder = open_rounds.latest_entry(tx, member, Kind.SHOWDOWN), numbers(locked.terms)
     if latest.day != locked.day and open_rounds.entrants(tx, locked) >= MOST_ENTRIES:
-        raise Refusal(f"Today's showdown is full: it takes {MOST_ENTRIES:,} entries.")
+        raise Refusal(
+            phrase(
+                "Today's showdown is full: it takes {most_entries:,} entries.",
+                most_entries=MOST_ENTRIES,
+            )
+        )
     bets = choose(_starting_from(latest, ladder), ladder)
     open_rounds.enter(tx, locked, member, channel_id, _text(bets))
     return member

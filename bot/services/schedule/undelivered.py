@@ -4,6 +4,7 @@ Each function returns the table's revision from which that is known.
 """
 
 from bot.services.core.transaction import Tx
+from bot.services.core.wording import stored
 from bot.services.events import night_threads
 from bot.services.play import dealer, tables
 from bot.services.play.tables import Ending, Phase
@@ -23,7 +24,7 @@ def in_channel(tx: Tx, table_id: int, outcome: Outcome, missing_permissions: str
     if outcome != Outcome.GONE:  # Play goes on by DM, and the host is told what to ask for.
         if table.missing_permissions is None:
             with tables.locked(tx, table_id) as table:
-                table.missing_permissions = missing_permissions
+                table.missing_permissions = stored(missing_permissions)
     elif table.contest_id:  # It can go on without a channel, so that its scores are whole.
         return night_threads.leave_thread(tx, table)
     elif table.phase != Phase.CLOSED:

@@ -15,6 +15,7 @@ from bot.services.seasons import calendar, leagues, ratings, standings
 from bot.services.seasons.calendar import Season
 from bot.services.seasons.standings import Ladder, Standing
 from bot.storage.schema.seasons import matches, results, seasons
+from engine.phrases import phrase
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,12 @@ def board(tx: Tx, member: Member, number: int | None = None, page: int = 0) -> S
     if season is None and number is None and leagues.first(tx, leagues.of_server(member.guild_id)):
         return league(tx, member, page=page)
     if season is None:
-        raise Refusal("This server has had no season. A moderator can use `/season start`.")
+        raise Refusal(phrase("This server has had no season. A moderator can use `/season start`."))
     if number not in (None, season.number):
         if not 1 <= (number or 0) < season.number:
-            raise Refusal(f"Seasons here are numbered from 1 to {season.number}.")
+            raise Refusal(
+                phrase("Seasons here are numbered from 1 to {number}.", number=season.number)
+            )
         query = select(seasons).filter_by(guild_id=member.guild_id, number=number)
         season = Season.of(tx.run(query.where(~seasons.c.is_automatic)).one())
     return _board(tx, season, page, member.id)
@@ -82,7 +85,9 @@ def league(tx: Tx, member: Member, season_id: int = 0, page: int = 0) -> SeasonB
     begun = query.where(seasons.c.starts_at <= tx.now)
     found = leagues.first(tx, query.filter_by(id=season_id) if season_id else begun)
     if found is None:
-        raise Refusal("The league begins with the first day on which three enter the `/showdown`.")
+        raise Refusal(
+            phrase("The league begins with the first day on which three enter the `/showdown`.")
+        )
     return _board(tx, found, page, member.id)
 
 

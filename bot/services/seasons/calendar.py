@@ -24,6 +24,7 @@ from bot.storage.schema import guilds
 from bot.storage.schema.rounds import open_rounds
 from bot.storage.schema.seasons import champions, season_absences, seasons, standings, strikes
 from engine import showdown
+from engine.phrases import phrase
 from engine.reading import number_between
 
 _UNSCORED = exists().where(
@@ -80,8 +81,8 @@ class Season:
     def name(self) -> str:
         """As it stands in a sentence."""
         if self.is_automatic and self.first_day:
-            return f"the {date.fromordinal(self.first_day):%B %Y} league"
-        return f"season {self.number}"
+            return phrase("the {month:%B %Y} league", month=date.fromordinal(self.first_day))
+        return phrase("season {number}", number=self.number)
 
 
 def bounds(length: Length, at: float, zone: ZoneInfo) -> tuple[float, float]:
@@ -123,11 +124,16 @@ def start(
     by = member_of(tx, caller)  # This may be the server's first use, which makes its row.
     if season := catch_up(tx, guild_id):
         raise Refusal(
-            f"Season {season.number} runs until {moment(season.ends_at, 'f')}. "
-            "To replace it, use `/season end` first."
+            phrase(
+                "Season {number} runs until {time}. To replace it, use `/season end` first.",
+                number=season.number,
+                time=moment(season.ends_at, "f"),
+            )
         )
     if is_league and rules != Rules():
-        raise Refusal("`matches`, `minimum` and `meetings` are for a ladder. A league needs none.")
+        raise Refusal(
+            phrase("`matches`, `minimum` and `meetings` are for a ladder. A league needs none.")
+        )
     number_between("matches", rules.most_matches, 1, MOST_COUNTED)
     number_between("minimum", rules.least_matches, 1, rules.most_matches)
     number_between("meetings", rules.most_meetings, 1, MOST_COUNTED)
@@ -135,27 +141,40 @@ def start(
     starts_at = when.read_start(starts, tx.now, zone) if starts else tx.now
     if length != Length.custom:
         if ends:
-            raise Refusal(f"A {length} season ends by the calendar. For `ends`, choose custom.")
+            raise Refusal(
+                phrase(
+                    "A weekly or monthly season ends by the calendar. For `ends`, choose custom."
+                )
+            )
         ends_at = bounds(length, starts_at, zone)[1]
     elif not ends:
-        raise Refusal("A custom season needs `ends`: its last day, or a length like `2 weeks`.")
+        raise Refusal(
+            phrase("A custom season needs `ends`: its last day, or a length like `2 weeks`.")
+        )
     elif (ends_at := when.read_end(ends, tx.now, zone, starts_at)) <= starts_at:
         raise Refusal(
-            f"That would end at {moment(ends_at, 'f')}, and start at {moment(starts_at, 'f')}. "
-            "Give a later end."
+            phrase(
+                "That would end at {end}, and start at {start}. Give a later end.",
+                end=moment(ends_at, "f"),
+                start=moment(starts_at, "f"),
+            )
         )
     if is_league and when.day_of(starts_at, zone) == when.day_of(ends_at, zone):
-        raise Refusal("A league counts the showdowns that close in it, at midnight. End it later.")
+        raise Refusal(
+            phrase("A league counts the showdowns that close in it, at midnight. End it later.")
+        )
     terms = channel_id, length, None if is_league else rules, role_id
     season = begin(tx, guild_id, *terms, starts_at, ends_at)
-    moderator_log.record(tx, by, Deed.SEASON, "", f"started season {season.number}")
+    moderator_log.record(
+        tx, by, Deed.SEASON, "", phrase("started season {number}", number=season.number)
+    )
     return season
 
 
 def to_end(tx: Tx, caller: Caller) -> Season:
     season = catch_up(tx, standing.check_moderator(caller))
     if season is None:
-        raise Refusal("No season is running here.")
+        raise Refusal(phrase("No season is running here."))
     return season
 
 
@@ -164,16 +183,20 @@ def end(tx: Tx, caller: Caller, season_id: int) -> None:
     """Closes it now, and no other follows. One that has not begun is simply dropped."""
     season = to_end(tx, caller)
     if season.id != season_id:
-        raise Refusal("That season is over already.")
+        raise Refusal(phrase("That season is over already."))
     moderator_log.record(
-        tx, member_of(tx, caller), Deed.SEASON, "", f"ended season {season.number}"
+        tx,
+        member_of(tx, caller),
+        Deed.SEASON,
+        "",
+        phrase("ended season {number}", number=season.number),
     )
     if tx.now < season.starts_at:
         tx.run(delete(strikes).filter_by(season_id=season.id))
         tx.run(delete(seasons).filter_by(id=season.id))
         outbox.post(tx, Topic.SEASON_OPENED, season.id, season.guild_id, season.channel_id)
     elif tx.run(_is(season).where(_UNSCORED.where(open_rounds.c.due_at <= tx.now))).first():
-        raise Refusal("A showdown of that league is being scored. Try again in a moment.")
+        raise Refusal(phrase("A showdown of that league is being scored. Try again in a moment."))
     else:
         close(tx, season, tx.now)
 

@@ -9,6 +9,7 @@ from bot.services.seasons import calendar
 from bot.services.seasons.standings import Ladder
 from bot.storage.schema import members, people
 from bot.storage.schema.seasons import champions, seasons
+from engine.phrases import phrase
 
 
 class Handover(NamedTuple):
@@ -21,16 +22,20 @@ class Handover(NamedTuple):
 
 def check_role(*, assignable: bool, caller_may: bool, bot_may: bool) -> None:
     if not assignable:
-        raise Refusal("Nobody can be given that role. Make a plain one for the champion.")
+        raise Refusal(phrase("Nobody can be given that role. Make a plain one for the champion."))
     if not caller_may:  # Otherwise Manage Server would give any role that the bot can reach.
         raise Refusal(
-            "You can offer only a role that you could assign yourself: that takes Manage Roles, "
-            "and a role of your own above it."
+            phrase(
+                "You can offer only a role that you could assign yourself: that takes Manage "
+                "Roles, and a role of your own above it."
+            )
         )
     if not bot_may:
         raise Refusal(
-            "I cannot give that role. I need Manage Roles, and my own role must be above it. "
-            "Change that in Server Settings, or start the season without a role."
+            phrase(
+                "I cannot give that role. I need Manage Roles, and my own role must be above it. "
+                "Change that in Server Settings, or start the season without a role."
+            )
         )
 
 

@@ -9,6 +9,7 @@ from bot.services.seasons import calendar, ratings, scoring, standings
 from bot.services.seasons.scoring import Placing, placing_points
 from bot.storage.database import upsert
 from bot.storage.schema.seasons import matches, results
+from engine.phrases import phrase
 
 
 def is_running(tx: Tx, guild_id: int, at: float | None = None) -> bool:
@@ -104,9 +105,11 @@ def void_match(tx: Tx, guild_id: int, match_id: int) -> None:
     query = select(matches).filter_by(guild_id=guild_id, contest_id=match_id)
     match = tx.run(query).first() if 0 <= match_id < 2**63 else None
     if match is None:
-        raise Refusal("This server has no ranked match with that id. `/season matches` lists them.")
+        raise Refusal(
+            phrase("This server has no ranked match with that id. `/season matches` lists them.")
+        )
     if match.voided:
-        raise Refusal(f"Match {match_id} is void already.")
+        raise Refusal(phrase("Match {match_id} is void already.", match_id=match_id))
     tx.run(update(matches).filter_by(id=match.id).values(voided=True))
     its_results = update(results).filter_by(match_id=match.id).values(counted=False)
     players = tx.run(its_results.returning(results.c.member_id)).scalars().all()

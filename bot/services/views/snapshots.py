@@ -10,10 +10,11 @@ from sqlalchemy import bindparam, func, select
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
+from bot.services.core.wording import restored
 from bot.services.party import moments, rivalries
 from bot.services.party.moments import Moment
 from bot.services.party.rivalries import Rivalry
-from bot.services.people import ledger, wallets
+from bot.services.people import ledger, servers, wallets
 from bot.services.play import hands, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.hands import Hand, HandStatus, Player
@@ -112,6 +113,7 @@ class TableView:
     guest: str | None
     """The user who is challenged to this lobby."""
     has_pictures: bool
+    language: str | None
 
 
 @dataclass(frozen=True)
@@ -160,7 +162,7 @@ _TOTALS = Prepared(
     .order_by(*_WHO)
 )
 _GUILD = Prepared(
-    select(schema.guilds.c.name, settings.c.pictures)
+    select(schema.guilds.c.name, settings.c.pictures, servers.LANGUAGE)
     .select_from(schema.guilds.outerjoin(settings))
     .where(schema.guilds.c.id == bindparam("guild"))
 )
@@ -291,7 +293,7 @@ def _table_view(
         practice=table.book is None,
         phase=table.phase,
         ending=table.ending,
-        missing_permissions=table.missing_permissions,
+        missing_permissions=table.missing_permissions and restored(table.missing_permissions),
         hand_number=table.hand_number,
         due_at=table.stated_due_at or table.due_at,
         step_seconds=table.step_seconds,
@@ -319,6 +321,7 @@ def _table_view(
         rivalry=_rivalry(tx, table),
         guest=guest_of(tx, table.id) if table.hand_number == 0 else None,
         has_pictures=guild.pictures is not False,
+        language=guild.language,
     )
 
 

@@ -25,6 +25,7 @@ guilds = Table(
     Column("id", BigInteger, primary_key=True, autoincrement=False),
     required("name", Text),
     flag("deleting"),
+    Column("locale", Text),
     Index("ix_guilds_deleting", "id", **where_set("deleting")),
 )
 
@@ -40,6 +41,7 @@ people = Table(
     flag("refuses_challenges"),
     # When they are forgotten, if they still belong to no server.
     Column("expires_at", Double),
+    Column("locale", Text),
     Index(None, "expires_at", **where("expires_at IS NOT NULL")),
 )
 

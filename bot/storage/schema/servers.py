@@ -21,6 +21,7 @@ settings = Table(
     Column("in_room", Boolean),
     Column("pictures", Boolean),
     Column("daily_channel", BigInteger),
+    Column("language", Text),
 )
 
 # So that a voided hand comes off the board of the day that it was counted in.

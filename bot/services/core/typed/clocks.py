@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from bot.services.core.typed.lengths import unit_of
 from bot.services.core.typed.names import months, place_among
+from engine.phrases import phrase
 from engine.reading import BadInput
 
 _NIGHT_ENDS = 5  # The hour.
@@ -89,7 +90,7 @@ def _hour(
         or (half == "a" and hour > 12)
         or (half == "p" and hour in (0, 24))
     ):
-        raise BadInput("There is no such time of day. Try `20:30` or `8:30pm`.")
+        raise BadInput(phrase("There is no such time of day. Try `20:30` or `8:30pm`."))
     if half:
         return hour % 12 + 12 * (half == "p")
     if hour == 0 or hour > 12:
@@ -101,4 +102,9 @@ def _hour(
     if digits.startswith("0") or (twenty_four and len(digits) == 2):
         return hour
     typed = f"{hour}:{minutes}" if minutes else str(hour)
-    raise BadInput(f"`{typed}` is ambiguous: morning or evening? Say `{typed}am` or `{typed}pm`.")
+    raise BadInput(
+        phrase(
+            "`{typed}` is ambiguous: morning or evening? Say `{typed}am` or `{typed}pm`.",
+            typed=typed,
+        )
+    )

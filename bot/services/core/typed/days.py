@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from bot.services.core.typed.lengths import DAY, Unreadable, read_length, unit_of
 from bot.services.core.typed.names import months, place_among, weekdays
+from engine.phrases import phrase
 from engine.reading import BadInput
 
 RELATIVE = {"yesterday": -1, "today": 0}
@@ -27,7 +28,10 @@ _NAMED = re.compile(
 
 def unreadable() -> Unreadable:
     return Unreadable(
-        "I cannot read that time. Try `20:30`, `8:30pm`, `fri 8pm`, `in 2h` or `2027-01-15 20:00`."
+        phrase(
+            "I cannot read that time. Try `20:30`, `8:30pm`, `fri 8pm`, `in 2h` or `2027-01-15 "
+            "20:00`."
+        )
     )
 
 
@@ -63,7 +67,7 @@ def read_days(words: list[str], today: date) -> list[date]:
                 raise unreadable()
             return [months_later(today, length.months) + timedelta(seconds=length.beyond_months)]
         case ["next", "week" | "month" | "year" | "weekend"] | ["weekend"]:
-            raise BadInput("Which day? Give a date, like `15 jan`, or a weekday.")
+            raise BadInput(phrase("Which day? Give a date, like `15 jan`, or a weekday."))
         case [word, "next", "week"] | ["next", "week", word] if (
             weekday := place_among(word, weekdays())
         ) is not None:
@@ -72,9 +76,14 @@ def read_days(words: list[str], today: date) -> list[date]:
             soon = today + timedelta((weekday - today.weekday() - 1) % 7 + 1)
             if weekday <= today.weekday():  # The coming one is also next week's, so all agree.
                 return [soon]
+            typed, later = f"next {weekdays()[weekday]}", soon + timedelta(7)
             raise BadInput(
-                f"`next {weekdays()[weekday]}` is ambiguous: `{soon}` or `{soon + timedelta(7)}`? "
-                "Give the date."
+                phrase(
+                    "`{typed}` is ambiguous: `{soon}` or `{later}`? Give the date.",
+                    typed=typed,
+                    soon=soon,
+                    later=later,
+                )
             )
         case [word, *rest] if (weekday := place_among(word, weekdays())) is not None:
             return _on_a_weekday(weekday, rest, today)
@@ -91,8 +100,10 @@ def _on_a_weekday(weekday: int, words: list[str], today: date) -> list[date]:
     dates = _dates(f"{text}th" if text.isdigit() else text, today)
     if days := [day for day in dates if day.weekday() == weekday]:
         return days
-    name = weekdays()[weekday].title()
-    raise BadInput(f"That date is not a {name}. Give the date or the day alone.")
+    named = today + timedelta(weekday - today.weekday())
+    raise BadInput(
+        phrase("That date is not a {named:%A}. Give the date or the day alone.", named=named)
+    )
 
 
 def _dates(text: str, today: date) -> list[date]:
@@ -107,9 +118,14 @@ def _dates(text: str, today: date) -> list[date]:
         year = found[3]
         month, day = sorted([int(found[1]), int(found[2])])
         if 0 < month < day <= 12:
+            first, second = short(date(2000, month, day)), short(date(2000, day, month))
             raise BadInput(
-                f"`{text}` is ambiguous: which is the month? "
-                f"Say `{day} {months()[month - 1][:3]}` or `{month} {months()[day - 1][:3]}`."
+                phrase(
+                    "`{text}` is ambiguous: which is the month? Say `{first}` or `{second}`.",
+                    text=text,
+                    first=first,
+                    second=second,
+                )
             )
     elif (found := _NAMED.fullmatch(text)) and (
         named := place_among(found[3] or found[4], months())
@@ -125,4 +141,4 @@ def _dates(text: str, today: date) -> list[date]:
         gone = date(today.year, month, 1) + timedelta(day + 6) < today
         return [date(today.year + gone, month, day)]
     except ValueError:
-        raise BadInput("There is no such date. Try `15 jan` or `2027-01-15`.") from None
+        raise BadInput(phrase("There is no such date. Try `15 jan` or `2027-01-15`.")) from None

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from bot.services.core.typed import names
+from engine.phrases import phrase
 from engine.reading import LONGEST_TEXT, THOUSANDS_OR_FRACTION, BadInput, separator_advice, tidy
 
 DAY = 86_400
@@ -63,7 +64,7 @@ class Length(NamedTuple):
     """The seconds that are left without them."""
 
 
-def phrase(text: str) -> str:
+def tidied(text: str) -> str:
     """Tidy, with its numbers in digits, and without the rest of a label. Empty if too long."""
     if len(text) > LONGEST_TEXT:
         return ""
@@ -80,7 +81,7 @@ def unit_of(word: str) -> str | None:
 
 def read_length(text: str) -> Length:
     """A bare number is minutes, or after a unit the next one down, as in `1h30`."""
-    rest = phrase(text)
+    rest = tidied(text)
     for pattern, meaning in _PHRASES.items():
         rest = re.sub(pattern, meaning, rest)
     found = re.findall(_AMOUNT, rest)
@@ -88,15 +89,17 @@ def read_length(text: str) -> Length:
     if found and not found[-1][1]:
         units[-1] = _AFTER.get(units[-2] or "") if found[1:] else "minute"
     if not found or re.sub(_AMOUNT, "", rest).strip() or None in units:
-        raise Unreadable("I cannot read that length of time. Try `30 min`, `1h30` or `2 hours`.")
+        raise Unreadable(
+            phrase("I cannot read that length of time. Try `30 min`, `1h30` or `2 hours`.")
+        )
     seconds, months, in_months = 0.0, 0, 0
     for (amount, _), unit in zip(found, filter(None, units), strict=True):
         if _SECONDS[unit] <= 60 and re.fullmatch(THOUSANDS_OR_FRACTION, amount):
-            raise BadInput(separator_advice(amount).strip())
+            raise BadInput(separator_advice(amount))
         seconds += float(amount) * _SECONDS[unit]
         if unit in _MONTHS and amount.isdigit():
             months += int(amount) * _MONTHS[unit]
             in_months += int(amount) * _SECONDS[unit]
     if not 0 < round(seconds) <= FURTHEST:
-        raise BadInput("A length of time must be more than nothing, and at most a year.")
+        raise BadInput(phrase("A length of time must be more than nothing, and at most a year."))
     return Length(round(seconds), months, round(seconds) - in_months)
