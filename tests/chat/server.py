@@ -4,11 +4,15 @@ import re
 from contextlib import asynccontextmanager
 
 import discord
+import pytest
 import simcord
+from simcord import interactions
 
 from bot.chat.client import Nashville
 from bot.services.admin import books_check
 from bot.services.core.runner import Runner
+
+_base_payload = interactions.base_payload
 
 
 def text(message):
@@ -56,6 +60,7 @@ class Person:
         return [m for m in self.server.channel.history(viewer=self.member) if m.flags.ephemeral]
 
     async def slash(self, name, /, **options):
+        self.server.reasons.append(options.get("reason", ""))
         return await self.member.slash(self.server.channel, name, **options)
 
     async def press(self, label, message=None):
@@ -80,15 +85,29 @@ class Person:
 
 
 class Server:
-    def __init__(self, env, new_client):
+    def __init__(self, env, new_client, locale):
         self.env = env
         self.new_client = new_client
-        self.guild = env.create_guild("Friday Club")
+        self.locale = locale
+        self.locales = {}  # By user id, of those whose Discord is in another language.
+        self.reasons = []  # As moderators typed them.
+        self.guild = env.create_guild("Friday Club", preferred_locale=locale)
         self.channel = self.guild.create_text_channel("games")
         self.wait = env.advance_time
 
     def people(self, *names):
         return [Person(self, name) for name in names]
+
+    def speaker(self, name, locale):
+        person = Person(self, name)
+        self.locales[person.user.id] = locale
+        return person
+
+    def interaction(self, backend, **details):
+        """simcord's own has everybody in American English."""
+        record, payload = _base_payload(backend, **details)
+        payload["locale"] = self.locales.get(details["user_id"], self.locale)
+        return record, payload | ({"guild_locale": self.locale} if details["guild_id"] else {})
 
     def moderator(self, name="Mod"):
         role = self.guild.create_role(name, permissions=discord.Permissions(manage_guild=True))
@@ -127,7 +146,7 @@ class Server:
 
 
 @asynccontextmanager
-async def simulated_server(config):
+async def simulated_server(config, locale="en-US"):
     """The real client in a simulated Discord. Afterwards the books must balance."""
     runners = []
 
@@ -140,9 +159,11 @@ async def simulated_server(config):
     await runners[0].database.open()
     await env.start()
     try:
-        server = Server(env, new_client)
-        await env.settle()
-        yield server
+        server = Server(env, new_client, locale)
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(interactions, "base_payload", server.interaction)
+            await env.settle()
+            yield server
         env.raise_errors()
         assert await runners[-1].read(books_check.faults) == []
     finally:

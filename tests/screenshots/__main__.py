@@ -11,13 +11,8 @@ from playwright.async_api import BrowserType
 
 from bot.config import Config
 from tests.chat.server import simulated_server
-from tests.screenshots import competition, evening, events, personal, tables
+from tests.screenshots.scenes import SCENES
 
-SCENES = {
-    scene.__name__: scene
-    for each in (tables, personal, events, evening, competition)
-    for scene in each.SCENES
-}
 WIDTHS = {"desktop": 760, "phone": 390}
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 

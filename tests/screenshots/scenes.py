@@ -1,0 +1,9 @@
+"""Every scene, by name."""
+
+from tests.screenshots import competition, evening, events, personal, tables
+
+SCENES = {
+    scene.__name__: scene
+    for each in (tables, personal, events, evening, competition)
+    for scene in each.SCENES
+}
