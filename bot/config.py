@@ -1,6 +1,5 @@
 """Reads `config.toml` and the environment. `config.example.toml` describes every key."""
 
-import codecs
 import os
 import re
 import tomllib
@@ -32,6 +31,7 @@ ENVIRONMENT = {
     "NASHVILLE_MONITORING_PORT": ("monitoring", "port"),
 }
 _WRAPPING = " \t\r\n\"'“”‘’`\ufeff\u200b\xa0"
+_SAVE_AS_UTF8 = "Save it again with the encoding UTF-8: in Notepad, that is under Save As."
 
 Chips = Annotated[int, Field(ge=0, le=MOST_CHIPS)]
 
@@ -128,13 +128,14 @@ def load(path: Path | None = None) -> Config:
 
 def _parse(path: Path) -> dict[str, Any]:
     try:
-        with path.expanduser().open("rb") as file:
-            raw = file.read(LARGEST_FILE + 1)
+        with path.expanduser().open(encoding="utf-8-sig") as file:
+            text = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    if len(raw) > LARGEST_FILE:
+    except UnicodeDecodeError:
+        raise BadInput(f"{path} is not UTF-8 text. {_SAVE_AS_UTF8}") from None
+    if len(text) > LARGEST_FILE:
         raise BadInput(f"{path} is over {LARGEST_FILE // 1024} KiB, so it is not a config file.")
-    text = re.sub(r"\r\n?", "\n", _decode(raw))
     try:
         return tomllib.loads(text, parse_float=_float_unless_in_doubt)
     except tomllib.TOMLDecodeError as error:
@@ -153,6 +154,8 @@ def _advice(text: str, error: str) -> str:
     if place := re.search(r"line (\d+), column (\d+)", error):
         line = text.split("\n")[int(place[1]) - 1]
         letter = line[int(place[2]) - 1 :][:1] or " "
+        if "\0" in line:
+            return f"It has zero bytes, as UTF-16 does. {_SAVE_AS_UTF8}"
         if letter != " " and unicodedata.category(letter) in ("Zs", "Cf"):
             name = unicodedata.name(letter).lower().replace("no-break", "non-breaking")
             return (
@@ -170,16 +173,6 @@ def _advice(text: str, error: str) -> str:
         "Put text in straight quotes, and a Windows path in single ones: "
         "url = 'sqlite:///C:\\data\\nashville.db'."
     )
-
-
-def _decode(raw: bytes) -> str:
-    """The file as text. Notepad and PowerShell also save UTF-16 and the Windows code page."""
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    try:
-        return raw.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
 
 
 def _check_names(settings: dict[str, Any], path: Path | None) -> None:

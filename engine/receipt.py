@@ -69,8 +69,13 @@ def parse(raw: bytes) -> Receipt:
         raise BadInput(f"That file is over {LARGEST_FILE // 2**20} MiB, so it is not a receipt.")
     try:
         receipt = json.loads(raw)
-    except (ValueError, RecursionError):
-        if FORMAT.encode() in raw:
+    except UnicodeDecodeError:
+        raise BadInput(
+            "That file is not JSON in UTF-8. If it is a receipt, it was saved in another "
+            "encoding or cut short: download it again."
+        ) from None
+    except (ValueError, RecursionError) as error:
+        if isinstance(error, json.JSONDecodeError) and FORMAT in error.doc:
             raise BadInput("That receipt is cut short or damaged. Download it again.") from None
         raise BadInput(f"{_NOT_OURS} It is not JSON.") from None
     if not isinstance(receipt, dict) or receipt.get("format") != FORMAT:

@@ -21,13 +21,23 @@ def test_the_example_has_every_key_with_its_default():
     assert load(EXAMPLE) == Config()
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize(
     "pasted", ['"a.b-c"', '" a.b-c "', "'\"a.b-c\"'", '"Bot a.b-c"', '"“a.b-c”"']
 )
-def test_a_file_as_windows_saves_it(encoding, pasted):
-    saved(f"# café\r\n[discord]\r\ntoken = {pasted}\r\n", encoding)
+def test_a_file_as_windows_saves_it(encoding, end, pasted):
+    saved(f"# café{end}[discord]{end}token = {pasted}{end}", encoding)
     assert load().discord.token.get_secret_value() == "a.b-c"
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250"])
+@pytest.mark.parametrize("comment", ["# café", "[privacy] # “a”"])
+def test_another_encoding_is_named_as_the_cause(encoding, comment):
+    saved(f'{comment}\r\n[discord]\r\ntoken = "sesame"\r\n', encoding)
+    with pytest.raises(BadInput, match="Save it again with the encoding UTF-8") as refusal:
+        load()
+    assert "sesame" not in str(refusal.value)
 
 
 def test_the_environment_wins(monkeypatch):
