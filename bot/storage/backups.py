@@ -23,6 +23,15 @@ def back_up(database: Path, copy: Path) -> None:
             raise
 
 
+def before_migration(database: Path, schema: str | None) -> Path:
+    # One name for each schema, so that a migration that keeps failing fills no disk.
+    copy = beside(database, f".schema-{schema or 'none'}")
+    save(database, copy)
+    if schema:
+        _forget_commands(copy)  # Now, since it is the older version that will restore it.
+    return copy
+
+
 def restore(copy: Path, database: Path, force: bool) -> Path | None:
     """Puts a backup in place. Returns where the replaced database is kept, if there was one."""
     with plainly(f"Cannot restore {copy}"):
@@ -40,9 +49,16 @@ def restore(copy: Path, database: Path, force: bool) -> Path | None:
         with TemporaryDirectory(dir=database.parent) as folder:
             staged = Path(folder) / database.name
             save(copy, staged)
+            _forget_commands(staged)
             if not (database.is_file() and _overwrite(database, staged, kept)):
                 _swap(database, staged, kept)
         return kept if present else None
+
+
+def _forget_commands(copy: Path) -> None:
+    """Has the next start register its slash commands: Discord may have another version's."""
+    with closing(sqlite3.connect(copy, isolation_level=None)) as connection:
+        connection.execute("DELETE FROM notes WHERE name LIKE 'commands:%'")
 
 
 def _check(copy: Path) -> None:

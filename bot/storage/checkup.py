@@ -1,13 +1,14 @@
 """Examines a database without creating, migrating or writing to it."""
 
 import os
+import sqlite3
 from pathlib import Path
 
 from sqlalchemy import Connection, text
 
 from bot.storage.files import damage, plainly, snapshot
 from bot.storage.migrate import is_current, known_versions, missing_tables, stored_version
-from bot.storage.sqlite import SQLite
+from bot.storage.sqlite import SQLite, require_version
 from bot.storage.urls import database_at
 from engine.reading import BadInput
 
@@ -19,8 +20,9 @@ async def examine(url: str) -> str:
     database = database_at(url)
     try:
         if isinstance(database, SQLite):
+            require_version()
             with plainly(f"Cannot use {database.path}"):
-                return _file(database.path)
+                return f"SQLite {sqlite3.sqlite_version}, {_file(database.path)}"
         with plainly("Cannot use PostgreSQL"):
             return f"PostgreSQL, {await database.read(_server)}"
     except TypeError:  # How the driver refuses an option that it does not know.

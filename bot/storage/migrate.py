@@ -30,7 +30,8 @@ def is_current(connection: Connection) -> bool:
     if stored is not None and stored not in known:
         raise BadInput(
             f"This database was made by a newer Nashville (schema {stored}; this one knows "
-            f"{known[-1]}). Upgrade Nashville. The database was not changed."
+            f"{known[-1]}). Upgrade Nashville, or restore the backup from before that upgrade. "
+            "The database was not changed."
         )
     return stored == known[-1]
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sqlite3
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -11,9 +12,10 @@ from sqlalchemy import URL, Connection, create_engine, event, inspect
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import create_async_engine
 
+from bot.storage.backups import before_migration
 from bot.storage.claim import Claim, whole_file
 from bot.storage.database import Database, T, leave_no_trace
-from bot.storage.files import FILE_ERRORS, beside, reason, save
+from bot.storage.files import FILE_ERRORS, beside, reason
 from bot.storage.migrate import is_current, stored_version, upgrade
 from bot.storage.prepared import directly
 from bot.storage.writer import BUSY_SECONDS, Writer
@@ -21,8 +23,19 @@ from engine.reading import BadInput
 
 log = logging.getLogger(__name__)
 
+OLDEST = (3, 35, 5)
+"""3.35 brought RETURNING and DROP COLUMN. Before 3.35.5, the latter could corrupt the file."""
 _CLEANED = 1
 """The file's `user_version`, once nothing that an older release deleted is left in it."""
+
+
+def require_version() -> None:
+    if sqlite3.sqlite_version_info < OLDEST:
+        raise BadInput(
+            f"This Python has SQLite {sqlite3.sqlite_version}, and Nashville needs "
+            f"{'.'.join(map(str, OLDEST))} or later. Install Nashville on a Python with a newer "
+            "one, such as uv's or conda's, or use PostgreSQL."
+        )
 
 
 class SQLite(Database):
@@ -43,6 +56,7 @@ class SQLite(Database):
         self._glancing: Connection | None = None
 
     async def open(self) -> None:
+        require_version()
         try:
             if not self.path.exists():
                 self.path.parent.mkdir(parents=True, exist_ok=True)
@@ -90,11 +104,23 @@ class SQLite(Database):
         if is_current(connection):
             return
         if inspect(connection).get_table_names():
-            # One name for each schema, so that a migration that keeps failing fills no disk.
-            copy = beside(self.path, f".schema-{stored_version(connection) or 'none'}")
-            save(self.path, copy)
+            self._refuse_if_served()
+            copy = before_migration(self.path, stored_version(connection))
             log.warning("Backed the database up to %s before migrating it", copy)
         upgrade(connection)
+
+    def _refuse_if_served(self) -> None:
+        """Even `audit` migrates, which would break an older bot that is still running."""
+        if not beside(self.path.resolve(), "-serving").exists():
+            return
+        try:
+            with whole_file(self.path):
+                pass
+        except BadInput:
+            raise BadInput(
+                "An older Nashville is still serving from this database. Stop it, and this one "
+                "will migrate the database. Nothing was changed."
+            ) from None
 
     def _clean_once(self) -> None:
         """Rewrites a file from before `secure_delete`. A failure is retried at the next start."""

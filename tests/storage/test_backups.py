@@ -67,6 +67,12 @@ async def test_restoring_needs_force_and_a_stopped_bot(database, sqlite_config):
     assert (noted(database), noted(kept)) == (["early"], ["early", "late"])
 
 
+def test_a_restored_bot_registers_its_commands_again(database):
+    sql(COPY, "INSERT INTO notes VALUES ('commands:1000', 'digest')")
+    restore(COPY, database, force=True)
+    assert (noted(database), noted(COPY)) == (["early"], ["commands:1000", "early"])
+
+
 @pytest.mark.parametrize("left", ["whole", "garbled", "gone"])
 def test_the_journal_of_a_crash_is_not_applied_to_the_backup(database, left):
     crashed = Path("crashed.db")
