@@ -14,7 +14,8 @@ services:
     init: true
     restart: unless-stopped
     # Discord resets the token after 1,000 logins in a day, and Docker's own back-off allows more.
-    # So a start within two minutes of the last one waits two minutes.
+    # So a start within two minutes of the last one waits two minutes: 720 a day at most.
+    # Each shard is a login, so multiply both numbers by theirs.
     command:
       - sh
       - -c
