@@ -36,6 +36,15 @@ _SAVE_AS_UTF8 = "Save it again with the encoding UTF-8: in Notepad, that is unde
 Chips = Annotated[int, Field(ge=0, le=MOST_CHIPS)]
 
 
+def bare_token(pasted: str) -> str:
+    """Without what gets copied along with it: quotes, `Bot`, or a name such as `DISCORD_TOKEN=`."""
+    for label in (r"(export\s+)?(\w*token|authorization)\s*[=:]", r"bot\s"):
+        pasted = re.sub(f"(?i)^{label}", "", pasted.strip(_WRAPPING))
+    if not re.fullmatch(r"[!-~]*", bare := pasted.strip(_WRAPPING)):
+        raise ValueError("a token has no spaces or accents in it, so copy it again")
+    return bare
+
+
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
@@ -63,11 +72,7 @@ class DiscordConfig(Section):
     @field_validator("token")
     @classmethod
     def _as_pasted(cls, token: SecretStr) -> SecretStr:
-        pasted = token.get_secret_value().strip(_WRAPPING)
-        bare = re.sub(r"(?i)^bot\s+", "", pasted).strip(_WRAPPING)
-        if not re.fullmatch(r"[!-~]*", bare):
-            raise ValueError("a token has no spaces or accents in it, so copy it again")
-        return SecretStr(bare)
+        return SecretStr(bare_token(token.get_secret_value()))
 
 
 class DatabaseConfig(Section):

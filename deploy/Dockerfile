@@ -3,7 +3,7 @@ FROM python:3.11-slim
 
 # Named one by one, so that config.toml and its token never reach the image.
 WORKDIR /src
-COPY pyproject.toml constraints.txt README.md ./
+COPY pyproject.toml constraints.txt config.example.toml README.md ./
 COPY bot bot
 COPY engine engine
 COPY migrations migrations

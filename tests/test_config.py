@@ -40,6 +40,22 @@ def test_another_encoding_is_named_as_the_cause(encoding, comment):
     assert "sesame" not in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    "pasted",
+    [
+        "DISCORD_TOKEN=a.b-c",
+        "export DISCORD_TOKEN='a.b-c'",
+        'token = "a.b-c"',
+        "Token: `a.b-c`",
+        "Authorization: Bot a.b-c",
+        "\u200ba.b-c\xa0",
+    ],
+)
+def test_what_is_copied_along_with_a_token_is_left_out(pasted, monkeypatch):
+    monkeypatch.setenv("DISCORD_TOKEN", pasted)
+    assert load().discord.token.get_secret_value() == "a.b-c"
+
+
 def test_the_environment_wins(monkeypatch):
     saved('[discord]\ntoken = "file"')
     monkeypatch.setenv("DISCORD_TOKEN", ' "Bot environment"\r\n')

@@ -13,6 +13,26 @@ Finding = tuple[bool, str]
 """Whether it is as it should be, and what to say."""
 
 PAGE = 200
+_NETWORK_ERRORS = (aiohttp.ClientError, OSError, discord.HTTPException)
+
+
+class Unreachable(Exception):
+    """Discord could not be asked."""
+
+
+async def name_and_invite(config: DiscordConfig) -> tuple[str, str] | None:
+    """The bot's name and its invite link, or None if Discord refuses the token."""
+    internals.use_addresses(config)
+    http = internals.rest_client()
+    try:
+        user = await http.static_login(config.token.get_secret_value())
+        return user["username"], await _invite(http)
+    except discord.LoginFailure:
+        return None
+    except _NETWORK_ERRORS as error:
+        raise Unreachable(_cannot_ask(config, error)) from None
+    finally:
+        await http.close()
 
 
 async def examine(config: DiscordConfig) -> list[Finding]:
@@ -26,12 +46,20 @@ async def examine(config: DiscordConfig) -> list[Finding]:
     except discord.LoginFailure:
         advice = "Press Reset Token on your application's Bot page, and use the new one."
         found.append((False, f"Token: Discord refused it. {advice}"))
-    except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
-        reason = str(error).partition("\n")[0] or "it did not answer"
-        found.append((False, f"Discord: cannot ask {config.api_url}: {reason}"))
+    except _NETWORK_ERRORS as error:
+        found.append((False, f"Discord: {_cannot_ask(config, error)}"))
     finally:
         await http.close()
     return found
+
+
+def _cannot_ask(config: DiscordConfig, error: Exception) -> str:
+    reason = str(error).partition("\n")[0] or "it did not answer"
+    return f"cannot ask {config.api_url}: {reason}"
+
+
+async def _invite(http: internals.HTTPClient) -> str:
+    return invite_link(int((await http.application_info())["id"]))
 
 
 async def _permissions(http: internals.HTTPClient) -> AsyncIterator[Finding]:
@@ -47,8 +75,7 @@ async def _permissions(http: internals.HTTPClient) -> AsyncIterator[Finding]:
         else:
             fine += 1
     if not servers:
-        link = invite_link(int((await http.application_info())["id"]))
-        yield True, f"Permissions: the bot is in no server yet. Invite it: {link}"
+        yield True, f"Permissions: the bot is in no server yet. Invite it: {await _invite(http)}"
     elif fine:
         yield True, f"Permissions: complete in {fine:,} of {len(servers):,} servers."
 

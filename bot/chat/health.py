@@ -22,7 +22,10 @@ def require_exporter(config: MonitoringConfig) -> None:
     if config.metrics and not config.port:
         raise BadInput("`monitoring.metrics` needs a `monitoring.port`.")
     if config.metrics and find_spec("prometheus_client") is None:
-        raise BadInput('Metrics need their library. In a clone: pip install ".[metrics]".')
+        raise BadInput(
+            "Metrics need their library. Install Nashville again with its `metrics` extra, or "
+            "run: pipx inject nashville prometheus-client"
+        )
 
 
 @asynccontextmanager

@@ -2,6 +2,9 @@
 
 import logging
 import re
+from importlib.metadata import version
+from platform import python_version
+from typing import TextIO
 
 import discord
 
@@ -20,8 +23,23 @@ class WithoutTokens(logging.Formatter):
         return _TOKEN_IN_URL.sub(r"\1[token]", line)
 
 
+class VersionFirst(logging.StreamHandler[TextIO]):
+    """Heads the log with the version. It waits for a record, so a refused start stays one line."""
+
+    _has_begun = False
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if not self._has_begun:
+            self._has_begun = True
+            words = f"Nashville {version('nashville')}, on Python {python_version()}"
+            heading = logging.LogRecord(__name__, logging.INFO, "", 0, words, None, None)
+            heading.created, heading.msecs = record.created, record.msecs
+            super().emit(heading)
+        super().emit(record)
+
+
 def log_to_stderr(bot_token: str) -> None:
-    handler = logging.StreamHandler()
+    handler = VersionFirst()
     handler.setFormatter(WithoutTokens(bot_token))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
     for chatty in ("alembic", "discord.client"):

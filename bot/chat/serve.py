@@ -88,6 +88,7 @@ async def _stay_connected(runner: Runner) -> None:
 async def _connect(runner: Runner) -> None:
     async with Nashville(runner) as client, endpoints(client, runner.config.monitoring):
         await _log_in(client, runner.config)
+        log.info("Logged in as %s", client.user)
         print(
             f"Invite Nashville to a server: {invite_link(client.application_id or 0)}", flush=True
         )
@@ -117,7 +118,8 @@ async def _log_in(client: Nashville, config: Config) -> None:
     except discord.LoginFailure:
         raise BadInput(
             "Discord refused the token. Press Reset Token on your application's Bot page at "
-            "https://discord.com/developers/applications, and use the new one."
+            "https://discord.com/developers/applications, and put the new one where the old one "
+            "is: in config.toml, or in DISCORD_TOKEN."
         ) from None
     except (aiohttp.ClientError, OSError, discord.HTTPException) as error:
         raise BadInput(f"Cannot reach Discord at {config.discord.api_url}: {error}") from None

@@ -6,12 +6,14 @@ import io
 import os
 import sys
 from enum import StrEnum
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperCommand
 
+from bot.cli.advice import how_to_set_a_token
 from bot.plugins import load_games
 from engine.games import GAMES
 from engine.options import declared
@@ -19,11 +21,6 @@ from engine.reading import BadInput
 
 if TYPE_CHECKING:
     from bot.config import Config
-
-NO_TOKEN = (
-    "No Discord token is set. Get one at https://discord.com/developers/applications "
-    "(New Application, Bot, Reset Token), and put it in DISCORD_TOKEN or config.toml."
-)
 
 
 class GameCommand(TyperCommand):
@@ -70,9 +67,20 @@ def load_config(context: typer.Context, path: Path | None) -> "Config":
     return load(path or context.obj)
 
 
+def no_token(path: Path | None) -> str:
+    return f"No Discord token is set. {how_to_set_a_token(path)}"
+
+
 @app.callback(invoke_without_command=True)
-def nashville(context: typer.Context, config: ConfigPath = None) -> None:
+def nashville(
+    context: typer.Context,
+    config: ConfigPath = None,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
     """Game-theory game nights. By itself: serves Discord if a token is set, else plays here."""
+    if show_version:
+        print(f"nashville {version('nashville')}")
+        raise typer.Exit
     context.obj = config
     if context.invoked_subcommand is not None:
         return
@@ -80,10 +88,24 @@ def nashville(context: typer.Context, config: ConfigPath = None) -> None:
         serve(context)
     else:
         print(
-            f"{NO_TOKEN}\nUntil then, here is a table. `play --help` lists more games.\n",
+            f"{no_token(config)}\nUntil then, here is a table. `play --help` lists more games.\n",
             file=sys.stderr,
         )
         play(context)
+
+
+@app.command()
+def init(
+    context: typer.Context,
+    config: Annotated[
+        Path | None,
+        typer.Option("--config", metavar="PATH", help="Write this in place of config.toml."),
+    ] = None,
+) -> None:
+    """Write config.toml here. At a terminal, ask for the token and print the invite link."""
+    from bot.cli.init import init
+
+    raise typer.Exit(0 if init(config or context.obj) else 1)
 
 
 @app.command()
@@ -105,7 +127,7 @@ def serve(
     held = read_shards(shard_count, shards)
     settings = load_config(context, config)
     if not settings.discord.token:
-        raise BadInput(NO_TOKEN)
+        raise BadInput(no_token(config or context.obj))
     if not held.is_all and settings.database.url_or_default().lower().startswith("sqlite"):
         raise BadInput(
             "Several processes need PostgreSQL: a SQLite file has one. Leave out `--shards`, "

@@ -2,6 +2,7 @@ import csv
 import json
 import sqlite3
 import sys
+import tomllib
 from pathlib import Path
 from subprocess import CompletedProcess
 
@@ -41,7 +42,7 @@ def exported(in_process):
 def test_without_a_token_it_says_how_to_get_one_and_plays(tmp_path, in_process, exported):
     played = nashville(typed="abc\r\n\r\n 40 chips\r\nALL IN\r\n")
     assert played.returncode == 0
-    assert "discord.com/developers" in played.stderr
+    assert "discord.com/developers" in played.stderr and "nashville init" in played.stderr
     assert "from 10 (the ante) to 100" in played.stderr
     hands = exported("hands")
     assert [hand["seats"][0]["moves"] for hand in hands] == [[40], [100], [10]]
@@ -85,6 +86,14 @@ def test_help_at_the_prompt_gives_an_example_and_keeps_the_turn():
     played = nashville("play", "--hands", "1", typed="help\n?\n40\n")
     assert (played.stdout.count("For example"), played.stderr) == (2, "")
     assert "bet 40" in played.stdout
+
+
+def test_the_version_is_the_projects_even_beside_a_broken_config(in_process):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    Path("config.toml").write_text("broken")
+    shown = in_process("--version")
+    assert (shown.returncode, shown.stdout) == (0, f"nashville {project['version']}\n")
+    assert f"Nashville {project['version']}" in in_process("doctor").stdout
 
 
 def test_help_lists_the_games_and_their_options(in_process):

@@ -3,6 +3,7 @@ import json
 import sqlite3
 import time
 from contextlib import closing
+from importlib.metadata import version
 
 import pytest
 from aiohttp import web
@@ -53,6 +54,7 @@ async def test_a_game_goes_on_after_the_process_is_killed(discord, config, tmp_p
     assert [(seat["player"], seat["moves"]) for seat in seats] == [("11", [40]), ("11", [100])]
     assert nashville("audit", NASHVILLE_DATABASE_URL=url).returncode == 0
     logged = log.read_text()
+    assert f"Nashville {version('nashville')}, on Python 3." in logged.splitlines()[0]
     assert "oauth2/authorize?client_id=1000&scope=bot+applications.commands&permissions=" in logged
     assert not any(secret in logged for secret in ["Traceback", TOKEN, *discord.interactions])
 
