@@ -7,6 +7,7 @@ import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
+import webencodings
 from platformdirs import user_data_path
 from pydantic import (
     BaseModel,
@@ -30,7 +31,8 @@ ENVIRONMENT = {
     "NASHVILLE_NEW_DMS_A_MINUTE": ("discord", "new_dms_a_minute"),
     "NASHVILLE_MONITORING_PORT": ("monitoring", "port"),
 }
-_WRAPPING = " \t\r\n\"'“”‘’`\ufeff\u200b\xa0"
+_UNREADABLE = "\ufffd"  # What a byte that is not UTF-8 is read as.
+_WRAPPING = f" \t\r\n\"'“”‘’`\ufeff\u200b\xa0{_UNREADABLE}"
 _SAVE_AS_UTF8 = "Save it again with the encoding UTF-8: in Notepad, that is under Save As."
 
 Chips = Annotated[int, Field(ge=0, le=MOST_CHIPS)]
@@ -47,6 +49,13 @@ def bare_token(pasted: str) -> str:
 
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    @field_validator("*")
+    @classmethod
+    def _readable(cls, value: object) -> object:
+        if isinstance(value, str) and _UNREADABLE in value:
+            raise ValueError(f"it has a letter that is not UTF-8. {_SAVE_AS_UTF8.rstrip('.')}")
+        return value
 
     @field_validator("*", mode="before")
     @classmethod
@@ -133,14 +142,13 @@ def load(path: Path | None = None) -> Config:
 
 def _parse(path: Path) -> dict[str, Any]:
     try:
-        with path.expanduser().open(encoding="utf-8-sig") as file:
-            text = file.read(LARGEST_FILE + 1)
+        with path.expanduser().open("rb") as file:
+            raw = file.read(LARGEST_FILE + 1)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    except UnicodeDecodeError:
-        raise BadInput(f"{path} is not UTF-8 text. {_SAVE_AS_UTF8}") from None
-    if len(text) > LARGEST_FILE:
+    if len(raw) > LARGEST_FILE:
         raise BadInput(f"{path} is over {LARGEST_FILE // 1024} KiB, so it is not a config file.")
+    text = re.sub(r"\r\n?", "\n", webencodings.decode(raw, "utf-8")[0])
     try:
         return tomllib.loads(text, parse_float=_float_unless_in_doubt)
     except tomllib.TOMLDecodeError as error:
@@ -159,8 +167,8 @@ def _advice(text: str, error: str) -> str:
     if place := re.search(r"line (\d+), column (\d+)", error):
         line = text.split("\n")[int(place[1]) - 1]
         letter = line[int(place[2]) - 1 :][:1] or " "
-        if "\0" in line:
-            return f"It has zero bytes, as UTF-16 does. {_SAVE_AS_UTF8}"
+        if "\0" in line or letter == _UNREADABLE:
+            return f"That line is not UTF-8. {_SAVE_AS_UTF8}"
         if letter != " " and unicodedata.category(letter) in ("Zs", "Cf"):
             name = unicodedata.name(letter).lower().replace("no-break", "non-breaking")
             return (

@@ -22,7 +22,7 @@ def test_the_example_has_every_key_with_its_default():
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize(
     "pasted", ['"a.b-c"', '" a.b-c "', "'\"a.b-c\"'", '"Bot a.b-c"', '"“a.b-c”"']
 )
@@ -31,10 +31,10 @@ def test_a_file_as_windows_saves_it(encoding, end, pasted):
     assert load().discord.token.get_secret_value() == "a.b-c"
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250"])
-@pytest.mark.parametrize("comment", ["# café", "[privacy] # “a”"])
-def test_another_encoding_is_named_as_the_cause(encoding, comment):
-    saved(f'{comment}\r\n[discord]\r\ntoken = "sesame"\r\n', encoding)
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "cp1252", "cp1250"])
+@pytest.mark.parametrize("contact", ['"José"', "“Ann”"])
+def test_a_value_that_another_encoding_would_spoil_is_refused(encoding, contact):
+    saved(f'[privacy]\r\ncontact = {contact}\r\n[discord]\r\ntoken = "sesame"\r\n', encoding)
     with pytest.raises(BadInput, match="Save it again with the encoding UTF-8") as refusal:
         load()
     assert "sesame" not in str(refusal.value)

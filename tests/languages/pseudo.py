@@ -37,7 +37,9 @@ _FOLDER = TemporaryDirectory()
 def disguised(text):
     """Each vowel brings a filler, which makes it about a third longer."""
     parts = re.split(f"({_NOT_WORDS})", text)
-    parts[::2] = [re.sub("[aeiou]", rf"\g<0>{FILLER}", each).translate(_DISGUISE) for each in parts[::2]]
+    parts[::2] = [
+        re.sub("[aeiou]", rf"\g<0>{FILLER}", each).translate(_DISGUISE) for each in parts[::2]
+    ]
     return "".join(parts)
 
 
@@ -137,7 +139,12 @@ async def disguised_server(config):
             yield server
     backend = server.env.backend
     roles = [role for guild in backend.guilds.values() for role in guild.roles.values()]
-    for each in (*backend.users.values(), *backend.guilds.values(), *backend.channels.values(), *roles):
+    for each in (
+        *backend.users.values(),
+        *backend.guilds.values(),
+        *backend.channels.values(),
+        *roles,
+    ):
         watch.allow(f"{each.name} {getattr(each, 'global_name', '')}")
     watch.allow(" ".join(server.reasons))
     assert not watch.faults, "\n".join(watch.faults)
