@@ -46,6 +46,7 @@ class SmallestNumber(Game[Picks]):
     family = "engine.families.unique_numbers:smallest_number"
     asks_are_public = True
     winner_pays_pick = False
+    chose = "picked"
 
     def largest_pick(self, seats: int) -> int:
         return LARGEST_PICK
@@ -111,14 +112,17 @@ class SmallestNumber(Game[Picks]):
         if not result.winners:
             return phrase("Nobody wins: every number was picked more than once, so no chips move.")
         name, pick, shared = winning_pick(view, result, names)
-        return sentences(
-            phrase(
-                "{name} wins with {pick:,}: the smallest number that just one player picked.",
-                name=name,
-                pick=pick,
-            ),
-            phrase("More than one player picked {shared}.", shared=shared) if shared else "",
+        won = phrase(
+            "{name} wins with {pick:,}: the smallest number that just one player picked.",
+            name=name,
+            pick=pick,
         )
+        lower = phrase("More than one player picked {shared}.", shared=shared) if shared else ""
+        return sentences(self._reworded(won, "picked"), self._reworded(lower, "picked"))
+
+    def _reworded(self, sentence: str, verb: str) -> str:
+        """With a subclass's own `chose` as its verb. No catalogue has that, so it stays English."""
+        return sentence if self.chose == verb else self.chose.join(sentence.rsplit(verb, 1))
 
     def story(self, view: View, result: Result) -> Story | None:
         numbers = [int(number) for _, number in view.actions]
@@ -153,4 +157,4 @@ class SmallestNumber(Game[Picks]):
         return phrase("A stake of {chips} a hand", chips=amounts.whole(self.stake))
 
     def move_text(self, move: Move) -> str:
-        return phrase("picked {pick:,}", pick=move)
+        return self._reworded(phrase("picked {pick:,}", pick=move), "picked")

@@ -18,6 +18,7 @@ class UniqueBid(SmallestNumber):
     pitch = phrase("An auction won by the lowest bid that nobody else makes.")
     family = "engine.families.unique_numbers:unique_bid"
     winner_pays_pick = True
+    chose = "bid"
 
     def largest_pick(self, seats: int) -> int:
         return self.stake * seats
@@ -64,17 +65,16 @@ class UniqueBid(SmallestNumber):
             return phrase("Nobody wins: every bid was made more than once, so the stakes go back.")
         prize = self.largest_pick(len(names))
         name, bid, shared = winning_pick(view, result, names)
-        return sentences(
-            phrase(
-                "{name} wins with {bid:,}: the smallest number that just one player bid.",
-                name=name,
-                bid=bid,
-            ),
-            phrase("More than one player bid {shared}.", shared=shared) if shared else "",
-            phrase(
-                "The prize is {prize:,}, less the winning bid of {bid:,}.", prize=prize, bid=bid
-            ),
+        won = phrase(
+            "{name} wins with {bid:,}: the smallest number that just one player bid.",
+            name=name,
+            bid=bid,
         )
+        lower = phrase("More than one player bid {shared}.", shared=shared) if shared else ""
+        paid = phrase(
+            "The prize is {prize:,}, less the winning bid of {bid:,}.", prize=prize, bid=bid
+        )
+        return sentences(self._reworded(won, "bid"), self._reworded(lower, "bid"), paid)
 
     def move_text(self, move: Move) -> str:
-        return phrase_as("done", "bid {bid:,}", bid=move)
+        return self._reworded(phrase_as("done", "bid {bid:,}", bid=move), "bid")
