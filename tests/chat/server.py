@@ -85,7 +85,7 @@ class Person:
 
 
 class Server:
-    def __init__(self, env, new_client, locale):
+    def __init__(self, env, new_client, locale="en-US"):
         self.env = env
         self.new_client = new_client
         self.locale = locale

@@ -1,6 +1,7 @@
 import asyncio
 import os
 import pty
+import signal
 import socket
 from contextlib import suppress
 from pathlib import Path
@@ -34,6 +35,8 @@ async def at_a_terminal(environment, *answers):
         pass_fds=[theirs],
         env=os.environ | environment,
         start_new_session=True,
+        # A job that a shell put in the background inherits an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
     os.close(theirs)
 

@@ -82,7 +82,9 @@ async def test_help_fits_one_message_however_many_games_there_are(site, server):
     site.start()
     (ann,) = server.people("Ann")
     assert len(GAMES) > 30
-    assert len(labels((await ann.slash("help")).response.message)) == 25
+    await ann.slash("help")
+    await ann.press("All games", ann.ephemerals[-1])
+    assert len(labels(ann.ephemerals[-1])) == 25
     assert len(labels((await ann.slash("rules")).response.message)) == 24
 
 

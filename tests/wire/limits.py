@@ -65,9 +65,14 @@ def _component_sizes(rows):
     for row in rows:
         children = row["components"] if "components" in row else [row["component"]]
         yield "row", len(children), 5
+        yield "form label", _length(row.get("label")), 45
+        yield "form hint", _length(row.get("description")), 100
         for child in children:
             yield "label", _length(child.get("label")), 80 if child["type"] == 2 else 45
+            yield "placeholder", _length(child.get("placeholder")), 100
             yield "options", len(child.get("options", ())), 25
+            for option in child.get("options", ()):
+                yield "option", _length(option["label"]), 100
             if "custom_id" in child:
                 ids.append(child["custom_id"])
                 yield "custom_id", _length(ids[-1]), 100

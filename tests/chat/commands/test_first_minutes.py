@@ -5,7 +5,7 @@ import pytest
 from simcord.backend import serializers
 
 from bot.chat.commands import COMMANDS
-from bot.chat.commands.suggestions import LENGTHS, MOMENTS
+from bot.chat.commands.suggestions import LENGTHS, MOMENTS, duration
 from bot.services.core import when
 from bot.services.people.servers import UTC
 from tests.chat.server import labels, private, text
@@ -49,7 +49,7 @@ async def test_help_leads_to_a_hand_in_two_presses(server, dms):
         ann.close_dms()
     elif dms == "turned off":
         await ann.slash("settings", dms=False)
-    await ann.press("Sealed poker", (await ann.slash("help")).response.message)
+    await ann.press("Play now", (await ann.slash("help")).response.message)
     await ann.press("Start")
     (hand,) = [each for each in (*ann.dms, *ann.ephemerals) if "Your hand" in text(each)]
     assert hand.flags.ephemeral == (dms != "open")
@@ -150,7 +150,7 @@ async def test_only_finished_hands_of_ones_own_are_suggested(server):
 
 def test_suggested_times_can_be_read():
     assert all(when.read_moment(each, NOON, UTC) > NOON for each in MOMENTS)
-    assert [when.read_duration(each) // 60 for each in LENGTHS] == [15, 30, 45, 60]
+    assert [when.read_duration(duration(each)) // 60 for each in LENGTHS] == [15, 30, 45, 60]
 
 
 def test_every_command_and_option_has_a_description_within_discords_limit():

@@ -106,7 +106,7 @@ def test_the_clairvoyants_curve_is_the_solvers_value(streets, redraw):
         (("duel", "", 4), ("6 bullets", "always bet the minimum (10)", "by changing alone")),
         (("smallest-number", "", 4), ("2 about 50%", "never go above 2", "by changing alone")),
         (("unique-bid", "", 3), ("bid 1 about 52%", "never go above 4", "by changing alone")),
-        (("Limp or fold",), ("folds 25%", "may not raise", "small blind wins 0.6")),
+        (("Limp or fold",), ("fold 25% and limp 75%", "may not raise", "small blind wins 0.6")),
         (("clairvoyant",), ("42% of her losers", "31% of the time", "wins 4.53 chips")),
         (("clairvoyant", "chance=1/2"), ("100% of her losers", "always folds", "wins 10 chips")),
     ],

@@ -36,7 +36,7 @@ def with_hand(game, hand):
         0,
         False,
     )
-    return reveal_picture("", "", False, "", [row]).png
+    return reveal_picture("", "", False, (1, 1), [row]).png
 
 
 @pytest.mark.parametrize(
@@ -72,7 +72,7 @@ def test_a_reveal_takes_any_names_and_amounts_and_is_never_much_taller_than_wide
         "A bluff takes 10,000,000",
         "A bet of 1,000,000 edged 999,999 on a target",
         True,
-        "100 / 100",
+        (100, 100),
         rows,
     )
     height, width, _ = pixels(image).shape
