@@ -56,6 +56,11 @@ class Person:
         return [message for message in self.dms if message.embeds][-1]
 
     @property
+    def screen(self):
+        """Their own screen of a table: the DM, or the answer to a move that they typed."""
+        return self.dm if self.dms[-1].embeds else [m for m in self.ephemerals if m.embeds][-1]
+
+    @property
     def ephemerals(self):
         return [m for m in self.server.channel.history(viewer=self.member) if m.flags.ephemeral]
 

@@ -72,6 +72,15 @@ def updated(catalogue):
     return written.getvalue()
 
 
+def forms(text):
+    return [text] if isinstance(text, str) else list(text)
+
+
+def untranslated(catalogue):
+    """The bot leaves a fuzzy entry in English too."""
+    return [each.id for each in catalogue if each.fuzzy or not all(forms(each.string))]
+
+
 def started(code):
     comment = f"# Nashville in {code}. Say here who translated it, and who has checked it."
     return Catalog(code.replace("-", "_"), header_comment=comment, project="Nashville", fuzzy=False)
@@ -81,8 +90,5 @@ if __name__ == "__main__":
     for code in sys.argv[1:] or CATALOGUES:
         path = FOLDER / f"{code.replace('-', '_')}.po"
         path.write_bytes(updated(read(path) if path.exists() else started(code)))
-        empty = sum(
-            not all([each.string] if isinstance(each.string, str) else each.string)
-            for each in read(path)
-        )
+        empty = len(untranslated(read(path)))
         print(f"{path.relative_to(ROOT)}: {empty:,} entries to translate")

@@ -19,7 +19,10 @@ from PIL.ImageDraw import ImageDraw
 from simcord.http import router
 
 from bot.screens.core import catalogues
+from bot.screens.core.characters import character
 from bot.services.core.typed import names
+from engine.games import GAMES
+from engine.opponents import opponents_for
 from tests.chat.server import simulated_server
 from tests.languages.catalogues import started, template
 from tests.wire.limits import oversized
@@ -29,7 +32,7 @@ FILLER = "ֆ"
 _LETTERS = "".join(chr(first + n) for first in (0x561, 0x531) for n in range(26))
 _DISGUISE = str.maketrans(ascii_letters, _LETTERS)
 _REVEAL = str.maketrans(_LETTERS, ascii_letters, FILLER + FILLER.upper())
-_NOT_WORDS = r"\{[^}]*\}|`[^`]*`|<[^>]*>|https://\S+|(?<!\w)/[a-z]+"
+_NOT_WORDS = r"\{[^}]*\}|`[^`]*`|<[^>]*>|https://\S+|(?<!\w)/[a-z]+|\w+=\S+|\b[0-9a-f]{32}\b"
 _SHOWN = {"content", "title", "description", "name", "value", "text", "label", "placeholder"}
 _FOLDER = TemporaryDirectory()
 
@@ -63,16 +66,23 @@ class Watch:
     """`faults` has each text that shows English or is too long."""
 
     def __init__(self):
-        self._texts, self._too_long = set(), []
+        self._texts, self._too_long, self._keys = set(), [], set()
         self._not_ours = {"and", "or", *names.months(), *names.weekdays()}  # Babel's.
         self._not_ours |= {each[:3] for each in self._not_ours}
+        self.allow("Nashville")
+        for key in {key for rules in GAMES.values() for key in opponents_for(rules())}:
+            self.allow(" ".join(character(key, number).name for number in range(1, 10)))
+            self._keys.add(key)
 
     def allow(self, text):
-        """Users' own words, which are shown as they came."""
-        self._not_ours |= set(re.findall("[a-z]{2,}", text.lower()))
+        """Names and users' own words, which are shown as they came, or cut short."""
+        for word in re.findall("[a-z]{2,}", text.lower()):
+            self._not_ours |= {word, *(word[:end] for end in range(4, len(word)))}
 
     def read(self, text):
-        self._texts.add(text)
+        """A bot's key may lead its label, since it is what people type."""
+        key, _, about = text.partition(": ")
+        self._texts.add(about if key in self._keys else text)
 
     def sent(self, body):
         self._too_long += oversized(body.get("data") or body)

@@ -43,6 +43,7 @@ async def friends(server, shoot):
     await bob.press("All-in 100", bob.dm)
     await cy.slash("bet", amount="25")
     await shoot("reveal", ann, server.table)
+    await shoot("typists-dm", cy, cy.dms[-1])
 
 
 async def absences(server, shoot):
@@ -88,7 +89,7 @@ async def games(server, shoot):
             for who, move in moves:
                 await people[who].slash(typed[0], **{typed[1]: move})
             await server.wait(0 if moves else 9)
-            await shoot(f"{game}-{stage}", ann, ann.dm if stage == "hand" else server.table)
+            await shoot(f"{game}-{stage}", ann, ann.screen if stage == "hand" else server.table)
         await ann.slash("table end")
 
 

@@ -48,7 +48,7 @@ def scoreboard_screen(board: Scoreboard) -> Screen:
         for number, game in enumerate(night.games, 1)
     )
     if night.is_knockout:
-        programme = " → ".join(dict.fromkeys(game.title for game in night.games))
+        programme = " → ".join(dict.fromkeys(say(game.title) for game in night.games))
     lines = [
         say("Hosted by {name}", name=words.plain(board.host_name)),
         programme,

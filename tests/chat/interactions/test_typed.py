@@ -93,3 +93,37 @@ def test_babel_is_not_loaded_at_start_up():
     root = Path(__file__).parents[3]
     loaded = subprocess.check_output([sys.executable, "-c", check], cwd=root, text=True).split()
     assert "bot.services.core.zones" in loaded and "babel" not in loaded
+
+
+@pytest.mark.parametrize(
+    ("locale", "typed", "english"),
+    [
+        ("es-ES", "Con todo", "all-in"),
+        ("es-419", "me retiro", "fold"),
+        ("es-ES", "MINIMO", "min"),
+        ("es-ES", "all-in", "all-in"),
+        ("pt-BR", "com tudo", "all-in"),
+        ("pt-BR", "pago", "call"),
+        ("pt-BR", "1.000 fichas", "1000 chips"),
+        ("en-US", "con todo", "con todo"),
+    ],
+)
+def test_a_move_is_read_in_the_members_language_and_in_english(locale, typed, english):
+    assert as_meant("amount", typed, locale) == english
+
+
+@pytest.mark.parametrize(
+    ("locale", "typed", "english"),
+    [
+        ("es-ES", "mañana a las 8 de la noche", "tomorrow 8pm"),
+        ("es-ES", "mañana a las 9 de la mañana", "tomorrow 9am"),
+        ("es-419", "en media hora", "in 30m"),
+        ("es-ES", "el viernes a las 20:30", "friday 20:30"),
+        ("es-ES", "tomorrow 8pm", "tomorrow 8pm"),
+        ("pt-BR", "amanhã às 20h", "tomorrow 8pm"),
+        ("pt-BR", "daqui a duas horas", "in 2h"),
+        ("pt-BR", "sexta às 8 da noite", "friday 8pm"),
+    ],
+)
+def test_a_time_is_read_in_the_members_language_and_in_english(locale, typed, english):
+    assert moment(typed, locale) == moment(english, "en-US")
