@@ -41,9 +41,14 @@ def bare(name: str, longest: int = LONGEST_NAME) -> str:
     return text if len(text) <= longest else f"{text[: longest - 1]}…"
 
 
+def called(name: str) -> str:
+    """A stored name. Only the one that stands for an erased player is translated."""
+    return say(ERASED) if name == ERASED else name
+
+
 def plain(name: str, longest: int = LONGEST_NAME) -> str:
     """A user's text, such that Markdown shows it as it is."""
-    return _escaped(say(ERASED) if name == ERASED else name, longest)
+    return _escaped(called(name), longest)
 
 
 @lru_cache(maxsize=8_192)

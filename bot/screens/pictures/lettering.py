@@ -32,12 +32,12 @@ class Seat(NamedTuple):
     @property
     def label(self) -> str:
         """The name if the font has it and nobody else does, or else the username."""
-        name, namesake = names.split(self.name)
+        name, namesake = names.split(words.called(self.name))
         return drawable(namesake or name) or drawable(f"@{self.username or ''}".rstrip("@")) or "?"
 
     @property
     def spoken(self) -> str:
-        name = words.bare(self.name, LONGEST_NAME)
+        name = words.bare(words.called(self.name), LONGEST_NAME)
         return say("{name} (a bot)", name=name) if self.is_bot else name
 
 

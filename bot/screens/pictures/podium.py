@@ -58,7 +58,10 @@ def podium_picture(
             sheet.write((middle, top - 12 - _LINE * nth), line, NORMAL, INK, "mm", bold=True)
         if place == 1 and here:
             sheet.write((middle, top - 18 - _LINE * len(names[1])), "♛", 26, GOLD, "mm")
-    told = [f"{at}. {words.bare(name, LONGEST_NAME)}, {score}." for at, name, score, _ in placed]
+    told = [
+        f"{at}. {words.bare(words.called(name), LONGEST_NAME)}, {score}."
+        for at, name, score, _ in placed
+    ]
     return sheet.finish(" ".join([say("{name}: the podium.", name=words.bare(title, 100)), *told]))
 
 
@@ -75,7 +78,10 @@ def names_on_a_step(here: Sequence[Placed]) -> list[str]:
 def _name_lines(who: Placed) -> list[str]:
     """The name if the font has all of it, or else the username. A namesake gets both."""
     own = who.name.removesuffix(f" (@{who.username})")
-    name, username = drawable(own), drawable(f"@{who.username}") if who.username else ""
+    name, username = (
+        drawable(words.called(own)),
+        drawable(f"@{who.username}") if who.username else "",
+    )
     lines = [fitted(name, NORMAL, _ROOM)] if name else []
     if username and (own != who.name or not lines):
         # Usernames that start alike differ at the end, so that is kept.

@@ -1,5 +1,7 @@
 import pytest
 
+from bot.screens.core.language import speaking
+from bot.screens.pictures.lettering import Seat
 from bot.screens.pictures.podium import Placed, names_on_a_step, podium_picture
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -48,3 +50,16 @@ def test_the_username_is_drawn_and_the_alt_text_keeps_the_name():
     chart = podium_picture("Season 1", [(1, "さくら", "80", "sakura")])
     assert chart.png == podium_picture("Season 1", [(1, "@sakura", "80")]).png
     assert "1. さくら, 80." in chart.alt
+
+
+def test_an_erased_player_is_named_in_the_readers_language():
+    erased = Placed(1, "Erased player", "9")
+    with speaking("pt-BR"):
+        seat = Seat(erased.name, None, 0)
+        shown = (
+            seat.label,
+            seat.spoken,
+            podium_picture("A", [erased]).alt,
+            *names_on_a_step([erased]),
+        )
+    assert all("Jogador" in each for each in shown)
