@@ -11,10 +11,11 @@ from typing import NamedTuple
 import numpy as np
 
 from benchmarks.support.players import cpu_seconds, mebibytes
+from bot.screens.core.language import say, speaking
 from tests.wire.faults.reading import offered
 from tests.wire.limits import FIRST_RESPONSE_SECONDS
 from tests.wire.process import serving
-from tests.wire.stand_in import StandIn, text
+from tests.wire.stand_in import StandIn
 
 GUILDS = range(5, 25)
 GAMES = [
@@ -50,8 +51,10 @@ class Reading(NamedTuple):
 
 
 class Club:
-    def __init__(self, discord, process, tasks):
+    def __init__(self, discord, process, tasks, locale):
         self.discord, self.process, self.tasks = discord, process, tasks
+        with speaking(locale):
+            self.words = {each: say(each) for each in ("Join", "Start", "All hands are played.")}
         self.parties, self.answers = [], []
         self.haste = 1  # How many times faster than usual people think.
         self.users, self._games = count(FIRST_USER), cycle(GAMES)
@@ -113,11 +116,11 @@ class Party:
             await asyncio.sleep(5)
         self.table = table
         for user, label in [*((each, "Join") for each in guests), (host, "Start")]:
-            await club.answered(club.discord.press(user, self.guild, table, label))
+            await club.answered(club.discord.press(user, self.guild, table, club.words[label]))
         dms = [await self._new_dm(user) for user in self.users]
         self.is_dealt.set()
         playing = [club.start(self._sit(*each)) for each in zip(self.users, dms, strict=True)]
-        await club.discord.shows(table, "All hands are played", None)
+        await club.discord.shows(table, club.words["All hands are played."], None)
         for task in playing:
             task.cancel()
 
@@ -125,7 +128,7 @@ class Party:
         discord = self.club.discord
         while True:
             for message in discord.messages[discord.dm_channels.get(user)].values():
-                if "Hand 1 of " in text(message) and int(message["id"]) > int(self.table["id"]):
+                if message["embeds"] and int(message["id"]) > int(self.table["id"]):
                     return message
             await asyncio.sleep(0.5)
 
@@ -181,7 +184,7 @@ def _open_dms(discord, url):
 
 
 @asynccontextmanager
-async def club_night(url, log, *, pictures=False, all_new=False, settings=""):
+async def club_night(url, log, *, pictures=False, all_new=False, settings="", locale="en-US"):
     """One real `nashville serve`, with Discord's delay and its limits, but for that on new DMs."""
     config = log.with_name("config.toml")
     config.write_text(f"[chips]\nstarting = 100_000\n{settings}")
@@ -189,7 +192,10 @@ async def club_night(url, log, *, pictures=False, all_new=False, settings=""):
         StandIn(GUILDS, slow=True, any_dms=True) as discord,
         serving(discord, url, log, "--config", str(config)) as process,
     ):
-        club = Club(discord, process, set())
+        club = Club(discord, process, set(), locale)
+        discord.locales |= dict.fromkeys(range(FIRST_USER, FIRST_USER + MOST_USERS), locale)
+        for server in discord.servers.values():
+            server.locale = locale
         if not all_new:
             _open_dms(discord, url)
         await asyncio.sleep(4)  # It loads its solvers.
