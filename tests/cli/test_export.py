@@ -62,6 +62,7 @@ async def test_as_csv_for_one_server_it_is_safe_in_a_spreadsheet(export):
     assert rows == [("1", "Zoë"), ("", "'=1+1"), ("", "Bob")]
 
 
+@pytest.mark.slow
 def test_hands_are_exported_with_their_deal_and_can_be_filtered(sqlite_config):
     url = {"NASHVILLE_DATABASE_URL": sqlite_config.database.url}
     for game, move in (("duel", "40"), ("smallest-number", "2")):

@@ -57,6 +57,7 @@ def moves(url):
 
 
 @pytest.mark.parametrize("go_back", [False, True])
+@pytest.mark.slow
 async def test_a_hand_is_finished_after_an_upgrade_or_its_undoing(released_code, go_back, tmp_path):
     url, log = f"sqlite:///{tmp_path}/.local/share/nashville/nashville.db", tmp_path / "log"
     async with StandIn([GUILD]) as discord:

@@ -1,6 +1,7 @@
 import json
 
 import discord
+import pytest
 
 from tests.chat.server import labels, private, text
 
@@ -111,6 +112,7 @@ async def test_a_level_night_names_its_tie_break_and_its_last_round_takes_nobody
     assert "has ended" in private(await cat.press("My hand", cat.ephemerals[-1]))
 
 
+@pytest.mark.slow
 async def test_nobody_wins_a_night_that_everyone_walked_away_from(server):
     await begin(server, *server.people("Ann", "Bob"), games="duel", hands=4)
     for _ in range(10):

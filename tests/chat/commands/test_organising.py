@@ -3,6 +3,7 @@
 from datetime import datetime
 
 import discord
+import pytest
 
 from tests.chat.commands.test_open_rounds import DAY, rows_in
 from tests.chat.server import Person, labels, private, text
@@ -19,6 +20,7 @@ def roles_of(server, person):
     return server.env.backend.get_member(server.guild.id, person.user.id).role_ids
 
 
+@pytest.mark.slow
 async def test_a_monthly_league_with_a_prize(server):
     mod, people = organiser(server), server.people("Ann", "Bob", "Cy", "Dee", "Eve", "Fay")
     role = server.guild.create_role("Champion")

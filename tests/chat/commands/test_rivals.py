@@ -34,6 +34,7 @@ async def test_only_the_one_challenged_can_accept_and_play_begins_at_once(server
     assert "Too few players" in text(server.table)
 
 
+@pytest.mark.slow
 async def test_a_challenge_expires_and_cannot_be_repeated_at_once(server):
     ann, bob = server.people("Ann", "Bob")
     await ann.slash("challenge", member=bob.member, game="blinds")

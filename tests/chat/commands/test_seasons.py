@@ -1,6 +1,7 @@
 from itertools import count
 
 import discord
+import pytest
 
 from bot.services.people import members
 from bot.services.people.members import Caller
@@ -76,6 +77,7 @@ async def test_only_a_role_that_both_could_assign_is_offered(server):
     assert any("I need Manage Roles" in text(each) for each in server.public)
 
 
+@pytest.mark.slow
 async def test_an_expired_wait_is_told_where_it_began(server):
     (ann,) = server.people("Ann")
     ann.close_dms()
@@ -88,6 +90,7 @@ async def test_an_expired_wait_is_told_where_it_began(server):
         assert ["without a match" in text(each) for each in server.public] == [True]
 
 
+@pytest.mark.slow
 async def test_a_match_that_both_walked_away_from_gives_no_medal(server):
     await server.moderator().slash("season start")
     for person in server.people("Ann", "Bob"):

@@ -12,6 +12,7 @@ from tests.club import person
 
 
 @pytest.mark.parametrize("key", GAMES)
+@pytest.mark.slow
 async def test_a_snapshot_with_a_move_added_is_what_a_new_read_gives(club, key):
     names, choices = ["Ann", "Bob", "Cy"][: GAMES[key].seat_range[-1]], random.Random(key)
     table, checked = await club.table(*names, game=key, hands=6), 0
