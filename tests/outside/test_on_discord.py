@@ -2,7 +2,7 @@ import pytest
 
 from engine.games import GAMES
 from tests.chat.commands.test_nights import begin
-from tests.chat.server import labels, private, text
+from tests.chat.server import labels, private, simulated_server, text
 
 WORDY = """
 from engine.game import Ask, Game, Result, Step, View
@@ -58,6 +58,17 @@ async def test_random_fills_its_seats_and_makes_its_default_moves(fingers, serve
         await server.moderator("Max").slash("night start", games="fingers", ranked=True),
     ):
         assert "has no solver" in private(refused) and "\n" not in private(refused)
+
+
+async def test_it_needs_no_catalogue_in_a_translated_server(fingers, config):
+    async with simulated_server(config, "es-ES") as server:
+        ana = server.speaker("Ana", "es-ES")
+        assert "The total decides." in private(await ana.slash("rules", game="fingers"))
+        await ana.slash("play", game="fingers", hands=2)
+        await ana.press("Empezar")
+        assert "Mano 1 de 2" in text(ana.dm) and "Show 0, 1 or 2 fingers." in text(ana.dm)
+        await ana.press("2", ana.dm)
+        assert "wins: the total is" in text(server.table)
 
 
 async def test_any_move_that_the_protocol_allows_is_pressed_and_stored_as_it_is(site, server):
