@@ -8,7 +8,7 @@ import typer
 
 from bot import config
 from bot.chat.commands import COMMANDS
-from bot.chat.interactions import flood, request
+from bot.chat.interactions import flood, relay, request
 from bot.cli import simulating
 from bot.cli.main import app
 from bot.services.admin import server_setup
@@ -37,6 +37,7 @@ from engine import drama, options, prize_draw, showdown
 from engine.coach import decisions, habits
 from engine.games import GAMES, PRESETS, clock
 from engine.opponents import opponents_for
+from tests.manual import example
 from tests.release.surface import PUBLIC_MODULES
 
 ROOT = Path(__file__).parents[1]
@@ -105,6 +106,7 @@ STATED = {
     "opponents": [f"1 to {simulating.MOST_HANDS:,}; {simulating.DEFAULT_HANDS:,} by default"],
     "architecture": [
         f"takes {request.DEFER_AFTER_SECONDS} seconds",
+        f"within {relay.PATIENCE_SECONDS} seconds",
         f"paced at {rate_limits.GLOBAL.per_second} a second",
     ],
     "privacy-policy": [f"newest {personal_data.MOST_ROWS:,} rows"],
@@ -138,6 +140,12 @@ def test_the_files_that_a_page_names_exist(page):
     named = re.findall(r"`((?:\w+/)+(?:\w+\.py)?)`", prose(page))
     homes = (ROOT, ROOT / "bot", ROOT / "bot/chat")
     assert [each for each in named if not any((home / each).exists() for home in homes)] == []
+
+
+def test_the_readme_starts_the_bot_with_the_lines_that_are_tested():
+    lines = [each.partition("#")[0].strip() for each in example("../README", "init").splitlines()]
+    tested = example("first-run", "pipx") + example("first-run", "init")
+    assert lines == [each.strip() for each in tested.splitlines() if each.strip()]
 
 
 def test_the_public_modules_are_those_that_are_pinned():
@@ -186,5 +194,5 @@ def test_every_preset_and_opponent_is_listed():
 
 
 def test_the_example_config_names_every_environment_variable():
-    example = (ROOT / "config.example.toml").read_text(encoding="utf-8")
-    assert set(re.findall(r"[A-Z]+_[A-Z_]+", example)) == set(config.ENVIRONMENT)
+    listed = (ROOT / "config.example.toml").read_text(encoding="utf-8")
+    assert set(re.findall(r"[A-Z]+_[A-Z_]+", listed)) == set(config.ENVIRONMENT)
