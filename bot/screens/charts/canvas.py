@@ -93,7 +93,7 @@ def plain_ticks(axes: "Axes", ticks: Sequence[float]) -> None:
 
 def whole_ticks(axes: "Axes", which: Literal["x", "y"], *, signs: bool = False) -> None:
     """A few round numbers, written in full."""
-    from matplotlib.ticker import MaxNLocator
+    from matplotlib import ticker
 
     def written(number: float, _: float) -> str:
         return (
@@ -103,7 +103,7 @@ def whole_ticks(axes: "Axes", which: Literal["x", "y"], *, signs: bool = False) 
         )
 
     axis = axes.xaxis if which == "x" else axes.yaxis
-    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
+    axis.set_major_locator(ticker.MaxNLocator(5, steps=[1, 2, 5, 10], integer=True, min_n_ticks=1))
     axis.set_major_formatter(written)
 
 

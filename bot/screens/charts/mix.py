@@ -33,7 +33,7 @@ def draw(
     lowest: int = 1,
 ) -> Image:
     """`across` labels an axis of few hands, which are numbered from `lowest`."""
-    from matplotlib.colors import PowerNorm
+    from matplotlib import colors
 
     cells, firsts = pooled(policy[""].rows)
     notes = [say("The equilibrium at {seats} seats. Brighter is more often.", seats=seats)]
@@ -59,7 +59,8 @@ def draw(
         np.arange(len(firsts) + 1) - 0.5,
         cells.T,
         cmap="viridis",
-        norm=PowerNorm(0.5, 0, 1),  # Bluffs are spread thin: on an even scale they would vanish.
+        # Bluffs are spread thin: on an even scale they would vanish.
+        norm=colors.PowerNorm(0.5, 0, 1),
     )
     rows = np.unique(np.linspace(0, len(firsts) - 1, 4).round().astype(int))
     labels = [f"{figure(game.ladder[firsts[row]])}" for row in rows]

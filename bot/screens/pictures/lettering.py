@@ -88,6 +88,6 @@ def size_to_fit(text: str, room: float, largest: int, bold: bool = True) -> int:
 
 @cache
 def _font() -> "FT2Font":
-    from matplotlib.ft2font import FT2Font
+    from matplotlib import ft2font
 
-    return FT2Font(str(sketch.font_file(bold=True)))
+    return ft2font.FT2Font(str(sketch.font_file(bold=True)))

@@ -232,6 +232,6 @@ _available = cache(available_timezones)
 
 @cache
 def _babel(table: Any) -> Any:
-    from babel.core import get_global
+    from babel import core
 
-    return get_global(table)
+    return core.get_global(table)
