@@ -121,7 +121,8 @@ async def wrong_posts(database, crowd):
     for name, patterns in (expected | await _of_numbers(database, crowd, wrong)).items():
         copies = posted.pop(name, [])
         if len(copies) != 1:
-            wrong.append(f"{name} is there {len(copies)} times")
+            times = [round(each.created_at - copies[0].created_at) for each in copies]
+            wrong.append(f"{name} is there {len(copies)} times, at seconds {times}")
         for copy in copies:
             missing = [each for each in patterns if not re.search(each, "\n".join(lines(copy)))]
             missing += ["no buttons"] * bool(offered(copy, "night-leave"))
