@@ -20,7 +20,7 @@ class Shed(IntEnum):
     NEW_TABLES = 3
 
 
-LAG_SECONDS = {Shed.PICTURES: 0.01, Shed.WHO_MOVED: 0.03, Shed.NEW_TABLES: 0.12}
+LAG_SECONDS = {Shed.PICTURES: 0.01, Shed.WHO_MOVED: 0.03, Shed.NEW_TABLES: 0.07}
 LONGEST_BACKLOG_SECONDS = LONGEST_DELIVERY_SECONDS / 2
 """At the rate limit. Much longer, and a timer would start before its prompt had arrived."""
 FEWEST_TABLES = 25  # With fewer in play, lag has some other cause, which shedding would not mend.
