@@ -26,5 +26,6 @@ def caller_of(interaction: Interaction) -> Caller:
         joined_at=joined_at.timestamp() if joined_at else None,
         locale=interaction.locale.value,
         guild_locale=interaction.guild_locale and interaction.guild_locale.value,
+        sent_at=interaction.created_at.timestamp(),
         can_see=lambda channel_id: channel_id in here or permissions.can_see(user, channel_id),
     )

@@ -61,6 +61,8 @@ class Caller:
     """The table that they have agreed to give up for this."""
     locale: str | None = None
     guild_locale: str | None = None
+    sent_at: float | None = None
+    """By Discord's clock."""
 
     def moderates(self, guild_id: int) -> bool:
         return self.is_moderator and self.guild_id == guild_id

@@ -39,6 +39,7 @@ class Player(NamedTuple):
 class Played(NamedTuple):
     move: Move
     by_default: bool = False
+    sent_at: float | None = None
 
 
 @dataclass
@@ -82,6 +83,9 @@ class Hand:
         seat = self.seat_of(member_id)
         return any(step[seat].by_default for step in self.moves.values() if seat in step)
 
+    def has_moved_since(self, seat: int, time: float) -> bool:
+        return any((step[seat].sent_at or 0) > time for step in self.moves.values() if seat in step)
+
     def side_of(self, game: AnyGame, member_id: int) -> decisions.Side:
         seat = self.seat_of(member_id)
         assert seat is not None and self.status == HandStatus.SETTLED
@@ -122,7 +126,7 @@ _NUMBERED = [
 ]
 _ADD = Prepared(insert(hands).returning(hands))
 _ADD_SEAT = Prepared(insert(hand_seats))
-_RECORD = Prepared.put(moves, "move", "by_default")
+_RECORD = Prepared.put(moves, "move", "by_default", "sent_at")
 _SAVE = Prepared(update(hands).where(hands.c.id == bindparam("hand")))
 _SAVE_PAYOFF = Prepared(
     update(hand_seats).where(
@@ -150,7 +154,7 @@ def _assemble(rows: Iterable[Any], seats: Iterable[Any], played: Iterable[Any]) 
         found[row.hand_id].payoffs.append(row.payoff or 0)
     for row in played:
         move = int(row.move) if row.move.removeprefix("-").isdecimal() else row.move
-        found[row.hand_id].moves[row.step][row.seat] = Played(move, row.by_default)
+        found[row.hand_id].moves[row.step][row.seat] = Played(move, row.by_default, row.sent_at)
     return list(found.values())
 
 
@@ -194,8 +198,8 @@ def record(tx: Tx, hand: Hand, answers: Mapping[int, Played]) -> None:
     tx.rows(
         _RECORD,
         *(
-            this_step | {"seat": seat, "move": str(move), "by_default": by_default}
-            for seat, (move, by_default) in answers.items()
+            this_step | played._asdict() | {"seat": seat, "move": str(played.move)}
+            for seat, played in answers.items()
         ),
     )
 

@@ -52,7 +52,7 @@ def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> Made:
             and named < least
         ):
             text = str(least)  # An order that came too late is met as soon as it can be.
-        return _play(tx, table, sitter, hand, seat, ask, text)
+        return _play(tx, table, sitter, hand, seat, Played(ask.read(text), sent_at=caller.sent_at))
 
 
 def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
@@ -66,7 +66,7 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
             raise Refusal(
                 sentences(phrase("This game takes `/{verb}`.", verb=ask.verb), ask.prompt)
             )
-        return _play(tx, table, sitter, hand, seat, ask, text)
+        return _play(tx, table, sitter, hand, seat, Played(ask.read(text), sent_at=caller.sent_at))
 
 
 def ask_for(tx: Tx, caller: Caller, turn: TurnId) -> Ask:
@@ -125,12 +125,15 @@ def _open_ask(
     return sitter, hand, seat, ask
 
 
-def _play(tx: Tx, table: Table, sitter: Sitter, hand: Hand, seat: int, ask: Ask, text: str) -> Made:
+def _play(tx: Tx, table: Table, sitter: Sitter, hand: Hand, seat: int, played: Played) -> Made:
     def all_else() -> object:
         return hand.step, hand.moves[hand.step].keys() - {seat}, table.due_at, sitter.misses
 
-    before, chosen = all_else(), ask.read(text)
+    # A lock, a retry or the relay can hold a press up until after the next.
+    if played.sent_at and hand.has_moved_since(seat, played.sent_at):
+        raise Refusal(phrase("That reached me after a later move of yours, which stands."))
+    before = all_else()
     sitter.misses = 0
-    hands.record(tx, hand, {seat: Played(chosen)})
+    hands.record(tx, hand, {seat: played})
     dealer.play_on(tx, table, hand)
-    return Made(table.id, table.revision, seat, chosen, all_else() == before)
+    return Made(table.id, table.revision, seat, played.move, all_else() == before)

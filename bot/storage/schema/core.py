@@ -197,6 +197,7 @@ moves = Table(
     key("seat", Integer),
     required("move", Text),
     required("by_default", Boolean),
+    Column("sent_at", Double),
 )
 
 # Running sums of settled hands, so that a board never reads the hands themselves.

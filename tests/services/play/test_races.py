@@ -74,3 +74,28 @@ async def test_a_burst_of_grants_pays_once(club, race):
     assert await club.balance("new") == 1100
     await club.set_balance("new", 0)
     assert await race([(wallets.rebuy, person("new")) for _ in range(8)]) == 1
+
+
+async def test_a_move_that_was_held_up_does_not_replace_a_later_one(club):
+    table = await club.table("ann", "bob", seats=2)
+    turn = TurnId(table, 1, 0)
+    await club.do(moves.move, person("ann", sent_at=2), turn, "60")
+    with pytest.raises(Refusal, match="later move"):
+        await club.do(moves.move, person("ann", sent_at=1), turn, "40")
+    with pytest.raises(Refusal, match="later move"):
+        await club.do(moves.move_by_command, person("ann", sent_at=1), "bet", "40")
+    assert await club.sql("SELECT move FROM moves") == [("60",)]
+    await club.do(moves.move, person("ann", sent_at=3), turn, "20")
+    await club.do(moves.move, person("bob", sent_at=1), turn, "30")
+    assert await club.sql("SELECT move FROM moves ORDER BY move") == [("20",), ("30",)]
+
+
+async def test_a_second_ready_that_was_held_up_does_not_undo_a_drop(club):
+    table = await club.table("ann", "bob", game="clock")
+    ready = str((await club.seat(table, "ann")).hand.ask.moves[-1])
+    for name in ("ann", "bob"):
+        await club.do(moves.move, person(name, sent_at=1), TurnId(table, 1, 0), ready)
+    await club.do(moves.move, person("ann", sent_at=3), TurnId(table, 1, 1), "10")
+    with pytest.raises(Refusal, match="later move"):
+        await club.do(moves.move, person("ann", sent_at=2), TurnId(table, 1, 0), ready)
+    assert await club.sql("SELECT move FROM moves WHERE step = 1") == [("10",)]
