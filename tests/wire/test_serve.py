@@ -59,6 +59,23 @@ async def test_a_game_goes_on_after_the_process_is_killed(discord, config, tmp_p
     assert not any(secret in logged for secret in ["Traceback", TOKEN, *discord.interactions])
 
 
+async def test_a_fault_after_a_public_answer_is_told_privately_and_leaves_the_answer(
+    discord, sqlite_config, tmp_path
+):
+    url = sqlite_config.database.url
+    async with serving(discord, url, tmp_path / "log"):
+        with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as other:
+            other.execute(
+                "CREATE TRIGGER jam BEFORE INSERT ON contacts BEGIN SELECT raise(FAIL, 'jam'); END"
+            )
+        opened = await discord.slash(ANN, GUILD, CHANNEL, "play", game="sealed-poker")
+        (told,) = await discord.until(
+            lambda: [m for m in discord.messages[CHANNEL].values() if "went wrong" in text(m)]
+        )
+    assert told["flags"] == EPHEMERAL
+    assert "To begin" in text(opened.original)
+
+
 async def test_a_slow_database_gets_a_deferred_answer_that_stays_private(
     discord, sqlite_config, tmp_path
 ):

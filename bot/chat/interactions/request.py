@@ -55,6 +55,7 @@ class Request:
         self._received_at = self.runner.clock()
         self._first_response = asyncio.Lock()
         self._answered = False
+        self._is_thinking = False  # Whether Discord's private placeholder waits to be filled.
         self._deferring: asyncio.Task[None] | None = None
         self.caller = caller_of(interaction)
         data: Any = interaction.data
@@ -208,11 +209,13 @@ class Request:
 
     async def send(self, screen: Screen, *, ephemeral: bool) -> Message:
         async def later(screen: Screen, files: list[discord.File]) -> Message:
-            if self.pressed is None:  # Our "thinking" message is private, and waits to be filled.
-                if ephemeral:
-                    filled = await self._token.edit(ORIGINAL, render.payload(screen), files)
-                    return self.reached_by_token(int(filled["id"]))
+            if self._is_thinking and ephemeral:
+                filled = await self._token.edit(ORIGINAL, render.payload(screen), files)
+                self._is_thinking = False
+                return self.reached_by_token(int(filled["id"]))
+            if self._is_thinking:
                 await self._token.edit(ORIGINAL, {"content": say("Done: see below.")}, None)
+                self._is_thinking = False
             sent = await self._token.follow_up(render.payload(screen, ephemeral), files)
             return self.reached_by_token(sent, original=False)
 
@@ -264,11 +267,13 @@ class Request:
     async def _defer(self) -> None:
         async with self._first_response:
             if not self._answered:
-                self._answered = True
+                self._answered, self._is_thinking = True, self.pressed is None
                 try:
                     # For a press this defers an update; `send` then uses a follow-up, so a
                     # private answer can never be written into the public message.
-                    await self.interaction.response.defer(ephemeral=True, thinking=not self.pressed)
+                    await self.interaction.response.defer(
+                        ephemeral=True, thinking=self._is_thinking
+                    )
                 except UNDELIVERED as error:
                     log.warning("Could not ask Discord for more time: %s", error)
 
