@@ -1,6 +1,7 @@
 from contextlib import suppress
 from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo, available_timezones
+from importlib.resources import files
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import given
@@ -73,7 +74,8 @@ def test_a_label_shows_the_time_there():
 
 
 def test_every_place_in_the_database_reads_back_by_its_key_and_its_label():
-    zones = [zone for zone in available_timezones() if "/" in zone and not zone.startswith("Etc/")]
+    listed = (files("tzdata") / "zones").read_text().split()  # A system's folder has stray files.
+    zones = [zone for zone in listed if "/" in zone and not zone.startswith("Etc/")]
     assert [read_zone(zone) for zone in zones] == zones
     assert [read_zone(label(zone, NOON)) for zone in zones] == zones
 
