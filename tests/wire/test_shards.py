@@ -1,12 +1,15 @@
 import asyncio
 import json
 import signal
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, nullcontext
+
+import aiohttp
+import pytest
 
 from tests.databases import postgresql_database
 from tests.wire.faults.fleet import Database
 from tests.wire.process import nashville, serving
-from tests.wire.stand_in import TOKEN_MARK, StandIn, text
+from tests.wire.stand_in import EPHEMERAL, TOKEN_MARK, StandIn, text
 
 ANN, BOB, CHANNEL = 11, 12, 50
 ON_SECOND_SHARD = 1 << 22
@@ -107,3 +110,40 @@ async def test_a_dm_is_answered_by_its_tables_process_or_else_by_shard_0s(
     bets = [[seat["moves"] for seat in json.loads(line)["seats"][:2]] for line in exported]
     assert bets == [[[40], [20]], [[70], [70]]]
     assert "Traceback" not in log.read_text() and TOKEN_MARK not in log.read_text()
+
+
+@pytest.mark.parametrize(("defers", "types"), [(False, False), (True, False), (True, True)])
+async def test_a_dm_follows_its_table_after_the_other_process_has_answered_first(
+    postgresql_config, tmp_path, defers, types
+):
+    log, url = tmp_path / "log", postgresql_config.database.url
+    database = Database(url)
+
+    async def until_stored(rows):
+        async with asyncio.timeout(20):
+            while not await database.rows(f"SELECT 1 {rows}"):  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+
+    async with StandIn([ON_SECOND_SHARD]) as discord, AsyncExitStack() as stack:
+        starting = (serving_shard(discord, url, log, shard) for shard in (0, 1))
+        _, holder = await asyncio.gather(*map(stack.enter_async_context, starting))
+        _, anns, bobs = await start_two(discord)
+        await until_stored("FROM tables WHERE shown_revision = revision")
+        async with database.locked() if defers else nullcontext():
+            holder.send_signal(signal.SIGSTOP)
+            sent = await (
+                discord.slash(ANN, None, discord.dm_channels[ANN], "bet", amount="40")
+                if types
+                else discord.press(ANN, None, anns, "40")
+            )
+            api = discord.environment["NASHVILLE_API_URL"]
+            callback = f"{api}/interactions/{sent.id}/{sent.token}/callback"
+            apology = {"type": 4, "data": {"content": "Sorry.", "flags": EPHEMERAL}}
+            async with aiohttp.request("POST", callback, json=apology):
+                await discord.until(lambda: discord.refusals[40060])
+        await until_stored(f"FROM messages WHERE token = '{sent.token}'")
+        holder.send_signal(signal.SIGCONT)
+        await discord.shows(anns, "You bet 40", seconds=10)
+        await discord.press(BOB, None, bobs, "20")
+        await discord.shows(anns, "Hand 1 revealed", seconds=10)
+    assert (sent.original["content"], sent.original["embeds"]) == ("Sorry.", [])

@@ -41,6 +41,7 @@ DEFER_AFTER_SECONDS = 1.5
 STAND_IN_DEFERS_AFTER_SECONDS = 0.5
 TOKEN_SECONDS = 14 * 60
 
+ALREADY_ANSWERED = 40060
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError)
 
 
@@ -56,6 +57,7 @@ class Request:
         self._first_response = asyncio.Lock()
         self._answered = False
         self._is_thinking = False  # Whether Discord's private placeholder waits to be filled.
+        self._owns_pressed = False  # Whether the pressed message is surely the token's original.
         self._deferring: asyncio.Task[None] | None = None
         self.caller = caller_of(interaction)
         data: Any = interaction.data
@@ -227,12 +229,14 @@ class Request:
             listed = None if screen.keeps_files else files
             async with self._first_response:
                 if self._answered:
-                    await self._token.edit(ORIGINAL, render.payload(screen), listed)
+                    which = ORIGINAL if self._owns_pressed else self.pressed_message().message_id
+                    await self._token.edit(which, render.payload(screen), listed)
                 else:
                     with self._answering():
                         await self._token.update_pressed(
                             self.interaction.id, render.payload(screen), listed
                         )
+                    self._owns_pressed = True
 
         await self._with_files(screen, edit)
         return self.pressed_message()
@@ -254,8 +258,9 @@ class Request:
             self.app.relay.answered(self.interaction.id)
 
     def pressed_message(self) -> Message:
+        """Reached by its id if another process may have answered first, with a new message."""
         assert self.interaction.message is not None
-        return self.reached_by_token(self.interaction.message.id)
+        return self.reached_by_token(self.interaction.message.id, original=self._owns_pressed)
 
     def reached_by_token(self, message_id: int, original: bool = True) -> Message:
         token, expires_at = self.interaction.token, self._received_at + TOKEN_SECONDS
@@ -274,8 +279,10 @@ class Request:
                     await self.interaction.response.defer(
                         ephemeral=True, thinking=self._is_thinking
                     )
+                    self._owns_pressed = not self._is_thinking
                 except UNDELIVERED as error:
                     log.warning("Could not ask Discord for more time: %s", error)
+                    self._is_thinking &= getattr(error, "code", None) != ALREADY_ANSWERED
 
 
 def answered(handler: Callable[..., Awaitable[None]]) -> Any:
