@@ -1,9 +1,11 @@
 """A real process, when Discord is slow to take a picture."""
 
 import asyncio
+import time
 
 from aiohttp import web
 
+from bot.chat.interactions.request import DEFER_AFTER_SECONDS
 from tests.wire.process import serving
 from tests.wire.stand_in import StandIn, text
 
@@ -22,6 +24,30 @@ class SlowUploads(StandIn):
             await self.may_finish.wait()
             return web.Response(status=408)
         return await super().guard(request, handler)
+
+
+class SlowToRefuse(StandIn):
+    @web.middleware
+    async def guard(self, request, handler):
+        if request.content_type == "multipart/form-data":
+            due = self.interactions[request.match_info["token"]].sent_at + DEFER_AFTER_SECONDS
+            await asyncio.sleep(due + 0.3 - time.time())
+        return await super().guard(request, handler)
+
+
+async def test_a_file_refused_just_as_the_bot_defers_is_not_sent_again(sqlite_config, tmp_path):
+    async with (
+        SlowToRefuse([GUILD]) as discord,
+        serving(discord, sqlite_config.database.url, tmp_path / "log"),
+    ):
+        discord.servers[GUILD].takes_uploads = False
+        await (await discord.slash(ANN, GUILD, CHANNEL, "balance")).answered
+        policy = await discord.slash(ANN, GUILD, CHANNEL, "privacy")
+        await policy.answered
+        await discord.press(ANN, GUILD, policy.original, "Export my data")
+        shown = discord.messages[CHANNEL].values()
+        await discord.until(lambda: any("takes no files" in text(each) for each in shown))
+    assert discord.refusals[400001] == 1
 
 
 async def test_an_upload_that_hangs_holds_up_no_reveal_and_no_prompt(sqlite_config, tmp_path):

@@ -6,7 +6,7 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from functools import wraps
+from functools import partial, wraps
 from typing import Any
 
 import aiohttp
@@ -197,20 +197,23 @@ class Request:
 
     async def respond(self, screen: Screen, *, ephemeral: bool) -> Message | None:
         """Sends the first response. Returns None if there has been one already."""
+        return await self._with_files(screen, partial(self._respond, ephemeral))
 
-        async def first(screen: Screen, files: list[discord.File]) -> Message | None:
-            async with self._first_response:
-                if self._answered:
-                    return None
-                with self._answering():
-                    shown = render.payload(screen, ephemeral)
-                    sent = await self._token.respond(self.interaction.id, shown, files)
-                return self.reached_by_token(sent)
-
-        return await self._with_files(screen, first)
+    async def _respond(
+        self, ephemeral: bool, screen: Screen, files: list[discord.File]
+    ) -> Message | None:
+        async with self._first_response:
+            if self._answered:
+                return None
+            with self._answering():
+                shown = render.payload(screen, ephemeral)
+                sent = await self._token.respond(self.interaction.id, shown, files)
+            return self.reached_by_token(sent)
 
     async def send(self, screen: Screen, *, ephemeral: bool) -> Message:
-        async def later(screen: Screen, files: list[discord.File]) -> Message:
+        async def deliver(screen: Screen, files: list[discord.File]) -> Message:
+            if first := await self._respond(ephemeral, screen, files):
+                return first
             if self._is_thinking and ephemeral:
                 filled = await self._token.edit(ORIGINAL, render.payload(screen), files)
                 self._is_thinking = False
@@ -221,8 +224,7 @@ class Request:
             sent = await self._token.follow_up(render.payload(screen, ephemeral), files)
             return self.reached_by_token(sent, original=False)
 
-        message = await self.respond(screen, ephemeral=ephemeral)
-        return message or await self._with_files(screen, later)
+        return await self._with_files(screen, deliver)
 
     async def update(self, screen: Screen) -> Message:
         async def edit(screen: Screen, files: list[discord.File]) -> None:
