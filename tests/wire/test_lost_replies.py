@@ -149,3 +149,17 @@ async def test_night_show_removes_the_old_scoreboard_after_an_outage(discord):
     discord.recover()
     await command(discord, "night cancel")
     await one_copy_is_left(discord, CHANNEL, "ancelled")
+
+
+async def test_a_new_scoreboard_is_stored_before_the_old_one_is_removed(discord):
+    await command(discord, "night start")
+    (old,) = await discord.until(lambda: discord.shown(CHANNEL))
+    await one_copy_is_left(discord, CHANNEL, "Sign-up")
+    discord.fail("DELETE ")
+    await command(discord, "night show")
+    await discord.until(lambda: discord.failures)
+    (new,) = [each for each in discord.shown(CHANNEL) if each is not old]
+    assert await discord.database.rows(f"SELECT 1 FROM bulletins WHERE message_id = {new['id']}")
+    discord.recover()
+    await one_copy_is_left(discord, CHANNEL, "Sign-up")
+    assert await discord.database.rows("SELECT kind FROM bulletins") == [("night",)]

@@ -40,6 +40,12 @@ def bulletin(topic: Topic) -> Callable[[Writer], Writer]:
     return lambda writer: WRITERS.setdefault(topic, writer)
 
 
+@bulletin(Topic.REPLACED)
+async def _remove_replaced(context: Context, found: Bulletin) -> None:
+    await context.courier.remove(Message(found.channel_id, found.subject))
+    await context.runner.transact(outbox.detach, found.kind, found.subject)
+
+
 class Bulletins:
     def __init__(
         self, runner: Runner, courier: Courier, pings: Pings, illustrator: Illustrator
@@ -102,10 +108,7 @@ class Bulletins:
                 return outcome, old
             # Noted first, so that a post whose reply is lost is repeated, and so found.
             await self._runner.transact(outbox.retire, found.kind, found.subject)
-        outcome, new = await self._courier.post(found.channel_id, screen, _cause(found))
-        if old and new:
-            await self._courier.remove(old)
-        return outcome, new
+        return await self._courier.post(found.channel_id, screen, _cause(found))
 
     async def _to_member(self, found: Bulletin, screen: Screen) -> Sent:
         """Sends it by DM, or else as a ping in the channel. Only a ping is returned."""

@@ -43,13 +43,15 @@ class Topic(StrEnum):
     NIGHT_EVENT = "night event"
     NIGHTS_STOPPED = "nights stopped"
     FINALIST = "finalist"
+    REPLACED = "replaced"  # Another's old message, to be removed. The subject is its id.
 
     @property
     def can_wait(self) -> bool:
         """Whether it is an announcement, which goes after all that play depends on."""
-        return self not in (Topic.SCOREBOARD, Topic.CHECK_IN, Topic.THREADS, Topic.CROWD_ROUND)
+        return self not in _URGENT
 
 
+_URGENT = (Topic.SCOREBOARD, Topic.CHECK_IN, Topic.THREADS, Topic.CROWD_ROUND, Topic.REPLACED)
 CALLS = (Topic.REMINDER, Topic.CHECK_IN)
 """The topics whose pings are kept, to be removed once they are out of date."""
 
@@ -178,7 +180,10 @@ def let_go_if_shared(tx: Tx, ping: Bulletin) -> bool:
 
 
 def mark_shown(tx: Tx, bulletin: Bulletin, message_id: int | None) -> None:
-    this = bulletins.c.id == bulletin.id
+    """Also queues the removal of a channel's message that `message_id` has replaced."""
+    this, old = bulletins.c.id == bulletin.id, bulletin.message_id
+    if old and old != message_id and not bulletin.member_id:
+        post(tx, Topic.REPLACED, old, bulletin.guild_id, bulletin.channel_id)
     if bulletin.member_id and not (message_id and bulletin.kind in CALLS):
         tx.run(delete(bulletins).where(this, bulletins.c.revision == bulletin.revision))
     tx.run(
