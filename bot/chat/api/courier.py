@@ -106,7 +106,7 @@ class Courier:
     async def edit_by_token(self, message: Message, screen: Screen) -> Outcome:
         async def edit(screen: Screen, files: list[discord.File]) -> None:
             listed = None if screen.keeps_files else files
-            await self._token(message).edit(_which(message), payload(screen), listed)
+            await self._token(message).edit(address_of(message), payload(screen), listed)
 
         if not message.live_token(self._runner.clock()):
             return Outcome.GONE
@@ -120,7 +120,7 @@ class Courier:
         files = [illustration(image)]
         if message.live_token(self._runner.clock()):
             internals.leave_token_queues()  # Or a slow upload would hold up the next prompt.
-            return await _is_done(self._token(message).edit(_which(message), {}, files))
+            return await _is_done(self._token(message).edit(address_of(message), {}, files))
         # One more than for who has moved, since those edits come just before a reveal.
         if is_private or not self.take_spare_edit(message.channel_id, SPARE_CHANNEL_EDITS + 1):
             return False
@@ -151,7 +151,7 @@ class Courier:
     async def remove(self, message: Message, *, ephemeral: bool = False) -> None:
         """Deletes a message. Only tidiness depends on it, so any refusal is ignored."""
         has_token = message.live_token(self._runner.clock())
-        is_gone = has_token and await _is_done(self._token(message).delete(_which(message)))
+        is_gone = has_token and await _is_done(self._token(message).delete(address_of(message)))
         if not (is_gone or ephemeral):
             await _is_done(self._partial(message).delete())
 
@@ -218,7 +218,8 @@ class Courier:
         return internals.Token(self._client, message.token or "")
 
 
-def _which(message: Message) -> int | str:
+def address_of(message: Message) -> int | str:
+    """How a request by its token names it."""
     return internals.ORIGINAL if message.is_original else message.message_id
 
 

@@ -13,6 +13,7 @@ import aiohttp
 import discord
 
 from bot.chat.api import permissions, render, sightings
+from bot.chat.api.courier import address_of
 from bot.chat.api.gallery import NO_UPLOADS
 from bot.chat.api.internals import ORIGINAL, Token
 from bot.chat.delivery.strain import Shed
@@ -231,7 +232,7 @@ class Request:
             listed = None if screen.keeps_files else files
             async with self._first_response:
                 if self._answered:
-                    which = ORIGINAL if self._owns_pressed else self.pressed_message().message_id
+                    which = address_of(self.pressed_message())
                     await self._token.edit(which, render.payload(screen), listed)
                 else:
                     with self._answering():
