@@ -14,7 +14,7 @@ from bot.config import Config
 from bot.storage.migrate import alembic_config, stored_version
 from tests.databases import POSTGRESQL, postgresql_database
 
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/database.sql"))
+RELEASES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/database.sql"))
 
 
 class Release:
@@ -52,9 +52,9 @@ def rows_by_table(connection):
     }
 
 
-@pytest.fixture(params=RELEASES, ids=lambda folder: folder.name)
+@pytest.fixture(params=RELEASES)
 def release(request, tmp_path):
-    return Release(request.param, tmp_path)
+    return Release(Path(__file__).parent / request.param, tmp_path)
 
 
 @pytest.fixture

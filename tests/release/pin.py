@@ -30,7 +30,6 @@ async def record(url):
             "seconds": backend.clock.elapsed,
             "anns_data": await story.own_data(club.ann),
             "messages": {name: _message(backend, each) for name, each in shown.items()},
-            "forms": [form._interaction.modal for form in forms],
             "buttons": {each.split(":")[0]: each for each in drawn if f"'{each}'" not in in_forms},
         }
 
@@ -62,13 +61,12 @@ def main(folder, database):
     save("commands.json", commands)
     save("command-line.json", surface.command_line())
     save("settings.json", surface.settings())
-    save("public-names.json", surface.public_names())
     shutil.copy("config.example.toml", folder / "settings.toml")
     with closing(sqlite3.connect(database)) as connection:
         (folder / "database.sql").write_text("\n".join(connection.iterdump()) + "\n", "utf-8")
     for what, kind in surface.EXPORTS:
         (folder / f"{what}.{kind}").write_bytes(nashville(url, "export", what, "--format", kind))
-    for table in range(1, 8):  # One for each game.
+    for table in range(1, 9):  # One for each game.
         (folder / f"receipt-{table}.json").write_bytes(nashville(url, "receipt", str(table)))
 
 

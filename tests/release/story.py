@@ -1,10 +1,14 @@
-"""A club's history, played by commands and buttons alone, so that any release can play it."""
+"""A club's history, played by commands and buttons, from which a release makes its fixture."""
 
 import json
 from types import SimpleNamespace
 
 import discord
+import pytest
+from sqlalchemy import select
 
+from bot.services.rounds import closing, showdowns
+from bot.storage.schema.rounds import open_rounds
 from tests.chat.server import Person, Server, labels, text
 
 DAY = 86_400
@@ -26,12 +30,17 @@ async def cast(first_server):
 
 async def play(club):
     """Leaves a row in every table. Returns the forms that were opened."""
+    club.rivals = club.server.people("Jo", "Kit", "Lou")
     await _settings(club)
     await _first_day(club)
     await _skip(club.server, DAY)
     await _first_season(club)
     await _odd_corners(club)
-    return await _still_open(club)
+    midnight = await _leagues(club)
+    await _skip(club.server, midnight - club.server.env.now().timestamp() - 35)
+    forms = await _still_open(club)
+    await _score_half(club.server, midnight)
+    return forms
 
 
 async def _skip(server, seconds):
@@ -55,7 +64,8 @@ async def _settings(club):
 
 async def _first_day(club):
     server, ann, bob, zoe = club.server, club.ann, club.bob, club.people["zoë"]
-    for game in ("sealed-poker", "smallest-number", "blinds", "clairvoyant", "clock", "duel"):
+    games = "sealed-poker smallest-number blinds clairvoyant clock duel two-thirds"
+    for game in games.split():
         await server.start(ann, bob, game=game, hands=2)
         await _press_on(server, ann, bob)
     await server.start(zoe, club.eve, game="unique-bid", hands=1)
@@ -66,10 +76,20 @@ async def _first_day(club):
     await ann.slash("daily")
     for person, number in ((ann, "1"), (bob, "1"), (zoe, "2")):
         await person.slash("number", number=number)
+    await _showdown(ann, bob, zoe, club.eve)
+    await ann.slash("round", game="two-thirds", minutes=1)
+    for person, number in ((ann, "20"), (bob, "33"), (zoe, "50")):
+        await person.slash("pick", number=number)
+    await server.wait(61)
     await ann.slash("learn", lesson="feel-a-collusion")
     for number in "12345":
         await ann.slash("pick", number=number)
         await server.wait(4.5)
+
+
+async def _showdown(*people):
+    for folds, person in enumerate(people, 1):
+        await person.slash("showdown", bets="ante " * folds + "all-in " * (8 - folds))
 
 
 async def _press_on(server, *people):
@@ -103,8 +123,11 @@ async def _first_season(club):
     await server.wait(2)
     server.guild.remove_member(club.cy.member)  # So that the season closes with an absence.
     await mod.press("End the season", (await mod.slash("season end")).response.message)
-    await mod.slash("season start", length="monthly", minimum=1)
+    await mod.slash("season start", length="monthly", role=club.role, minimum=1)
     club.cy.member = server.guild.add_member(club.cy.user)
+    await _night(club, mod, club.bob, club.dee, games="duel", ranked=True)
+    await _press_on(server, club.bob, club.dee)
+    await server.wait(13)
 
 
 async def _night(club, host, *players, **options):
@@ -141,23 +164,62 @@ async def _odd_corners(club):
     await eve.slash("privacy")
     await eve.press("Erase my data", eve.ephemerals[-1])
     await eve.press("Erase it", eve.ephemerals[-1])
+
+
+async def _leagues(club):
+    """A second server ends one league and runs another. Returns when its showdown closes."""
+    other = Server(club.server.env, club.server.new_client)
+    powers = discord.Permissions(manage_guild=True, manage_roles=True)
+    mod = Person(other, "Max", [other.guild.create_role("Keeper", permissions=powers)])
+    role = other.guild.create_role("Champion")
+    players = other.people("Nia", "Oz", "Pat", "Quin", "Rae", "Sol")
+    await mod.slash("admin settings", timezone="Asia/Tokyo", daily_channel=other.channel)
+    for length in ("weekly", "monthly"):
+        await mod.slash("season start", format="league", length=length, role=role)
+        await _showdown(*players)
+        await _showdown(club.ann, club.bob, club.cy)
+        await _skip(club.server, DAY)
+        if length == "weekly":
+            await mod.press("End the season", (await mod.slash("season end")).response.message)
+    await mod.slash("admin disqualify", member=players[-1].member, reason="A second account")
+    await mod.slash("night start", when="in 40 days", finalists=4)
+    await _showdown(*players[:-1])
+    closes = select(open_rounds.c.closes_at).filter_by(guild_id=other.guild.id, status="open")
+    return await other.env.bot.runner.read(lambda tx: tx.run(closes).scalar_one())
+
+
+async def _score_half(server, midnight):
+    """Stops the bot between two steps of a showdown's scoring, made small for the purpose."""
+    server.env.bot.sweeper.stop()
+    await server.wait(midnight - server.env.now().timestamp() + 0.5)
+    due = select(open_rounds.c.id).filter_by(due_at=midnight)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(showdowns, "SCORES_A_STEP", 2)
+        runner = server.env.bot.runner
+        assert await runner.transact(lambda tx: closing.advance(tx, tx.run(due).scalar_one()))
+
+
+async def _still_open(club):
+    server, ann, bob, cy, dee = club.server, club.ann, club.bob, club.cy, club.dee
     elsewhere = server.env.create_guild("A server that has left")
     channel = elsewhere.create_text_channel("games")
     await elsewhere.add_member(club.flo.user).slash(channel, "balance")
     server.env.backend.emit("GUILD_DELETE", {"id": str(elsewhere.id)})
     await server.wait(1)
-
-
-async def _still_open(club):
-    server, ann, bob, cy, dee = club.server, club.ann, club.bob, club.cy, club.dee
     await club.mod.slash("admin gates", member_days=1)
     await ann.slash("number", number="7")
+    await _showdown(ann, bob)
     await cy.slash("night start", when="in 2h", games="Flush threat, clock")
+    await dee.slash("night start", when="fri 8pm", repeat="weekly")
+    await ann.slash("round", game="smallest-number", minutes=60)
+    await bob.slash("pick", number="3")
+    await _night(club, club.rivals[0], *club.rivals, format="knockout")
     await _night(club, club.mod, cy, dee, games="duel, smallest-number")
     await club.hal.slash("challenge", member=club.gus.member, where="here")
     await club.flo.slash("play", game="blinds")
     forms = [await club.flo.press("Settings")]
     await club.people["zoë"].slash("season queue", game="clock")
+    await club.flo.slash("season queue", call_me=True)
     await server.start(ann, bob, seats=2, hands=1)
     await ann.press("40", ann.dm)
     return [*forms, await bob.press("Other…", bob.dm)]

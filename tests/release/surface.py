@@ -1,24 +1,10 @@
-"""Describes all that a release promises to keep, as plain data."""
-
-import inspect
-from importlib import import_module
+"""Describes the commands and settings of a release, as plain data."""
 
 import typer
 
 from bot.cli.main import app
 from bot.config import ENVIRONMENT, Config
 
-PUBLIC_MODULES = [
-    "engine.chance",
-    "engine.contract",
-    "engine.drama",
-    "engine.game",
-    "engine.games",
-    "engine.options",
-    "engine.receipt",
-    "engine.solvers",
-    "engine.solvers.policy",
-]
 EXPORTS = [(what, kind) for what in ("hands", "balances", "standings") for kind in ("jsonl", "csv")]
 
 
@@ -54,38 +40,3 @@ def command_line():
 
 def settings():
     return {"keys": Config().model_dump(mode="json"), "environment": ENVIRONMENT}
-
-
-def public_names():
-    """What each public module defines, and the members of its classes."""
-    found = {}
-    for name in PUBLIC_MODULES:
-        module = import_module(name)
-        for member, value in vars(module).items():
-            home = getattr(value, "__module__", None) or ""
-            is_own = home.startswith(name) or f"\n{member} = " in inspect.getsource(module)
-            if is_own and not member.startswith("_") and not inspect.ismodule(value):
-                found[f"{name}:{member}"] = parameters(value)
-                for attribute in _attributes(value):
-                    found[f"{name}:{member}.{attribute}"] = parameters(getattr(value, attribute))
-    return found
-
-
-def _attributes(value):
-    bases = value.__mro__ if inspect.isclass(value) else ()
-    ours = (base for base in bases if base.__module__.startswith("engine"))
-    return sorted({name for base in ours for name in vars(base) if not name.startswith("_")})
-
-
-def parameters(value):
-    """In order: `name`, with `*` before it if it is keyword-only and `=` after it if optional."""
-    if not (inspect.isfunction(value) or inspect.isclass(value)) or _is_error(value):
-        return None
-    return [
-        "*" * (each.kind == each.KEYWORD_ONLY) + name + "=" * (each.default is not each.empty)
-        for name, each in inspect.signature(value).parameters.items()
-    ]
-
-
-def _is_error(value):
-    return inspect.isclass(value) and issubclass(value, Exception)

@@ -14,8 +14,13 @@ from tests.release.surface import EXPORTS
 from tests.wire.process import nashville
 
 
+def as_in_schema_0009(rows):
+    """Undoes each later migration on today's rows. A new migration adds its step here."""
+    return rows
+
+
 def as_in_schema_0001(rows):
-    """Undoes each migration on today's rows. A new migration adds its step here."""
+    rows = as_in_schema_0009(rows)
     for night in rows["nights"]:
         rounds = [each for each in rows["night_rounds"] if each["night_id"] == night["id"]]
         games = {each["number"]: each["game"] for each in rounds}
@@ -42,7 +47,8 @@ def test_the_fixture_has_something_in_every_table(release):
 
 async def test_every_value_is_still_there(release, released_config):
     async with running(released_config) as runner:
-        found = as_in_schema_0001(await runner.read(lambda tx: rows_by_table(tx.connection)))
+        undo = {"0001": as_in_schema_0001, "0009": as_in_schema_0009}[release.schema]
+        found = undo(await runner.read(lambda tx: rows_by_table(tx.connection)))
         assert await runner.read(books_check.faults) == []
     for name, rows in release.rows.items():
         kept = [tuple(row[column] for column in rows[0]) for row in found[name]]

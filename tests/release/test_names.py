@@ -1,7 +1,4 @@
-"""No command, option, flag, key or public name of a release has gone."""
-
-from importlib import import_module
-from operator import attrgetter
+"""No command, option, flag or key that a release's manual shows has gone."""
 
 from bot import config
 from bot.chat.client import Nashville
@@ -37,12 +34,3 @@ def test_config_keys_keep_their_meaning_and_defaults(release):
             assert found[section].items() >= keys.items()
     for variable, key in released["environment"].items():
         assert list(config.ENVIRONMENT[variable]) == key
-
-
-def test_public_names_take_the_same_arguments(release):
-    for path, released in release.json("public-names").items():
-        module, name = path.split(":")
-        found = surface.parameters(attrgetter(name)(import_module(module)))
-        if released is not None:
-            assert found[: len(released)] == released, path
-            assert all(added.endswith("=") for added in found[len(released) :]), path

@@ -1,0 +1,1568 @@
+BEGIN TRANSACTION;
+CREATE TABLE accounts (
+	book TEXT NOT NULL, 
+	kind TEXT NOT NULL, 
+	owner BIGINT NOT NULL, 
+	balance BIGINT NOT NULL, 
+	CONSTRAINT pk_accounts PRIMARY KEY (book, kind, owner), 
+	CONSTRAINT ck_accounts_no_overdraft CHECK (balance >= 0 OR kind IN ('house', 'mint'))
+);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',1,1000);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','mint',0,-12120);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',2,1600);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',3,1000);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',4,60);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',5,100);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',6,100);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',1,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','house',0,40);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',2,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',3,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',4,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',5,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',6,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',7,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',7,1010);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',8,990);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',8,0);
+INSERT INTO "accounts" VALUES('contest:1','member',2,110);
+INSERT INTO "accounts" VALUES('contest:1','member',6,90);
+INSERT INTO "accounts" VALUES('contest:1','mint',0,-200);
+INSERT INTO "accounts" VALUES('contest:1','escrow',11,0);
+INSERT INTO "accounts" VALUES('contest:2','member',2,20);
+INSERT INTO "accounts" VALUES('contest:2','member',6,20);
+INSERT INTO "accounts" VALUES('contest:2','mint',0,-40);
+INSERT INTO "accounts" VALUES('contest:2','escrow',12,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',9,1000);
+INSERT INTO "accounts" VALUES('contest:3','member',2,2010);
+INSERT INTO "accounts" VALUES('contest:3','member',9,1990);
+INSERT INTO "accounts" VALUES('contest:3','mint',0,-4000);
+INSERT INTO "accounts" VALUES('contest:3','escrow',13,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',10,1020);
+INSERT INTO "accounts" VALUES('contest:4','member',6,90);
+INSERT INTO "accounts" VALUES('contest:4','member',10,110);
+INSERT INTO "accounts" VALUES('contest:4','mint',0,-200);
+INSERT INTO "accounts" VALUES('contest:4','escrow',14,0);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',15,0);
+INSERT INTO "accounts" VALUES('guild:1456438245326848016','member',11,1000);
+INSERT INTO "accounts" VALUES('guild:1456438245326848016','mint',0,-7000);
+INSERT INTO "accounts" VALUES('guild:1456438245326848016','member',12,1000);
+INSERT INTO "accounts" VALUES('guild:1456438245326848016','member',13,1000);
+INSERT INTO "accounts" VALUES('guild:1456438245326848016','member',14,1000);
+INSERT INTO "accounts" VALUES('guild:1456438245326848016','member',15,1000);
+INSERT INTO "accounts" VALUES('guild:1456438245326848016','member',16,1000);
+INSERT INTO "accounts" VALUES('guild:1456438245326848016','member',17,1000);
+INSERT INTO "accounts" VALUES('guild:1457387961581568000','member',18,1000);
+INSERT INTO "accounts" VALUES('guild:1457387961581568000','mint',0,-1000);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',19,1000);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',20,1000);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',21,1000);
+INSERT INTO "accounts" VALUES('contest:5','member',19,100);
+INSERT INTO "accounts" VALUES('contest:5','member',20,100);
+INSERT INTO "accounts" VALUES('contest:5','mint',0,-200);
+INSERT INTO "accounts" VALUES('contest:6','member',9,100);
+INSERT INTO "accounts" VALUES('contest:6','member',10,100);
+INSERT INTO "accounts" VALUES('contest:6','mint',0,-200);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','member',22,1000);
+INSERT INTO "accounts" VALUES('guild:1456074448175104000','escrow',20,200);
+CREATE TABLE alembic_version (
+	version_num VARCHAR(32) NOT NULL, 
+	CONSTRAINT alembic_version_pkc PRIMARY KEY (version_num)
+);
+INSERT INTO "alembic_version" VALUES('0009');
+CREATE TABLE "audit_log" (
+	id INTEGER NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	host_id INTEGER, 
+	member_id INTEGER, 
+	deed TEXT NOT NULL, 
+	detail TEXT NOT NULL, 
+	reason TEXT NOT NULL, 
+	made_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_audit_log PRIMARY KEY (id), 
+	CONSTRAINT fk_audit_log_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT fk_audit_log_host_id FOREIGN KEY(host_id) REFERENCES members (id), 
+	CONSTRAINT fk_audit_log_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "audit_log" VALUES(1,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "daily"], ["value", {"text": "{n:,}", "values": [["n", 150]]}]]}','Set-up',1767225601.0);
+INSERT INTO "audit_log" VALUES(2,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "timezone"], ["value", "`Europe/London`"]]}','Set-up',1767225601.0);
+INSERT INTO "audit_log" VALUES(3,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "role"], ["value", {"text": "none", "values": []}]]}','',1767225601.0);
+INSERT INTO "audit_log" VALUES(4,1456074448175104000,1,2,'grant','{"text": "{amount} chip", "values": [["n", 500], ["amount", {"text": "{n:,}", "values": [["n", 500]]}]], "plural": "{amount} chips"}','A prize',1767225601.0);
+INSERT INTO "audit_log" VALUES(5,1456074448175104000,1,3,'bar','','Spam',1767225601.0);
+INSERT INTO "audit_log" VALUES(6,1456074448175104000,1,4,'take','{"text": "{amount} chip", "values": [["n", 900], ["amount", {"text": "{n:,}", "values": [["n", 900]]}]], "plural": "{amount} chips"}','A test',1767225601.0);
+INSERT INTO "audit_log" VALUES(7,1456074448175104000,1,5,'take','{"text": "{amount} chip", "values": [["n", 900], ["amount", {"text": "{n:,}", "values": [["n", 900]]}]], "plural": "{amount} chips"}','A test',1767225601.0);
+INSERT INTO "audit_log" VALUES(8,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "channels"], ["value", "<#1456074448175104003>"]]}','',1767225601.0);
+INSERT INTO "audit_log" VALUES(9,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "channels"], ["value", {"text": "anywhere", "values": []}]]}','',1767225601.0);
+INSERT INTO "audit_log" VALUES(10,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "channels"], ["value", "<#1456074448175104003>"]]}','',1767225601.0);
+INSERT INTO "audit_log" VALUES(11,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "channels"], ["value", {"text": "anywhere", "values": []}]]}','',1767225601.0);
+INSERT INTO "audit_log" VALUES(12,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "channels"], ["value", "<#1456074448175104003>"]]}','',1767225601.0);
+INSERT INTO "audit_log" VALUES(13,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "channels"], ["value", {"text": "anywhere", "values": []}]]}','',1767225601.0);
+INSERT INTO "audit_log" VALUES(14,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "channels"], ["value", "<#1456074448175104003>"]]}','',1767225601.0);
+INSERT INTO "audit_log" VALUES(15,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "channels"], ["value", {"text": "anywhere", "values": []}]]}','',1767225601.0);
+INSERT INTO "audit_log" VALUES(16,1456074448175104000,1,NULL,'void','{"text": "hand {hand} of table {table}", "values": [["hand", 1], ["table", 1]]}','A misdeal',1767225695.5);
+INSERT INTO "audit_log" VALUES(17,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 1]]}','',1767312181.0);
+INSERT INTO "audit_log" VALUES(18,1456074448175104000,1,NULL,'night','{"text": "planned ranked game night {number}", "values": [["number", 1]]}','',1767312181.0);
+INSERT INTO "audit_log" VALUES(19,1456074448175104000,1,NULL,'night','{"text": "started game night {number}", "values": [["number", 1]]}','',1767312182.0);
+INSERT INTO "audit_log" VALUES(20,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 1]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(21,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 2]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(22,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 2]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(23,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 3]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(24,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 3]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(25,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 4]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(26,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 4]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(27,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 5]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(28,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 5]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(29,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 6]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(30,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 6]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(31,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 7]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(32,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 7]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(33,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 8]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(34,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 8]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(35,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 9]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(36,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 9]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(37,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 10]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(38,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 10]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(39,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 11]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(40,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 11]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(41,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 12]]}','',1767312245.0);
+INSERT INTO "audit_log" VALUES(42,1456074448175104000,1,NULL,'season','{"text": "ended season {number}", "values": [["number", 12]]}','',1767312264.0);
+INSERT INTO "audit_log" VALUES(43,1456074448175104000,1,NULL,'season','{"text": "started season {number}", "values": [["number", 13]]}','',1767312264.0);
+INSERT INTO "audit_log" VALUES(44,1456074448175104000,1,NULL,'night','{"text": "planned ranked game night {number}", "values": [["number", 2]]}','',1767312264.0);
+INSERT INTO "audit_log" VALUES(45,1456074448175104000,1,NULL,'night','{"text": "started game night {number}", "values": [["number", 2]]}','',1767312265.0);
+INSERT INTO "audit_log" VALUES(46,1456074448175104000,1,6,'take','{"text": "{amount} chip", "values": [["n", 930], ["amount", {"text": "{n:,}", "values": [["n", 930]]}]], "plural": "{amount} chips"}','A test',1767312337.0);
+INSERT INTO "audit_log" VALUES(47,1456438245326848016,11,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "daily_channel"], ["value", "<#1456438245326848019>"]]}','',1767312337.0);
+INSERT INTO "audit_log" VALUES(48,1456438245326848016,11,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "timezone"], ["value", "`Asia/Tokyo`"]]}','',1767312337.0);
+INSERT INTO "audit_log" VALUES(49,1456438245326848016,11,NULL,'season','{"text": "started season {number}", "values": [["number", 1]]}','',1767312337.0);
+INSERT INTO "audit_log" VALUES(50,1456438245326848016,11,NULL,'season','{"text": "ended season {number}", "values": [["number", 1]]}','',1767398739.0);
+INSERT INTO "audit_log" VALUES(51,1456438245326848016,11,NULL,'season','{"text": "started season {number}", "values": [["number", 2]]}','',1767398739.0);
+INSERT INTO "audit_log" VALUES(52,1456438245326848016,11,17,'disqualify','{"parts": [{"text": "season {number}", "values": [["number", 2]]}], "joint": " and ", "is_opening": false}','A second account',1767485141.0);
+INSERT INTO "audit_log" VALUES(53,1456438245326848016,11,NULL,'night','{"text": "planned a league''s final, game night {number}", "values": [["number", 3]]}','',1767485141.0);
+INSERT INTO "audit_log" VALUES(54,1456074448175104000,1,NULL,'set','{"text": "`{option}` to {value}", "values": [["option", "member_days"], ["value", {"text": "{n:,}", "values": [["n", 1]]}]]}','',1767538768.0);
+CREATE TABLE bars (
+	member_id INTEGER NOT NULL, 
+	CONSTRAINT pk_bars PRIMARY KEY (member_id), 
+	CONSTRAINT fk_bars_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "bars" VALUES(3);
+CREATE TABLE berths (
+	night_id INTEGER NOT NULL, 
+	round INTEGER NOT NULL, 
+	slot INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	seed INTEGER NOT NULL, 
+	CONSTRAINT pk_berths PRIMARY KEY (night_id, round, slot), 
+	CONSTRAINT fk_berths_night_id FOREIGN KEY(night_id) REFERENCES nights (id), 
+	CONSTRAINT fk_berths_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "berths" VALUES(6,1,0,21,1);
+INSERT INTO "berths" VALUES(6,1,2,20,2);
+INSERT INTO "berths" VALUES(6,1,3,19,3);
+INSERT INTO "berths" VALUES(6,2,0,21,1);
+CREATE TABLE bulletins (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	kind TEXT NOT NULL, 
+	subject BIGINT NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	message_id BIGINT, 
+	revision BIGINT NOT NULL, 
+	shown_revision BIGINT NOT NULL, retired_id BIGINT, in_room BOOLEAN DEFAULT 0 NOT NULL, 
+	CONSTRAINT fk_bulletins_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT uq_bulletins_kind_subject_member_id UNIQUE (kind, subject, member_id)
+);
+INSERT INTO "bulletins" VALUES(1,1456074448175104000,'crowd round',8,0,1456074448175104003,1456075097243648000,3,3,1456074845585408000,0);
+INSERT INTO "bulletins" VALUES(5,1456074443980800027,'welcome',1456074443980800027,0,1456074443980800030,1456437582626816000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(6,1456074448175104000,'showdown',4,0,1456074448175104003,1456437583675392000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(7,1456074448175104000,'daily-number',1,0,1456074448175104003,1456437583675392001,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(8,1456074448175104000,'season opened',2,0,1456074448175104003,1456437592064000000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(9,1456074448175104000,'night',1,0,1456074448175104003,1456437592064000001,13,13,NULL,0);
+INSERT INTO "bulletins" VALUES(15,1456074448175104000,'threads',1,0,1456074448175104003,NULL,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(18,1456074448175104000,'round',1,0,1456074448175104003,1456437658124288000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(20,1456074448175104000,'threads',2,0,1456074448175104003,NULL,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(24,1456074448175104000,'podium',1,0,1456074448175104003,1456437788147712000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(26,1456074448175104000,'season closed',2,0,1456074448175104003,1456437860499456003,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(27,1456074448175104000,'season role',2,0,1456074448175104003,NULL,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(28,1456074448175104000,'season opened',3,0,1456074448175104003,1456437860499456005,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(29,1456074448175104000,'season closed',3,0,1456074448175104003,1456437860499456006,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(30,1456074448175104000,'season opened',4,0,1456074448175104003,1456437860499456000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(31,1456074448175104000,'season closed',4,0,1456074448175104003,1456437860499456001,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(32,1456074448175104000,'season opened',5,0,1456074448175104003,1456437860499456007,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(33,1456074448175104000,'season closed',5,0,1456074448175104003,1456437860499456008,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(34,1456074448175104000,'season opened',6,0,1456074448175104003,1456437860499456009,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(35,1456074448175104000,'season closed',6,0,1456074448175104003,1456437860499456010,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(36,1456074448175104000,'season opened',7,0,1456074448175104003,1456437860499456012,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(37,1456074448175104000,'season closed',7,0,1456074448175104003,1456437860499456013,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(38,1456074448175104000,'season opened',8,0,1456074448175104003,1456437860499456011,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(39,1456074448175104000,'season closed',8,0,1456074448175104003,1456437860499456014,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(40,1456074448175104000,'season opened',9,0,1456074448175104003,1456437860499456016,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(41,1456074448175104000,'season closed',9,0,1456074448175104003,1456437860499456017,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(42,1456074448175104000,'season opened',10,0,1456074448175104003,1456437860499456015,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(43,1456074448175104000,'season closed',10,0,1456074448175104003,1456437860499456018,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(44,1456074448175104000,'season opened',11,0,1456074448175104003,1456437860499456019,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(45,1456074448175104000,'season closed',11,0,1456074448175104003,1456437860499456020,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(46,1456074448175104000,'season opened',12,0,1456074448175104003,1456437860499456022,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(47,1456074448175104000,'season closed',12,0,1456074448175104003,1456437860499456021,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(48,1456074448175104000,'season opened',13,0,1456074448175104003,1456437860499456023,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(49,1456074448175104000,'match',3,0,1456074448175104003,1456437932851200000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(50,1456074448175104000,'season closed',13,0,1456074448175104003,1456437940191232001,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(51,1456074448175104000,'season opened',14,0,1456074448175104003,1456437940191232000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(52,1456074448175104000,'night',2,0,1456074448175104003,1456437940191232003,9,9,NULL,0);
+INSERT INTO "bulletins" VALUES(58,1456074448175104000,'threads',4,0,1456074448175104003,NULL,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(61,1456074448175104000,'podium',2,0,1456074448175104003,1456438006251520000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(63,1456438245326848016,'season opened',15,0,1456438245326848019,1456800633192448000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(64,1456438245326848016,'daily card',9,0,1456438245326848019,1456800634241024001,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(65,1456074448175104000,'showdown',15,0,1456074448175104003,1456800634241024000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(66,1456438245326848016,'season closed',15,0,1456438245326848019,1457163029446656001,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(67,1456438245326848016,'season role',15,0,1456438245326848019,NULL,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(68,1456438245326848016,'season opened',16,0,1456438245326848019,1457163029446656003,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(69,1456438245326848016,'daily card',18,0,1456438245326848019,1457163030495232001,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(70,1456074448175104000,'showdown',24,0,1456074448175104003,1457163030495232000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(71,1456438245326848016,'night',3,0,1456438245326848019,1457387953192960000,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(72,1456074448175104000,'night',4,0,1456074448175104003,1457387966824448002,2,2,NULL,0);
+INSERT INTO "bulletins" VALUES(74,1456074448175104000,'night',5,0,1456074448175104003,1457387966824448003,2,2,NULL,0);
+INSERT INTO "bulletins" VALUES(76,1456074448175104000,'crowd round',35,0,1456074448175104003,1457387966824448001,2,2,NULL,0);
+INSERT INTO "bulletins" VALUES(77,1456074448175104000,'night',6,0,1456074448175104003,1457387966824448004,10,10,NULL,0);
+INSERT INTO "bulletins" VALUES(85,1456074448175104000,'threads',5,0,1456074448175104003,NULL,1,1,NULL,0);
+INSERT INTO "bulletins" VALUES(88,1456074448175104000,'night',7,0,1456074448175104003,1457388012961792000,8,8,NULL,0);
+INSERT INTO "bulletins" VALUES(95,1456074448175104000,'threads',6,0,1456074448175104003,NULL,1,1,NULL,0);
+CREATE TABLE challenges (
+	table_id INTEGER NOT NULL, 
+	person_id INTEGER NOT NULL, 
+	made_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_challenges PRIMARY KEY (table_id), 
+	CONSTRAINT fk_challenges_table_id FOREIGN KEY(table_id) REFERENCES tables (id), 
+	CONSTRAINT fk_challenges_person_id FOREIGN KEY(person_id) REFERENCES people (id)
+);
+INSERT INTO "challenges" VALUES(18,4,1767538790.0);
+CREATE TABLE champions (
+	role_id BIGINT NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	CONSTRAINT pk_champions PRIMARY KEY (role_id, member_id), 
+	CONSTRAINT fk_champions_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "champions" VALUES(1456074448175104027,2);
+INSERT INTO "champions" VALUES(1456438245326848022,17);
+CREATE TABLE claims (
+	member_id INTEGER NOT NULL, 
+	day_ends_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_claims PRIMARY KEY (member_id), 
+	CONSTRAINT fk_claims_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "claims" VALUES(2,1767312000.0);
+CREATE TABLE contacts (
+	member_id INTEGER NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	token TEXT NOT NULL, 
+	token_expires_at DOUBLE NOT NULL, in_room BOOLEAN DEFAULT 0 NOT NULL, 
+	CONSTRAINT pk_contacts PRIMARY KEY (member_id), 
+	CONSTRAINT fk_contacts_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "contacts" VALUES(1,1456074448175104003,'simcord_interaction_1457388011913216000',1767539619.0,0);
+INSERT INTO "contacts" VALUES(2,1456074448175104003,'simcord_interaction_1457388058050560012',1767539630.0,0);
+INSERT INTO "contacts" VALUES(5,1456074448175104003,'simcord_interaction_1457388058050560000',1767539630.0,1);
+INSERT INTO "contacts" VALUES(6,1456074448175104003,'simcord_interaction_1457388058050560011',1767539630.0,0);
+INSERT INTO "contacts" VALUES(7,1456074448175104003,'simcord_interaction_1457388058050560005',1767539630.0,0);
+INSERT INTO "contacts" VALUES(9,1456074448175104003,'simcord_interaction_1457388016107520002',1767539620.0,0);
+INSERT INTO "contacts" VALUES(10,1456074448175104003,'simcord_interaction_1457388016107520004',1767539620.0,0);
+INSERT INTO "contacts" VALUES(19,1456074448175104003,'simcord_interaction_1457387969970176002',1767539609.0,0);
+INSERT INTO "contacts" VALUES(20,1456074448175104003,'simcord_interaction_1457387969970176005',1767539609.0,0);
+INSERT INTO "contacts" VALUES(21,1456074448175104003,'simcord_interaction_1457387969970176008',1767539609.0,0);
+INSERT INTO "contacts" VALUES(22,1456074448175104003,'simcord_interaction_1457388058050560002',1767539630.0,0);
+CREATE TABLE contests (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	night_id INTEGER, 
+	round INTEGER NOT NULL, 
+	game TEXT NOT NULL, 
+	ranked BOOLEAN NOT NULL, 
+	status TEXT NOT NULL, progress TEXT, 
+	CONSTRAINT fk_contests_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT fk_contests_night_id FOREIGN KEY(night_id) REFERENCES nights (id)
+);
+INSERT INTO "contests" VALUES(1,1456074448175104000,1,1,'duel',1,'scored','[1, 0, 0, [[2, 1, null, 100.0, 10, true, true], [6, 2, null, 0.0, -10, true, true]]]');
+INSERT INTO "contests" VALUES(2,1456074448175104000,1,2,'blinds',1,'scored','[1, 0, 0, [[2, 1, 1, 150.0, 0, true, true], [6, 2, 2, 50.0, 0, true, true]]]');
+INSERT INTO "contests" VALUES(3,1456074448175104000,NULL,1,'duel',1,'scored',NULL);
+INSERT INTO "contests" VALUES(4,1456074448175104000,2,1,'duel',1,'scored','[1, 0, 0, [[6, 2, null, 0.0, -10, true, true], [10, 1, null, 100.0, 10, true, true]]]');
+INSERT INTO "contests" VALUES(5,1456074448175104000,6,1,'sealed-poker',0,'open',NULL);
+INSERT INTO "contests" VALUES(6,1456074448175104000,7,1,'duel',0,'open',NULL);
+CREATE TABLE departures (
+	guild_id BIGINT NOT NULL, 
+	removed_at DOUBLE NOT NULL, 
+	due_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_departures PRIMARY KEY (guild_id), 
+	CONSTRAINT fk_departures_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id)
+);
+INSERT INTO "departures" VALUES(1457387961581568000,1767538767.0,1770130767.0);
+CREATE TABLE entries (
+	round_id INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	move TEXT NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	streak INTEGER NOT NULL, 
+	best_streak INTEGER NOT NULL, 
+	score DOUBLE, 
+	CONSTRAINT pk_entries PRIMARY KEY (round_id, member_id), 
+	CONSTRAINT fk_entries_round_id FOREIGN KEY(round_id) REFERENCES open_rounds (id), 
+	CONSTRAINT fk_entries_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "entries" VALUES(1,2,'1',1456074448175104003,1,1,NULL);
+INSERT INTO "entries" VALUES(1,6,'1',1456074448175104003,1,1,NULL);
+INSERT INTO "entries" VALUES(1,7,'2',1456074448175104003,1,1,NULL);
+INSERT INTO "entries" VALUES(4,2,'10 80 80 80 80 80 80 80',1456074448175104003,1,1,0.0);
+INSERT INTO "entries" VALUES(4,6,'10 10 80 80 80 80 80 80',1456074448175104003,1,1,3.33333333333333357026e+01);
+INSERT INTO "entries" VALUES(4,7,'10 10 10 80 80 80 80 80',1456074448175104003,1,1,6.66666666666666714053e+01);
+INSERT INTO "entries" VALUES(4,8,'10 10 10 10 80 80 80 80',1456074448175104003,1,1,100.0);
+INSERT INTO "entries" VALUES(8,2,'20',1456074448175104003,0,0,NULL);
+INSERT INTO "entries" VALUES(8,6,'33',1456074448175104003,0,0,NULL);
+INSERT INTO "entries" VALUES(8,7,'50',1456074448175104003,0,0,NULL);
+INSERT INTO "entries" VALUES(9,12,'10 100 100 100 100 100 100 100',1456438245326848019,1,1,0.0);
+INSERT INTO "entries" VALUES(9,13,'10 10 100 100 100 100 100 100',1456438245326848019,1,1,20.0);
+INSERT INTO "entries" VALUES(9,14,'10 10 10 100 100 100 100 100',1456438245326848019,1,1,40.0);
+INSERT INTO "entries" VALUES(9,15,'10 10 10 10 100 100 100 100',1456438245326848019,1,1,60.0);
+INSERT INTO "entries" VALUES(9,16,'10 10 10 10 10 100 100 100',1456438245326848019,1,1,80.0);
+INSERT INTO "entries" VALUES(9,17,'10 10 10 10 10 10 100 100',1456438245326848019,1,1,100.0);
+INSERT INTO "entries" VALUES(15,2,'10 60 60 60 60 60 60 60',1456074448175104003,2,2,0.0);
+INSERT INTO "entries" VALUES(15,6,'10 10 60 60 60 60 60 60',1456074448175104003,2,2,50.0);
+INSERT INTO "entries" VALUES(15,9,'10 10 10 60 60 60 60 60',1456074448175104003,1,1,100.0);
+INSERT INTO "entries" VALUES(18,12,'10 120 120 120 120 120 120 120',1456438245326848019,2,2,0.0);
+INSERT INTO "entries" VALUES(18,13,'10 10 120 120 120 120 120 120',1456438245326848019,2,2,25.0);
+INSERT INTO "entries" VALUES(18,14,'10 10 10 120 120 120 120 120',1456438245326848019,2,2,50.0);
+INSERT INTO "entries" VALUES(18,15,'10 10 10 10 120 120 120 120',1456438245326848019,2,2,75.0);
+INSERT INTO "entries" VALUES(18,16,'10 10 10 10 10 120 120 120',1456438245326848019,2,2,100.0);
+INSERT INTO "entries" VALUES(18,17,'10 10 10 10 10 10 120 120',1456438245326848019,2,2,NULL);
+INSERT INTO "entries" VALUES(24,2,'10 80 80 80 80 80 80 80',1456074448175104003,3,3,0.0);
+INSERT INTO "entries" VALUES(24,6,'10 10 80 80 80 80 80 80',1456074448175104003,3,3,50.0);
+INSERT INTO "entries" VALUES(24,9,'10 10 10 80 80 80 80 80',1456074448175104003,2,2,100.0);
+INSERT INTO "entries" VALUES(27,12,'10 180 180 180 180 180 180 180',1456438245326848019,3,3,0.0);
+INSERT INTO "entries" VALUES(27,13,'10 10 180 180 180 180 180 180',1456438245326848019,3,3,25.0);
+INSERT INTO "entries" VALUES(27,14,'10 10 10 180 180 180 180 180',1456438245326848019,3,3,NULL);
+INSERT INTO "entries" VALUES(27,15,'10 10 10 10 180 180 180 180',1456438245326848019,3,3,NULL);
+INSERT INTO "entries" VALUES(27,16,'10 10 10 10 10 180 180 180',1456438245326848019,3,3,NULL);
+INSERT INTO "entries" VALUES(32,2,'7',1456074448175104003,1,1,NULL);
+INSERT INTO "entries" VALUES(33,2,'10 180 180 180 180 180 180 180',1456074448175104003,4,4,NULL);
+INSERT INTO "entries" VALUES(33,6,'10 10 180 180 180 180 180 180',1456074448175104003,4,4,NULL);
+INSERT INTO "entries" VALUES(35,6,'3',1456074448175104003,0,0,NULL);
+CREATE TABLE erasures (
+	person_id INTEGER NOT NULL, 
+	digest TEXT NOT NULL, 
+	CONSTRAINT pk_erasures PRIMARY KEY (person_id), 
+	CONSTRAINT fk_erasures_person_id FOREIGN KEY(person_id) REFERENCES people (id), 
+	CONSTRAINT uq_erasures_digest UNIQUE (digest)
+);
+INSERT INTO "erasures" VALUES(8,'9442758d0ea2649db31be222f35dd600b4db30a68c346e7c9bf542e41549634e');
+CREATE TABLE guilds (
+	id BIGINT NOT NULL, 
+	name TEXT NOT NULL, deleting BOOLEAN DEFAULT 0 NOT NULL, locale TEXT, 
+	CONSTRAINT pk_guilds PRIMARY KEY (id)
+);
+INSERT INTO "guilds" VALUES(1456074448175104000,'Friday Club',0,'en-US');
+INSERT INTO "guilds" VALUES(1456074443980800027,'Friday Club',0,'en-US');
+INSERT INTO "guilds" VALUES(1456438245326848016,'Friday Club',0,'en-US');
+INSERT INTO "guilds" VALUES(1457387961581568000,'A server that has left',0,'en-US');
+CREATE TABLE hand_seats (
+	hand_id INTEGER NOT NULL, 
+	seat INTEGER NOT NULL, 
+	member_id INTEGER, 
+	bot TEXT, 
+	bot_number INTEGER NOT NULL, 
+	payoff BIGINT, 
+	CONSTRAINT pk_hand_seats PRIMARY KEY (hand_id, seat), 
+	CONSTRAINT fk_hand_seats_hand_id FOREIGN KEY(hand_id) REFERENCES hands (id), 
+	CONSTRAINT fk_hand_seats_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "hand_seats" VALUES(1,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(1,1,6,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(1,2,NULL,'nash',1,30);
+INSERT INTO "hand_seats" VALUES(1,3,NULL,'nash',2,-10);
+INSERT INTO "hand_seats" VALUES(2,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(2,1,6,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(2,2,NULL,'nash',1,30);
+INSERT INTO "hand_seats" VALUES(2,3,NULL,'nash',2,-10);
+INSERT INTO "hand_seats" VALUES(3,0,2,NULL,0,0);
+INSERT INTO "hand_seats" VALUES(3,1,6,NULL,0,0);
+INSERT INTO "hand_seats" VALUES(3,2,NULL,'nash',1,0);
+INSERT INTO "hand_seats" VALUES(4,0,2,NULL,0,0);
+INSERT INTO "hand_seats" VALUES(4,1,6,NULL,0,0);
+INSERT INTO "hand_seats" VALUES(4,2,NULL,'nash',1,0);
+INSERT INTO "hand_seats" VALUES(5,0,2,NULL,0,-5);
+INSERT INTO "hand_seats" VALUES(5,1,6,NULL,0,5);
+INSERT INTO "hand_seats" VALUES(6,0,6,NULL,0,-5);
+INSERT INTO "hand_seats" VALUES(6,1,2,NULL,0,5);
+INSERT INTO "hand_seats" VALUES(7,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(7,1,6,NULL,0,10);
+INSERT INTO "hand_seats" VALUES(8,0,6,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(8,1,2,NULL,0,10);
+INSERT INTO "hand_seats" VALUES(9,0,2,NULL,0,20);
+INSERT INTO "hand_seats" VALUES(9,1,6,NULL,0,-20);
+INSERT INTO "hand_seats" VALUES(10,0,2,NULL,0,20);
+INSERT INTO "hand_seats" VALUES(10,1,6,NULL,0,-20);
+INSERT INTO "hand_seats" VALUES(11,0,2,NULL,0,30);
+INSERT INTO "hand_seats" VALUES(11,1,6,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(11,2,NULL,'nash',1,-10);
+INSERT INTO "hand_seats" VALUES(11,3,NULL,'nash',2,-10);
+INSERT INTO "hand_seats" VALUES(12,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(12,1,6,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(12,2,NULL,'nash',1,-10);
+INSERT INTO "hand_seats" VALUES(12,3,NULL,'nash',2,30);
+INSERT INTO "hand_seats" VALUES(13,0,2,NULL,0,0);
+INSERT INTO "hand_seats" VALUES(13,1,6,NULL,0,0);
+INSERT INTO "hand_seats" VALUES(13,2,NULL,'nash',1,0);
+INSERT INTO "hand_seats" VALUES(13,3,NULL,'nash',2,0);
+INSERT INTO "hand_seats" VALUES(13,4,NULL,'nash',3,0);
+INSERT INTO "hand_seats" VALUES(14,0,2,NULL,0,0);
+INSERT INTO "hand_seats" VALUES(14,1,6,NULL,0,0);
+INSERT INTO "hand_seats" VALUES(14,2,NULL,'nash',1,0);
+INSERT INTO "hand_seats" VALUES(14,3,NULL,'nash',2,0);
+INSERT INTO "hand_seats" VALUES(14,4,NULL,'nash',3,0);
+INSERT INTO "hand_seats" VALUES(15,0,7,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(15,1,8,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(15,2,NULL,'nash',1,18);
+INSERT INTO "hand_seats" VALUES(16,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(16,1,NULL,'shark',0,10);
+INSERT INTO "hand_seats" VALUES(17,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(17,1,NULL,'partner',1,-10);
+INSERT INTO "hand_seats" VALUES(17,2,NULL,'partner',2,20);
+INSERT INTO "hand_seats" VALUES(18,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(18,1,NULL,'partner',1,20);
+INSERT INTO "hand_seats" VALUES(18,2,NULL,'partner',2,-10);
+INSERT INTO "hand_seats" VALUES(19,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(19,1,NULL,'partner',1,20);
+INSERT INTO "hand_seats" VALUES(19,2,NULL,'partner',2,-10);
+INSERT INTO "hand_seats" VALUES(20,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(20,1,NULL,'partner',1,20);
+INSERT INTO "hand_seats" VALUES(20,2,NULL,'partner',2,-10);
+INSERT INTO "hand_seats" VALUES(21,0,2,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(21,1,NULL,'partner',1,20);
+INSERT INTO "hand_seats" VALUES(21,2,NULL,'partner',2,-10);
+INSERT INTO "hand_seats" VALUES(22,0,6,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(22,1,2,NULL,0,10);
+INSERT INTO "hand_seats" VALUES(23,0,6,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(23,1,2,NULL,0,10);
+INSERT INTO "hand_seats" VALUES(24,0,2,NULL,0,-5);
+INSERT INTO "hand_seats" VALUES(24,1,6,NULL,0,5);
+INSERT INTO "hand_seats" VALUES(25,0,6,NULL,0,-5);
+INSERT INTO "hand_seats" VALUES(25,1,2,NULL,0,5);
+INSERT INTO "hand_seats" VALUES(26,0,2,NULL,0,-5);
+INSERT INTO "hand_seats" VALUES(26,1,6,NULL,0,5);
+INSERT INTO "hand_seats" VALUES(27,0,6,NULL,0,-5);
+INSERT INTO "hand_seats" VALUES(27,1,2,NULL,0,5);
+INSERT INTO "hand_seats" VALUES(28,0,2,NULL,0,10);
+INSERT INTO "hand_seats" VALUES(28,1,9,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(29,0,6,NULL,0,10);
+INSERT INTO "hand_seats" VALUES(29,1,10,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(30,0,6,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(30,1,10,NULL,0,10);
+INSERT INTO "hand_seats" VALUES(31,0,4,NULL,0,-40);
+INSERT INTO "hand_seats" VALUES(31,1,10,NULL,0,40);
+INSERT INTO "hand_seats" VALUES(32,0,10,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(32,1,NULL,'nash',0,10);
+INSERT INTO "hand_seats" VALUES(33,0,10,NULL,0,-10);
+INSERT INTO "hand_seats" VALUES(33,1,NULL,'nash',0,10);
+INSERT INTO "hand_seats" VALUES(34,0,20,NULL,0,NULL);
+INSERT INTO "hand_seats" VALUES(34,1,19,NULL,0,NULL);
+INSERT INTO "hand_seats" VALUES(35,0,10,NULL,0,NULL);
+INSERT INTO "hand_seats" VALUES(35,1,9,NULL,0,NULL);
+INSERT INTO "hand_seats" VALUES(36,0,2,NULL,0,NULL);
+INSERT INTO "hand_seats" VALUES(36,1,6,NULL,0,NULL);
+CREATE TABLE hands (
+	id INTEGER NOT NULL, 
+	table_id INTEGER NOT NULL, 
+	number INTEGER NOT NULL, 
+	rules_version INTEGER NOT NULL, 
+	seed BLOB NOT NULL, 
+	status TEXT NOT NULL, 
+	step INTEGER NOT NULL, 
+	stake BIGINT NOT NULL, 
+	for_chips BOOLEAN NOT NULL, 
+	house BIGINT, 
+	ended_at DOUBLE, bluff_shown BOOLEAN DEFAULT 0 NOT NULL, headline TEXT, hero INTEGER, 
+	CONSTRAINT pk_hands PRIMARY KEY (id), 
+	CONSTRAINT fk_hands_table_id FOREIGN KEY(table_id) REFERENCES tables (id), 
+	CONSTRAINT uq_hands_table_id_number UNIQUE (table_id, number)
+);
+INSERT INTO "hands" VALUES(1,1,1,1,X'3E702D202A69C54001B7BA19003D92B060E8179151007B6F7C8B0325E3BEA0A5','void',1,100,1,0,1767225601.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(2,1,2,1,X'7205FEDA67C9D390A34B4694090ED2D31E6FEEED63E3FF58A277E24A3104B651','settled',1,100,1,0,1767225605.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(3,2,1,1,X'69E8E380DE5967B18B38954DD4A1ECE45FE5C700C7983F5E8591EB80622818B7','settled',1,10,1,0,1767225610.0,0,'{"text": "Everyone collides", "values": []}',NULL);
+INSERT INTO "hands" VALUES(4,2,2,1,X'E9BFFF2C514F3A3ACEB3A7BEFF31FDA396DA69B64812AEC3DAF46CBE37C2D4A6','settled',1,10,1,0,1767225614.5,0,'{"text": "Everyone collides", "values": []}',NULL);
+INSERT INTO "hands" VALUES(5,3,1,1,X'C96153C6B559156DB1ADC648268D3E8E1C53E0292847CBFD93268E5EC3292A7D','settled',1,90,1,0,1767225619.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(6,3,2,1,X'4A7C032A22510B6BCDE07CBF0FF77CA5CE5F5D8A226B09E1518BB14B629DA286','settled',1,90,1,0,1767225623.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(7,4,1,1,X'8753150400EA8A4E7A5899490F0394A66CFB47EF5D07EB0063EEF6DA41CFB52A','settled',2,90,1,0,1767225632.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(8,4,2,1,X'902CFD54698970513EEAC68A26878C5AE845E986A73AB57AAEEB9BCAC4CE7C2E','settled',2,90,1,0,1767225641.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(9,5,1,1,X'AA6884B06CC687F6601207C4EB47BE4DE20DA640191AC54531EE0CE8126A8EAC','settled',3,100,1,0,1767225654.0,0,'{"text": "Both drop at once", "values": []}',NULL);
+INSERT INTO "hands" VALUES(10,5,2,1,X'06109071AF905EC08452918F2A82C81C54B11D31F50FB2BC4D5BEF45396BD9B2','settled',3,100,1,0,1767225667.5,0,'{"text": "Both drop at once", "values": []}',NULL);
+INSERT INTO "hands" VALUES(11,6,1,1,X'90AE1D7274DC3C19632BBD38C217219C5E106244A96ACF759017EC463452907A','settled',1,100,1,0,1767225668.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(12,6,2,1,X'1063D2F7DBD890070BAB8A9453D55A934DE47FFF82ECD5D64BF7B3A1EACD0861','settled',1,100,1,0,1767225673.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(13,7,1,1,X'F10F218A3D49399AB944792DC04D52B33AA9DDA9892069C73584F6C51F176612','settled',1,10,1,0,1767225677.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(14,7,2,1,X'E10563245B83E5178CD14AAFE5B465E9E635C8163A029594942A739A5EEDE76A','settled',1,10,1,0,1767225682.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(15,8,1,1,X'45DA06A9FB920D580880F7789B152FBDBEFC164C0733EFCB63F71C551058095B','settled',1,10,1,2,1767225686.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(16,9,1,1,X'688EE89CEECCDBFFA1A8ED765286B7AC4949B9A0DF010819C0B369E81D0203E0','settled',1,100,0,0,1767225691.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(17,10,1,1,X'7BF1FCD039B677B2D0F01F0FF3502124F3509EE8729906975189903F6643C579','settled',1,10,0,0,1767225756.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(18,10,2,1,X'32970BE8E75CE00B79BCCA54E09EB546D38019AD1052785DA180E50E54CE442F','settled',1,10,0,0,1767225761.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(19,10,3,1,X'319354C50101D96FEB86374DA0DCDB9304B0B6E53D69CDE0C46D2A7A004DBD6E','settled',1,10,0,0,1767225765.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(20,10,4,1,X'9EAB531B4372CD92777440ADC29149636266516B5A5ED918485E4ABE8735B2E6','settled',1,10,0,0,1767225770.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(21,10,5,1,X'26699AAFB6FABCDCA6BAE171F5D164864AF75B08A74FE5E5D2EA2BE228107ED7','settled',1,10,0,0,1767225774.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(22,11,1,1,X'367D3075EDAD27E5921263F98C8F8258DA2168E68C8C241E3D101E483BD6C783','settled',1,100,0,0,1767312192.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(23,11,2,1,X'056AB78F3E5C3A911ED52DEB37C1D472E30BF3BFB9C2CC3BF4545D8099FDC898','settled',1,100,1,0,1767312196.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(24,12,1,1,X'1537220F7EF2024BB92954BDA99AD4F73BADBE72F2018E021D8F7C6E9DCE4F8B','settled',1,10,0,0,1767312214.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(25,12,2,1,X'92297758AB3D007DBDA2B83259D8464BB52AB79FAD4464527B9E378619418F7E','settled',1,10,0,0,1767312218.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(26,12,3,1,X'8FEC42036D84B61DC2F414FD75B77855750249D8D3D3916F3C2963E232CB01D5','settled',1,10,1,0,1767312223.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(27,12,4,1,X'EE0DB1369BCA298721735DE8E2D87C899BC26AB04C263447E2BFC2B8A23E1C34','settled',1,10,1,0,1767312227.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(28,13,1,1,X'72D9085A3BF6A4ADCF9300C372611FD2A2D1240868BC0FF5EF4C9380105BD69D','settled',1,100,1,0,1767312262.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(29,14,1,1,X'5039053C2FBC0EFC327340B49B8B1549DB8AED879924ED7FCBD0269E3185C707','settled',1,100,0,0,1767312275.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(30,14,2,1,X'13010C0FC142279A492BD6908DFBBDFC2E44AFC732862B22F668F0AD447630CA','settled',1,100,1,0,1767312279.5,0,NULL,NULL);
+INSERT INTO "hands" VALUES(31,15,1,1,X'1B82FED2EC116F28C640CCA29A97FCFD6F560E26322BE4D535A288DE811BAB18','settled',1,100,1,0,1767312297.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(32,15,2,1,X'0D91FA4DF75E908F988DB5082BAA6F3DFCE1BDD547AA469062CACDA3436CA63B','settled',1,100,1,0,1767312311.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(33,15,3,1,X'3DF91C8601B5EA2ACD664FBC92098F4994E8888D7A7E6B22E80E33F65E178439','settled',1,100,1,0,1767312325.0,0,NULL,NULL);
+INSERT INTO "hands" VALUES(34,16,1,1,X'C765512289056666348FDCD3B7FFE9BFD59BA26DDC610FBEE6DA986FD1ED59C7','open',0,100,0,NULL,NULL,0,NULL,NULL);
+INSERT INTO "hands" VALUES(35,17,1,1,X'E5EED433F2A15F7E4642345BAA51A36B4994AAE6634C8F67CE4827C76EF87E69','open',0,100,0,NULL,NULL,0,NULL,NULL);
+INSERT INTO "hands" VALUES(36,20,1,1,X'C3A22F60DBEBB2CE942713A6A4ECC8113905E362595B4535CC569EAE7BE5AC2C','open',0,100,1,NULL,NULL,0,NULL,NULL);
+CREATE TABLE lessons (
+	person_id INTEGER NOT NULL, 
+	lesson TEXT NOT NULL, 
+	passed BOOLEAN NOT NULL, 
+	CONSTRAINT pk_lessons PRIMARY KEY (person_id, lesson), 
+	CONSTRAINT fk_lessons_person_id FOREIGN KEY(person_id) REFERENCES people (id)
+);
+INSERT INTO "lessons" VALUES(2,'feel-a-collusion',1);
+CREATE TABLE matches (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	contest_id INTEGER NOT NULL, 
+	season_id INTEGER, 
+	game TEXT NOT NULL, 
+	ended_at DOUBLE NOT NULL, 
+	voided BOOLEAN NOT NULL, 
+	CONSTRAINT fk_matches_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT fk_matches_season_id FOREIGN KEY(season_id) REFERENCES seasons (id)
+);
+INSERT INTO "matches" VALUES(1,1456074448175104000,1,2,'duel',1767312196.75,0);
+INSERT INTO "matches" VALUES(2,1456074448175104000,2,2,'blinds',1767312227.75,0);
+INSERT INTO "matches" VALUES(3,1456074448175104000,3,13,'duel',1767312262.25,0);
+INSERT INTO "matches" VALUES(4,1456074448175104000,4,14,'duel',1767312279.75,0);
+CREATE TABLE members (
+	id INTEGER NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	person_id INTEGER NOT NULL, 
+	name TEXT NOT NULL, 
+	seen_at DOUBLE NOT NULL, username TEXT, name_key TEXT, left_at DOUBLE, 
+	CONSTRAINT pk_members PRIMARY KEY (id), 
+	CONSTRAINT fk_members_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT fk_members_person_id FOREIGN KEY(person_id) REFERENCES people (id), 
+	CONSTRAINT uq_members_person_id_guild_id UNIQUE (person_id, guild_id)
+);
+INSERT INTO "members" VALUES(1,1456074448175104000,1,'Mod',1767538780.0,'user2','mod',NULL);
+INSERT INTO "members" VALUES(2,1456074448175104000,2,'Ann',1767538790.0,'user3','ann',NULL);
+INSERT INTO "members" VALUES(3,1456074448175104000,3,'Ivy',0.0,'user11','ivy',NULL);
+INSERT INTO "members" VALUES(4,1456074448175104000,4,'Gus',1767312297.0,'user9','gus',NULL);
+INSERT INTO "members" VALUES(5,1456074448175104000,5,'Hal',1767538790.0,'user10','hal',NULL);
+INSERT INTO "members" VALUES(6,1456074448175104000,6,'Bob',1767538790.0,'user4','bob',NULL);
+INSERT INTO "members" VALUES(7,1456074448175104000,7,'Zoë',1767538790.0,'user12','zoë',NULL);
+INSERT INTO "members" VALUES(8,1456074448175104000,8,'Erased player',0.0,NULL,NULL,NULL);
+INSERT INTO "members" VALUES(9,1456074448175104000,9,'Cy',1767538780.0,'user5','cy',NULL);
+INSERT INTO "members" VALUES(10,1456074448175104000,10,'Dee',1767538780.0,'user6','dee',NULL);
+INSERT INTO "members" VALUES(11,1456438245326848016,11,'Max',1767485141.0,'user2','max',NULL);
+INSERT INTO "members" VALUES(12,1456438245326848016,12,'Nia',1767485141.0,'user3','nia',NULL);
+INSERT INTO "members" VALUES(13,1456438245326848016,13,'Oz',1767485141.0,'user4','oz',NULL);
+INSERT INTO "members" VALUES(14,1456438245326848016,14,'Pat',1767485141.0,'user5','pat',NULL);
+INSERT INTO "members" VALUES(15,1456438245326848016,15,'Quin',1767485141.0,'user6','quin',NULL);
+INSERT INTO "members" VALUES(16,1456438245326848016,16,'Rae',1767485141.0,'user7','rae',NULL);
+INSERT INTO "members" VALUES(17,1456438245326848016,17,'Sol',1767398739.0,'user8','sol',NULL);
+INSERT INTO "members" VALUES(18,1457387961581568000,18,'Flo',1767538767.0,'user8','flo',NULL);
+INSERT INTO "members" VALUES(19,1456074448175104000,19,'Jo',1767538769.0,'user13','jo',NULL);
+INSERT INTO "members" VALUES(20,1456074448175104000,20,'Kit',1767538769.0,'user14','kit',NULL);
+INSERT INTO "members" VALUES(21,1456074448175104000,21,'Lou',1767538769.0,'user15','lou',NULL);
+INSERT INTO "members" VALUES(22,1456074448175104000,18,'Flo',1767538790.0,'user8','flo',NULL);
+CREATE TABLE messages (
+	table_id INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	kind TEXT NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	message_id BIGINT NOT NULL, 
+	token TEXT, 
+	token_expires_at DOUBLE NOT NULL, 
+	is_original BOOLEAN NOT NULL, attempt BIGINT, edition INTEGER DEFAULT '0' NOT NULL, 
+	CONSTRAINT pk_messages PRIMARY KEY (table_id, member_id, kind), 
+	CONSTRAINT fk_messages_table_id FOREIGN KEY(table_id) REFERENCES tables (id)
+);
+INSERT INTO "messages" VALUES(16,20,'dm',1457387969970176004,1457388003524608000,NULL,0.0,0,1,0);
+INSERT INTO "messages" VALUES(16,19,'dm',1457387966824448000,1457388003524608001,NULL,0.0,0,1,0);
+INSERT INTO "messages" VALUES(16,0,'table',1457388004573184000,1457388004573184002,NULL,0.0,0,6,0);
+INSERT INTO "messages" VALUES(17,10,'dm',1456074448175104020,1457388049661952000,NULL,0.0,0,1,0);
+INSERT INTO "messages" VALUES(17,9,'dm',1456074448175104019,1457388049661952001,NULL,0.0,0,1,0);
+INSERT INTO "messages" VALUES(17,0,'table',1457388050710528000,1457388050710528002,NULL,0.0,0,6,0);
+INSERT INTO "messages" VALUES(18,0,'table',1456074448175104003,1457388058050560001,'simcord_interaction_1457388058050560000',1767539630.0,1,NULL,0);
+INSERT INTO "messages" VALUES(19,0,'table',1456074448175104003,1457388058050560003,'simcord_interaction_1457388058050560002',1767539630.0,1,NULL,0);
+INSERT INTO "messages" VALUES(20,0,'table',1456074448175104003,1457388058050560010,'simcord_interaction_1457388058050560009',1767539630.0,1,NULL,0);
+INSERT INTO "messages" VALUES(20,2,'dm',1456074448175104017,1457388058050560013,'simcord_interaction_1457388058050560015',1767539630.0,1,NULL,0);
+INSERT INTO "messages" VALUES(20,6,'dm',1456074448175104018,1457388058050560014,NULL,0.0,0,5,0);
+CREATE TABLE moves (
+	hand_id INTEGER NOT NULL, 
+	step INTEGER NOT NULL, 
+	seat INTEGER NOT NULL, 
+	move TEXT NOT NULL, 
+	by_default BOOLEAN NOT NULL, sent_at DOUBLE, 
+	CONSTRAINT pk_moves PRIMARY KEY (hand_id, step, seat), 
+	CONSTRAINT fk_moves_hand_id FOREIGN KEY(hand_id) REFERENCES hands (id)
+);
+INSERT INTO "moves" VALUES(1,0,2,'10',0,NULL);
+INSERT INTO "moves" VALUES(1,0,3,'10',0,NULL);
+INSERT INTO "moves" VALUES(1,0,0,'10',0,1767225601.0);
+INSERT INTO "moves" VALUES(1,0,1,'10',0,1767225601.0);
+INSERT INTO "moves" VALUES(2,0,2,'13',0,NULL);
+INSERT INTO "moves" VALUES(2,0,3,'10',0,NULL);
+INSERT INTO "moves" VALUES(2,0,0,'10',0,1767225605.5);
+INSERT INTO "moves" VALUES(2,0,1,'10',0,1767225605.5);
+INSERT INTO "moves" VALUES(3,0,2,'1',0,NULL);
+INSERT INTO "moves" VALUES(3,0,0,'1',0,1767225610.0);
+INSERT INTO "moves" VALUES(3,0,1,'1',0,1767225610.0);
+INSERT INTO "moves" VALUES(4,0,2,'1',0,NULL);
+INSERT INTO "moves" VALUES(4,0,0,'1',0,1767225614.5);
+INSERT INTO "moves" VALUES(4,0,1,'1',0,1767225614.5);
+INSERT INTO "moves" VALUES(5,0,0,'fold',0,1767225619.0);
+INSERT INTO "moves" VALUES(6,0,0,'fold',0,1767225623.5);
+INSERT INTO "moves" VALUES(7,0,0,'check',0,1767225628.0);
+INSERT INTO "moves" VALUES(7,1,0,'check',0,1767225632.5);
+INSERT INTO "moves" VALUES(8,0,0,'check',0,1767225637.0);
+INSERT INTO "moves" VALUES(8,1,0,'check',0,1767225641.5);
+INSERT INTO "moves" VALUES(9,0,0,'100',0,1767225646.0);
+INSERT INTO "moves" VALUES(9,0,1,'100',0,1767225646.0);
+INSERT INTO "moves" VALUES(9,1,0,'100',0,NULL);
+INSERT INTO "moves" VALUES(9,1,1,'100',0,NULL);
+INSERT INTO "moves" VALUES(9,2,0,'20',0,1767225650.5);
+INSERT INTO "moves" VALUES(9,2,1,'20',0,1767225650.5);
+INSERT INTO "moves" VALUES(10,0,0,'100',0,1767225659.5);
+INSERT INTO "moves" VALUES(10,0,1,'100',0,1767225659.5);
+INSERT INTO "moves" VALUES(10,1,0,'100',0,NULL);
+INSERT INTO "moves" VALUES(10,1,1,'100',0,NULL);
+INSERT INTO "moves" VALUES(10,2,0,'20',0,1767225664.0);
+INSERT INTO "moves" VALUES(10,2,1,'20',0,1767225664.0);
+INSERT INTO "moves" VALUES(11,0,2,'10',0,NULL);
+INSERT INTO "moves" VALUES(11,0,3,'10',0,NULL);
+INSERT INTO "moves" VALUES(11,0,0,'10',0,1767225668.5);
+INSERT INTO "moves" VALUES(11,0,1,'10',0,1767225668.5);
+INSERT INTO "moves" VALUES(12,0,2,'10',0,NULL);
+INSERT INTO "moves" VALUES(12,0,3,'100',0,NULL);
+INSERT INTO "moves" VALUES(12,0,0,'10',0,1767225673.0);
+INSERT INTO "moves" VALUES(12,0,1,'10',0,1767225673.0);
+INSERT INTO "moves" VALUES(13,0,2,'0',0,NULL);
+INSERT INTO "moves" VALUES(13,0,3,'0',0,NULL);
+INSERT INTO "moves" VALUES(13,0,4,'0',0,NULL);
+INSERT INTO "moves" VALUES(13,0,0,'0',0,1767225677.5);
+INSERT INTO "moves" VALUES(13,0,1,'0',0,1767225677.5);
+INSERT INTO "moves" VALUES(14,0,2,'0',0,NULL);
+INSERT INTO "moves" VALUES(14,0,3,'0',0,NULL);
+INSERT INTO "moves" VALUES(14,0,4,'0',0,NULL);
+INSERT INTO "moves" VALUES(14,0,0,'0',0,1767225682.0);
+INSERT INTO "moves" VALUES(14,0,1,'0',0,1767225682.0);
+INSERT INTO "moves" VALUES(15,0,2,'2',0,NULL);
+INSERT INTO "moves" VALUES(15,0,0,'1',0,1767225686.5);
+INSERT INTO "moves" VALUES(15,0,1,'1',0,1767225686.5);
+INSERT INTO "moves" VALUES(16,0,1,'100',0,NULL);
+INSERT INTO "moves" VALUES(16,0,0,'10',0,1767225691.0);
+INSERT INTO "moves" VALUES(17,0,1,'1',0,NULL);
+INSERT INTO "moves" VALUES(17,0,2,'2',0,NULL);
+INSERT INTO "moves" VALUES(17,0,0,'1',0,1767225756.5);
+INSERT INTO "moves" VALUES(18,0,1,'1',0,NULL);
+INSERT INTO "moves" VALUES(18,0,2,'2',0,NULL);
+INSERT INTO "moves" VALUES(18,0,0,'2',0,1767225761.0);
+INSERT INTO "moves" VALUES(19,0,1,'1',0,NULL);
+INSERT INTO "moves" VALUES(19,0,2,'2',0,NULL);
+INSERT INTO "moves" VALUES(19,0,0,'3',0,1767225765.5);
+INSERT INTO "moves" VALUES(20,0,1,'1',0,NULL);
+INSERT INTO "moves" VALUES(20,0,2,'2',0,NULL);
+INSERT INTO "moves" VALUES(20,0,0,'4',0,1767225770.0);
+INSERT INTO "moves" VALUES(21,0,1,'1',0,NULL);
+INSERT INTO "moves" VALUES(21,0,2,'2',0,NULL);
+INSERT INTO "moves" VALUES(21,0,0,'5',0,1767225774.5);
+INSERT INTO "moves" VALUES(22,0,1,'10',0,1767312192.0);
+INSERT INTO "moves" VALUES(22,0,0,'10',0,1767312192.0);
+INSERT INTO "moves" VALUES(23,0,1,'10',0,1767312196.5);
+INSERT INTO "moves" VALUES(23,0,0,'10',0,1767312196.5);
+INSERT INTO "moves" VALUES(24,0,0,'fold',0,1767312214.0);
+INSERT INTO "moves" VALUES(25,0,0,'fold',0,1767312218.5);
+INSERT INTO "moves" VALUES(26,0,0,'fold',0,1767312223.0);
+INSERT INTO "moves" VALUES(27,0,0,'fold',0,1767312227.5);
+INSERT INTO "moves" VALUES(28,0,1,'10',1,NULL);
+INSERT INTO "moves" VALUES(28,0,0,'20',0,1767312262.0);
+INSERT INTO "moves" VALUES(29,0,0,'10',0,1767312275.0);
+INSERT INTO "moves" VALUES(29,0,1,'10',0,1767312275.0);
+INSERT INTO "moves" VALUES(30,0,0,'10',0,1767312279.5);
+INSERT INTO "moves" VALUES(30,0,1,'10',0,1767312279.5);
+INSERT INTO "moves" VALUES(31,0,0,'40',0,1767312297.0);
+INSERT INTO "moves" VALUES(31,0,1,'100',0,1767312297.0);
+INSERT INTO "moves" VALUES(32,0,1,'11',0,NULL);
+INSERT INTO "moves" VALUES(32,0,0,'10',1,NULL);
+INSERT INTO "moves" VALUES(33,0,1,'11',0,NULL);
+INSERT INTO "moves" VALUES(33,0,0,'10',1,NULL);
+INSERT INTO "moves" VALUES(36,0,0,'40',0,1767538790.0);
+CREATE TABLE night_players (
+	night_id INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	position INTEGER NOT NULL, 
+	present BOOLEAN NOT NULL, 
+	ready BOOLEAN NOT NULL, 
+	CONSTRAINT pk_night_players PRIMARY KEY (night_id, member_id), 
+	CONSTRAINT fk_night_players_member_id FOREIGN KEY(member_id) REFERENCES members (id), 
+	CONSTRAINT fk_night_players_night_id FOREIGN KEY(night_id) REFERENCES nights (id)
+);
+INSERT INTO "night_players" VALUES(1,1,0,0,0);
+INSERT INTO "night_players" VALUES(1,2,1,1,1);
+INSERT INTO "night_players" VALUES(1,6,2,1,1);
+INSERT INTO "night_players" VALUES(2,1,0,0,0);
+INSERT INTO "night_players" VALUES(2,6,1,1,1);
+INSERT INTO "night_players" VALUES(2,10,2,1,1);
+INSERT INTO "night_players" VALUES(4,9,0,1,0);
+INSERT INTO "night_players" VALUES(5,10,0,1,0);
+INSERT INTO "night_players" VALUES(6,19,0,1,0);
+INSERT INTO "night_players" VALUES(6,20,1,1,0);
+INSERT INTO "night_players" VALUES(6,21,2,1,1);
+INSERT INTO "night_players" VALUES(7,1,0,0,0);
+INSERT INTO "night_players" VALUES(7,9,1,1,0);
+INSERT INTO "night_players" VALUES(7,10,2,1,0);
+CREATE TABLE night_rounds (
+	night_id INTEGER NOT NULL, 
+	number INTEGER NOT NULL, 
+	game TEXT NOT NULL, 
+	CONSTRAINT pk_night_rounds PRIMARY KEY (night_id, number), 
+	CONSTRAINT fk_night_rounds_night_id FOREIGN KEY(night_id) REFERENCES nights (id)
+);
+INSERT INTO "night_rounds" VALUES(1,1,'duel');
+INSERT INTO "night_rounds" VALUES(1,2,'Limp or fold');
+INSERT INTO "night_rounds" VALUES(2,1,'duel');
+INSERT INTO "night_rounds" VALUES(3,1,'sealed-poker');
+INSERT INTO "night_rounds" VALUES(4,1,'Flush threat');
+INSERT INTO "night_rounds" VALUES(4,2,'clock');
+INSERT INTO "night_rounds" VALUES(5,1,'smallest-number');
+INSERT INTO "night_rounds" VALUES(5,2,'blinds');
+INSERT INTO "night_rounds" VALUES(5,3,'two-thirds');
+INSERT INTO "night_rounds" VALUES(5,4,'clock');
+INSERT INTO "night_rounds" VALUES(5,5,'sealed-poker');
+INSERT INTO "night_rounds" VALUES(6,1,'sealed-poker');
+INSERT INTO "night_rounds" VALUES(7,1,'duel');
+INSERT INTO "night_rounds" VALUES(7,2,'smallest-number');
+CREATE TABLE nights (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	host_id INTEGER NOT NULL, 
+	ranked BOOLEAN NOT NULL, 
+	hands INTEGER NOT NULL, 
+	threads TEXT, 
+	phase TEXT NOT NULL, 
+	paused BOOLEAN NOT NULL, 
+	stalled BOOLEAN NOT NULL, 
+	round INTEGER NOT NULL, 
+	starts_at DOUBLE, 
+	due_at DOUBLE, in_room BOOLEAN DEFAULT 0 NOT NULL, seconds_left DOUBLE, round_began_at DOUBLE, is_knockout BOOLEAN DEFAULT 0 NOT NULL, offers_role BOOLEAN DEFAULT 0 NOT NULL, has_event BOOLEAN DEFAULT 0 NOT NULL, plans_next BOOLEAN DEFAULT 0 NOT NULL, bracket_rounds INTEGER, finalists INTEGER, league_id BIGINT, role_id BIGINT, repeat_days INTEGER, wall_time TEXT, zone TEXT, seconds DOUBLE, empty_nights INTEGER, 
+	CONSTRAINT fk_nights_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT fk_nights_host_id FOREIGN KEY(host_id) REFERENCES members (id)
+);
+INSERT INTO "nights" VALUES(1,1456074448175104000,1456074448175104003,1,1,1,'1456437629812736000','over',0,0,2,1767312781.0,NULL,0,NULL,1767312208.75,0,0,0,0,NULL,NULL,NULL,NULL,NULL,'2026-01-02T00:13:01',NULL,NULL,NULL);
+INSERT INTO "nights" VALUES(2,1456074448175104000,1456074448175104003,1,1,1,'1456437977939968000','over',0,0,1,1767312864.0,NULL,0,NULL,1767312273.0,0,0,0,0,NULL,NULL,NULL,NULL,NULL,'2026-01-02T00:14:24',NULL,NULL,NULL);
+INSERT INTO "nights" VALUES(3,1456438245326848016,1456438245326848019,11,0,8,'','sign-up',0,0,0,1770941141.0,1769871660.0,0,1800.0,NULL,1,0,0,0,NULL,4,16,NULL,NULL,'2026-02-13T09:05:41',NULL,1800.0,NULL);
+INSERT INTO "nights" VALUES(4,1456074448175104000,1456074448175104003,9,0,8,'','sign-up',0,0,0,1767545968.0,1767545368.0,0,NULL,NULL,0,0,0,0,NULL,NULL,NULL,NULL,NULL,'2026-01-04T16:59:28',NULL,NULL,NULL);
+INSERT INTO "nights" VALUES(5,1456074448175104000,1456074448175104003,10,0,8,'','sign-up',0,0,0,1767988800.0,1767988200.0,0,1800.0,NULL,0,0,0,1,NULL,NULL,NULL,NULL,7,'2026-01-09T20:00:00',NULL,1800.0,NULL);
+INSERT INTO "nights" VALUES(6,1456074448175104000,1456074448175104003,19,0,1,'1457388004573184000','playing',0,0,1,1767539368.0,1767538797.0,0,NULL,1767538777.0,1,0,0,0,2,NULL,NULL,NULL,NULL,'2026-01-04T15:09:28',NULL,NULL,NULL);
+INSERT INTO "nights" VALUES(7,1456074448175104000,1456074448175104003,1,0,1,'1457388050710528000','playing',0,0,1,1767539379.0,1767538798.0,0,NULL,1767538788.0,0,0,0,0,NULL,NULL,NULL,NULL,NULL,'2026-01-04T15:09:39',NULL,NULL,NULL);
+CREATE TABLE notes (
+	name TEXT NOT NULL, 
+	value TEXT NOT NULL, 
+	CONSTRAINT pk_notes PRIMARY KEY (name)
+);
+INSERT INTO "notes" VALUES('commands:1456074443980800000','3161fe461f0a7b2b2ee86b394d047db251f68a6383ebe7a28dd17d9f86ba8bc1');
+INSERT INTO "notes" VALUES('heartbeat','1767538789.0');
+INSERT INTO "notes" VALUES('made up for 0','1767485141.0 1767538765.0');
+INSERT INTO "notes" VALUES('last first DM','1767538751.25');
+INSERT INTO "notes" VALUES('erasure key','17b03cbcf09a0af57c1e828b4adaf9fdad0ee5defa07c844b8b545b9a76ae68a');
+CREATE TABLE open_rounds (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	kind TEXT NOT NULL, 
+	day INTEGER, 
+	host_id INTEGER, 
+	channel_id BIGINT, 
+	terms TEXT NOT NULL, 
+	status TEXT NOT NULL, 
+	closes_at DOUBLE NOT NULL, 
+	due_at DOUBLE, 
+	scored_to INTEGER NOT NULL, 
+	season_id INTEGER, 
+	counts TEXT, 
+	prize BIGINT, 
+	CONSTRAINT uq_open_rounds_guild_id_kind_day UNIQUE (guild_id, kind, day), 
+	CONSTRAINT fk_open_rounds_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT fk_open_rounds_host_id FOREIGN KEY(host_id) REFERENCES members (id), 
+	CONSTRAINT fk_open_rounds_season_id FOREIGN KEY(season_id) REFERENCES seasons (id)
+);
+INSERT INTO "open_rounds" VALUES(1,1456074448175104000,'number',739617,NULL,NULL,'','closed',1767312000.0,NULL,0,NULL,'{"1":2,"2":1}',20);
+INSERT INTO "open_rounds" VALUES(4,1456074448175104000,'showdown',739617,NULL,NULL,'10 15 20 30 35 40 50 60 70 80','closed',1767312000.0,NULL,0,1,NULL,NULL);
+INSERT INTO "open_rounds" VALUES(8,1456074448175104000,'crowd',NULL,2,1456074448175104003,'two-thirds','closed',1767225755.5,NULL,0,NULL,'{"20":1,"33":1,"50":1}',NULL);
+INSERT INTO "open_rounds" VALUES(9,1456438245326848016,'showdown',739618,NULL,NULL,'10 15 20 40 45 75 90 100','closed',1767366000.0,NULL,0,15,NULL,NULL);
+INSERT INTO "open_rounds" VALUES(15,1456074448175104000,'showdown',739618,NULL,NULL,'10 20 30 40 50 55 60','closed',1767398400.0,NULL,0,1,NULL,NULL);
+INSERT INTO "open_rounds" VALUES(18,1456438245326848016,'showdown',739619,NULL,NULL,'10 20 25 30 40 50 75 80 95 120','closed',1767452400.0,NULL,0,16,NULL,NULL);
+INSERT INTO "open_rounds" VALUES(24,1456074448175104000,'showdown',739619,NULL,NULL,'10 15 20 30 40 45 55 60 65 80','closed',1767484800.0,NULL,0,1,NULL,NULL);
+INSERT INTO "open_rounds" VALUES(27,1456438245326848016,'showdown',739620,NULL,NULL,'10 15 20 40 55 70 125 180','scoring',1767538800.0,1767538800.0,13,16,NULL,NULL);
+INSERT INTO "open_rounds" VALUES(32,1456074448175104000,'number',739620,NULL,NULL,'','open',1767571200.0,1767571200.0,0,NULL,NULL,NULL);
+INSERT INTO "open_rounds" VALUES(33,1456074448175104000,'showdown',739620,NULL,NULL,'10 15 20 40 100 115 130 145 180','open',1767571200.0,1767571200.0,0,NULL,NULL,NULL);
+INSERT INTO "open_rounds" VALUES(35,1456074448175104000,'crowd',NULL,2,1456074448175104003,'smallest-number','open',1767542368.0,1767542368.0,0,NULL,NULL,NULL);
+CREATE TABLE passes (
+	member_id INTEGER NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	passed_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_passes PRIMARY KEY (member_id), 
+	CONSTRAINT fk_passes_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT fk_passes_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "passes" VALUES(1,1456074448175104000,1767538779.0);
+INSERT INTO "passes" VALUES(2,1456074448175104000,1767538790.0);
+INSERT INTO "passes" VALUES(5,1456074448175104000,1767538790.0);
+INSERT INTO "passes" VALUES(6,1456074448175104000,1767538790.0);
+INSERT INTO "passes" VALUES(7,1456074448175104000,1767538790.0);
+INSERT INTO "passes" VALUES(9,1456074448175104000,1767538780.0);
+INSERT INTO "passes" VALUES(10,1456074448175104000,1767538780.0);
+INSERT INTO "passes" VALUES(19,1456074448175104000,1767538769.0);
+INSERT INTO "passes" VALUES(20,1456074448175104000,1767538769.0);
+INSERT INTO "passes" VALUES(21,1456074448175104000,1767538769.0);
+INSERT INTO "passes" VALUES(22,1456074448175104000,1767538790.0);
+CREATE TABLE past_zones (
+	id INTEGER NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	timezone TEXT NOT NULL, 
+	until DOUBLE NOT NULL, 
+	CONSTRAINT pk_past_zones PRIMARY KEY (id), 
+	CONSTRAINT fk_past_zones_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id)
+);
+INSERT INTO "past_zones" VALUES(1,1456074448175104000,'UTC',1767225601.0);
+INSERT INTO "past_zones" VALUES(2,1456438245326848016,'UTC',1767312337.0);
+CREATE TABLE people (
+	id INTEGER NOT NULL, 
+	user TEXT, 
+	wants_dms BOOLEAN NOT NULL, 
+	dm_channel_id BIGINT, 
+	dms_failed_at DOUBLE, expires_at DOUBLE, refuses_challenges BOOLEAN DEFAULT 0 NOT NULL, locale TEXT, 
+	CONSTRAINT pk_people PRIMARY KEY (id), 
+	CONSTRAINT uq_people_user UNIQUE (user)
+);
+INSERT INTO "people" VALUES(1,'1456074448175104005',1,1456074448175104016,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(2,'1456074448175104006',1,1456074448175104017,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(3,'1456074448175104014',1,NULL,NULL,NULL,0,NULL);
+INSERT INTO "people" VALUES(4,'1456074448175104012',1,1456074448175104023,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(5,'1456074448175104013',1,NULL,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(6,'1456074448175104007',1,1456074448175104018,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(7,'1456074448175104015',1,1456074448175104026,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(8,NULL,0,NULL,NULL,NULL,0,NULL);
+INSERT INTO "people" VALUES(9,'1456074448175104008',1,1456074448175104019,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(10,'1456074448175104009',1,1456074448175104020,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(11,'1456438245326848021',1,NULL,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(12,'1456438245326848023',1,NULL,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(13,'1456438245326848024',1,NULL,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(14,'1456438245326848025',1,NULL,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(15,'1456438245326848026',1,NULL,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(16,'1456438245326848027',1,NULL,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(17,'1456438245326848028',1,NULL,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(18,'1456074448175104011',1,NULL,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(19,'1456074448175104028',1,1457387966824448000,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(20,'1456074448175104029',1,1457387969970176004,NULL,NULL,0,'en-US');
+INSERT INTO "people" VALUES(21,'1456074448175104030',1,1457387969970176007,NULL,NULL,0,'en-US');
+CREATE TABLE placings (
+	contest_id INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	net BIGINT, 
+	points DOUBLE NOT NULL, 
+	CONSTRAINT pk_placings PRIMARY KEY (contest_id, member_id), 
+	CONSTRAINT fk_placings_contest_id FOREIGN KEY(contest_id) REFERENCES contests (id), 
+	CONSTRAINT fk_placings_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "placings" VALUES(1,2,10,100.0);
+INSERT INTO "placings" VALUES(1,6,-10,0.0);
+INSERT INTO "placings" VALUES(2,2,0,50.0);
+INSERT INTO "placings" VALUES(2,6,0,50.0);
+INSERT INTO "placings" VALUES(3,2,10,100.0);
+INSERT INTO "placings" VALUES(3,9,NULL,0.0);
+INSERT INTO "placings" VALUES(4,6,-10,0.0);
+INSERT INTO "placings" VALUES(4,10,10,100.0);
+CREATE TABLE queue (
+	member_id INTEGER NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	game TEXT NOT NULL, 
+	request_id TEXT NOT NULL, 
+	expires_at DOUBLE NOT NULL, 
+	due_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_queue PRIMARY KEY (member_id), 
+	CONSTRAINT fk_queue_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT fk_queue_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "queue" VALUES(7,1456074448175104000,1456074448175104003,'clock','1457388058050560005',1767539390.0,1767538805.0);
+CREATE TABLE queue_calls (
+	member_id INTEGER NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	expires_at DOUBLE NOT NULL, 
+	called_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_queue_calls PRIMARY KEY (member_id), 
+	CONSTRAINT fk_queue_calls_member_id FOREIGN KEY(member_id) REFERENCES members (id), 
+	CONSTRAINT fk_queue_calls_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id)
+);
+INSERT INTO "queue_calls" VALUES(22,1456074448175104000,1456074448175104003,1768143590.0,0.0);
+CREATE TABLE ratings (
+	member_id INTEGER NOT NULL, 
+	game TEXT NOT NULL, 
+	mu DOUBLE NOT NULL, 
+	sigma DOUBLE NOT NULL, 
+	played INTEGER NOT NULL, 
+	CONSTRAINT pk_ratings PRIMARY KEY (member_id, game), 
+	CONSTRAINT fk_ratings_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "ratings" VALUES(2,'duel',29.8837091672877,7.82480499106735560843e+00,2);
+INSERT INTO "ratings" VALUES(6,'duel',20.1162908327123,7.82480499106735560843e+00,2);
+INSERT INTO "ratings" VALUES(2,'blinds',25.0,8.06590141354368,1);
+INSERT INTO "ratings" VALUES(6,'blinds',25.0,8.06590141354368,1);
+INSERT INTO "ratings" VALUES(9,'duel',2.26001349420783377293e+01,8.05812813545915,1);
+INSERT INTO "ratings" VALUES(10,'duel',2.73998650579216622706e+01,8.05812813545915,1);
+CREATE TABLE reads (
+	guild_id BIGINT NOT NULL, 
+	subject TEXT NOT NULL, 
+	game TEXT NOT NULL, 
+	read TEXT NOT NULL, 
+	CONSTRAINT pk_reads PRIMARY KEY (guild_id, subject, game)
+);
+INSERT INTO "reads" VALUES(1456074448175104000,'member:2','sealed-poker ante=10 stack=100 step=1 seats=2','{"version": 1, "beliefs": [0.7956656441734978, 0.10007094927692192, 0.1042634065495803], "counts": {"": [[0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], [1.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0], [0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0]]}, "favourites": [[0, 1]]}');
+CREATE TABLE rebuys (
+	member_id INTEGER NOT NULL, 
+	day_ends_at DOUBLE NOT NULL, 
+	taken INTEGER NOT NULL, 
+	CONSTRAINT pk_rebuys PRIMARY KEY (member_id), 
+	CONSTRAINT fk_rebuys_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "rebuys" VALUES(6,1767398400.0,1);
+CREATE TABLE results (
+	match_id INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	table_number INTEGER NOT NULL, 
+	rivals INTEGER NOT NULL, 
+	net BIGINT, 
+	points DOUBLE NOT NULL, 
+	counted BOOLEAN NOT NULL, 
+	mu DOUBLE NOT NULL, 
+	sigma DOUBLE NOT NULL, stale BOOLEAN DEFAULT 0 NOT NULL, 
+	CONSTRAINT pk_results PRIMARY KEY (match_id, member_id), 
+	CONSTRAINT fk_results_match_id FOREIGN KEY(match_id) REFERENCES matches (id), 
+	CONSTRAINT fk_results_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "results" VALUES(1,2,0,1,10,100.0,1,25.0,8.33333333333333392545e+00,0);
+INSERT INTO "results" VALUES(1,6,0,1,-10,0.0,1,25.0,8.33333333333333392545e+00,0);
+INSERT INTO "results" VALUES(2,2,0,1,0,50.0,1,25.0,8.33333333333333392545e+00,0);
+INSERT INTO "results" VALUES(2,6,0,1,0,50.0,1,25.0,8.33333333333333392545e+00,0);
+INSERT INTO "results" VALUES(3,2,0,1,10,100.0,1,2.76353894931404973087e+01,8.06590141354368,0);
+INSERT INTO "results" VALUES(3,9,0,1,NULL,0.0,1,25.0,8.33333333333333392545e+00,0);
+INSERT INTO "results" VALUES(4,6,0,1,-10,0.0,1,2.23646105068595026912e+01,8.06590141354368,0);
+INSERT INTO "results" VALUES(4,10,0,1,10,100.0,1,25.0,8.33333333333333392545e+00,0);
+CREATE TABLE season_absences (
+	season_id INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	CONSTRAINT pk_season_absences PRIMARY KEY (season_id, member_id), 
+	CONSTRAINT fk_season_absences_season_id FOREIGN KEY(season_id) REFERENCES seasons (id), 
+	CONSTRAINT fk_season_absences_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "season_absences" VALUES(13,9);
+CREATE TABLE seasons (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	number INTEGER NOT NULL, 
+	length TEXT NOT NULL, 
+	channel_id BIGINT NOT NULL, 
+	role_id BIGINT, 
+	starts_at DOUBLE NOT NULL, 
+	ends_at DOUBLE NOT NULL, 
+	closed_at DOUBLE, 
+	most_matches INTEGER NOT NULL, 
+	least_matches INTEGER NOT NULL, 
+	most_meetings INTEGER NOT NULL, is_automatic BOOLEAN DEFAULT 0 NOT NULL, first_day INTEGER, last_day INTEGER, 
+	CONSTRAINT fk_seasons_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id)
+);
+INSERT INTO "seasons" VALUES(1,1456074448175104000,1,'monthly',1456074448175104003,NULL,1767225600.0,1769904000.0,NULL,21,1,0,1,739617,739647);
+INSERT INTO "seasons" VALUES(2,1456074448175104000,1,'weekly',1456074448175104003,1456074448175104027,1767312181.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(3,1456074448175104000,2,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(4,1456074448175104000,3,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(5,1456074448175104000,4,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(6,1456074448175104000,5,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(7,1456074448175104000,6,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(8,1456074448175104000,7,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(9,1456074448175104000,8,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(10,1456074448175104000,9,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(11,1456074448175104000,10,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(12,1456074448175104000,11,'monthly',1456074448175104003,NULL,1767312245.0,1767312245.0,1767312245.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(13,1456074448175104000,12,'monthly',1456074448175104003,NULL,1767312245.0,1767312264.0,1767312264.0,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(14,1456074448175104000,13,'monthly',1456074448175104003,1456074448175104027,1767312264.0,1769904000.0,NULL,20,1,3,0,NULL,NULL);
+INSERT INTO "seasons" VALUES(15,1456438245326848016,1,'weekly',1456438245326848019,1456438245326848022,1767312337.0,1767398739.0,1767398739.0,2,1,0,0,739618,739618);
+INSERT INTO "seasons" VALUES(16,1456438245326848016,2,'monthly',1456438245326848019,1456438245326848022,1767398739.0,1769871600.0,NULL,20,1,0,0,739619,739647);
+CREATE TABLE settings (
+	guild_id BIGINT NOT NULL, 
+	starting BIGINT, 
+	daily BIGINT, 
+	stake_limit BIGINT, 
+	timezone TEXT, 
+	channels TEXT, 
+	role_id BIGINT, 
+	account_days INTEGER, 
+	member_days INTEGER, rebuys INTEGER, in_room BOOLEAN, pictures BOOLEAN, daily_channel BIGINT, language TEXT, 
+	CONSTRAINT pk_settings PRIMARY KEY (guild_id), 
+	CONSTRAINT fk_settings_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id)
+);
+INSERT INTO "settings" VALUES(1456074448175104000,NULL,150,NULL,'Europe/London','',NULL,NULL,1,NULL,NULL,NULL,NULL,NULL);
+INSERT INTO "settings" VALUES(1456438245326848016,NULL,NULL,NULL,'Asia/Tokyo',NULL,NULL,NULL,NULL,NULL,NULL,NULL,1456438245326848019,NULL);
+CREATE TABLE sitters (
+	table_id INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	person_id INTEGER NOT NULL, 
+	position INTEGER NOT NULL, 
+	status TEXT NOT NULL, 
+	kicked BOOLEAN NOT NULL, 
+	forfeited BOOLEAN NOT NULL, 
+	misses INTEGER NOT NULL, 
+	skips_pause BOOLEAN NOT NULL, 
+	remark TEXT, 
+	past_dms INTEGER NOT NULL, 
+	CONSTRAINT pk_sitters PRIMARY KEY (table_id, member_id), 
+	CONSTRAINT fk_sitters_member_id FOREIGN KEY(member_id) REFERENCES members (id), 
+	CONSTRAINT fk_sitters_person_id FOREIGN KEY(person_id) REFERENCES people (id), 
+	CONSTRAINT fk_sitters_table_id FOREIGN KEY(table_id) REFERENCES tables (id)
+);
+INSERT INTO "sitters" VALUES(1,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(1,6,6,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(2,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(2,6,6,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(3,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(3,6,6,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(4,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(4,6,6,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(5,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(5,6,6,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(6,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(6,6,6,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(7,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(7,6,6,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(8,7,7,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(8,8,8,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(9,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(10,2,2,0,'left',0,0,0,0,'{"parts": [{"text": "\u2705 **Lesson passed.**", "values": []}, {"text": "You tried {numbers}, and won {wins} of {count} hands.", "values": [["numbers", {"parts": [{"text": "{n:,}", "values": [["n", 1]]}, {"text": "{n:,}", "values": [["n", 2]]}, {"text": "{n:,}", "values": [["n", 3]]}, {"text": "{n:,}", "values": [["n", 4]]}, {"text": "{n:,}", "values": [["n", 5]]}], "joint": ", ", "is_opening": false}], ["wins", 0], ["count", 5]]}, {"text": "There is none: they pick 1 and 2, so whichever you copy, the other wins. An equilibrium protects you only from players who act alone.", "values": []}], "joint": "\n", "is_opening": false}',0);
+INSERT INTO "sitters" VALUES(11,6,6,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(11,2,2,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(12,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(12,6,6,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(13,2,2,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(13,9,9,1,'left',0,1,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(14,6,6,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(14,10,10,1,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(15,4,4,0,'left',0,0,0,0,NULL,1);
+INSERT INTO "sitters" VALUES(15,10,10,1,'left',0,1,2,0,NULL,1);
+INSERT INTO "sitters" VALUES(16,20,20,0,'seated',0,0,0,0,NULL,0);
+INSERT INTO "sitters" VALUES(16,19,19,1,'seated',0,0,0,0,NULL,0);
+INSERT INTO "sitters" VALUES(17,10,10,0,'seated',0,0,0,0,NULL,0);
+INSERT INTO "sitters" VALUES(17,9,9,1,'seated',0,0,0,0,NULL,0);
+INSERT INTO "sitters" VALUES(18,5,5,0,'seated',0,0,0,0,NULL,0);
+INSERT INTO "sitters" VALUES(19,22,18,0,'seated',0,0,0,0,NULL,0);
+INSERT INTO "sitters" VALUES(20,2,2,0,'seated',0,0,0,0,NULL,0);
+INSERT INTO "sitters" VALUES(20,6,6,1,'seated',0,0,0,0,NULL,0);
+CREATE TABLE standing_bands (
+	season_id INTEGER NOT NULL, 
+	band INTEGER NOT NULL, 
+	size INTEGER NOT NULL, 
+	CONSTRAINT pk_standing_bands PRIMARY KEY (season_id, band), 
+	CONSTRAINT fk_standing_bands_season_id FOREIGN KEY(season_id) REFERENCES seasons (id)
+);
+INSERT INTO "standing_bands" VALUES(1,0,1);
+INSERT INTO "standing_bands" VALUES(1,1,0);
+INSERT INTO "standing_bands" VALUES(1,3,1);
+INSERT INTO "standing_bands" VALUES(1,4,1);
+INSERT INTO "standing_bands" VALUES(2,100,0);
+INSERT INTO "standing_bands" VALUES(2,0,0);
+INSERT INTO "standing_bands" VALUES(2,75,1);
+INSERT INTO "standing_bands" VALUES(2,25,1);
+INSERT INTO "standing_bands" VALUES(13,100,1);
+INSERT INTO "standing_bands" VALUES(13,0,1);
+INSERT INTO "standing_bands" VALUES(14,0,1);
+INSERT INTO "standing_bands" VALUES(14,100,1);
+INSERT INTO "standing_bands" VALUES(15,0,1);
+INSERT INTO "standing_bands" VALUES(15,10,1);
+INSERT INTO "standing_bands" VALUES(15,20,1);
+INSERT INTO "standing_bands" VALUES(15,30,1);
+INSERT INTO "standing_bands" VALUES(15,40,1);
+INSERT INTO "standing_bands" VALUES(15,50,1);
+INSERT INTO "standing_bands" VALUES(16,0,1);
+INSERT INTO "standing_bands" VALUES(16,1,0);
+INSERT INTO "standing_bands" VALUES(16,2,2);
+INSERT INTO "standing_bands" VALUES(16,3,1);
+INSERT INTO "standing_bands" VALUES(16,4,0);
+INSERT INTO "standing_bands" VALUES(16,5,1);
+INSERT INTO "standing_bands" VALUES(1,6,1);
+INSERT INTO "standing_bands" VALUES(1,9,1);
+CREATE TABLE standings (
+	season_id INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	played INTEGER NOT NULL, 
+	counted INTEGER NOT NULL, 
+	mean DOUBLE NOT NULL, 
+	merit BIGINT, 
+	CONSTRAINT pk_standings PRIMARY KEY (season_id, member_id), 
+	CONSTRAINT fk_standings_member_id FOREIGN KEY(member_id) REFERENCES members (id), 
+	CONSTRAINT fk_standings_season_id FOREIGN KEY(season_id) REFERENCES seasons (id)
+);
+INSERT INTO "standings" VALUES(1,7,1,1,66.67,10930215640516901);
+INSERT INTO "standings" VALUES(1,8,1,1,100.0,16394503735588572);
+INSERT INTO "standings" VALUES(2,2,2,2,75.0,258213639993950205);
+INSERT INTO "standings" VALUES(2,6,2,2,25.0,86071350770270205);
+INSERT INTO "standings" VALUES(13,2,1,1,100.0,344284715886313468);
+INSERT INTO "standings" VALUES(13,9,1,1,0.0,137438953468);
+INSERT INTO "standings" VALUES(14,6,1,1,0.0,137438953467);
+INSERT INTO "standings" VALUES(14,10,1,1,100.0,344284715886313467);
+INSERT INTO "standings" VALUES(15,12,1,1,0.0,1);
+INSERT INTO "standings" VALUES(15,13,1,1,20.0,34428457844736001);
+INSERT INTO "standings" VALUES(15,14,1,1,40.0,68856915689472001);
+INSERT INTO "standings" VALUES(15,15,1,1,60.0,103285373534208001);
+INSERT INTO "standings" VALUES(15,16,1,1,80.0,137713831378944001);
+INSERT INTO "standings" VALUES(15,17,1,1,100.0,172142289223680001);
+INSERT INTO "standings" VALUES(1,2,3,3,0.0,3);
+INSERT INTO "standings" VALUES(1,6,3,3,133.33,21858791830660245);
+INSERT INTO "standings" VALUES(1,9,2,2,200.0,32789007471177144);
+INSERT INTO "standings" VALUES(16,14,1,1,50.0,8607114461184001);
+INSERT INTO "standings" VALUES(16,15,1,1,75.0,12910671691776001);
+INSERT INTO "standings" VALUES(16,16,1,1,100.0,17214228922368001);
+INSERT INTO "standings" VALUES(16,12,2,2,0.0,2);
+INSERT INTO "standings" VALUES(16,13,2,2,50.0,8607114461184002);
+CREATE TABLE strikes (
+	season_id INTEGER NOT NULL, 
+	member_id INTEGER NOT NULL, 
+	CONSTRAINT pk_strikes PRIMARY KEY (season_id, member_id), 
+	CONSTRAINT fk_strikes_season_id FOREIGN KEY(season_id) REFERENCES seasons (id), 
+	CONSTRAINT fk_strikes_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "strikes" VALUES(16,17);
+CREATE TABLE tables (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT, 
+	guild_id BIGINT NOT NULL, 
+	channel_id BIGINT, 
+	is_public BOOLEAN NOT NULL, 
+	contest_id INTEGER, 
+	warm_up INTEGER NOT NULL, 
+	suspended BOOLEAN NOT NULL, 
+	least_people INTEGER NOT NULL, 
+	host_id INTEGER NOT NULL, 
+	host_seen_at DOUBLE NOT NULL, 
+	game TEXT NOT NULL, 
+	options TEXT NOT NULL, 
+	seats INTEGER, 
+	hands INTEGER NOT NULL, 
+	timer INTEGER, 
+	bots TEXT NOT NULL, 
+	lesson TEXT, 
+	terms_version INTEGER NOT NULL, 
+	book TEXT, 
+	secret BLOB NOT NULL, 
+	public_values TEXT NOT NULL, 
+	phase TEXT NOT NULL, 
+	hand_number INTEGER NOT NULL, 
+	due_at DOUBLE, 
+	nudge_at DOUBLE, 
+	ending TEXT, 
+	step_seconds DOUBLE, 
+	timed_from BIGINT, 
+	missing_permissions TEXT, 
+	rematch_id INTEGER, 
+	revision BIGINT NOT NULL, 
+	shown_revision BIGINT NOT NULL, stated_due_at DOUBLE, in_room BOOLEAN DEFAULT 0 NOT NULL, without_bots BOOLEAN DEFAULT 0 NOT NULL, 
+	CONSTRAINT fk_tables_contest_id FOREIGN KEY(contest_id) REFERENCES contests (id), 
+	CONSTRAINT fk_tables_guild_id FOREIGN KEY(guild_id) REFERENCES guilds (id), 
+	CONSTRAINT fk_tables_host_id FOREIGN KEY(host_id) REFERENCES members (id)
+);
+INSERT INTO "tables" VALUES(1,1456074448175104000,1456074448175104003,1,NULL,0,0,0,2,1767225601.0,'sealed-poker','ante=10 stack=100 step=1',NULL,2,45,'nash',NULL,1,'guild:1456074448175104000',X'8839E2A2AD529BEA7372D4905C8CE158715BC49D2B0C11168017545E6976A442','1456074448175104059 1456074448175104061 1456074448175104062','closed',2,NULL,NULL,'finished',NULL,NULL,NULL,NULL,16,16,NULL,0,0);
+INSERT INTO "tables" VALUES(2,1456074448175104000,1456074448175104003,1,NULL,0,0,0,2,1767225610.0,'smallest-number','stake=10',NULL,2,45,'nash',NULL,1,'guild:1456074448175104000',X'47F71E37A0DCEB6ED3B9C5148A95896A952132BD640BC29469D9CFCD73FF6BDC','1456074485923840000 1456074485923840002 1456074485923840003','closed',2,NULL,NULL,'finished',NULL,NULL,NULL,NULL,16,16,NULL,0,0);
+INSERT INTO "tables" VALUES(3,1456074448175104000,1456074448175104003,1,NULL,0,0,0,2,1767225619.0,'blinds','blind=5 opens=all reraise=true',NULL,2,45,'nash',NULL,1,'guild:1456074448175104000',X'08DA4F795521E9051AC84BF1F3884409C831F10FEBAD97A04838D918AA0F6172','1456074523672576000 1456074523672576002 1456074523672576003','closed',2,NULL,NULL,'finished',NULL,NULL,NULL,NULL,14,14,NULL,0,0);
+INSERT INTO "tables" VALUES(4,1456074448175104000,1456074448175104003,1,NULL,0,0,0,2,1767225628.0,'clairvoyant','ante=10 streets=2 chance=1/4 redraw=true',NULL,2,45,'nash',NULL,1,'guild:1456074448175104000',X'7715EF69D69E88D23E91AD1A548B0DB68620545C0F298BFE7744072886075169','1456074561421312000 1456074561421312002 1456074561421312003','closed',2,NULL,NULL,'finished',NULL,NULL,NULL,NULL,16,16,NULL,0,0);
+INSERT INTO "tables" VALUES(5,1456074448175104000,1456074448175104003,1,NULL,0,0,0,2,1767225646.0,'clock','ante=10 stack=100 step=10',NULL,2,45,'nash',NULL,1,'guild:1456074448175104000',X'0E0BE90FFF72F25176E54199A18F61C1B2E07079D7B73D158754D9F697B7C1EA','1456074636918784000 1456074636918784002 1456074636918784003','closed',2,NULL,NULL,'finished',NULL,NULL,NULL,NULL,24,24,NULL,0,0);
+INSERT INTO "tables" VALUES(6,1456074448175104000,1456074448175104003,1,NULL,0,0,0,2,1767225668.5,'duel','ante=10 stack=100 step=10',NULL,2,45,'nash',NULL,1,'guild:1456074448175104000',X'F8BD8CC661CCC779AC8B8C268B66FF9F70698CB775BA20CBAD518D2D73F61023','1456074731290624000 1456074731290624002 1456074731290624003','closed',2,NULL,NULL,'finished',NULL,NULL,NULL,NULL,17,17,NULL,0,0);
+INSERT INTO "tables" VALUES(7,1456074448175104000,1456074448175104003,1,NULL,0,0,0,2,1767225677.5,'two-thirds','stake=10',NULL,2,45,'nash',NULL,1,'guild:1456074448175104000',X'A281492832D323358EACA05ED2C85814D4BA88CCB697E14104888BB826ECC334','1456074769039360000 1456074769039360002 1456074769039360003','closed',2,NULL,NULL,'finished',NULL,NULL,NULL,NULL,16,16,NULL,0,0);
+INSERT INTO "tables" VALUES(8,1456074448175104000,1456074448175104003,1,NULL,0,0,0,7,1767225686.5,'unique-bid','stake=10',NULL,1,45,'nash',NULL,1,'guild:1456074448175104000',X'25848859CC500F106D64DC1E3D0E9E27B5BC031B4665F9BE7A3CD3B0E3620449','1456074806788096000 1456074806788096002 1456074806788096003','closed',1,NULL,NULL,'finished',NULL,NULL,NULL,NULL,13,13,NULL,0,0);
+INSERT INTO "tables" VALUES(9,1456074448175104000,1456074448175104003,1,NULL,0,0,0,2,1767225691.0,'sealed-poker','ante=10 stack=100 step=1',2,1,45,'shark',NULL,1,NULL,X'D0F3DB0F033ED8FC23D75F79A51167FF00D22DD65FC51010DDC0D58AE8CF6320','1456074825662464000 1456074825662464002','closed',1,NULL,NULL,'finished',NULL,NULL,NULL,NULL,8,8,NULL,0,0);
+INSERT INTO "tables" VALUES(10,1456074448175104000,1456074448175104003,0,NULL,0,0,0,2,1767225756.5,'smallest-number','stake=10',3,5,600,'partner,partner','feel-a-collusion',1,NULL,X'A3EF4F3363A85CFCCE7446DF08DD3546A88E01F419425B93A8F734CC58D34F1D','1456075100389376000 1456075100389376000','closed',5,NULL,NULL,'finished',NULL,NULL,NULL,NULL,17,17,NULL,0,0);
+INSERT INTO "tables" VALUES(11,1456074448175104000,1456437629812736000,1,1,1,0,1,6,1767312190.0,'duel','ante=10 stack=100 step=10',2,2,30,'nash',NULL,1,'contest:1',X'E4E3B70D58E517AE6842E7468699547E1A7FD0C230D70F02BA191EA894ABD055','contest:1','closed',2,NULL,NULL,'finished',NULL,NULL,NULL,NULL,17,17,NULL,0,0);
+INSERT INTO "tables" VALUES(12,1456074448175104000,1456437629812736000,1,2,2,0,1,2,1767312208.75,'blinds','blind=5 opens=limp reraise=false',2,4,30,'nash',NULL,1,'contest:2',X'CE6C2C14F8377593AB8D89229C6840C8A7DC839C88022166A54B7C6D554B2B3C','contest:2','closed',4,NULL,NULL,'finished',NULL,NULL,NULL,NULL,18,18,NULL,0,0);
+INSERT INTO "tables" VALUES(13,1456074448175104000,1456074448175104003,0,3,0,0,2,2,1767312260.0,'duel','ante=10 stack=100 step=10',2,20,45,'nash',NULL,1,'contest:3',X'3E730400942DB1E7EBDB7122EF1D78B9B2AD7C18668DDB2F7B606FCE95F315EA','contest:3','closed',1,NULL,NULL,'forfeited',NULL,NULL,NULL,NULL,8,8,NULL,0,0);
+INSERT INTO "tables" VALUES(14,1456074448175104000,1456437977939968000,1,4,1,0,1,6,1767312273.0,'duel','ante=10 stack=100 step=10',2,2,30,'nash',NULL,1,'contest:4',X'0B7C24C9B58EFC7A050A28896E67C708E1CDC8C4AEB9BBFF777A7A46CDA159DE','contest:4','closed',2,NULL,NULL,'finished',NULL,NULL,NULL,NULL,17,17,NULL,0,0);
+INSERT INTO "tables" VALUES(15,1456074448175104000,1456074448175104003,1,NULL,0,0,0,10,1767312297.0,'sealed-poker','ante=10 stack=100 step=1',2,5,10,'nash',NULL,1,'guild:1456074448175104000',X'063FEB48293ADEBB02693D93AD74673E9529FCFCC22A4852E1F3F8F4ECB356A1','1456438077554688030 1456438077554688032 1456438077554688033','closed',3,NULL,NULL,'ended',NULL,NULL,NULL,NULL,22,22,NULL,0,0);
+INSERT INTO "tables" VALUES(16,1456074448175104000,1457388004573184000,1,5,1,0,2,20,1767538777.0,'sealed-poker','ante=10 stack=100 step=1',2,2,30,'nash',NULL,1,'contest:5',X'4D86FCDB7D01C1BD6C8065AC55235ED4878700D54A492F83F81E722A6EDC3157','contest:5','hand',1,1767538807.0,1767538797.0,NULL,30.0,NULL,NULL,NULL,8,8,1767538807.0,0,0);
+INSERT INTO "tables" VALUES(17,1456074448175104000,1457388050710528000,1,6,1,0,1,10,1767538788.0,'duel','ante=10 stack=100 step=10',2,2,30,'nash',NULL,1,'contest:6',X'A0110A872638FC3792BA8D068F378D900C5FAA169D7B4AA577F6134C0264FBC0','contest:6','hand',1,1767538818.0,1767538808.0,NULL,30.0,NULL,NULL,NULL,8,8,1767538818.0,0,0);
+INSERT INTO "tables" VALUES(18,1456074448175104000,1456074448175104003,1,NULL,0,0,0,5,1767538790.0,'sealed-poker','ante=10 stack=100 step=1',2,10,45,'nash',NULL,1,'guild:1456074448175104000',X'0C61A16891D6B9EB44866E9A6E89401EA7E11982C38EFBC595C976BEB65D803B','1457388058050560000','lobby',0,1767539390.0,NULL,NULL,NULL,NULL,NULL,NULL,4,0,NULL,1,0);
+INSERT INTO "tables" VALUES(19,1456074448175104000,1456074448175104003,1,NULL,0,0,0,22,1767538790.0,'blinds','blind=5 opens=all reraise=true',NULL,10,45,'nash',NULL,1,'guild:1456074448175104000',X'3BAC1E83A4ABEBE63CE80B249495FC83BEB048D28DB371B133595FFC2C3F179C','1457388058050560002','lobby',0,1767539390.0,NULL,NULL,NULL,NULL,NULL,NULL,3,0,NULL,0,0);
+INSERT INTO "tables" VALUES(20,1456074448175104000,1456074448175104003,1,NULL,0,0,0,2,1767538790.0,'sealed-poker','ante=10 stack=100 step=1',2,1,45,'nash',NULL,1,'guild:1456074448175104000',X'B6FB3C3EB2A1B2D73D73D25357CA856055C56B4D8CE98E71238B144F06075A84','1457388058050560009 1457388058050560011 1457388058050560012','hand',1,1767538835.0,1767538820.0,NULL,45.0,NULL,NULL,NULL,11,0,1767538835.0,0,0);
+CREATE TABLE totals (
+	member_id INTEGER NOT NULL, 
+	period TEXT NOT NULL, 
+	game TEXT NOT NULL, 
+	with_bots BOOLEAN NOT NULL, 
+	guild_id BIGINT NOT NULL, 
+	hands INTEGER NOT NULL, 
+	wins INTEGER NOT NULL, 
+	net BIGINT NOT NULL, 
+	CONSTRAINT pk_totals PRIMARY KEY (member_id, period, game, with_bots), 
+	CONSTRAINT fk_totals_member_id FOREIGN KEY(member_id) REFERENCES members (id)
+);
+INSERT INTO "totals" VALUES(2,'all','sealed-poker',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(2,'all','all',1,1456074448175104000,7,1,10);
+INSERT INTO "totals" VALUES(2,'2026-01','sealed-poker',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(2,'2026-01','all',1,1456074448175104000,7,1,10);
+INSERT INTO "totals" VALUES(2,'2026-W01','sealed-poker',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(2,'2026-W01','all',1,1456074448175104000,7,1,10);
+INSERT INTO "totals" VALUES(2,'2026-01-01','sealed-poker',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(2,'2026-01-01','all',1,1456074448175104000,7,1,10);
+INSERT INTO "totals" VALUES(6,'all','sealed-poker',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(6,'all','all',1,1456074448175104000,7,0,-30);
+INSERT INTO "totals" VALUES(6,'2026-01','sealed-poker',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(6,'2026-01','all',1,1456074448175104000,7,0,-30);
+INSERT INTO "totals" VALUES(6,'2026-W01','sealed-poker',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(6,'2026-W01','all',1,1456074448175104000,7,0,-30);
+INSERT INTO "totals" VALUES(6,'2026-01-01','sealed-poker',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(6,'2026-01-01','all',1,1456074448175104000,7,0,-30);
+INSERT INTO "totals" VALUES(2,'all','smallest-number',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(2,'2026-01','smallest-number',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(2,'2026-W01','smallest-number',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(2,'2026-01-01','smallest-number',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(6,'all','smallest-number',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(6,'2026-01','smallest-number',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(6,'2026-W01','smallest-number',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(6,'2026-01-01','smallest-number',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(2,'all','blinds',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(2,'all','all',0,1456074448175104000,6,4,40);
+INSERT INTO "totals" VALUES(2,'2026-01','blinds',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(2,'2026-01','all',0,1456074448175104000,6,4,40);
+INSERT INTO "totals" VALUES(2,'2026-W01','blinds',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(2,'2026-W01','all',0,1456074448175104000,6,4,40);
+INSERT INTO "totals" VALUES(2,'2026-01-01','blinds',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(2,'2026-01-01','all',0,1456074448175104000,6,4,40);
+INSERT INTO "totals" VALUES(6,'all','blinds',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(6,'all','all',0,1456074448175104000,6,2,-40);
+INSERT INTO "totals" VALUES(6,'2026-01','blinds',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(6,'2026-01','all',0,1456074448175104000,6,2,-40);
+INSERT INTO "totals" VALUES(6,'2026-W01','blinds',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(6,'2026-W01','all',0,1456074448175104000,6,2,-40);
+INSERT INTO "totals" VALUES(6,'2026-01-01','blinds',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(6,'2026-01-01','all',0,1456074448175104000,6,2,-40);
+INSERT INTO "totals" VALUES(2,'all','clairvoyant',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(2,'2026-01','clairvoyant',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(2,'2026-W01','clairvoyant',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(2,'2026-01-01','clairvoyant',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(6,'all','clairvoyant',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(6,'2026-01','clairvoyant',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(6,'2026-W01','clairvoyant',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(6,'2026-01-01','clairvoyant',0,1456074448175104000,2,1,0);
+INSERT INTO "totals" VALUES(2,'all','clock',0,1456074448175104000,2,2,40);
+INSERT INTO "totals" VALUES(2,'2026-01','clock',0,1456074448175104000,2,2,40);
+INSERT INTO "totals" VALUES(2,'2026-W01','clock',0,1456074448175104000,2,2,40);
+INSERT INTO "totals" VALUES(2,'2026-01-01','clock',0,1456074448175104000,2,2,40);
+INSERT INTO "totals" VALUES(6,'all','clock',0,1456074448175104000,2,0,-40);
+INSERT INTO "totals" VALUES(6,'2026-01','clock',0,1456074448175104000,2,0,-40);
+INSERT INTO "totals" VALUES(6,'2026-W01','clock',0,1456074448175104000,2,0,-40);
+INSERT INTO "totals" VALUES(6,'2026-01-01','clock',0,1456074448175104000,2,0,-40);
+INSERT INTO "totals" VALUES(2,'all','duel',1,1456074448175104000,2,1,20);
+INSERT INTO "totals" VALUES(2,'2026-01','duel',1,1456074448175104000,2,1,20);
+INSERT INTO "totals" VALUES(2,'2026-W01','duel',1,1456074448175104000,2,1,20);
+INSERT INTO "totals" VALUES(2,'2026-01-01','duel',1,1456074448175104000,2,1,20);
+INSERT INTO "totals" VALUES(6,'all','duel',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(6,'2026-01','duel',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(6,'2026-W01','duel',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(6,'2026-01-01','duel',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(2,'all','two-thirds',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(2,'2026-01','two-thirds',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(2,'2026-W01','two-thirds',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(2,'2026-01-01','two-thirds',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(6,'all','two-thirds',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(6,'2026-01','two-thirds',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(6,'2026-W01','two-thirds',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(6,'2026-01-01','two-thirds',1,1456074448175104000,2,0,0);
+INSERT INTO "totals" VALUES(7,'all','unique-bid',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(7,'all','all',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(7,'2026-01','unique-bid',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(7,'2026-01','all',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(7,'2026-W01','unique-bid',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(7,'2026-W01','all',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(7,'2026-01-01','unique-bid',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(7,'2026-01-01','all',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(8,'all','unique-bid',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(8,'all','all',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(8,'2026-01','unique-bid',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(8,'2026-01','all',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(8,'2026-W01','unique-bid',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(8,'2026-W01','all',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(8,'2026-01-01','unique-bid',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(8,'2026-01-01','all',1,1456074448175104000,1,0,-10);
+INSERT INTO "totals" VALUES(4,'all','sealed-poker',0,1456074448175104000,1,0,-40);
+INSERT INTO "totals" VALUES(4,'all','all',0,1456074448175104000,1,0,-40);
+INSERT INTO "totals" VALUES(4,'2026-01','sealed-poker',0,1456074448175104000,1,0,-40);
+INSERT INTO "totals" VALUES(4,'2026-01','all',0,1456074448175104000,1,0,-40);
+INSERT INTO "totals" VALUES(4,'2026-W01','sealed-poker',0,1456074448175104000,1,0,-40);
+INSERT INTO "totals" VALUES(4,'2026-W01','all',0,1456074448175104000,1,0,-40);
+INSERT INTO "totals" VALUES(4,'2026-01-02','sealed-poker',0,1456074448175104000,1,0,-40);
+INSERT INTO "totals" VALUES(4,'2026-01-02','all',0,1456074448175104000,1,0,-40);
+INSERT INTO "totals" VALUES(10,'all','sealed-poker',0,1456074448175104000,1,1,40);
+INSERT INTO "totals" VALUES(10,'all','all',0,1456074448175104000,1,1,40);
+INSERT INTO "totals" VALUES(10,'2026-01','sealed-poker',0,1456074448175104000,1,1,40);
+INSERT INTO "totals" VALUES(10,'2026-01','all',0,1456074448175104000,1,1,40);
+INSERT INTO "totals" VALUES(10,'2026-W01','sealed-poker',0,1456074448175104000,1,1,40);
+INSERT INTO "totals" VALUES(10,'2026-W01','all',0,1456074448175104000,1,1,40);
+INSERT INTO "totals" VALUES(10,'2026-01-02','sealed-poker',0,1456074448175104000,1,1,40);
+INSERT INTO "totals" VALUES(10,'2026-01-02','all',0,1456074448175104000,1,1,40);
+INSERT INTO "totals" VALUES(10,'all','sealed-poker',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(10,'all','all',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(10,'2026-01','sealed-poker',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(10,'2026-01','all',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(10,'2026-W01','sealed-poker',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(10,'2026-W01','all',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(10,'2026-01-02','sealed-poker',1,1456074448175104000,2,0,-20);
+INSERT INTO "totals" VALUES(10,'2026-01-02','all',1,1456074448175104000,2,0,-20);
+CREATE TABLE transfers (
+	"key" TEXT NOT NULL, 
+	book TEXT NOT NULL, 
+	source_kind TEXT NOT NULL, 
+	source_owner BIGINT NOT NULL, 
+	target_kind TEXT NOT NULL, 
+	target_owner BIGINT NOT NULL, 
+	amount BIGINT NOT NULL, 
+	made_at DOUBLE NOT NULL, 
+	CONSTRAINT pk_transfers PRIMARY KEY ("key"), 
+	CONSTRAINT ck_transfers_positive CHECK (amount > 0)
+);
+INSERT INTO "transfers" VALUES('welcome:1','guild:1456074448175104000','mint',0,'member',1,1000,1767225601.0);
+INSERT INTO "transfers" VALUES('welcome:2','guild:1456074448175104000','mint',0,'member',2,1000,1767225601.0);
+INSERT INTO "transfers" VALUES('moderator:2:1456074448175104035','guild:1456074448175104000','mint',0,'member',2,500,1767225601.0);
+INSERT INTO "transfers" VALUES('welcome:3','guild:1456074448175104000','mint',0,'member',3,1000,1767225601.0);
+INSERT INTO "transfers" VALUES('welcome:4','guild:1456074448175104000','mint',0,'member',4,1000,1767225601.0);
+INSERT INTO "transfers" VALUES('moderator:4:1456074448175104039','guild:1456074448175104000','member',4,'mint',0,900,1767225601.0);
+INSERT INTO "transfers" VALUES('welcome:5','guild:1456074448175104000','mint',0,'member',5,1000,1767225601.0);
+INSERT INTO "transfers" VALUES('moderator:5:1456074448175104041','guild:1456074448175104000','member',5,'mint',0,900,1767225601.0);
+INSERT INTO "transfers" VALUES('welcome:6','guild:1456074448175104000','mint',0,'member',6,1000,1767225601.0);
+INSERT INTO "transfers" VALUES('stake:1:0','guild:1456074448175104000','member',2,'escrow',1,100,1767225601.0);
+INSERT INTO "transfers" VALUES('stake:1:1','guild:1456074448175104000','member',6,'escrow',1,100,1767225601.0);
+INSERT INTO "transfers" VALUES('stake:1:2','guild:1456074448175104000','house',0,'escrow',1,100,1767225601.0);
+INSERT INTO "transfers" VALUES('stake:1:3','guild:1456074448175104000','house',0,'escrow',1,100,1767225601.0);
+INSERT INTO "transfers" VALUES('payout:1:0','guild:1456074448175104000','escrow',1,'member',2,90,1767225601.0);
+INSERT INTO "transfers" VALUES('payout:1:1','guild:1456074448175104000','escrow',1,'member',6,90,1767225601.0);
+INSERT INTO "transfers" VALUES('payout:1:2','guild:1456074448175104000','escrow',1,'house',0,130,1767225601.0);
+INSERT INTO "transfers" VALUES('payout:1:3','guild:1456074448175104000','escrow',1,'house',0,90,1767225601.0);
+INSERT INTO "transfers" VALUES('stake:2:0','guild:1456074448175104000','member',2,'escrow',1,100,1767225605.0);
+INSERT INTO "transfers" VALUES('stake:2:1','guild:1456074448175104000','member',6,'escrow',1,100,1767225605.0);
+INSERT INTO "transfers" VALUES('stake:2:2','guild:1456074448175104000','house',0,'escrow',1,100,1767225605.0);
+INSERT INTO "transfers" VALUES('stake:2:3','guild:1456074448175104000','house',0,'escrow',1,100,1767225605.0);
+INSERT INTO "transfers" VALUES('payout:2:0','guild:1456074448175104000','escrow',1,'member',2,90,1767225605.5);
+INSERT INTO "transfers" VALUES('payout:2:1','guild:1456074448175104000','escrow',1,'member',6,90,1767225605.5);
+INSERT INTO "transfers" VALUES('payout:2:2','guild:1456074448175104000','escrow',1,'house',0,130,1767225605.5);
+INSERT INTO "transfers" VALUES('payout:2:3','guild:1456074448175104000','escrow',1,'house',0,90,1767225605.5);
+INSERT INTO "transfers" VALUES('stake:3:0','guild:1456074448175104000','member',2,'escrow',2,10,1767225610.0);
+INSERT INTO "transfers" VALUES('stake:3:1','guild:1456074448175104000','member',6,'escrow',2,10,1767225610.0);
+INSERT INTO "transfers" VALUES('stake:3:2','guild:1456074448175104000','house',0,'escrow',2,10,1767225610.0);
+INSERT INTO "transfers" VALUES('payout:3:0','guild:1456074448175104000','escrow',2,'member',2,10,1767225610.0);
+INSERT INTO "transfers" VALUES('payout:3:1','guild:1456074448175104000','escrow',2,'member',6,10,1767225610.0);
+INSERT INTO "transfers" VALUES('payout:3:2','guild:1456074448175104000','escrow',2,'house',0,10,1767225610.0);
+INSERT INTO "transfers" VALUES('stake:4:0','guild:1456074448175104000','member',2,'escrow',2,10,1767225614.0);
+INSERT INTO "transfers" VALUES('stake:4:1','guild:1456074448175104000','member',6,'escrow',2,10,1767225614.0);
+INSERT INTO "transfers" VALUES('stake:4:2','guild:1456074448175104000','house',0,'escrow',2,10,1767225614.0);
+INSERT INTO "transfers" VALUES('payout:4:0','guild:1456074448175104000','escrow',2,'member',2,10,1767225614.5);
+INSERT INTO "transfers" VALUES('payout:4:1','guild:1456074448175104000','escrow',2,'member',6,10,1767225614.5);
+INSERT INTO "transfers" VALUES('payout:4:2','guild:1456074448175104000','escrow',2,'house',0,10,1767225614.5);
+INSERT INTO "transfers" VALUES('stake:5:0','guild:1456074448175104000','member',2,'escrow',3,90,1767225619.0);
+INSERT INTO "transfers" VALUES('stake:5:1','guild:1456074448175104000','member',6,'escrow',3,90,1767225619.0);
+INSERT INTO "transfers" VALUES('stake:6:0','guild:1456074448175104000','member',6,'escrow',3,90,1767225619.0);
+INSERT INTO "transfers" VALUES('stake:6:1','guild:1456074448175104000','member',2,'escrow',3,90,1767225619.0);
+INSERT INTO "transfers" VALUES('payout:5:0','guild:1456074448175104000','escrow',3,'member',2,85,1767225619.0);
+INSERT INTO "transfers" VALUES('payout:5:1','guild:1456074448175104000','escrow',3,'member',6,95,1767225619.0);
+INSERT INTO "transfers" VALUES('payout:6:0','guild:1456074448175104000','escrow',3,'member',6,85,1767225623.5);
+INSERT INTO "transfers" VALUES('payout:6:1','guild:1456074448175104000','escrow',3,'member',2,95,1767225623.5);
+INSERT INTO "transfers" VALUES('stake:7:0','guild:1456074448175104000','member',2,'escrow',4,90,1767225628.0);
+INSERT INTO "transfers" VALUES('stake:7:1','guild:1456074448175104000','member',6,'escrow',4,90,1767225628.0);
+INSERT INTO "transfers" VALUES('stake:8:0','guild:1456074448175104000','member',6,'escrow',4,90,1767225628.0);
+INSERT INTO "transfers" VALUES('stake:8:1','guild:1456074448175104000','member',2,'escrow',4,90,1767225628.0);
+INSERT INTO "transfers" VALUES('payout:7:0','guild:1456074448175104000','escrow',4,'member',2,80,1767225632.5);
+INSERT INTO "transfers" VALUES('payout:7:1','guild:1456074448175104000','escrow',4,'member',6,100,1767225632.5);
+INSERT INTO "transfers" VALUES('payout:8:0','guild:1456074448175104000','escrow',4,'member',6,80,1767225641.5);
+INSERT INTO "transfers" VALUES('payout:8:1','guild:1456074448175104000','escrow',4,'member',2,100,1767225641.5);
+INSERT INTO "transfers" VALUES('stake:9:0','guild:1456074448175104000','member',2,'escrow',5,100,1767225646.0);
+INSERT INTO "transfers" VALUES('stake:9:1','guild:1456074448175104000','member',6,'escrow',5,100,1767225646.0);
+INSERT INTO "transfers" VALUES('payout:9:0','guild:1456074448175104000','escrow',5,'member',2,120,1767225654.0);
+INSERT INTO "transfers" VALUES('payout:9:1','guild:1456074448175104000','escrow',5,'member',6,80,1767225654.0);
+INSERT INTO "transfers" VALUES('stake:10:0','guild:1456074448175104000','member',2,'escrow',5,100,1767225658.0);
+INSERT INTO "transfers" VALUES('stake:10:1','guild:1456074448175104000','member',6,'escrow',5,100,1767225658.0);
+INSERT INTO "transfers" VALUES('payout:10:0','guild:1456074448175104000','escrow',5,'member',2,120,1767225667.5);
+INSERT INTO "transfers" VALUES('payout:10:1','guild:1456074448175104000','escrow',5,'member',6,80,1767225667.5);
+INSERT INTO "transfers" VALUES('stake:11:0','guild:1456074448175104000','member',2,'escrow',6,100,1767225668.5);
+INSERT INTO "transfers" VALUES('stake:11:1','guild:1456074448175104000','member',6,'escrow',6,100,1767225668.5);
+INSERT INTO "transfers" VALUES('stake:11:2','guild:1456074448175104000','house',0,'escrow',6,100,1767225668.5);
+INSERT INTO "transfers" VALUES('stake:11:3','guild:1456074448175104000','house',0,'escrow',6,100,1767225668.5);
+INSERT INTO "transfers" VALUES('payout:11:0','guild:1456074448175104000','escrow',6,'member',2,130,1767225668.5);
+INSERT INTO "transfers" VALUES('payout:11:1','guild:1456074448175104000','escrow',6,'member',6,90,1767225668.5);
+INSERT INTO "transfers" VALUES('payout:11:2','guild:1456074448175104000','escrow',6,'house',0,90,1767225668.5);
+INSERT INTO "transfers" VALUES('payout:11:3','guild:1456074448175104000','escrow',6,'house',0,90,1767225668.5);
+INSERT INTO "transfers" VALUES('stake:12:0','guild:1456074448175104000','member',2,'escrow',6,100,1767225672.5);
+INSERT INTO "transfers" VALUES('stake:12:1','guild:1456074448175104000','member',6,'escrow',6,100,1767225672.5);
+INSERT INTO "transfers" VALUES('stake:12:2','guild:1456074448175104000','house',0,'escrow',6,100,1767225672.5);
+INSERT INTO "transfers" VALUES('stake:12:3','guild:1456074448175104000','house',0,'escrow',6,100,1767225672.5);
+INSERT INTO "transfers" VALUES('payout:12:0','guild:1456074448175104000','escrow',6,'member',2,90,1767225673.0);
+INSERT INTO "transfers" VALUES('payout:12:1','guild:1456074448175104000','escrow',6,'member',6,90,1767225673.0);
+INSERT INTO "transfers" VALUES('payout:12:2','guild:1456074448175104000','escrow',6,'house',0,90,1767225673.0);
+INSERT INTO "transfers" VALUES('payout:12:3','guild:1456074448175104000','escrow',6,'house',0,130,1767225673.0);
+INSERT INTO "transfers" VALUES('stake:13:0','guild:1456074448175104000','member',2,'escrow',7,10,1767225677.5);
+INSERT INTO "transfers" VALUES('stake:13:1','guild:1456074448175104000','member',6,'escrow',7,10,1767225677.5);
+INSERT INTO "transfers" VALUES('stake:13:2','guild:1456074448175104000','house',0,'escrow',7,10,1767225677.5);
+INSERT INTO "transfers" VALUES('stake:13:3','guild:1456074448175104000','house',0,'escrow',7,10,1767225677.5);
+INSERT INTO "transfers" VALUES('stake:13:4','guild:1456074448175104000','house',0,'escrow',7,10,1767225677.5);
+INSERT INTO "transfers" VALUES('payout:13:0','guild:1456074448175104000','escrow',7,'member',2,10,1767225677.5);
+INSERT INTO "transfers" VALUES('payout:13:1','guild:1456074448175104000','escrow',7,'member',6,10,1767225677.5);
+INSERT INTO "transfers" VALUES('payout:13:2','guild:1456074448175104000','escrow',7,'house',0,10,1767225677.5);
+INSERT INTO "transfers" VALUES('payout:13:3','guild:1456074448175104000','escrow',7,'house',0,10,1767225677.5);
+INSERT INTO "transfers" VALUES('payout:13:4','guild:1456074448175104000','escrow',7,'house',0,10,1767225677.5);
+INSERT INTO "transfers" VALUES('stake:14:0','guild:1456074448175104000','member',2,'escrow',7,10,1767225681.5);
+INSERT INTO "transfers" VALUES('stake:14:1','guild:1456074448175104000','member',6,'escrow',7,10,1767225681.5);
+INSERT INTO "transfers" VALUES('stake:14:2','guild:1456074448175104000','house',0,'escrow',7,10,1767225681.5);
+INSERT INTO "transfers" VALUES('stake:14:3','guild:1456074448175104000','house',0,'escrow',7,10,1767225681.5);
+INSERT INTO "transfers" VALUES('stake:14:4','guild:1456074448175104000','house',0,'escrow',7,10,1767225681.5);
+INSERT INTO "transfers" VALUES('payout:14:0','guild:1456074448175104000','escrow',7,'member',2,10,1767225682.0);
+INSERT INTO "transfers" VALUES('payout:14:1','guild:1456074448175104000','escrow',7,'member',6,10,1767225682.0);
+INSERT INTO "transfers" VALUES('payout:14:2','guild:1456074448175104000','escrow',7,'house',0,10,1767225682.0);
+INSERT INTO "transfers" VALUES('payout:14:3','guild:1456074448175104000','escrow',7,'house',0,10,1767225682.0);
+INSERT INTO "transfers" VALUES('payout:14:4','guild:1456074448175104000','escrow',7,'house',0,10,1767225682.0);
+INSERT INTO "transfers" VALUES('welcome:7','guild:1456074448175104000','mint',0,'member',7,1000,1767225686.5);
+INSERT INTO "transfers" VALUES('welcome:8','guild:1456074448175104000','mint',0,'member',8,1000,1767225686.5);
+INSERT INTO "transfers" VALUES('stake:15:0','guild:1456074448175104000','member',7,'escrow',8,10,1767225686.5);
+INSERT INTO "transfers" VALUES('stake:15:1','guild:1456074448175104000','member',8,'escrow',8,10,1767225686.5);
+INSERT INTO "transfers" VALUES('stake:15:2','guild:1456074448175104000','house',0,'escrow',8,10,1767225686.5);
+INSERT INTO "transfers" VALUES('payout:15:2','guild:1456074448175104000','escrow',8,'house',0,28,1767225686.5);
+INSERT INTO "transfers" VALUES('payout:15:house','guild:1456074448175104000','escrow',8,'house',0,2,1767225686.5);
+INSERT INTO "transfers" VALUES('void:1:0','guild:1456074448175104000','house',0,'member',2,10,1767225695.5);
+INSERT INTO "transfers" VALUES('void:1:1','guild:1456074448175104000','house',0,'member',6,10,1767225695.5);
+INSERT INTO "transfers" VALUES('daily:2:1767312000','guild:1456074448175104000','mint',0,'member',2,150,1767225695.5);
+INSERT INTO "transfers" VALUES('number:1','guild:1456074448175104000','house',0,'member',7,20,1767312179.0);
+INSERT INTO "transfers" VALUES('contest:1:6','contest:1','mint',0,'member',6,100,1767312190.0);
+INSERT INTO "transfers" VALUES('contest:1:2','contest:1','mint',0,'member',2,100,1767312190.0);
+INSERT INTO "transfers" VALUES('stake:23:0','contest:1','member',6,'escrow',11,100,1767312196.0);
+INSERT INTO "transfers" VALUES('stake:23:1','contest:1','member',2,'escrow',11,100,1767312196.0);
+INSERT INTO "transfers" VALUES('payout:23:0','contest:1','escrow',11,'member',6,90,1767312196.5);
+INSERT INTO "transfers" VALUES('payout:23:1','contest:1','escrow',11,'member',2,110,1767312196.5);
+INSERT INTO "transfers" VALUES('contest:2:2','contest:2','mint',0,'member',2,20,1767312208.75);
+INSERT INTO "transfers" VALUES('contest:2:6','contest:2','mint',0,'member',6,20,1767312208.75);
+INSERT INTO "transfers" VALUES('stake:26:0','contest:2','member',2,'escrow',12,10,1767312219.0);
+INSERT INTO "transfers" VALUES('stake:26:1','contest:2','member',6,'escrow',12,10,1767312219.0);
+INSERT INTO "transfers" VALUES('stake:27:0','contest:2','member',6,'escrow',12,10,1767312219.0);
+INSERT INTO "transfers" VALUES('stake:27:1','contest:2','member',2,'escrow',12,10,1767312219.0);
+INSERT INTO "transfers" VALUES('payout:26:0','contest:2','escrow',12,'member',2,5,1767312223.0);
+INSERT INTO "transfers" VALUES('payout:26:1','contest:2','escrow',12,'member',6,15,1767312223.0);
+INSERT INTO "transfers" VALUES('payout:27:0','contest:2','escrow',12,'member',6,5,1767312227.5);
+INSERT INTO "transfers" VALUES('payout:27:1','contest:2','escrow',12,'member',2,15,1767312227.5);
+INSERT INTO "transfers" VALUES('welcome:9','guild:1456074448175104000','mint',0,'member',9,1000,1767312245.0);
+INSERT INTO "transfers" VALUES('contest:3:2','contest:3','mint',0,'member',2,2000,1767312260.0);
+INSERT INTO "transfers" VALUES('contest:3:9','contest:3','mint',0,'member',9,2000,1767312260.0);
+INSERT INTO "transfers" VALUES('stake:28:0','contest:3','member',2,'escrow',13,100,1767312260.0);
+INSERT INTO "transfers" VALUES('stake:28:1','contest:3','member',9,'escrow',13,100,1767312260.0);
+INSERT INTO "transfers" VALUES('payout:28:0','contest:3','escrow',13,'member',2,110,1767312262.0);
+INSERT INTO "transfers" VALUES('payout:28:1','contest:3','escrow',13,'member',9,90,1767312262.0);
+INSERT INTO "transfers" VALUES('welcome:10','guild:1456074448175104000','mint',0,'member',10,1000,1767312265.0);
+INSERT INTO "transfers" VALUES('contest:4:6','contest:4','mint',0,'member',6,100,1767312273.0);
+INSERT INTO "transfers" VALUES('contest:4:10','contest:4','mint',0,'member',10,100,1767312273.0);
+INSERT INTO "transfers" VALUES('stake:30:0','contest:4','member',6,'escrow',14,100,1767312279.0);
+INSERT INTO "transfers" VALUES('stake:30:1','contest:4','member',10,'escrow',14,100,1767312279.0);
+INSERT INTO "transfers" VALUES('payout:30:0','contest:4','escrow',14,'member',6,90,1767312279.5);
+INSERT INTO "transfers" VALUES('payout:30:1','contest:4','escrow',14,'member',10,110,1767312279.5);
+INSERT INTO "transfers" VALUES('stake:31:0','guild:1456074448175104000','member',4,'escrow',15,100,1767312297.0);
+INSERT INTO "transfers" VALUES('stake:31:1','guild:1456074448175104000','member',10,'escrow',15,100,1767312297.0);
+INSERT INTO "transfers" VALUES('payout:31:0','guild:1456074448175104000','escrow',15,'member',4,60,1767312297.0);
+INSERT INTO "transfers" VALUES('payout:31:1','guild:1456074448175104000','escrow',15,'member',10,140,1767312297.0);
+INSERT INTO "transfers" VALUES('stake:32:0','guild:1456074448175104000','member',10,'escrow',15,100,1767312301.0);
+INSERT INTO "transfers" VALUES('stake:32:1','guild:1456074448175104000','house',0,'escrow',15,100,1767312301.0);
+INSERT INTO "transfers" VALUES('payout:32:0','guild:1456074448175104000','escrow',15,'member',10,90,1767312311.0);
+INSERT INTO "transfers" VALUES('payout:32:1','guild:1456074448175104000','escrow',15,'house',0,110,1767312311.0);
+INSERT INTO "transfers" VALUES('stake:33:0','guild:1456074448175104000','member',10,'escrow',15,100,1767312315.0);
+INSERT INTO "transfers" VALUES('stake:33:1','guild:1456074448175104000','house',0,'escrow',15,100,1767312315.0);
+INSERT INTO "transfers" VALUES('payout:33:0','guild:1456074448175104000','escrow',15,'member',10,90,1767312325.0);
+INSERT INTO "transfers" VALUES('payout:33:1','guild:1456074448175104000','escrow',15,'house',0,110,1767312325.0);
+INSERT INTO "transfers" VALUES('moderator:6:1456438245326848007','guild:1456074448175104000','member',6,'mint',0,930,1767312337.0);
+INSERT INTO "transfers" VALUES('rebuy:6:1456438245326848011','guild:1456074448175104000','mint',0,'member',6,200,1767312337.0);
+INSERT INTO "transfers" VALUES('welcome:11','guild:1456438245326848016','mint',0,'member',11,1000,1767312337.0);
+INSERT INTO "transfers" VALUES('welcome:12','guild:1456438245326848016','mint',0,'member',12,1000,1767312337.0);
+INSERT INTO "transfers" VALUES('welcome:13','guild:1456438245326848016','mint',0,'member',13,1000,1767312337.0);
+INSERT INTO "transfers" VALUES('welcome:14','guild:1456438245326848016','mint',0,'member',14,1000,1767312337.0);
+INSERT INTO "transfers" VALUES('welcome:15','guild:1456438245326848016','mint',0,'member',15,1000,1767312337.0);
+INSERT INTO "transfers" VALUES('welcome:16','guild:1456438245326848016','mint',0,'member',16,1000,1767312337.0);
+INSERT INTO "transfers" VALUES('welcome:17','guild:1456438245326848016','mint',0,'member',17,1000,1767312337.0);
+INSERT INTO "transfers" VALUES('welcome:18','guild:1457387961581568000','mint',0,'member',18,1000,1767538767.0);
+INSERT INTO "transfers" VALUES('welcome:19','guild:1456074448175104000','mint',0,'member',19,1000,1767538768.0);
+INSERT INTO "transfers" VALUES('welcome:20','guild:1456074448175104000','mint',0,'member',20,1000,1767538769.0);
+INSERT INTO "transfers" VALUES('welcome:21','guild:1456074448175104000','mint',0,'member',21,1000,1767538769.0);
+INSERT INTO "transfers" VALUES('contest:5:20','contest:5','mint',0,'member',20,100,1767538777.0);
+INSERT INTO "transfers" VALUES('contest:5:19','contest:5','mint',0,'member',19,100,1767538777.0);
+INSERT INTO "transfers" VALUES('contest:6:10','contest:6','mint',0,'member',10,100,1767538788.0);
+INSERT INTO "transfers" VALUES('contest:6:9','contest:6','mint',0,'member',9,100,1767538788.0);
+INSERT INTO "transfers" VALUES('welcome:22','guild:1456074448175104000','mint',0,'member',22,1000,1767538790.0);
+INSERT INTO "transfers" VALUES('stake:36:0','guild:1456074448175104000','member',2,'escrow',20,100,1767538790.0);
+INSERT INTO "transfers" VALUES('stake:36:1','guild:1456074448175104000','member',6,'escrow',20,100,1767538790.0);
+CREATE INDEX ix_accounts_book_kind_balance_owner ON accounts (book, kind, balance, owner);
+CREATE INDEX ix_bulletins_lagging ON bulletins (id) WHERE shown_revision < revision;
+CREATE INDEX ix_departures_due_at ON departures (due_at);
+CREATE INDEX ix_seasons_open ON seasons (ends_at) WHERE closed_at IS NULL;
+CREATE UNIQUE INDEX ix_matches_contest_id ON matches (contest_id);
+CREATE INDEX ix_matches_guild_id_game_id ON matches (guild_id, game, id);
+CREATE INDEX ix_nights_due_at ON nights (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ix_nights_guild_id ON nights (guild_id);
+CREATE INDEX ix_nights_host_id ON nights (host_id);
+CREATE INDEX ix_standings_season_id_merit_member_id ON standings (season_id, merit, member_id);
+CREATE INDEX ix_totals_guild_id_period_game_with_bots_net_member_id ON totals (guild_id, period, game, with_bots, net, member_id);
+CREATE INDEX ix_contests_night_id ON contests (night_id);
+CREATE INDEX ix_contests_open ON contests (id) WHERE status = 'open';
+CREATE INDEX ix_night_players_member_id ON night_players (member_id);
+CREATE INDEX ix_results_member_id_match_id ON results (member_id, match_id);
+CREATE INDEX ix_placings_member_id ON placings (member_id);
+CREATE INDEX ix_tables_contest_id ON tables (contest_id) WHERE contest_id IS NOT NULL;
+CREATE INDEX ix_tables_due_at ON tables (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ix_tables_guild_id_phase ON tables (guild_id, phase);
+CREATE INDEX ix_tables_host_id ON tables (host_id);
+CREATE INDEX ix_tables_lagging ON tables (id) WHERE shown_revision < revision;
+CREATE INDEX ix_tables_nudge_at ON tables (nudge_at) WHERE nudge_at IS NOT NULL;
+CREATE INDEX ix_sitters_member_id ON sitters (member_id);
+CREATE UNIQUE INDEX ix_sitters_one_seat ON sitters (person_id) WHERE status != 'left';
+CREATE INDEX ix_sitters_person_id ON sitters (person_id);
+CREATE INDEX ix_hand_seats_member_id_hand_id ON hand_seats (member_id, hand_id) WHERE member_id IS NOT NULL;
+CREATE INDEX ix_members_guild_id_name_key ON members (guild_id, name_key);
+CREATE INDEX ix_members_left ON members (guild_id) WHERE left_at IS NOT NULL;
+CREATE INDEX ix_audit_log_guild_id_id ON audit_log (guild_id, id);
+CREATE INDEX ix_audit_log_member_id ON audit_log (member_id);
+CREATE INDEX ix_audit_log_host_id ON audit_log (host_id);
+CREATE INDEX ix_season_absences_member_id ON season_absences (member_id);
+CREATE INDEX ix_bulletins_guild_id ON bulletins (guild_id);
+CREATE INDEX ix_champions_member_id ON champions (member_id);
+CREATE INDEX ix_contests_guild_id ON contests (guild_id);
+CREATE INDEX ix_matches_season_id ON matches (season_id);
+CREATE INDEX ix_passes_guild_id ON passes (guild_id);
+CREATE INDEX ix_past_zones_guild_id ON past_zones (guild_id);
+CREATE INDEX ix_queue_guild_id ON queue (guild_id);
+CREATE INDEX ix_standings_member_id ON standings (member_id);
+CREATE INDEX ix_transfers_book ON transfers (book);
+CREATE INDEX ix_guilds_deleting ON guilds (id) WHERE deleting = 1;
+CREATE INDEX ix_results_stale ON results (match_id) WHERE stale = 1;
+CREATE INDEX ix_people_expires_at ON people (expires_at) WHERE expires_at IS NOT NULL;
+CREATE INDEX ix_challenges_person_id ON challenges (person_id);
+CREATE INDEX ix_berths_member_id ON berths (member_id);
+CREATE INDEX ix_entries_member_id_round_id ON entries (member_id, round_id);
+CREATE INDEX ix_open_rounds_host_id ON open_rounds (host_id);
+CREATE INDEX ix_open_rounds_season_id ON open_rounds (season_id);
+CREATE INDEX ix_queue_calls_guild_id ON queue_calls (guild_id);
+CREATE INDEX ix_strikes_member_id ON strikes (member_id);
+CREATE INDEX ix_open_rounds_due_at ON open_rounds (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX ix_nights_recurring ON nights (id) WHERE plans_next = 1;
+CREATE UNIQUE INDEX ix_seasons_guild_id_is_automatic_number ON seasons (guild_id, is_automatic, number);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('tables',20);
+INSERT INTO "sqlite_sequence" VALUES('open_rounds',35);
+INSERT INTO "sqlite_sequence" VALUES('bulletins',97);
+INSERT INTO "sqlite_sequence" VALUES('seasons',16);
+INSERT INTO "sqlite_sequence" VALUES('nights',7);
+INSERT INTO "sqlite_sequence" VALUES('contests',6);
+INSERT INTO "sqlite_sequence" VALUES('matches',4);
+COMMIT;
