@@ -46,7 +46,6 @@ class SmallestNumber(Game[Picks]):
     family = "engine.families.unique_numbers:smallest_number"
     asks_are_public = True
     winner_pays_pick = False
-    chose = "picked"
 
     def largest_pick(self, seats: int) -> int:
         return LARGEST_PICK
@@ -118,11 +117,7 @@ class SmallestNumber(Game[Picks]):
             pick=pick,
         )
         lower = phrase("More than one player picked {shared}.", shared=shared) if shared else ""
-        return sentences(self._reworded(won, "picked"), self._reworded(lower, "picked"))
-
-    def _reworded(self, sentence: str, verb: str) -> str:
-        """With a subclass's own `chose` as its verb. No catalogue has that, so it stays English."""
-        return sentence if self.chose == verb else self.chose.join(sentence.rsplit(verb, 1))
+        return sentences(won, lower)
 
     def story(self, view: View, result: Result) -> Story | None:
         numbers = [int(number) for _, number in view.actions]
@@ -157,4 +152,4 @@ class SmallestNumber(Game[Picks]):
         return phrase("A stake of {chips} a hand", chips=amounts.whole(self.stake))
 
     def move_text(self, move: Move) -> str:
-        return self._reworded(phrase("picked {pick:,}", pick=move), "picked")
+        return phrase("picked {pick:,}", pick=move)

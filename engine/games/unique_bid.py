@@ -18,7 +18,6 @@ class UniqueBid(SmallestNumber):
     pitch = phrase("An auction won by the lowest bid that nobody else makes.")
     family = "engine.families.unique_numbers:unique_bid"
     winner_pays_pick = True
-    chose = "bid"
 
     def largest_pick(self, seats: int) -> int:
         return self.stake * seats
@@ -74,7 +73,7 @@ class UniqueBid(SmallestNumber):
         paid = phrase(
             "The prize is {prize:,}, less the winning bid of {bid:,}.", prize=prize, bid=bid
         )
-        return sentences(self._reworded(won, "bid"), self._reworded(lower, "bid"), paid)
+        return sentences(won, lower, paid)
 
     def move_text(self, move: Move) -> str:
-        return self._reworded(phrase_as("done", "bid {bid:,}", bid=move), "bid")
+        return phrase_as("done", "bid {bid:,}", bid=move)

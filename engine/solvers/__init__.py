@@ -4,8 +4,6 @@ from engine.family import NoSolver, family_of
 from engine.game import AnyGame
 from engine.policy import Measure, Policy, Solver
 
-__all__ = ["FEW_HANDS", "Measure", "Solver", "measure", "solve", "solver_for"]
-
 FEW_HANDS = 52
 """With at most this many, equal hands are common, and a solver must treat each by itself."""
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.game import Result
-from engine.games.smallest_number import Picks, SmallestNumber
+from engine.games.smallest_number import Picks
 from engine.games.unique_bid import UniqueBid
 from engine.policy import Node
 from engine.solvers import lowest_unique
@@ -50,14 +50,3 @@ def test_the_solvers_payoffs_and_best_response_are_those_of_the_rules(stake, cha
     policy = {"": Node(tuple(range(1, len(chances) + 1)), np.array([chances]))}
     value = padded @ expected
     assert lowest_unique.measure(game, 3, policy) == pytest.approx((value, expected.max() - value))
-
-
-@pytest.mark.parametrize("parent", [SmallestNumber, UniqueBid])
-def test_a_subclass_words_the_deed_with_its_own_verb(parent):
-    game, state = type("Raffle", (parent,), {"chose": "drew"})(), Picks(3, (1, 1, 4))
-    said = game.verdict(game.view(state, None), game.next_step(state), ["A", "B", "picked a bid"])
-    assert said.startswith(
-        "picked a bid wins with 4: the smallest number that just one player drew. "
-        "More than one player drew 1."
-    )
-    assert game.move_text(4) == "drew 4"
