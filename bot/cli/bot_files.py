@@ -1,5 +1,6 @@
 """Reads `--bots`, which names house bots and Python files. Only the command line runs a file."""
 
+import csv
 import os
 import re
 import sys
@@ -16,26 +17,30 @@ from engine.opponents.scripted import BotFault, Turn, scripted
 from engine.reading import BadInput
 
 _numbers = count(1)
+_HOW = 'Commas divide the names in `--bots`. A name that has a comma goes in "double quotes".'
 
 
 def split_bots(text: str) -> list[str]:
-    """Splits at commas, semicolons and spaces, except in the name of a file that exists."""
-    names, pieces = [], re.findall(r"[,;\s]+|[^,;\s]+", text)
-    while pieces:
-        spans = range(min(len(pieces), 30), 1, -1)
-        length = next((n for n in spans if _is_file("".join(pieces[:n]))), 1)
-        name, pieces = "".join(pieces[:length]), pieces[length:]
-        names.append(name)
-    return [name for name in names if not re.fullmatch(r"[,;\s]+", name)]
+    """Splits at commas, as in a line of CSV."""
+    rows = csv.reader(text.splitlines(), skipinitialspace=True)
+    return [name.strip() for row in rows for name in row if name.strip()]
 
 
 def load_bot(game: AnyGame, name: str) -> Bot:
-    """A house bot, or one from a file. Each call runs the file anew, so seats share nothing."""
-    looks_like_path = name.lower().endswith(".py") or Path(name).name != name
-    if name in opponents_for(game) or not (looks_like_path or _is_file(name)):
-        return read_bot(game, name)
+    """A house bot, or else a file's. Each call runs the file anew, so seats share nothing."""
+    if name in opponents_for(game):
+        return opponents_for(game)[name]
     path, shown = Path(os.path.expanduser(name)), os.fsencode(name).decode(errors="replace")  # noqa: PTH111
-    choose = getattr(_run(path, shown), "choose", None)
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        if not re.fullmatch(r"[\w-]+", name):
+            raise BadInput(f"Cannot read {shown}: {error.strerror}. {_HOW}") from None
+        try:  # A plain word is more likely a mistyped house bot.
+            return read_bot(game, name)
+        except BadInput as refusal:
+            raise BadInput(f"{refusal} {_HOW}") from None
+    choose = getattr(_run(source, path, shown), "choose", None)
     if not callable(choose):
         raise BotFault(shown, "it needs a function choose(turn).")
 
@@ -54,15 +59,7 @@ def bots_for_seats(game: AnyGame, text: str, seats: int) -> list[Bot]:
     return [load_bot(game, name) for name in islice(cycle(names), max(seats, len(names)))]
 
 
-def _is_file(name: str) -> bool:
-    return os.path.isfile(os.path.expanduser(name))  # noqa: PTH111, PTH113 (These never raise.)
-
-
-def _run(path: Path, shown: str) -> ModuleType:
-    try:
-        source = path.read_bytes()
-    except OSError as error:
-        raise BadInput(f"Cannot read {shown}: {error.strerror}.") from None
+def _run(source: bytes, path: Path, shown: str) -> ModuleType:
     # Under a name of ours, and with its folder searched last, even `random.py` hides no module.
     module = ModuleType(f"nashville_bot_{next(_numbers)}")
     module.__file__, sys.modules[module.__name__] = str(path), module

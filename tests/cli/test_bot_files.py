@@ -46,7 +46,7 @@ def test_the_manuals_example_beats_the_maniac_and_plays_in_the_terminal():
 
 @pytest.mark.parametrize(
     "name",
-    ["random.py", "nash.py", "engine.py", "my bot.py", "Roe, Jo (2).py", "é.PY", "a/b.txt", "mine"],
+    ["random.py", "nash.py", "engine.py", "my bot.py", "Jo; (2).py", "é.PY", "a/b.txt", "mine"],
 )
 def test_the_file_may_have_any_name(simulate, name):
     write(f"import random\nassert random.random() < 1\n{ALL_IN}", name)
@@ -58,7 +58,27 @@ def test_the_file_may_have_any_name(simulate, name):
 def test_a_house_bots_name_is_never_a_file():
     write("raise SystemExit", "nash")
     assert load_bot(make_game("duel"), "nash").about == "plays the equilibrium"
-    assert split_bots(" nash, rock;maniac  shark,") == ["nash", "rock", "maniac", "shark"]
+
+
+def test_only_commas_divide_names_whatever_files_exist(simulate):
+    name = write(ALL_IN, "Roe, Jo.py")
+    assert split_bots(f" nash , my bot.py,{name},") == ["nash", "my bot.py", "Roe", "Jo.py"]
+    assert [seat["bot"] for seat in simulate(f'Rock, "{name}"')] == ["rock", name]
+
+
+@pytest.mark.parametrize(
+    ("bots", "cause"),
+    [
+        ("nash rock", "Cannot read nash rock"),
+        ("nash;rock", "Cannot read nash;rock"),
+        ("Roe, Jo.py,nash", "no sealed-poker bot .?Roe"),
+        ("nash,shrak", "Did you mean `shark`"),
+    ],
+)
+def test_a_list_that_cannot_be_read_is_refused_with_the_rule(simulate, bots, cause):
+    write(ALL_IN, "Roe, Jo.py")
+    with pytest.raises(BadInput, match=f"{cause}.*Commas divide.*double quotes"):
+        simulate(bots)
 
 
 def test_a_turn_holds_only_what_its_seat_may_know(simulate):
