@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Hashable
 from typing import TypeVar
 
 import discord
+from cachetools import LRUCache
 
 from bot.chat.api import render
 from bot.screens.core.screen import Image, Picture, Screen
@@ -18,8 +19,8 @@ NO_UPLOADS = 400001
 class Gallery:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
-        # By key, oldest first. A picture itself could keep a large policy alive.
-        self._drawings: dict[Hashable, asyncio.Task[Image]] = {}
+        # By key, since a picture itself could keep a large policy alive.
+        self._drawings: LRUCache[Hashable, asyncio.Task[Image]] = LRUCache(MOST_KEPT)
 
     async def send(
         self, screen: Screen, request: Callable[[Screen, list[discord.File]], Awaitable[T]]
@@ -37,10 +38,8 @@ class Gallery:
         return render.files(screen, await self.image(screen.picture) if screen.picture else None)
 
     async def image(self, picture: Picture) -> Image:
-        drawing = self._drawings.pop(picture.key, None)
+        drawing = self._drawings.get(picture.key)
         if drawing is None or (drawing.done() and (drawing.cancelled() or drawing.exception())):
             drawing = asyncio.create_task(self._runner.compute(picture.drawn))
-        self._drawings[picture.key] = drawing
-        if len(self._drawings) > MOST_KEPT:
-            del self._drawings[next(iter(self._drawings))]
+            self._drawings[picture.key] = drawing
         return await asyncio.shield(drawing)

@@ -1,7 +1,9 @@
 """How many tables, or other subjects, have been active in the last moments."""
 
-from collections import OrderedDict
 from collections.abc import Hashable
+from math import inf
+
+from cachetools import TTLCache
 
 from bot.services.core.runner import Clock
 
@@ -10,18 +12,13 @@ MOST_SUBJECTS, BUSY_SECONDS = 8, 2
 
 class Crowding:
     def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self._active_at: OrderedDict[Hashable, float] = OrderedDict()
+        self._active: TTLCache[Hashable, None] = TTLCache(inf, BUSY_SECONDS, clock)
 
     def note(self, subject: Hashable) -> None:
-        self._active_at[subject] = self._clock()
-        self._active_at.move_to_end(subject)
+        self._active[subject] = None
 
     def count(self) -> int:
-        since = self._clock() - BUSY_SECONDS
-        while self._active_at and next(iter(self._active_at.values())) < since:
-            self._active_at.popitem(last=False)
-        return len(self._active_at)
+        return len(self._active)
 
     @property
     def is_crowded(self) -> bool:

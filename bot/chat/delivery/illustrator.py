@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-from collections import OrderedDict
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 import aiohttp
 import discord
+from cachetools import LRUCache
 
 from bot.chat.api.courier import Courier
 from bot.chat.delivery.crowding import Crowding
@@ -39,7 +39,7 @@ class Illustrator:
         self._strain = strain
         self._courier = courier
         self._tasks = tasks
-        self._hung: OrderedDict[int, _Hung] = OrderedDict()
+        self._hung: LRUCache[int, _Hung] = LRUCache(MOST_REMEMBERED)
         self._crowding = Crowding(clock)
 
     def before_edit(self, message_id: int, screen: Screen) -> Screen:
@@ -65,8 +65,6 @@ class Illustrator:
             upload = self._upload(message, picture, subject, is_private, hung, hung.upload)
             hung.upload = asyncio.create_task(upload)
         self._hung[message.message_id] = hung
-        if len(self._hung) > MOST_REMEMBERED:
-            self._hung.popitem(last=False)
 
     async def _upload(
         self,

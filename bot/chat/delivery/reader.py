@@ -5,6 +5,9 @@ It is only a cache: a kept snapshot serves only while no later revision is known
 
 import asyncio
 from dataclasses import dataclass, replace
+from math import inf
+
+from cachetools import TTLCache
 
 from bot.services.core.runner import Runner
 from bot.services.play.moves import Made
@@ -19,7 +22,6 @@ KEPT_SECONDS = 60  # A name or a balance can change without a new revision.
 @dataclass
 class Kept:
     snapshot: Snapshot
-    read_at: float
     newest: int
     """The latest revision that we have heard of."""
     shown: Snapshot | None = None
@@ -30,7 +32,7 @@ class Reader:
     def __init__(self, runner: Runner) -> None:
         self._runner = runner
         self._next_read: dict[int, asyncio.Task[Snapshot]] = {}
-        self._kept: dict[int, Kept] = {}
+        self._kept: TTLCache[int, Kept] = TTLCache(inf, KEPT_SECONDS, runner.clock)
         self._heard: dict[int, int] = {}  # While a read is under way.
 
     async def read(self, table_id: int) -> Snapshot:
@@ -58,8 +60,7 @@ class Reader:
 
     def kept(self, table_id: int) -> Kept | None:
         kept = self._kept.get(table_id)
-        is_current = kept and kept.snapshot.revision >= kept.newest
-        return kept if kept and is_current and self._is_recent(kept) else None
+        return kept if kept and kept.snapshot.revision >= kept.newest else None
 
     def heard_of(self, table_id: int, revision: int) -> None:
         if kept := self._kept.get(table_id):
@@ -76,11 +77,7 @@ class Reader:
         self._kept.pop(table_id, None)
 
     def tidy(self) -> None:
-        while self._kept and not self._is_recent(next(iter(self._kept.values()))):
-            del self._kept[next(iter(self._kept))]
-
-    def _is_recent(self, kept: Kept) -> bool:
-        return self._runner.clock() < kept.read_at + KEPT_SECONDS
+        self._kept.expire()
 
     async def _read(self, table_id: int) -> Snapshot:
         del self._next_read[table_id]  # Later callers need a new read, to see their own commits.
@@ -94,5 +91,5 @@ class Reader:
         table = snapshot.table
         is_ours = self._runner.shards.include(table.guild_id)
         if newest is not None and is_ours and table.phase in (Phase.HAND, Phase.PAUSE):
-            self._kept[table_id] = Kept(snapshot, self._runner.clock(), newest)
+            self._kept[table_id] = Kept(snapshot, newest)
         return snapshot

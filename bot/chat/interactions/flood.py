@@ -1,6 +1,6 @@
 """Slows a member who floods the bot, and nobody else. Drops an interaction that comes twice."""
 
-from collections import OrderedDict
+from cachetools import LRUCache
 
 BURST = 40
 PER_SECOND = 4
@@ -11,23 +11,19 @@ class FloodGuard:
     """Limits each user's rate. It is only a cache: after a restart everyone starts afresh."""
 
     def __init__(self) -> None:
-        self._clear_at: dict[str, float] = {}
-        self._seen: OrderedDict[int, None] = OrderedDict()
+        self._clear_at: LRUCache[str, float] = LRUCache(MOST_REMEMBERED)
+        self._seen: LRUCache[int, None] = LRUCache(MOST_REMEMBERED)
 
     def is_repeat(self, interaction_id: int) -> bool:
         """Whether this was seen already. The gateway can send an event again when it resumes."""
         if interaction_id in self._seen:
             return True
         self._seen[interaction_id] = None
-        if len(self._seen) > MOST_REMEMBERED:
-            self._seen.popitem(last=False)
         return False
 
     def allows(self, user: str, now: float) -> bool:
         clear_at = max(self._clear_at.get(user, now), now) + 1 / PER_SECOND
         if clear_at - now > BURST / PER_SECOND:
             return False
-        if len(self._clear_at) >= MOST_REMEMBERED:
-            self._clear_at = {each: at for each, at in self._clear_at.items() if at > now}
         self._clear_at[user] = clear_at
         return True

@@ -1,10 +1,11 @@
 """Equilibria, solved off the event loop and kept for the next table that needs them."""
 
 import asyncio
-from collections import OrderedDict
 from concurrent.futures import ThreadPoolExecutor
 from threading import Lock
 from weakref import WeakValueDictionary
+
+from cachetools import LRUCache
 
 from engine.game import AnyGame
 from engine.policy import Policy
@@ -24,7 +25,7 @@ class Unsolved(Exception):
 
 class Policies:
     def __init__(self) -> None:
-        self._solved: OrderedDict[Key, Policy] = OrderedDict()
+        self._solved: LRUCache[Key, Policy] = LRUCache(MOST_BYTES, getsizeof=_size)
         self._guard = Lock()  # Lengthy transactions run on the writer's thread.
         self._solver = ThreadPoolExecutor(1, thread_name_prefix="solver")
         self._turns: WeakValueDictionary[Key | int, asyncio.Lock] = WeakValueDictionary()
@@ -34,7 +35,6 @@ class Policies:
         with self._guard:
             if key not in self._solved:
                 raise Unsolved(key, wanted_by)
-            self._solved.move_to_end(key)
             return self._solved[key]
 
     async def prepare(self, need: Unsolved) -> None:
@@ -42,7 +42,9 @@ class Policies:
         async with self._turn(need.wanted_by), self._turn(need.key):
             if need.key not in self._solved:
                 loop = asyncio.get_running_loop()
-                self._keep(need.key, await loop.run_in_executor(self._solver, solve, *need.key))
+                policy = await loop.run_in_executor(self._solver, solve, *need.key)
+                with self._guard:
+                    self._solved[need.key] = policy
 
     async def solved(self, game: AnyGame, seats: int, wanted_by: int) -> Policy:
         """A policy, solved first if need be. It is for use outside a transaction."""
@@ -50,16 +52,11 @@ class Policies:
             await self.prepare(Unsolved((game, seats), wanted_by))
         return self.get(game, seats, wanted_by)
 
-    def _keep(self, key: Key, policy: Policy) -> None:
-        with self._guard:
-            self._solved[key] = policy
-            while len(self._solved) > 1 and sum(map(_size, self._solved.values())) > MOST_BYTES:
-                self._solved.popitem(last=False)
-
     def _turn(self, name: Key | int) -> asyncio.Lock:
         return self._turns.setdefault(name, asyncio.Lock())
 
 
 def _size(policy: Policy) -> int:
+    """At most the whole cache, which would refuse anything larger."""
     overhead = 10_000  # So that tiny policies cannot pile up without limit either.
-    return overhead + sum(node.rows.nbytes for node in policy.values())
+    return min(MOST_BYTES, overhead + sum(node.rows.nbytes for node in policy.values()))

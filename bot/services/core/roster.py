@@ -5,10 +5,12 @@ roster, which has the runner look the member up and run the service again.
 """
 
 import asyncio
-from collections import OrderedDict
 from collections.abc import Callable, Coroutine, Iterable
+from math import inf
 from threading import Lock
 from typing import Any, NamedTuple
+
+from cachetools import TTLCache
 
 from bot.services.core.fair_queue import ASKER, Asker
 
@@ -40,17 +42,17 @@ class Roster:
         """Asks Discord, and returns None if it cannot say. The terminal has nobody to ask."""
         self._clock = clock
         self._guard = Lock()  # Lengthy transactions run on the writer's thread.
-        self._seen: OrderedDict[tuple[int, str], tuple[float, Sighting | None]] = OrderedDict()
+        # No limit on size: a service runs again until all whom it asks about are here at once.
+        self._seen: TTLCache[tuple[int, str], tuple[float, Sighting | None]] = TTLCache(
+            inf, LONGEST_MEMORY, clock
+        )
         self._asking: dict[tuple[int, str], asyncio.Task[None]] = {}
 
     def note(self, guild_id: int, user: str, sighting: Sighting | None) -> bool:
         """Returns whether it is news."""
-        now = self._clock()
         with self._guard:
-            _, before = self._seen.pop((guild_id, user), (0, None))
-            self._seen[guild_id, user] = now, sighting
-            while next(iter(self._seen.values()))[0] < now - LONGEST_MEMORY:
-                self._seen.popitem(last=False)
+            _, before = self._seen.get((guild_id, user), (0, None))
+            self._seen[guild_id, user] = self._clock(), sighting
         return sighting != before
 
     def recall(
@@ -73,8 +75,9 @@ class Roster:
 
     def check_now_and_then(self, guild_id: int, user: str) -> None:
         """For a move, which must not wait: looks its player up in the background, if it is time."""
-        at, _ = self._seen.get((guild_id, user), (0, None))
-        if self.look_up and at < self._clock() - LONGEST_MEMORY:
+        with self._guard:
+            is_known = (guild_id, user) in self._seen
+        if self.look_up and not is_known:
             self._ask(guild_id, user, Asker(guild_id, user, can_wait=True))
 
     def _ask(self, guild_id: int, user: str, asker: Asker) -> asyncio.Task[None]:
