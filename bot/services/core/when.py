@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from enum import Enum, auto
 from zoneinfo import ZoneInfo
 
@@ -45,13 +45,14 @@ def iso(at: float) -> str:
     return datetime.fromtimestamp(at, UTC).isoformat(timespec="seconds")
 
 
-def zone_named(text: str, now: float, home: ZoneInfo) -> ZoneInfo | None:
-    """The zone that a typed moment names, unless that is `home` or a bare offset."""
+def zone_named(text: str, now: float, home: ZoneInfo) -> ZoneInfo:
+    """The zone in which a typed moment is meant: the one that it names, or else `home`.
+
+    `zones.load` gives it again from its key.
+    """
     with suppress(BadInput):
-        _, zone = _take_zone(tidied(text).strip('`"“”').removesuffix("!"), now, home)
-        if zone is not home and (zone is UTC or isinstance(zone, ZoneInfo)):
-            return ZoneInfo(str(zone))
-    return None
+        return _take_zone(tidied(text).strip('`"“”').removesuffix("!"), now, home)[1]
+    return home
 
 
 def read_duration(text: str) -> int:
@@ -139,6 +140,7 @@ def _after(text: str, since: float, zone: ZoneInfo) -> float:
 
 
 def _on_the_calendar(text: str, now: float, home: ZoneInfo, use: _Use) -> float:
+    names_utc = re.search(r"utc|gmt|\+", text)
     text, zone = _take_zone(text.removesuffix("!"), now, home)
     text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "th", re.sub(_FILLERS, " ", text))
     text = " ".join(text.split())
@@ -153,7 +155,7 @@ def _on_the_calendar(text: str, now: float, home: ZoneInfo, use: _Use) -> float:
             )
         )
     # Whoever writes the year first, dots in a date, or UTC, uses the 24-hour clock.
-    formal = isinstance(zone, timezone) or re.search(r"\d{4}[-/.]\d|\d\.\d\d?\.", text)
+    formal = names_utc or re.search(r"\d{4}[-/.]\d|\d\.\d\d?\.", text)
     clock = read_clock(text, twenty_four=bool(formal))
     if clock.after_midnight is None and not clock.day:
         raise days.unreadable()
@@ -177,14 +179,14 @@ def _on_the_calendar(text: str, now: float, home: ZoneInfo, use: _Use) -> float:
     )
 
 
-def _take_zone(text: str, now: float, home: ZoneInfo) -> tuple[str, tzinfo]:
+def _take_zone(text: str, now: float, home: ZoneInfo) -> tuple[str, ZoneInfo]:
     """The text without the zone that it names, and that zone, or else `home`."""
     # Not `10:00-12:00`, which is a span, nor the last part of a date.
     after_time = r"(?=utc|gmt|\+)|(?<=\dt\d\d:\d\d)|(?<=:\d\d:\d\d)|(?<=\.\d{3})|(?<=:\d\d )(?=.\d)"
     if found := re.search(rf"(?:{after_time}){zones.OFFSET}(?![^ )])", text):
         if (offset := zones.offset_in(found)) is None:
             raise BadInput(phrase("There is no such offset from UTC. Try `20:00 UTC+2`."))
-        return f"{text[: found.start()]} {text[found.end() :]}", timezone(offset)
+        return f"{text[: found.start()]} {text[found.end() :]}", zones.load(zones.key_at(offset))
     strange = [w for w in re.finditer(r"[^\W\d_]+", text) if not days.is_time_word(w[0])]
     if not strange:
         return text, home
@@ -198,10 +200,8 @@ def _take_zone(text: str, now: float, home: ZoneInfo) -> tuple[str, tzinfo]:
     match places.zones_named(name):
         case []:
             raise days.unreadable()
-        case ["UTC"]:
-            return rest, UTC
         case [only]:
-            return rest, places.clock(only)
+            return rest, zones.load(only)
         case several:
             raise BadInput(zones.which(name.upper(), several, now))
 

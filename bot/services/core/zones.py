@@ -8,6 +8,7 @@ from bot.services.core.transaction import Refusal
 from bot.services.core.typed import places
 from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import locale
+from bot.services.core.typed.places import load as load
 from engine.phrases import joined, phrase
 from engine.reading import LONGEST_TEXT, LONGEST_WORD, echo, tidy
 
@@ -86,6 +87,14 @@ def offset_in(found: re.Match[str]) -> timedelta | None:
     return offset if possible else None
 
 
+def key_at(offset: timedelta) -> str:
+    """The key of the zone that is always this far from UTC."""
+    hours, minutes = divmod(abs(offset) // timedelta(minutes=1), 60)
+    if minutes:
+        return f"UTC{'-' if offset < timedelta() else '+'}{hours}:{minutes}"
+    return f"Etc/GMT{-offset // timedelta(hours=1):+}" if hours else "UTC"
+
+
 def _meant(text: str, now: float) -> list[str]:
     if len(text) > LONGEST_TEXT:
         return []
@@ -110,9 +119,8 @@ def _meant(text: str, now: float) -> list[str]:
 def _at_offset(offset: timedelta | None) -> list[str]:
     if offset is None:
         return []
-    hours, part = divmod(offset, timedelta(hours=1))
-    if not part:
-        return [f"Etc/GMT{-hours:+}" if hours else "UTC"]
+    if not offset % timedelta(hours=1):
+        return [key_at(offset)]
     # The database has fixed zones only for whole hours, so a place must stand in.
     ever = [zone for zone in places.inhabited() if offset in places.offsets_of(zone)]
     always = [zone for zone in ever if set(places.offsets_of(zone)) == {offset}]
@@ -136,4 +144,4 @@ def _showing(hours: str, minutes: str | None, half: str | None, now: float) -> l
 
 
 def _local(zone: str, now: float) -> datetime:
-    return datetime.fromtimestamp(now, places.clock(zone))
+    return datetime.fromtimestamp(now, load(zone))

@@ -8,7 +8,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.screens.core.words import duration
-from bot.services.core.when import DAY, read_duration, read_end, read_moment, read_start, written
+from bot.services.core import zones
+from bot.services.core.when import (
+    DAY,
+    read_duration,
+    read_end,
+    read_moment,
+    read_start,
+    written,
+    zone_named,
+)
 from engine.reading import BadInput
 from tests.club import NOON
 from tests.typed import anything_like
@@ -190,3 +199,22 @@ def test_a_duration_that_we_print_reads_back(seconds):
 def test_a_moment_that_we_print_reads_back_in_any_server(minutes, zone):
     at = NOON + 60 * minutes
     assert read_moment(written(at, ZoneInfo(zone)), NOON, BERLIN) == at
+
+
+@pytest.mark.parametrize(
+    ("winter", "summer", "texts"),
+    [
+        (1, 2, ["", "now", "8pm", "fri 8pm", "in 2h", "2 weeks", f"<t:{NOON + 60:.0f}:R>"]),
+        (0, 1, ["8pm London", "fri 20:00 Europe/London"]),
+        (-5, -4, ["8pm EST"]),
+        (0, 0, ["20:00 UTC", "2027-01-22T20:00Z", "20:00 UTC+0"]),
+        (2, 2, ["20:00 UTC+2", "8pm (GMT+2)", "2027-01-22T20:00+02:00"]),
+        (5.75, 5.75, ["20:00 UTC+5:45"]),
+        (-3.5, -3.5, ["20:00 UTC-3:30", "2027-01-22T20:00-03:30"]),
+    ],
+)
+def test_the_zone_that_was_meant_loads_again_from_its_key(winter, summer, texts):
+    for text in texts:
+        zone = zones.load(zone_named(text, NOON, BERLIN).key)
+        offsets = [zone.utcoffset(datetime(2027, month, 1)).total_seconds() for month in (1, 7)]
+        assert offsets == [winter * 3600, summer * 3600], text

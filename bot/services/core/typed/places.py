@@ -1,11 +1,13 @@
 """Every name for a time zone, from Babel and the zone database. It is built when first asked."""
 
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime, timedelta
 from functools import cache
 from importlib import resources
+from io import BytesIO
 from typing import Any
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -67,9 +69,14 @@ def inhabited() -> list[str]:
 
 
 @cache
-def clock(zone: str) -> ZoneInfo:
-    """`ZoneInfo` itself keeps only a few, and would read each file again."""
-    return ZoneInfo(zone)
+def load(key: str) -> ZoneInfo:
+    """A zone from its stored key, which is the zone database's or one like `UTC+5:30`."""
+    if not (fixed := re.fullmatch(r"UTC([-+])(\d+):(\d\d)", key)):
+        return ZoneInfo(key)
+    # The database has fixed zones only for whole hours. This is a TZif file with one offset.
+    seconds = int(f"{fixed[1]}60") * (60 * int(fixed[2]) + int(fixed[3]))
+    file = struct.pack(">4s32x3l3x", b"TZif", 1, 1, seconds)
+    return ZoneInfo.from_file(BytesIO(file), key)
 
 
 def is_country(name: str) -> bool:
@@ -218,7 +225,7 @@ def _listed() -> set[str]:
 
 @cache
 def _year_in(zone: str) -> list[tuple[timedelta | None, str]]:
-    return [(clock(zone).utcoffset(day), clock(zone).tzname(day) or "") for day in _sample_days()]
+    return [(load(zone).utcoffset(day), load(zone).tzname(day) or "") for day in _sample_days()]
 
 
 @cache
