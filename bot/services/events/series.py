@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import select, update
 
-from bot.services.core import outbox
+from bot.services.core import outbox, zones
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.events import nights
@@ -51,7 +51,7 @@ def plan_next(tx: Tx, night_id: int) -> None:
 
 def _follow(tx: Tx, last: Night, empty: int) -> None:
     assert last.wall_time and last.repeat_days
-    zone = ZoneInfo(last.zone) if last.zone else settings_of(tx, last.guild_id).timezone
+    zone = zones.load(last.zone) if last.zone else settings_of(tx, last.guild_id).timezone
     gap = timedelta(last.repeat_days)
     local = datetime.fromisoformat(last.wall_time).replace(tzinfo=zone) + gap
     while local.timestamp() <= tx.now:

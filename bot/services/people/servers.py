@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import bindparam, func, insert, select
 
+from bot.services.core import zones
 from bot.services.core.transaction import Tx
 from bot.storage.prepared import Prepared
 from bot.storage.schema import guilds
@@ -52,7 +53,7 @@ def settings_of(tx: Tx, guild_id: int) -> Settings:
         starting=usual.starting if row.starting is None else row.starting,
         daily=usual.daily if row.daily is None else row.daily,
         stake_limit=row.stake_limit or usual.stake_limit,
-        timezone=ZoneInfo(row.timezone) if row.timezone else UTC,
+        timezone=zones.load(row.timezone) if row.timezone else UTC,
         channels=tuple(map(int, (row.channels or "").split())),
         role_id=row.role_id,
         account_days=row.account_days or 0,
@@ -81,4 +82,4 @@ def zone_at(tx: Tx, guild_id: int, at: float) -> ZoneInfo:
     """The time zone that the server had at that moment."""
     query = select(past_zones.c.timezone).filter_by(guild_id=guild_id)
     name = tx.run(query.where(past_zones.c.until > at).order_by(past_zones.c.id)).scalar()
-    return ZoneInfo(name) if name else settings_of(tx, guild_id).timezone
+    return zones.load(name) if name else settings_of(tx, guild_id).timezone
