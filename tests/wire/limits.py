@@ -4,7 +4,7 @@ import math
 import time
 from collections import deque
 
-from tests.wire.payloads import LARGEST_FILE, reply
+from tests.wire.parts.payloads import LARGEST_FILE, reply
 
 FIRST_RESPONSE_SECONDS = 3
 TOKEN_SECONDS = 15 * 60

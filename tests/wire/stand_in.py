@@ -11,8 +11,9 @@ from itertools import count
 from aiohttp import web
 
 from tests.wire import limits
-from tests.wire.gateway import Gateway
-from tests.wire.payloads import (
+from tests.wire.parts.gateway import Gateway
+from tests.wire.parts.moderation import Moderation
+from tests.wire.parts.payloads import (
     EPHEMERAL,
     EPOCH,
     LARGEST_FILE,
@@ -20,16 +21,17 @@ from tests.wire.payloads import (
     TOKEN,
     Message,
     Refused,
+    application_payload,
     buttons,
-    channel_payload,
     interaction_payload,
     pinged,
     reply,
     resolved_payload,
     text,
 )
-from tests.wire.rest import SENT_AT, Rest
-from tests.wire.servers import Server
+from tests.wire.parts.rest import SENT_AT, Rest
+from tests.wire.parts.server_rest import ServerRest
+from tests.wire.parts.servers import APPLICATION, Servers
 from tests.wire.typed import command_data, form_data
 
 __all__ = ["EPHEMERAL", "PERMISSIONS", "TOKEN", "StandIn", "buttons", "reply", "text"]
@@ -69,7 +71,7 @@ class Grant:
     original: Message | None = None
 
 
-class StandIn:
+class StandIn(Moderation):
     def __init__(
         self,
         guilds=(),
@@ -89,7 +91,9 @@ class StandIn:
         self.dm_refusal = None  # 20026 or 40003, for every DM that the bot tries to open.
         self.old_message_seconds = limits.OLD_MESSAGE_SECONDS
         self.backdating = 0  # How many seconds old a new message is, by its id.
-        self.servers = defaultdict(Server)
+        self.servers = Servers()
+        self.application = application_payload()
+        self.upload_seconds = 0
         self.locales = {}  # By user.
         self.guild_of = {}  # By channel.
         self.threads = {}  # Each one's channel.
@@ -104,9 +108,10 @@ class StandIn:
         self.closed_dms = set()  # Users.
         self.deleted_channels = set()
         self.barred = {}  # The error code, by channel. A token still works there.
+        self.refusing = {}  # A status and an error code, by the same names as `requests`.
         self.counted = 0  # Requests that count against the global limit, even if refused.
         self.rate_limited = 0
-        self.requests = Counter()  # By the name of the method of `Rest` that serves them.
+        self.requests = Counter()  # By the name of the method that serves them.
         self.refusals = Counter()  # By error code.
         self.late = 0  # First responses that missed the deadline.
         self.oversized = []
@@ -114,7 +119,9 @@ class StandIn:
 
     async def __aenter__(self):
         app = web.Application(middlewares=[self.guard], client_max_size=11 * LARGEST_FILE)
-        app.add_routes([web.get("/gateway/", self.gateway.connect), *Rest(self).routes()])
+        app.router.add_get("/gateway/", self.gateway.connect)
+        for method, path, handler in Rest(self).routes() + ServerRest(self).routes():
+            app.router.add_route(method, f"/api/v10{path}", handler)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
@@ -146,14 +153,6 @@ class StandIn:
             while words not in text(message):
                 message.watchers.append(edited := asyncio.Future())
                 await edited
-
-    def member(self, guild, user):
-        return self.servers[guild].members[user]
-
-    def add_channel(self, guild, channel):
-        """The bot learns of it when it next logs in."""
-        self.servers[guild].channels.add(channel)
-        self.guild_of[channel] = guild
 
     def age_tokens(self, seconds):
         for grant in self.interactions.values():
@@ -200,12 +199,13 @@ class StandIn:
         return sent
 
     async def deliver(self, sent):
+        server = self.servers[sent.guild]
+        is_barred = sent.channel in self.barred or not server.has_bot
         payload = interaction_payload(
             sent,
-            permissions="0" if sent.channel in self.barred else PERMISSIONS,
+            permissions="0" if is_barred else str(server.granted(APPLICATION, sent.channel)),
             locale=self.locales.get(sent.user, "en-US"),
-            server=self.servers[sent.guild],
-            parent=self.threads.get(sent.channel),
+            server=server,
         )
         await self.announce(sent.guild, "INTERACTION_CREATE", payload)
 
@@ -214,25 +214,6 @@ class StandIn:
 
     def delete(self, message):
         self.messages[int(message["channel_id"])].pop(message["id"], None)
-
-    def delete_channel(self, channel):
-        """Without a word to the bot, as when it misses the event."""
-        self.deleted_channels.add(channel)
-        self.messages.pop(channel, None)
-        self.servers[self.guild_of.get(channel)].channels.discard(channel)
-        for thread in [each for each, parent in self.threads.items() if parent == channel]:
-            self.delete_channel(thread)
-
-    async def remove_channel(self, guild, channel):
-        self.delete_channel(channel)
-        await self.announce(guild, "CHANNEL_DELETE", channel_payload(channel, guild))
-
-    async def remove_role(self, guild, role):
-        server = self.servers[guild]
-        for holder in (server, *server.members.values()):
-            holder.roles.discard(role)
-        event = {"guild_id": str(guild), "role_id": str(role)}
-        await self.announce(guild, "GUILD_ROLE_DELETE", event)
 
     # What the bot does.
 
@@ -248,6 +229,8 @@ class StandIn:
                 if refusal is not None:
                     self.rate_limited += 1
                     return refusal
+                if refused := self.refusing.get(request.match_info.handler.__name__):
+                    raise Refused(*refused)
             response = await handler(request)
             response.headers.update(headers)
             return response
@@ -271,6 +254,15 @@ class StandIn:
         if not self.rate_limits:
             return None, {}
         return self._rates.admit(request.match_info.get("channel"))
+
+    def reach(self, channel):
+        """A channel's server, if the bot has access to the channel."""
+        server = self.servers[self.guild_of.get(channel)]
+        if channel in self.deleted_channels:
+            raise Refused(404, 10003)
+        if channel in self.barred or not server.bot_sees(channel):
+            raise Refused(403, self.barred.get(channel, 50001))
+        return server
 
     def find(self, channel, message_id):
         if message_id not in self.messages[channel]:

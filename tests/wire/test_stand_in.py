@@ -8,6 +8,7 @@ from datetime import datetime
 import aiohttp
 import pytest
 
+from tests.wire.parts.servers import EVERYONE, PRIVATE_THREAD, VIEW, bits
 from tests.wire.stand_in import EPHEMERAL, TOKEN, StandIn
 from tests.wire.typed import Role, User
 
@@ -42,7 +43,7 @@ async def connect(discord, http, op, **data):
 async def hear(discord, http):
     """Logs in, in a server with a channel and a role, and returns a reader of the next event."""
     discord.add_channel(5, 50)
-    discord.servers[5].roles.add(7)
+    discord.add_role(5, 7)
     socket = await connect(discord, http, 2)
 
     async def next_event(name):
@@ -177,7 +178,7 @@ async def test_an_old_message_takes_few_edits(discord, http):
 async def test_anyone_is_a_member_until_they_leave(discord, http):
     member, path = discord.member(5, 11), "guilds/5/members/11"
     member.nick, member.timed_out_until = "Ann", 2_000_000_000
-    discord.servers[5].roles.add(7)
+    discord.add_role(5, 7)
     assert (await http.put(f"{path}/roles/7")).status == 204
     assert await code(http.put(f"{path}/roles/8")) == 10011
     found = await (await http.get(path)).json()
@@ -194,8 +195,13 @@ async def test_anyone_is_a_member_until_they_leave(discord, http):
 
 async def test_the_bot_hears_of_a_deleted_channel_or_role(discord, http, hear):
     guild = await hear("GUILD_CREATE")
-    assert [each["id"] for each in (*guild["channels"], *guild["roles"])] == ["50", "5", "7"]
-    thread = await (await http.post("channels/50/threads", json={"name": "a"})).json()
+    assert [each["id"] for each in (*guild["channels"], *guild["roles"])] == [
+        "50",
+        "5",
+        "1001",
+        "7",
+    ]
+    thread = await (await http.post("channels/50/threads", json={"name": "a", "type": 11})).json()
     assert (await hear("THREAD_CREATE"))["parent_id"] == "50"
     discord.member(5, 11).roles.add(7)
     await discord.remove_channel(5, 50)
@@ -213,7 +219,7 @@ async def test_an_interaction_says_who_sent_it_and_in_what_language(discord, hea
     await discord.slash(12, None, 60, "help")
     there, in_dm = await hear("INTERACTION_CREATE"), await hear("INTERACTION_CREATE")
     assert (there["locale"], there["guild_locale"], in_dm["locale"]) == ("de", "fr", "en-US")
-    assert there["member"]["permissions"] == "32"
+    assert int(there["member"]["permissions"]) == EVERYONE | bits("manage_guild")
     resolved = there["data"]["resolved"]
     assert [*resolved["members"], *resolved["roles"]] == ["12", "7"]
 
@@ -241,3 +247,47 @@ async def test_only_an_allowed_mention_in_a_new_message_is_a_ping(discord):
     message = discord.create(1, {"content": "<@1> <@2>", "allowed_mentions": allowed})
     discord.edit(message, {"content": "<@3>", "allowed_mentions": allowed})
     assert message.pinged == {1}
+
+
+async def test_a_channel_that_the_bot_cannot_view_is_hidden(discord, http, hear):
+    await discord.change_channel(5, 50, name="staff", deny={5: VIEW}, allow={7: VIEW})
+    hidden = await hear("CHANNEL_UPDATE")
+    assert (hidden["name"], hidden["flags"]) == ("___hidden___", 1 << 17)
+    assert [each["id"] for each in hidden["permission_overwrites"]] == ["5"]
+    assert await code(http.post("channels/50/messages", json={})) == 50001
+    await discord.change_channel(5, 50, allow={7: VIEW, 1000: VIEW})
+    shown = await hear("CHANNEL_UPDATE")
+    kinds = {each["id"]: each["type"] for each in shown["permission_overwrites"]}
+    assert (shown["name"], kinds) == ("staff", {"5": 0, "7": 0, "1000": 1})
+
+
+async def test_a_private_thread_needs_a_mention_and_an_archived_one_a_post(discord, http, hear):
+    discord.add_thread(5, 51, 50, kind=PRIVATE_THREAD)
+    assert await code(http.post("channels/51/messages", json={})) == 50001
+    await discord.mention_bot(5, 51)
+    await discord.change_thread(5, 51, archived=True)
+    path = f"channels/51/messages/{discord.create(51, {})['id']}"
+    assert await code(http.patch(path, json={})) == 50083
+    assert await code(http.post("channels/51/messages", json={})) is None
+    assert await code(http.patch(path, json={})) is None
+
+
+async def test_the_bot_manages_only_roles_below_its_own_while_it_is_there(discord, http, hear):
+    made = await (await http.post("guilds/5/roles", json={"name": "Pings"})).json()
+    assert (await hear("GUILD_ROLE_CREATE"))["role"] == made
+    assert int(made["permissions"]) == EVERYONE
+    await discord.change_role(5, 7, position=60)
+    assert await code(http.put("guilds/5/members/11/roles/7")) == 50013
+    await discord.kick_bot(5)
+    assert await hear("GUILD_DELETE") == {"id": "5"}
+    assert await code(http.get("guilds/5/roles")) == 10004
+    assert await code(http.post("channels/50/messages", json={})) == 50001
+
+
+async def test_a_scheduled_event_is_made_changed_and_removed(discord, http):
+    made = await (await http.post("guilds/5/scheduled-events", json={"name": "a"})).json()
+    path = f"guilds/5/scheduled-events/{made['id']}"
+    await http.patch(path, json={"name": "b"})
+    assert await (await http.get("guilds/5/scheduled-events")).json() == [made | {"name": "b"}]
+    await http.delete(path)
+    assert await code(http.delete(path)) == 10070

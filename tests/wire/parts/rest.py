@@ -1,12 +1,14 @@
 """Discord's REST API, over the messages and interactions that the stand-in keeps."""
 
+import asyncio
 import json
 import time
 
 from aiohttp import web
 
-from tests.wire import limits, payloads
-from tests.wire.payloads import APPLICATION, EPHEMERAL, Refused, reply, user_payload
+from tests.wire import limits
+from tests.wire.parts import payloads
+from tests.wire.parts.payloads import APPLICATION, EPHEMERAL, Refused, reply, user_payload
 
 SENT_AT = web.RequestKey("sent_at", float)
 
@@ -18,32 +20,30 @@ class Rest:
 
     def routes(self):
         hook, messages = "/webhooks/{app}/{token}", "/channels/{channel}/messages"
-        member = "/guilds/{guild}/members/{user}"
         return [
-            web.route(method, f"/api/v10{path}", handler)
-            for method, path, handler in [
-                ("POST", "/interactions/{id}/{token}/callback", self.callback),
-                ("POST", hook, self.follow_up),
-                ("*", hook + "/messages/{message}", self.change_by_token),
-                ("POST", messages, self.post),
-                ("*", messages + "/{message}", self.change_in_channel),
-                ("POST", "/channels/{channel}/threads", self.start_thread),
-                ("GET", member, self.member),
-                ("PUT", member + "/roles/{role}", self.set_role),
-                ("DELETE", member + "/roles/{role}", self.set_role),
-                ("POST", "/users/@me/channels", self.open_dm),
-                ("GET", "/users/@me", self.me),
-                ("GET", "/oauth2/applications/@me", self.application),
-                ("GET", "/gateway/bot", self.gateway_address),
-                ("PUT", "/applications/{app}/commands", self.set_commands),
-            ]
+            ("POST", "/interactions/{id}/{token}/callback", self.callback),
+            ("POST", hook, self.follow_up),
+            ("*", hook + "/messages/{message}", self.change_by_token),
+            ("POST", messages, self.post),
+            ("*", messages + "/{message}", self.change_in_channel),
+            ("POST", "/users/@me/channels", self.open_dm),
+            ("GET", "/users/@me", self.me),
+            ("GET", "/oauth2/applications/@me", self.application),
+            ("PATCH", "/applications/@me", self.edit_application),
+            ("GET", "/gateway/bot", self.gateway_address),
+            ("GET", "/applications/{app}/commands", self.list_commands),
+            ("PUT", "/applications/{app}/commands", self.set_commands),
         ]
 
     async def me(self, request):
         return reply(user_payload(APPLICATION))
 
     async def application(self, request):
-        return reply(payloads.application_payload())
+        return reply(self._discord.application)
+
+    async def edit_application(self, request):
+        self._discord.application |= await request.json()
+        return reply(self._discord.application)
 
     async def gateway_address(self, request):
         discord = self._discord
@@ -51,6 +51,11 @@ class Rest:
         limit = {"total": 1000, "remaining": left, "reset_after": 0, "max_concurrency": 1}
         advice = {"shards": discord.recommended_shards, "session_start_limit": limit}
         return reply({"url": discord.gateway.address, **advice})
+
+    async def list_commands(self, request):
+        whole = request.query.get("with_localizations", "").lower() in ("1", "true")
+        listed = sorted(self._discord.commands, key=lambda each: each["name"], reverse=True)
+        return reply([payloads.command_payload(each, whole) for each in listed])
 
     async def set_commands(self, request):
         self._discord.commands = await request.json()
@@ -73,30 +78,6 @@ class Rest:
         if len(opened) >= discord.new_dms_a_minute:
             raise Refused(400, 40003)
         opened.append(now)
-
-    async def start_thread(self, request):
-        discord, parent = self._discord, self._channel(request)
-        thread, guild = discord.snowflake(), discord.guild_of[parent]
-        discord.threads[thread], discord.guild_of[thread] = parent, guild
-        payload = payloads.channel_payload(thread, guild, parent)
-        await discord.announce(guild, "THREAD_CREATE", payload | {"newly_created": True})
-        return reply(payload, 201)
-
-    async def member(self, request):
-        return reply(payloads.member_payload(request.match_info["user"], self._member(request)))
-
-    async def set_role(self, request):
-        member, role = self._member(request), int(request.match_info["role"])
-        if role not in self._discord.servers[int(request.match_info["guild"])].roles:
-            raise Refused(404, 10011)
-        (member.roles.add if request.method == "PUT" else member.roles.discard)(role)
-        return web.Response(status=204)
-
-    def _member(self, request):
-        member = self._discord.member(*(int(request.match_info[key]) for key in ("guild", "user")))
-        if not member.is_present:
-            raise Refused(404, 10007)
-        return member
 
     async def callback(self, request):
         discord, body = self._discord, await self._read(request)
@@ -139,7 +120,8 @@ class Rest:
 
     async def post(self, request):
         body, now = await self._read(request), time.time()
-        channel, nonce = self._channel(request), body.get("nonce")
+        channel, nonce = int(request.match_info["channel"]), body.get("nonce")
+        await self._admit_post(channel)
         if not body.get("enforce_nonce"):
             return reply(self._discord.create(channel, body))
         limits.forget_oldest(self._nonces, lambda sent: now > sent[0] + limits.NONCE_SECONDS)
@@ -149,7 +131,11 @@ class Rest:
 
     async def change_in_channel(self, request):
         body = await self._read(request)
-        message = self._discord.find(self._channel(request), request.match_info["message"])
+        channel = int(request.match_info["channel"])
+        thread = self._discord.reach(channel).threads.get(channel)
+        if thread and thread.archived and request.method == "PATCH":
+            raise Refused(400, 50083)
+        message = self._discord.find(channel, request.match_info["message"])
         if message["flags"] & EPHEMERAL:
             raise Refused(404, 10008)
         is_old = time.time() > message.created_at + self._discord.old_message_seconds
@@ -166,13 +152,16 @@ class Rest:
             return web.Response(status=204)
         return reply(self._discord.edit(message, body) if request.method == "PATCH" else message)
 
-    def _channel(self, request):
-        channel = int(request.match_info["channel"])
-        if channel in self._discord.deleted_channels:
-            raise Refused(404, 10003)
-        if channel in self._discord.barred:
-            raise Refused(403, self._discord.barred[channel])
-        return channel
+    async def _admit_post(self, channel):
+        """A post reopens an archived thread."""
+        server = self._discord.reach(channel)
+        thread = server.threads.get(channel)
+        if not server.bot_may("send_messages_in_threads" if thread else "send_messages", channel):
+            raise Refused(403, 50013)
+        if thread and thread.locked:
+            raise Refused(403, 160005)
+        if thread and thread.archived:
+            await self._discord.change_thread(server.id, channel, archived=False)
 
     def _grant(self, request):
         grant = self._discord.interactions.get(request.match_info["token"])
@@ -204,6 +193,7 @@ class Rest:
             body = json.loads(await request.read() or "{}")
         shown = body.get("data") or body
         if files:
+            await asyncio.sleep(self._discord.upload_seconds)
             self._admit_upload(request)
             shown["attachments"] = files
         if broken := limits.oversized(shown):

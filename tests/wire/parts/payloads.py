@@ -2,18 +2,20 @@
 
 import json
 import re
+from dataclasses import asdict
 from datetime import UTC, datetime
 
 from aiohttp import web
 
-from tests.wire.servers import Member
+from tests.wire.parts.servers import APPLICATION, EVERYONE, VIEW, ServerChannel, ServerRole
 from tests.wire.typed import Channel, Role, User
 
 TOKEN = "stand-in.token"
-APPLICATION = 1000
 EPHEMERAL = 64
-PERMISSIONS = str(52224 | 1 << 35 | 1 << 38)
-MANAGE_SERVER = str(1 << 5)
+PERMISSIONS = str(EVERYONE)
+MANAGE_SERVER = 1 << 5
+HIDDEN = 1 << 17
+NO_BOT = {"scopes": ["applications.commands"], "permissions": "0"}
 LARGEST_FILE = 10 * 2**20
 EPOCH = 1_420_070_400
 
@@ -91,19 +93,36 @@ def member_payload(user, member):
     }
 
 
-def role_payload(role):
-    return {"id": str(role), "name": f"role{role}", "permissions": "0"}
+def role_payload(role, server):
+    found = server.roles.get(role) or ServerRole(f"role{role}")
+    return asdict(found) | {"id": str(role), "permissions": str(found.permissions)}
 
 
-def channel_payload(channel, guild, parent=None):
-    """With a parent, it is a public thread."""
-    payload = {"id": str(channel), "guild_id": str(guild), "name": "games", "position": 0}
-    if parent is None:
-        return payload | {"type": 0}
-    state = {"archived": False, "auto_archive_duration": 60, "archive_timestamp": _stamp(EPOCH)}
-    return payload | {
-        **{"type": 11, "parent_id": str(parent), "owner_id": str(APPLICATION)},
-        **{"message_count": 0, "member_count": 1, "thread_metadata": state},
+def channel_payload(channel, server):
+    """Or a thread's. Of a channel that the bot cannot view, Discord hides all but its place."""
+    about = {"id": str(channel), "guild_id": str(server.id), "position": 0}
+    if channel in server.threads:
+        return about | _thread_fields(channel, server.threads[channel])
+    found = server.channels.get(channel) or ServerChannel()
+    if not server.bot_sees(channel):
+        found = ServerChannel("___hidden___", found.kind, deny={server.id: VIEW})
+        about["flags"] = HIDDEN
+    overwrites = [
+        {"id": str(target), "type": int(target != server.id and target not in server.roles)}
+        | {"allow": str(found.allow.get(target, 0)), "deny": str(found.deny.get(target, 0))}
+        for target in found.allow | found.deny
+    ]
+    return about | {"name": found.name, "type": found.kind, "permission_overwrites": overwrites}
+
+
+def _thread_fields(thread_id, thread):
+    state = {"archived": thread.archived, "locked": thread.locked, "auto_archive_duration": 60}
+    joined = {"id": str(thread_id), "join_timestamp": _stamp(EPOCH), "flags": 0}
+    return {
+        **{"name": thread.name, "type": thread.kind, "parent_id": str(thread.parent)},
+        **{"owner_id": str(APPLICATION), "message_count": 0, "member_count": 1},
+        **({"member": joined} if thread.has_bot else {}),
+        "thread_metadata": state | {"archive_timestamp": _stamp(EPOCH)},
     }
 
 
@@ -118,17 +137,40 @@ def resolved_payload(options, guild, server):
         "users": {user: user_payload(user) for user in users},
         "members": {user: member_payload(user, server.members[user]) for user in present},
         "channels": {
-            channel: channel_payload(channel, guild) | {"permissions": PERMISSIONS}
+            channel: channel_payload(channel, server) | {"permissions": PERMISSIONS}
             for channel in channels
         },
-        "roles": {role: role_payload(role) for role in roles},
+        "roles": {role: role_payload(role, server) for role in roles},
     }
 
 
 def application_payload():
     about = {"id": str(APPLICATION), "name": "Nashville", "description": "", "icon": None}
     flags = {"bot_public": True, "bot_require_code_grant": False, "verify_key": ""}
-    return about | flags | {"owner": user_payload(1)}
+    installs = {"0": {"oauth2_install_params": NO_BOT}, "1": {"oauth2_install_params": NO_BOT}}
+    return about | flags | {"owner": user_payload(1), "integration_types_config": installs}
+
+
+def command_payload(command, is_translated):
+    """A command as Discord gives it back: with no empty or false field, and permissions as text."""
+
+    def stored(part):
+        if isinstance(part, list):
+            return list(map(stored, part))
+        if not isinstance(part, dict):
+            return part
+        return {
+            key: stored(value)
+            for key, value in part.items()
+            if value is not False and value not in (None, [], {})
+            if is_translated or not key.endswith("_localizations")
+        }
+
+    needed = command.get("default_member_permissions")
+    about = {"id": "1", "application_id": str(APPLICATION), "version": "1", "description": ""}
+    return (about | {"nsfw": False, "dm_permission": True} | stored(command)) | {
+        "default_member_permissions": None if needed is None else str(needed)
+    }
 
 
 def attachment_payload(attachment_id, name, size):
@@ -137,13 +179,15 @@ def attachment_payload(attachment_id, name, size):
     return about | {"url": address, "proxy_url": address}
 
 
-def guild_payload(guild, server):
-    everyone = {"id": str(guild), "name": "@everyone", "permissions": PERMISSIONS}
+def guild_payload(server):
+    everyone = {"id": str(server.id), "name": "@everyone", "permissions": str(server.everyone)}
+    active = [key for key, thread in server.threads.items() if not thread.archived]
     return {
-        **{"id": str(guild), "name": f"Server {guild}", "unavailable": False, "owner_id": "1"},
-        **{"members": [member_payload(APPLICATION, Member())], "member_count": 2},
-        "roles": [everyone, *map(role_payload, server.roles)],
-        "channels": [channel_payload(channel, guild) for channel in server.channels],
+        **{"id": str(server.id), "name": f"Server {server.id}", "owner_id": "1", "member_count": 2},
+        "members": [member_payload(APPLICATION, server.members[APPLICATION])],
+        "roles": [everyone, *(role_payload(role, server) for role in server.roles)],
+        "channels": [channel_payload(channel, server) for channel in server.channels],
+        "threads": [channel_payload(key, server) for key in active if server.bot_sees(key)],
         "preferred_locale": server.locale,
     }
 
@@ -157,7 +201,7 @@ def ready_payload(session_id, shard, guilds, address):
     }
 
 
-def interaction_payload(sent, permissions, locale, server, parent):
+def interaction_payload(sent, permissions, locale, server):
     payload = {
         **{"id": str(sent.id), "token": sent.token, "type": sent.kind, "data": sent.data},
         **{"application_id": str(APPLICATION), "app_permissions": permissions, "version": 1},
@@ -168,10 +212,11 @@ def interaction_payload(sent, permissions, locale, server, parent):
     if not sent.guild:
         return payload | {"user": user_payload(sent.user)}
     member = server.members[sent.user]
-    powers = {"permissions": MANAGE_SERVER if member.is_moderator else "0"}
+    granted = server.granted(sent.user, sent.channel)
+    powers = {"permissions": str(granted | MANAGE_SERVER if member.is_moderator else granted)}
     return payload | {
         **{"guild_id": str(sent.guild), "guild_locale": server.locale},
-        "channel": channel_payload(sent.channel, sent.guild, parent),
+        "channel": channel_payload(sent.channel, server),
         "member": member_payload(sent.user, member) | powers,
     }
 

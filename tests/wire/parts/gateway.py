@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from aiohttp import WSMsgType, web
 
-from tests.wire.payloads import TOKEN, guild_payload, ready_payload
+from tests.wire.parts.payloads import TOKEN, guild_payload, ready_payload
 
 KEPT_EVENTS = 1000
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
@@ -129,9 +129,8 @@ class Gateway:
         ready = ready_payload(session.id, [shard, count], guilds, self.address)
         await session.send("READY", json.dumps(ready))
         for guild in guilds:
-            await session.send(
-                "GUILD_CREATE", json.dumps(guild_payload(guild, self._servers[guild]))
-            )
+            loaded = guild_payload(self._servers[guild]) | {"unavailable": False}
+            await session.send("GUILD_CREATE", json.dumps(loaded))
         self.sockets[shard] = socket
 
     def _detach(self, socket):
