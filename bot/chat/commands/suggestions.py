@@ -167,8 +167,8 @@ def _times(
         context = interaction.locale.value, runner.clock(), zone
         labels = await asyncio.to_thread(understood, [typed, *map(say, examples)], *context)
         if typed and typed not in labels:
-            endings = ("pm", "am") * typed[-1].isdigit() + (" " + say("8pm"),)
-            finished = [typed + ending for ending in endings]
+            halves = ("pm", "am") if typed[-1].isdigit() else ()
+            finished = [typed + ending for ending in (*halves, " " + say("8pm"))]
             labels = await asyncio.to_thread(understood, finished, *context) | labels
         return _typed_or(typed, labels, labels.get(typed))
 

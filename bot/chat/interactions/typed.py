@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping, Sequence
 from bot.chat.interactions import vocabulary
 from bot.screens.core.catalogues import CATALOGUES, ENGLISH, language_of
 from bot.screens.core.language import say, speaking
-from bot.services.core.typed import languages, places
+from bot.services.core.typed import days, languages, places
+from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import unaccented
 from engine.coach.lessons import LESSONS
 from engine.games import GAMES, abouts
@@ -14,6 +15,7 @@ from engine.reading import LONGEST_TEXT, slug, without_labels
 
 Step = Callable[[str, str], str]
 """From the text and the member's locale."""
+_LONGEST_PLACE = 8  # Words.
 
 
 def _game(text: str, code: str) -> str:
@@ -38,6 +40,19 @@ def _lesson(text: str, code: str) -> str:
     return _by_title(text, {key: lesson.title for key, lesson in LESSONS.items()}, code)
 
 
+def _moment(text: str, code: str) -> str:
+    """A place at the end is put into English whole, since `El Salvador` holds a word for `on`."""
+    words, place = text.partition(MARK)[0].split(), ""
+    for start in range(max(1, len(words) - _LONGEST_PLACE), len(words)):
+        name = " ".join(words[start:])
+        if not days.is_time_word(slug(name)) and places.zones_named(
+            english := languages.plain_place(name, code)
+        ):
+            words, place = words[:start], f" {english}"
+            break
+    return languages.plain_date(vocabulary.times(" ".join(words), code), code) + place
+
+
 def _unlabelled(text: str, labels: Mapping[str, str], code: str) -> str:
     with speaking(code):
         return without_labels(text, {name: say(about) for name, about in labels.items()})
@@ -53,7 +68,7 @@ _AMOUNTS = ("amount", "number", "move", "starting", "daily", "stake_limit")
 _BY_NAME: dict[str, Sequence[Step]] = {
     **dict.fromkeys(_AMOUNTS, (vocabulary.moves, languages.plain_numbers)),
     **dict.fromkeys(("length", "timer"), (vocabulary.times, languages.plain_numbers)),
-    **dict.fromkeys(("when", "starts", "ends"), (vocabulary.times, languages.plain_date)),
+    **dict.fromkeys(("when", "starts", "ends"), (_moment,)),
     **dict.fromkeys(("bets", "hand", "language"), (vocabulary.moves,)),
     "options": (languages.plain_numbers,),
     "timezone": (languages.plain_place,),

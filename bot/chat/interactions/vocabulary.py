@@ -10,8 +10,8 @@ from functools import lru_cache
 from bot.screens.core.catalogues import ENGLISH, language_of
 from bot.screens.core.language import say, speaking
 from bot.services.core.typed import days, names
-from bot.services.core.typed.lengths import MARK
-from engine.phrases import phrase_as
+from bot.services.core.typed.lengths import MARK, ambiguous
+from engine.phrases import phrase, phrase_as
 
 MOVES = (
     phrase_as("typed", "all-in"),
@@ -86,7 +86,13 @@ def moves(text: str, code: str) -> str:
 
 
 def times(text: str, code: str) -> str:
-    return text if language_of(code) is ENGLISH else _for_times(code)(text.partition(MARK)[0])
+    if language_of(code) is ENGLISH:
+        return text
+    english = _for_times(code)(text.partition(MARK)[0])
+    for word, weekday in _also_months(code).items():
+        english = _month_or_weekday(english, word, weekday, code)
+    # The reader asks whether a capital M is months.
+    return f"{english[:-1]}M" if re.search(r"\d ?M$", text) else english
 
 
 @lru_cache(maxsize=64)
@@ -96,16 +102,48 @@ def _for_moves(code: str) -> Callable[[str], str]:
 
 @lru_cache(maxsize=64)
 def _for_times(code: str) -> Callable[[str], str]:
-    """Months and weekdays come from Babel. `mar` stays March, though it is Spanish for Tuesday."""
+    """A word that the readers know already stays as it is."""
+    found = _calendar_words(code) | dict(_listed(TIMES, code))
+    return _replacing({word: found[word] for word in found if not days.is_time_word(word)})
+
+
+def _calendar_words(code: str) -> dict[str, str]:
     local, found = names.locale(code), {}
     for width in ("abbreviated", "wide"):
         for number, name in local.months["format"][width].items():
             found[names.unaccented(name).rstrip(".")] = names.months()[number - 1]
         for number, name in local.days["format"][width].items():
             name = names.unaccented(name).rstrip(".")
-            found[name] = found[name.partition("-")[0]] = names.weekdays()[number]
-    found |= dict(_listed(TIMES, code))
-    return _replacing({word: found[word] for word in found if not days.is_time_word(word)})
+            spellings = name, name.partition("-")[0], name.replace("-", " ")  # `sexta-feira`
+            found |= dict.fromkeys(spellings, names.weekdays()[number])
+    return found
+
+
+@lru_cache(maxsize=64)
+def _also_months(code: str) -> dict[str, str]:
+    """The weekdays whose short name is a month's too, as `mar` is in Spanish."""
+    found = _calendar_words(code).items()
+    return {word: day for word, day in found if day in names.weekdays() and names.month_of(word)}
+
+
+def _month_or_weekday(text: str, word: str, weekday: str, code: str) -> str:
+    """`2 mar` is March, `mar 20:00` and `mar 2 feb` are Tuesday, and `mar 2` could be either."""
+
+    def settle(found: re.Match[str]) -> str:
+        before, after = found.string[: found.start()], found.string[found.end() :]
+        if re.search(
+            r"(?<![\d:./-])(?<!\bat )(\d\d?[a-z°]{0,2}(?<![hm])|\d{4}-)[-/. ]*(of )?$", before
+        ):
+            return word
+        day = re.match(r"[-/., ]*\d\d?(?:st|nd|rd|th)?(?![^ ,])[ ,]*(?:of )?([a-z.]*)", after)
+        if day and not (names.month_of(day[1]) or re.fullmatch(r"[ap]\.?m?\.?|hs?|hours", day[1])):
+            local = names.locale(code)
+            as_month = local.months["format"]["wide"][names.month_of(word)]
+            as_weekday = local.days["format"]["wide"][names.weekday_of(weekday)]
+            raise ambiguous(word, phrase("a month or a weekday?"), as_month, as_weekday)
+        return weekday
+
+    return re.sub(rf"(?<![a-z]){word}(?![a-z])", settle, text, flags=re.IGNORECASE)
 
 
 def _listed(words: Sequence[str], code: str) -> Iterator[tuple[str, str]]:

@@ -3,28 +3,31 @@
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, tzinfo
-from enum import Enum, auto
+from typing import Literal
 from zoneinfo import ZoneInfo
 
 from bot.services.core import zones
-from bot.services.core.typed import days, places
-from bot.services.core.typed.clocks import read_clock
+from bot.services.core.typed import clocks, days
 from bot.services.core.typed.lengths import DAY as DAY
-from bot.services.core.typed.lengths import FURTHEST, Unreadable, read_length, tidied
-from bot.services.core.typed.names import place_among, weekdays
-from engine.phrases import figure, joined, phrase, plural, sentences
+from bot.services.core.typed.lengths import FURTHEST, Unreadable, ambiguous, read_length, tidied
+from bot.services.core.typed.names import weekday_of
+from engine.phrases import figure, joined, phrase, plural
 from engine.reading import LONGEST_TEXT, BadInput
 
-_SOON = timedelta(60)
-_FILLERS = rf"(?<=\d)t(?=\d)|[,@()]|(?<!\S)[-–](?!\S)|\b({'|'.join(days.FILLERS)})\b"
+_Use = Literal["meeting", "start", "end"]
+"""What a moment is for, which settles what a date with no hour means."""
 
-
-class _Use(Enum):
-    """What a moment is for, which settles what a date with no hour means."""
-
-    MEETING = auto()
-    START = auto()
-    END = auto()
+_PHRASES = {
+    r"(?<=\d)(st|nd|rd|th|o|°)(?![\w']| clock)": "th",
+    r"^(?!in )(.*)\bdays? (?=\d)": r"\1on ",  # `dia 22`, in English.
+    r"\b(?:on|the) (\d\d?)(?![^ ,]| [ap]\.?m| h)": r"\1th",
+    r"\bthis (?=morning|afternoon|evening)": "today ",
+    # A dash stays after a lone number, since `fri 8 - 10pm` is a span.
+    rf"(?<=\d)t(?=\d)|[,@()]|(?<! \d)(?<! \d\d) [-–] |\b({days.FILLERS})\b": " ",
+}
+_HOURS_OR_CLOCK = r"((\d|1[0-2]) ?h[a-z]*|(1\d|2[0-3]) hours)( (and )?)?(\d\d? ?(m|min[a-z]*)?)?"
+# Whoever writes the year first, dots in a date, or UTC, uses the 24-hour clock.
+_TWENTY_FOUR = r"\d{4}[-/.]\d|\d\.\w+\.|utc|gmt"
 
 
 def start_of(day: date, zone: ZoneInfo) -> float:
@@ -51,28 +54,28 @@ def zone_named(text: str, now: float, home: ZoneInfo) -> ZoneInfo:
     `zones.load` gives it again from its key.
     """
     with suppress(BadInput):
-        return _take_zone(tidied(text).strip('`"“”').removesuffix("!"), now, home)[1]
+        return zones.take_from(tidied(text), now, home)[1]
     return home
 
 
 def read_duration(text: str) -> int:
     """Reads a length of time, as seconds. A bare number is minutes."""
-    return read_length(text).seconds
+    return read_length(text).in_seconds()
 
 
 def read_moment(text: str, now: float, zone: ZoneInfo) -> float:
     """Reads a moment to meet at. A time alone is its next occurrence; a date needs its hour."""
-    return _read(text, now, zone, _Use.MEETING, now)
+    return _read(text, now, zone, "meeting", now)
 
 
 def read_start(text: str, now: float, zone: ZoneInfo) -> float:
     """Reads when a period starts. A date alone is the start of that day."""
-    return now if tidied(text) == "now" else _read(text, now, zone, _Use.START, now)
+    return now if tidied(text) == "now" else _read(text, now, zone, "start", now)
 
 
 def read_end(text: str, now: float, zone: ZoneInfo, starts_at: float | None = None) -> float:
     """Reads when a period ends. A date alone is included, and `2 weeks` counts from the start."""
-    return _read(text, now, zone, _Use.END, starts_at or now)
+    return _read(text, now, zone, "end", starts_at or now)
 
 
 def written(at: float, zone: tzinfo) -> str:
@@ -83,17 +86,16 @@ def written(at: float, zone: tzinfo) -> str:
 
 
 def _read(typed: str, now: float, zone: ZoneInfo, use: _Use, since: float) -> float:
-    text = tidied(typed).strip('`"“”')
-    _check_months_or_minutes(typed, use)
-    if stamp := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", text):
-        at = float(stamp[1])
-    else:
-        at = _by_length_or_calendar(text, now, zone, use, since)
+    _check_lengths(typed, use)
+    at = _moment(tidied(typed), now, zone, use, since)
     _check_range(at, now, zone)
+    local = datetime.fromtimestamp(at, zone_named(typed, now, zone))
+    if re.search(r"gmt(?! ?[-+−–])", tidied(typed)) and local.utcoffset():  # In a British summer.
+        raise BadInput(zones.which("GMT", ["UTC", zone.key], now))
     return at
 
 
-def _check_range(at: float, now: float, zone: tzinfo) -> None:
+def _check_range(at: float, now: float, zone: ZoneInfo) -> None:
     if at <= now:
         raise BadInput(
             phrase(
@@ -104,71 +106,66 @@ def _check_range(at: float, now: float, zone: tzinfo) -> None:
         raise BadInput(phrase("That is over a year away. Give a date within the next year."))
 
 
-def _check_months_or_minutes(typed: str, use: _Use) -> None:
-    """A capital M is often months, and so is any where a few minutes would make no sense."""
-    letters = "mM" if use == _Use.END else "M"
-    found = re.fullmatch(rf"(?:[iI]n|\+)? *(\d\d?) ?[{letters}]", typed[:LONGEST_TEXT].strip())
-    if found and 1 <= (count := int(found[1])) <= 12:
-        raise BadInput(
-            plural(
-                "`{n}M` is ambiguous: months or minutes? Say `in {n} month` or `in {n} min`.",
-                "`{n}M` is ambiguous: months or minutes? Say `in {n} months` or `in {n} min`.",
-                count,
-            )
-        )
+def _check_lengths(typed: str, use: _Use) -> None:
+    """Asks about `2h`, `in 3 days 20h` and `1M`. For an end, `1m` too is more likely a month."""
+    if re.fullmatch(_HOURS_OR_CLOCK, text := tidied(typed)):
+        later = phrase("in {length}", length=text)
+        raise ambiguous(text, phrase("from now, or a time of day?"), later, phrase("8pm"))
+    if found := re.fullmatch(r"(in .+ (?:day|week)s?) (1[3-9]|2[0-3])h(\d\d)?", text):
+        hour = f"{found[1]} {found[2]}:{found[3] or '00'}"
+        later = f"{found[1]} {found[2]} hours {found[3] or ''}".strip()
+        raise ambiguous(text, phrase("from now, or a time of day?"), later, hour)
+    letters = "mM" if use == "end" else "M"
+    if found := re.fullmatch(rf"\D*([1-9]|1[0-2]) ?[{letters}]", typed[:LONGEST_TEXT].strip()):
+        months = plural("in {n} month", "in {n} months", int(found[1]))
+        minutes = phrase("in {length}", length=f"{found[1]} min")
+        raise ambiguous(f"{found[1]}M", phrase("months or minutes?"), months, minutes)
 
 
-def _by_length_or_calendar(text: str, now: float, zone: ZoneInfo, use: _Use, since: float) -> float:
+def _moment(text: str, now: float, zone: ZoneInfo, use: _Use, since: float) -> float:
+    if stamp := re.fullmatch(r"<t:(-?\d+)(?::[a-z])?>", text):
+        return float(stamp[1])
     if ahead := re.fullmatch(r"(?:in |in(?=\d)|\+)(.+)|(.+) (?:from now|later)", text):
         with suppress(Unreadable):
             return _after(ahead[1] or ahead[2], now, zone)
-    try:
+    with suppress(Unreadable):
         return _on_the_calendar(text, now, zone, use)
-    except Unreadable:
-        if re.search("[a-z]", text):  # A bare number is an hour or nothing.
-            with suppress(Unreadable):
-                return _after(text, since, zone)
-        raise days.unreadable() from None
+    if re.search("[a-z]", text):  # A bare number is no length here.
+        with suppress(Unreadable):
+            return _after(text, since, zone)
+    raise days.unreadable()
 
 
 def _after(text: str, since: float, zone: ZoneInfo) -> float:
-    length, local = read_length(text), datetime.fromtimestamp(since, zone)
-    if not length.months:
-        return since + length.seconds
-    later = datetime.combine(days.months_later(local.date(), length.months), local.timetz())
-    return later.timestamp() + length.beyond_months
+    """Days keep the hour on the clock, whatever daylight saving does meanwhile."""
+    length = read_length(text)
+    if length.months or length.days:
+        since = length.days_after(datetime.fromtimestamp(since, zone)).timestamp()
+    return since + length.seconds
 
 
-def _on_the_calendar(text: str, now: float, home: ZoneInfo, use: _Use) -> float:
-    names_utc = re.search(r"utc|gmt|\+", text)
-    text, zone = _take_zone(text.removesuffix("!"), now, home)
-    text = re.sub(r"(?<=\d)(st|nd|rd|th)\b", "th", re.sub(_FILLERS, " ", text))
-    text = " ".join(text.split())
+def _on_the_calendar(typed: str, now: float, home: ZoneInfo, use: _Use) -> float:
+    text, zone = zones.take_from(typed, now, home)
+    for pattern, meaning in _PHRASES.items():
+        text = " ".join(re.sub(pattern, meaning, text).split())
     today = datetime.fromtimestamp(now, zone).date()
+    period = named[1] if (named := re.search(clocks.PERIOD, text)) else ""
     _check_date_or_time(text, today, use)
-    if re.fullmatch(r"([1-9]|1[0-2]) ?h ?(\d\d)?", text):
-        raise BadInput(
-            phrase(
-                "`{text}` is ambiguous: morning or evening, or from now? Say `in {text}`, or a "
-                "time like `8pm`.",
-                text=text,
-            )
-        )
-    # Whoever writes the year first, dots in a date, or UTC, uses the 24-hour clock.
-    formal = names_utc or re.search(r"\d{4}[-/.]\d|\d\.\d\d?\.", text)
-    clock = read_clock(text, twenty_four=bool(formal))
-    if clock.after_midnight is None and not clock.day:
+    for clock, rest in clocks.splits(text):
+        with suppress(Unreadable):
+            dates = days.read_days(rest, today)
+            hour = clocks.after_midnight(clock, period, bool(re.search(_TWENTY_FOUR, typed)))
+            if period == "tonight" and not rest:
+                dates = [today - timedelta(1), today]
+            return _first_to_come([datetime.combine(d, time()) + hour for d in dates], now, zone)
+    if not text:
         raise days.unreadable()
-    starts = [datetime.combine(day, time()) for day in days.read_days(clock.day.split(), today)]
-    if clock.after_midnight is not None:
-        return _first_to_come([start + clock.after_midnight for start in starts], now, zone, True)
-    if use == _Use.START and not clock.needs_hour:
-        return _first_to_come(starts, now, zone)
-    ends_at = _first_to_come([start + timedelta(1) for start in starts], now, zone)
-    if use == _Use.END and not clock.needs_hour:
-        return ends_at
-    _check_range(ends_at, now, home)
-    day = datetime.fromtimestamp(ends_at - 1, zone).date()
+    dates = days.read_days(re.sub(clocks.PERIOD, "", text).strip() or "today", today)
+    gap = timedelta(0 if use == "start" else 1)
+    day = next((each for each in dates if each + gap > today), dates[-1])
+    if use != "meeting" and not period:
+        return start_of(day + gap, zone)
+    _check_range(start_of(day + timedelta(1), zone), now, home)
     raise BadInput(
         phrase(
             "At what time on {weekday:%A} {date}? Add the hour, like `{example} 8pm`.",
@@ -179,81 +176,30 @@ def _on_the_calendar(text: str, now: float, home: ZoneInfo, use: _Use) -> float:
     )
 
 
-def _take_zone(text: str, now: float, home: ZoneInfo) -> tuple[str, ZoneInfo]:
-    """The text without the zone that it names, and that zone, or else `home`."""
-    # Not `10:00-12:00`, which is a span, nor the last part of a date.
-    after_time = r"(?=utc|gmt|\+)|(?<=\dt\d\d:\d\d)|(?<=:\d\d:\d\d)|(?<=\.\d{3})|(?<=:\d\d )(?=.\d)"
-    if found := re.search(rf"(?:{after_time}){zones.OFFSET}(?![^ )])", text):
-        if (offset := zones.offset_in(found)) is None:
-            raise BadInput(phrase("There is no such offset from UTC. Try `20:00 UTC+2`."))
-        return f"{text[: found.start()]} {text[found.end() :]}", zones.load(zones.key_at(offset))
-    strange = [w for w in re.finditer(r"[^\W\d_]+", text) if not days.is_time_word(w[0])]
-    if not strange:
-        return text, home
-    start, end = strange[0].start(), strange[-1].end()
-    name, rest = text[start:end], f"{text[:start].removesuffix('in ')} {text[end:]}"
-    if name.upper() in places.abbreviations_of(home.key) - {"GMT"} or name in (
-        "local",
-        "server time",
-    ):
-        return rest, home
-    match places.zones_named(name):
-        case []:
-            raise days.unreadable()
-        case [only]:
-            return rest, zones.load(only)
-        case several:
-            raise BadInput(zones.which(name.upper(), several, now))
-
-
 def _check_date_or_time(text: str, today: date, use: _Use) -> None:
-    """`21.01` is both. Only a round time to meet at, on a date far off, is surely the time."""
-    found = re.fullmatch(r"(?:([a-z]+)\.? )?(\d\d?)\.(0[1-9]|1[0-2])", text)
-    if not found or not 1 <= (number := int(found[2])) <= 23:
+    """Asks about `21.01` and `20`, unless a weekday before them rules out the date."""
+    found = re.fullmatch(r"(?:([a-z]+)\.? )?((1[3-9]|2[0-3]|\d\d?(?=\.))(?:\.(\d\d))?)", text)
+    if not found or (hour := int(found[3])) > 23:
         return
-    day = date(today.year, int(found[3]), number)
-    day = day.replace(today.year + (day < today))
-    if found[1] and place_among(found[1], weekdays()) != day.weekday():
-        return
-    if use != _Use.MEETING or day.month % 5 or day - today <= _SOON:
-        typed, as_date = f"{found[2]}.{found[3]}", days.short(day) + " 8pm" * (use == _Use.MEETING)
-        as_time = f"{found[2]}:{found[3]}{'pm' * (number <= 12)}"
-        raise BadInput(
-            phrase(
-                "`{typed}` is ambiguous: a date or a time? Say `{as_date}` or `{as_time}`.",
-                typed=typed,
-                as_date=as_date,
-                as_time=as_time,
-            )
+    for day in (today + timedelta(n) for n in range(366 if found[4] else 62)):
+        is_that_date = (day.day, day.month) == (hour, int(found[4] or day.month))
+        if is_that_date and (not found[1] or weekday_of(found[1]) == day.weekday()):
+            as_time = f"{found[1] or ''} {hour}:{found[4] or '00'}{'pm' if hour <= 12 else ''}"
+            as_date = days.short(day) + (" 8pm" if use == "meeting" else "")
+            raise ambiguous(found[2], phrase("a date or a time?"), as_date, as_time.strip())
+
+
+def _first_to_come(walls: list[datetime], now: float, zone: ZoneInfo) -> float:
+    """A time that the clocks skip or repeat is refused, so long as either meaning is to come."""
+    for wall in walls:
+        first, second = (wall.replace(tzinfo=zone, fold=fold).timestamp() for fold in (0, 1))
+        if max(first, second) > now:
+            break
+    if first == second or max(first, second) <= now:
+        return first
+    raise BadInput(
+        phrase(
+            "The clocks skip or repeat {hour} for daylight saving. Give a time an hour away.",
+            hour=f"{wall:%Y-%m-%d %H:%M} {zone}",
         )
-
-
-def _first_to_come(walls: list[datetime], now: float, zone: tzinfo, exact: bool = False) -> float:
-    """`exact` is for a time that was typed: it is refused if the clocks skip or repeat it."""
-    # The later fold, so that an hour which is about to repeat is not taken for tomorrow's.
-    wall = next((each for each in walls if max(_folds(each, zone)) > now), walls[-1])
-    first, second = _folds(wall, zone)
-    if exact and first != second and max(first, second) > now:
-        hour = f"{wall:%Y-%m-%d %H:%M}"
-        raise BadInput(
-            sentences(
-                phrase(
-                    "{hour} in {zone} does not exist, as the clocks go forward for daylight "
-                    "saving.",
-                    hour=hour,
-                    zone=zone,
-                )
-                if first > second
-                else phrase(
-                    "{hour} in {zone} happens twice, as the clocks go back for daylight saving.",
-                    hour=hour,
-                    zone=zone,
-                ),
-                phrase("Give a time an hour away, or one like `in 2h`."),
-            )
-        )
-    return first
-
-
-def _folds(wall: datetime, zone: tzinfo) -> tuple[float, float]:
-    return wall.replace(tzinfo=zone).timestamp(), wall.replace(tzinfo=zone, fold=1).timestamp()
+    )

@@ -2,17 +2,21 @@
 
 import re
 import time
-from datetime import datetime, timedelta
+from datetime import datetime
+from zoneinfo import ZoneInfo
 
 from bot.services.core.transaction import Refusal
-from bot.services.core.typed import places
+from bot.services.core.typed import days, places
 from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import locale
 from bot.services.core.typed.places import load as load
 from engine.phrases import joined, phrase
-from engine.reading import LONGEST_TEXT, LONGEST_WORD, echo, tidy
+from engine.reading import LONGEST_TEXT, LONGEST_WORD, BadInput, echo, tidy
 
-OFFSET = r"(?:(?:utc|gmt) ?)?(?P<sign>[-+−–]) ?(?P<hours>\d\d?)(?:(?P<by>[:.,]?)(?P<part>\d\d|5))?"
+_OFFSET = r"(?:(?:utc|gmt) ?)?(?P<sign>[-+−–]) ?(?P<hours>\d\d?)(?P<part>[:.,]?\d\d|[.,]5)?"
+_MINUTES = {"00": 0, "30": 30, "45": 45, ".5": 30, ".50": 30, ".75": 45}
+# Within a moment: not `10:00-12:00`, which is a span, nor the last part of a date.
+_BEFORE_OFFSET = r"(?=utc|gmt|\+)|(?<=\dt\d\d:\d\d)|(?<=:\d\d:\d\d)|(?<=\.\d{3})|(?<= )(?=-\d{4})"
 _MOST_NAMED = 8
 _CLOCKS_DIFFER = 10  # Minutes, between the time that someone types and ours.
 
@@ -32,6 +36,27 @@ def read_zone(text: str, now: float | None = None) -> str:
             typed=echo(text),
         )
     )
+
+
+def take_from(text: str, now: float, home: ZoneInfo) -> tuple[str, ZoneInfo]:
+    """A tidied moment without the zone that it names, and that zone, or else `home`."""
+    if found := re.search(rf"(?:{_BEFORE_OFFSET}){_OFFSET}(?![^ )])", text):
+        if not (key := _key_at(found)):
+            raise BadInput(phrase("There is no such offset from UTC. Try `20:00 UTC+2`."))
+        return text.replace(found[0], " "), load(key)
+    words = re.finditer(r"(?<=\d)(?:st|nd|rd)\b|([^\W\d_]+)", text)
+    strange = [word for word in words if word[1] and not days.is_time_word(word[1])]
+    if not strange:
+        return text, home
+    start, end = strange[0].start(), strange[-1].end()
+    name, rest = text[start:end], f"{text[:start].removesuffix('in ')} {text[end:]}"
+    if name in ("local", "local time", "server time", *places.abbreviations_of(home.key)):
+        return rest, home
+    if not (meant := places.zones_named(name)):
+        raise days.unreadable()
+    if meant[1:]:
+        raise BadInput(which(name.upper(), meant, now))
+    return rest, load(meant[0])
 
 
 def which(text: str, found: list[str], now: float) -> str:
@@ -57,10 +82,9 @@ def matching(text: str, now: float) -> list[str]:
     if not typed:
         return places.distinct(places.inhabited())
     begun = sorted(sorted(name for name in places.index() if name.startswith(typed)), key=len)
-    named = [zone for name in begun for zone in places.index()[name]]
-    present = [zone if zone == "UTC" else places.canonical(zone) for zone in named]
+    named = (zone for name in begun for zone in places.index()[name] if places.country_of(zone))
     by_word = (zone for zone in places.inhabited() if re.search(f"[/_]{typed}", zone.lower()))
-    return list(dict.fromkeys([*present, *by_word]))
+    return list(dict.fromkeys([*named, *by_word]))
 
 
 def name_of(zone: str) -> str:
@@ -71,28 +95,21 @@ def name_of(zone: str) -> str:
 
 def label(zone: str, now: float, code: str = "en") -> str:
     """A zone with the time there now, and its country. It reads back."""
-    country = locale(code).territories.get(places.country_of(zone) or "")
+    country = locale(code).territories.get(places.country_of(zone))
     parts = name_of(zone), phrase("{time} now", time=f"{_local(zone, now):%H:%M}"), country or ""
     return joined(f" {MARK} ", parts)
 
 
-def offset_in(found: re.Match[str]) -> timedelta | None:
-    """Of a match of `OFFSET`, if any clock could have it. `5.5` and `5.30` are both 5:30."""
-    part = found["part"] or "0"
-    is_fraction = found["by"] in (".", ",") and part in ("5", "50", "75")
-    minutes = float(f"0.{part}") * 60 if is_fraction else int(part)
-    offset = timedelta(hours=int(found["hours"]), minutes=minutes)
-    offset = offset if found["sign"] == "+" else -offset
-    possible = minutes in (0, 30, 45) and timedelta(hours=-12) <= offset <= timedelta(hours=14)
-    return offset if possible else None
-
-
-def key_at(offset: timedelta) -> str:
-    """The key of the zone that is always this far from UTC."""
-    hours, minutes = divmod(abs(offset) // timedelta(minutes=1), 60)
+def _key_at(found: re.Match[str]) -> str | None:
+    """The fixed zone for a match of `_OFFSET`, if a clock could have it. `5.5` is 5:30."""
+    sign, hours = "+" if found["sign"] == "+" else "-", int(found["hours"])
+    part = (found["part"] or "00").replace(",", ".")
+    minutes = _MINUTES.get(part, _MINUTES.get(part[-2:]))
+    if minutes is None or (hours, minutes) > (14 if sign == "+" else 12, 0):
+        return None
     if minutes:
-        return f"UTC{'-' if offset < timedelta() else '+'}{hours}:{minutes}"
-    return f"Etc/GMT{-offset // timedelta(hours=1):+}" if hours else "UTC"
+        return f"UTC{sign}{hours}:{minutes}"
+    return f"Etc/GMT{-int(f'{sign}{hours}'):+}" if hours else "UTC"
 
 
 def _meant(text: str, now: float) -> list[str]:
@@ -102,29 +119,15 @@ def _meant(text: str, now: float) -> list[str]:
     text = re.sub(r"(?<=time) \(.*\)$", "", text).strip("`()")  # Eastern Time (US & Canada)
     if fixed := re.fullmatch(r"etc/gmt([-+]\d\d?)", text):
         text = f"{-int(fixed[1]):+}"
-    if found := re.fullmatch(OFFSET, text):
-        return _at_offset(offset_in(found))
+    if found := re.fullmatch(_OFFSET, text):
+        return [key] if (key := _key_at(found)) else []
     if found := re.fullmatch(r"(\d\d?)(?:[:.h]?([0-5]\d))? ?(?:([ap])\.?m\.?)?", text):
         return _showing(found[1], found[2], found[3], now)
-    if named := places.zones_named(text.removeprefix("etc/")):
-        return named
-    city, _, country = text.rpartition(",")
-    in_country = places.zones_named(country) if city else []
-    countries = set(map(places.country_of, in_country))
-    return [z for z in places.zones_named(city) if places.country_of(z) in countries] or (
-        in_country if places.is_country(country) else []
-    )
-
-
-def _at_offset(offset: timedelta | None) -> list[str]:
-    if offset is None:
-        return []
-    if not offset % timedelta(hours=1):
-        return [key_at(offset)]
-    # The database has fixed zones only for whole hours, so a place must stand in.
-    ever = [zone for zone in places.inhabited() if offset in places.offsets_of(zone)]
-    always = [zone for zone in ever if set(places.offsets_of(zone)) == {offset}]
-    return places.distinct(always or ever)
+    place, _, country = text.removeprefix("etc/").partition(",")
+    countries = set(map(places.country_of, places.zones_named(country)))
+    return [
+        z for z in places.zones_named(place) if not country or places.country_of(z) in countries
+    ]
 
 
 def _showing(hours: str, minutes: str | None, half: str | None, now: float) -> list[str]:

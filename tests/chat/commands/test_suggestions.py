@@ -37,7 +37,7 @@ async def test_every_label_means_what_its_value_does(server):
     await check("learn", "lesson", "", lambda text: one_of("lesson", text, LESSONS))
     await check("night start", "games", "duel clock, ", read_games)
     await check("night start", "when", "", moment)
-    for typed in ("8pm EST", "08.10"):
+    for typed in ("8pm EST", "08.30"):
         await check("night start", "when", typed, moment)
     await check("night start", "length", "1,5h", when.read_duration)
     for typed in ("", "USA", "UTC+2", "ind"):

@@ -35,7 +35,7 @@ def berlin(meant):
     ("meant", "texts"),
     [
         ("01-15 20:30", ["20:30", "8:30pm", "8.30 P.M.", "20h30", "20.30", "２０:３０"]),
-        ("01-15 20:00", ["fri 8pm", "2027-01-15 20:00", "2027-01-15T20:00", "15 jan 8pm", "20"]),
+        ("01-15 20:00", ["fri 8pm", "2027-01-15 20:00", "2027-01-15T20:00", "15 jan 8pm"]),
         ("01-15 20:00", ["Friday, January 15th at 8 pm", "tonight at 8", "15/01 20:00"]),
         ("01-15 15:00", ["in 2h", "in 120", f"<t:{NOON + 7200:.0f}:R>"]),
         ("01-16 20:00", ["tomorrow 20:00", "8pm tomorrow", "sat 20:00"]),
@@ -45,9 +45,9 @@ def berlin(meant):
         ("01-16 01:30", ["tonight at 1:30am", "01:30 tonight"]),
         ("01-22 12:00", ["fri noon", "next friday 12pm"]),
         ("01-15 20:00", ["20h", "20 h", "20:00h", "20 hrs", "2000hrs", "fri 2000", "around 8pm"]),
-        ("01-15 20:00", ["8 tonight", "tonight 08:00", "eight o'clock this evening"]),
+        ("01-15 20:00", ["8p", "8 tonight", "tonight 08:00", "eight o'clock this evening"]),
         ("01-15 20:30", ["830pm", "20 h 30", "half past eight tonight", "8.30:00 pm"]),
-        ("01-15 20:10", ["20.10", "today 20.10"]),
+        ("01-15 20:10", ["today 20.10", "fri 20.10"]),
         ("01-16 20:00", ["tomorrow evening at 8", "sat night 8", "8 in the evening tomorrow"]),
         ("01-16 08:00", ["tomorrow morning at 8", "sat 08h"]),
         ("01-16 01:00", ["friday night at 1am", "1 tonight"]),
@@ -65,14 +65,14 @@ def berlin(meant):
         ("07-02 02:00", ["1 july 8pm EST", "1 july 8pm EDT"]),
         ("02-15 13:00", ["in 1 month", "in a month", "in 1mo"]),
         ("01-15 14:30", ["in 1,5h", "in 1½ hours", "90 minutes from now", "+90m"]),
-        ("01-15 13:45", ["45 min.", "in 45M", "in forty-five minutes"]),
-        ("01-15 15:00", ["two hours", "in two hours"]),
+        ("01-15 13:45", ["45 min.", "in 45M"]),
+        ("01-15 15:00", ["in two hours", "2 hours from now"]),
         ("01-15 13:01", ["in 1m"]),
     ],
 )
 def test_moments(meant, texts):
     for read in (read_moment, read_start, read_end):
-        sure = [text for text in texts if read is read_moment or text not in ("20.10", "in 1m")]
+        sure = [text for text in texts if read is read_moment or text not in ("in 1m",)]
         found = {text: read(text, NOON, BERLIN) for text in sure}
         assert found == dict.fromkeys(sure, berlin(meant))
 
@@ -104,6 +104,39 @@ def test_a_season_starts_now_and_a_bare_length_counts_from_its_start():
     assert read_end("in 2 days", NOON, BERLIN, berlin("01-16")) == NOON + 2 * DAY
 
 
+def test_days_keep_the_hour_across_a_change_of_clocks_and_hours_do_not():
+    assert read_end("2 weeks", NOON, BERLIN, berlin("10-25")) == berlin("11-08")
+    assert read_moment("in 1 day", berlin("03-27 20:00"), BERLIN) == berlin("03-28 20:00")
+    assert read_moment("in 24h", berlin("03-27 20:00"), BERLIN) == berlin("03-28 21:00")
+
+
+@pytest.mark.parametrize(
+    ("now", "text", "cause"),
+    [
+        ("01-02 12:00", "31 dec 8pm", "in the past"),
+        ("01-15 21:00", "this evening at 8", "in the past"),
+        ("01-15 21:00", "8 tonight", "in the past"),
+        ("01-17 12:00", "next tuesday 8pm", "which week"),
+    ],
+)
+def test_a_slip_is_not_taken_for_a_later_day(now, text, cause):
+    with pytest.raises(BadInput, match=cause):
+        read_moment(text, berlin(now), BERLIN)
+
+
+def test_a_night_is_not_over_at_midnight():
+    for text in ("1 tonight", "friday night at 1am"):
+        assert read_moment(text, berlin("01-16 00:30"), BERLIN) == berlin("01-16 01:00")
+
+
+def test_gmt_is_londons_own_time_there_and_a_question_in_its_summer():
+    london = ZoneInfo("Europe/London")
+    assert zone_named("8pm GMT", NOON, london) == london
+    assert read_moment("1 july 8pm GMT+1", NOON, london) == berlin("07-01 21:00")
+    with pytest.raises(BadInput, match=r"UTC.*Europe/London"):
+        read_moment("1 july 8pm GMT", NOON, london)
+
+
 def test_an_abbreviation_that_the_server_uses_is_its_own():
     india = ZoneInfo("Asia/Kolkata")
     assert read_moment("8pm IST", NOON, india) == read_moment("8pm", NOON, india)
@@ -112,8 +145,15 @@ def test_an_abbreviation_that_the_server_uses_is_its_own():
 @pytest.mark.parametrize(
     ("read", "text"),
     [
-        *[(read_moment, text) for text in ("tomorrow", "21.01", "8.02", "8:30", "in 1M", "2h")],
-        *[(read_end, text) for text in ("20.10", "in 1M", "in 3m", "sunday evening", "05/02")],
+        *[
+            (read_moment, text)
+            for text in ("tomorrow", "21.01", "8.02", "8:30", "12:30", "in 1M", "2h")
+        ],
+        *[(read_moment, text) for text in ("fri 22", "20 hours", "in 3 days 20h30")],
+        *[
+            (read_end, text)
+            for text in ("20.10", "in 1M", "in 3m", "sunday evening", "05/02", "next sat")
+        ],
     ],
 )
 def test_each_answer_that_a_question_offers_is_read(read, text):
@@ -128,17 +168,30 @@ def test_each_answer_that_a_question_offers_is_read(read, text):
     [
         ("morning or evening", ["8:30", "8", "fri 8", "15 jan 8", "12:30", "jan 16 8"]),
         ("which is the month", ["01/02", "01/02/2027 20:00"]),
-        ("Give the date", ["next sat 8pm", "mon 16 jan"]),
-        ("does not exist", ["2027-03-28 02:30"]),
-        ("happens twice", ["2027-10-31 02:30"]),
+        ("which week", ["next sat 8pm", "sunday next week 8pm"]),
+        ("not a Monday", ["mon 16 jan", "mon 16 jan 8pm"]),
+        ("skip or repeat", ["2027-03-28 02:30", "2027-10-31 02:30"]),
         ("in the past", ["today 9am", "14 jan 8pm", "<t:5>", "0001-01-01", "yesterday"]),
         ("At what time", ["today", "tonight", "15 jan", "tomorrow evening", "fri 22nd"]),
-        ("a date or a time", ["21.01", "thu 21.01", "17.03"]),
+        ("a date or a time", ["21.01", "thu 21.01", "17.03", "20.10", "20", "fri 22"]),
+        ("from now, or a time", ["2h", "two hours", "20 hours", "8h30", "20 hours and 30"]),
         ("months or minutes", ["in 1M", "In 12 M"]),
         ("(?=.*Kolkata)(?=.*Dublin)(?=.*Jerusalem)", ["8pm IST"]),
         ("(?=.*Chicago)(?=.*Shanghai)", ["8pm CST"]),
-        ("no such", ["24:01", "8pm UTC+15"]),
-        ("cannot read", ["10:00-12:00", "8-10pm", "8pm Seattle", " " * 500 + "8pm"]),
+        ("no such", ["24:01", "8pm UTC+15", "20:00 in the morning", "9am tonight"]),
+        (
+            "cannot read",
+            [
+                "10:00-12:00",
+                "8-10pm",
+                "fri 22 - 11pm",
+                "8 10pm",
+                "at tomorrow 8pm",
+                "8pm AT",
+                "8pm Seattle",
+                " " * 500 + "8pm",
+            ],
+        ),
         ("over a year", ["2029-01-01", "9999-12-31 midnight", f"<t:{'9' * 60}>"]),
         ("no such", ["25:00", "30 feb", "13am", "2027-13-01", "0/0"]),
         ("cannot read", ["", "soon", "@everyone", "9" * 5000, "in a bit", "8pm 9pm"]),
@@ -154,10 +207,10 @@ def test_a_refused_moment_names_its_cause(cause, texts):
     ("seconds", "texts"),
     [
         (1800, ["30", "30 min", "about 30 minutes", "half an hour", "0.5h", "~30m", "30M", ".5h"]),
-        (5400, ["1h30", "1 hour and 30 minutes", "1:30", "an hour and a half", "1.5 hours"]),
+        (5400, ["1h30", "1 hour and 30 minutes", "1:30h", "an hour and a half", "1.5 hours"]),
         (5400, ["1,5h", "1 hr. 30 min.", "one and a half hours", "1 1/2 hours", "90-minute"]),
-        (2700, ["45 min.", "forty five mins", "three quarters of an hour"]),
-        (7200, ["two hours", "a couple of hours", "2:00:00"]),
+        (2700, ["45 min.", "0.75h"]),
+        (7200, ["two hours", "2 hrs"]),
         (150, ["2m30", "2.5 min"]),
         (DAY, ["1,440 minutes", "a day"]),
     ],
@@ -167,7 +220,19 @@ def test_durations(seconds, texts):
 
 
 def test_what_is_no_duration():
-    for text in ["", "0", "-5", "1e99", "9" * 70, "30 parsecs", "1 2", "500ms", "13 months"]:
+    for text in [
+        "",
+        "0",
+        "-5",
+        "1e99",
+        "9" * 70,
+        "30 parsecs",
+        "1 2",
+        "500ms",
+        "13 months",
+        "1.30h",
+        "1:30",
+    ]:
         with pytest.raises(BadInput, match="length of time"):
             read_duration(text)
     with pytest.raises(BadInput, match="separator"):

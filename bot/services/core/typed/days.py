@@ -1,28 +1,29 @@
 """Days, as people type them: `tomorrow`, `next fri`, `22.01.`, `22-Jan-2027`."""
 
 import re
-from calendar import monthrange
+from calendar import SUNDAY
+from contextlib import suppress
 from datetime import date, timedelta
 
-from bot.services.core.typed.lengths import DAY, Unreadable, read_length, unit_of
-from bot.services.core.typed.names import months, place_among, weekdays
+from bot.services.core.typed.lengths import Unreadable, ambiguous, read_length
+from bot.services.core.typed.names import month_of, months, unit_of, weekday_of, weekdays
 from engine.phrases import phrase
 from engine.reading import BadInput
 
-RELATIVE = {"yesterday": -1, "today": 0}
-RELATIVE |= dict.fromkeys(("tomorrow", "tmrw", "tmr", "tmw", "tomorow", "tommorow", "tommorrow"), 1)
-FILLERS = ("at", "on", "the", "of", "this", "coming", "from", "until", "around", "about", "sharp")
-_WORDS = re.compile(
-    r"[apto]|[ap]m|hs|st|nd|rd|th|o?clock|half|quarter|past|in|next|after|weekend"
-    r"|noon|midday|midnight|morning|afternoon|evening|night|tonight"
-)
+_RELATIVE = {"yesterday": -1, "today": 0}
+_RELATIVE |= dict.fromkeys(("tomorrow", "tmrw", "tmr", "tomorow", "tommorow", "tommorrow"), 1)
+FILLERS = "on|the|of|this(?! tomorrow)|coming|from|until|around|about|sharp"
+_WORDS = rf"[apto]|[ap]m|th|o?clock|half|past|and|at|in|next|after|weekend|{FILLERS}"
+_WORDS += "|noon|midday|midnight|morning|afternoon|evening|night|tonight"
+_JUST_GONE = timedelta(7)  # A date as recent as this is more likely a slip than next year's.
 
 _BY = r"(?:[-/]|\. ?)"
-_YEAR_FIRST = re.compile(rf"(\d{{4}}){_BY}(\d\d?){_BY}(\d\d?)\.?")
-_NUMBERS = re.compile(rf"(\d\d?){_BY}(\d\d?)(?:{_BY}((?:\d\d)?\d\d))?\.?")
-_NAMED = re.compile(
-    r"(?:(\d{4})[-/. ]+)?(?:(\d\d?)[-/. ]*([a-z]+)|([a-z]+)[-/. ]*(\d\d?)(?!\d))"
-    r"(?:[-/. ]*(\d{4})|[-/. ]*'?(\d\d))?\.*"
+_YEAR = r"(?P<year>\d{4}|\d\d)"
+_DATES = (
+    rf"(?P<year>\d{{4}}){_BY}(?P<month>\d\d?|[a-z]+){_BY}(?P<day>\d\d?)\.?",
+    rf"(?P<day>\d\d?){_BY}(?P<month>\d\d?)(?:{_BY}{_YEAR})?\.?",
+    rf"(?P<day>\d\d?)(?:th)?[-/. ]*(?P<month>[a-z]+)(?:[-/. ']*{_YEAR})?\.*",
+    rf"(?P<month>[a-z]+)[-/. ]*(?P<day>\d\d?)(?:th)?(?:[-/. ']+{_YEAR})?\.*",
 )
 
 
@@ -37,8 +38,8 @@ def unreadable() -> Unreadable:
 
 def is_time_word(word: str) -> bool:
     """Whether a word says something of a time, as opposed to a place or nothing."""
-    named = place_among(word, months() + weekdays()) is not None
-    return named or word in (*FILLERS, *RELATIVE) or bool(_WORDS.fullmatch(word) or unit_of(word))
+    is_day = word in _RELATIVE or weekday_of(word) is not None
+    return bool(is_day or month_of(word) or unit_of(word) or re.fullmatch(_WORDS, word))
 
 
 def short(day: date) -> str:
@@ -46,99 +47,63 @@ def short(day: date) -> str:
     return f"{day.day} {months()[day.month - 1][:3]}"
 
 
-def months_later(day: date, count: int) -> date:
-    """The same day of a later month, or its last day if it is shorter."""
-    year, month = divmod(day.year * 12 + day.month - 1 + count, 12)
-    return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
-
-
-def read_days(words: list[str], today: date) -> list[date]:
-    """The days that the words could mean, soonest first."""
+def read_days(text: str, today: date) -> list[date]:
+    """The days that the text could mean, soonest first. The first that is to come is meant."""
+    words = text.split()
+    for word in words:
+        if (weekday := weekday_of(word)) is not None:
+            return _on_a_weekday(weekday, [each for each in words if each != word], today)
     match words:
         case []:
-            return [today, today + timedelta(1)]
-        case [word] if word in RELATIVE:
-            return [today + timedelta(RELATIVE[word])]
-        case ["day", "after", word] if RELATIVE.get(word) == 1:
+            return [today + timedelta(n) for n in (-1, 0, 1)]  # Last night may not be over.
+        case [word] if word in _RELATIVE:
+            return [today + timedelta(_RELATIVE[word])]
+        case ["day", "after", word] if _RELATIVE.get(word) == 1:
             return [today + timedelta(2)]
-        case ["in", *rest]:
-            length = read_length(" ".join(rest))
-            if length.beyond_months % DAY:
-                raise unreadable()
-            return [months_later(today, length.months) + timedelta(seconds=length.beyond_months)]
+        case ["in", *rest] if not (length := read_length(" ".join(rest))).seconds:
+            return [length.days_after(today)]
         case ["next", "week" | "month" | "year" | "weekend"] | ["weekend"]:
             raise BadInput(phrase("Which day? Give a date, like `15 jan`, or a weekday."))
-        case [word, "next", "week"] | ["next", "week", word] if (
-            weekday := place_among(word, weekdays())
-        ) is not None:
-            return [today + timedelta(7 - today.weekday() + weekday)]
-        case ["next", word] if (weekday := place_among(word, weekdays())) is not None:
-            soon = today + timedelta((weekday - today.weekday() - 1) % 7 + 1)
-            if weekday <= today.weekday():  # The coming one is also next week's, so all agree.
-                return [soon]
-            typed, later = f"next {weekdays()[weekday]}", soon + timedelta(7)
-            raise BadInput(
-                phrase(
-                    "`{typed}` is ambiguous: `{soon}` or `{later}`? Give the date.",
-                    typed=typed,
-                    soon=soon,
-                    later=later,
-                )
-            )
-        case [word, *rest] if (weekday := place_among(word, weekdays())) is not None:
-            return _on_a_weekday(weekday, rest, today)
-        case [*rest, word] if (weekday := place_among(word, weekdays())) is not None:
-            return _on_a_weekday(weekday, rest, today)
-    return _dates(" ".join(words), today)
+    if found := re.fullmatch(r"(0?[1-9]|[12]\d|3[01])th", text):
+        coming = (today + timedelta(n) for n in range(63))
+        return [next(day for day in coming if day.day == int(found[1]))]
+    return [_date(text, today)]
 
 
 def _on_a_weekday(weekday: int, words: list[str], today: date) -> list[date]:
+    soon = today + timedelta((weekday - today.weekday()) % 7)
     if not words:
-        soon = today + timedelta((weekday - today.weekday()) % 7)
-        return [soon, soon + timedelta(7)]
+        return [soon + timedelta(n) for n in (-7, 0, 7)]
+    if words in (["next"], ["next", "week"]):
+        soon += timedelta(7 if soon == today else 0)
+        # All agree only if that is next week, whether a week starts on Monday or on Sunday.
+        if weekday == today.weekday() or weekday < today.weekday() < SUNDAY:
+            return [soon]
+        typed, question = f"next {weekdays()[weekday]}", phrase("which week?")
+        raise ambiguous(typed, question, short(soon), short(soon + timedelta(7)))
     text = " ".join(words)
-    dates = _dates(f"{text}th" if text.isdigit() else text, today)
-    if days := [day for day in dates if day.weekday() == weekday]:
-        return days
-    named = today + timedelta(weekday - today.weekday())
-    raise BadInput(
-        phrase("That date is not a {named:%A}. Give the date or the day alone.", named=named)
-    )
+    day = read_days(f"{text}th" if text.isdigit() else text, today)[-1]
+    if day.weekday() != weekday:
+        raise BadInput(
+            phrase("That date is not a {named:%A}. Give the date or the day alone.", named=soon)
+        )
+    return [day]
 
 
-def _dates(text: str, today: date) -> list[date]:
-    if found := re.fullmatch(r"([1-9]|[12]\d|3[01])th", text):
-        coming = (today + timedelta(n) for n in range(63))
-        return [next(day for day in coming if day.day == int(found[1]))]
-    text = re.sub(r"(?<=\d)th\b", "", text)
-    year: str | None
-    if found := _YEAR_FIRST.fullmatch(text):
-        year, month, day = found[1], int(found[2]), int(found[3])
-    elif found := _NUMBERS.fullmatch(text):
-        year = found[3]
-        month, day = sorted([int(found[1]), int(found[2])])
-        if 0 < month < day <= 12:
-            first, second = short(date(2000, month, day)), short(date(2000, day, month))
-            raise BadInput(
-                phrase(
-                    "`{text}` is ambiguous: which is the month? Say `{first}` or `{second}`.",
-                    text=text,
-                    first=first,
-                    second=second,
-                )
-            )
-    elif (found := _NAMED.fullmatch(text)) and (
-        named := place_among(found[3] or found[4], months())
-    ) is not None:
-        year, month, day = found[1] or found[6] or found[7], named + 1, int(found[2] or found[5])
-    else:
+def _date(text: str, today: date) -> date:
+    found = next(filter(None, (re.fullmatch(pattern, text) for pattern in _DATES)), None)
+    if not found or not (found["month"].isdigit() or month_of(found["month"])):
         raise unreadable()
-    try:
-        if year:
-            # Any year beyond these is refused anyway, and the extremes overflow.
-            return [date(min(max(int(year) + 2000 * (len(year) == 2), 1972), 2400), month, day)]
-        # A date that has only just gone is more likely a slip than a plan.
-        gone = date(today.year, month, 1) + timedelta(day + 6) < today
-        return [date(today.year + gone, month, day)]
-    except ValueError:
-        raise BadInput(phrase("There is no such date. Try `15 jan` or `2027-01-15`.")) from None
+    day, month = int(found["day"]), month_of(found["month"]) or int(found["month"])
+    if found["month"].isdigit() and found.start("day") == 0:
+        month, day = sorted([day, month])
+        if 0 < month < day <= 12:
+            answers = short(date(2000, month, day)), short(date(2000, day, month))
+            raise ambiguous(text, phrase("which is the month?"), *answers)
+    # Any year beyond these limits is refused anyway, and the extremes overflow.
+    typed = found["year"] and min(max(int(f"20{found['year']}"[-4:]), 1972), 2400)
+    for year in [typed] if typed else range(today.year - 1, today.year + 2):
+        with suppress(ValueError):
+            if (meant := date(year, month, day)) >= today - _JUST_GONE or typed:
+                return meant
+    raise BadInput(phrase("There is no such date. Try `15 jan` or `2027-01-15`."))

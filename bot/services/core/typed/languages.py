@@ -41,23 +41,19 @@ def plain_date(text: str, code: str) -> str:
     if could_be_a_time or (found["year"] and not day_first):  # Or the year could be first.
         return text
     day, month = found.group("first", "second")[:: 1 if day_first else -1]
-    date = f"{day}-{months()[int(month) - 1]}{found['year'] or ''}"
+    date = f"{day}{found['by'][0]}{months()[int(month) - 1]}{found['year'] or found['dot'] or ''}"
     return f"{plain[: found.start()]}{date}{plain[found.end() :]}"
 
 
 def plain_place(text: str, code: str) -> str:
     """`Deutschland` as `Germany`, and `Wien` as `Europe/Vienna`."""
-    if locale(code).language == "en" or places.zones_named(text):
-        return text
-    return _places(code).get(places.key_of(text), text)
+    return text if places.zones_named(text) else _places(code).get(places.key_of(text), text)
 
 
 @cache
 def _places(code: str) -> dict[str, str]:
     local, english = locale(code), locale().territories
     found = {about["city"]: zone for zone, about in local.time_zones.items() if "city" in about}
-    for region, about in local.meta_zones.items():
-        for zone in places.region_zone(region):
-            found |= {name: zone for kind in about.values() for name in kind.values()}
+    found |= dict(places.regions(code))
     found |= {name: english[each] for each, name in local.territories.items() if each in english}
     return {key: meaning for name, meaning in found.items() if (key := places.key_of(name))}

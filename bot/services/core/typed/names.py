@@ -1,5 +1,6 @@
-"""What Babel calls months, weekdays and units of time. It is loaded when first asked."""
+"""The names of months, weekdays and units of time. Babel is loaded when first asked."""
 
+import re
 import unicodedata
 from functools import cache
 from typing import TYPE_CHECKING
@@ -9,7 +10,15 @@ from engine.reading import tidy
 if TYPE_CHECKING:
     from babel import Locale
 
-_UNITS = ("second", "minute", "hour", "day", "week", "fortnight", "month", "year")
+_UNITS = {
+    "second": "s|sec(ond)?s?",
+    "minute": "mn?|min(ute)?s?",
+    "hour": "h|h(ou)?rs?|hs",
+    "day": "d|days?",
+    "week": "w|w(ee)?ks?",
+    "month": "mos?|m(on)?ths?",
+    "year": "y(ea)?rs?",
+}
 
 
 @cache
@@ -41,21 +50,21 @@ def weekdays() -> list[str]:
     return [locale().days["format"]["wide"][n].lower() for n in range(7)]
 
 
-def place_among(word: str, names: list[str]) -> int | None:
-    """Which name begins with `word`, of three letters or more."""
+def month_of(word: str) -> int | None:
+    """From 1, for a month's name or at least its first three letters."""
+    return next((n for n, name in enumerate(months(), 1) if _begins(name, word)), None)
+
+
+def weekday_of(word: str) -> int | None:
+    """From 0 for Monday, as `date.weekday` counts."""
+    return next((n for n, name in enumerate(weekdays()) if _begins(name, word)), None)
+
+
+def unit_of(word: str) -> str:
+    """The unit of time that a word names, or else an empty string."""
+    return next((unit for unit, words in _UNITS.items() if re.fullmatch(words, word)), "")
+
+
+def _begins(name: str, word: str) -> bool:
     word = word.rstrip(".")
-    return next((n for n, name in enumerate(names) if word[2:] and name.startswith(word)), None)
-
-
-@cache
-def units() -> dict[str, str]:
-    """Each unit by the words for it. Where two share a word, as `m`, the smaller has it."""
-    from babel.units import format_unit
-
-    found: dict[str, str] = {}
-    for unit in _UNITS:
-        for length in ("long", "short", "narrow"):
-            for count in (1, 2):
-                text = format_unit(count, f"duration-{unit}", length, locale=locale())
-                found.setdefault(tidy(text.replace(str(count), "")), unit)
-    return found
+    return len(word) >= 3 and name.startswith(word)
