@@ -1,13 +1,15 @@
 """The Discord client: joins the commands, the router, delivery and the sweeper."""
 
 import asyncio
+import logging
 from functools import partial
 
 import discord
 
-from bot.chat.api import internals, permissions, sightings
+from bot.chat.api import application, internals, permissions, sightings
 from bot.chat.api.courier import Courier
 from bot.chat.api.pings import Pings
+from bot.chat.api.refusals import LostAnswers
 from bot.chat.api.throttle import before_counted_requests, global_throttle, wait_to_log_in
 from bot.chat.commands import COMMANDS
 from bot.chat.commands.tree import Tree
@@ -25,11 +27,12 @@ from bot.chat.interactions.flood import FloodGuard
 from bot.chat.interactions.relay import Relay
 from bot.chat.interactions.request import Request
 from bot.services.admin import welcome
-from bot.services.core import notes
 from bot.services.core.roster import Sighting
 from bot.services.core.runner import Runner
 from bot.services.core.shards import DM_SHARD
 from bot.services.privacy import retention
+
+log = logging.getLogger(__name__)
 
 FINISH_SECONDS = 2
 
@@ -52,6 +55,7 @@ class Nashville(App):
         self._guilds_when_cut_off: dict[int, list[discord.Guild]] = {}
         self.tasks = Tasks(runner.clock)
         self.courier = Courier(self, runner, throttle)
+        self.lost_answers = LostAnswers(runner.clock)
         self.strain = Strain(runner.clock, throttle)
         self.relay = Relay(self, runner, self.tasks, controls.table_named_by)
         pings = Pings(self.courier)
@@ -68,11 +72,12 @@ class Nashville(App):
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
-        """Registers the commands if they have changed. Discord limits that, so one process does."""
-        name, digest = f"commands:{self.application_id}", self.tree.digest()
-        if DM_SHARD in self.runner.shards.ids and await self.runner.read(notes.get, name) != digest:
+        if about := self.application:
+            settings = about.interactions_endpoint_url, about.bot_require_code_grant
+            for fault in application.faults(*settings):
+                log.warning("The application is set so that %s", fault)
+        if DM_SHARD in self.runner.shards.ids:  # One process does it for all.
             await self.tree.register()
-            await self.runner.transact(notes.put, name, digest)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         if self.runner.shards.is_all:
@@ -143,6 +148,11 @@ class Nashville(App):
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         if guild := self.get_guild(event.guild_id):
             await repairs.channel_gone(self.runner, guild, event.thread_id)
+
+    async def on_thread_remove(self, thread: discord.Thread) -> None:
+        """discord.py would keep a private thread that the bot was put out of, as if in reach."""
+        if thread.is_private():
+            internals.forget_thread(thread)
 
     async def on_guild_role_delete(self, role: discord.Role) -> None:
         await repairs.role_gone(self.runner, role.guild, role.id)

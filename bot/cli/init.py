@@ -15,6 +15,7 @@ from bot.config import DiscordConfig, bare_token, load
 from engine.reading import BadInput
 
 TRIES = 3
+EXAMPLE = Path(bot.__file__).parents[1] / "config.example.toml"  # In a clone, and in a wheel.
 
 
 def init(given: Path | None) -> bool:
@@ -35,16 +36,23 @@ def init(given: Path | None) -> bool:
 
 def _without_token(path: Path) -> None:
     _write(path, "")
-    if load(path).discord.token:
-        print("It has no token: the one in DISCORD_TOKEN is used.")
-    else:
+    settings = load(path).discord
+    if not settings.token:
         print(f"It has no token yet. {how_to_set_a_token(path)}")
+        return
+    from bot.chat.checkup import Unreachable, set_up
+
+    print("It has no token: the one in DISCORD_TOKEN is used.")
+    try:
+        print(*asyncio.run(set_up(settings)) or ["Discord refuses that token."], sep="\n")
+    except Unreachable as error:
+        print(f"That token is not checked: {error}")
 
 
 def _with_token(path: Path) -> bool:
-    from bot.chat.checkup import Unreachable, name_and_invite
+    from bot.chat.checkup import Unreachable, set_up
 
-    settings = load(_example()).discord  # The defaults, and what the environment says.
+    settings = load(EXAMPLE).discord  # The defaults, and what the environment says.
     print(f"Get your bot's token at {WHERE_TOKENS_ARE}.", file=sys.stderr)
     for _ in range(TRIES):
         try:
@@ -58,18 +66,15 @@ def _with_token(path: Path) -> bool:
             _without_token(path)
             return True
         try:
-            found = asyncio.run(
-                name_and_invite(settings.model_copy(update={"token": SecretStr(token)}))
-            )
+            found = asyncio.run(set_up(settings.model_copy(update={"token": SecretStr(token)})))
         except Unreachable as error:
             _save_token(path, token, settings)
             print(f"The token is saved, but not checked: {error}")
             print(f"`{_command(path)} doctor` tries again, and prints the invite link.")
             return False
         if found:
-            name, link = found
             _save_token(path, token, settings)
-            print(f"The token belongs to {name}. Invite it to a server: {link}")
+            print(*found, sep="\n")
             print(f"Then start it from this folder with `{_command(path)}`.")
             return True
         print(
@@ -87,7 +92,7 @@ def _save_token(path: Path, token: str, from_environment: DiscordConfig) -> None
 
 
 def _write(path: Path, token: str) -> None:
-    text = _example().read_text("utf-8").replace('token = ""', f"token = {json.dumps(token)}")
+    text = EXAMPLE.read_text("utf-8").replace('token = ""', f"token = {json.dumps(token)}")
     try:
         handle = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
         with os.fdopen(handle, "w", encoding="utf-8") as file:
@@ -95,12 +100,6 @@ def _write(path: Path, token: str) -> None:
     except OSError as error:
         raise BadInput(f"Cannot write {path}: {error.strerror}.") from None
     print(f"Wrote {path}.")
-
-
-def _example() -> Path:
-    """A wheel has it inside the package, and a clone beside it."""
-    packaged = Path(bot.__file__).with_name("config.example.toml")
-    return packaged if packaged.exists() else packaged.parents[1] / packaged.name
 
 
 def _command(path: Path) -> str:

@@ -69,3 +69,26 @@ async def test_each_fault_is_listed(discord, sqlite_config, tmp_path, monkeypatc
 async def test_a_bad_config_is_a_fault(discord, tmp_path, capsys):
     assert not await doctor(tmp_path / "absent.toml")
     assert capsys.readouterr().out.startswith("FAULT Config: Cannot read")
+
+
+@pytest.mark.parametrize(
+    ("setting", "mend"),
+    [
+        ({"interactions_endpoint_url": "https://old.example/k3y"}, "Clear Interactions Endpoint"),
+        ({"bot_require_code_grant": True}, "Turn off Requires OAuth2 Code Grant"),
+    ],
+)
+async def test_a_setting_that_stops_the_bot_is_a_fault(discord, setting, mend, capsys):
+    discord.application |= setting
+    assert not await doctor(None)
+    (fault,) = [line for line in capsys.readouterr().out.splitlines() if "FAULT" in line]
+    assert mend in fault and "k3y" not in fault
+
+
+@pytest.mark.parametrize("is_public", [True, False])
+async def test_it_says_who_can_add_the_bot(discord, is_public, capsys):
+    discord.application["bot_public"] = is_public
+    assert await doctor(None)
+    said = capsys.readouterr().out
+    assert ("bot is public" in said, "bot is private" in said) == (is_public, not is_public)
+    assert ("adds only the commands" in said) == is_public

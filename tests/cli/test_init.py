@@ -19,9 +19,14 @@ INVITE = "oauth2/authorize?client_id=1000&scope=bot+applications.commands&permis
 
 
 @pytest.fixture
-async def addresses():
-    async with StandIn() as discord:
-        yield {name: value for name, value in discord.environment.items() if "URL" in name}
+async def discord():
+    async with StandIn() as stand_in:
+        yield stand_in
+
+
+@pytest.fixture
+def addresses(discord):
+    return {name: value for name, value in discord.environment.items() if "URL" in name}
 
 
 async def at_a_terminal(environment, *answers):
@@ -75,8 +80,16 @@ def test_without_a_terminal_it_writes_the_example_and_says_what_is_next():
         assert "between the quotes of" in said and "nashville init" not in said
 
 
-async def test_a_token_in_the_environment_stays_there(addresses):
-    result = nashville("init", "--config", "other.toml", DISCORD_TOKEN=TOKEN, **addresses)
+def installs(discord):
+    """What Add App asks for, by where it installs: 0 is a server, and 1 an account."""
+    settings = discord.application["integration_types_config"]
+    return {where: each["oauth2_install_params"] for where, each in settings.items()}
+
+
+async def test_a_token_in_the_environment_is_used_and_stays_there(discord):
+    arguments = "init", "--config", "other.toml"
+    result = await asyncio.to_thread(nashville, *arguments, **discord.environment)
+    assert "bot" in installs(discord)["0"]["scopes"]
     assert (result.returncode, TOKEN in result.stdout + result.stderr) == (0, False)
     assert not load(Path("other.toml")).discord.token
 
@@ -126,3 +139,19 @@ async def test_a_token_that_cannot_be_checked_is_kept(addresses):
         code, shown = await at_a_terminal(addresses | down, f"{TOKEN}\n")
     assert (code, saved()) == (1, with_token(TOKEN))
     assert "not checked" in shown and TOKEN not in shown
+
+
+async def test_add_app_is_set_to_ask_for_what_the_invite_link_does(discord, addresses):
+    discord.application["bot_require_code_grant"] = True
+    code, shown = await at_a_terminal(addresses, f"{TOKEN}\n")
+    asked = {"scopes": ["bot", "applications.commands"]}
+    asked["permissions"] = shown.partition(INVITE)[2].split()[0]
+    assert (code, installs(discord)) == (0, {"0": asked})
+    assert "Turn off Requires OAuth2 Code Grant" in shown
+
+
+async def test_refused_install_settings_leave_the_token_and_the_link(discord, addresses):
+    discord.refusing["edit_application"] = 400, 50035
+    code, shown = await at_a_terminal(addresses, f"{TOKEN}\n")
+    assert (code, saved()) == (0, with_token(TOKEN))
+    assert "would not change the install settings" in shown and INVITE in shown

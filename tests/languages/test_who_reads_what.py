@@ -83,7 +83,8 @@ async def test_a_new_language_is_one_file_and_its_gaps_stay_english(server, cata
 
 async def test_a_changed_translation_registers_the_commands_again(server, catalogue_for):
     def registered():
-        return [each for each in server.env.http_requests if each.path.endswith("/commands")]
+        written = [each for each in server.env.http_requests if each.method == "PUT"]
+        return [each for each in written if each.path.endswith("/commands")]
 
     await server.restart()
     (first,) = registered()

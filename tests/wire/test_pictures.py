@@ -1,7 +1,6 @@
 """A real process, when Discord is slow to take a picture."""
 
 import asyncio
-import time
 
 from aiohttp import web
 
@@ -26,21 +25,13 @@ class SlowUploads(StandIn):
         return await super().guard(request, handler)
 
 
-class SlowToRefuse(StandIn):
-    @web.middleware
-    async def guard(self, request, handler):
-        if request.content_type == "multipart/form-data":
-            due = self.interactions[request.match_info["token"]].sent_at + DEFER_AFTER_SECONDS
-            await asyncio.sleep(due + 0.3 - time.time())
-        return await super().guard(request, handler)
-
-
-async def test_a_file_refused_just_as_the_bot_defers_is_not_sent_again(sqlite_config, tmp_path):
+async def test_a_file_that_is_slow_to_be_refused_is_not_sent_again(sqlite_config, tmp_path):
     async with (
-        SlowToRefuse([GUILD]) as discord,
+        StandIn([GUILD]) as discord,
         serving(discord, sqlite_config.database.url, tmp_path / "log"),
     ):
         discord.servers[GUILD].takes_uploads = False
+        discord.upload_seconds = DEFER_AFTER_SECONDS + 0.3
         await (await discord.slash(ANN, GUILD, CHANNEL, "balance")).answered
         policy = await discord.slash(ANN, GUILD, CHANNEL, "privacy")
         await policy.answered

@@ -1,9 +1,12 @@
-"""A real process, when Discord refuses its DMs or its files, or invited it while it was off."""
+"""A real process, when Discord refuses its DMs, files, threads or posts."""
+
+import asyncio
 
 import pytest
 
+from tests.wire.parts.servers import ANNOUNCEMENT_THREAD, ANNOUNCEMENTS
 from tests.wire.process import serving
-from tests.wire.stand_in import StandIn, text
+from tests.wire.stand_in import EPHEMERAL, StandIn, text
 
 ANN, BOB, GUILD, CHANNEL = 11, 12, 5, 50
 
@@ -55,3 +58,85 @@ async def test_a_server_without_uploads_gets_the_words_and_a_late_welcome(discor
     in_dms = {each["name"] for each in discord.commands if 1 in each["contexts"]}
     assert {"bet", "balance"} <= in_dms
     assert not in_dms & {"admin", "night", "season", "play"}
+
+
+async def start_a_night(discord):
+    await discord.slash(ANN, GUILD, CHANNEL, "night start", games="sealed-poker")
+    (board,) = await discord.until(lambda: [m for m in public(discord) if "Game night" in text(m)])
+    for user in (ANN, BOB):
+        await (await discord.press(user, GUILD, board, "Join")).answered
+    await discord.press(ANN, GUILD, board, "Start")
+    await discord.until(lambda: dm_with(discord, "Your hand"))
+
+
+def public(discord):
+    return [each for each in discord.messages[CHANNEL].values() if not each["flags"] & EPHEMERAL]
+
+
+def dm_with(discord, words):
+    return any(words in text(m) for m in discord.messages[discord.dm_channels.get(ANN)].values())
+
+
+@pytest.mark.slow
+async def test_a_night_that_gets_no_thread_asks_once_and_plays_by_dm(discord, config, tmp_path):
+    discord.add_channel(GUILD, CHANNEL)
+    discord.refusing["start_thread"], discord.rate_limits = (400, 160006), False
+    async with serving(discord, config.database.url, tmp_path / "log"):
+        await start_a_night(discord)
+        await discord.until(lambda: discord.refusals[160006])
+        for user in (ANN, BOB):
+            await (await discord.slash(user, GUILD, CHANNEL, "bet", amount="40")).answered
+        await discord.until(lambda: shown(discord, "Hand 1 revealed"))
+        await asyncio.sleep(2)  # A retry would come within half a second.
+    assert discord.requests["start_thread"] == 1
+    assert not any("Your hand" in text(each) for each in public(discord))
+    assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+@pytest.mark.slow
+async def test_a_night_in_an_announcement_channel_gets_its_thread(discord, config, tmp_path):
+    discord.add_channel(GUILD, CHANNEL, kind=ANNOUNCEMENTS)
+    discord.rate_limits = False
+    async with serving(discord, config.database.url, tmp_path / "log"):
+        await start_a_night(discord)
+        await discord.until(lambda: any(discord.messages[each] for each in discord.threads))
+    assert [each.kind for each in discord.servers[GUILD].threads.values()] == [ANNOUNCEMENT_THREAD]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("where", ["dm", "here"])
+async def test_a_table_that_automod_blocks_is_not_retried_and_play_goes_on(
+    discord, config, tmp_path, where
+):
+    async with serving(discord, config.database.url, tmp_path / "log"):
+        terms = {"game": "sealed-poker", "hands": 2, "where": where}
+        opened = await discord.slash(ANN, GUILD, CHANNEL, "play", **terms)
+        await opened.answered
+        await (await discord.press(ANN, GUILD, opened.original, "Start")).answered
+        await discord.until(lambda: dm_with(discord, "Your hand") or shown(discord, "Your hand"))
+        discord.barred[CHANNEL] = 200000
+        discord.age_tokens(16 * 60)
+        await discord.slash(ANN, GUILD, CHANNEL, "bet", amount="40")
+        await discord.until(lambda: dm_with(discord, "AutoMod") or shown(discord, "AutoMod"))
+        await asyncio.sleep(2)
+        assert discord.refusals[200000] == 1
+        await discord.until(lambda: dm_with(discord, "Hand 2 of") or shown(discord, "Hand 2 of"))
+        last = await discord.slash(ANN, GUILD, CHANNEL, "bet", amount="40")
+        await discord.until(lambda: shown(discord, "All hands are played"))
+        await asyncio.sleep(3)
+    assert discord.refusals[200000] <= 3  # Its last screen too, and removing the one before.
+    assert last.original["flags"] & EPHEMERAL
+    assert not any("Your hand" in text(each) for each in public(discord))
+    assert "Traceback" not in (tmp_path / "log").read_text()
+
+
+@pytest.mark.slow
+async def test_a_refused_bulletin_is_tried_once(discord, config, tmp_path):
+    async with serving(discord, config.database.url, tmp_path / "log"):
+        discord.refusing = {"post": (400, 240000)}
+        await discord.slash(ANN, GUILD, CHANNEL, "round", game="two-thirds")
+        await discord.until(lambda: discord.refusals[240000])
+        await asyncio.sleep(2)
+    assert discord.refusals[240000] == 1
+    logged = (tmp_path / "log").read_text()
+    assert "bulletin was dropped" in logged and "Traceback" not in logged

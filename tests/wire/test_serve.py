@@ -104,7 +104,7 @@ async def test_a_bad_token_gets_one_plain_message(discord):
 
 class LosesFirstReply(StandIn):
     def __init__(self, path_end):
-        super().__init__()
+        super().__init__([GUILD])
         self.path_end, self.lost = path_end, False
 
     @web.middleware

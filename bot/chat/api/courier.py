@@ -1,21 +1,28 @@
-"""The one sender of messages, and the one reader of Discord's refusals.
+"""The one sender of messages.
 
 A lasting refusal is returned as an `Outcome`. Any other error is raised, and is worth a retry.
 Requests by an interaction token are exempt from the limit of 50 a second for the whole bot.
 """
 
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
-from typing import TypeVar
 
 import discord
 
 from bot.chat.api import events, internals, permissions
 from bot.chat.api.first_dms import FirstDms
 from bot.chat.api.gallery import Gallery
+from bot.chat.api.refusals import (
+    MESSAGE_DELETED,
+    NO_SUCH_CHANNEL,
+    attempt,
+    is_done,
+    is_lasting,
+    outcome_of,
+)
 from bot.chat.api.render import attachments, illustration, message_parts, payload, shows
 from bot.chat.api.sightings import NOT_A_MEMBER
 from bot.chat.api.throttle import Throttle
@@ -24,26 +31,11 @@ from bot.services.core.runner import Runner
 from bot.services.people import members
 from bot.services.views.messages import Message, Outcome
 
-T = TypeVar("T")
-
-MESSAGE_DELETED = 10008
-_OUTCOMES = {
-    MESSAGE_DELETED: Outcome.GONE,
-    10003: Outcome.GONE,  # No such channel.
-    10011: Outcome.GONE,  # No such role.
-    10015: Outcome.GONE,  # No such token.
-    30046: Outcome.GONE,  # An old message, edited too often.
-    50027: Outcome.GONE,  # An expired token.
-    50083: Outcome.GONE,  # An archived thread, which only a new message reopens.
-    50001: Outcome.BARRED,  # No access.
-    50013: Outcome.BARRED,  # A missing permission.
-    160005: Outcome.BARRED,  # A locked thread.
-}
-
 # A channel takes about five writes in five seconds. Most are kept for prompts and reveals.
 SPARE_CHANNEL_EDITS, CHANNEL_SECONDS = 2, 5
 # Edits to a message over an hour old can draw a 429, which discord.py sleeps through five times.
 EDITABLE_SECONDS = 55 * 60
+NO_THREADS_SECONDS = 6 * 60 * 60  # Longer than a game night.
 
 Sent = tuple[Outcome, Message | None]
 """With the new message, if it was sent."""
@@ -57,6 +49,7 @@ class Courier:
         self._global_throttle = global_throttle
         self._spare_edits: deque[tuple[float, int]] = deque()
         self._first_dms = FirstDms(client, runner)
+        self._no_threads_until: dict[int, float] = {}
 
     def take_spare_edit(self, channel_id: int, most: int = SPARE_CHANNEL_EDITS) -> bool:
         """Whether the rate limits have room for an edit that could be done without."""
@@ -70,8 +63,16 @@ class Courier:
         return True
 
     async def post(self, channel_id: int, screen: Screen, cause: object) -> Sent:
-        """Sends a new message. A retry gives the same `cause`, so that none arrives twice."""
-        return await _attempt(self._post(channel_id, screen, cause))
+        """Sends a new message. A retry gives the same `cause`, so that none arrives twice.
+
+        It is `GONE` only if the channel is, since what was in it is then closed or moved.
+        """
+        try:
+            return Outcome.SENT, await self._post(channel_id, screen, cause)
+        except discord.HTTPException as error:
+            outcome = outcome_of(error)
+            is_there = outcome == Outcome.GONE and error.code != NO_SUCH_CHANNEL
+            return Outcome.REFUSED if is_there else outcome, None
 
     def is_too_old_to_edit(self, message: Message) -> bool:
         return message.age(self._runner.clock()) > EDITABLE_SECONDS
@@ -82,7 +83,7 @@ class Courier:
             if channel_id := to.dm_channel_id or await self._first_dms.open(to, is_needed=True):
                 return Outcome.SENT, await self._post(channel_id, screen, cause)
         except discord.HTTPException as error:
-            if not _is_lasting(error):
+            if not is_lasting(error):
                 raise
             await self._first_dms.heed(error)
         return Outcome.REFUSED, None
@@ -92,7 +93,7 @@ class Courier:
         try:
             return Outcome.SENT if await self._first_dms.open(to, is_needed=False) else None
         except discord.HTTPException as error:
-            if not _is_lasting(error):
+            if not is_lasting(error):
                 raise
         return Outcome.REFUSED
 
@@ -101,34 +102,40 @@ class Courier:
             sent = await self._token(earlier).follow_up(payload(screen, ephemeral), files)
             return replace(earlier, message_id=sent, is_original=False)
 
-        return await _attempt(self.gallery.send(screen, send))
+        return await attempt(self.gallery.send(screen, send))
 
     async def edit_by_token(self, message: Message, screen: Screen) -> Outcome:
+        """`GONE` if the token will not do. The channel may still reach a public message."""
+
         async def edit(screen: Screen, files: list[discord.File]) -> None:
             listed = None if screen.keeps_files else files
             await self._token(message).edit(address_of(message), payload(screen), listed)
 
         if not message.live_token(self._runner.clock()):
             return Outcome.GONE
-        return await _outcome(self.gallery.send(screen, edit))
+        outcome, _ = await attempt(self.gallery.send(screen, edit))
+        return Outcome.GONE if outcome == Outcome.REFUSED else outcome
 
     async def edit_in_channel(self, message: Message, screen: Screen) -> Outcome:
-        return await _outcome(self.gallery.send(screen, partial(self._edit_in_channel, message)))
+        outcome, _ = await attempt(
+            self.gallery.send(screen, partial(self._edit_in_channel, message))
+        )
+        return outcome
 
     async def illustrate(self, message: Message, image: Image, *, is_private: bool) -> bool:
         """Adds a picture to a message, and changes nothing else. False if it could not be."""
         files = [illustration(image)]
         if message.live_token(self._runner.clock()):
             internals.leave_token_queues()  # Or a slow upload would hold up the next prompt.
-            return await _is_done(self._token(message).edit(address_of(message), {}, files))
+            return await is_done(self._token(message).edit(address_of(message), {}, files))
         # One more than for who has moved, since those edits come just before a reveal.
         if is_private or not self.take_spare_edit(message.channel_id, SPARE_CHANNEL_EDITS + 1):
             return False
-        return await _is_done(self._partial(message).edit(attachments=files))
+        return await is_done(self._partial(message).edit(attachments=files))
 
     async def confirm(self, message: Message, is_title: Callable[[str], bool]) -> Message | None:
         """Finds a public response by its token. None if it gave some other answer, or none."""
-        _, found = await _attempt(self._token(message).original()) if message.token else (0, None)
+        _, found = await attempt(self._token(message).original()) if message.token else (0, None)
         if not found or found.get("flags", 0) & discord.MessageFlags.ephemeral.flag:
             return None
         is_ours = any(is_title(embed.get("title", "")) for embed in found["embeds"])
@@ -140,27 +147,27 @@ class Courier:
         If that post never arrived, this makes one. Either way, the caller removes it.
         """
         channel = self._client.get_partial_messageable(channel_id)
-        try:
-            sent = await channel.send("Tidying up.", nonce=_nonce(cause), silent=True)
-        except discord.HTTPException as error:
-            if not _is_lasting(error):
-                raise
-            return None
-        return Message(channel_id, sent.id)
+        _, sent = await attempt(channel.send("Tidying up.", nonce=_nonce(cause), silent=True))
+        return Message(channel_id, sent.id) if sent else None
 
     async def remove(self, message: Message, *, ephemeral: bool = False) -> None:
         """Deletes a message. Only tidiness depends on it, so any refusal is ignored."""
         has_token = message.live_token(self._runner.clock())
-        is_gone = has_token and await _is_done(self._token(message).delete(address_of(message)))
+        is_gone = has_token and await is_done(self._token(message).delete(address_of(message)))
         if not (is_gone or ephemeral):
-            await _is_done(self._partial(message).delete())
+            await is_done(self._partial(message).delete())
 
     async def create_thread(self, channel_id: int, name: str) -> int | None:
-        channel = self._client.get_channel(channel_id)
-        if not isinstance(channel, discord.TextChannel):
+        """None if there can be none. A channel that has too many is not asked again that night."""
+        channel, now = self._client.get_channel(channel_id), self._runner.clock()
+        is_waiting = now < self._no_threads_until.get(channel_id, 0)
+        if is_waiting or not isinstance(channel, discord.TextChannel):
             return None
-        public = discord.ChannelType.public_thread
-        _, thread = await _attempt(channel.create_thread(name=name, type=public))
+        kinds = discord.ChannelType
+        kind = kinds.news_thread if channel.is_news() else kinds.public_thread
+        outcome, thread = await attempt(channel.create_thread(name=name, type=kind))
+        if outcome == Outcome.REFUSED:
+            self._no_threads_until[channel_id] = now + NO_THREADS_SECONDS
         return thread.id if thread else None
 
     async def set_role(
@@ -169,15 +176,15 @@ class Courier:
         """Gives or takes a role. Someone who has left needs no change, so that counts as sent."""
         try:
             await internals.set_role(self._client, guild_id, user, role_id, given, why)
-        except (discord.Forbidden, discord.NotFound) as error:
+        except discord.HTTPException as error:
             if error.code not in NOT_A_MEMBER:
-                return _OUTCOMES.get(error.code, Outcome.BARRED)
+                return outcome_of(error)
         return Outcome.SENT
 
     async def keep_event(self, guild_id: int, name: str, wanted: events.Event | None) -> None:
         """Makes, moves or removes a scheduled event. A refusal is ignored."""
         if guild := self._client.get_guild(guild_id):
-            await _is_done(events.keep(guild, name, wanted))
+            await is_done(events.keep(guild, name, wanted))
 
     def usable_channels(self, guild_id: int) -> list[int]:
         guild = self._client.get_guild(guild_id)
@@ -225,31 +232,3 @@ def address_of(message: Message) -> int | str:
 
 def _nonce(cause: object) -> str:
     return sha256(repr(cause).encode()).hexdigest()[:24]
-
-
-async def _attempt(request: Awaitable[T]) -> tuple[Outcome, T | None]:
-    try:
-        return Outcome.SENT, await request
-    except discord.HTTPException as error:
-        if error.code not in _OUTCOMES:
-            raise
-        return _OUTCOMES[error.code], None
-
-
-async def _outcome(request: Awaitable[object]) -> Outcome:
-    return (await _attempt(request))[0]
-
-
-async def _is_done(request: Awaitable[object]) -> bool:
-    """Makes a request, and returns False if Discord refused it. An outage is still raised."""
-    try:
-        await request
-    except discord.HTTPException as error:
-        if not _is_lasting(error):
-            raise
-        return False
-    return True
-
-
-def _is_lasting(error: discord.HTTPException) -> bool:
-    return error.code in (20026, 40003) or (error.status < 500 and error.status != 429)

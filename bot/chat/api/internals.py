@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 
 import discord
 import yarl
+from discord.app_commands import Choice, Command
 from discord.gateway import DiscordWebSocket, ReconnectWebSocket
 from discord.http import HTTPClient, Route
 from discord.webhook.async_ import async_context
@@ -17,6 +18,7 @@ from bot.config import DiscordConfig
 
 __all__ = ["HTTPClient", "ReconnectWebSocket"]
 ORIGINAL = "@original"
+_COMMANDS = "/applications/{application_id}/commands"
 Files = list[discord.File] | None
 """None leaves a message's files as they are."""
 
@@ -40,6 +42,34 @@ def leave_token_queues() -> None:
 
 def forget_guild(client: discord.Client, guild: discord.Guild) -> None:
     client._connection._remove_guild(guild)
+
+
+def forget_thread(thread: discord.Thread) -> None:
+    thread.guild._remove_thread(thread)
+
+
+async def registered_commands(client: discord.Client) -> Any:
+    """The commands that Discord has, as JSON. The public way leaves out their translations."""
+    route = Route("GET", _COMMANDS, application_id=client.application_id)
+    return await client.http.request(route, params={"with_localizations": "true"})
+
+
+async def register_commands(client: discord.Client, commands: list[dict[str, Any]]) -> None:
+    route = Route("PUT", _COMMANDS, application_id=client.application_id)
+    await client.http.request(route, json=commands)
+
+
+async def suggestions(interaction: discord.Interaction[Any]) -> list[Choice[Any]]:
+    """The choices for the option that is being typed. Empty if we have no such option."""
+    data: Any = interaction.data
+    options, command = data.get("options", []), interaction.command
+    while options and "options" in options[0]:  # A subcommand.
+        options = options[0]["options"]
+    name = next(each["name"] for each in options if each.get("focused"))
+    for parameter in command._params.values() if isinstance(command, Command) else ():
+        if parameter.display_name == name and parameter.autocomplete:
+            return list(await parameter.autocomplete(interaction, interaction.namespace[name]))
+    return []
 
 
 def intercept_interactions(

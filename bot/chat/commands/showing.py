@@ -5,7 +5,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Literal
 
-from bot.chat.interactions.request import UNDELIVERED, Request
+from bot.chat.api.refusals import UNDELIVERED
+from bot.chat.interactions.request import Request
 from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.services.core.transaction import Refusal

@@ -70,7 +70,8 @@ class Bulletins:
             outcome, message = await send(found, screen)
             if outcome == Outcome.GONE and await self._move_elsewhere(found):
                 return
-            if outcome in (Outcome.GONE, Outcome.BARRED):
+            is_unreachable = found.member_id and outcome == Outcome.REFUSED  # Which is no fault.
+            if outcome != Outcome.SENT and not is_unreachable:
                 what = found.kind, found.guild_id, outcome.name.lower()
                 log.warning("A %s bulletin was dropped in server %s: %s", *what)
             message_id = message.message_id if message else message_id

@@ -1,14 +1,14 @@
 """Keeps each of a table's messages showing its screen: edits it, or else posts a new one."""
 
-import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 from bot.chat.api.courier import Courier
 from bot.chat.api.pings import Pings
+from bot.chat.delivery.canvas import Canvas
 from bot.chat.delivery.illustrator import Illustrator
 from bot.chat.delivery.reader import Reader
 from bot.chat.delivery.strain import Strain
@@ -23,29 +23,14 @@ from bot.services.schedule import undelivered
 from bot.services.views import contacts, messages, snapshots
 from bot.services.views.messages import Kind, Message, Outcome, Place
 from bot.services.views.snapshots import Snapshot, TableView
+from engine.phrases import phrase
 
 log = logging.getLogger(__name__)
 
 BARRED_SECONDS = 60
 LAST_TRIES = 7
 RENEW_TOKEN_SECONDS = 6 * 60
-
-
-@dataclass
-class Canvas:
-    """What we believe one message shows. Only a cache: losing it costs one more edit."""
-
-    lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    screen: Screen | None = None
-    message: Message | None = None
-    """As it was stored when drawn. If that has changed, another process has edited it."""
-    table: TableView | None = None
-    """What the screen was drawn from."""
-    revision: int = 0
-    """Snapshots older than this are no longer worth drawing."""
-    barred_until: float = 0
-    last_tries: int = 0
-    """How often its channel has refused it since the table closed."""
+_UNBLOCKING = phrase("a look at what blocks my messages, such as AutoMod")
 
 
 class Painter:
@@ -86,14 +71,19 @@ class Painter:
                 return False
             if canvas.last_tries and self._runner.clock() < canvas.barred_until:
                 return False
+            if screen and screen == canvas.refused:
+                return True
             message = snapshot.messages.get(place)
             if message and screen and self._can_stay(canvas, snapshot, place, screen):
                 canvas.table = snapshot.table
                 return True
             canvas.screen, canvas.message = None, message  # After an error, it could show either.
+            canvas.refused = None
             outcome = await self._deliver(snapshot, place, screen)
             if outcome not in (None, Outcome.SENT):
                 await self._report(snapshot, place, outcome)
+                if outcome == Outcome.REFUSED and place.kind == Kind.TABLE:
+                    canvas.refused = screen
                 is_last = place.kind == Kind.TABLE and snapshot.table.phase == Phase.CLOSED
                 if is_last and outcome == Outcome.BARRED and canvas.last_tries < LAST_TRIES:
                     # No later change will bring another chance, so this one waits for its own.
@@ -120,7 +110,7 @@ class Painter:
             if snapshot.revision < canvas.revision:
                 snapshot = await self._runner.glance(snapshots.snapshot, place.table_id)
             screen, old = screen_at(snapshot, place), snapshot.messages.get(place)
-            canvas.screen = None
+            canvas.screen = canvas.refused = None
             if (message := await respond(snapshot, screen)) is None:
                 return
             canvas.screen, canvas.table = screen, snapshot.table
@@ -307,7 +297,8 @@ class Painter:
             person_id = snapshot.seats[place.member_id].sitter.person_id
             canvas.revision = await transact(undelivered.by_dm, table.id, person_id)
             return
-        lacking = self._courier.likely_missing(table.channel_id or 0)
+        is_blocked = outcome == Outcome.REFUSED
+        lacking = _UNBLOCKING if is_blocked else self._courier.likely_missing(table.channel_id or 0)
         if outcome != Outcome.GONE:
             canvas.barred_until = self._runner.clock() + BARRED_SECONDS
             if not table.missing_permissions:

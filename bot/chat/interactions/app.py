@@ -3,6 +3,7 @@
 import discord
 
 from bot.chat.api.courier import Courier
+from bot.chat.api.refusals import LostAnswers
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.strain import Strain
@@ -20,6 +21,7 @@ class App(discord.AutoShardedClient):
     tasks: Tasks
     flood_guard: FloodGuard
     courier: Courier
+    lost_answers: LostAnswers
     painter: Painter
     redraws: Redraws
     strain: Strain

@@ -6,21 +6,21 @@ import logging
 import secrets
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
-from functools import partial, wraps
+from functools import cached_property, partial, wraps
 from typing import Any
 
-import aiohttp
 import discord
 
-from bot.chat.api import permissions, render, sightings
+from bot.chat.api import reach, refusals, render, sightings
 from bot.chat.api.courier import address_of
-from bot.chat.api.gallery import NO_UPLOADS
 from bot.chat.api.internals import ORIGINAL, Token
+from bot.chat.api.refusals import UNDELIVERED
 from bot.chat.delivery.strain import Shed
 from bot.chat.interactions.app import Interaction
 from bot.chat.interactions.callers import caller_of
 from bot.chat.interactions.relay import Role
 from bot.chat.interactions.typed import as_meant
+from bot.screens.core import actions
 from bot.screens.core.catalogues import language_of
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.screen import Form, Screen
@@ -30,7 +30,7 @@ from bot.services.core import relayed
 from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.runner import P, Service, T
 from bot.services.core.transaction import Refusal, Tx
-from bot.services.people.members import Member, member_of
+from bot.services.people.members import Caller, Member, member_of
 from bot.services.play.seating import ShortOfChips, WouldLeave
 from bot.services.views.messages import Kind, Message
 from engine.reading import BadInput
@@ -42,8 +42,9 @@ DEFER_AFTER_SECONDS = 1.5
 STAND_IN_DEFERS_AFTER_SECONDS = 0.5
 TOKEN_SECONDS = 14 * 60
 
-ALREADY_ANSWERED = 40060
-UNDELIVERED = (discord.HTTPException, aiohttp.ClientError)
+_PRIVACY = actions.PRIVACY, actions.MY_DATA, actions.ASK_TO_ERASE, actions.ERASE
+_NEED_NO_BOT = {each.name for each in _PRIVACY}
+"""The command and the buttons that work even in a server that the bot is not in."""
 
 
 class Request:
@@ -57,15 +58,21 @@ class Request:
         self._received_at = self.runner.clock()
         self._first_response = asyncio.Lock()
         self._answered = False
-        self._is_thinking = False  # Whether Discord's private placeholder waits to be filled.
+        self._is_thinking = False  # Whether Discord's placeholder waits to be filled.
+        self._thinks_privately = True
         self._owns_pressed = False  # Whether the pressed message is surely the token's original.
         self._deferring: asyncio.Task[None] | None = None
-        self.caller = caller_of(interaction)
-        data: Any = interaction.data
+        data: Any = interaction.data or {}
         self.action: str | None = data.get("custom_id")
         """The id of a button that would ask for the same again."""
+        self._name = data.get("name") or (self.action or "").partition(":")[0]
         self._role: Role | None = data.get("role")
         self._must_claim, self._must_report = self._role is not None, self._role == Role.HOLDER
+
+    @cached_property
+    def caller(self) -> Caller:
+        """First read inside `handle`, so that a fault in it gets an answer."""
+        return caller_of(self.interaction)
 
     @property
     def pressed(self) -> Kind | None:
@@ -93,46 +100,63 @@ class Request:
         if self.app.tasks.finishing or self.app.flood_guard.is_repeat(self.interaction.id):
             return
         self.app.tasks.adopt_current()
-        ASKER.set(Asker(self.caller.guild_id, self.caller.user))
-        SPOKEN.set(language_of(self.caller.locale))
+        SPOKEN.set(language_of(self.interaction.locale.value))
         patience = STAND_IN_DEFERS_AFTER_SECONDS if self._role else DEFER_AFTER_SECONDS
         watchdog = asyncio.get_running_loop().call_later(patience, self._is_slow)
         if self._role == Role.HOLDER:
             watchdog.cancel()  # Shard 0's process is keeping time.
         try:
             try:
-                if not self.app.flood_guard.allows(self.caller.user, self._received_at):
-                    raise Refusal(say("That is too fast for me. Wait a second, and try again."))
-                if isinstance(self.interaction.user, discord.Member):
-                    await sightings.notice(self.runner, self.interaction.user)
-                await handler(self)
-            except relayed.Taken:
-                if self._role == Role.STAND_IN:
-                    await self.tell(
-                        say("Your table has that, and is slow just now. It will catch up.")
-                    )
-            except WouldLeave as question:
-                await self.tell(leave_question_screen(question, self.action))
-            except BadInput as refusal:
-                offer = rebuy_buttons(refusal.wallet) if isinstance(refusal, ShortOfChips) else []
-                await self.tell(Screen(note=say(refusal.reason), buttons=offer))
-            except UNDELIVERED:
-                raise
-            except Exception:
-                error_id = secrets.token_hex(4)
-                log.exception("Error %s", error_id)
+                await self._run(handler)
+            except UNDELIVERED as error:
+                is_waiting = self._is_thinking or not self._answered
+                if not (is_waiting or refusals.leaves_an_answer_due(error)):
+                    raise
+                self._lost(error)
                 await self.tell(
                     say(
-                        "Something went wrong on my side (error {error_id}). No chips are lost. "
-                        "Check your table, and try again if it has not changed.",
-                        error_id=error_id,
+                        "Discord would not take that from me. It may be done all the same, so "
+                        "check before you try again."
                     )
                 )
         except UNDELIVERED as error:
-            # The work may well be committed, so it is not redone. Delivery will show it.
-            log.warning("An answer did not reach Discord: %s", error)
+            self._lost(error)  # The work may be committed, so it is not redone. Delivery shows it.
         finally:
             watchdog.cancel()
+
+    async def _run(self, handler: Callable[["Request"], Awaitable[None]]) -> None:
+        try:
+            ASKER.set(Asker(self.caller.guild_id, self.caller.user))
+            if not self.app.flood_guard.allows(self.caller.user, self._received_at):
+                raise Refusal(say("That is too fast for me. Wait a second, and try again."))
+            if self._name not in _NEED_NO_BOT:
+                reach.check_server(self.interaction)
+            if isinstance(self.interaction.user, discord.Member):
+                await sightings.notice(self.runner, self.interaction.user)
+            await handler(self)
+        except relayed.Taken:
+            if self._role == Role.STAND_IN:
+                await self.tell(say("Your table has that, and is slow just now. It will catch up."))
+        except WouldLeave as question:
+            await self.tell(leave_question_screen(question, self.action))
+        except BadInput as refusal:
+            offer = rebuy_buttons(refusal.wallet) if isinstance(refusal, ShortOfChips) else []
+            await self.tell(Screen(note=say(refusal.reason), buttons=offer))
+        except UNDELIVERED:
+            raise
+        except Exception:
+            error_id = secrets.token_hex(4)
+            log.exception("Error %s", error_id)
+            await self.tell(
+                say(
+                    "Something went wrong on my side (error {error_id}). No chips are lost. "
+                    "Check your table, and try again if it has not changed.",
+                    error_id=error_id,
+                )
+            )
+
+    def _lost(self, error: Exception) -> None:
+        self.app.lost_answers.note(error, is_relayed=self._role is not None)
 
     async def transact(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         """Raises `Taken` if the request was relayed, and the other process has acted on it."""
@@ -165,17 +189,7 @@ class Request:
             )
 
     def check_channel(self) -> None:
-        """Refuses a place where the bot could not keep a public message."""
-        interaction = self.interaction
-        if interaction.guild_id is None:
-            raise Refusal(say("Tables live in servers. Use this in a server's channel."))
-        if lacking := permissions.missing(interaction.app_permissions, interaction.channel):
-            raise Refusal(
-                say(
-                    "I need more permissions in this channel. Ask a moderator for: {lacking}.",
-                    lacking=lacking,
-                )
-            )
+        reach.check_channel(self.interaction)
 
     async def tell(self, screen: Screen | str) -> None:
         """A new message that only the caller sees."""
@@ -192,9 +206,9 @@ class Request:
         async with self._first_response:
             if self._answered:
                 raise Refusal(say("I was too slow to open the form. Please press it again."))
-            self._answered = True
-            await self.interaction.response.send_modal(render.modal(form))
-            self._report()
+            modal = render.modal(form)
+            with self._answering():
+                await self.interaction.response.send_modal(modal)
 
     async def respond(self, screen: Screen, *, ephemeral: bool) -> Message | None:
         """Sends the first response. Returns None if there has been one already."""
@@ -206,20 +220,24 @@ class Request:
         async with self._first_response:
             if self._answered:
                 return None
+            shown = render.payload(screen, ephemeral)
             with self._answering():
-                shown = render.payload(screen, ephemeral)
                 sent = await self._token.respond(self.interaction.id, shown, files)
             return self.reached_by_token(sent)
 
     async def send(self, screen: Screen, *, ephemeral: bool) -> Message:
+        """Sends a new message. One with a file is deferred, since an upload can outlast 3 s."""
+
         async def deliver(screen: Screen, files: list[discord.File]) -> Message:
+            if files:
+                await self._defer(thinking=True, ephemeral=ephemeral)
             if first := await self._respond(ephemeral, screen, files):
                 return first
-            if self._is_thinking and ephemeral:
+            if self._is_thinking and ephemeral == self._thinks_privately:
                 filled = await self._token.edit(ORIGINAL, render.payload(screen), files)
                 self._is_thinking = False
                 return self.reached_by_token(int(filled["id"]))
-            if self._is_thinking:
+            if self._is_thinking:  # A follow-up would take its place, and its audience.
                 await self._token.edit(ORIGINAL, {"content": say("Done: see below.")}, None)
                 self._is_thinking = False
             sent = await self._token.follow_up(render.payload(screen, ephemeral), files)
@@ -230,6 +248,8 @@ class Request:
     async def update(self, screen: Screen) -> Message:
         async def edit(screen: Screen, files: list[discord.File]) -> None:
             listed = None if screen.keeps_files else files
+            if listed:
+                await self._defer(thinking=False)
             async with self._first_response:
                 if self._answered:
                     which = address_of(self.pressed_message())
@@ -246,12 +266,12 @@ class Request:
 
     @contextmanager
     def _answering(self) -> Iterator[None]:
-        """Uses up the first response, even if its reply is lost. One refused for a file is not."""
+        """Uses up the first response, even if its reply is lost. One that is refused is not."""
         self._answered = True
         try:
             yield
         except discord.HTTPException as error:
-            self._answered = error.code != NO_UPLOADS
+            self._answered = not refusals.leaves_an_answer_due(error)
             raise
         self._report()
 
@@ -270,22 +290,24 @@ class Request:
         return Message(self.channel_id, message_id, token, expires_at, original)
 
     def _is_slow(self) -> None:
-        self._deferring = asyncio.create_task(self._defer())
+        self._deferring = asyncio.create_task(self._defer(thinking=self.pressed is None))
 
-    async def _defer(self) -> None:
+    async def _defer(self, *, thinking: bool, ephemeral: bool = True) -> None:
+        """Asks for more time: with a new placeholder if `thinking`, or else for an update.
+
+        `send` fills only a placeholder, so a private answer is never written into a public table.
+        """
         async with self._first_response:
-            if not self._answered:
-                self._answered, self._is_thinking = True, self.pressed is None
-                try:
-                    # For a press this defers an update; `send` then uses a follow-up, so a
-                    # private answer can never be written into the public message.
-                    await self.interaction.response.defer(
-                        ephemeral=True, thinking=self._is_thinking
-                    )
-                    self._owns_pressed = not self._is_thinking
-                except UNDELIVERED as error:
-                    log.warning("Could not ask Discord for more time: %s", error)
-                    self._is_thinking &= getattr(error, "code", None) != ALREADY_ANSWERED
+            if self._answered:
+                return
+            self._is_thinking, self._thinks_privately = thinking, ephemeral
+            try:
+                with self._answering():
+                    await self.interaction.response.defer(ephemeral=ephemeral, thinking=thinking)
+                self._owns_pressed = not thinking
+            except UNDELIVERED as error:
+                self._lost(error)
+                self._is_thinking &= not refusals.is_lasting(error)
 
 
 def answered(handler: Callable[..., Awaitable[None]]) -> Any:

@@ -9,9 +9,9 @@ from bot.services.play import tables
 
 
 def thread_plan(tx: Tx, contest_id: int) -> tuple[Night, list[int]]:
-    return nights.load(tx, contests.night_of(tx, contest_id) or 0), sorted(
-        contests.seatings(tx, contest_id)
-    )
+    """A round's night, and the tables that need threads: none once the night is over."""
+    night = nights.load(tx, contests.night_of(tx, contest_id) or 0)
+    return night, [] if night.is_over else sorted(contests.seatings(tx, contest_id))
 
 
 def move_into_thread(tx: Tx, night_id: int, table_id: int, thread_id: int) -> None:

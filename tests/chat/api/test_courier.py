@@ -3,6 +3,7 @@ import threading
 import time
 
 import pytest
+from discord import HTTPException
 
 from bot.chat.client import Nashville
 from bot.screens.charts import winnings_chart
@@ -74,3 +75,29 @@ async def test_a_lasting_refusal_is_an_answer_and_not_an_error(discord, courier)
 async def test_whatever_stops_a_dm_it_is_refused(discord, courier, code):
     discord.barred[77] = code
     assert await courier.send_dm(Recipient(1, "11", 77), NOTE, "cause") == (Outcome.REFUSED, None)
+
+
+@pytest.mark.parametrize("refusal", [(400, 200000), (403, 40004), (404, 0), (413, 40005)])
+async def test_a_refusal_that_is_not_listed_is_an_answer_on_every_route(discord, courier, refusal):
+    message = answered(discord)
+    routes = "post", "change_in_channel", "change_by_token", "follow_up", "set_role", "open_dm"
+    discord.refusing = dict.fromkeys(routes, refusal)
+    assert await courier.post(CHANNEL, NOTE, "cause") == (Outcome.REFUSED, None)
+    assert await courier.edit_in_channel(message, NOTE) == Outcome.REFUSED
+    assert await courier.edit_by_token(message, NOTE) == Outcome.GONE
+    assert await courier.follow_up(message, NOTE, ephemeral=True) == (Outcome.REFUSED, None)
+    assert await courier.set_role(GUILD, "11", 7, True, "why") == Outcome.REFUSED
+    assert await courier.send_dm(Recipient(1, "11", None), NOTE, "a") == (Outcome.REFUSED, None)
+    assert [discord.requests[route] for route in routes] == [1] * len(routes)
+
+
+async def test_only_a_deleted_channel_makes_a_post_gone(discord, courier):
+    discord.refusing["post"] = 400, 50083
+    assert await courier.post(CHANNEL, NOTE, "cause") == (Outcome.REFUSED, None)
+
+
+@pytest.mark.parametrize("status", [401, 408, 503])
+async def test_a_reset_token_or_an_outage_loses_no_post(discord, courier, status):
+    discord.refusing["post"] = status, 0
+    with pytest.raises(HTTPException):
+        await courier.post(CHANNEL, NOTE, "cause")
