@@ -5,6 +5,8 @@ import os
 import re
 import sys
 import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import count, cycle, islice
 from pathlib import Path
 from types import ModuleType
@@ -40,13 +42,16 @@ def load_bot(game: AnyGame, name: str) -> Bot:
             return read_bot(game, name)
         except BadInput as refusal:
             raise BadInput(f"{refusal} {_HOW}") from None
-    choose = getattr(_run(source, path, shown), "choose", None)
+    folder, imported = str(path.parent.absolute()), dict[str, ModuleType]()
+    with _importing_from(folder, imported):
+        choose = getattr(_run(source, path, shown), "choose", None)
     if not callable(choose):
         raise BotFault(shown, "it needs a function choose(turn).")
 
     def guarded(turn: Turn) -> Any:
         try:
-            return choose(turn)
+            with _importing_from(folder, imported):
+                return choose(turn)
         except (Exception, SystemExit) as error:
             raise BotFault(shown, _cause(error, path)) from None
 
@@ -59,11 +64,34 @@ def bots_for_seats(game: AnyGame, text: str, seats: int) -> list[Bot]:
     return [load_bot(game, name) for name in islice(cycle(names), max(seats, len(names)))]
 
 
+@contextmanager
+def _importing_from(folder: str, imported: dict[str, ModuleType]) -> Iterator[None]:
+    """Keeps what a bot imports from its folder in `imported`, where no other bot finds it.
+
+    Two bots may each have a `helper.py`. The folder is searched last, so it hides no library.
+    """
+    sys.path.append(folder)
+    before = len(sys.modules)
+    sys.modules.update(imported)
+    try:
+        yield
+    finally:
+        sys.path.remove(folder)
+        added = dict(islice(reversed(sys.modules.items()), max(0, len(sys.modules) - before)))
+        for name in added:
+            if name in imported or _is_in(folder, added.get(name.partition(".")[0])):
+                imported[name] = sys.modules.pop(name)
+
+
+def _is_in(folder: str, module: ModuleType | None) -> bool:
+    places = getattr(module, "__path__", None) or [getattr(module, "__file__", None) or ""]
+    return any(Path(place).parent == Path(folder) for place in places)
+
+
 def _run(source: bytes, path: Path, shown: str) -> ModuleType:
-    # Under a name of ours, and with its folder searched last, even `random.py` hides no module.
+    # Under a name of ours, even `random.py` hides no module.
     module = ModuleType(f"nashville_bot_{next(_numbers)}")
     module.__file__, sys.modules[module.__name__] = str(path), module
-    sys.path.append(str(path.parent))
     try:
         exec(compile(source, path, "exec"), vars(module))
     except (Exception, SystemExit) as error:

@@ -81,6 +81,34 @@ def test_a_list_that_cannot_be_read_is_refused_with_the_rule(simulate, bots, cau
         simulate(bots)
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from helper import BET\ndef choose(turn):\n    return BET",
+        "def choose(turn):\n    from helper import BET\n    return BET",
+        "def choose(turn):\n    from parts.helper import BET\n    return BET",
+    ],
+)
+def test_two_bots_each_import_their_own_file_of_one_name(simulate, source):
+    for folder, bet in (("low", 10), ("high", 100)):
+        write(source, f"{folder}/mine.py")
+        write(f"BET = {bet}", f"{folder}/helper.py")
+        write(f"BET = {bet}", f"{folder}/parts/helper.py")
+    assert [seat["mean"] for seat in simulate("low/mine.py,high/mine.py")] == [-1, 1]
+
+
+def test_an_imported_file_keeps_its_state_for_one_seat(simulate):
+    write("seen = []", "memory.py")
+    write("""
+def choose(turn):
+    import memory
+    assert len(memory.seen) == len(turn.past)
+    memory.seen.append(turn)
+    return 10
+""")
+    assert len(simulate("mine.py,mine.py")) == 2
+
+
 def test_a_turn_holds_only_what_its_seat_may_know(simulate):
     write("""
 seats = set()
