@@ -1,9 +1,5 @@
-"""Every chart, at the default tables and the largest, by processor time.
+"""Every chart, at the default tables and the largest, by processor time."""
 
-Matplotlib's import is reported apart: the bot pays for it once.
-"""
-
-import importlib
 import random
 import time
 from collections import Counter
@@ -29,8 +25,6 @@ def seconds(work, *arguments):
 
 def main():
     report = Report()
-    loading = seconds(importlib.import_module, "matplotlib.figure")
-    print(f"     importing Matplotlib: {loading:.3g} s")
     defaults = [(key, "", rules.default_seats) for key, rules in GAMES.items()]
     for key, options, seats in defaults + LARGEST:
         game = make_game(key, options)

@@ -14,7 +14,6 @@ from tempfile import TemporaryDirectory
 
 import pytest
 from babel.messages.pofile import write_po
-from matplotlib.text import Text
 from PIL.ImageDraw import ImageDraw
 from simcord.http import router
 
@@ -111,7 +110,7 @@ class Watch:
 @contextmanager
 def watching():
     """Within it, the locale exists, and what goes to simcord or into a picture is read."""
-    watch, dispatch, letter, label = Watch(), router.dispatch, ImageDraw.text, Text.set_text
+    watch, dispatch, letter = Watch(), router.dispatch, ImageDraw.text
 
     def in_english(backend, method, path, **request):
         if isinstance(body := request.get("json"), dict):
@@ -125,15 +124,10 @@ def watching():
         watch.read(text)
         letter(pen, at, text, *how)
 
-    def labelled(artist, text):
-        watch.read(str(text or ""))
-        label(artist, text)
-
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(catalogues.CATALOGUES, CODE, catalogue())
         patch.setattr(router, "dispatch", in_english)
         patch.setattr(ImageDraw, "text", lettered)
-        patch.setattr(Text, "set_text", labelled)
         catalogues.language_of.cache_clear()
         try:
             yield watch

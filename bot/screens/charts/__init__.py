@@ -1,4 +1,4 @@
-"""Charts of strategies and results. Matplotlib is loaded only when one is drawn."""
+"""Charts of strategies and results."""
 
 from bot.screens.charts.catalogue import chart_names, strategy_chart
 from bot.screens.charts.histogram import guesses_chart, histogram_chart

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts.plot import Plot, share_axis, whole_axis
 from bot.screens.core import words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Image
-from bot.screens.pictures import sketch
+from bot.screens.pictures.sketch import BLUE, INK, ORANGE
 from engine.amounts import chips, outcome
 from engine.families.bettors import Laddered
 from engine.policy import Floats, Node, Policy
@@ -50,29 +50,23 @@ def draw(
                 "The ante instead {result}.", result=outcome(float(np.mean(least.won - least.lost)))
             )
         )
-    axes = canvas.start(
-        say("What one move wins and loses"),
-        notes,
-        say("Your rival's hand") if seats == 2 else say("One rival's hand"),
-        say("Average chips"),
-    )
     above, below = (side.reshape(COLUMNS, -1).mean(axis=1) for side in (won, -lost))
-    canvas.fill_steps(axes, (0, 1), np.zeros(COLUMNS), above, sketch.BLUE)
-    canvas.fill_steps(axes, (0, 1), below, np.zeros(COLUMNS), sketch.ORANGE)
-    axes.axhline(0, color=sketch.INK, linewidth=1.5)
     # The labels get strips of their own, because either area can be too thin to hold one.
     room = 0.16 * (above.max() - below.min())
-    axes.set_ylim(below.min() - room, above.max() + room)
-    for text, height, colour in (
-        (say("▲ Area won: {chips}", chips=chips(gain)), above.max() + room / 2, sketch.BLUE),
-        (say("▼ Area lost: {chips}", chips=chips(loss)), below.min() - room / 2, sketch.ORANGE),
+    plot = Plot(
+        say("What one move wins and loses"),
+        notes,
+        share_axis(say("Your rival's hand") if seats == 2 else say("One rival's hand")),
+        whole_axis(below.min() - room, above.max() + room, say("Average chips"), signs=True),
+    )
+    for side, colour, text, height in (
+        (above, BLUE, say("▲ Area won: {chips}", chips=chips(gain)), above.max() + room / 2),
+        (below, ORANGE, say("▼ Area lost: {chips}", chips=chips(loss)), below.min() - room / 2),
     ):
-        label = axes.text(0.02, height, text, color=colour, size=sketch.NORMAL, va="center")
-        label.set(weight="bold", backgroundcolor=sketch.PAPER, zorder=0.9)
-    canvas.share_ticks(axes)
-    canvas.whole_ticks(axes, "y", signs=True)
-    return canvas.finish(
-        axes,
+        plot.columns(np.zeros(COLUMNS), side, colour)
+        plot.tag((plot.x(0.5), plot.y(height)), text, colour, bold=True)
+    plot.level(0, INK)
+    return plot.sheet.finish(
         words.spaced(
             say(
                 "Area chart of chips won and lost against each hand that a rival may hold. The "

@@ -1,14 +1,14 @@
 """The turn-based games: one band for each point where someone decides."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts.plot import Axis, Plot, share_axis
 from bot.screens.core.language import say
 from bot.screens.core.screen import Image
-from bot.screens.pictures import sketch
+from bot.screens.pictures.lettering import size_to_fit
+from bot.screens.pictures.sketch import BLUE, GRID, INK, NORMAL, ORANGE, PINK, SMALL
 from engine.amounts import percent
 from engine.games import turns
 from engine.games.blinds import Blinds
@@ -16,95 +16,78 @@ from engine.games.clairvoyant import LOSER, WINNER, Clairvoyant
 from engine.phrases import joined, opening
 from engine.policy import Node, Policy
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-THICKNESS = 0.5
+PITCH, THICKNESS = 42, 0.5
+"""Points from band to band, and the share of that which is filled."""
 LETTER, SLIVER = 0.021, 0.02
 """Shares of a band's length."""
 
 # Colour and hatching. The moves that share a look never meet in one band.
 LOOKS = {
-    "fold": (sketch.GRID, ""),
-    "limp": (sketch.BLUE, ""),
-    "check": (sketch.BLUE, ""),
-    "call": (sketch.BLUE, ""),
-    "min-raise": (sketch.ORANGE, "///"),
-    "raise": (sketch.ORANGE, "///"),
-    "triple": (sketch.PINK, "xxxx"),
+    "fold": (GRID, "■"),
+    "limp": (BLUE, "■"),
+    "check": (BLUE, "■"),
+    "call": (BLUE, "■"),
+    "min-raise": (ORANGE, "▨"),
+    "raise": (ORANGE, "▨"),
+    "triple": (PINK, "▩"),
 }
 KEY = (("fold",), ("limp", "check", "call"), ("raise",), ("triple",))
 
 
 def draw_ranges(game: Blinds, seats: int, policy: Policy) -> Image:
-    from matplotlib.patches import Patch
-
-    axes = canvas.start(
+    used = {LOOKS[str(move)] for node in policy.values() for move in node.actions}
+    key = [
+        (LOOKS[moves[0]][1], LOOKS[moves[0]][0], say(joined(", ", map(turns.name, moves))))
+        for moves in KEY
+        if LOOKS[moves[0]] in used
+    ]
+    plot = Plot(
         say("What to do with each hand"),
         [say("Where moves are stacked, mix them at random.")],
-        say("Your hand (low is good)"),
-        height=2 + 0.56 * len(policy),
-        grid=False,
+        share_axis(say("Your hand (low is good)")),
+        Axis(len(policy), 0.2),
+        key,
+        height=PITCH * (len(policy) - 0.2),
     )
     told = []
     for index, (line, node) in enumerate(policy.items()):
         heading = _decision(game, line)
-        _heading(axes, index, heading)
-        _range_band(axes, index, node)
+        _heading(plot, index, heading)
+        _range_band(plot, index, node)
         told.append(f"{heading}: {_ranges_text(node)}.")
-    canvas.share_ticks(axes)
-    axes.set(ylim=(len(policy), 0), yticks=[])
-    used = {LOOKS[str(move)] for node in policy.values() for move in node.actions}
-    axes.figure.legend(
-        handles=[
-            Patch(
-                facecolor=LOOKS[move][0],
-                hatch=LOOKS[move][1],
-                edgecolor=sketch.PAPER,
-                label=say(joined(", ", (turns.name(each) for each in (move, *alike)))),
-            )
-            for move, *alike in KEY
-            if LOOKS[move] in used
-        ],
-        loc="outside lower center",
-        ncols=2,
-        frameon=False,
-        labelcolor=sketch.INK,
-        fontsize=sketch.SMALL,
-        handlelength=1.2,
-        handleheight=1.2,
-        handletextpad=0.3,
-        columnspacing=0.8,
-        borderpad=0,
-    )
-    return canvas.finish(
-        axes, " ".join([say("Bands of the usual move for each hand, from 0 (best) to 1."), *told])
+    return plot.sheet.finish(
+        " ".join([say("Bands of the usual move for each hand, from 0 (best) to 1."), *told])
     )
 
 
 def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Image:
     hers = [line for line, node in policy.items() if "bet" in node.actions]
     hers.sort(key=lambda line: len(_history(line)))
-    axes = canvas.start(
+    plot = Plot(
         say("How often to bet and to call"),
         [say("Her card is a winner {share} of the time.", share=percent(float(game.chance)))],
-        height=1.35 + 0.62 * len(hers),
-        grid=False,
+        Axis(0, 2.92),
+        Axis(len(hers), -0.6),
+        height=PITCH * (len(hers) + 0.6),
     )
+    names = say("She bets\na winner"), say("She bluffs\na loser"), say("He calls\nher bet")
+    for left, name in enumerate(names):
+        plot.stack((plot.x(left + 0.46), plot.top), name, NORMAL, INK)
     told = []
     for index, line in enumerate(hers):
         past = _history(line)
         heading = say(
             joined(", ", [say("Round {number}", number=len(past) + 1), turns.after(past)])
         )
-        _heading(axes, index, heading)
+        _heading(plot, index, heading)
         winner, loser = (_chance(policy[line], "bet", card) for card in (WINNER, LOSER))
         call = _chance(policy[f"{line} bet".strip()], "call", 0)
-        columns = ((winner, sketch.BLUE), (loser, sketch.ORANGE), (call, sketch.PINK))
+        columns = ((winner, BLUE), (loser, ORANGE), (call, PINK))
         for left, (chance, colour) in enumerate(columns):
-            middle = index + 1 - THICKNESS / 2
-            axes.barh(middle, [0.92, 0.92 * chance], THICKNESS, left, color=[sketch.GRID, colour])
-            _label(axes, left + 0.46, middle, say(percent(chance)))
+            top, bottom = plot.y(index + 1 - THICKNESS), plot.y(index + 1)
+            for share, fill in ((1, GRID), (chance, colour)):
+                plot.sheet.box((plot.x(left), top), (plot.x(left + 0.92 * share), bottom), fill)
+            plot.tag((plot.x(left + 0.46), (top + bottom) / 2), say(percent(chance)))
         told.append(
             say(
                 "{heading}: she bets {winners} of winners and {losers} of losers, and he calls "
@@ -115,14 +98,8 @@ def draw_frequencies(game: Clairvoyant, seats: int, policy: Policy) -> Image:
                 calls=percent(call),
             )
         )
-    axes.set(xlim=(0, 2.92), ylim=(len(hers), 0), yticks=[])
-    axes.set_xticks(
-        np.arange(3) + 0.46,
-        [say("She bets\na winner"), say("She bluffs\na loser"), say("He calls\nher bet")],
-    )
-    axes.tick_params(labeltop=True, labelbottom=False, labelcolor=sketch.INK)
-    return canvas.finish(
-        axes, " ".join([say("Bands of how often each player bets or calls."), *told])
+    return plot.sheet.finish(
+        " ".join([say("Bands of how often each player bets or calls."), *told])
     )
 
 
@@ -132,15 +109,15 @@ def _decision(game: Blinds, line: str) -> str:
     return say(joined(", ", [role, turns.after(moves) or say("first to act")]))
 
 
-def _range_band(axes: "Axes", index: int, node: Node) -> None:
+def _range_band(plot: Plot, index: int, node: Node) -> None:
     floor = np.full(len(node.rows), index + 1.0)
     for move, chances in zip(node.actions, node.rows.T, strict=True):
         ceiling = floor - THICKNESS * chances
-        canvas.fill_steps(axes, (0, 1), floor, ceiling, *LOOKS[str(move)])
+        plot.columns(floor, ceiling, *LOOKS[str(move)])
         floor = ceiling
     for move, first, last in _runs(node, least=0.99):
         if last - first > LETTER * (len(name := say(turns.name(move))) + 1):
-            _label(axes, (first + last) / 2, index + 1 - THICKNESS / 2, name)
+            plot.tag((plot.x((first + last) / 2), plot.y(index + 1 - THICKNESS / 2)), name)
 
 
 def _ranges_text(node: Node) -> str:
@@ -172,19 +149,6 @@ def _chance(node: Node, move: str, card: int) -> float:
     return float(node.mix(card, 2)[node.actions.index(move)])
 
 
-def _heading(axes: "Axes", index: int, words: str) -> None:
-    axes.text(0, index + 0.9 - THICKNESS, words, color=sketch.INK, size=sketch.SMALL)
-
-
-def _label(axes: "Axes", across: float, down: float, words: str) -> None:
-    plate = {"facecolor": sketch.PAPER, "linewidth": 0, "boxstyle": "round,pad=0.12"}
-    axes.text(
-        across,
-        down,
-        words,
-        color=sketch.INK,
-        size=sketch.SMALL,
-        ha="center",
-        va="center",
-        bbox=plate,
-    )
+def _heading(plot: Plot, index: int, words: str) -> None:
+    size = size_to_fit(words, plot.right - plot.left, SMALL, bold=False)
+    plot.sheet.write((plot.left, plot.y(index + 0.9 - THICKNESS)), words, size, INK, "ls")

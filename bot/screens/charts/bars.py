@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 
-from bot.screens.charts import canvas
+from bot.screens.charts.plot import Axis, Plot
 from bot.screens.core.language import figure, say
 from bot.screens.core.screen import Image
-from bot.screens.pictures import sketch
 from engine.game import AnyGame
 from engine.phrases import sentences
 from engine.policy import Policy
@@ -20,13 +19,12 @@ def draw(
     across: str,
     bars: Mapping[str, int],
 ) -> Image:
-    axes = canvas.start(title, notes, across, grid=False)
-    drawn = axes.bar(list(bars), list(bars.values()), color=sketch.BLUE)
-    axes.bar_label(drawn, color=sketch.INK, size=sketch.NORMAL, padding=3)
-    axes.set(yticks=[], ylim=(0, 1.1 * max(bars.values())))
+    labels = Axis(-0.6, len(bars) - 0.4, dict(enumerate(bars)), across)
+    plot = Plot(title, notes, labels, Axis(0, 1.1 * max(bars.values())))
+    for place, height in enumerate(bars.values()):
+        plot.bar(place, height, figure(height))
     told = ", ".join(f"{label}: {figure(height)}" for label, height in bars.items())
-    return canvas.finish(
-        axes,
+    return plot.sheet.finish(
         say(
             "Bar chart. {title}. {notes} {across}. {bars}.",
             title=title,

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts.plot import Axis, Plot, share_axis
 from bot.screens.core.language import figure, say
 from bot.screens.core.screen import Image
 from engine.amounts import chips
 from engine.families.bettors import curve
 from engine.games.sealed_poker import SealedPoker
 from engine.policy import Policy
+
+POINTS = 500
 
 
 def draw(game: SealedPoker, seats: int, policy: Policy) -> Image:
@@ -19,7 +21,15 @@ def draw(game: SealedPoker, seats: int, policy: Policy) -> Image:
         count: game.stack * curve(hands, game.ante / game.stack, count - 1) for count in counts
     }
     all_in = {count: np.mean(bets < game.stack) for count, bets in curves.items()}
-    axes = canvas.start(
+    # With a deep stack the curves part only among the best hands.
+    name = say("Your hand (high is good)")
+    across = share_axis(name, (0.7, 0.8, 0.9, 1)) if all_in[fewest] > 0.85 else share_axis(name)
+    spread = game.stack - game.ante
+    middle = game.ante + spread // 2
+    ticks: dict[float, str] = {middle: figure(middle)}
+    ticks[game.ante] = say("ante\n{ante:,}", ante=game.ante)
+    ticks[game.stack] = say("all-in\n{stack:,}", stack=game.stack)
+    plot = Plot(
         say("The textbook bet for each hand"),
         [
             say("If bets could be any size. Circles give the seats."),
@@ -29,24 +39,15 @@ def draw(game: SealedPoker, seats: int, policy: Policy) -> Image:
                 all_in=all_in[seats],
             ),
         ],
-        say("Your hand (high is good)"),
-        say("Bet"),
+        across,
+        Axis(game.ante - 0.06 * spread, game.stack + 0.04 * spread, ticks, say("Bet")),
     )
-    spread = game.stack - game.ante
-    for (count, bets), height in zip(curves.items(), (0.75, 0.5, 0.25), strict=True):
-        bet = game.ante + height * spread
-        at = (float(hands[bets.searchsorted(bet)]), bet)
-        canvas.numbered_line(
-            axes, (hands.tolist(), bets.tolist()), count, at, chosen=count == seats
-        )
-    canvas.share_ticks(axes)
-    if all_in[fewest] > 0.85:  # With a deep stack the curves part only among the best hands.
-        canvas.plain_ticks(axes, [0.7, 0.8, 0.9, 1])
-        axes.set_xlim(0.7, 1)
-    middle = game.ante + spread // 2
-    ticks = {middle: f"{figure(middle)}", game.ante: say("ante\n{ante:,}", ante=game.ante)}
-    ticks[game.stack] = say("all-in\n{stack:,}", stack=game.stack)
-    axes.set_yticks(list(ticks), list(ticks.values()))
+    shown = np.linspace(across.start, across.end, POINTS)
+    lines = {
+        count: (np.interp(shown, hands, bets), game.ante + height * spread)
+        for (count, bets), height in zip(curves.items(), (0.75, 0.5, 0.25), strict=True)
+    }
+    plot.numbered_lines(shown, lines, chosen=seats)
     half = 0.5
     told = " ".join(
         say(
@@ -59,8 +60,7 @@ def draw(game: SealedPoker, seats: int, policy: Policy) -> Image:
         )
         for count, bets in curves.items()
     )
-    return canvas.finish(
-        axes,
+    return plot.sheet.finish(
         say(
             "Line chart of the textbook bet for each hand, rising from the ante, {ante:,}, to "
             "all-in, {stack:,}. The more seats, the later it rises. {told}",

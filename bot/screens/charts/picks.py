@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts.plot import Axis, Plot, round_numbers, whole_axis
 from bot.screens.core.language import figure, say
 from bot.screens.core.screen import Image
-from bot.screens.pictures import sketch
+from bot.screens.pictures.sketch import BLUE
 from engine.amounts import percent
 from engine.family import advice_on
 from engine.game import AnyGame
@@ -27,7 +27,6 @@ def draw(game: AnyGame, seats: int, policy: Policy, title: str, across: str) -> 
         else int(everything.cumsum().searchsorted(SHOWN)) + 1
     )
     chances, rest = everything[:count], float(everything[count:].sum())
-    numbers = np.arange(1, count + 1)
     notes = [
         say("An approximate equilibrium for {seats:,} players.", seats=seats)
         if seats > LARGEST_EXACT
@@ -35,25 +34,24 @@ def draw(game: AnyGame, seats: int, policy: Policy, title: str, across: str) -> 
     ]
     if rest > 1e-4:
         notes.append(say("Above {count:,}: {share} in all.", count=count, share=percent(rest)))
-    axes = canvas.start(title, notes, across, grid=count > MOST_LABELLED)
-    if count > MOST_BARS:  # Thousands of separate bars are slow, and thinner than a pixel.
-        canvas.fill_steps(axes, (0.5, count + 0.5), np.zeros(count), chances, sketch.BLUE)
+    top, is_labelled = 1.1 * chances.max(), count <= MOST_LABELLED
+    if is_labelled:
+        numbers = Axis(0.4, max(count, 3) + 0.6, {n: str(n) for n in range(1, count + 1)}, across)
+        plot = Plot(title, notes, numbers, Axis(0, top))
     else:
-        bars = axes.bar(numbers, chances, color=sketch.BLUE)
-    if count <= MOST_LABELLED:
-        labels = [say(percent(chance)) if chance >= 0.0095 else "<1%" for chance in chances]
-        axes.bar_label(bars, labels, color=sketch.INK, size=sketch.SMALL, padding=3)
-        axes.set(xticks=numbers, yticks=[], xlim=(0.4, max(count, 3) + 0.6))
+        millionths = round_numbers(0, 1e6 * top, most=4)
+        ticks = {each / 1e6: figure(each / 1e4, "g") + "%" for each in millionths}
+        plot = Plot(title, notes, whole_axis(0.5, count + 0.5, across), Axis(0, top, ticks))
+    if count > MOST_BARS:  # Separate bars would be thinner than a pixel.
+        plot.columns(np.zeros(count), chances, BLUE)
     else:
-        canvas.whole_ticks(axes, "x")
-        axes.set_xlim(0.4, count + 0.6)
-        axes.locator_params(axis="y", nbins=4, steps=[1, 2, 5, 10])
-        axes.yaxis.set_major_formatter(lambda chance, _: figure(chance * 100, "g") + "%")
-    axes.set_ylim(0, chances.max() * 1.1)
+        for number, chance in enumerate(chances, 1):
+            label = say(percent(chance)) if chance >= 0.0095 else "<1%"
+            plot.bar(number, chance, label if is_labelled else "")
     shares = ", ".join(
         f"{number}: {say(percent(chance))}" for number, chance in enumerate(chances[:12], 1)
     )
     told = sentences(*advice_on(game, seats, policy)[:2]) if count > 12 else f"{shares}."
-    return canvas.finish(
-        axes, say("Bar chart. {title}. {note} {told}", title=title, note=notes[0], told=told)
+    return plot.sheet.finish(
+        say("Bar chart. {title}. {note} {told}", title=title, note=notes[0], told=told)
     )

@@ -2,14 +2,16 @@
 
 import numpy as np
 
-from bot.screens.charts import canvas
+from bot.screens.charts.plot import Axis, Plot
 from bot.screens.core.language import say
 from bot.screens.core.screen import Image
 from bot.screens.core.words import rounds, signed
-from bot.screens.pictures import sketch
+from bot.screens.pictures.sketch import FAINT, INK, PAPER, SMALL
 from engine.amounts import outcome, percent
 from engine.games.clairvoyant import Clairvoyant
 from engine.policy import Floats, Policy
+
+_CHANCES = {0: "0", 0.25: "25%", 0.5: "50%", 0.75: "75%", 1: "100%"}
 
 
 def her_value(chances: Floats, streets: int, redraw: bool) -> Floats:
@@ -24,24 +26,22 @@ def her_value(chances: Floats, streets: int, redraw: bool) -> Floats:
 def draw(game: Clairvoyant, seats: int, policy: Policy) -> Image:
     chance = float(game.chance)
     here = float(her_value(np.array([chance]), game.streets, game.redraw)[0])
-    axes = canvas.start(
+    plot = Plot(
         say("What the clairvoyant wins"),
         [
             say("By betting rounds (circled)."),
             say("Here (◆) she {result} a hand.", result=outcome(here * game.ante)),
         ],
-        say("Chance that her card is a winner"),
-        say("Chips a hand"),
+        Axis(0, 1, _CHANCES, say("Chance that her card is a winner")),
+        Axis(-1.1, 1.1, {n: signed(n * game.ante) for n in (-1, 0, 1)}, say("Chips a hand")),
     )
     chances = np.linspace(0, 1, 2001)
-    told = []
+    lines, told = {}, []
     for streets, height in ((1, -0.45), (2, -0.1), (3, 0.3)):
         values = her_value(chances, streets, game.redraw)
         if abs(height - here) < 0.2:  # Out from under the marker.
             height = here + 0.4
-        at = (float(chances[values.searchsorted(height)]), height)
-        points = (chances.tolist(), values.tolist())
-        canvas.numbered_line(axes, points, streets, at, chosen=streets == game.streets)
+        lines[streets] = values, height
         told.append(
             say(
                 "{share} with {rounds}",
@@ -49,14 +49,12 @@ def draw(game: Clairvoyant, seats: int, policy: Policy) -> Image:
                 rounds=rounds(streets),
             )
         )
-    axes.axhline(0, color=sketch.FAINT, linewidth=1, zorder=1)
-    axes.text(1, 0.04, say("breaks even"), color=sketch.FAINT, size=sketch.SMALL, ha="right")
-    axes.plot(chance, here, "D", ms=11, mfc=sketch.INK, mec=sketch.PAPER, zorder=6, clip_on=False)
-    axes.set_xlim(0, 1)
-    axes.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0", "25%", "50%", "75%", "100%"])
-    axes.set_yticks([-1, 0, 1], [signed(-game.ante), "0", signed(game.ante)])
-    return canvas.finish(
-        axes,
+    plot.level(0, FAINT)
+    plot.sheet.write((plot.right, plot.y(0) - 4), say("breaks even"), SMALL, FAINT, "rs")
+    plot.numbered_lines(chances, lines, chosen=game.streets)
+    for size, colour in ((22, PAPER), (17, INK)):
+        plot.sheet.write((plot.x(chance), plot.y(here) - 1), "◆", size, colour, "mm")
+    return plot.sheet.finish(
         say(
             "Line chart of the clairvoyant's value, which rises from losing one ante to winning "
             "one as winners grow more likely. She breaks even at a chance of {chances}. Here, "

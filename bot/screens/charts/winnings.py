@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from bot.screens.charts import canvas
+import numpy as np
+
+from bot.screens.charts.plot import Axis, Plot, whole_axis
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.screen import Image
 from bot.screens.core.words import signed
-from bot.screens.pictures import sketch
+from bot.screens.pictures.sketch import BLUE, DIM_BLUE, FAINT, INK
 
 MINUTE, DAY = 60, 86_400
 
@@ -18,31 +20,27 @@ def winnings_chart(points: Sequence[tuple[float, int]]) -> Image:
     first, last, high, low = times[0], times[-1], max(totals), min(totals)
     start, end = _written(first, "yMMMd"), _written(last, "yMMMd")
     dates = start if start == end else say("{first} to {last}", first=start, last=end)
-    axes = canvas.start(
+    span = last - first
+    margin, room = max(0.03 * span, 0.1), max(1, 0.08 * (max(high, 0) - min(low, 0)))
+    ticks = {
+        tick: "\n".join(_written(tick, each) for each in _skeletons(span))
+        for tick in ([first, first + span / 2, last] if span >= 2 else [last])
+    }
+    plot = Plot(
         say("Net chips: {chips}", chips=signed(totals[-1])),
         [say("{dates} (UTC)", dates=dates)],
-        height=3.6,
+        Axis(first - margin, last + margin, ticks),
+        whole_axis(min(low, 0) - room, max(high, 0) + room, signs=True),
+        height=170,
     )
     # Chips change at a moment and then stay, so the line moves in steps.
-    axes.step(times, totals, where="post", color=sketch.BLUE, linewidth=2)
-    axes.fill_between(times, totals, step="post", color=sketch.BLUE, alpha=0.2, linewidth=0)
-    axes.plot(last, totals[-1], "o", color=sketch.INK, markersize=8, clip_on=False)
-    axes.axhline(0, color=sketch.FAINT, linewidth=1, zorder=1)
-    room = max(1, 0.08 * (max(high, 0) - min(low, 0)))
-    axes.set_ylim(min(low, 0) - room, max(high, 0) + room)
-    canvas.whole_ticks(axes, "y", signs=True)
-
-    span = last - first
-    margin = max(0.03 * span, 0.1)
-    axes.set_xlim(first - margin, last + margin)
-    ticks = [first, first + span / 2, last] if span >= 2 else [last]
-    axes.set_xticks(
-        ticks, ["\n".join(_written(tick, each) for each in _skeletons(span)) for tick in ticks]
-    )
-    axes.tick_params(axis="x", length=4)
+    steps = plot.path(np.repeat(times, 2)[1:], np.repeat(totals, 2)[:-1])
+    plot.sheet.shape([(plot.x(first), plot.y(0)), *steps, (plot.x(last), plot.y(0))], DIM_BLUE)
+    plot.level(0, FAINT)
+    plot.sheet.lines([steps], 2, BLUE)
+    plot.sheet.disc(steps[-1], 4, INK)
     start, end = (f"{_written(time, 'yMMMd')} {_written(time, 'Hm')}" for time in (first, last))
-    return canvas.finish(
-        axes,
+    return plot.sheet.finish(
         say(
             "Line chart of net chips from {start} to {end} UTC. It starts at {first} and ends at "
             "{last}. Its high is {high} and its low {low}.",

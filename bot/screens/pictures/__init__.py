@@ -1,1 +1,1 @@
-"""Pictures of play, drawn with Pillow: a reveal, a table's chip race and a podium."""
+"""Pictures of play, and the sheet that they and the charts are drawn on with Pillow."""

@@ -1,17 +1,14 @@
 """Fits users' text to the font and to the room, and draws the badge that stands for a player."""
 
 import unicodedata
-from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from functools import lru_cache
+from typing import NamedTuple
 
 from bot.screens.core import words
 from bot.screens.core.language import say, say_as
 from bot.screens.pictures import sketch
 from bot.screens.pictures.sketch import Point, Sketch
 from bot.services.people import names
-
-if TYPE_CHECKING:
-    from matplotlib.ft2font import FT2Font
 
 LONGEST_NAME = 70  # A name and a username, of 32 letters each.
 
@@ -31,7 +28,7 @@ class Seat(NamedTuple):
 
     @property
     def label(self) -> str:
-        """The name if the font has it and nobody else does, or else the username."""
+        """The name if it can be drawn and nobody else has it, or else the username."""
         name, namesake = names.split(words.called(self.name))
         return drawable(namesake or name) or drawable(f"@{self.username or ''}".rstrip("@")) or "?"
 
@@ -61,15 +58,10 @@ def write_name(sheet: Sketch, at: Point, seat: Seat, room: float, size: int) -> 
 
 @lru_cache(maxsize=1_024)
 def drawable(text: str) -> str:
-    """With decorated letters made plain, and without emoji. Empty if the font lacks a letter."""
+    """With decorated letters made plain. Empty if it would be drawn wrongly, or as a blank."""
     plain = unicodedata.normalize("NFKC", words.bare(text, LONGEST_NAME)) if text else ""
-    kept = " ".join("".join(each for each in plain if each.isalnum() or has_glyph(each)).split())
-    is_seen = all(map(has_glyph, kept)) and sketch.font(sketch.NORMAL, True).getmask(kept).getbbox()
-    return kept if is_seen else ""
-
-
-def has_glyph(letter: str) -> bool:
-    return bool(_font().get_char_index(ord(letter)))
+    kept = sketch.legible(plain)
+    return kept if sketch.font(sketch.NORMAL, True).getmask(kept).getbbox() else ""
 
 
 @lru_cache(maxsize=1_024)
@@ -84,10 +76,3 @@ def fitted(text: str, size: int, room: float, tail: int = 0, bold: bool = True) 
 
 def size_to_fit(text: str, room: float, largest: int, bold: bool = True) -> int:
     return max(8, min(largest, int(largest * room / (sketch.length(text, largest, bold) or 1))))
-
-
-@cache
-def _font() -> "FT2Font":
-    from matplotlib import ft2font
-
-    return ft2font.FT2Font(str(sketch.font_file(bold=True)))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.screens.core import words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Image
-from bot.screens.pictures.lettering import LONGEST_NAME, drawable, fitted, has_glyph
+from bot.screens.pictures.lettering import LONGEST_NAME, drawable, fitted
 from bot.screens.pictures.sketch import (
     BRONZE,
     GOLD,
@@ -44,7 +44,7 @@ def podium_picture(
     names = {place: names_on_a_step(here) for place, here in steps.items()}
     floor = 66 + max(_STEPS[place][1] + _LINE * len(names[place]) for place in _STEPS)
     sheet = Sketch(floor + _MARGIN)
-    heading = drawable("".join(filter(has_glyph, title))) or say("The podium")
+    heading = drawable(title) or say("The podium")
     sheet.write((WIDTH / 2, 19), fitted(heading, LARGE, WIDTH - 20), LARGE, INK, "mm", bold=True)
     for place, (column, height, colour) in _STEPS.items():
         left, top = _MARGIN + column * (_STEP + _GAP), floor - height
@@ -76,7 +76,7 @@ def names_on_a_step(here: Sequence[Placed]) -> list[str]:
 
 
 def _name_lines(who: Placed) -> list[str]:
-    """The name if the font has all of it, or else the username. A namesake gets both."""
+    """The name if all of it can be drawn, or else the username. A namesake gets both."""
     own = who.name.removesuffix(f" (@{who.username})")
     name, username = (
         drawable(words.called(own)),

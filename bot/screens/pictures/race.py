@@ -46,7 +46,7 @@ def race_picture(runners: Sequence[Runner]) -> Image:
         line = path(totals)
         sheet.lines([[line[-1], (_RIGHT + 18, height)]], 1, GRID)
         sheet.lines([line], 3 if is_best else 1.75, seat.colour)
-        sheet.rounded((_RIGHT - 3, line[-1][1] - 3), (6, 6), 3, seat.colour)
+        sheet.disc(line[-1], 3, seat.colour)
         badge(sheet, (_RIGHT + 22, height), 18, seat)
         net = words.signed(totals[-1])
         size = size_to_fit(net, 50, NORMAL)

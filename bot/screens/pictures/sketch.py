@@ -1,10 +1,9 @@
-"""Fonts, colours and saving, for pictures drawn with Pillow. Matplotlib's charts share the look.
+"""Fonts, colours, shapes and saving, for every picture and chart."""
 
-Pillow is many times quicker, so it draws whatever many servers need at one moment.
-"""
-
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
-from importlib.util import find_spec
 from io import BytesIO
 from itertools import product
 from pathlib import Path
@@ -16,11 +15,13 @@ from PIL.ImageDraw import ImageDraw
 from PIL.ImageFont import FreeTypeFont, Layout
 
 from bot.screens.core.screen import Image
+from engine.policy import Floats
 
 LARGE, NORMAL, SMALL = 15, 12, 11
 """Points. A phone shows a picture about 340 pixels wide, which makes a point about one pixel."""
 WIDTH = 332
 PIXELS_PER_POINT = 2
+_FINE = 2 * PIXELS_PER_POINT
 LONGEST_ALT = 1024
 
 # Opaque, and a little darker than Discord's dark theme, so that it reads as a card in either.
@@ -31,30 +32,48 @@ BLUE, ORANGE, PINK = "#56b4e9", "#e69f00", "#cc79a7"
 PANEL, GOLD, SILVER, BRONZE = "#2c2e36", "#f7c948", "#c3c8d2", "#d9925b"
 SEATS = (ORANGE, BLUE, PINK, "#5fd0a5", "#f0e442", "#b3a1f7", "#ff8f6b", "#9fe3ef", BRONZE, SILVER)
 """Each seat also has its initial, so nothing depends on telling these apart."""
+DIM_BLUE = "#2c4455"  # One of the palette's blends.
+_HEAT = ("#440154", "#3b528b", "#21918c", "#5ec962", "#fde725")  # Viridis, which only brightens.
+_SLOPES = {"▨": (1,), "▩": (1, -1)}
+_LEFTWARD = ("R", "AL", "AN")
+_NO_LETTER = "\uffff"  # A font draws this as it does any letter that it lacks.
 
 Point = tuple[float, float]
 
 
-def font_file(bold: bool = False) -> Path:
-    """Matplotlib's own DejaVu Sans, found without the cost of importing Matplotlib."""
-    package = find_spec("matplotlib")
-    assert package and package.origin
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return Path(package.origin).parent / "mpl-data" / "fonts" / "ttf" / name
-
-
 @cache
 def font(size: int, bold: bool = False) -> FreeTypeFont:
+    file = Path(__file__).with_name("fonts") / f"DejaVuSans{'-Bold' if bold else ''}.ttf"
     # The other layout needs a library of the system's, so pictures would differ between machines.
-    return FreeTypeFont(font_file(bold), size * PIXELS_PER_POINT, layout_engine=Layout.BASIC)
+    return FreeTypeFont(file, size * PIXELS_PER_POINT, layout_engine=Layout.BASIC)
+
+
+@lru_cache(maxsize=1_024)
+def legible(text: str) -> str:
+    """The text without emoji or other signs that cannot be drawn. Empty if a letter cannot be."""
+    lost = {each for each in text if not each.isspace() and not _can_draw(each)}
+    if any(map(_spells, lost)):
+        return ""
+    return " ".join("".join(each for each in text if each not in lost).split())
+
+
+def _spells(letter: str) -> bool:
+    """Whether it is part of a word, as an accent is. An emoji's variation selector is not."""
+    is_accent = unicodedata.category(letter) in ("Mn", "Mc")
+    return letter.isalnum() or (is_accent and "VARIATION" not in unicodedata.name(letter))
+
+
+@lru_cache(maxsize=1_024)
+def _can_draw(letter: str) -> bool:
+    """Letters are only set side by side from the left: never joined, stacked or reordered."""
+    if unicodedata.category(letter)[0] in "CM" or unicodedata.bidirectional(letter) in _LEFTWARD:
+        return False
+    faces = font(NORMAL), font(NORMAL, bold=True)
+    return all(bytes(each.getmask(letter)) != bytes(each.getmask(_NO_LETTER)) for each in faces)
 
 
 def length(text: str, size: int, bold: bool = False) -> float:
-    return font(size, bold).getlength(text) / PIXELS_PER_POINT
-
-
-def described(png: bytes, alt: str) -> Image:
-    return Image(png, alt if len(alt) <= LONGEST_ALT else f"{alt[: LONGEST_ALT - 1]}…")
+    return font(size, bold).getlength(legible(text)) / PIXELS_PER_POINT
 
 
 class Sketch:
@@ -62,19 +81,20 @@ class Sketch:
 
     def __init__(self, height: float) -> None:
         self._sheet = PIL.Image.new("RGB", _pixels((WIDTH, height)), PAPER)
+        self._keeps_to_palette = True
 
     def write(
         self, at: Point, text: str, size: int, colour: str, anchor: str = "lm", bold: bool = False
     ) -> None:
         """`anchor` is Pillow's: left, middle or right, and then top, middle or baseline (s)."""
-        mask, left, top = _lettered(text, size, bold, anchor)
+        mask, left, top = _lettered(legible(text), size, bold, anchor)
         x, y = _pixels(at)
         self._sheet.paste(colour, (x + left, y + top), mask)
 
     def write_upwards(self, middle: Point, text: str, size: int, colour: str) -> None:
         width, height = _pixels((length(text, size) + 2, 1.4 * size))
         mask = PIL.Image.new("L", (width, height))
-        ImageDraw(mask).text((width / 2, height / 2), text, 255, font(size), "mm")
+        ImageDraw(mask).text((width / 2, height / 2), legible(text), 255, font(size), "mm")
         x, y = _pixels(middle)
         self._sheet.paste(colour, (x - height // 2, y - width // 2), mask.rotate(90, expand=True))
 
@@ -89,27 +109,56 @@ class Sketch:
         for left, top in product((x, x + width - 2 * corner), (y, y + height - 2 * corner)):
             self._sheet.paste(colour, (left, top), _disc(corner))
 
+    def disc(self, middle: Point, radius: float, colour: str) -> None:
+        corner = middle[0] - radius, middle[1] - radius
+        self.rounded(corner, (2 * radius, 2 * radius), radius, colour)
+
     def lines(self, paths: list[list[Point]], width: float, colour: str, dots: float = 0) -> None:
         """`dots` is the radius of a dot on each point."""
-        # Pillow leaves a slope jagged, so the line is drawn at twice the size and then shrunk.
-        scale, pad = 2 * PIXELS_PER_POINT, max(width, dots) + 1
+        with self._smoothed(paths, max(width, dots) + 1, colour) as (pen, scaled):
+            for path in scaled:
+                pen.line(path, 255, round(width * _FINE))
+                for point in path:  # Without dots, these fill the notch at each bend.
+                    pen.circle(point, max(dots, width / 2 - 0.5) * _FINE, 255)
+
+    def shape(self, outline: list[Point], colour: str, hatch: str = "") -> None:
+        """`hatch` is a mark that looks like the filling: ■, ▨ or ▩."""
+        with self._smoothed([outline], 1, colour) as (pen, (path,)):
+            pen.polygon(path, 255)
+            width, height = pen.im.size
+            for slope in _SLOPES.get(hatch, ()):
+                for x in range(-height, width + height, 6 * _FINE):
+                    pen.line([(x, height), (x + slope * height, 0)], 0, _FINE)
+
+    def heat(self, top_left: Point, bottom_right: Point, cells: Floats) -> None:
+        """A grid of values from 0 to 1, with its first row at the top."""
+        stops, channels = np.linspace(0, 1, len(_HEAT)), zip(*map(getrgb, _HEAT), strict=True)
+        colours = np.dstack([np.interp(cells, stops, each) for each in channels]).astype(np.uint8)
+        (left, top), (right, bottom) = _pixels(top_left), _pixels(bottom_right)
+        size, sharp = (right - left, bottom - top), PIL.Image.Resampling.NEAREST
+        self._sheet.paste(PIL.Image.fromarray(colours).resize(size, sharp), (left, top))
+        self._keeps_to_palette = False
+
+    def finish(self, alt: str) -> Image:
+        png, sheet = BytesIO(), self._sheet
+        if self._keeps_to_palette:
+            sheet = sheet.quantize(palette=_palette(), dither=PIL.Image.Dither.NONE)
+        sheet.save(png, "png", compress_level=1)
+        short = alt if len(alt) <= LONGEST_ALT else f"{alt[: LONGEST_ALT - 1]}…"
+        return Image(png.getvalue(), short)
+
+    @contextmanager
+    def _smoothed(
+        self, paths: list[list[Point]], pad: float, colour: str
+    ) -> Iterator[tuple[ImageDraw, list[list[Point]]]]:
+        """A pen and the paths at twice the size, to be shrunk: Pillow leaves a slope jagged."""
         across, down = zip(*(point for points in paths for point in points), strict=True)
         left, top = _pixels((min(across) - pad, min(down) - pad))
         right, bottom = _pixels((max(across) + pad, max(down) + pad))
         mask = PIL.Image.new("L", (2 * (right - left), 2 * (bottom - top)))
-        pen = ImageDraw(mask)
-        for points in paths:
-            path = [(x * scale - 2 * left, y * scale - 2 * top) for x, y in points]
-            pen.line(path, 255, round(width * scale))
-            for point in path:  # Without dots, these fill the notch at each bend.
-                pen.circle(point, max(dots, width / 2 - 0.5) * scale, 255)
+        scaled = [[(x * _FINE - 2 * left, y * _FINE - 2 * top) for x, y in each] for each in paths]
+        yield ImageDraw(mask), scaled
         self._sheet.paste(colour, (left, top), mask.reduce(2))
-
-    def finish(self, alt: str) -> Image:
-        png = BytesIO()
-        indexed = self._sheet.quantize(palette=_palette(), dither=PIL.Image.Dither.NONE)
-        indexed.save(png, "png", compress_level=1)
-        return described(png.getvalue(), alt)
 
 
 @lru_cache(maxsize=512)  # Names and bets come again in every hand, and lettering is the slow part.

@@ -1,6 +1,4 @@
 import io
-import subprocess
-import sys
 
 import numpy as np
 import PIL.Image
@@ -34,7 +32,7 @@ def test_a_histograms_bars_stand_as_tall_as_their_counts_and_the_star_is_on_the_
         "Histogram of picks. Winning number: 4. 7 entrants. The most picked was 1, by 4. "
         "Equilibrium: 2.1 expected on 1, and 99% of picks at or below 6."
     )
-    plot = slice(140, 512), slice(60, None)  # Below the key, and within the axes.
+    plot = slice(160, 518), slice(60, None)  # Below the key, and within the axes.
     blue = painted(chart, sketch.BLUE)[plot]
     edges = np.flatnonzero(np.diff(blue[-1])).reshape(-1, 2)
     heights = [len(blue) - blue[:, left + 1 : right].any(axis=1).argmax() for left, right in edges]
@@ -55,11 +53,3 @@ def test_a_histograms_bars_stand_as_tall_as_their_counts_and_the_star_is_on_the_
 def test_nothing_in_a_histogram_runs_off_its_edge(counts, winning):
     paper = painted(histogram_chart(counts, winning), sketch.PAPER)
     assert paper[[0, -1]].all() and paper[:, [0, -1]].all() and not paper.all()
-
-
-def test_a_histogram_needs_no_matplotlib():
-    code = (
-        "import sys, bot.screens.charts as charts; charts.histogram_chart({1: 30}, None);"
-        "sys.exit('matplotlib' in sys.modules)"
-    )
-    subprocess.run([sys.executable, "-c", code], check=True)

@@ -1,15 +1,17 @@
 import io
-import subprocess
-import sys
 from functools import cache
 
 import numpy as np
+import PIL.Image
 import pytest
+from PIL.ImageColor import getrgb
 
 from bot.screens.charts import chart_names, strategy_chart, winnings_chart
 from bot.screens.charts.areas import areas, example
 from bot.screens.charts.mix import pooled
 from bot.screens.charts.value import her_value
+from bot.screens.core.language import speaking
+from bot.screens.pictures import sketch
 from engine.amounts import outcome, percent
 from engine.family import advice_on
 from engine.games import GAMES, make_game
@@ -25,18 +27,51 @@ def table(key, options="", seats=2):
     return game, seats, solve(game, seats)
 
 
-def alt_of(picture):
-    from matplotlib.image import imread
+def pixels_of(picture):
+    return np.array(PIL.Image.open(io.BytesIO(picture.png)).convert("RGBA")).astype(int)
 
-    pixels = imread(io.BytesIO(picture.png))
-    assert (pixels[..., 3] == 1).all(), "either theme would show through"
+
+def painted(picture, colour):
+    return (abs(pixels_of(picture)[..., :3] - getrgb(colour)) < 8).all(axis=2)
+
+
+def alt_of(picture):
+    assert (pixels_of(picture)[..., 3] == 255).all(), "either theme would show through"
     assert len(picture.alt) <= 1024 and not picture.alt.endswith("…")
     return picture.alt
 
 
-def test_matplotlib_waits_until_something_is_drawn():
-    code = "import sys, bot.screens.charts; sys.exit('matplotlib' in sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
+@pytest.mark.parametrize("language", ["en-US", "es-ES", "pt-BR"])
+@pytest.mark.parametrize(
+    "terms",
+    [
+        *((key, "", rules.default_seats) for key, rules in GAMES.items()),
+        ("sealed-poker", "ante=5000 stack=1000000 step=199000", 10),
+        ("sealed-poker", "ante=1 stack=2"),
+        ("clairvoyant", "streets=3 ante=10000 chance=0.999"),
+    ],
+)
+def test_nothing_in_a_chart_runs_off_its_edge(terms, language):
+    game, seats, policy = table(*terms)
+    for name in chart_names(game):
+        with speaking(language):
+            paper = painted(strategy_chart(game, seats, policy, name), sketch.PAPER)
+        assert paper[[0, -1]].all() and paper[:, [0, -1]].all() and not paper.all(), name
+
+
+def test_a_band_is_divided_where_the_policy_changes():
+    chart = strategy_chart(*table("Limp or fold"), "ranges")
+    limps, folds = painted(chart, sketch.BLUE), painted(chart, sketch.GRID)
+    row = limps.sum(axis=1).argmax()
+    assert limps[row].sum() / folds[row].sum() == pytest.approx(3, rel=0.03)
+    assert limps[row].argmax() < folds[row].argmax()
+
+
+def test_a_heat_map_has_good_hands_on_the_right_and_high_bets_on_top():
+    always = painted(strategy_chart(*table("duel", "", 4), "mix"), "#fde725")
+    top, *_, bottom = always[always.sum(axis=1) > 100, :560]  # Left of the scale.
+    assert top.argmax() == pytest.approx(np.flatnonzero(bottom)[-1], abs=2)
+    assert top.sum() / bottom.sum() == pytest.approx(5 / 6, rel=0.03)  # All-in from 6 bullets.
 
 
 def test_each_game_offers_its_own_charts():

@@ -3,13 +3,16 @@ import io
 import numpy as np
 import PIL.Image
 import pytest
-from PIL import ImageColor
+from PIL import ImageColor, ImageFont
 
 from bot.screens.pictures import sketch
+from bot.screens.pictures.bracket import bracket_picture
 from bot.screens.pictures.lettering import Seat
+from bot.screens.pictures.podium import podium_picture
 from bot.screens.pictures.race import race_picture
 from bot.screens.pictures.reveal import Row, reveal_picture
 from bot.screens.play.illustrations import illustration
+from bot.services.events.brackets import Berth, Bracket
 from engine.drama import MoveLook
 from engine.games import make_game
 
@@ -89,6 +92,38 @@ def test_a_race_takes_any_field(players, hands, step):
         for n in range(players)
     ]
     assert has_a_clear_edge(race_picture(runners))
+
+
+def every_picture(name):
+    seat, move = Seat(name, "some_one", 0), MoveLook("bet", "10", 0.1)
+    first, second = Berth(1, 1, name, "some_one"), Berth(2, 2, "Bob", "bob")
+    return [
+        reveal_picture("", "", False, (1, 1), [Row(seat, None, "", False, move, 10, True)]),
+        race_picture([(seat, [0, 5, 10])]),
+        podium_picture("Season 1", [(1, name, "80", "some_one")]),
+        bracket_picture("Night 1", Bracket([{0: first, 1: second}, {0: first}])),
+    ]
+
+
+@pytest.mark.parametrize("name", ["דניאל", "مريم علي", "Dan דן", "प्रिया", "さくら"])
+def test_a_name_that_would_be_drawn_wrongly_gives_way_to_the_username(name):
+    for picture, plain in zip(every_picture(name), every_picture("@some_one"), strict=True):
+        assert picture.png == plain.png and name in picture.alt
+
+
+def test_no_other_words_are_drawn_backwards_or_as_empty_boxes():
+    def headed(text):
+        sheet = sketch.Sketch(30)
+        sheet.write((10, 15), text, sketch.NORMAL, sketch.INK)
+        return sheet.finish("").png
+
+    assert headed("ניצחון") == headed("勝利") == headed("") != headed("Won")
+    assert headed("Won 🏆") == headed("Won")
+    assert podium_picture("עונה 1", []).png == podium_picture("The podium", []).png
+
+
+def test_letters_are_set_alike_with_or_without_raqm():
+    assert sketch.font(sketch.NORMAL).layout_engine == ImageFont.Layout.BASIC
 
 
 def test_every_colour_of_lettering_stands_out_from_its_ground():
