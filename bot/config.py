@@ -1,13 +1,12 @@
 """Reads `config.toml` and the environment. `config.example.toml` describes every key."""
 
+import errno
 import os
 import re
 import tomllib
-import unicodedata
 from pathlib import Path
 from typing import Annotated, Any
 
-import webencodings
 from platformdirs import user_data_path
 from pydantic import (
     BaseModel,
@@ -26,14 +25,18 @@ LARGEST_FILE = 64 * 1024
 ENVIRONMENT = {
     "DISCORD_TOKEN": ("discord", "token"),
     "NASHVILLE_DATABASE_URL": ("database", "url"),
+    "NASHVILLE_BACKUP_FOLDER": ("database", "backup_folder"),
     "NASHVILLE_API_URL": ("discord", "api_url"),
     "NASHVILLE_GATEWAY_URL": ("discord", "gateway_url"),
     "NASHVILLE_NEW_DMS_A_MINUTE": ("discord", "new_dms_a_minute"),
     "NASHVILLE_MONITORING_PORT": ("monitoring", "port"),
 }
-_UNREADABLE = "\ufffd"  # What a byte that is not UTF-8 is read as.
-_WRAPPING = f" \t\r\n\"'“”‘’`\ufeff\u200b\xa0{_UNREADABLE}"
-_SAVE_AS_UTF8 = "Save it again with the encoding UTF-8: in Notepad, that is under Save As."
+_WRAPPING = " \t\r\n\"'“”‘’`\ufeff\u200b\xa0"
+_SYNTAX = (
+    "Put text in straight quotes, and a Windows path in single ones. Write a number as digits, "
+    "with no separator. Type a pasted line again, since it may hide a non-breaking space. "
+    "The file must be UTF-8."
+)
 
 Chips = Annotated[int, Field(ge=0, le=MOST_CHIPS)]
 
@@ -47,15 +50,12 @@ def bare_token(pasted: str) -> str:
     return bare
 
 
+def data_folder() -> Path:
+    return user_data_path("nashville", appauthor=False)
+
+
 class Section(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
-
-    @field_validator("*")
-    @classmethod
-    def _readable(cls, value: object) -> object:
-        if isinstance(value, str) and _UNREADABLE in value:
-            raise ValueError(f"it has a letter that is not UTF-8. {_SAVE_AS_UTF8.rstrip('.')}")
-        return value
 
     @field_validator("*", mode="before")
     @classmethod
@@ -85,11 +85,11 @@ class DiscordConfig(Section):
 
 
 class DatabaseConfig(Section):
-    url: str = ""
+    url: str = Field(default="", repr=False)  # It may hold a password.
+    backup_folder: str = ""
 
     def url_or_default(self) -> str:
-        folder = user_data_path("nashville", appauthor=False)
-        return self.url.strip(_WRAPPING) or f"sqlite:///{folder / 'nashville.db'}"
+        return self.url.strip(_WRAPPING) or f"sqlite:///{data_folder() / 'nashville.db'}"
 
 
 class ChipsConfig(Section):
@@ -124,7 +124,7 @@ def load(path: Path | None = None) -> Config:
         path = Path("config.toml")
     if path is None and Path("config.toml.txt").exists():
         raise BadInput("Found config.toml.txt: your editor added `.txt`. Rename it config.toml.")
-    settings = _parse(path) if path else {}
+    settings = _parse(path.expanduser()) if path else {}
     _check_names(settings, path)
     sources = {}
     for variable, (section, key) in ENVIRONMENT.items():
@@ -142,50 +142,23 @@ def load(path: Path | None = None) -> Config:
 
 def _parse(path: Path) -> dict[str, Any]:
     try:
-        with path.expanduser().open("rb") as file:
-            raw = file.read(LARGEST_FILE + 1)
+        if path.stat().st_size > LARGEST_FILE:
+            raise OSError(errno.EFBIG, f"it is over {LARGEST_FILE // 1024} KiB")
+        return tomllib.loads(path.read_text("utf-8-sig"), parse_float=_float_unless_in_doubt)
     except OSError as error:
         raise BadInput(f"Cannot read {path}: {error.strerror}.") from None
-    if len(raw) > LARGEST_FILE:
-        raise BadInput(f"{path} is over {LARGEST_FILE // 1024} KiB, so it is not a config file.")
-    text = re.sub(r"\r\n?", "\n", webencodings.decode(raw, "utf-8")[0])
-    try:
-        return tomllib.loads(text, parse_float=_float_unless_in_doubt)
-    except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{path} is not valid TOML: {error}. {_advice(text, str(error))}") from None
-    except (ValueError, RecursionError):
-        raise BadInput(f"{path} has a number or a list that is too large to read.") from None
+    except UnicodeDecodeError:
+        raise BadInput(
+            f"{path} is not UTF-8. Save it again with the encoding UTF-8: in Notepad, that is "
+            "under Save As."
+        ) from None
+    except (ValueError, RecursionError) as error:  # The line is not shown: it may hold a secret.
+        raise BadInput(f"{path} is not valid TOML: {error}. {_SYNTAX}") from None
 
 
 def _float_unless_in_doubt(text: str) -> float | str:
     """Keeps `10.000` as it was written, so that its key can refuse it."""
     return text if re.fullmatch(rf"\+?{THOUSANDS_OR_FRACTION}", text) else float(text)
-
-
-def _advice(text: str, error: str) -> str:
-    """The likely cause of a syntax error. The line itself is not shown: it may hold the token."""
-    if place := re.search(r"line (\d+), column (\d+)", error):
-        line = text.split("\n")[int(place[1]) - 1]
-        letter = line[int(place[2]) - 1 :][:1] or " "
-        if "\0" in line or letter == _UNREADABLE:
-            return f"That line is not UTF-8. {_SAVE_AS_UTF8}"
-        if letter != " " and unicodedata.category(letter) in ("Zs", "Cf"):
-            name = unicodedata.name(letter).lower().replace("no-break", "non-breaking")
-            return (
-                f"There is a {name} (U+{ord(letter):04X}) there, which you cannot see. "
-                "It comes with copied text: delete it, or type the line again."
-            )
-        value = line.partition("=")[2].partition("#")[0].strip()
-        if (
-            not value.isdigit()
-            and re.fullmatch(r"\d[\d,.'’\s]*[kKmM]?", value)
-            and value.count(".") < 3
-        ):
-            return "Write a number as digits alone, with no separator, like 10000."
-    return (
-        "Put text in straight quotes, and a Windows path in single ones: "
-        "url = 'sqlite:///C:\\data\\nashville.db'."
-    )
 
 
 def _check_names(settings: dict[str, Any], path: Path | None) -> None:

@@ -9,10 +9,10 @@ COPY engine engine
 COPY migrations migrations
 RUN pip install --no-cache-dir --constraint constraints.txt ".[postgresql,metrics]" \
     && useradd --create-home --uid 10001 nashville \
-    && install --directory --owner nashville --mode 700 /data
+    && install --directory --owner nashville --mode 700 /data /backups
 
 USER nashville
 WORKDIR /data
-VOLUME /data
-ENV NASHVILLE_DATABASE_URL=sqlite:////data/nashville.db
+VOLUME /data /backups
+ENV NASHVILLE_DATABASE_URL=sqlite:////data/nashville.db NASHVILLE_BACKUP_FOLDER=/backups
 CMD ["nashville", "serve"]

@@ -11,6 +11,7 @@ services:
       NASHVILLE_MONITORING_PORT: "8080"
     volumes:
       - data:/data
+      - backups:/backups
     init: true
     restart: unless-stopped
     # Discord resets the token after 1,000 logins in a day, and Docker's own back-off allows more.
@@ -30,3 +31,4 @@ services:
 
 volumes:
   data:
+  backups:

@@ -22,7 +22,7 @@ def test_the_example_has_every_key_with_its_default():
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
 @pytest.mark.parametrize(
     "pasted", ['"a.b-c"', '" a.b-c "', "'\"a.b-c\"'", '"Bot a.b-c"', '"“a.b-c”"']
 )
@@ -31,11 +31,11 @@ def test_a_file_as_windows_saves_it(encoding, end, pasted):
     assert load().discord.token.get_secret_value() == "a.b-c"
 
 
-@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "cp1252", "cp1250"])
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1250"])
 @pytest.mark.parametrize("contact", ['"José"', "“Ann”"])
-def test_a_value_that_another_encoding_would_spoil_is_refused(encoding, contact):
+def test_another_encoding_is_refused(encoding, contact):
     saved(f'[privacy]\r\ncontact = {contact}\r\n[discord]\r\ntoken = "sesame"\r\n', encoding)
-    with pytest.raises(BadInput, match="Save it again with the encoding UTF-8") as refusal:
+    with pytest.raises(BadInput, match="UTF-8") as refusal:
         load()
     assert "sesame" not in str(refusal.value)
 
@@ -79,14 +79,16 @@ def test_the_environment_wins(monkeypatch):
             (f"[chips]\ndaily = {n}", "no separator")
             for n in ("10,000", "1.000.000", "10 000", "1k")
         ],
+        ("[chips]\nstarting = +10.000", "leave the separator out"),
+        ("[chips]\nstarting = 10.5", "chips.starting"),
         ("[chips]\nstarting = true", "takes a number"),
         ("[chips]\nstarting\xa0= 10", "line 2.* non-breaking space"),
-        ("[chips]\nstarting = 10\u202f000", "narrow non-breaking space"),
+        ("[chips]\nstarting = 10\u202f000", "line 2.* non-breaking space"),
         ('[discord]\ntoken =\xa0"sesame"', "non-breaking space"),
-        ('[discord]\n\u200btoken = "sesame"', "zero width space"),
+        ('[discord]\n\u200btoken = "sesame"', "line 2, column 1.* pasted line"),
         ("[monitoring]\nhost = 127.0.0.1", "straight quotes"),
-        ("[chips]\nstarting = " + "9" * 5000, "too large"),
-        ("a = " + "[" * 5000, "too large"),
+        ("[chips]\nstarting = " + "9" * 5000, "not valid TOML"),
+        ("a = " + "[" * 5000, "not valid TOML"),
         ("#" * 70_000, "64 KiB"),
     ],
     ids=lambda text: text[:30],

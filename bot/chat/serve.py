@@ -22,6 +22,7 @@ from bot.config import Config
 from bot.screens import charts
 from bot.services.core.runner import Runner, running
 from bot.services.core.shards import Shards
+from bot.storage.upkeep import Upkeep
 from engine.games import GAMES
 from engine.opponents import opponents_for
 from engine.reading import BadInput
@@ -53,7 +54,11 @@ async def serve(config: Config, shards: Shards) -> None:
 
     with suppress(NotImplementedError):  # Windows has no SIGTERM; Ctrl-C works there too.
         loop.add_signal_handler(signal.SIGTERM, on_sigterm)
-    async with running(config, shards=shards) as runner, runner.serving(stops.put_nowait):
+    async with (
+        running(config, shards=shards) as runner,
+        runner.serving(stops.put_nowait),
+        Upkeep(runner.database, config.privacy.retention_days).running(),
+    ):
         connection = asyncio.create_task(_stay_connected(runner))
         stop = asyncio.create_task(stops.get())
         try:

@@ -15,7 +15,7 @@ from bot.screens.records.exports import HANDS, SHOWDOWNS, flat
 from bot.screens.records.receipts import receipt_text
 from bot.screens.seasons import standings
 from bot.services.admin.books_check import faults
-from bot.services.core.runner import Runner, running
+from bot.services.core.runner import Runner
 from bot.services.core.transaction import Tx
 from bot.services.records import exports, receipts
 from bot.services.rounds import showdown_results
@@ -34,13 +34,16 @@ EXPORTS: dict[str, tuple[Callable[..., Iterable[dict[str, Any]]], str]] = {
 @asynccontextmanager
 async def _reading(config: Config) -> AsyncIterator[Runner]:
     """Opens the database, and turns its errors into exit 2. Exit 1 would mean wrong books."""
-    async with running(config) as runner:
-        try:
-            yield runner
-        except BrokenPipeError:  # As after `| head`.
-            raise
-        except (DBAPIError, ConnectionError) as error:
-            raise BadInput(f"Cannot read the database: {reason(error)}.") from None
+    runner = Runner(config)
+    try:
+        await runner.database.open_to_read()
+        yield runner
+    except BrokenPipeError:  # As after `| head`.
+        raise
+    except (DBAPIError, ConnectionError) as error:
+        raise BadInput(f"Cannot read the database: {reason(error)}.") from None
+    finally:
+        await runner.database.close()
 
 
 async def audit(config: Config) -> bool:

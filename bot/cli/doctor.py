@@ -35,9 +35,13 @@ async def _findings(path: Path | None) -> AsyncIterator[Finding]:
     except BadInput as error:
         yield False, f"Config: {error}"
     try:
-        yield True, f"Database: {await database_checkup.examine(config.database.url_or_default())}"
+        yield True, f"Database: {await database_checkup.examine(config.database)}"
     except BadInput as error:
         yield False, f"Database: {error}"
+    try:
+        yield True, f"Backups: {database_checkup.examine_backups(config.database)}"
+    except BadInput as error:
+        yield False, f"Backups: {error}"
     if not config.discord.token:
         yield False, f"Token: none is set. {how_to_set_a_token(path)}"
         return

@@ -301,7 +301,7 @@ def restore(
     restore(load_config(context, config), path, force)
 
 
-@app.command()
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def copy_to(
     context: typer.Context,
     url: Annotated[str, typer.Argument(help="Like postgresql://user@host/name.")],
@@ -310,6 +310,10 @@ def copy_to(
     """Copy the SQLite database to PostgreSQL. The target must be empty. Both are audited."""
     from bot.cli.operations import copy_to
 
+    if context.args:  # Typer would quote them, and they may be the rest of a password.
+        raise BadInput(
+            "`copy-to` takes one URL, and no flag but `--config`. Put the URL in quotes."
+        )
     raise typer.Exit(0 if asyncio.run(copy_to(load_config(context, config), url)) else 1)
 
 

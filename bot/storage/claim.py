@@ -21,18 +21,18 @@ class Claim:
     on_notice: Callable[[str], None] = lambda notice: None
     """Gets what other processes announce."""
     on_lost: Callable[[BadInput], None] = lambda reason: None
-    """Another process took the shards while the database was out of reach."""
-    on_letter: Callable[[str], None] = lambda letter: None
-    """Gets what other processes send to one of the shards."""
+    """We may serve no longer, as when another process took the shards during an outage."""
+    on_signal: Callable[[str], None] = lambda signal: None
+    """Gets what other processes signal to one of the shards."""
 
 
 @contextmanager
-def whole_file(path: Path) -> Iterator[None]:
+def whole_file(path: Path, if_taken: str = TAKEN) -> Iterator[None]:
     # An empty database beside it, since SQLite's locks work the same on every system.
     with closing(sqlite3.connect(f"{path.resolve()}-serving", timeout=0)) as lock:
         try:
             lock.execute("PRAGMA journal_mode=MEMORY")
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError:
-            raise BadInput(TAKEN) from None
+            raise BadInput(if_taken) from None
         yield

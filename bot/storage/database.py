@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import AbstractAsyncContextManager
+from pathlib import Path
 from typing import Any, TypeVar
 
 from sqlalchemy import ColumnElement, Connection, Delete, Table, bindparam, column, delete, select
@@ -19,9 +20,16 @@ ERASED = "erased"
 
 
 class Database(ABC):
+    copied_beside: set[Path]
+    """A migration or a restore leaves a copy under one of these names, with an ending."""
+
     @abstractmethod
     async def open(self) -> None:
         """Creates or migrates the database. Raises `BadInput` if it cannot be used."""
+
+    @abstractmethod
+    async def open_to_read(self) -> None:
+        """Like `open`, but raises `BadInput` where that would create the database."""
 
     @abstractmethod
     async def close(self) -> None: ...
@@ -45,17 +53,29 @@ class Database(ABC):
     def claimed(self, claim: Claim) -> AbstractAsyncContextManager[None]:
         """Raises `BadInput` if another process serves any of the same shards."""
 
-    @abstractmethod
+    # The rest is how the processes of one bot talk. Only PostgreSQL allows more than one.
+
     def announce(self, connection: Connection, notice: str) -> None:
-        """Tells the processes that hold a claim, once this transaction has committed."""
+        """Tells the processes that hold a claim, once this transaction has committed.
 
-    @abstractmethod
-    async def send_to_shard(self, shard: int, letter: str) -> None:
-        """To the process that has claimed it. If there is none just now, the letter is lost."""
+        Any login can hear or forge a notice, so it must be neither secret nor trusted.
+        """
+        return
 
-    @abstractmethod
-    async def send_to_table(self, table_id: int | None, user: str, letter: str) -> bool:
-        """Likewise, for a table, or else for the user's. False if it is not another process's."""
+    async def signal_shard(self, shard: int, signal: str) -> None:
+        """Like `announce`, but at once, and only to the process that has claimed the shard."""
+        raise NotImplementedError
+
+    async def send_to_table(self, table_id: int | None, user: str, key: str, letter: str) -> bool:
+        """Stores a letter, and signals its key to the shard of a table, or else of the user's.
+
+        Returns False, and stores nothing, if that table is not another process's.
+        """
+        raise NotImplementedError
+
+    async def collect(self, key: str) -> str | None:
+        """Takes a stored letter. Unlike a signal, it needs the database's grants."""
+        raise NotImplementedError
 
 
 def upsert(connection: Connection, table: Table) -> Any:

@@ -11,6 +11,11 @@ from engine.reading import BadInput
 if TYPE_CHECKING:
     from alembic.config import Config
 
+OLDER_IS_SERVING = (
+    "An older Nashville is still serving from this database. Stop it, and this one will migrate "
+    "the database. Nothing was changed."
+)
+
 
 def known_versions() -> list[str]:
     """Oldest first. A migration's file is named for its version."""
@@ -36,6 +41,11 @@ def is_current(connection: Connection) -> bool:
     return stored == known[-1]
 
 
+def require_data(connection: Connection, where: object) -> None:
+    if stored_version(connection) is None:
+        raise BadInput(f"There is no Nashville database at {where}. Check `database.url`.")
+
+
 def missing_tables(connection: Connection) -> list[str]:
     return sorted(set(metadata.tables) - set(inspect(connection).get_table_names()))
 
@@ -48,8 +58,8 @@ def alembic_config(connection: Connection) -> "Config":
     return config
 
 
-def upgrade(connection: Connection) -> None:
+def upgrade(connection: Connection, to: str = "head") -> None:
     if not is_current(connection):
         from alembic import command
 
-        command.upgrade(alembic_config(connection), "head")
+        command.upgrade(alembic_config(connection), to)

@@ -1,4 +1,4 @@
-"""A process's claim on PostgreSQL: one connection that holds its shards' locks, and its mail."""
+"""A process's claim on PostgreSQL: one connection that holds its shards' locks, and listens."""
 
 import asyncio
 import logging
@@ -7,16 +7,19 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
+from sqlalchemy import Connection, func, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
+from bot.storage import statement_log
 from bot.storage.claim import TAKEN, Claim
+from bot.storage.migrate import known_versions
 from engine.reading import BadInput
 
 log = logging.getLogger(__name__)
 
 CHANNEL = "nashville"
-# Advisory locks. A release without shards takes the first for itself, so it keeps us off too.
-SERVING, SHARD, SHARD_COUNT = 0x4E617369, 0x4E61736A, 0x4E61736B
+# Advisory locks, the same in every release. All who serve share SERVING, and a migration needs it.
+MIGRATION_LOCK, SERVING, SHARD, SHARD_COUNT = 0x4E617368, 0x4E617369, 0x4E61736A, 0x4E61736B
 CHECK_SECONDS, ANSWER_SECONDS = 1, 10
 TRIES, TRY_SECONDS = 5, 0.2
 
@@ -31,8 +34,24 @@ _END_OUR_OLD_CONNECTION = """
 """
 
 
-def letters_for(shard: int | str) -> str:
+def channel_of(shard: int | str) -> str:
     return f"{CHANNEL} {shard}"
+
+
+def lock_schema(connection: Connection) -> None:
+    """Takes a turn at building or migrating the schema, until this transaction ends."""
+    # Copying or auditing a large database leaves long gaps between statements.
+    connection.execute(text("SET LOCAL idle_in_transaction_session_timeout = 0"))
+    connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+
+
+def keep_servers_off(connection: Connection) -> bool:
+    """Lets no process serve until this transaction ends. False if one is serving already."""
+    for _ in range(TRIES):  # PostgreSQL notices a killed process only a moment later.
+        if connection.scalar(select(func.pg_try_advisory_xact_lock(SERVING))):
+            return True
+        connection.execute(select(func.pg_sleep(TRY_SECONDS)))
+    return False
 
 
 class ShardLocks:
@@ -69,7 +88,7 @@ class ShardLocks:
             await asyncio.sleep(CHECK_SECONDS)
             try:
                 async with asyncio.timeout(ANSWER_SECONDS), self._in_use:
-                    await (self._driver.execute("SELECT 1") if self._connection else self._take())
+                    await (self._check_log() if self._connection else self._take())
             except BadInput as refusal:
                 self.claim.on_lost(refusal)
                 return
@@ -83,21 +102,30 @@ class ShardLocks:
         assert driver is not None
         await driver.execute(_END_OUR_OLD_CONNECTION, self._name)
         await driver.execute(f"SET application_name = '{self._name}'")
+        await driver.execute("SET synchronous_commit = off")  # It writes nothing but letters.
+        await self._check_log()
         for _ in range(TRIES):  # PostgreSQL notices a killed process only a moment later.
             if not (refusal := await self._lock()):
                 await driver.add_listener(CHANNEL, lambda *heard: self.claim.on_notice(heard[-1]))
-                for channel in map(letters_for, self.claim.shard_ids):
-                    await driver.add_listener(channel, lambda *got: self.claim.on_letter(got[-1]))
+                for channel in map(channel_of, self.claim.shard_ids):
+                    await driver.add_listener(channel, lambda *got: self.claim.on_signal(got[-1]))
                 return
             await driver.execute("SELECT pg_advisory_unlock_all()")
             await asyncio.sleep(TRY_SECONDS * (0.5 + secrets.randbelow(100) / 100))
         raise BadInput(refusal)
 
+    async def _check_log(self) -> None:
+        statement_log.refuse_logging(
+            await self._driver.fetchval(statement_log.WHAT_LOGS_PARAMETERS)
+        )
+
     async def _lock(self) -> str | None:
         """Takes the shards' locks. If it cannot, returns the reason."""
         ask, count = self._driver.fetchval, self.claim.shard_count
         if not await ask("SELECT pg_try_advisory_lock_shared($1::bigint)", SERVING):
-            return TAKEN
+            return "Another Nashville is migrating this database."
+        if await ask("SELECT version_num FROM alembic_version") != known_versions()[-1]:
+            return "A newer Nashville has migrated this database. Upgrade this one too."
         await ask("SELECT pg_advisory_lock_shared($1, $2)", SHARD_COUNT, count)
         if other := await ask(_OTHER_COUNT, SHARD_COUNT, count):
             return (

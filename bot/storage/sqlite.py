@@ -1,6 +1,5 @@
 """A SQLite file: read through aiosqlite, and written by one queue."""
 
-import asyncio
 import logging
 import sqlite3
 from collections.abc import AsyncIterator, Callable
@@ -9,14 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, inspect
-from sqlalchemy.exc import OperationalError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from bot.storage.backups import before_migration
 from bot.storage.claim import Claim, whole_file
-from bot.storage.database import Database, T, leave_no_trace
-from bot.storage.files import FILE_ERRORS, beside, reason
-from bot.storage.migrate import is_current, stored_version, upgrade
+from bot.storage.database import Database, T
+from bot.storage.files import FILE_ERRORS, plainly, reading_uri, reason, snapshot
+from bot.storage.migrate import OLDER_IS_SERVING, is_current, require_data, stored_version, upgrade
 from bot.storage.prepared import directly
 from bot.storage.writer import BUSY_SECONDS, Writer
 from engine.reading import BadInput
@@ -25,8 +23,10 @@ log = logging.getLogger(__name__)
 
 OLDEST = (3, 35, 5)
 """3.35 brought RETURNING and DROP COLUMN. Before 3.35.5, the latter could corrupt the file."""
-_CLEANED = 1
-"""The file's `user_version`, once nothing that an older release deleted is left in it."""
+_OPTIONS: dict[str, Any] = {
+    "hide_parameters": True,  # They include tables' secrets and tokens, so no error may show them.
+    "connect_args": {"timeout": BUSY_SECONDS, "isolation_level": None},  # We begin transactions.
+}
 
 
 def require_version() -> None:
@@ -39,19 +39,14 @@ def require_version() -> None:
 
 
 class SQLite(Database):
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        # Parameters include tables' secrets and interaction tokens, so errors must not show them.
-        options: dict[str, Any] = {
-            "hide_parameters": True,
-            "connect_args": {"timeout": BUSY_SECONDS},
-        }
+    def __init__(self, path: Path, backup_folder: Path) -> None:
+        self.path, self.backup_folder = path, backup_folder
+        self.copied_beside = {path, path.resolve()}
         self._readers = create_async_engine(
-            URL.create("sqlite+aiosqlite", database=str(path)), **options
+            URL.create("sqlite+aiosqlite", database=str(path)), **_OPTIONS
         )
-        writing = create_engine(URL.create("sqlite", database=str(path)), **options)
-        for engine in (self._readers.sync_engine, writing):
-            event.listen(engine, "connect", _prepare)
+        writing = create_engine(URL.create("sqlite", database=str(path)), **_OPTIONS)
+        event.listen(writing, "connect", _prepare)
         self._direct, self._writer = writing, Writer(writing)
         self._glancing: Connection | None = None
 
@@ -62,13 +57,21 @@ class SQLite(Database):
                 self.path.parent.mkdir(parents=True, exist_ok=True)
                 self.path.touch(mode=0o600)  # It will hold live hands and interaction tokens.
             await self.write(self._upgrade, lengthy=True)
-            await asyncio.to_thread(self._clean_once)
-            await self.write(leave_no_trace)  # We may have stopped before it could be done.
         except FILE_ERRORS as error:
             raise BadInput(
                 f"Cannot use the database {self.path}: {reason(error)}. Check that it and its "
                 "folder are writable, or change `database.url`."
             ) from None
+
+    async def open_to_read(self) -> None:
+        require_version()
+        with plainly(f"Cannot read {self.path}"), snapshot(self.path) as connection:
+            require_data(connection, self.path)
+            is_behind = not is_current(connection)
+        if is_behind:
+            await self.open()
+        url = URL.create("sqlite+aiosqlite", database=reading_uri(self.path), query={"uri": "1"})
+        self._readers = create_async_engine(url, **_OPTIONS)
 
     async def close(self) -> None:
         await self._readers.dispose()
@@ -88,50 +91,19 @@ class SQLite(Database):
     @asynccontextmanager
     async def claimed(self, claim: Claim) -> AsyncIterator[None]:
         with whole_file(self.path):
+            with plainly(f"Cannot use the database {self.path}"):
+                await self.write(self._writer.allow_checkpoints)
             yield
-
-    def announce(self, connection: Connection, notice: str) -> None:
-        """Does nothing: one process serves a file, so there is no other to tell."""
-
-    async def send_to_shard(self, shard: int, letter: str) -> None:
-        """Likewise."""
-
-    async def send_to_table(self, table_id: int | None, user: str, letter: str) -> bool:
-        return False
 
     def _upgrade(self, connection: Connection) -> None:
         """Backs up and migrates. The write lock is held, so nothing can change in between."""
         if is_current(connection):
             return
         if inspect(connection).get_table_names():
-            self._refuse_if_served()
-            copy = before_migration(self.path, stored_version(connection))
+            with whole_file(self.path, OLDER_IS_SERVING):
+                copy = before_migration(self.path, stored_version(connection))
             log.warning("Backed the database up to %s before migrating it", copy)
         upgrade(connection)
-
-    def _refuse_if_served(self) -> None:
-        """Even `audit` migrates, which would break an older bot that is still running."""
-        if not beside(self.path.resolve(), "-serving").exists():
-            return
-        try:
-            with whole_file(self.path):
-                pass
-        except BadInput:
-            raise BadInput(
-                "An older Nashville is still serving from this database. Stop it, and this one "
-                "will migrate the database. Nothing was changed."
-            ) from None
-
-    def _clean_once(self) -> None:
-        """Rewrites a file from before `secure_delete`. A failure is retried at the next start."""
-        with self._direct.connect() as connection:
-            if directly(connection, "PRAGMA user_version") == [(_CLEANED,)]:
-                return
-            try:
-                directly(connection, "VACUUM")
-                directly(connection, f"PRAGMA user_version={_CLEANED}")
-            except OperationalError as error:
-                log.warning("Could not clear old data from %s: %s", self.path, reason(error))
 
     async def glance(self, work: Callable[[Connection], T]) -> T:
         # In WAL mode a reader never waits, and this is over sooner than a thread could be woken.
@@ -143,8 +115,8 @@ class SQLite(Database):
 
 
 def _prepare(connection: Any, _record: object) -> None:
-    connection.isolation_level = None  # We begin transactions, and the driver must not.
     cursor = connection.cursor()
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         cursor.execute(f"PRAGMA {pragma}")
+    cursor.execute("PRAGMA wal_autocheckpoint=0")  # See `Writer.allow_checkpoints`.
     cursor.close()

@@ -28,6 +28,7 @@ Outcome = tuple[Any, Exception | None]
 LARGEST_BATCH = 32
 BUSY_SECONDS = 10
 CACHE_KIB = 8_192
+CHECKPOINT_PAGES = 1_000
 _BUSY_PAUSE = 0.005
 _LOG_PAUSE = 0.25
 
@@ -45,7 +46,7 @@ class Writer:
         self._waiting: deque[Job] = deque()
         self._draining: asyncio.Task[None] | None = None
         self._connection: Connection | None = None
-        self._closing = False
+        self._closing = self._checkpoints = False
         self._retrying: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[[Connection], T], lengthy: bool) -> T:
@@ -54,6 +55,16 @@ class Writer:
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         return await done
+
+    def allow_checkpoints(self, connection: Connection) -> None:
+        """A job for the one process that serves.
+
+        Before SQLite 3.51.3, a checkpoint that overlaps another process's commit can corrupt the
+        file. A closing connection is no such risk: it checkpoints only if it is the last one.
+        """
+        self._checkpoints = True
+        directly(connection, f"PRAGMA wal_autocheckpoint={CHECKPOINT_PAGES}")
+        leave_no_trace(connection)  # The last process may have stopped before it could.
 
     @property
     def idle_connection(self) -> Connection | None:
@@ -119,7 +130,7 @@ class Writer:
 
     async def _empty_log(self, connection: Connection) -> None:
         """A reader can prevent this. No write waits for it to finish: we try again shortly."""
-        if self._retrying:
+        if self._retrying or not self._checkpoints:
             return
         try:
             ((busy, *_),) = await self._on_thread(

@@ -17,7 +17,7 @@ import aiohttp
 from bot.chat import health
 from bot.chat.delivery import crowding, redraw, strain
 from bot.chat.interactions import relay
-from bot.storage import sqlite
+from bot.storage import backups, sqlite, upkeep
 from tests.cli.test_doctor import WithServers
 from tests.cli.test_init import at_a_terminal
 from tests.databases import postgresql_database
@@ -96,6 +96,9 @@ def test_the_exports_have_the_fields_that_are_shown():
 def test_the_numbers_are_the_codes():
     stated = [
         f"SQLite {'.'.join(map(str, sqlite.OLDEST))} or later",
+        f"a backup every {upkeep.DAY // upkeep.HOUR} hours",
+        f"under {backups.SPARE_BYTES >> 20} MiB free",
+        f"at most {upkeep.LOOK_SECONDS} seconds behind",
         f"not answered after {relay.PATIENCE_SECONDS} seconds",
         f"takes over {health.DATABASE_SECONDS} seconds",
         *(f"| {level:d} | {lag * 1000:.0f} ms |" for level, lag in strain.LAG_SECONDS.items()),

@@ -1,5 +1,7 @@
+import os
 import shutil
 import sqlite3
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -9,11 +11,15 @@ from bot.cli import operations
 from bot.config import Config
 from bot.services.core import notes
 from bot.services.core.runner import running
-from bot.storage import migrate, sqlite
-from bot.storage.backups import back_up, restore
+from bot.storage import backups, migrate, sqlite
+from bot.storage.backups import back_up
 from engine.reading import BadInput
 
 COPY = Path("copy #1?.db")
+
+
+def restore(copy, database, force):
+    return backups.restore(copy, database, force, amend=lambda staged: None)
 
 
 def sql(path, statement):
@@ -67,10 +73,10 @@ async def test_restoring_needs_force_and_a_stopped_bot(database, sqlite_config):
     assert (noted(database), noted(kept)) == (["early"], ["early", "late"])
 
 
-def test_a_restored_bot_registers_its_commands_again(database):
-    sql(COPY, "INSERT INTO notes VALUES ('commands:1000', 'digest')")
-    restore(COPY, database, force=True)
-    assert (noted(database), noted(COPY)) == (["early"], ["commands:1000", "early"])
+def test_a_replaced_database_is_dated_from_the_restore(database):
+    database.write_bytes(b"x" * 9000)
+    os.utime(database, (0, 0))
+    assert restore(COPY, database, force=True).stat().st_mtime > time.time() - 600
 
 
 @pytest.mark.parametrize("left", ["whole", "garbled", "gone"])

@@ -2,6 +2,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.cli.operations import copy_to
+from bot.config import DatabaseConfig
 from bot.services.core.runner import running
 from bot.storage.checkup import examine
 from bot.storage.schema import metadata
@@ -25,9 +26,9 @@ async def test_a_game_goes_on_in_the_copy(postgresql_template, source, sqlite_co
     await source.move(table, ann="40")
     await source.sql("UPDATE sqlite_sequence SET seq = 70 WHERE name = 'tables'")
     with postgresql_database() as url:
-        assert "no schema yet" in await examine(url)
+        assert "no schema yet" in await examine(DatabaseConfig(url=url))
         assert await copy_to(sqlite_config, url)
-        assert "the latest" in await examine(url)
+        assert "the latest" in await examine(DatabaseConfig(url=url))
         async with running(type(sqlite_config)(database={"url": url}), Clock()) as runner:
             copy = Club(runner)
             assert await copy.read(everything) == await source.read(everything)
@@ -47,6 +48,12 @@ async def test_wrong_books_are_not_copied(postgresql_config, source, sqlite_conf
     assert "Nothing was copied" in capsys.readouterr().out
     async with running(postgresql_config) as runner:
         assert not any((await runner.read(everything)).values())
+
+
+async def test_a_running_bot_is_not_copied(postgresql_config, source, sqlite_config):
+    async with source.runner.serving(print):
+        with pytest.raises(BadInput, match="later play would be lost"):
+            await copy_to(sqlite_config, postgresql_config.database.url)
 
 
 async def test_the_target_must_be_postgresql(sqlite_config):

@@ -9,7 +9,6 @@ from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine
 
 from bot.cli import books
-from bot.config import Config
 from bot.services.core import notes
 from bot.services.core.runner import running
 from bot.storage.schema import metadata
@@ -77,16 +76,6 @@ async def test_every_connection_to_postgresql_probes_a_silent_host(postgresql_co
 
     async with running(postgresql_config) as runner:
         assert [await way(probing) for way in (runner.transact, runner.read)] == [(True, 3)] * 2
-
-
-@pytest.mark.parametrize("url", ["me:hunter2@{}/absent", "me@{}/absent?password=hunter2"])
-async def test_a_refusal_does_not_show_the_password(url):
-    with socket.create_server(("127.0.0.1", 0)) as unused:
-        address = f"127.0.0.1:{unused.getsockname()[1]}"
-    with pytest.raises(BadInput, match=address) as refusal:
-        async with running(Config(database={"url": f"postgresql://{url.format(address)}"})):
-            pass
-    assert "hunter2" not in str(refusal.value)
 
 
 async def test_an_audit_that_cannot_read_says_so_plainly(club, config):

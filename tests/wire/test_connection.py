@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 import asyncpg
 from sqlalchemy import make_url
 
-from bot.storage.postgresql import MIGRATION_LOCK
+from bot.storage.shard_locks import MIGRATION_LOCK
 from tests.wire.process import NASHVILLE, nashville, serving
 from tests.wire.stand_in import StandIn
 

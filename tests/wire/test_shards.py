@@ -97,6 +97,7 @@ async def test_a_dm_is_answered_by_its_tables_process_or_else_by_shard_0s(
         await bob_bets("20", "Hand 1 revealed")
         holder.send_signal(signal.SIGCONT)  # It now reads both letters, and must act on neither.
         await discord.shows(bobs, "Hand 2 of 2")
+        assert not await database.rows("SELECT 1 FROM notes WHERE name LIKE '% letter'")
         made = "SELECT number, move FROM moves JOIN hands ON hands.id = hand_id WHERE seat < 2"
         assert sorted(map(tuple, await database.rows(made))) == [(1, "20"), (1, "40")]
 

@@ -1,7 +1,8 @@
 """Passes an interaction in a DM from shard 0's process to the one that holds its table.
 
 The holder answers by its token, and says so. If that takes too long, shard 0's process answers.
-A letter holds the token, so nothing here logs one, or an error's text.
+A letter holds the token and the move, so it goes by a table that needs grants, and only its key by
+`NOTIFY`, which needs none. Nothing here logs a letter, or an error's text.
 """
 
 import asyncio
@@ -16,7 +17,7 @@ import orjson
 
 from bot.chat.api import internals
 from bot.chat.delivery.tasks import Tasks
-from bot.services.core.relayed import KEPT_SECONDS
+from bot.services.core import relayed
 from bot.services.core.runner import Runner
 from bot.services.core.shards import DM_SHARD
 
@@ -49,7 +50,7 @@ class Relay:
         self._awaited: dict[str, asyncio.TimerHandle] = {}
         if not runner.shards.is_all:
             self._dispatch = internals.intercept_interactions(client, self._arrive)
-            runner.on_letter = self._read
+            runner.on_signal = self._hear
 
     def answered(self, interaction_id: int) -> None:
         """For the holder to call."""
@@ -66,13 +67,12 @@ class Relay:
             self._tasks.start(object(), partial(self._pass_on, payload, table_id))
 
     async def _pass_on(self, payload: Any, table_id: int | None) -> None:
-        if "message" in payload:  # A letter must be short.
+        if "message" in payload:  # The holder has no use for these.
             payload["message"] |= _UNREAD
+        user, key = payload["user"]["id"], relayed.key(_sent_at(payload), payload["id"])
         try:
             letter = orjson.dumps(payload).decode()
-            sent = await self._runner.database.send_to_table(
-                table_id, payload["user"]["id"], letter
-            )
+            sent = await self._runner.database.send_to_table(table_id, user, key, letter)
         except Exception as error:
             log.warning("A press could not be passed on: %s", type(error).__name__)
             self._take_back(payload)
@@ -89,14 +89,25 @@ class Relay:
             timer.cancel()
         return timer is not None
 
-    def _read(self, letter: str) -> None:
-        if letter.isdecimal():
-            self._stop_waiting(letter)
+    def _hear(self, signal: str) -> None:
+        """A signal is the id of an interaction that has been answered, or a letter's key."""
+        if signal.isdecimal():
+            self._stop_waiting(signal)
+        else:
+            self._tasks.start(object(), partial(self._collect, signal))
+
+    async def _collect(self, key: str) -> None:
+        try:
+            letter = await self._runner.database.collect(key)
+        except Exception as error:
+            log.warning("A press could not be collected: %s", type(error).__name__)
+            return
+        if letter is None:
             return
         payload = orjson.loads(letter)
-        age = self._runner.clock() - discord.utils.snowflake_time(int(payload["id"])).timestamp()
+        age = self._runner.clock() - _sent_at(payload)
         # After a long freeze, the other's claim on it may have been forgotten.
-        if self._client.user and not self._tasks.finishing and age < KEPT_SECONDS / 2:
+        if self._client.user and not self._tasks.finishing and age < relayed.KEPT_SECONDS / 2:
             self._handle(payload, Role.HOLDER)
             if payload["type"] == discord.InteractionType.autocomplete.value:
                 self.answered(payload["id"])  # No `Request` will.
@@ -107,6 +118,10 @@ class Relay:
 
     async def _report(self, interaction_id: int) -> None:
         try:
-            await self._runner.database.send_to_shard(DM_SHARD, str(interaction_id))
+            await self._runner.database.signal_shard(DM_SHARD, str(interaction_id))
         except Exception as error:
             log.warning("Could not tell shard 0 of an answer: %s", type(error).__name__)
+
+
+def _sent_at(payload: Any) -> float:
+    return discord.utils.snowflake_time(int(payload["id"])).timestamp()

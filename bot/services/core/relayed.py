@@ -17,13 +17,14 @@ class Taken(Exception):
 
 def claim(tx: Tx, interaction_id: int, sent_at: float) -> None:
     """Call it in the transaction that acts, so that a crash leaves both or neither."""
-    if not tx.rows(_CLAIM, {"name": _name(sent_at, interaction_id), "value": ""}):
+    if not tx.rows(_CLAIM, {"name": key(sent_at, interaction_id), "value": ""}):
         raise Taken
 
 
 def forget_old(tx: Tx) -> None:
-    tx.rows(_FORGET, {"first": _name(0, 0), "last": _name(tx.now - KEPT_SECONDS, 0)})
+    """Forgets old claims, and letters that nobody collected."""
+    tx.rows(_FORGET, {"first": key(0, 0), "last": key(tx.now - KEPT_SECONDS, 0)})
 
 
-def _name(sent_at: float, interaction_id: int) -> str:
+def key(sent_at: float, interaction_id: int) -> str:
     return f"relayed {sent_at:012.0f} {interaction_id}"

@@ -35,7 +35,7 @@ class Runner:
         self.config = config
         self.clock = clock
         self.shards = shards
-        self.database = database_at(config.database.url_or_default())
+        self.database = database_at(config.database)
         self.policies = Policies()
         self.roster = Roster(clock)
         self.guest_bots: GuestBots = {}
@@ -46,7 +46,7 @@ class Runner:
         self.exports = FairQueue()
         """Held from an export's read to its file, so that only one is in memory."""
         self.on_change: Callable[[Change], None] = lambda change: None
-        self.on_letter: Callable[[str], None] = lambda letter: None
+        self.on_signal: Callable[[str], None] = lambda signal: None
         self.writes_waiting = 0
 
     async def transact(self, service: Service[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
@@ -106,7 +106,7 @@ class Runner:
 
         shards = self.shards
         claim = Claim(
-            shards.count, shards.ids, hear, on_lost, lambda letter: self.on_letter(letter)
+            shards.count, shards.ids, hear, on_lost, lambda signal: self.on_signal(signal)
         )
         return self.database.claimed(claim)
 

@@ -2,13 +2,14 @@
 
 import re
 
-from sqlalchemy import delete, exists, select, update
+from sqlalchemy import Select, delete, select, update
 
 from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.people import erasures
 from bot.services.people.members import Caller
-from bot.services.play import tables
+from bot.services.play import dealer, seating, tables
 from bot.services.play.hands import HandStatus
+from bot.services.play.tables import Ending
 from bot.services.privacy import strays, withdrawal
 from bot.storage import schema
 from bot.storage.database import leave_no_trace
@@ -30,9 +31,7 @@ def check_erasable(tx: Tx, caller: Caller) -> int:
         raise Refusal(
             phrase("You are at a table. Use `/table leave`, and erase once the hand is over.")
         )
-    dealt_in = exists().select_from(hand_seats.join(hands).join(members))
-    in_play = dealt_in.where(members.c.person_id == person_id, hands.c.status == HandStatus.OPEN)
-    if tx.run(select(in_play)).scalar():
+    if tx.run(_tables_in_play(caller.user)).first():
         raise Refusal(phrase("A hand that you were dealt is still in play. Erase once it is over."))
     return person_id
 
@@ -58,6 +57,25 @@ def erase(tx: Tx, caller: Caller) -> None:
     erasures.unlink(tx, person_id, caller.user)
     strays.forget(tx, [person_id])
     leave_no_trace(tx.connection)
+
+
+@lengthy
+def erase_again(tx: Tx, user: str) -> None:
+    """Erases someone whom a backup has brought back, even if it caught them in mid-hand."""
+    caller = Caller(user, erasures.PLACEHOLDER, guild_id=None, request_id="restore")
+    for table_id in tx.run(_tables_in_play(user)).scalars().all():
+        dealer.refund_and_close(tx, table_id, Ending.FAULT)
+    if tables.table_of(tx, user) is not None:
+        seating.leave(tx, caller)
+    erase(tx, caller)
+
+
+def _tables_in_play(user: str) -> Select[int]:
+    """The tables at which they were dealt a hand that is not over."""
+    dealt_in = select(hands.c.table_id).select_from(
+        hand_seats.join(hands).join(members).join(people)
+    )
+    return dealt_in.where(people.c.user == user, hands.c.status == HandStatus.OPEN)
 
 
 def _unmention(tx: Tx, guild_id: int, user: str) -> None:

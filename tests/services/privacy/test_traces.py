@@ -6,6 +6,8 @@ import subprocess
 from contextlib import closing
 from dataclasses import replace
 
+import pytest
+
 from bot.services.admin import moderation
 from bot.services.admin.moderation import Target
 from bot.services.core import notes
@@ -24,6 +26,13 @@ from tests.services.privacy.test_privacy import everything
 USER, DM = 812_345_678_901_234_567, 923_456_789_012_345_678
 NAME, USERNAME, TOKEN = "Zelda Fitz", "zfitz_1900", "a-token-of-theirs"
 PRIVATE = {USER, DM, NAME, USERNAME, TOKEN}
+
+
+@pytest.fixture
+async def club(club):
+    """Only a process that serves empties SQLite's log."""
+    async with club.runner.serving(print):
+        yield club
 
 
 def zelda(guild=GUILD):
@@ -108,7 +117,7 @@ async def test_erasing_someone_of_no_server_keeps_not_even_a_hash(club):
 
 
 async def test_a_long_read_delays_the_emptying_of_the_log_and_no_write(sqlite_config):
-    async with running(sqlite_config, Clock()) as runner:
+    async with running(sqlite_config, Clock()) as runner, runner.serving(print):
         await leave_traces(club := Club(runner))
         with closing(sqlite3.connect(runner.database.path)) as reader:
             reader.executescript("BEGIN; SELECT * FROM people")
@@ -118,20 +127,3 @@ async def test_a_long_read_delays_the_emptying_of_the_log_and_no_write(sqlite_co
         async with asyncio.timeout(20):
             while await traces(club):  # noqa: ASYNC110
                 await asyncio.sleep(0.05)
-
-
-async def test_what_an_older_release_deleted_is_cleared_once(sqlite_config):
-    async def opened_after(script):
-        with closing(sqlite3.connect(path)) as older:
-            older.executescript(
-                f"PRAGMA secure_delete=OFF; INSERT INTO notes VALUES ('x', '{NAME * 2_000}');"
-                f"DELETE FROM notes; {script}"
-            )
-        assert in_files(path, PRIVATE) == {NAME}
-        async with running(sqlite_config):
-            return in_files(path, PRIVATE)
-
-    async with running(sqlite_config) as runner:
-        path = runner.database.path
-    assert await opened_after("PRAGMA user_version=0") == set()
-    assert await opened_after("") == {NAME}
