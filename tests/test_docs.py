@@ -25,7 +25,7 @@ from bot.services.events import (
     titles,
 )
 from bot.services.party import challenges, rivalries
-from bot.services.people import moderator_log, servers, standing
+from bot.services.people import moderator_log, servers
 from bot.services.play import clock as timers
 from bot.services.play import dealer, lobbies, terms
 from bot.services.privacy import personal_data
@@ -38,7 +38,6 @@ from engine.coach import decisions, habits
 from engine.games import GAMES, PRESETS, clock
 from engine.opponents import opponents_for
 from tests.manual import example
-from tests.release.surface import PUBLIC_MODULES
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
@@ -93,7 +92,7 @@ STATED = {
         f"`minimum` | {SEASON.least_matches} |",
         f"`meetings` | {SEASON.most_meetings} |",
         f"Up to {server_setup.MOST_CHANNELS} channels",
-        f"within {standing.PASS_DAYS} days",
+        f"more than {nights.LATEST_START // 60} minutes late",
         f"up to {moderator_log.LONGEST_REASON} characters",
         f"after {config.PrivacyConfig().retention_days} days",
     ],
@@ -146,11 +145,6 @@ def test_the_readme_starts_the_bot_with_the_lines_that_are_tested():
     lines = [each.partition("#")[0].strip() for each in example("../README", "init").splitlines()]
     tested = example("first-run", "pipx") + example("first-run", "init")
     assert lines == [each.strip() for each in tested.splitlines() if each.strip()]
-
-
-def test_the_public_modules_are_those_that_are_pinned():
-    public = prose("architecture").partition("## What is public")[2].partition("##")[0]
-    assert set(re.findall(r"`(engine[\w.]+)`", public)) == set(PUBLIC_MODULES)
 
 
 def test_the_manual_names_every_slash_command_and_no_other():

@@ -143,11 +143,11 @@ class Nashville(App):
         await self.runner.transact(retention.removed, guild.id, days)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await repairs.channel_gone(self.runner, channel.guild, channel.id)
+        await repairs.channel_gone(self.runner, channel.guild, channel.id, channel)
 
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
         if guild := self.get_guild(event.guild_id):
-            await repairs.channel_gone(self.runner, guild, event.thread_id)
+            await repairs.channel_gone(self.runner, guild, event.thread_id, event.thread)
 
     async def on_thread_remove(self, thread: discord.Thread) -> None:
         """discord.py would keep a private thread that the bot was put out of, as if in reach."""

@@ -63,14 +63,19 @@ def settings_screen(settings: Settings, now: float) -> Screen:
         if settings.daily_channel
         else say("**Off**: results go where the entries came from")
     )
+    role = say("Role: **none needed**")
+    if settings.lost_role:
+        role = say("Role: ⚠️ **deleted**, so games are closed. Set `role`, or @everyone for none.")
+    elif settings.role_id:
+        role = say("Role: <@&{role_id}>", role_id=settings.role_id)
     gates = [
-        say("Role: <@&{role_id}>", role_id=settings.role_id)
-        if settings.role_id
-        else say("Role: **none needed**"),
+        role,
         say("Account age: **{days}**", days=days(settings.account_days)),
         say("Time in this server: **{days}**", days=days(settings.member_days)),
     ]
     channels = " ".join(f"<#{each}>" for each in settings.channels) or say("Anywhere")
+    if settings.lost_channels:
+        channels = say("⚠️ **Nowhere**: the last channel was deleted. Use `allow` or `anywhere`.")
     return Screen(
         title=say("Server settings"),
         sections=[

@@ -15,6 +15,8 @@ from bot.storage.migrate import alembic_config, stored_version
 from tests.databases import POSTGRESQL, postgresql_database
 
 RELEASES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/database.sql"))
+# The bot's own bookkeeping, which it no longer needs: a count of DMs, and a memory of gate checks.
+DROPPED = {"past_dms", "passes"}
 
 
 class Release:

@@ -5,6 +5,7 @@ import pytest
 from bot.services.core.runner import running
 from tests.chat.server import private, simulated_server, text
 from tests.release import story
+from tests.release.conftest import DROPPED
 
 
 @pytest.fixture
@@ -77,6 +78,16 @@ async def shown_again(person, night):
 
 async def test_a_persons_own_export_agrees(club, release):
     found = await story.own_data(club.ann)
-    for kind, rows in release.json("anns-data").items():
-        kept = [{name: row[name] for name in rows[0]} for row in found[kind]]
-        assert sorted(kept, key=repr) == sorted(rows, key=repr), kind
+    found["number_picks"] = [
+        each | {"number": int(each["move"])}
+        for each in found["entries"]
+        if each["kind"] == "number"
+    ]
+    found["entries"] = [each for each in found["entries"] if each["kind"] != "number"]
+    released = {kind: rows for kind, rows in release.json("anns-data").items() if rows}
+    for kind in released.keys() - DROPPED:
+        names = [each for each in released[kind][0] if each not in DROPPED]
+        old, new = (
+            [[row[name] for name in names] for row in rows[kind]] for rows in (released, found)
+        )
+        assert sorted(new, key=repr) == sorted(old, key=repr), kind

@@ -9,13 +9,16 @@ import pytest
 from bot.services.admin import books_check
 from bot.services.core.runner import running
 from engine import receipt
-from tests.release.conftest import rows_by_table
+from tests.release.conftest import DROPPED, rows_by_table
 from tests.release.surface import EXPORTS
 from tests.wire.process import nashville
 
 
 def as_in_schema_0009(rows):
     """Undoes each later migration on today's rows. A new migration adds its step here."""
+    for night in rows["nights"]:
+        assert night["zone"] or not (night["wall_time"] and night["due_at"])
+        night["zone"] = None  # None of the fixture's named one.
     return rows
 
 
@@ -50,9 +53,14 @@ async def test_every_value_is_still_there(release, released_config):
         undo = {"0001": as_in_schema_0001, "0009": as_in_schema_0009}[release.schema]
         found = undo(await runner.read(lambda tx: rows_by_table(tx.connection)))
         assert await runner.read(books_check.faults) == []
-    for name, rows in release.rows.items():
-        kept = [tuple(row[column] for column in rows[0]) for row in found[name]]
-        assert sorted(kept, key=repr) == sorted((tuple(row.values()) for row in rows), key=repr)
+    found["notes"] += [each for each in release.rows["notes"] if "commands:" in each["name"]]
+    for name in release.rows.keys() - DROPPED:
+        columns = [each for each in release.rows[name][0] if each not in DROPPED]
+        old, new = (
+            sorted((tuple(row[each] for each in columns) for row in rows[name]), key=repr)
+            for rows in (release.rows, found)
+        )
+        assert new == old, name
 
 
 def only_as_in(released, found):

@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import discord
 
+from bot.chat.api import permissions
+
 
 class Event(NamedTuple):
     starts_at: float
@@ -20,13 +22,14 @@ async def keep(guild: discord.Guild, name: str, wanted: Event | None) -> None:
         lambda each: each.creator_id == guild.me.id and _numbers(each.name) == _numbers(name),
         listed,
     )
-    if wanted is None:
+    channel = wanted and guild.get_channel_or_thread(wanted.channel_id)
+    # Anyone in the server can read an event, with the name of its channel.
+    if not (wanted and channel and permissions.is_public(channel)):
         if ours:
             await ours.delete()
         return
     start, end = (datetime.fromtimestamp(at, UTC) for at in (wanted.starts_at, wanted.ends_at))
-    channel = guild.get_channel_or_thread(wanted.channel_id)
-    place = f"#{channel.name}"[:100] if channel else guild.name
+    place = f"#{channel.name}"[:100]
     if ours is None:
         await guild.create_scheduled_event(
             name=name,

@@ -13,11 +13,14 @@ _NAMES = {
 }
 
 
+INVITED_WITH = discord.Permissions(
+    **dict.fromkeys(_NAMES, True), create_public_threads=True, create_events=True, manage_roles=True
+)
+"""What a table needs, and the optional three: a night's threads, its event, and roles."""
+
+
 def invite_link(application_id: int) -> str:
-    """The link that adds the bot. It asks for threads and events too, which are optional."""
-    flags = [*_NAMES, "create_public_threads", "create_events"]
-    needed = discord.Permissions(**dict.fromkeys(flags, True))
-    return discord.utils.oauth_url(application_id, permissions=needed)
+    return discord.utils.oauth_url(application_id, permissions=INVITED_WITH)
 
 
 def missing(granted: discord.Permissions, channel: object) -> str:
@@ -60,16 +63,33 @@ def known_missing(client: discord.Client, channel_id: int) -> str:
 
 
 def can_see(user: discord.User | discord.Member, channel_id: int) -> bool:
-    """Whether a member can read a channel. Asked by DM there is no telling, so it is no."""
-    if not isinstance(user, discord.Member):
-        return False
-    channel = user.guild.get_channel_or_thread(channel_id)
+    """Whether a member is known to be able to read a channel.
+
+    There is no telling from a DM, or if the channel is deleted, archived or hidden from the bot.
+    """
+    return isinstance(user, discord.Member) and _may_read(
+        user, user.guild.get_channel_or_thread(channel_id)
+    )
+
+
+def is_public(channel: object) -> bool:
+    """Whether everyone in its server is known to be able to read a channel."""
+    if isinstance(channel, discord.Thread):
+        return not channel.is_private() and is_public(channel.parent)
+    return (
+        isinstance(channel, discord.abc.GuildChannel)
+        and _may_read(channel.guild.default_role, channel)
+        and all(each.view_channel is not False for each in channel.overwrites.values())
+    )
+
+
+def _may_read(who: discord.Member | discord.Role, channel: object) -> bool:
     is_private = isinstance(channel, discord.Thread) and channel.is_private()
     if isinstance(channel, discord.Thread):
         channel = channel.parent
-    if channel is None:  # Deleted, or an archived thread, so there is nothing to go by.
-        return True
-    granted = channel.permissions_for(user)
+    if not isinstance(channel, discord.abc.GuildChannel):
+        return False
+    granted = channel.permissions_for(who)
     return granted.view_channel and (granted.manage_threads or not is_private)
 
 
@@ -83,10 +103,15 @@ def may_assign(member: object, role: discord.Role) -> bool:
 
 
 def is_only_a_label(role: discord.Role) -> bool:
-    """Whether a role gives no power and opens no channel, so that anyone could be let take it."""
+    """Whether a role gives no power, and opens no channel that the bot can see."""
     guild = role.guild
     return (
         not (role.managed or role.is_default())
         and role.permissions <= guild.default_role.permissions
         and all(channel.overwrites_for(role).is_empty() for channel in guild.channels)
     )
+
+
+def sees_every_channel(guild: discord.Guild) -> bool:
+    """Discord withholds the overwrites of any other channel, so any role might open it."""
+    return all(_may_read(guild.me, channel) for channel in guild.channels)

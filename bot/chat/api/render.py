@@ -16,7 +16,7 @@ _STYLES = {"primary": 1, "secondary": 2, "success": 3, "danger": 4, "link": 5}
 
 def payload(screen: Screen, ephemeral: bool = False) -> dict[str, Any]:
     """A screen as JSON, without its files. It has every part, so that an edit replaces them all."""
-    roles = {"roles": [str(screen.role_ping)]} if screen.role_ping else {}
+    roles = {"roles": list(map(str, screen.role_pings))} if screen.role_pings else {}
     return {
         "content": screen.note or None,
         "embeds": [_embed(screen)] if screen.title else [],
@@ -31,7 +31,7 @@ def message_parts(screen: Screen) -> dict[str, Any]:
     """The payload, as the arguments of discord.py's own methods."""
     parts = payload(screen)
     pinged = [discord.Object(user) for user in screen.pings]
-    roles = [discord.Object(screen.role_ping)] if screen.role_ping else []
+    roles = [discord.Object(role) for role in screen.role_pings]
     return {
         "content": parts["content"],
         "embeds": list(map(discord.Embed.from_dict, parts["embeds"])),

@@ -9,7 +9,7 @@ from bot.screens.core.screen import Screen
 from bot.screens.events import night_calls
 from bot.screens.events import nights as screens
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.events import night_threads, programmes, scoreboards
+from bot.services.events import night_roles, night_threads, programmes, scoreboards
 from bot.services.events.nights import Stage
 from bot.services.events.scoreboards import Scoreboard
 from bot.services.views.messages import Message
@@ -42,6 +42,11 @@ async def cancelled(context: Context, post: Bulletin) -> Screen:
     return night_calls.cancelled_screen(board)
 
 
+@bulletin(Topic.NIGHT_LOST_CHANNEL)
+async def lost_its_channel(context: Context, post: Bulletin) -> Screen:
+    return night_calls.lost_channel_screen(await _heading(context, post))
+
+
 @bulletin(Topic.NIGHT_MOVED)
 async def moved(context: Context, post: Bulletin) -> Screen | None:
     board = await _heading(context, post)
@@ -57,9 +62,10 @@ async def finalist(context: Context, post: Bulletin) -> Screen | None:
 @bulletin(Topic.NIGHT_SOON)
 async def call_the_role(context: Context, post: Bulletin) -> Screen | None:
     board = await _heading(context, post)
-    if board.night.phase != Stage.SIGN_UP and not _can_edit(context, post):
+    night, role_ids = board.night, await context.runner.read(night_roles.to_ping, board.night)
+    if not ((night.phase == Stage.SIGN_UP and role_ids) or _can_edit(context, post)):
         return None
-    return night_calls.role_screen(board, board.night.is_soon(context.runner.clock()))
+    return night_calls.role_screen(board, role_ids if night.is_soon(context.runner.clock()) else ())
 
 
 def _can_edit(context: Context, post: Bulletin) -> bool:

@@ -1,5 +1,6 @@
 """`/night`: its commands and buttons."""
 
+from dataclasses import replace
 from typing import Literal
 
 import discord
@@ -7,13 +8,13 @@ from discord import app_commands
 from discord.app_commands import autocomplete, describe
 
 from bot.chat.api import permissions
-from bot.chat.commands import suggestions
+from bot.chat.commands import night_roles, suggestions
 from bot.chat.commands.showing import WHERE, Where, is_in_room, keep_in_touch, show_seat
 from bot.chat.delivery import repairs
 from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
-from bot.screens.core import actions
+from bot.screens.core import actions, words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.events import night_calls
@@ -22,9 +23,8 @@ from bot.screens.events.night_history import history_screen
 from bot.screens.records.exports import night_data_screen
 from bot.services.core.transaction import Refusal
 from bot.services.events import night_actions, nights, programmes, scoreboards, titles
-from bot.services.people.servers import settings_of
 from bot.services.records import exports
-from bot.services.views.messages import Kind, Outcome
+from bot.services.views.messages import Kind
 
 night_group = app_commands.Group(
     name="night", description="Host a game night", allowed_contexts=IN_SERVERS
@@ -64,9 +64,11 @@ async def start(
     interaction = request.interaction
     granted, own = interaction.app_permissions, interaction.permissions
     if role:
-        _check_ping(role, own, granted)
+        night_roles.check_ping(role, own, granted)
     if finalists is not None and format == "points":
         raise Refusal(say("A final is a knockout, so leave out `format`."))
+    guild = interaction.guild
+    may_give_roles = guild is not None and guild.me.guild_permissions.manage_roles
     night_id = await request.transact(
         night_actions.host,
         request.caller,
@@ -82,13 +84,15 @@ async def start(
         knockout=format == "knockout",
         finalists=finalists,
         role_id=role.id if role else None,
-        offers_role=role is not None
-        and permissions.may_assign(interaction.user, role)
-        and await _may_offer(request, role),
+        offers_role=role is not None and permissions.may_assign(interaction.user, role),
+        may_give_roles=may_give_roles,
         may_make_event=(granted.create_events or granted.manage_events)
         and (own.create_events or own.manage_events or request.caller.is_moderator),
     )
-    await _tell_own_place(request, night_id)
+    lack = say("This night has no **Notify me** button, since I lack Manage Roles.")
+    await _tell_own_place(
+        request, night_id, lack if (repeat or role) and not may_give_roles else ""
+    )
 
 
 @control(actions.HOLD_A_NIGHT)
@@ -108,49 +112,6 @@ def _has_threads(request: Request) -> bool:
     granted = request.interaction.app_permissions
     is_text = isinstance(request.interaction.channel, discord.TextChannel)
     return is_text and granted.create_public_threads and granted.send_messages_in_threads
-
-
-def _check_ping(role: discord.Role, own: discord.Permissions, granted: discord.Permissions) -> None:
-    if role.is_default():
-        raise Refusal(say("I ping only those who asked. Choose a role that members can opt into."))
-    if not (role.mentionable or (own.mention_everyone and granted.mention_everyone)):
-        raise Refusal(
-            say(
-                "That role cannot be pinged by both of us. In its settings, turn on **Allow "
-                "anyone to @mention this role**."
-            )
-        )
-
-
-async def _may_offer(request: Request, role: discord.Role) -> bool:
-    """Whether **Notify me** could give it to anyone who asks."""
-    gate = (await request.read(settings_of, role.guild.id)).role_id
-    is_harmless = permissions.is_only_a_label(role) and role.id != gate
-    return is_harmless and permissions.may_assign(role.guild.me, role)
-
-
-@control(actions.NOTIFY_ME)
-async def notify_me(request: Request, night_id: int) -> None:
-    """Gives the night's role, or takes it back."""
-    night, guild = await request.read(nights.load, night_id), request.interaction.guild
-    role = guild.get_role(night.role_id or 0) if guild and night.offers_role else None
-    if role and await _may_offer(request, role):
-        wanted = role.id not in request.caller.role_ids
-        change = (
-            night.guild_id,
-            request.caller.user,
-            role.id,
-            wanted,
-            say("Notify me, on a game night"),
-        )
-        if await request.app.courier.set_role(*change) == Outcome.SENT:
-            await request.tell(
-                say("<@&{role_id}> will ping you. Press again to stop.", role_id=role.id)
-                if wanted
-                else say("<@&{role_id}> will no longer ping you.", role_id=role.id)
-            )
-            return
-    raise Refusal(say("I cannot give out that role. Ask a moderator for it."))
 
 
 @night_group.command(description="Host or moderator: change the time, and tell who signed up.")
@@ -282,8 +243,9 @@ async def _meant(request: Request, number: int | None) -> int:
     return await request.read(night_actions.meant_night, request.caller, request.channel_id, number)
 
 
-async def _tell_own_place(request: Request, night_id: int) -> None:
+async def _tell_own_place(request: Request, night_id: int, warning: str = "") -> None:
     board = await request.read(scoreboards.of_night, night_id)
-    await request.tell(screens.own_screen(board, request.caller.user))
+    own = screens.own_screen(board, request.caller.user)
+    await request.tell(replace(own, note=words.spaced(own.note, warning)))
     if any(each.user == request.caller.user and each.present for each in board.standings):
         await keep_in_touch(request, board.night.in_room)

@@ -274,6 +274,8 @@ async def change_terms(request: Request, table_id: int, game: str) -> None:
 @control(actions.REMATCH)
 async def rematch(request: Request, table_id: int) -> None:
     request.check_room()
+    if request.pressed == Kind.TABLE:
+        request.check_channel()
     new_id, is_new = await request.transact(lobbies.rematch, request.caller, table_id)
     if is_new and request.pressed == Kind.TABLE:
         await show_table(request, new_id)

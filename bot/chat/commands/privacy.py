@@ -9,6 +9,7 @@ from bot.screens.core import actions
 from bot.screens.core.language import say
 from bot.services.core.transaction import Refusal
 from bot.services.privacy import erase, personal_data
+from bot.services.seasons import champions
 
 
 @command(name="privacy", description="What I keep about you, and how to export or erase it.")
@@ -37,5 +38,10 @@ async def ask_to_erase(request: Request) -> None:
 async def confirm_erase(request: Request, user: str) -> None:
     if user != request.caller.user:
         raise Refusal(say("That button is someone else's. Use `/privacy` for your own data."))
+    await request.read(erase.check_erasable, request.caller)
+    # Afterwards the bot would not know whom to take a champion's role from.
+    for guild_id, role_id, member_id in await request.read(champions.held_by, user):
+        await request.app.courier.set_role(guild_id, user, role_id, False, say("Erase my data"))
+        await request.transact(champions.note_taken, role_id, member_id)
     await request.transact(erase.erase, request.caller)
     await request.turn_page(screens.erased_screen())

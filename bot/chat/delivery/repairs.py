@@ -5,15 +5,17 @@ from contextlib import suppress
 import discord
 
 from bot.chat.api import permissions
+from bot.chat.api.refusals import NO_SUCH_CHANNEL
 from bot.services.admin import deletions
 from bot.services.core.runner import Runner
 
-NO_SUCH_CHANNEL = 10003
 
-
-async def channel_gone(runner: Runner, guild: discord.Guild, channel_id: int) -> None:
-    others = permissions.usable_channels(guild)
-    await runner.transact(deletions.channel_gone, guild.id, channel_id, others)
+async def channel_gone(
+    runner: Runner, guild: discord.Guild, channel_id: int, last_seen: object = None
+) -> None:
+    """`last_seen` is the channel as it was, if that is known."""
+    others, was_public = permissions.usable_channels(guild), permissions.is_public(last_seen)
+    await runner.transact(deletions.channel_gone, guild.id, channel_id, others, was_public)
 
 
 async def role_gone(runner: Runner, guild: discord.Guild, role_id: int) -> None:
@@ -43,6 +45,6 @@ async def check_all(client: discord.Client, runner: Runner) -> None:
         for channel_id in named.channel_ids:
             await check_channel(client, runner, guild_id, channel_id)
         if missing := named.role_ids - {role.id for role in guild.roles}:
-            with suppress(discord.HTTPException):  # A gate is opened only on Discord's own word.
+            with suppress(discord.HTTPException):  # A gate is closed only on Discord's own word.
                 for role_id in missing - {role.id for role in await guild.fetch_roles()}:
                     await role_gone(runner, guild, role_id)

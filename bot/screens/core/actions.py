@@ -1,7 +1,4 @@
-"""What each button and form does. A screen calls an action to make an id, and chat routes it back.
-
-The names and their arguments are in messages already sent, so they never change.
-"""
+"""What each button and form does. A screen calls an action for an id, which chat routes back."""
 
 from dataclasses import dataclass
 from typing import Generic, TypeVarTuple

@@ -79,8 +79,8 @@ class Screen:
     """A plain sentence above the rest, or by itself."""
     pings: Sequence[str] = ()
     """The only users whom this may notify."""
-    role_ping: int | None = None
-    """The only role that this may notify."""
+    role_pings: Sequence[int] = ()
+    """The only roles that this may notify."""
     picture: Picture | None = None
     document: Document | None = None
     illustration: Picture | None = None

@@ -16,10 +16,12 @@ LARGEST_FILE = 9 * 2**20  # Discord takes 10 MiB, for the whole request.
 _NOT_TEXT = re.compile(
     r"[\W\d_]|(true|false)$|(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\W*\d", re.I
 )
+# Where a comma is the decimal mark, a spreadsheet splits at semicolons, even between quotes.
+_FORMULA_AFTER_SEMICOLON = re.compile(r';(?=\s*[-+=@"＝＋－＠])')
 
 
 def as_text(name: str) -> str:
-    name = words.bare(name, longest=100)
+    name = _FORMULA_AFTER_SEMICOLON.sub(";'", words.bare(name, longest=100))
     return f"'{name}" if _NOT_TEXT.match(name) else name
 
 

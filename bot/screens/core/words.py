@@ -101,7 +101,7 @@ def day(which: date) -> str:
 
 
 def points(score: float) -> str:
-    places = len(f"{figure(score, '.2f')}".rstrip("0").partition(".")[2])
+    places = len(f"{score:.2f}".rstrip("0").partition(".")[2])
     return figure(score, f",.{places}f")
 
 

@@ -1,5 +1,7 @@
 """What a night says to those who signed up, or might."""
 
+from collections.abc import Sequence
+
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Screen, Tone
@@ -47,7 +49,7 @@ def check_in_screen(board: Scoreboard) -> Screen:
     )
 
 
-def role_screen(board: Scoreboard, is_soon: bool) -> Screen:
+def role_screen(board: Scoreboard, role_ids: Sequence[int]) -> Screen:
     night = board.night
     if night.phase != Stage.SIGN_UP:
         state = (
@@ -56,11 +58,11 @@ def role_screen(board: Scoreboard, is_soon: bool) -> Screen:
             else say("{night} has begun.", night=title(board))
         )
         return Screen(note=state, buttons=[[link_to(board)]])
-    role_id = night.role_id if is_soon else None
+    mentions = (f"<@&{each}>" for each in role_ids)
+    starts = say("{night} starts {time}.", night=title(board), time=_when(night))
     return Screen(
-        note=f"<@&{role_id}> " * bool(role_id)
-        + say("{night} starts {time}.", night=title(board), time=_when(night)),
-        role_ping=role_id,
+        note=" ".join([*mentions, starts]),
+        role_pings=role_ids,
         buttons=[[join_button(board, say("Join")), link_to(board)]],
     )
 
@@ -97,6 +99,16 @@ def moved(night: Night, from_now_on: bool) -> str:
 
 def cancelled_screen(board: Scoreboard) -> Screen:
     return Screen(note=say("{night} is cancelled.", night=_which(board)))
+
+
+def lost_channel_screen(board: Scoreboard) -> Screen:
+    return Screen(
+        note=say(
+            "{night} is cancelled, because its channel was deleted. To plan it again, use "
+            "`/night start` in another.",
+            night=_which(board),
+        )
+    )
 
 
 def series_cancelled_screen(night: Night) -> Screen:

@@ -408,7 +408,7 @@ def _buttons(board: Scoreboard) -> list[list[Button]]:
     if night.phase == Stage.SIGN_UP:
         start = Button(say("Start"), actions.NIGHT_ORDER(night.id, "start"), "primary")
         notify = [Button(say("Notify me"), actions.NOTIFY_ME(night.id))]
-        return [[joining, leaving, start], *[notify] * bool(night.role_id and night.offers_role)]
+        return [[joining, leaving, start], notify if night.notifies else []]
     order = "resume" if night.paused else "pause"
     return [
         [joining, _my_hand(board), leaving],

@@ -22,6 +22,7 @@ ENDINGS: dict[Ending | None, str] = {
     Ending.DECLINED: phrase("The challenge was declined."),
     Ending.CALLED_OFF: phrase("This round was called off, and scores nothing."),
     Ending.UNINSTALLED: phrase("This game was uninstalled. Any hand in play was refunded."),
+    Ending.BOT_REMOVED: phrase("I was removed from the server. Any hand in play was refunded."),
     Ending.FAULT: phrase("This table closed after a fault. Any hand in play was refunded."),
 }
 SITTING_OUT = {

@@ -44,15 +44,26 @@ def fair_deal_screen(table: TableView) -> Screen:
         f"`{table.commitment}`",
     ]
     if table.secret:
-        lines += [say("The table has closed, so here is the secret:"), f"`{table.secret}`"]
-    lines.append(
-        say("`/verify table:{number}` gives a receipt that anyone can check.", number=table.id)
-        if table.secret
-        else say(
-            "Once it closes, `/verify table:{number}` gives a receipt that anyone can check.",
-            number=table.id,
+        lines += [
+            say("The table has closed, so here is the secret:"),
+            f"`{table.secret}`",
+            say("`/verify table:{number}` gives a receipt that anyone can check.", number=table.id),
+        ]
+    elif table.contest and table.contest.night_id:
+        lines.append(
+            say(
+                "Once the night ends, `/verify table:{number}` gives a receipt that anyone can "
+                "check.",
+                number=table.id,
+            )
         )
-    )
+    else:
+        lines.append(
+            say(
+                "Once it closes, `/verify table:{number}` gives a receipt that anyone can check.",
+                number=table.id,
+            )
+        )
     return Screen(title=say("Fair deal · Table {number}", number=table.id), lines=lines)
 
 

@@ -43,6 +43,7 @@ def night_data_screen(night_id: int, hands: list[Record]) -> Screen:
 
 
 def _shown(row: Record) -> str:
+    """Untranslated, like the rest of the file, so that every download has one decimal mark."""
     if row["hand"] is None:
         return ""
-    return say(stored_game(row["game"], row["options"]).hand_text(row["hand"]))
+    return str(stored_game(row["game"], row["options"]).hand_text(row["hand"]))

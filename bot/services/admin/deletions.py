@@ -12,18 +12,30 @@ from sqlalchemy import delete, select, update
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
+from bot.services.events import nights
 from bot.services.people import moderator_log, servers
 from bot.services.play import tables
 from bot.services.seasons.calendar import Season
 from bot.storage import schema
 from bot.storage.schema import bulletins
-from bot.storage.schema.contests import nights, queue, queue_calls
+from bot.storage.schema.contests import nights as night_rows
+from bot.storage.schema.contests import queue, queue_calls
 from bot.storage.schema.rounds import open_rounds
 from bot.storage.schema.seasons import seasons
-from bot.storage.schema.servers import passes, settings
+from bot.storage.schema.servers import settings
 from engine.phrases import joined, listed, phrase
 
-_COMING_NIGHT, _OPEN_SEASON = nights.c.due_at.is_not(None), seasons.c.closed_at.is_(None)
+_COMING_NIGHT, _OPEN_SEASON = night_rows.c.due_at.is_not(None), seasons.c.closed_at.is_(None)
+# Any member can look these up by command, so they may follow from any channel to any other.
+_FOR_THE_WHOLE_SERVER = (
+    Topic.SEASON_OPENED,
+    Topic.SEASON_CLOSED,
+    Topic.SEASON_ROLE,
+    Topic.DAILY_NUMBER,
+    Topic.SHOWDOWN,
+    Topic.DAILY_CARD,
+    Topic.NOTICE,
+)
 
 
 class Named(NamedTuple):
@@ -37,65 +49,81 @@ def named_by_server(tx: Tx) -> dict[int, Named]:
     for row in tx.run(select(settings)):
         found[row.guild_id].channel_ids.update(map(int, (row.channels or "").split()))
         found[row.guild_id].channel_ids.update(filter(None, [row.daily_channel]))
-        found[row.guild_id].role_ids.update(filter(None, [row.role_id]))
+        found[row.guild_id].role_ids.update(filter(None, [row.role_id, row.notify_role_id]))
     for row in tx.run(select(seasons).where(_OPEN_SEASON)):
         found[row.guild_id].channel_ids.add(row.channel_id)
         found[row.guild_id].role_ids.update(filter(None, [row.role_id]))
-    for row in tx.run(select(nights).where(_COMING_NIGHT)):
+    for row in tx.run(select(night_rows).where(_COMING_NIGHT)):
         found[row.guild_id].channel_ids.add(row.channel_id)
         found[row.guild_id].role_ids.update(filter(None, [row.role_id]))
     return dict(found)
 
 
-def channel_gone(tx: Tx, guild_id: int, channel_id: int, others: Sequence[int]) -> bool:
-    """Drops the channel from the list, and moves what was in it. False if there is nowhere to."""
+def channel_gone(
+    tx: Tx, guild_id: int, channel_id: int, others: Sequence[int], was_public: bool = False
+) -> bool:
+    """Drops the channel from the settings, and moves what the whole server could see in it.
+
+    Its nights and rounds move only if it is known to have been public. Returns whether any
+    bulletin has another channel now.
+    """
     changes, chosen = [], servers.settings_of(tx, guild_id)
     if channel_id == chosen.daily_channel:
         servers.save(tx, guild_id, {"daily_channel": None})
         changes.append(phrase("stopped the daily card, whose channel was deleted"))
     if channel_id in chosen.channels:
         kept = [str(each) for each in chosen.channels if each != channel_id]
-        servers.save(tx, guild_id, {"channels": " ".join(kept)})
+        servers.save(tx, guild_id, {"channels": " ".join(kept), "lost_channels": not kept})
         changes.append(
             phrase("took a deleted channel off the list in `/admin channels`")
             if kept
             else phrase(
-                "took a deleted channel off the list in `/admin channels`, so games may now be "
-                "played anywhere"
+                "closed games here until you use `/admin channels` (the last channel on its list "
+                "was deleted)"
             )
         )
     home = _home(tx, guild_id, [each for each in others if each != channel_id])
-    if home and (moved := _move(tx, guild_id, channel_id, home)):
+    has_moved_bulletins, moved = False, []
+    if home:
+        has_moved_bulletins = _move_bulletins(tx, guild_id, channel_id, home, was_public)
+        moved = _move_seasons(tx, guild_id, channel_id, home)
+    if home and was_public and not servers.settings_of(tx, guild_id).lost_channels:
+        moved = _move_play(tx, guild_id, channel_id, home) + moved
+    else:
+        _cancel_play(tx, guild_id, channel_id)
+    if moved:
+        events = joined(", ", moved)
         changes.append(
-            phrase(
-                "moved {events} from a deleted channel to <#{home}>",
-                events=joined(", ", moved),
-                home=home,
-            )
+            phrase("moved {events} from a deleted channel to <#{home}>", events=events, home=home)
         )
     _tell(tx, guild_id, home, changes)
-    return home is not None
+    return has_moved_bulletins
 
 
 def role_gone(tx: Tx, guild_id: int, role_id: int, others: Sequence[int]) -> None:
-    changes = []
-    if servers.settings_of(tx, guild_id).role_id == role_id:
-        servers.save(tx, guild_id, {"role_id": None})
-        tx.run(delete(passes).filter_by(guild_id=guild_id))
+    changes, chosen = [], servers.settings_of(tx, guild_id)
+    if chosen.notify_role_id == role_id:
+        servers.save(tx, guild_id, {"notify_role_id": None})
+    if chosen.role_id == role_id:
+        servers.save(tx, guild_id, {"role_id": None, "lost_role": True})
         changes.append(
-            phrase("took a deleted role out of `/admin gates`, so playing now needs none")
+            phrase(
+                "closed games here until you set `role` in `/admin gates` (the role that players "
+                "need was deleted)"
+            )
         )
     its = update(seasons).filter_by(guild_id=guild_id, role_id=role_id).where(_OPEN_SEASON)
     for (number,) in tx.run(its.values(role_id=None).returning(seasons.c.number)).all():
         changes.append(
             phrase("dropped the deleted role for the champion of season {number}", number=number)
         )
-    pinging = update(nights).filter_by(guild_id=guild_id, role_id=role_id).where(_COMING_NIGHT)
-    for (night_id,) in tx.run(pinging.values(role_id=None).returning(nights.c.id)).all():
+    pinging = update(night_rows).filter_by(guild_id=guild_id, role_id=role_id).where(_COMING_NIGHT)
+    for (night_id,) in tx.run(pinging.values(role_id=None).returning(night_rows.c.id)).all():
         outbox.correct(tx, Topic.SCOREBOARD, night_id)
-        changes.append(
-            phrase("dropped the deleted role that game night {number} would ping", number=night_id)
+        dropped = phrase(
+            "dropped the deleted role that game night {number} would ping", number=night_id
         )
+        _tell(tx, guild_id, nights.load(tx, night_id).channel_id, [dropped])
     _tell(tx, guild_id, _home(tx, guild_id, others), changes)
 
 
@@ -104,11 +132,25 @@ def _home(tx: Tx, guild_id: int, others: Sequence[int]) -> int | None:
     return min(others, key=lambda each: each not in allowed, default=None)
 
 
-def _move(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
-    """Moves the events, and the bulletins yet to be sent. Returns the events' names."""
+def _move_bulletins(tx: Tx, guild_id: int, channel_id: int, home: int, was_public: bool) -> bool:
+    """Moves those yet to be sent. Returns whether there were any."""
+    unsent = update(bulletins).filter_by(guild_id=guild_id, channel_id=channel_id)
+    unsent = unsent.where(bulletins.c.shown_revision < bulletins.c.revision)
+    if not was_public:
+        unsent = unsent.where(bulletins.c.kind.in_(_FOR_THE_WHOLE_SERVER))
+    return bool(tx.run(unsent.values(channel_id=home, message_id=None)).rowcount)
+
+
+def _move_seasons(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
+    """Returns their names."""
+    running = update(seasons).filter_by(guild_id=guild_id, channel_id=channel_id)
+    running = running.where(_OPEN_SEASON).values(channel_id=home)
+    return [Season.of(row).name for row in tx.run(running.returning(seasons)).all()]
+
+
+def _move_play(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
+    """Moves the queue, the rounds and the nights. Returns the nights' names."""
     there, here = {"guild_id": guild_id, "channel_id": channel_id}, {"channel_id": home}
-    unsent = bulletins.c.shown_revision < bulletins.c.revision
-    tx.run(update(bulletins).filter_by(**there).where(unsent).values(message_id=None, **here))
     for table in (queue, queue_calls, open_rounds):
         tx.run(update(table).filter_by(**there).values(here))
     each = schema.tables.c
@@ -117,12 +159,27 @@ def _move(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
     for (table_id,) in tx.run(contested.values(here).returning(each.id)).all():
         tables.touch(tx, table_id)
     moved = []
-    coming = update(nights).filter_by(**there).where(_COMING_NIGHT).values(threads=None, **here)
-    for (night_id,) in tx.run(coming.returning(nights.c.id)).all():
+    coming = update(night_rows).filter_by(**there).where(_COMING_NIGHT).values(threads=None, **here)
+    for (night_id,) in tx.run(coming.returning(night_rows.c.id)).all():
         outbox.post(tx, Topic.SCOREBOARD, night_id, guild_id, home)
         moved.append(phrase("game night {number}", number=night_id))
-    running = update(seasons).filter_by(**there).where(_OPEN_SEASON).values(here)
-    return moved + [Season.of(row).name for row in tx.run(running.returning(seasons)).all()]
+    return moved
+
+
+def _cancel_play(tx: Tx, guild_id: int, channel_id: int) -> None:
+    """Cancels the channel's nights, and tells only their hosts and players, and the log."""
+    there = {"guild_id": guild_id, "channel_id": channel_id}
+    for table in (queue, queue_calls):
+        tx.run(delete(table).filter_by(**there))
+    coming = select(night_rows.c.id).filter_by(**there).where(_COMING_NIGHT)
+    for night_id in tx.run(coming).scalars().all():
+        with nights.locked(tx, night_id) as night:
+            nights.cancel(tx, night, by_member=night.host_id)
+        outbox.post(tx, Topic.NIGHT_LOST_CHANNEL, night_id, guild_id, channel_id, night.host_id)
+        cancelled = phrase(
+            "cancelled game night {number}, whose channel was deleted", number=night_id
+        )
+        moderator_log.record_repair(tx, guild_id, cancelled)
 
 
 def _tell(tx: Tx, guild_id: int, channel_id: int | None, changes: list[str]) -> None:

@@ -1,7 +1,5 @@
 """Changing a server's settings. Each change is logged, and a call with none only shows them."""
 
-from sqlalchemy import delete
-
 from bot.services.core import zones
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import moderator_log, servers
@@ -10,7 +8,6 @@ from bot.services.people.moderator_log import Deed
 from bot.services.people.servers import Settings, settings_of
 from bot.services.play import tables
 from bot.services.seasons import leagues
-from bot.storage.schema.servers import passes
 from engine.options import MOST_CHIPS
 from engine.phrases import figure, phrase
 from engine.reading import number_between, slug
@@ -75,7 +72,8 @@ def set_gates(
     reason: str = "",
 ) -> Settings:
     by = moderator_log.moderator(tx, caller)
-    before = settings_of(tx, by.guild_id)
+    if role_id is not None:
+        servers.save(tx, by.guild_id, {"lost_role": False})
     if role_id == by.guild_id:  # The id of @everyone.
         _set(tx, by, "role_id", None, phrase("none"), reason)
     elif role_id is not None:
@@ -83,10 +81,7 @@ def set_gates(
     for name, days in (("account_days", account_days), ("member_days", member_days)):
         if days is not None:
             _set(tx, by, name, number_between(name, days, 0, MOST_DAYS), figure(days), reason)
-    after = settings_of(tx, by.guild_id)
-    if (after.role_id, after.member_days) != (before.role_id, before.member_days):
-        tx.run(delete(passes).filter_by(guild_id=by.guild_id))
-    return after
+    return settings_of(tx, by.guild_id)
 
 
 def set_channels(
@@ -99,7 +94,8 @@ def set_channels(
     reason: str = "",
 ) -> Settings:
     by = moderator_log.moderator(tx, caller)
-    before = settings_of(tx, by.guild_id).channels
+    settings = settings_of(tx, by.guild_id)
+    before = settings.channels
     if remove is not None and remove not in before:
         raise Refusal(
             phrase(
@@ -116,7 +112,8 @@ def set_channels(
                 most_channels=MOST_CHANNELS,
             )
         )
-    if after != before:
+    if after != before or (anywhere and settings.lost_channels):
+        servers.save(tx, by.guild_id, {"lost_channels": False})
         shown = " ".join(f"<#{each}>" for each in after[-3:]) or phrase("anywhere")
         if after[3:]:
             shown = phrase("{names} and {count} more", names=shown, count=len(after) - 3)

@@ -12,6 +12,7 @@ from bot.services.core.transaction import Tx
 from bot.storage.database import upsert
 from bot.storage.prepared import Prepared
 from bot.storage.schema import bulletins, guilds, members, people
+from bot.storage.schema.servers import departures
 
 
 class Topic(StrEnum):
@@ -30,6 +31,7 @@ class Topic(StrEnum):
     SEASON_CLOSED = "season closed"
     SEASON_ROLE = "season role"
     NIGHT_CANCELLED = "night cancelled"
+    NIGHT_LOST_CHANNEL = "night lost channel"
     NOTICE = "notice"
     ROUND = "round"
     PLAY_AGAIN = "play again"
@@ -59,6 +61,7 @@ _LAGGING = Prepared(
     select(bulletins.c.id, bulletins.c.guild_id, bulletins.c.kind)
     .where(bulletins.c.shown_revision < bulletins.c.revision)
     .where(bulletins.c.guild_id.not_in(select(guilds.c.id).where(guilds.c.deleting)))
+    .where(bulletins.c.guild_id.not_in(select(departures.c.guild_id)))
     .order_by(bulletins.c.id)
 )
 
@@ -106,7 +109,11 @@ def post(
         .values(in_room=in_room)
         .on_conflict_do_update(
             index_elements=list(row),
-            set_={"revision": bulletins.c.revision + 1, "channel_id": channel_id},
+            set_={
+                "revision": bulletins.c.revision + 1,
+                "channel_id": channel_id,
+                "in_room": in_room,
+            },
         )
     )
 

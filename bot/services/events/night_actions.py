@@ -50,6 +50,7 @@ def host(
     finalists: int | None = None,
     role_id: int | None = None,
     offers_role: bool = False,
+    may_give_roles: bool = False,
     may_make_event: bool = False,
 ) -> int:
     member = member_of(tx, caller)
@@ -95,11 +96,12 @@ def host(
         league_id=league_id,
         role_id=role_id,
         offers_role=offers_role,
+        notifies=bool(repeat or role_id) and may_give_roles,
         has_event=bool(repeat) and may_make_event,
         repeat_days=series.REPEATS[repeat] if repeat else None,
     )
     with nights.locked(tx, night_id) as night:
-        series.anchor(tx, night, when.zone_named(start or "", tx.now, settings.timezone))
+        series.anchor(night, when.zone_named(start or "", tx.now, settings.timezone))
         nights.schedule(tx, night)
     if ranked or league_id:
         deed = (
@@ -149,7 +151,7 @@ def join(tx: Tx, caller: Caller, night_id: int) -> None:
                 )
             )
         soon = night.phase != Stage.SIGN_UP or night.is_soon(tx.now)
-        state = {"present": True, "ready": soon}
+        state = {"present": True, "ready": soon, "is_invited": False}
         tx.put(night_players, state, night_id=night.id, member_id=member.id, position=len(joined))
         if night.stalled and len(nights.checked_in(tx, night)) > 1:
             night.paused = night.stalled = False
@@ -226,14 +228,17 @@ def give_order(tx: Tx, caller: Caller, night_id: int, order: str) -> None:
                 if night.paused
                 else phrase("This night is not paused.")
             )
+        elif order == "pause":
+            nights.pause(tx, night)
         else:
-            night.paused, night.stalled = order == "pause", False
-            night.due_at = tx.now + (
-                nights.LONGEST_PAUSE if night.paused else nights.REFRESH_SECONDS
+            night.paused, night.stalled, night.due_at = (
+                False,
+                False,
+                tx.now + nights.REFRESH_SECONDS,
             )
             if contest_id:
-                contests.suspend(tx, contest_id, night.paused)
-            elif not night.paused:
+                contests.suspend(tx, contest_id, False)
+            else:
                 nights.open_check_in(tx, night)
 
 
@@ -251,7 +256,7 @@ def move(tx: Tx, caller: Caller, night_id: int, start: str, from_now_on: bool = 
             _check_season(tx, night.guild_id, night.starts_at)
         if from_now_on:
             home = settings_of(tx, night.guild_id).timezone
-            series.anchor(tx, night, when.zone_named(start, tx.now, home))
+            series.anchor(night, when.zone_named(start, tx.now, home))
         if not night.is_soon(tx.now):
             tx.run(update(night_players).filter_by(night_id=night.id).values(ready=False))
         outbox.reconsider_calls(tx, night.id)

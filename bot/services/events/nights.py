@@ -4,19 +4,21 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from enum import StrEnum
 from itertools import chain, cycle, islice
 from typing import Any
 
 from sqlalchemy import Row, bindparam, func, insert, select, update
 
-from bot.services.core import outbox
+from bot.services.core import outbox, zones
 from bot.services.core.outbox import Topic
 from bot.services.core.rows import from_row
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.events import brackets, contests, finals, programmes, round_notes, tallies
 from bot.services.events.contests import Venue
+from bot.services.people import moderator_log
 from bot.services.play import tables
 from bot.services.play.terms import Terms
 from bot.services.seasons import calendar
@@ -37,6 +39,7 @@ REFRESH_SECONDS = 10
 TABLES_A_SECOND = 4  # A larger night is refreshed less often, since each refresh edits them all.
 MATCH_WATCH_SECONDS, LEAGUE_WATCH_SECONDS = 5, 60
 LONGEST_PAUSE = 6 * 3_600
+LATEST_START = 30 * 60
 MOST_THREADS = 10
 MOST_IN_THE_CHANNEL = 2  # More tables than this would bury each other.
 
@@ -80,6 +83,7 @@ class Night:
     finalists: int | None = None
     league_id: int | None = None
     role_id: int | None = None
+    notifies: bool = False
     offers_role: bool = False
     has_event: bool = False
     repeat_days: int | None = None
@@ -135,7 +139,7 @@ def schedule(tx: Tx, night: Night) -> None:
         _invite_finalists(tx, night, league.id)
     elif league:
         night.due_at = min(night.due_at, max(league.ends_at, tx.now) + LEAGUE_WATCH_SECONDS)
-    if night.role_id and soon:
+    if (night.role_id or night.notifies) and soon:
         outbox.retire(tx, Topic.NIGHT_SOON, night.id)
         outbox.post(tx, Topic.NIGHT_SOON, night.id, night.guild_id, night.channel_id)
     if night.has_event:
@@ -144,9 +148,9 @@ def schedule(tx: Tx, night: Night) -> None:
 
 def _invite_finalists(tx: Tx, night: Night, league_id: int) -> None:
     for each in finals.finalists(tx, league_id, night.finalists or 0):
-        state = {"position": each.place, "present": True, "ready": False}
+        state = {"position": each.place, "present": True, "ready": False, "is_invited": True}
         if tx.add_if_new(night_players, night_id=night.id, member_id=each.member_id, **state):
-            _call(tx, night, Topic.FINALIST, each.member_id)
+            _call(tx, night, Topic.FINALIST, each.member_id, is_invited=True)
 
 
 def bracket_of(tx: Tx, night: Night) -> brackets.Bracket | None:
@@ -208,12 +212,38 @@ def advance(tx: Tx, night_id: int) -> None:
             schedule(tx, night)
             if night.is_soon(tx.now):
                 tell_players(tx, night, Topic.REMINDER)
+        elif night.phase == Stage.SIGN_UP and tx.now > night.starts_at + LATEST_START:
+            _miss(tx, night)
         elif night.phase == Stage.SIGN_UP:
             next_round(tx, night)
         elif night.phase == Stage.CHECK_IN:
             _seat(tx, night)
         else:
             _refresh(tx, night)
+
+
+def _miss(tx: Tx, night: Night) -> None:
+    """For a night that the bot was away for. A final is put off by weeks, and any other skipped."""
+    if night.league_id:
+        local = datetime.fromtimestamp(night.starts_at, zones.load(night.zone or "UTC"))
+        while local.timestamp() <= tx.now + REMINDER_SECONDS:
+            local += timedelta(weeks=1)
+        night.starts_at, night.phase, night.round = local.timestamp(), Stage.SIGN_UP, 0
+        tx.run(update(night_players).filter_by(night_id=night.id).values(ready=False))
+        tell_players(tx, night, Topic.NIGHT_MOVED)
+        schedule(tx, night)
+        return
+    finish(tx, night, Stage.CANCELLED)
+    skipped = phrase("skipped game night {number}, since I was away at its start", number=night.id)
+    entry_id = moderator_log.record_repair(tx, night.guild_id, skipped)
+    outbox.post(tx, Topic.NOTICE, entry_id, night.guild_id, night.channel_id)
+
+
+def pause(tx: Tx, night: Night) -> None:
+    """Its tables stop after the hand in play."""
+    night.paused, night.stalled, night.due_at = True, False, tx.now + LONGEST_PAUSE
+    if contest_id := contest_in_play(tx, night):
+        contests.suspend(tx, contest_id, True)
 
 
 @lengthy
@@ -280,7 +310,7 @@ def open_check_in(tx: Tx, night: Night) -> None:
     """Calls those who have not checked in, unless a round has been played and can be followed."""
     night.due_at = tx.now + CHECK_IN_SECONDS
     for player in _awaited(tx, night):
-        _call(tx, night, Topic.CHECK_IN, player.member_id)
+        _call(tx, night, Topic.CHECK_IN, player.member_id, player.is_invited)
     hurry_if_all_ready(tx, night)
 
 
@@ -293,8 +323,7 @@ def hurry_if_all_ready(tx: Tx, night: Night) -> None:
 
 def _awaited(tx: Tx, night: Night) -> list[Row[*tuple[Any, ...]]]:
     """Once play has begun, the night waits for nobody while it has two players."""
-    has_begun = tx.run(select(contest_rows.c.id).filter_by(night_id=night.id)).first()
-    if has_begun and len(checked_in(tx, night)) > 1:
+    if _has_begun(tx, night) and len(checked_in(tx, night)) > 1:
         return []
     return [each for each in players(tx, night.id) if each.present and not each.ready]
 
@@ -340,18 +369,27 @@ def cancel(tx: Tx, night: Night, by_member: int) -> None:
 def tell_players(tx: Tx, night: Night, kind: Topic, but_member: int | None = None) -> None:
     for player in players(tx, night.id):
         if player.present and player.member_id != but_member:
-            _call(tx, night, kind, player.member_id)
+            _call(tx, night, kind, player.member_id, player.is_invited)
 
 
-def extend_check_ins(tx: Tx, cut_off: Shards) -> None:
-    """Gives each open check-in its full time again, after an outage on those shards."""
+def extend_check_ins(tx: Tx, cut_off: Shards, silence: float) -> None:
+    """Gives each open check-in its full time again, after an outage on those shards.
+
+    A night that had yet to deal a hand is missed instead, if the outage was long.
+    """
     until = tx.now + CHECK_IN_SECONDS
-    closing = (nights.c.phase == Stage.CHECK_IN) & (nights.c.due_at < until)
-    for night in tx.run(select(nights).where(closing)).all():
-        if cut_off.include(night.guild_id):
-            tx.run(update(nights).where(closing, nights.c.id == night.id).values(due_at=until))
-            with locked(tx, night.id) as extended:
-                hurry_if_all_ready(tx, extended)
+    closing = (nights.c.phase == Stage.CHECK_IN) & (nights.c.due_at < until) & ~nights.c.paused
+    for row in tx.run(select(nights).where(closing)).all():
+        if cut_off.include(row.guild_id):
+            tx.run(update(nights).where(closing, nights.c.id == row.id).values(due_at=until))
+            with locked(tx, row.id) as night:
+                if silence > LATEST_START and not _has_begun(tx, night):
+                    _miss(tx, night)
+                hurry_if_all_ready(tx, night)
+
+
+def _has_begun(tx: Tx, night: Night) -> bool:
+    return tx.run(select(contest_rows.c.id).filter_by(night_id=night.id)).first() is not None
 
 
 def entrants(tx: Tx, night: Night) -> list[int]:
@@ -449,10 +487,10 @@ def _groups(
     return pairing.assign(game, field, met, Chance(f"{night.id}:{tx.now}".encode()))
 
 
-def _call(tx: Tx, night: Night, kind: Topic, member_id: int) -> None:
-    outbox.post(
-        tx, kind, night.id, night.guild_id, night.channel_id, member_id, in_room=night.in_room
-    )
+def _call(tx: Tx, night: Night, kind: Topic, member_id: int, is_invited: bool) -> None:
+    """Someone who was invited, and has not joined, has asked for no DM."""
+    where = night.guild_id, night.channel_id, member_id
+    outbox.post(tx, kind, night.id, *where, in_room=night.in_room or is_invited)
 
 
 def _night(tx: Tx, row: Row[*tuple[Any, ...]] | None) -> Night:

@@ -11,7 +11,6 @@ from bot.services.core.transaction import Tx, lengthy
 from bot.services.events import nights
 from bot.services.events.nights import Night, Stage
 from bot.services.people import standing
-from bot.services.people.servers import settings_of
 from bot.services.seasons import matches
 from bot.storage.schema.contests import contests
 from bot.storage.schema.contests import nights as night_rows
@@ -23,15 +22,13 @@ DUE = select(night_rows.c.id, night_rows.c.guild_id).where(
     night_rows.c.plans_next, night_rows.c.due_at.is_(None)
 )
 _KEPT = "guild_id channel_id host_id hands in_room is_knockout role_id offers_role has_event"
-_KEPT += " repeat_days zone seconds"
+_KEPT += " notifies repeat_days zone seconds"
 
 
-def anchor(tx: Tx, night: Night, zone: ZoneInfo | None) -> None:
-    """Makes a night's start the usual time: in that zone, or else in whichever its server has."""
-    local = datetime.fromtimestamp(
-        night.starts_at, zone or settings_of(tx, night.guild_id).timezone
-    )
-    night.wall_time, night.zone = local.replace(tzinfo=None).isoformat(), zone.key if zone else None
+def anchor(night: Night, zone: ZoneInfo) -> None:
+    """Makes a night's start the usual time, on the clock of that zone."""
+    local = datetime.fromtimestamp(night.starts_at, zone)
+    night.wall_time, night.zone = local.replace(tzinfo=None).isoformat(), zone.key
 
 
 @lengthy
@@ -50,9 +47,8 @@ def plan_next(tx: Tx, night_id: int) -> None:
 
 
 def _follow(tx: Tx, last: Night, empty: int) -> None:
-    assert last.wall_time and last.repeat_days
-    zone = zones.load(last.zone) if last.zone else settings_of(tx, last.guild_id).timezone
-    gap = timedelta(last.repeat_days)
+    assert last.wall_time and last.repeat_days and last.zone
+    zone, gap = zones.load(last.zone), timedelta(last.repeat_days)
     local = datetime.fromisoformat(last.wall_time).replace(tzinfo=zone) + gap
     while local.timestamp() <= tx.now:
         local += gap

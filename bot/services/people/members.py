@@ -12,6 +12,7 @@ from bot.services.people import erasures, ledger, names, presence
 from bot.services.people.servers import settings_of
 from bot.storage.prepared import Prepared
 from bot.storage.schema import guilds, members, people
+from bot.storage.schema.servers import departures
 from engine.phrases import phrase
 
 TERMINAL_GUILD = 0
@@ -150,14 +151,17 @@ def _enrol(tx: Tx, guild_id: int, person_id: int, seen_at: float) -> list[Any]:
 
 def _member_from_outside(tx: Tx, caller: Caller, person_id: int, guild_id: int | None) -> Member:
     query = (
-        select(members, guilds.c.name.label("guild_name"))
-        .join(guilds)
+        select(members, guilds.c.name.label("guild_name"), departures.c.removed_at)
+        .select_from(members.join(guilds).outerjoin(departures))
         .where(members.c.person_id == person_id, ~guilds.c.deleting)
-        .order_by(members.c.left_at.is_not(None), members.c.seen_at.desc())
+        .order_by(departures.c.removed_at.is_not(None), members.c.left_at.is_not(None))
+        .order_by(members.c.seen_at.desc())
     )
     row = tx.run(query if guild_id is None else query.where(guilds.c.id == guild_id)).first()
     if row is None:
         raise Refusal(phrase("Chips belong to a server. Use this command in one first."))
+    if row.removed_at is not None:
+        raise Refusal(phrase("I am no longer in that server. A moderator can invite me back."))
     presence.check_present(tx, row.guild_id, caller.user, row.left_at is not None)
     return from_row(Member, row)
 

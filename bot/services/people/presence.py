@@ -8,7 +8,10 @@ from engine.phrases import phrase
 
 MEMORY_SECONDS = 60
 PATIENCE_SECONDS = 5
-"""After this long without an answer, what is stored has to do."""
+"""How long a request waits for Discord's answer."""
+CANNOT_TELL = phrase(
+    "I cannot check with Discord just now whether you may do that. Do this in the server."
+)
 
 
 def sighting_of(tx: Tx, guild_id: int, user: str) -> Sighting | None:
@@ -23,6 +26,8 @@ def check_present(tx: Tx, guild_id: int, user: str, has_left: bool) -> None:
         raise Refusal(
             phrase("You are no longer in that server. Use this in a server that you are in.")
         )
+    if seen is None and tx.roster.look_up:  # The terminal has no Discord to ask.
+        raise Refusal(CANNOT_TELL)
     if seen and seen.timed_out_until > tx.now:
         raise Refusal(
             phrase(

@@ -43,6 +43,11 @@ class Settings:
     daily_channel: int | None = None
     language: str | None = None
     """None leaves it to the server's own locale."""
+    lost_role: bool = False
+    """The gate's role was deleted, so nobody may play until a moderator sets the gate."""
+    lost_channels: bool = False
+    """The last allowed channel was deleted, so nobody may play until a moderator sets the list."""
+    notify_role_id: int | None = None
 
 
 def settings_of(tx: Tx, guild_id: int) -> Settings:
@@ -63,6 +68,9 @@ def settings_of(tx: Tx, guild_id: int) -> Settings:
         pictures=row.pictures is not False,
         daily_channel=row.daily_channel,
         language=row.language,
+        lost_role=row.lost_role,
+        lost_channels=row.lost_channels,
+        notify_role_id=row.notify_role_id,
     )
 
 

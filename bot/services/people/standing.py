@@ -14,12 +14,18 @@ from bot.services.people.members import TERMINAL_GUILD, Caller, Member
 from bot.services.people.servers import Settings, settings_of
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members
-from bot.storage.schema.servers import bars, passes
+from bot.storage.schema.servers import bars
 from engine.phrases import phrase, plural, sentences
 
-PASS_DAYS = 7
+LOST_ROLE = phrase(
+    "Games are closed here, because the role that players need was deleted. A moderator can open "
+    "them by setting `role` in `/admin gates`."
+)
+LOST_CHANNELS = phrase(
+    "Games are closed here, because their channel was deleted. A moderator can open them with "
+    "`/admin channels`."
+)
 _BAR = Prepared(select(bars).where(bars.c.member_id == bindparam("member")))
-_PASS = Prepared.put(passes, "passed_at")
 
 
 def admit(tx: Tx, caller: Caller, member: Member, *, is_daily: bool = False) -> None:
@@ -30,32 +36,27 @@ def admit(tx: Tx, caller: Caller, member: Member, *, is_daily: bool = False) -> 
     settings = settings_of(tx, member.guild_id)
     _check_age(tx, _account_rule, caller.created_at, settings.account_days)
     is_here = caller.guild_id == member.guild_id
-    if is_here and not (is_daily and settings.daily_channel in caller.channel_ids):
-        _check_channel(caller, settings)
+    if not (is_here and is_daily and settings.daily_channel in caller.channel_ids):
+        if settings.lost_channels:
+            raise Refusal(LOST_CHANNELS)
+        if is_here:
+            _check_channel(caller, settings)
+    if settings.lost_role:
+        raise Refusal(LOST_ROLE)
     if not (settings.role_id or settings.member_days):
         return
     seen = caller if is_here else presence.sighting_of(tx, member.guild_id, caller.user)
-    if seen:
-        if settings.role_id and settings.role_id not in seen.role_ids:
-            raise Refusal(
-                phrase(
-                    "You need the <@&{role_id}> role to play in this server.",
-                    role_id=settings.role_id,
-                )
-                if is_here
-                else phrase("You need a certain role to play in this server.")
+    if seen is None:
+        raise Refusal(presence.CANNOT_TELL)
+    if settings.role_id and settings.role_id not in seen.role_ids:
+        raise Refusal(
+            phrase(
+                "You need the <@&{role_id}> role to play in this server.", role_id=settings.role_id
             )
-        _check_age(tx, _member_rule, seen.joined_at, settings.member_days)
-        tx.rows(_PASS, {"member_id": member.id, "guild_id": member.guild_id, "passed_at": tx.now})
-    else:  # Discord cannot say just now, so their last pass has to speak for them.
-        passed_at = tx.run(select(passes.c.passed_at).filter_by(member_id=member.id)).scalar()
-        if passed_at is None or tx.now > passed_at + PASS_DAYS * DAY:
-            raise Refusal(
-                phrase(
-                    "That server has entry rules that I cannot check from a DM. Do this in the "
-                    "server."
-                )
-            )
+            if is_here
+            else phrase("You need a certain role to play in this server.")
+        )
+    _check_age(tx, _member_rule, seen.joined_at, settings.member_days)
 
 
 def is_barred(tx: Tx, member: Member) -> bool:

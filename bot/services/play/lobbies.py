@@ -168,7 +168,10 @@ def invitation(tx: Tx, table_id: int, user: str) -> Table | None:
 
 
 def _invite(tx: Tx, old: Table, by_user: str) -> None:
-    """Tells those who stayed to the end, if that was lately and the caller played too."""
+    """Pings those who stayed to the end, if that was lately and the caller played too.
+
+    It is never a DM: they asked for those only for the table that they joined.
+    """
     last = hands.numbered(tx, old.id, old.hand_number)
     if not (last and old.sitter_for(by_user) and old.channel_id):
         return
@@ -178,7 +181,7 @@ def _invite(tx: Tx, old: Table, by_user: str) -> None:
             each.forfeited or each.kicked or each.member_id in excluded
         ):
             where = old.guild_id, old.channel_id, each.member_id
-            outbox.post(tx, Topic.PLAY_AGAIN, old.id, *where, in_room=old.terms.in_room)
+            outbox.post(tx, Topic.PLAY_AGAIN, old.id, *where, in_room=True)
 
 
 def _check_lobby(tx: Tx, table: Table) -> None:

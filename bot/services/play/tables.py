@@ -14,6 +14,7 @@ from bot.services.people.members import Caller
 from bot.services.play.terms import Terms
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members, people, sitters, tables
+from bot.storage.schema.contests import contests, nights
 from engine import options
 from engine.outside import stored_game
 from engine.phrases import phrase
@@ -46,6 +47,7 @@ class Ending(StrEnum):
     FORFEITED = "forfeited"
     CALLED_OFF = "called off"
     DECLINED = "declined"
+    BOT_REMOVED = "bot removed"
 
 
 @dataclass
@@ -61,7 +63,6 @@ class Sitter:
     skips_pause: bool = False
     remark: str | None = None
     """For their eyes only: what the shark has noticed, or a lesson's debrief, as stored."""
-    past_dms: int = 0
     """How many of their DMs for this table are no longer kept current."""
     # The rest is read from the member and the person.
     user: str | None = None
@@ -153,6 +154,11 @@ _TABLE_OF = Prepared(
     # Spelled out, since a database uses a partial index only for a literal that matches it.
     .where(people.c.user == bindparam("who"), sitters.c.status != literal_column("'left'"))
 )
+_NIGHT_UNDER_WAY = Prepared(
+    select(nights.c.id)
+    .join(contests)
+    .where(contests.c.id == bindparam("contest"), nights.c.due_at.is_not(None))
+)
 _SITTERS = Prepared(
     select(*_SITTER_COLUMNS, people.c.user, people.c.locale, members.c.name)
     .add_columns(people.c.wants_dms, people.c.dm_channel_id, people.c.dms_failed_at)
@@ -227,6 +233,13 @@ def is_in_a_contest(tx: Tx, user: str) -> bool:
     tx.run(select(people.c.id).filter_by(user=user).with_for_update(key_share=True))
     table_id = table_of(tx, user)
     return table_id is not None and load(tx, table_id).contest_id is not None
+
+
+def may_publish_secret(tx: Tx, table: Table) -> bool:
+    """Once it has closed, and its night is over. Folded hands would help a player's next rival."""
+    return table.phase == Phase.CLOSED and not (
+        table.contest_id and tx.rows(_NIGHT_UNDER_WAY, {"contest": table.contest_id})
+    )
 
 
 def _columns(sitter: Sitter) -> dict[str, Any]:

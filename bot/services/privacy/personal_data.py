@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import Integer, LargeBinary, RowMapping, Select, Table, cast, or_, select
+from sqlalchemy import LargeBinary, RowMapping, Select, Table, or_, select
 
 from bot.services.core.transaction import Tx
 from bot.services.core.wording import restored
 from bot.services.people import erasures
 from bot.services.people.members import Caller
 from bot.services.play.hands import HandStatus
-from bot.services.rounds.open_rounds import Kind, Status
+from bot.services.rounds.open_rounds import Status
 from bot.storage import schema
 from bot.storage.schema import hand_seats, hands, members, metadata, moves, people
 from bot.storage.schema.rounds import entries, open_rounds
@@ -50,15 +50,9 @@ def queries(person_id: int, mine: Sequence[int]) -> Iterator[tuple[str, Select[*
     )
     yield "transfers", select(transfers).where(or_(*ends)).order_by(transfers.c.made_at.desc())
     yield "reads", select(reads).where(reads.c.subject.in_([f"member:{each}" for each in mine]))
-    each, is_number = entries.c, open_rounds.c.kind == Kind.NUMBER
     closed = _shown(entries).join(open_rounds).where(open_rounds.c.status == Status.CLOSED)
-    closed = closed.where(each.member_id.in_(mine))
-    pick = each.round_id, each.member_id, cast(each.move, Integer).label("number"), each.channel_id
-    yield (
-        "number_picks",
-        closed.with_only_columns(*pick, each.streak, each.best_streak).where(is_number),
-    )
-    yield "entries", closed.add_columns(open_rounds.c.kind, open_rounds.c.terms).where(~is_number)
+    closed = closed.add_columns(open_rounds.c.kind, open_rounds.c.terms)
+    yield "entries", closed.where(entries.c.member_id.in_(mine))
     for table in metadata.sorted_tables:
         if "member_id" in table.c and table not in (hand_seats, entries):
             yield table.name, _shown(table).where(table.c.member_id.in_(mine))

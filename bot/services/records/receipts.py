@@ -23,6 +23,10 @@ def of_table(tx: Tx, table_id: int) -> receipt.Receipt:
         raise Refusal(
             phrase("That table is still open, and its receipt would show the hands to come.")
         )
+    if not tables.may_publish_secret(tx, table):
+        raise Refusal(
+            phrase("That table's night is still going on. Its receipt comes when the night ends.")
+        )
     game, dealt = table.terms.game, hands.numbered(tx, table.id, 1, table.terms.hands)
     if any(hand.rules_version != game.rules_version for hand in dealt):
         raise Refusal(phrase("That table was played under older rules, so it cannot be replayed."))
@@ -52,7 +56,7 @@ def for_member(
     tx: Tx,
     member: Member,
     table_id: int | None,
-    can_see: Callable[[int], bool] = lambda channel_id: True,
+    can_see: Callable[[int], bool],
 ) -> receipt.Receipt:
     """The receipt of a table in the member's server: by default, their own latest."""
     columns = schema.tables.c

@@ -86,7 +86,7 @@ def enter(tx: Tx, caller: Caller, round_id: int, text: str) -> tuple[OpenRound, 
     standing.admit(tx, caller, member)
     locked = _locked(tx, caller, round_id)
     pick = int(crowd.ask(locked.terms).read(text))
-    open_rounds.enter(tx, locked, member, locked.channel_id or 0, str(pick))
+    open_rounds.enter(tx, locked, member, locked.channel_id or 0, str(pick), caller.sent_at)
     soon = tx.now + COUNT_SECONDS
     tx.run(update(rows).filter_by(id=round_id).where(rows.c.due_at > soon).values(due_at=soon))
     return locked, pick

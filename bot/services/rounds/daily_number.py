@@ -58,7 +58,7 @@ def pick(tx: Tx, caller: Caller, channel_id: int, text: str) -> Member:
     locked = open_rounds.lock(tx, open_rounds.current(tx, member.guild_id, Kind.NUMBER))
     if locked is None:
         return pick(tx, caller, channel_id, text)
-    open_rounds.enter(tx, locked, member, channel_id, str(number))
+    open_rounds.enter(tx, locked, member, channel_id, str(number), caller.sent_at)
     return member
 
 

@@ -6,7 +6,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, func, select, update
+from sqlalchemy import bindparam, func, select, true, update
 
 from bot.services.core import when
 from bot.services.core.rows import from_row
@@ -61,6 +61,7 @@ class OpenRound:
 @dataclass(frozen=True)
 class Entry:
     day: int = 0
+    closes_at: float = 0
     terms: str = ""
     move: str = field(default="", repr=False)
     streak: int = 0
@@ -75,14 +76,11 @@ class Today(NamedTuple):
     latest: Entry
     """Their own, of this day or an earlier one."""
     last_closed: OpenRound | None
+    streak: int
 
     @property
     def has_entered(self) -> bool:
         return self.latest.day == self.round.day
-
-    @property
-    def streak(self) -> int:
-        return self.latest.streak if self.latest.day >= self.round.day - 1 else 0
 
 
 # A crowd enters at once, so these are as cheap as a move's.
@@ -99,12 +97,20 @@ _LOCK_DAY = Prepared.upsert(
         where=_EACH.status == "open",
     ).returning(open_rounds),
 )
-_PUT = Prepared.put(entries, "move", "channel_id")
+_PUT_IF_LATER = Prepared.upsert(
+    entries,
+    lambda add: add.on_conflict_do_update(
+        index_elements=["round_id", "member_id"],
+        set_={name: add.excluded[name] for name in ("move", "channel_id", "sent_at")},
+        where=func.coalesce(entries.c.sent_at <= add.excluded.sent_at, true()),
+    ).returning(entries.c.member_id),
+)
 _ENTRANTS = Prepared(
     select(func.count().label("entrants")).where(entries.c.round_id == bindparam("round"))
 )
 _LATEST_ENTRY = Prepared(
-    select(_EACH.day, _EACH.terms, entries.c.move, entries.c.streak, entries.c.best_streak)
+    select(_EACH.day, _EACH.closes_at, _EACH.terms, entries.c.move)
+    .add_columns(entries.c.streak, entries.c.best_streak)
     .join_from(entries, open_rounds)
     .where(entries.c.member_id == bindparam("member"), _EACH.kind == bindparam("of_kind"))
     .order_by(entries.c.round_id.desc())
@@ -159,22 +165,37 @@ def lock(tx: Tx, daily: OpenRound) -> OpenRound | None:
     return next(map(of_row, tx.rows(_LOCK_DAY, row)), None)
 
 
-def enter(tx: Tx, locked: OpenRound, member: Member, channel_id: int, move: str) -> None:
-    """Seals an entry, in place of any earlier one."""
-    before = latest_entry(tx, member, locked.kind) if locked.day else None
+def enter(
+    tx: Tx, locked: OpenRound, member: Member, channel_id: int, move: str, sent_at: float | None
+) -> None:
+    """Seals an entry, in place of any that was sent before it."""
     streak = best = 0
-    if before:
-        streak = before.streak + 1 if before.day == locked.day - 1 else 1
+    if locked.day:
+        before = latest_entry(tx, member, locked.kind)
+        streak = _streak_on(tx, locked, before) + 1
         best = max(streak, before.best_streak)
     entry = {"move": move, "channel_id": channel_id, "streak": streak, "best_streak": best}
-    tx.rows(_PUT, {"round_id": locked.id, "member_id": member.id, **entry})
+    entry |= {"round_id": locked.id, "member_id": member.id, "sent_at": sent_at}
+    if not tx.rows(_PUT_IF_LATER, entry):
+        raise Refusal(phrase("That reached me after a later move of yours, which stands."))
+
+
+def _streak_on(tx: Tx, daily: OpenRound, latest: Entry) -> int:
+    """The streak that an entry keeps alive. A change of zone can skip a date, but breaks none."""
+    if latest.day >= daily.day - 1:
+        return latest.streak
+    if tx.now >= latest.closes_at + when.DAY:
+        return 0
+    zone = settings_of(tx, daily.guild_id).timezone
+    return latest.streak if latest.closes_at != when.end_of(latest.day, zone) else 0
 
 
 def today(tx: Tx, member: Member, kind: Kind) -> Today:
     daily = current(tx, member.guild_id, kind)
     last = tx.rows(_LAST_CLOSED, {"guild": member.guild_id, "of_kind": kind.value})
     mine = latest_entry(tx, member, kind)
-    return Today(daily, entrants(tx, daily), mine, next(map(of_row, last), None))
+    last_closed = next(map(of_row, last), None)
+    return Today(daily, entrants(tx, daily), mine, last_closed, _streak_on(tx, daily, mine))
 
 
 def latest_entry(tx: Tx, member: Member, kind: Kind) -> Entry:

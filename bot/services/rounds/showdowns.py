@@ -109,7 +109,7 @@ def _enter(
             )
         )
     bets = choose(_starting_from(latest, ladder), ladder)
-    open_rounds.enter(tx, locked, member, channel_id, _text(bets))
+    open_rounds.enter(tx, locked, member, channel_id, _text(bets), caller.sent_at)
     return member
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, literal, union_all
+from sqlalchemy import Select, literal, select, union_all
 
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
@@ -16,6 +16,7 @@ from bot.services.schedule import outages
 from bot.services.seasons import calendar, leagues, ratings
 from bot.services.views import contacts
 from bot.storage.prepared import Prepared
+from bot.storage.schema.servers import departures
 
 
 class Chore(NamedTuple):
@@ -29,6 +30,8 @@ class Chore(NamedTuple):
     """If such a chore fails, its table is refunded and closed. Any other is tried again."""
     can_wait: bool = False
     """Whether play goes before it."""
+    forgets: bool = False
+    """Whether it deletes data that has expired. That goes on after the bot has been removed."""
 
 
 CHORES: list[Chore] = [
@@ -43,21 +46,34 @@ CHORES: list[Chore] = [
     Chore("Contest", nights.FINISHED_ROUNDS, nights.score_round),
     Chore("Contest", match_queue.FINISHED_MATCHES, match_queue.score_match),
     Chore("The queue of server", match_queue.DUE, match_queue.make_matches),
-    Chore("The data of server", retention.DUE, retention.delete_if_due, can_wait=True),
-    Chore("The data of server", purge.DUE, purge.step, can_wait=True),
-    Chore("The people of no server, on shard", strays.DUE, strays.expire, can_wait=True),
-    Chore("The contact of member", contacts.EXPIRED, contacts.forget_expired),
-    Chore("The challenge of table", challenges.EXPIRED, challenges.forget_expired, can_wait=True),
+    Chore(
+        "The data of server", retention.DUE, retention.delete_if_due, can_wait=True, forgets=True
+    ),
+    Chore("The data of server", purge.DUE, purge.step, can_wait=True, forgets=True),
+    Chore(
+        "The people of no server, on shard", strays.DUE, strays.expire, can_wait=True, forgets=True
+    ),
+    Chore("The contact of member", contacts.EXPIRED, contacts.forget_expired, forgets=True),
+    Chore(
+        "The challenge of table",
+        challenges.EXPIRED,
+        challenges.forget_expired,
+        can_wait=True,
+        forgets=True,
+    ),
     Chore("The ratings of server", ratings.DUE, ratings.replay, can_wait=True),
 ]
 
 
-def _tagged(kind: int, due: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
-    columns = due.selected_columns
+def _tagged(kind: int, chore: Chore) -> Select[*tuple[Any, ...]]:
+    """In a server that has removed the bot, nothing is due but a last hand, and forgetting."""
+    due, columns = chore.due, chore.due.selected_columns
+    if not (chore.forgets or chore.of_table):
+        due = due.where(columns.guild_id.not_in(select(departures.c.guild_id)))
     return due.with_only_columns(literal(kind), columns[0].label("subject"), columns.guild_id)
 
 
-_DUE = Prepared(union_all(*(_tagged(kind, chore.due) for kind, chore in enumerate(CHORES))))
+_DUE = Prepared(union_all(*(_tagged(kind, chore) for kind, chore in enumerate(CHORES))))
 
 
 def due(tx: Tx, shards: Shards = EVERY_SERVER, patience: float = 0) -> list[tuple[Chore, int]]:

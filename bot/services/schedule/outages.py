@@ -51,7 +51,7 @@ def _silence(tx: Tx, shard: int) -> float:
 
 def _make_up_for(tx: Tx, silence: float, cut_off: Shards) -> None:
     owed = {shard: _still_owed(tx, shard, silence) for shard in sorted(cut_off.ids)}
-    nights.extend_check_ins(tx, cut_off)
+    nights.extend_check_ins(tx, cut_off, silence)
     waiting = select(_TABLES.id, _TABLES.guild_id).where(
         _TABLES.due_at.is_not(None),
         _TABLES.phase != Phase.PAUSE,

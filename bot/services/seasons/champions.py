@@ -60,6 +60,13 @@ def handover(tx: Tx, season_id: int) -> Handover:
     return Handover(season.role_id, give, take)
 
 
+def held_by(tx: Tx, user: str) -> list[tuple[int, int, int]]:
+    """The roles that the bot has given a user: each one's server, its id, and their member id."""
+    held = select(members.c.guild_id, champions.c.role_id, champions.c.member_id)
+    held = held.select_from(champions.join(members).join(people)).where(people.c.user == user)
+    return [(guild_id, role_id, member_id) for guild_id, role_id, member_id in tx.run(held)]
+
+
 def note_given(tx: Tx, role_id: int, member_id: int) -> None:
     tx.add_if_new(champions, role_id=role_id, member_id=member_id)
 

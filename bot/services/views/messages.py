@@ -37,7 +37,7 @@ class Outcome(Enum):
 
     SENT = auto()
     GONE = auto()  # The message, its channel, or the token that reached it.
-    REFUSED = auto()  # This person cannot be sent a DM.
+    REFUSED = auto()  # Any other lasting refusal, such as closed DMs or AutoMod.
     BARRED = auto()  # The bot lacks a permission in that channel.
 
 
@@ -122,7 +122,6 @@ def _is_same(old: Message, new: Message) -> bool:
 
 def forget(tx: Tx, place: Place, message: Message) -> None:
     tx.run(delete(messages).filter_by(**place._asdict(), message_id=message.message_id))
-    _count_past_dm(tx, place)
 
 
 def let_go_if_shared(tx: Tx, place: Place, ping: Message) -> bool:
@@ -133,21 +132,11 @@ def let_go_if_shared(tx: Tx, place: Place, ping: Message) -> bool:
     return is_shared
 
 
-def _count_past_dm(tx: Tx, place: Place) -> None:
-    """Counts a finished DM. Only the export of a person's data, whose keys are public, shows it."""
-    if place.kind == Kind.DM:
-        theirs = update(schema.sitters).filter_by(
-            table_id=place.table_id, member_id=place.member_id
-        )
-        tx.run(theirs.values(past_dms=schema.sitters.c.past_dms + 1))
-
-
 def mark_shown(tx: Tx, table_id: int, revision: int, finished: Collection[Place]) -> None:
     """Notes that a revision is on Discord, and drops the tokens of the `finished` places."""
     newest = tx.rows(_SHOWN, {"table": table_id, "shown": revision})
     for place in finished if newest == [(revision,)] else ():
         tx.run(delete(messages).filter_by(**place._asdict()))
-        _count_past_dm(tx, place)
 
 
 def lagging_tables(tx: Tx, shards: Shards = EVERY_SERVER) -> dict[int, int]:

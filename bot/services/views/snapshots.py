@@ -97,7 +97,7 @@ class TableView:
     totals: dict[Player, int]
     commitment: str
     secret: str | None
-    """Published once the table has closed."""
+    """Published once the table has closed, and any night that it is part of is over."""
     hand: HandView | None
     last: HandView | None
     story: Story | None
@@ -311,7 +311,7 @@ def _table_view(
         ),
         totals=totals,
         commitment=commitment(table.secret),
-        secret=table.secret.hex() if is_closed else None,
+        secret=table.secret.hex() if tables.may_publish_secret(tx, table) else None,
         hand=hand,
         last=last,
         story=story,

@@ -31,10 +31,12 @@ nights = Table(
     Column("finalists", Integer),
     Column("league_id", BigInteger),
     Column("role_id", BigInteger),
+    # Whether it has **Notify me**, and whether that may give `role_id` rather than the bot's own.
+    flag("notifies"),
     flag("offers_role"),
     flag("has_event"),
-    # A night that recurs: how often, its usual time on the clock, and the length asked for.
-    # `zone` is NULL for the server's own.
+    # A night that recurs: how often, its usual time on the clock of the zone that it was planned
+    # in, and the length asked for.
     Column("repeat_days", Integer),
     Column("wall_time", Text),
     Column("zone", Text),
@@ -65,6 +67,8 @@ night_players = Table(
     required("position", Integer),
     required("present", Boolean),
     required("ready", Boolean),
+    # The bot put them on the list, and they have not answered. They are called by ping, not by DM.
+    flag("is_invited"),
     Index(None, "member_id"),
 )
 

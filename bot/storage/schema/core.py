@@ -150,7 +150,6 @@ sitters = Table(
     required("misses", Integer),
     required("skips_pause", Boolean),
     Column("remark", Text),
-    required("past_dms", Integer),
     Index("ix_sitters_one_seat", "person_id", unique=True, **where("status != 'left'")),
     Index(None, "member_id"),
     Index(None, "person_id"),

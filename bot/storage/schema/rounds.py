@@ -54,5 +54,6 @@ entries = Table(
     required("best_streak", Integer),
     # A showdown's. NULL if the day does not count, or its member is disqualified.
     Column("score", Double),
+    Column("sent_at", Double),
     Index(None, "member_id", "round_id"),
 )

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
-from bot.storage.schema.columns import Id, key, metadata, required
+from bot.storage.schema.columns import Id, flag, key, metadata, required
 
 # NULL means the operator's default, or no gate.
 settings = Table(
@@ -22,6 +22,11 @@ settings = Table(
     Column("pictures", Boolean),
     Column("daily_channel", BigInteger),
     Column("language", Text),
+    # The gate's role, or the last allowed channel, was deleted. Games are closed until it is set.
+    flag("lost_role"),
+    flag("lost_channels"),
+    # The role that the bot made for **Notify me**.
+    Column("notify_role_id", BigInteger),
 )
 
 # So that a voided hand comes off the board of the day that it was counted in.
@@ -36,16 +41,6 @@ past_zones = Table(
 )
 
 bars = Table("bars", metadata, key("member_id", Id, ForeignKey("members.id")))
-
-# When a member last met the gates that cannot be checked from a DM.
-passes = Table(
-    "passes",
-    metadata,
-    key("member_id", Id, ForeignKey("members.id")),
-    required("guild_id", BigInteger, ForeignKey("guilds.id")),
-    required("passed_at", Double),
-    Index(None, "guild_id"),
-)
 
 # The end of the day in which a member last claimed their daily chips.
 claims = Table(

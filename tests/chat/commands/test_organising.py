@@ -6,7 +6,7 @@ import discord
 import pytest
 
 from tests.chat.commands.test_open_rounds import DAY, rows_in
-from tests.chat.server import Person, labels, private, text
+from tests.chat.server import Person, private, text
 
 ENTRIES = ("40 " * 8, "20 " * 8, "10 " * 8)
 
@@ -52,7 +52,11 @@ async def test_a_monthly_league_with_a_prize(server):
     assert "Dee" not in text(closing) and "Eve" not in text(closing)
     assert role.id in roles_of(server, ann)
     await server.skip(60)
-    assert all("a place in the final of season 1" in text(each.dms[-1]) for each in (ann, bob))
+    await server.wait(2)
+    called = " ".join(
+        each.content for each in server.public if "a place in the final" in text(each)
+    )
+    assert all(f"<@{each.user.id}>" in called and not each.dms for each in (ann, bob))
 
     assert "Showdowns" in private(await mod.slash("admin matches", member=ann.member))
     await mod.slash("admin disqualify", member=ann.member, reason="Spare accounts", past=True)
@@ -68,7 +72,7 @@ async def test_a_monthly_league_with_a_prize(server):
     )
     await server.wait(2)
     for person in (ann, bob):
-        await person.press("Check in", person.dm)
+        await person.press("Check in")
     await server.wait(10)
     assert server.table.embeds[0].title.startswith("Final · ")
     for _ in range(2):
@@ -126,4 +130,14 @@ async def test_a_role_is_pinged_or_given_only_where_that_is_harmless(server):
     assert "cannot be pinged" in private(await ann.slash("night start", role=quiet))
     await mod.slash("night start", when="in 2h", role=strong)
     await server.wait(1)
-    assert "Notify me" not in labels(server.table)
+    await ann.press("Notify me")
+    (given,) = roles_of(server, ann)
+    own = server.env.bot.get_guild(server.guild.id).get_role(given)
+    assert (own.name, own.permissions.value) == ("Game night pings", 0)
+    await mod.press("Notify me")
+    assert given in roles_of(server, mod)
+    assert "no longer" in private(await ann.press("Notify me"))
+    await own.edit(permissions=powers)
+    await server.wait(1)
+    assert "cannot give out" in private(await ann.press("Notify me"))
+    assert not roles_of(server, ann)

@@ -104,12 +104,11 @@ async def test_the_end_has_a_race_and_awards_and_play_again_tells_the_others_onc
         await ann.press("Play again", ended)
         await server.wait(1)
         await ann.press("Leave")
-    calls = [
-        [each for each in person.dms if "another game" in each.content] for person in (bob, cy)
-    ]
-    assert list(map(len, calls)) == [1, 0]
+    assert not [each for each in bob.dms + cy.dms if "another game" in each.content]
+    (call,) = [each for each in server.public if "another game" in each.content]
+    assert [f"<@{each.user.id}>" in call.content for each in (bob, cy)] == [True, False]
     await ann.press("Play again", ended)
-    await bob.press("Play again", calls[0][0])
+    await bob.press("Play again", call)
     assert "Players: 2" in text(server.table)
 
 

@@ -242,3 +242,26 @@ async def test_a_barred_member_is_promised_no_chips(server):
     await mod.slash("admin bar", member=ann.member, reason="A test")
     answer = await ann.slash("balance")
     assert ("/daily" in private(answer), answer.response.components) == (False, [])
+
+
+@pytest.mark.parametrize("has_gate", [True, False])
+async def test_a_dm_lets_nobody_in_while_discord_cannot_say_who_they_are(server, has_gate):
+    role = server.guild.create_role("Players")
+    ann = Person(server, "Ann", [role])
+    if has_gate:
+        await server.moderator().slash("admin gates", role=role)
+    await server.start(ann, hands=1)
+    await ann.press("40", ann.dm)
+    await server.wait(61)
+    path = f"/guilds/{server.guild.id}/members/{ann.user.id}"
+    server.env.inject_error("GET", path, status=403, code=50001, times=None)
+    assert "Do this in the server" in text((await ann.press("Play again", ann.dm)).response)
+
+
+async def test_a_champion_who_erases_their_data_gives_up_the_role(server):
+    mod, ann, _, role = await season_that_ann_leads(server)
+    await mod.press("End the season", (await mod.slash("season end")).response.message)
+    await server.wait(5)
+    assert holders(server, role) == [ann.user.id]
+    await ann.erase()
+    assert holders(server, role) == []

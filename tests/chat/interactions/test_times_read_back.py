@@ -199,3 +199,17 @@ def test_times_as_people_type_them(locale, meant, texts):
 def test_words_that_collide_are_never_guessed(locale, text, cause):
     with pytest.raises(BadInput, match=cause):
         when.read_moment(as_meant("when", text, locale), NOON, ZoneInfo("UTC"))
+
+
+@pytest.mark.parametrize(
+    ("locale", "meant", "texts"),
+    [
+        ("es-ES", "01-16 02:00", ["el sábado a las 2 de la madrugada"]),
+        ("es-ES", "01-16 05:00", ["a las 5 de la madrugada", "mañana a las 5 en la mañana"]),
+        ("es-419", "01-16 21:00", ["mañana a la noche a las 9", "16 de enero del 2027 21h"]),
+        ("pt-BR", "01-16 02:00", ["sábado às 2 da madrugada", "hj às 2 da noite"]),
+    ],
+)
+def test_the_small_hours_belong_to_the_day_that_is_named_unless_called_night(locale, meant, texts):
+    for text in texts:
+        check(text, locale, NOON, ZoneInfo("UTC"), datetime.fromisoformat(f"2027-{meant}Z"))

@@ -94,7 +94,7 @@ async def test_a_new_zone_never_brings_the_daily_forward(club, zone, hours):
     assert (await club.do(wallets.claim_daily, person("ann"))).balance == 1200
 
 
-async def test_each_gate_names_itself_and_a_dm_relies_on_the_last_pass(club):
+async def test_each_gate_names_itself_and_a_dm_gets_in_on_no_earlier_check(club):
     await club.do(server_setup.set_channels, mod(), allow=CHANNEL)
     await club.do(server_setup.set_gates, mod(), role_id=7, account_days=30, member_days=1)
     old = {"created_at": NOON - 30 * DAY}
@@ -107,26 +107,12 @@ async def test_each_gate_names_itself_and_a_dm_relies_on_the_last_pass(club):
     ]:
         with pytest.raises(Refusal, match=advice):
             await admit(club, **good | change)
-    with pytest.raises(Refusal, match="from a DM"):
-        await admit(club, None, **old)
     await admit(club, **good)
-    await admit(club, None, **old)
-    await club.do(server_setup.set_gates, mod(), role_id=8)
-    with pytest.raises(Refusal, match="from a DM"):
+    with pytest.raises(Refusal, match="Do this in the server"):
         await admit(club, None, **old)
     await club.do(server_setup.set_gates, mod(), role_id=GUILD, account_days=0, member_days=0)
     await club.do(server_setup.set_channels, mod(), anywhere=True)
     await admit(club)
-
-
-async def test_a_pass_speaks_for_a_dm_for_a_week(club):
-    await club.do(server_setup.set_gates, mod(), role_id=7)
-    await admit(club, role_ids={7})
-    await club.wait(7 * DAY)
-    await admit(club, None)
-    await club.wait(1)
-    with pytest.raises(Refusal, match="from a DM"):
-        await admit(club, None)
 
 
 async def test_a_grant_has_a_limit_and_needs_a_reason(club):

@@ -5,6 +5,7 @@ from bot.services.events import night_actions, nights, scoreboards, titles
 from bot.services.events.nights import Stage
 from bot.services.play import tables
 from bot.services.play.tables import Phase
+from bot.services.records import receipts
 from tests.club import CHANNEL, person
 from tests.services.rounds.test_showdowns import DAY, MOD, WORST, enter, play_day
 
@@ -133,3 +134,27 @@ async def test_a_final_waits_for_its_league_and_is_seeded_by_place(club):
     assert await play_round(club) == [["Ann", "Cy"]]
     assert await play_round(club) == [["Ann", "Dee"]]
     assert (await board(club)).bracket.champion.seed == 3
+
+
+async def test_a_final_that_the_bot_missed_is_a_week_later_and_sends_no_dm_unasked(club):
+    await play_day(club, "Ann", "Bob", "Cy")
+    await club.do(night_actions.host, MOD, CHANNEL, start="2 feb 8pm", finalists=2)
+    planned = (await board(club)).night.starts_at
+    await club.pass_time(16 * DAY)
+    await club.do(night_actions.join, person("Ann"), 1)
+    await club.pass_time(3 * DAY)
+    night = (await board(club)).night
+    assert (night.phase, night.starts_at) == (Stage.SIGN_UP, planned + 7 * DAY)
+    told = "SELECT name FROM bulletins JOIN members ON members.id = member_id WHERE kind = "
+    assert await club.sql(f"{told} 'night moved' AND in_room") == [("Bob",)]
+    assert await club.sql(f"{told} 'night moved' AND NOT in_room") == [("Ann",)]
+
+
+async def test_no_folded_hand_can_be_worked_out_until_the_night_ends(club):
+    await begin(club, NAMES[:3])
+    await play_round(club)
+    assert ((await club.view(1)).phase, (await club.view(1)).secret) == (Phase.CLOSED, None)
+    with pytest.raises(Refusal, match="when the night ends"):
+        await club.read(receipts.of_table, 1)
+    await play_round(club)
+    assert (await club.read(receipts.of_table, 1))["secret"] == (await club.view(1)).secret

@@ -4,9 +4,12 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.services.admin import server_setup
+from bot.services.core import outbox
 from bot.services.core.transaction import Refusal
 from bot.services.events import night_actions, nights
-from tests.club import CHANNEL, person
+from bot.services.privacy import retention
+from bot.services.schedule import outages
+from tests.club import CHANNEL, GUILD, person
 
 HOUR, DAY = 3_600, 86_400
 MOD = person("Mod", is_moderator=True)
@@ -44,6 +47,75 @@ async def test_the_hour_is_kept_across_a_change_of_clocks(club, zone, typed):
     second = await coming(club)
     assert second.starts_at - first.starts_at == 7 * DAY - HOUR
     assert (second.programme, second.seconds_left) == (first.programme, 1_800)
+
+
+@pytest.mark.parametrize(
+    ("typed", "later_zone", "then"),
+    [
+        ("26 mar 20:00 UTC+2", None, "Fri 02 Apr 18:00"),
+        ("26 mar 20:00 UTC+5:30", None, "Fri 02 Apr 14:30"),
+        ("<t:1806091200:F>", "Sydney", "Fri 02 Apr 19:00"),
+        ("26 mar 8pm", "New York", "Fri 02 Apr 19:00"),
+    ],
+)
+async def test_the_hour_stays_the_one_that_was_meant(club, typed, later_zone, then):
+    await club.do(server_setup.set_basics, MOD, timezone="London")
+    await host(club, typed)
+    await club.do(server_setup.set_basics, MOD, timezone=later_zone)
+    await nobody_comes(club)
+    assert await starts(club) == then
+
+
+async def calls(club):
+    return await club.sql("SELECT kind FROM bulletins WHERE member_id != 0")
+
+
+@pytest.mark.parametrize(("late", "is_played"), [(30 * 60, True), (30 * 60 + 1, False)])
+async def test_a_night_that_is_half_an_hour_late_is_skipped(club, late, is_played):
+    await host(club, "8pm")
+    await club.pass_time(8 * HOUR + late)
+    night = await coming(club)
+    assert (night.id == 1, bool(await calls(club))) == (is_played, is_played)
+    assert is_played or (await starts(club), night.empty_nights) == ("Fri 22 Jan 20:00", 0)
+
+
+async def test_so_is_one_whose_check_in_was_cut_off(club):
+    await host(club, "8pm")
+    await club.pass_time(8 * HOUR)
+    await club.do(outages.heartbeat, False)
+    club.runner.clock.now += 2 * DAY
+    await club.do(outages.heartbeat, True)
+    await club.pass_time(0)
+    assert (await starts(club), (await coming(club)).empty_nights) == ("Fri 22 Jan 20:00", 0)
+
+
+async def test_nothing_happens_in_a_server_until_the_bot_is_back(club):
+    await host(club, "8pm")
+    table = await club.table("Bob", "Cy")
+    await club.do(retention.removed, GUILD, 30)
+    assert ((await club.view(table)).ending, await club.balance("Bob")) == ("bot removed", 1_000)
+    for seconds in (8 * HOUR - 600, 600, DAY):
+        await club.pass_time(seconds)
+        assert (await calls(club), await club.read(outbox.lagging)) == ([], {})
+    with pytest.raises(Refusal, match="no longer in that server"):
+        await club.do(night_actions.join, person("Bob", None), 1)
+    await club.do(retention.present, [GUILD])
+    await club.pass_time(1)
+    assert (await starts(club), await calls(club)) == ("Fri 22 Jan 20:00", [])
+
+
+async def test_a_night_in_play_waits_for_the_bot_to_come_back(club):
+    await host(club, "now")
+    await club.do(night_actions.join, person("Bob"), 1)
+    await club.do(night_actions.give_order, person("Ann"), 1, "start")
+    await club.pass_time(8)
+    await club.do(retention.removed, GUILD, 30)
+    await club.pass_time(300)
+    await club.pass_time(5)
+    assert await club.sql("SELECT phase FROM tables") == [("idle",)]
+    await club.do(retention.present, [GUILD])
+    await club.do(night_actions.give_order, person("Ann"), 1, "resume")
+    assert await club.sql("SELECT phase, suspended FROM tables") == [("hand", False)]
 
 
 async def test_it_stops_after_three_empty_nights_and_says_so(club):

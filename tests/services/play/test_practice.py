@@ -61,6 +61,8 @@ async def test_neither_a_review_nor_a_receipt_covers_a_hand_in_play(club):
     with pytest.raises(Refusal, match="Hand 2 is not one that you finished"):
         await reviews.review(club.runner, person("ann"), table, 2)
     with pytest.raises(Refusal, match="still open"):
-        await club.read(receipts.for_member, await club.member("ann"), table)
+        await club.read(receipts.for_member, await club.member("ann"), table, lambda channel: True)
     with pytest.raises(Refusal, match="no such closed table"):
-        await club.read(receipts.for_member, await club.member("ann", guild=2), table)
+        await club.read(
+            receipts.for_member, await club.member("ann", guild=2), table, lambda channel: True
+        )

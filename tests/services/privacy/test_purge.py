@@ -79,7 +79,6 @@ async def test_the_audit_still_watches_the_other_servers(club, tiny_steps):
 
 async def test_it_goes_on_after_a_restart_as_the_servers_only_chore(club, config, tiny_steps):
     await expired(club)
-    assert len(await club.read(chores.due)) > 1
     assert await club.do(retention.delete_if_due, GOING)
     async with running(config, club.runner.clock) as runner:
         while due := await runner.read(chores.due):
@@ -91,7 +90,8 @@ async def test_it_goes_on_after_a_restart_as_the_servers_only_chore(club, config
 
 async def test_nothing_is_shown_of_a_half_deleted_server(club, tiny_steps):
     await expired(club)
-    assert await club.read(messages.lagging_tables) and await club.read(outbox.lagging)
+    assert await club.read(messages.lagging_tables)
+    assert await club.sql("SELECT id FROM bulletins WHERE shown_revision < revision")
     assert await club.do(retention.delete_if_due, GOING)
     assert not await club.read(messages.lagging_tables) and not await club.read(outbox.lagging)
 

@@ -1,3 +1,4 @@
+import asyncio
 from datetime import datetime
 
 import pytest
@@ -129,3 +130,27 @@ async def test_a_bar_withdraws_todays_pick_and_leaves_past_ones(club):
     await club.wait(DAY)
     await club.do_chores()
     assert (await today(club, "Bob")).last.winner == "Bob"
+
+
+@pytest.mark.parametrize("hour", [1, 9, 14, 22])
+@pytest.mark.parametrize(("days_later", "streak"), [(1, 3), (2, 1)])
+async def test_a_new_zone_breaks_no_streak_and_saves_none(club, hour, days_later, streak):
+    await club.pass_time((12 + hour) * HOUR)
+    await enter(club, Ann=1)
+    await club.pass_time(DAY)
+    await enter(club, Ann=1)
+    await move_to(club, "Sydney")
+    await club.pass_time(days_later * DAY)
+    assert (await today(club, "Ann")).streak == streak - 1
+    await enter(club, Ann=1)
+    assert (await today(club, "Ann")).streak == streak
+
+
+async def test_the_pick_that_was_sent_last_stands(club):
+    def pick(number, sent_at):
+        return club.do(daily_number.pick, person("Ann", sent_at=sent_at), CHANNEL, number)
+
+    await asyncio.gather(pick("2", NOON + 0.002), pick("1", NOON), return_exceptions=True)
+    with pytest.raises(Refusal, match="a later move of yours"):
+        await pick("3", NOON + 0.001)
+    assert (await today(club, "Ann")).pick == 2

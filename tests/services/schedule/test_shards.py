@@ -34,9 +34,10 @@ def test_shards_that_cannot_exist_are_refused(count, typed):
 
 async def test_each_process_finds_only_its_own_work(club):
     tables = [await club.table("ann", guild=EVEN), await club.table("bob", guild=ODD)]
-    await club.do(retention.removed, ODD, 1)
+    await club.member("cy", gone := ODD + (2 << 22))
+    await club.do(retention.removed, gone, 1)
     club.runner.clock.now += 2 * 86_400
-    for shards, table, to_delete in zip((FIRST, SECOND), tables, ([], [ODD]), strict=True):
+    for shards, table, to_delete in zip((FIRST, SECOND), tables, ([], [gone]), strict=True):
         assert await club.due_tables(shards) == [table]
         assert list(await club.read(messages.lagging_tables, shards)) == [table]
         due = await club.read(chores.due, shards)
