@@ -8,7 +8,7 @@ from functools import partial
 
 from bot.chat.api.courier import Courier
 from bot.chat.api.pings import Pings
-from bot.chat.delivery.canvas import Canvas
+from bot.chat.delivery.canvas import Canvas, essentials
 from bot.chat.delivery.illustrator import Illustrator
 from bot.chat.delivery.reader import Reader
 from bot.chat.delivery.strain import Strain
@@ -22,7 +22,7 @@ from bot.services.play.tables import Phase
 from bot.services.schedule import undelivered
 from bot.services.views import contacts, messages, snapshots
 from bot.services.views.messages import Kind, Message, Outcome, Place
-from bot.services.views.snapshots import Snapshot, TableView
+from bot.services.views.snapshots import Snapshot
 from engine.phrases import phrase
 
 log = logging.getLogger(__name__)
@@ -200,7 +200,7 @@ class Painter:
             and clock.is_live(table.terms.timer)
             and message == canvas.message
             and None not in (canvas.screen, canvas.table)
-            and _essentials(canvas.table) == _essentials(table)
+            and essentials(canvas.table) == essentials(table)
             and bool(is_spare_tick or not self._courier.take_spare_edit(message.channel_id))
         )
 
@@ -208,8 +208,10 @@ class Painter:
         ephemeral = place.kind == Kind.PRIVATE
         if place.is_ping and message.token:  # A follow-up, which is private unless it is in a DM.
             ephemeral = message.channel_id != snapshot.seats[place.member_id].sitter.dm_channel_id
-        if message.message_id != messages.UNCONFIRMED:
+        canvas = self.canvas(snapshot, place)
+        if message.message_id != messages.UNCONFIRMED and message != canvas.removed:
             await self._courier.remove(message, ephemeral=ephemeral)
+            canvas.removed = message
 
     async def _edit(
         self, snapshot: Snapshot, place: Place, message: Message, screen: Screen
@@ -306,15 +308,6 @@ class Painter:
                     "Table %s cannot be shown in its channel. It needs: %s", table.id, lacking
                 )
         canvas.revision = await transact(undelivered.in_channel, table.id, outcome, lacking)
-
-
-def _essentials(table: TableView | None) -> object:
-    """Leaves out who has moved, and a clock's price where it is only for onlookers."""
-    if table is None or table.hand is None:
-        return table
-    if table.hand.paced and not table.terms.in_room:
-        return table.hand_number, table.sitters, table.ending
-    return replace(table, hand=replace(table.hand, moved=frozenset(), waiting=frozenset()))
 
 
 def _goes_by_dm(snapshot: Snapshot, place: Place) -> bool:
