@@ -1,13 +1,16 @@
 """What every game must do, whatever its rules. A package's tests call `check` on its own game."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import reduce
 from typing import Any, NamedTuple
 
 from engine import options
-from engine.chance import Chance
+from engine.chance import Chance, Deck
 from engine.family import family_of
 from engine.game import AnyGame, Ask, Move, Result, Step, replay
+from engine.moves import written
 from engine.solvers import solve
 
 MOST_STEPS = 200
@@ -18,6 +21,17 @@ class Played(NamedTuple):
     states: list[Any]
     steps: list[Mapping[int, Move]]
     result: Result
+
+
+@dataclass(frozen=True, slots=True)
+class _Mixed(Chance):
+    """Takes the draws with these labels from another seed."""
+
+    labels: frozenset[str]
+    source: Chance
+
+    def draw(self, label: str) -> int:
+        return self.source.draw(label) if label in self.labels else Chance.draw(self, label)
 
 
 def check(rules: type[AnyGame], *variants: str) -> None:
@@ -50,19 +64,20 @@ def offered_moves_are_legal_and_read_back(game: AnyGame, seats: int) -> None:
         assert 1 <= len(set(ask.quick.values())) == len(ask.quick) <= 5, "give 1 to 5 quick moves"
         assert ask.default is None or ask.allows(ask.default), "the default must be legal"
         for move in [*ask.quick.values(), *ask.words.values(), ask.moves[0], ask.moves[-1]]:
-            assert ask.allows(move) and ask.read(str(move)) == move, f"{move} does not read back"
-            is_number = str(move).removeprefix("-").isdecimal()
-            assert is_number == isinstance(move, int), f"{move!r} would be stored as a number"
+            assert ask.allows(move) and ask.read(written(move)) == move, f"{move} is misread"
+            assert ask.space.restore(written(move)) == move, f"{move!r} is stored as another move"
 
 
 def no_seat_is_shown_anothers_deal(game: AnyGame, seats: int) -> None:
-    """Deals again, and makes the same moves. Only a seat's own hand may change what it sees."""
-    for _, states, steps, _ in _hands(game, seats, 20):
+    """Deals again, with the same moves and turned cards. Only a seat's hand may change its view."""
+    for seed, states, steps, _ in _hands(game, seats, 20):
         for done, state in enumerate(states[:-1]):
+            turned = _labels(state, turned=True)
             public, shown = game.view(state, None), defaultdict(set)
             assert public.hands == (None,) * seats, "the public sees a hand before the end"
             for redeal in range(12):
-                other = replay(game, seats, bytes([redeal]) * 32, steps[:done])
+                chance = _Mixed(bytes([redeal]) * 32, turned, Chance(seed))
+                other = _replay(game, seats, chance, steps[:done])
                 step = game.next_step(other)
                 assert isinstance(step, Step), "the length of a hand gives its deal away"
                 assert game.view(other, None) == public, "the public view gives the deal away"
@@ -72,6 +87,33 @@ def no_seat_is_shown_anothers_deal(game: AnyGame, seats: int) -> None:
                     assert others == [None] * (seats - 1), "a seat sees another's hand"
                     shown[seat, view.hand].add(repr((view, step.asks.get(seat))))
             assert all(len(each) == 1 for each in shown.values()), "a seat can tell another's hand"
+
+
+def no_card_shows_before_it_is_turned(game: AnyGame, seats: int) -> None:
+    """Shuffles the rest of each deck. Nothing may change, even once the hand is over."""
+    for seed, states, steps, _ in _hands(game, seats, 20):
+        for done, state in enumerate(states):
+            unturned = _labels(state, turned=False)
+            for redeal in range(4 if unturned else 0):
+                chance = _Mixed(seed, unturned, Chance(bytes([redeal])))
+                other = _replay(game, seats, chance, steps[:done])
+                for seat in (None, *range(seats)):
+                    is_same = game.view(other, seat) == game.view(state, seat)
+                    assert is_same, "a view gives away a card that is not turned"
+                is_same = game.next_step(other) == game.next_step(state)
+                assert is_same, "a step gives away a card that is not turned"
+
+
+def views_can_be_shown(game: AnyGame, seats: int) -> None:
+    names = [f"<{seat}>" for seat in range(seats)]
+    for _, states, _, _ in _hands(game, seats, 10):
+        for state in states:
+            view, step = game.view(state, None), game.next_step(state)
+            hash(view)  # Screens are cached by view, so its facts hold no list or dict.
+            assert "Deck(" not in repr(view), "a view holds a deck: give it `Deck.shown`"
+            if isinstance(step, Step):
+                assert step.out.isdisjoint(step.asks), "a seat that is out is asked to move"
+                assert all(game.situation(view, names)), "a line of the situation is empty"
 
 
 def a_verdict_names_every_winner(game: AnyGame, seats: int) -> None:
@@ -102,6 +144,8 @@ RULES = (
     hands_end_conserve_chips_and_replay,
     offered_moves_are_legal_and_read_back,
     no_seat_is_shown_anothers_deal,
+    no_card_shows_before_it_is_turned,
+    views_can_be_shown,
     a_verdict_names_every_winner,
     options_survive_storage,
 )
@@ -121,6 +165,21 @@ def _hands(game: AnyGame, seats: int, count: int) -> Iterator[Played]:
             steps.append(moves)
             states.append(game.advance(states[-1], moves))
         yield Played(seed, states, steps, step)
+
+
+def _labels(state: Any, turned: bool) -> frozenset[str]:
+    """Of the draws behind a state's decks: those of the cards turned, or of the others."""
+    return frozenset(
+        deck.label(place)
+        for deck in state
+        if isinstance(deck, Deck)
+        for place in range(len(deck.cards))
+        if (place < deck.turned) == turned
+    )
+
+
+def _replay(game: AnyGame, seats: int, chance: Chance, steps: Sequence[Mapping[int, Move]]) -> Any:
+    return reduce(game.advance, steps, game.deal(seats, chance))
 
 
 def _asks(game: AnyGame, seats: int, hands: int) -> Iterator[tuple[Any, int, Ask]]:

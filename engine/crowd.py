@@ -1,13 +1,11 @@
 """The number games for a crowd of any size: one sealed pick each, and no stake."""
 
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from engine.chance import Chance
-from engine.game import Ask, Step
 from engine.games import GAMES
-from engine.games.smallest_number import LARGEST_PICK, SmallestNumber
-from engine.games.two_thirds import TwoThirds, miss
+from engine.games.smallest_number import SmallestNumber
+from engine.games.two_thirds import TwoThirds
 from engine.games.unique_bid import UniqueBid
 from engine.phrases import phrase
 from engine.reading import BadInput, one_of
@@ -44,26 +42,14 @@ def read_game(text: str) -> str:
     return key
 
 
-def ask(key: str) -> Ask:
-    if key == UniqueBid.key:  # With no stakes there is no prize to limit a bid.
-        return UniqueBid.ask_up_to(
-            LARGEST_PICK,
-            phrase("Bid a whole number from 1 to {largest_pick:,}.", largest_pick=LARGEST_PICK),
-        )
-    game = GAMES[key]()
-    step = game.next_step(game.deal(game.default_seats, Chance(b"")))
-    assert isinstance(step, Step)
-    return step.asks[0]
+def ask(key: str) -> Any:
+    game: Any = GAMES[key]()
+    return game.entry
 
 
 def outcome(key: str, counts: Mapping[int, int]) -> Outcome:
     """`counts` has how many entrants picked each number."""
-    entrants = sum(counts.values())
-    if entrants < 2:
+    game: Any = GAMES[key]()
+    if sum(counts.values()) < 2:
         return Outcome(())
-    if key != TwoThirds.key:
-        return Outcome(tuple(sorted(pick for pick, times in counts.items() if times == 1)[:1]))
-    total = sum(pick * times for pick, times in counts.items())
-    misses = {pick: miss(pick, total, entrants) for pick in sorted(counts)}
-    nearest = tuple(pick for pick in misses if misses[pick] == min(misses.values()))
-    return Outcome(nearest, 2 * total / (3 * entrants))
+    return Outcome(game.winning(counts), game.target(counts))

@@ -18,7 +18,7 @@ class HandLook(NamedTuple):
 class MoveLook(NamedTuple):
     """What one seat did in a finished hand."""
 
-    kind: Literal["bet", "pick", "words"]
+    kind: Literal["bet", "pick", "words", "list"]
     text: str
     size: float = 0
     """A bet's share of the largest possible. Picks are listed from the smallest size up."""

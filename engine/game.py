@@ -12,18 +12,11 @@ from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from engine.chance import Chance
 from engine.drama import HandLook, MoveLook, Story
-from engine.phrases import phrase, sentences
-from engine.reading import (
-    LONGEST_TEXT,
-    BadInput,
-    number_between,
-    separator_advice,
-    slug,
-    tidy,
-    whole_number,
-)
+from engine.moves import Move as Move
+from engine.moves import Space, has_letters, space_of, written
+from engine.phrases import joined, phrase, sentences
+from engine.reading import LONGEST_TEXT, BadInput, number_between, slug, tidy, whole_number
 
-Move = int | str
 State = TypeVar("State")
 
 
@@ -34,6 +27,7 @@ class Ask:
     verb: str
     """The command that carries a typed answer: `bet` or `pick`."""
     moves: Sequence[Move]
+    """A range of numbers, a few words or numbers, or `engine.moves.Lists`."""
     default: Move | None
     """Played when time runs out. None leaves it to `nash`, or to `random` if there is no solver."""
     quick: Mapping[str, Move]
@@ -45,55 +39,51 @@ class Ask:
     standing: bool = False
     """The default is the seat's own earlier order, so to give no answer is no lapse."""
 
+    @cached_property
+    def space(self) -> Space:
+        return space_of(self.moves)
+
     def allows(self, move: Move) -> bool:
-        if isinstance(self.moves, range) and not isinstance(move, int):
-            return False  # A range would compare a word with each of its numbers.
-        return move in self.moves
+        return move in self.space
 
     def read(self, text: str) -> Move:
         """The legal move that a person means by `text`, which may be a button's label."""
-        for move in self._readings(text) if len(text) <= LONGEST_TEXT else ():
-            if move is not None and self.allows(move):
-                return move
-        raise BadInput(
-            sentences(phrase("That is not a move here."), separator_advice(text), self.prompt)
-        )
+        advice = ""
+        if len(text) <= LONGEST_TEXT:
+            for move in self._readings(text):
+                if move is not None and self.allows(move):
+                    return move
+            advice = self.space.advice(text)
+        raise BadInput(sentences(phrase("That is not a move here."), advice, self.prompt))
 
     def _readings(self, text: str) -> Iterator[Move | None]:
         """What `text` could mean, the plainest first."""
-        yield self._spelt(text)
+        yield from self._spelt(text)
         # Only a word can do without its punctuation: `-5` is not the label `5`.
-        plain = slug if any(letter.isalpha() for letter in text) else tidy
+        plain = slug if has_letters(text) else tidy
         yield from (move for label, move in self.quick.items() if plain(label) == plain(text))
         verb, _, rest = tidy(text).removeprefix("/").partition(" ")
         if verb == self.verb:
-            yield self._spelt(rest)
+            yield from self._spelt(rest)
 
-    def _spelt(self, text: str) -> Move | None:
-        if text in self._named_moves:
-            return self._named_moves[text]
+    def _spelt(self, text: str) -> Iterator[Move | None]:
+        yield self.space.read(text)
         if (number := whole_number(text)) is not None:
-            return self._named_moves.get(str(number), number)
-        if any(letter.isalpha() for letter in text):
-            return self._named_moves.get(slug(text))
-        if text.strip().startswith(("-", "−")) and (size := whole_number(text.strip()[1:])):
-            return -size
-        return None
+            yield self._words.get(str(number))
+        elif has_letters(text):
+            yield self._words.get(slug(text))
 
     @cached_property
-    def _named_moves(self) -> dict[str, Move]:
-        """The moves that are words, as they are spelt and by slug, and the other `words`."""
-        moves = () if isinstance(self.moves, range) else self.moves
-        own: dict[str, Move] = {move: move for move in moves if isinstance(move, str)}
-        return {
-            slug(word): move for word, move in {**own, **self.words}.items() if slug(word)
-        } | own
+    def _words(self) -> dict[str, Move]:
+        return {slug(word): move for word, move in self.words.items()}
 
 
 class Step(NamedTuple):
     asks: Mapping[int, Ask]
     pace: float | None = None
     """Seconds. A paced step always runs this long, and hides who has answered."""
+    out: frozenset[int] = frozenset()
+    """Seats that will not be asked again in this hand, and only watch."""
 
 
 class Result(NamedTuple):
@@ -113,6 +103,10 @@ class View(NamedTuple):
     """The (seat, move) pairs made public so far."""
     stage: int = 0
     """How far the hand has gone, where the actions do not say."""
+    facts: Any = None
+    """Whatever else the game makes public, such as the cards turned: a `NamedTuple` of its own."""
+    point: str | None = None
+    """The key of this point in a policy, if the list of moves so far would be a poor one."""
 
     @property
     def hand(self) -> int | None:
@@ -121,7 +115,9 @@ class View(NamedTuple):
     @property
     def line(self) -> str:
         """The key of this point in a policy."""
-        return " ".join([str(move) for _, move in self.actions])
+        if self.point is not None:
+            return self.point
+        return " ".join([written(move) for _, move in self.actions])
 
 
 class Game(ABC, Generic[State]):
@@ -167,7 +163,7 @@ class Game(ABC, Generic[State]):
 
     @abstractmethod
     def deal(self, seats: int, chance: Chance) -> State:
-        """Makes every draw that the hand could need."""
+        """Makes every draw that the hand could need. A `Deck` keeps those that come out later."""
 
     @abstractmethod
     def next_step(self, state: State) -> Step | Result: ...
@@ -210,6 +206,8 @@ class Game(ABC, Generic[State]):
 
     def move_look(self, view: View, seat: int) -> MoveLook:
         moves = [move for who, move in view.actions if who == seat]
+        if moves and isinstance(moves[-1], tuple):
+            return MoveLook("list", written(moves[-1]))
         return MoveLook("words", self.move_text(moves[-1]) if moves else "")
 
     def hand_text(self, hand: int) -> str:
@@ -221,7 +219,15 @@ class Game(ABC, Generic[State]):
 
     def move_text(self, move: Move) -> str:
         """A move as it reads after a name: `bet 40`."""
-        return str(move)
+        return written(move)
+
+    def answer_text(self, view: View, move: Move) -> str:
+        """A seat's answer to the open step, for a game whose steps give one move two meanings."""
+        return self.move_text(move)
+
+    def seat_text(self, view: View, seat: int) -> str:
+        """All that a seat did in a finished hand, as it reads after its name."""
+        return joined(", ", (self.move_text(move) for who, move in view.actions if who == seat))
 
     def options_text(self) -> str:
         """Every option in one line, since to join a table is to accept them."""
@@ -232,6 +238,9 @@ class Game(ABC, Generic[State]):
 
     def round_stake(self) -> int:
         return self.most_at_stake() * self.round_hands
+
+    def check_table(self) -> None:
+        """Raises `BadInput` for options that only an open round can take, as it needs no solver."""
 
     def check_seats(self, seats: int | str) -> int:
         return number_between("seats", seats, self.seat_range[0], self.seat_range[-1])

@@ -18,7 +18,7 @@ ON, OFF = ("true", "yes", "on", "1"), ("false", "no", "off", "0", "none")
 # A value runs up to the next name, so that `stack=1,000` and `stack=50 chips` stay whole.
 _PAIR = re.compile(
     r"-{0,2}(?P<name>[a-z]+(?:_[a-z]+)*)(?: ?[=:] ?| )"
-    r"(?P<value>\d+ ?/ ?\d+|(?:[^ ,;=:]|(?<=\d)[, ](?=\d))+(?: [km%])?(?: chips?)?)"
+    r"(?P<value>\d+ ?/ ?\d+(?!/)|(?:[^ ,;=:]|(?<=\d)(?:, ?| )(?=\d))+(?: [km%])?(?: chips?)?)"
     r"(?:[ ,;][ ,;·]*|$)"
 )
 
@@ -45,6 +45,26 @@ def number(default: int | None, help: str, *, least: int = 1, most: int = MOST_C
 
     examples = {min((default or 5) * times, most) for times in (1, 2, 5)} | {default or least}
     return option(default, Option(help, read, tuple(map(str, sorted(examples)))))
+
+
+def numbers(default: tuple[int, ...], help: str, *, lengths: range, most: int) -> Any:
+    """A list of whole numbers from 1 up, like `1,2,3`."""
+
+    def read(name: str, text: str) -> tuple[int, ...]:
+        parts = re.split(r" ?[,/-] ?| ", text)
+        if len(parts) not in lengths:
+            raise BadInput(
+                phrase(
+                    "`{name}` must list {least} to {most} numbers, like `{example}`.",
+                    name=name,
+                    least=lengths[0],
+                    most=lengths[-1],
+                    example=_as_typed(default),
+                )
+            )
+        return tuple(number_between(name, part, 1, most) for part in parts)
+
+    return option(default, Option(help, read, (_as_typed(default),)))
 
 
 def switch(default: bool, help: str) -> Any:
@@ -87,10 +107,14 @@ def values(game: AnyGame) -> dict[str, int | bool | str]:
     """The options that are set, as JSON holds them. `configure` reads them back."""
     chosen = {name: getattr(game, name) for name in declared(type(game))}
     return {
-        name: value if isinstance(value, int) else str(value)
+        name: value if isinstance(value, int) else _as_typed(value)
         for name, value in chosen.items()
         if value is not None
     }
+
+
+def _as_typed(value: object) -> str:
+    return ",".join(map(str, value)) if isinstance(value, tuple) else str(value)
 
 
 def as_text(game: AnyGame) -> str:
@@ -127,4 +151,6 @@ def configure(rules: type[AnyGame], given: Mapping[str, object]) -> AnyGame:
     specs = declared(rules)
     kind = phrase("{game} option", game=rules.key)
     named = {one_of(kind, name, specs): value for name, value in given.items()}
-    return rules(**{name: specs[name].read(name, str(value)) for name, value in named.items()})
+    return rules(
+        **{name: specs[name].read(name, _as_typed(value)) for name, value in named.items()}
+    )

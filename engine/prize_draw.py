@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from engine.games.smallest_number import LARGEST_PICK, SmallestNumber
+from engine.moves import as_number
 
 # So small that a second account earns less by entering than by claiming its daily chips.
 PRIZE_PER_RIVAL = 10
@@ -22,7 +23,7 @@ class Closeness(NamedTuple):
 
 
 def read_pick(text: str) -> int:
-    return int(SmallestNumber().ask(SmallestNumber.default_seats).read(text))
+    return as_number(SmallestNumber().ask(SmallestNumber.default_seats).read(text))
 
 
 def prize(entrants: int) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
-from engine.chance import Chance, commitment, hand_seed
+from engine.chance import Chance, Deck, commitment, hand_seed
 from engine.game import AnyGame, Move, Result, Step
 from engine.games import make_game
 from engine.reading import BadInput
@@ -49,9 +49,16 @@ def hand_entry(
     return {
         "players": list(players),
         "deal": _drawn(game.deal(len(players), Chance(seed))),
-        "moves": [{str(seat): step[seat] for seat in sorted(step)} for step in steps],
+        "moves": [{str(seat): as_json(step[seat]) for seat in sorted(step)} for step in steps],
         "payoffs": None if payoffs is None else list(payoffs),
     }
+
+
+def as_json(value: Any) -> Any:
+    """A move, or a part of a state, as it is once JSON has been read back."""
+    if isinstance(value, Deck):
+        return list(value.cards)
+    return [as_json(each) for each in value] if isinstance(value, tuple) else value
 
 
 def sealed(header: Mapping[str, Any], hands: list[dict[str, Any]]) -> Receipt:
@@ -116,7 +123,11 @@ def _check_hand(game: AnyGame, seed: bytes, number: int, hand: Mapping[str, Any]
     if _drawn(state) != hand["deal"]:
         raise Mismatch(f"Hand {number}'s deal does not come from the secret and public values.")
     for written in hand["moves"]:
-        step, moves = game.next_step(state), {int(seat): move for seat, move in written.items()}
+        step = game.next_step(state)
+        moves = {
+            int(seat): tuple(move) if isinstance(move, list) else move
+            for seat, move in written.items()
+        }
         asks = step.asks if isinstance(step, Step) else {}
         if (
             not asks
@@ -134,7 +145,7 @@ def _drawn(state: Any) -> dict[str, Any]:
     """A first state's fields. Single numbers are text, since they may not fit a double."""
     fields = state._asdict().items()
     return {
-        name: list(value) if isinstance(value, tuple) else str(value)
+        name: as_json(value) if isinstance(value, tuple | Deck) else str(value)
         for name, value in fields
         if value
     }

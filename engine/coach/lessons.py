@@ -8,6 +8,7 @@ from typing import NamedTuple
 from engine.coach.decisions import Decision, Judge, Side
 from engine.game import AnyGame
 from engine.games import make_game
+from engine.moves import as_number
 from engine.opponents import policy_of
 from engine.phrases import figure, joined, listed, phrase, sentences
 from engine.policy import Policy
@@ -88,7 +89,7 @@ def _first_street(lesson: Lesson, equilibrium: Policy, hands: Sequence[Side]) ->
 
 
 def _halving(lesson: Lesson, equilibrium: Policy, hands: Sequence[Side]) -> Debrief:
-    picks = Counter(min(int(hand.turns[0][1]), 3) for hand in hands)
+    picks = Counter(min(as_number(hand.turns[0][1]), 3) for hand in hands)
     found, wanted = [picks[n] for n in (1, 2, 3)], [len(hands) // part for part in (2, 4, 4)]
     return Debrief(
         all(abs(got - aim) <= 2 for got, aim in zip(found, wanted, strict=True)),
@@ -103,7 +104,7 @@ def _halving(lesson: Lesson, equilibrium: Policy, hands: Sequence[Side]) -> Debr
 
 
 def _no_way_out(lesson: Lesson, equilibrium: Policy, hands: Sequence[Side]) -> Debrief:
-    tried = sorted({int(hand.turns[0][1]) for hand in hands})
+    tried = sorted({as_number(hand.turns[0][1]) for hand in hands})
     wins = sum(hand.payoff > 0 for hand in hands)
     numbers = joined(", ", map(figure, tried))
     return Debrief(

@@ -9,6 +9,7 @@ from engine.families.replies import against_one, favourite, filled
 from engine.family import Coaching, Replies, Seen
 from engine.game import Move
 from engine.games.sealed_bets import SealedBets
+from engine.moves import as_number
 from engine.phrases import phrase, phrase_as
 from engine.policy import Floats, Policy
 from engine.solvers import few_hands
@@ -39,7 +40,7 @@ def drops_between(least: Move, most: Move) -> str:
 def sealed_bets(game: SealedBets) -> Coaching:
     def name(bet: Move) -> str:
         return {game.ante: phrase("bet the ante"), game.stack: phrase("go all-in")}.get(
-            int(bet)
+            as_number(bet)
         ) or bets_between(bet, bet)
 
     def deeds(made: Sequence[Move]) -> dict[str, Container[Move]]:
@@ -64,7 +65,7 @@ def clock(game: SealedBets) -> Coaching:
 
     def name(price: Move) -> str:
         ends = {game.ante: phrase("drop at once"), game.stack: phrase("stay in to the end")}
-        return ends.get(int(price), drops_between(price, price))
+        return ends.get(as_number(price), drops_between(price, price))
 
     def deeds(made: Sequence[Move]) -> dict[str, Container[Move]]:
         usual = favourite([price for price in made if price != game.stack] or [game.ante])

@@ -10,6 +10,7 @@ from engine.families.replies import favourite
 from engine.family import Chart, Coaching, Family, MoveValues, Replies, Seen, Valuer
 from engine.game import Move, View
 from engine.games.two_thirds import PICKS, TwoThirds, miss
+from engine.moves import as_number
 from engine.opponents import TEXTBOOK, house_bot
 from engine.opponents.scripted import Turn, scripted
 from engine.phrases import phrase
@@ -52,7 +53,7 @@ def family(game: TwoThirds) -> Family:
 def _crowd(turn: Turn) -> dict[Move, float]:
     centres = STEPS[:3]
     if turn.past:
-        picks = [int(pick) for _, pick in turn.past[-1].actions]
+        picks = [as_number(pick) for _, pick in turn.past[-1].actions]
         centres = [2 * sum(picks) // (3 * len(picks))]
     spread = min(SPREAD, centres[0] // 3)  # Less noise near 0, so that it does get there.
     gaps = {pick: min(abs(pick - centre) for centre in centres) for pick in PICKS}
@@ -88,7 +89,7 @@ def payoffs(seats: int, chances: Floats) -> Floats:
 
 def _chances(policy: Policy) -> Floats:
     chances = np.zeros(len(PICKS))
-    chances[list(map(int, policy[""].actions))] = policy[""].rows[0]
+    chances[list(map(as_number, policy[""].actions))] = policy[""].rows[0]
     return chances
 
 
@@ -111,7 +112,7 @@ def _share(mine: int, others: Sequence[int]) -> float:
 
 
 def _earned(end: View) -> float:
-    picks = [int(pick) for _, pick in end.actions]
+    picks = [as_number(pick) for _, pick in end.actions]
     return _share(picks.pop(end.seat or 0), picks)
 
 
@@ -120,7 +121,7 @@ def _name(pick: Move) -> str:
 
 
 def _deeds(made: Sequence[Move]) -> dict[str, Container[Move]]:
-    usual, low, high = favourite(made), max(1, int(min(made))), int(max(made))
+    usual, low, high = favourite(made), max(1, as_number(min(made))), as_number(max(made))
     spread = (
         {phrase("pick {low} to {high}", low=low, high=high): range(low, high + 1)}
         if low < high
@@ -137,6 +138,8 @@ def _beside_zeros(seats: int, theirs: int) -> Floats:
 
 def _replies(seats: int, equilibrium: Policy, role: int, seen: Seen) -> Replies:
     player = seen["", 0]
-    worth = player.rows @ np.array([_beside_zeros(seats, int(pick)) for pick in player.actions])
+    worth = player.rows @ np.array(
+        [_beside_zeros(seats, as_number(pick)) for pick in player.actions]
+    )
     plans = [*map(_name, PICKS)]
     return Replies(plans, np.hstack([worth, worth[:, :1]]), np.zeros(len(plans) + 1))

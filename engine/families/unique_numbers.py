@@ -23,6 +23,7 @@ from engine.family import (
 )
 from engine.game import Move, View
 from engine.games.smallest_number import LARGEST_PICK, SmallestNumber
+from engine.moves import as_number
 from engine.opponents import PARTNER, RANDOM, TEXTBOOK, house_bot
 from engine.phrases import listed, phrase
 from engine.policy import Floats, Indexes, Node, Policy, Solver
@@ -140,7 +141,7 @@ def _move_values(game: SmallestNumber, seats: int, policy: Policy) -> Valuer:
         if made in moves:
             return MoveValues(moves, mix, worth)
         wins = outcomes(mix, seats - 1)[0][-1]
-        dearer = (int(made) - moves[-1]) / game.stake * wins if game.winner_pays_pick else 0
+        dearer = (as_number(made) - moves[-1]) / game.stake * wins if game.winner_pays_pick else 0
         return MoveValues((*moves, made), np.append(mix, 0), np.append(worth, worth[-1] - dearer))
 
     return values

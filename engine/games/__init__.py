@@ -71,6 +71,13 @@ def read_games(text: str) -> list[str]:
 
 
 def make_game(name: str, given: str | Mapping[str, object] = "") -> AnyGame:
+    """A game that a table can play."""
+    game = read_game(name, given)
+    game.check_table()
+    return game
+
+
+def read_game(name: str, given: str | Mapping[str, object] = "") -> AnyGame:
     """A game from its key or a preset's name, and its options, as a person would type them."""
     known = abouts()
     name = one_of(phrase("game"), without_labels(name, known), known)

@@ -13,6 +13,7 @@ from engine.chance import Chance
 from engine.drama import Feat, HandLook, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
+from engine.moves import as_number
 from engine.phrases import listed, phrase
 
 RUNG_SECONDS = 3
@@ -74,7 +75,7 @@ class Clock(Game[Climb]):
         return pots.award([self.ladder[state.rung]] * 2, winners, luck=0)
 
     def advance(self, state: Climb, moves: Mapping[int, Move]) -> Climb:
-        orders = (int(moves[0]), int(moves[1]))
+        orders = (as_number(moves[0]), as_number(moves[1]))
         if not state.orders:
             return Climb(state.hands, orders)
         dropped = tuple([seat for seat in (0, 1) if orders[seat] == self.ladder[state.rung]])

@@ -9,6 +9,7 @@ from engine.drama import Feat, HandLook, Story
 from engine.game import View
 from engine.games import pots
 from engine.games.sealed_bets import Deal, SealedBets, highest
+from engine.moves import as_number
 from engine.phrases import phrase, plural
 
 MOST_BULLETS = 10
@@ -69,7 +70,7 @@ class Duel(SealedBets):
         )
 
     def odds(self, view: View) -> Mapping[int, float]:
-        tied = highest([int(bet) for _, bet in view.actions])
+        tied = highest([as_number(bet) for _, bet in view.actions])
         if sum(bool(view.hands[seat]) for seat in tied) < 2:
             return {}
         total = sum(view.hands[seat] or 0 for seat in tied)

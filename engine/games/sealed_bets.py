@@ -10,6 +10,7 @@ from engine.chance import Chance
 from engine.drama import Feat, MoveLook, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
+from engine.moves import as_number
 from engine.phrases import figure, listed, phrase, phrase_as, plural, sentences
 
 
@@ -109,7 +110,7 @@ class SealedBets(Game[Deal]):
         hands, luck, _ = state
         bets = []
         for seat in range(len(hands)):  # For so few, a loop is quicker than a comprehension.
-            bets.append(int(moves[seat]))
+            bets.append(as_number(moves[seat]))
         return Deal(hands, luck, tuple(bets))
 
     def view(self, state: Deal, seat: int | None) -> View:
@@ -118,7 +119,7 @@ class SealedBets(Game[Deal]):
         return View(seat, pots.own_hand(state.hands, seat))
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
-        bets = [int(bet) for _, bet in view.actions]
+        bets = [as_number(bet) for _, bet in view.actions]
         name, pot, tied = listed(names[seat] for seat in result.winners), sum(bets), highest(bets)
         if len(tied) == 1:
             upset = any((hand or 0) > (view.hands[tied[0]] or 0) for hand in view.hands)
@@ -139,7 +140,7 @@ class SealedBets(Game[Deal]):
         )
 
     def story(self, view: View, result: Result) -> Story | None:
-        bets = [int(bet) for _, bet in view.actions]
+        bets = [as_number(bet) for _, bet in view.actions]
         tied = highest(bets)
         if len(tied) == 1:
             return self._outright_story(view, bets, tied[0])
@@ -178,7 +179,7 @@ class SealedBets(Game[Deal]):
         return None
 
     def move_look(self, view: View, seat: int) -> MoveLook:
-        bet = int(view.actions[seat][1])
+        bet = as_number(view.actions[seat][1])
         return MoveLook("bet", figure(bet), bet / self.stack)
 
     def options_text(self) -> str:

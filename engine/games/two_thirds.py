@@ -1,15 +1,19 @@
 """Two thirds: the pick nearest to two thirds of the mean wins."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from operator import mul
 from typing import NamedTuple
 
 from engine import amounts, options
 from engine.chance import Chance
 from engine.drama import Feat, MoveLook, Story
+from engine.field import Counts, Ranked
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
-from engine.phrases import listed, phrase, plural
+from engine.moves import as_number
+from engine.phrases import joined, listed, phrase, plural
 
 PICKS = range(101)
 _ASK = Ask(
@@ -34,7 +38,7 @@ def miss(pick: int, total: int, seats: int) -> int:
 
 
 @dataclass(frozen=True)
-class TwoThirds(Game[Guesses]):
+class TwoThirds(Game[Guesses], Ranked):
     stake: int = options.number(10, phrase("what each player puts in the pot"))
 
     key = "two-thirds"
@@ -60,12 +64,12 @@ class TwoThirds(Game[Guesses]):
         seats, luck, picks = state
         if not picks:
             return Step(dict.fromkeys(range(seats), _ASK))
-        misses = [miss(pick, sum(picks), seats) for pick in picks]
-        nearest = [seat for seat in range(seats) if misses[seat] == min(misses)]
+        winning = self.winning(Counter(picks))
+        nearest = [seat for seat in range(seats) if picks[seat] in winning]
         return pots.award([self.stake] * seats, nearest, luck)
 
     def advance(self, state: Guesses, moves: Mapping[int, Move]) -> Guesses:
-        return state._replace(picks=tuple([int(moves[seat]) for seat in range(state.seats)]))
+        return state._replace(picks=tuple([as_number(moves[seat]) for seat in range(state.seats)]))
 
     def view(self, state: Guesses, seat: int | None) -> View:
         return View(seat, (None,) * state.seats, tuple(enumerate(state.picks)))
@@ -89,7 +93,7 @@ class TwoThirds(Game[Guesses]):
         )
 
     def verdict(self, view: View, result: Result, names: Sequence[str]) -> str:
-        picks = [int(pick) for _, pick in view.actions]
+        picks = [as_number(pick) for _, pick in view.actions]
         winners = listed([names[seat] for seat in result.winners])
         if len(set(picks)) == 1:
             pick = picks[0]
@@ -114,7 +118,7 @@ class TwoThirds(Game[Guesses]):
             return None
         (winner,), target = result.winners, _target(view)
         (nearest, pick), (second, other) = sorted(
-            (abs(int(pick) - target), pick) for _, pick in view.actions
+            (abs(as_number(pick) - target), pick) for _, pick in view.actions
         )[:2]
         if nearest < 0.5:
             return Story(
@@ -134,10 +138,10 @@ class TwoThirds(Game[Guesses]):
         return None
 
     def move_look(self, view: View, seat: int) -> MoveLook:
-        pick = int(view.actions[seat][1])
+        pick = as_number(view.actions[seat][1])
         target = _target(view)
         off = abs(pick - target)
-        is_nearest = off == min(abs(int(each) - target) for _, each in view.actions)
+        is_nearest = off == min(abs(as_number(each) - target) for _, each in view.actions)
         note = (
             phrase("target {target:g}", target=round(target, 2))
             if is_nearest
@@ -151,6 +155,36 @@ class TwoThirds(Game[Guesses]):
     def move_text(self, move: Move) -> str:
         return phrase("picked {pick:,}", pick=move)
 
+    @property
+    def entry(self) -> Ask:
+        return _ASK
+
+    def entry_rule(self) -> str:
+        return phrase(
+            "Pick a whole number from 0 to 100. The nearest to **two thirds of the average** wins."
+        )
+
+    def merits(self, counts: Counts) -> dict[int, int]:
+        entrants, total = sum(counts.values()), sum(map(mul, counts, counts.values()))
+        return {pick: -miss(pick, total, entrants) for pick in counts}
+
+    def target(self, counts: Counts) -> float:
+        return 2 * sum(map(mul, counts, counts.values())) / (3 * sum(counts.values()))
+
+    def field_verdict(self, counts: Counts, won: str) -> list[str]:
+        target = self.target(counts)
+        average = phrase(
+            "The average of {entrants:,} picks was {mean}: a target of {target}.",
+            entrants=sum(counts.values()),
+            mean=amounts.chips(1.5 * target),
+            target=amounts.chips(target),
+        )
+        return [joined("", [won, "."]), average]
+
+    def how_close(self, counts: Counts, pick: int) -> list[str]:
+        off = amounts.chips(pick - self.target(counts))
+        return [phrase("You picked **{pick}**: {off} from the target.", pick=pick, off=off)]
+
 
 def _target(view: View) -> float:
-    return 2 * sum(int(pick) for _, pick in view.actions) / (3 * len(view.actions))
+    return 2 * sum(as_number(pick) for _, pick in view.actions) / (3 * len(view.actions))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from engine import options
 from engine.game import Ask, Move, Result, Step, View
-from engine.games.smallest_number import Picks, SmallestNumber, winning_pick
+from engine.games.smallest_number import LARGEST_PICK, Picks, SmallestNumber, winning_pick
 from engine.phrases import phrase, phrase_as, sentences
 
 
@@ -77,3 +77,14 @@ class UniqueBid(SmallestNumber):
 
     def move_text(self, move: Move) -> str:
         return phrase_as("done", "bid {bid:,}", bid=move)
+
+    @property
+    def entry(self) -> Ask:
+        """With no stakes there is no prize to limit a bid."""
+        prompt = phrase("Bid a whole number from 1 to {largest_pick:,}.", largest_pick=LARGEST_PICK)
+        return self.ask_up_to(LARGEST_PICK, prompt)
+
+    def entry_rule(self) -> str:
+        return phrase(
+            "Bid a whole number, 1 or more. The lowest bid that **nobody else** makes wins."
+        )

@@ -134,4 +134,4 @@ def _built(policy: Callable[[int], Policy], seats: int) -> Policy:
 
 
 def _any_legal_move(view: View, ask: Ask, fraction: float, past: Sequence[View]) -> Move:
-    return ask.moves[int(fraction * len(ask.moves))]
+    return ask.space.sample(fraction)

@@ -56,12 +56,18 @@ def scripted(name: str, about: str, game: AnyGame, choose: Choose, memory: int =
 
 
 def _legal(name: str, ask: Ask, move: object) -> Move:
-    if isinstance(move, Integral) and not isinstance(move, bool):
-        move = int(move)  # It may be one of NumPy's.
-    if isinstance(move, bool) or not isinstance(move, Move) or not ask.allows(move):
-        whole = " A number must be an int." * isinstance(move, float)
+    plain = tuple(map(_plain, move)) if isinstance(move, list | tuple) else _plain(move)
+    if isinstance(plain, bool) or not isinstance(plain, int | str | tuple) or not ask.allows(plain):
+        whole = " A number must be an int." if isinstance(move, float) else ""
         raise BotFault(name, f"{brief(move)} is not a legal move.{whole} {ask.prompt}")
-    return move if isinstance(move, int) else str(move)
+    return plain
+
+
+def _plain(value: object) -> Any:
+    """One of NumPy's integers or strings as Python's own."""
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    return str(value) if isinstance(value, str) else value
 
 
 def _totals(name: str, weights: Mapping[Any, Any]) -> list[float]:

@@ -7,7 +7,11 @@ from engine.games.smallest_number import smallest_unique
 
 def test_the_nearest_winning_pick_agrees_with_trying_every_pick():
     for mine, *others in product([1, 2, 3, 5, 12], repeat=4):
-        wins = [n for n in range(1, 20) if n not in others and smallest_unique([n, *others]) == n]
+        wins = [
+            n
+            for n in range(1, 20)
+            if n not in others and smallest_unique(Counter([n, *others])) == n
+        ]
         nearest = min(wins, key=lambda n: abs(n - mine), default=None)
         assert prize_draw.closeness(Counter([mine, *others]), mine).nearest_win == nearest
 

@@ -143,7 +143,8 @@ def _move(sheet: Sketch, row: Row, columns: _Columns, middle: float) -> None:
         note = move.note if sketch.length(move.note, SMALL) <= left + room - after else ""
         sheet.write((after, middle), note, SMALL, FAINT)
     else:
-        text = move.text.split()[0] if sketch.length(move.text, SMALL) > room else move.text
+        is_too_long = sketch.length(move.text, SMALL) > room
+        text = move.text.split()[0] if is_too_long and move.kind == "words" else move.text
         sheet.write((left, middle), fitted(text, SMALL, room, bold=False), SMALL, INK)
 
 

@@ -5,7 +5,7 @@ from bot.screens.core.language import say
 from bot.screens.core.screen import Button, in_rows
 from bot.services.play.moves import TurnId
 from bot.services.views.snapshots import HandView, Offer, TableView
-from engine.game import Move
+from engine.moves import Move, written
 
 MOST_QUICK = 20  # Four rows, of the five that a message takes.
 
@@ -17,7 +17,9 @@ def moves(
     turn = TurnId(table.id, hand.number, hand.step)
     quick = [
         Button(
-            say(label), actions.MOVE(*turn, str(move)), "success" if move == chosen else "primary"
+            say(label),
+            actions.MOVE(*turn, written(move)),
+            "success" if move == chosen else "primary",
         )
         for label, move in offer.quick[:MOST_QUICK]
     ]

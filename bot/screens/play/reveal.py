@@ -98,7 +98,7 @@ def drum_roll(game: AnyGame, hand: HandView) -> Section:
 
 
 def _moves(game: AnyGame, hand: HandView, seat: int) -> str:
-    moves = ", ".join((say(game.move_text(move)) for who, move in hand.view.actions if who == seat))
+    moves = say(game.seat_text(hand.view, seat))
     return say("{moves} by default", moves=moves).strip() if seat in hand.timed_out else moves
 
 

@@ -12,6 +12,7 @@ from bot.services.play.tables import Ending, Phase, Sitter, Status, Table, touch
 from bot.storage import schema
 from engine.chance import hand_seed
 from engine.game import Result, Step
+from engine.moves import written
 
 PAUSE_SECONDS = 4
 CONTEST_PAUSE_SECONDS = 0.5  # The reveal stays in sight, and a whole field waits for the slowest.
@@ -75,7 +76,7 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
             if not step.pace and (table.ending or all(sitter.kicked for sitter in waiting)):
                 clock.last_call(tx, table)
             return
-        state = game.advance(state, hand.answers(hand.step))
+        state = game.advance(state, hand.answers(hand.step, step))
         hand.step += 1
         fresh, late = True, False
     house_players.learn(tx, table, hand, state)
@@ -168,15 +169,15 @@ def _answer_for_others(
             continue
         sitter = table.sitter(hand.players[seat].member_id)
         if len(ask.moves) == 1:
-            answers[seat] = Played(ask.moves[0])
+            answers[seat] = Played(written(ask.moves[0]))
         elif sitter is None:
-            answers[seat] = Played(house_players.move(tx, table, hand, state, seat, ask))
+            answers[seat] = Played(written(house_players.move(tx, table, hand, state, seat, ask)))
         elif sitter.status == Status.SEATED and not late:
             waiting.append(sitter)
         else:
             if (move := ask.default) is None:
                 move = house_players.move(tx, table, hand, state, seat, ask)
-            answers[seat] = Played(move, by_default=not ask.standing)
+            answers[seat] = Played(written(move), by_default=not ask.standing)
             if sitter.status == Status.SEATED and not ask.standing and hand.number > table.warm_up:
                 sitter.misses += 1
                 if sitter.misses >= MISSES_TO_SIT_OUT:

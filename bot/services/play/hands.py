@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from itertools import accumulate
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, bindparam, insert, select, update
@@ -14,9 +13,10 @@ from bot.services.core.transaction import Tx
 from bot.services.core.wording import stored
 from bot.storage.prepared import Prepared
 from bot.storage.schema import hand_seats, hands, members, moves, people
+from engine.chance import Chance
 from engine.coach import decisions
 from engine.drama import Story
-from engine.game import AnyGame, Move, View, replay
+from engine.game import AnyGame, Move, Step, View
 
 
 class HandStatus(StrEnum):
@@ -37,9 +37,19 @@ class Player(NamedTuple):
 
 
 class Played(NamedTuple):
-    move: Move
+    text: str
+    """The move as it is stored. Its ask restores it."""
     by_default: bool = False
     sent_at: float | None = None
+
+
+class Replay(NamedTuple):
+    states: list[Any]
+    """From the deal on: one more than there are steps."""
+    steps: list[dict[int, Move]]
+
+    def moves_of(self, seat: int) -> list[Move]:
+        return [moves[seat] for moves in self.steps if seat in moves]
 
 
 @dataclass
@@ -71,13 +81,23 @@ class Hand:
         seats = (seat for seat, each in enumerate(self.players) if each.member_id == member_id)
         return next(seats, None)
 
-    def answers(self, step: int) -> dict[int, Move]:
-        return {seat: played.move for seat, played in self.moves[step].items()}
+    def answers(self, number: int, step: Step) -> dict[int, Move]:
+        """The moves made so far at the step with that number."""
+        made = self.moves[number].items()
+        return {seat: step.asks[seat].space.restore(played.text) for seat, played in made}
 
-    def moves_of(self, seat: int) -> list[Move]:
-        return [
-            self.moves[step][seat].move for step in range(self.step) if seat in self.moves[step]
-        ]
+    def replay(self, game: AnyGame) -> Replay:
+        """Its complete steps."""
+        states, steps = [game.deal(len(self.players), Chance(self.seed))], []
+        for number in range(self.step):
+            step = game.next_step(states[-1])
+            assert isinstance(step, Step)
+            steps.append(self.answers(number, step))
+            states.append(game.advance(states[-1], steps[-1]))
+        return Replay(states, steps)
+
+    def played_by(self, seat: int) -> list[Played]:
+        return [self.moves[step][seat] for step in range(self.step) if seat in self.moves[step]]
 
     def timed_out(self, member_id: int) -> bool:
         seat = self.seat_of(member_id)
@@ -89,15 +109,11 @@ class Hand:
     def side_of(self, game: AnyGame, member_id: int) -> decisions.Side:
         seat = self.seat_of(member_id)
         assert seat is not None and self.status == HandStatus.SETTLED
-        steps = (self.answers(step) for step in range(self.step))
-        states = accumulate(
-            steps, game.advance, initial=replay(game, len(self.players), self.seed, [])
-        )
-        return decisions.side_of(game, list(states), self.moves_of(seat), seat)
+        replay = self.replay(game)
+        return decisions.side_of(game, replay.states, replay.moves_of(seat), seat)
 
     def state(self, game: AnyGame) -> Any:
-        steps = [self.answers(step) for step in range(self.step)]
-        return replay(game, len(self.players), self.seed, steps)
+        return self.replay(game).states[-1]
 
     def view(self, game: AnyGame, state: Any, seat: int | None) -> View:
         """What the rules show a seat or the public, and a bluff that has been shown since."""
@@ -153,8 +169,7 @@ def _assemble(rows: Iterable[Any], seats: Iterable[Any], played: Iterable[Any]) 
         found[row.hand_id].players.append(from_row(Player, row))
         found[row.hand_id].payoffs.append(row.payoff or 0)
     for row in played:
-        move = int(row.move) if row.move.removeprefix("-").isdecimal() else row.move
-        found[row.hand_id].moves[row.step][row.seat] = Played(move, row.by_default, row.sent_at)
+        found[row.hand_id].moves[row.step][row.seat] = Played(row.move, row.by_default, row.sent_at)
     return list(found.values())
 
 
@@ -198,8 +213,8 @@ def record(tx: Tx, hand: Hand, answers: Mapping[int, Played]) -> None:
     tx.rows(
         _RECORD,
         *(
-            this_step | played._asdict() | {"seat": seat, "move": str(played.move)}
-            for seat, played in answers.items()
+            this_step | {"seat": seat, "move": text, "by_default": by_default, "sent_at": sent_at}
+            for seat, (text, by_default, sent_at) in answers.items()
         ),
     )
 

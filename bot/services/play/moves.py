@@ -10,6 +10,7 @@ from bot.services.play.hands import Hand, Played
 from bot.services.play.seating import NOT_SEATED
 from bot.services.play.tables import Phase, Sitter, Status, Table
 from engine.game import Ask, Move, Step
+from engine.moves import written
 from engine.phrases import phrase, sentences
 from engine.reading import whole_number
 
@@ -52,7 +53,7 @@ def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> Made:
             and named < least
         ):
             text = str(least)  # An order that came too late is met as soon as it can be.
-        return _play(tx, table, sitter, hand, seat, Played(ask.read(text), sent_at=caller.sent_at))
+        return _play(tx, table, sitter, hand, seat, ask.read(text), caller.sent_at)
 
 
 def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
@@ -66,7 +67,7 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
             raise Refusal(
                 sentences(phrase("This game takes `/{verb}`.", verb=ask.verb), ask.prompt)
             )
-        return _play(tx, table, sitter, hand, seat, Played(ask.read(text), sent_at=caller.sent_at))
+        return _play(tx, table, sitter, hand, seat, ask.read(text), caller.sent_at)
 
 
 def ask_for(tx: Tx, caller: Caller, turn: TurnId) -> Ask:
@@ -118,6 +119,8 @@ def _open_ask(
     step = table.terms.game.next_step(hand.state(table.terms.game))
     assert isinstance(step, Step)
     ask = step.asks.get(seat)
+    if seat in step.out:
+        raise Refusal(phrase("You have no more moves in this hand, but you can watch it end."))
     if turn and turn.step != hand.step and not (ask and ask.standing):
         raise Refusal(phrase("That turn is over, so nothing changed. Use your newest buttons."))
     if ask is None:
@@ -125,15 +128,17 @@ def _open_ask(
     return sitter, hand, seat, ask
 
 
-def _play(tx: Tx, table: Table, sitter: Sitter, hand: Hand, seat: int, played: Played) -> Made:
+def _play(
+    tx: Tx, table: Table, sitter: Sitter, hand: Hand, seat: int, move: Move, sent_at: float | None
+) -> Made:
     def all_else() -> object:
         return hand.step, hand.moves[hand.step].keys() - {seat}, table.due_at, sitter.misses
 
     # A lock, a retry or the relay can hold a press up until after the next.
-    if played.sent_at and hand.has_moved_since(seat, played.sent_at):
+    if sent_at and hand.has_moved_since(seat, sent_at):
         raise Refusal(phrase("That reached me after a later move of yours, which stands."))
     before = all_else()
     sitter.misses = 0
-    hands.record(tx, hand, {seat: played})
+    hands.record(tx, hand, {seat: Played(written(move), sent_at=sent_at)})
     dealer.play_on(tx, table, hand)
-    return Made(table.id, table.revision, seat, played.move, all_else() == before)
+    return Made(table.id, table.revision, seat, move, all_else() == before)

@@ -13,7 +13,7 @@ from bot.services.events.tallies import IS_VOID
 from bot.services.people import ledger
 from bot.services.people.members import Caller, Member, exported_id
 from bot.services.play.hands import Hand
-from bot.services.records.history import SETTLED, with_tables
+from bot.services.records.history import SETTLED, moves_by_seat, with_tables
 from bot.storage import schema
 from bot.storage.schema.contests import contests
 from engine import options
@@ -21,6 +21,7 @@ from engine.chance import Chance
 from engine.game import AnyGame
 from engine.outside import is_installed, stored_game
 from engine.phrases import phrase
+from engine.receipt import as_json
 
 BATCH = 500
 
@@ -74,14 +75,15 @@ def balances(tx: Tx, guild_id: int | None) -> Iterator[dict[str, Any]]:
 
 def _hand(hand: Hand, table: Row[Any], night_id: int | None, counts: bool) -> dict[str, Any]:
     game = stored_game(table.game, table.options)
+    moves = moves_by_seat(game, hand)
     seats = [
         {
             "player": f"bot:{who.bot}" if who.bot else exported_id(who.user, who.member_id),
-            "moves": hand.moves_of(seat),
+            "moves": [as_json(move) for move in moves[seat]],
             "payoff": hand.payoffs[seat],
             "hand": dealt,
             "name": who.name,
-            "defaults": _defaults(hand, seat),
+            "defaults": [nth for nth, each in enumerate(hand.played_by(seat)) if each.by_default],
         }
         for seat, (who, dealt) in enumerate(zip(hand.players, _dealt(game, hand), strict=True))
     ]
@@ -105,8 +107,3 @@ def _dealt(game: AnyGame, hand: Hand) -> list[int | None]:
         return [None for _ in seats]
     state = game.deal(len(seats), Chance(hand.seed))
     return [game.view(state, seat).hand for seat in seats]
-
-
-def _defaults(hand: Hand, seat: int) -> list[int]:
-    made = (hand.moves[step][seat] for step in range(hand.step) if seat in hand.moves[step])
-    return [nth for nth, played in enumerate(made) if played.by_default]

@@ -1,5 +1,6 @@
 """Finished hands, for their players. A hand in play is never read here."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -58,7 +59,7 @@ def of_member(tx: Tx, member: Member, page: int = 0) -> History:
                 practice=table.book is None,
                 is_warm_up=hand.number <= table.warm_up,
                 ended_at=hand.ended_at,
-                moves=hand.moves_of(seat),
+                moves=moves_by_seat(game, hand)[seat],
                 payoff=hand.payoffs[seat],
                 seen=hand_views(game, hand)[member.id] if same_rules else None,
             )
@@ -66,6 +67,21 @@ def of_member(tx: Tx, member: Member, page: int = 0) -> History:
     return History(
         member.guild_id, member.guild_name, page, len(past) > PAGE_SIZE, past[:PAGE_SIZE]
     )
+
+
+def moves_by_seat(game: AnyGame, hand: Hand) -> list[list[Move]]:
+    seats = range(len(hand.players))
+    if hand.rules_version == game.rules_version:
+        return list(map(hand.replay(game).moves_of, seats))
+    return [[_without_rules(each.text) for each in hand.played_by(seat)] for seat in seats]
+
+
+def _without_rules(stored: str) -> Move:
+    """With its game gone or changed, no ask can restore a move. Numbers are kept as numbers."""
+    if not re.fullmatch(r"-?\d+( \d+)*", stored):
+        return stored
+    first, *rest = map(int, stored.split())
+    return (first, *rest) if rest else first
 
 
 def with_tables(tx: Tx, query: Select[Any]) -> list[tuple[Hand, Row[Any]]]:

@@ -44,7 +44,7 @@ def of_table(tx: Tx, table_id: int) -> receipt.Receipt:
             game,
             hand.seed,
             [f"bot:{each.bot}" if each.bot else each.name or "" for each in hand.players],
-            [hand.answers(step) for step in range(hand.step)],
+            hand.replay(game).steps,
             None if hand.status == HandStatus.REFUNDED else hand.payoffs,
         )
         for hand in dealt

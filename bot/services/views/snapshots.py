@@ -249,7 +249,7 @@ def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
                 if played.by_default
             )
             return HandView(hand.number, hand.step, players, view, step, timed_out)
-        answers = hand.answers(hand.step)
+        answers = hand.answers(hand.step, step)
         return HandView(
             hand.number,
             hand.step,

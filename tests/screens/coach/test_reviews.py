@@ -22,7 +22,7 @@ def stored(game, seed, styles, number):
     while isinstance(step := game.next_step(state := hand.state(game)), Step):
         for seat, ask in step.asks.items():
             (move,) = styles[seat](game.view(state, seat), ask)
-            hand.moves[hand.step][seat] = Played(move)
+            hand.moves[hand.step][seat] = Played(str(move))
         hand.step += 1
     return hand
 
