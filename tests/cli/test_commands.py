@@ -140,7 +140,7 @@ def test_the_clock_in_the_terminal_runs_a_named_price_and_asks_otherwise():
         ("play --hands 0", {}, "from 1 to 100"),
         ("--config nowhere.toml audit", {}, "Cannot read nowhere.toml"),
         (
-            "audit",
+            "play",
             {"NASHVILLE_DATABASE_URL": "sqlite:////dev/null/a.db"},
             "Cannot use the database",
         ),

@@ -1,18 +1,21 @@
 """A restore brings back nobody who is known to have erased their data since."""
 
 import asyncio
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
-from bot.cli import operations
+from bot.cli import books, operations
 from bot.services.core.runner import running
 from bot.services.people import members
 from bot.services.privacy import erase
 from bot.storage.upkeep import Upkeep
-from tests.club import Clock, Club
+from tests.club import Clock, Club, person
 from tests.services.privacy.test_traces import NAME, USER, in_files, zelda
 from tests.storage.test_backups import sql
+from tests.storage.test_opening import RELEASES, ROOT
 
 COPY = Path("copy.db")
 
@@ -87,3 +90,18 @@ async def test_someone_who_has_come_back_stays(sqlite_config, database):
         Upkeep(runner.database, 30).tend()
     await restore(sqlite_config)
     assert sql(database, "SELECT name FROM members ORDER BY id") == [("bob",), (NAME,)]
+
+
+@pytest.mark.parametrize("release", RELEASES)
+async def test_anyone_in_a_releases_backup_can_be_erased_again(sqlite_config, database, release):
+    with closing(sqlite3.connect(COPY)) as connection:
+        connection.executescript(
+            (ROOT / f"tests/release/{release}/database.sql").read_text("utf-8")
+        )
+    async with running(sqlite_config, Clock()) as runner:
+        for (user,) in sql(COPY, "SELECT user FROM people WHERE user IS NOT NULL"):
+            await runner.transact(members.member_of, person(user))
+            await runner.transact(erase.erase, person(user))
+    await restore(sqlite_config)
+    assert sql(database, "SELECT DISTINCT user FROM people") == [(None,)]
+    assert await books.audit(sqlite_config)
