@@ -44,7 +44,7 @@ async def longest_wait(report, what, fours, job):
     began = time.time()
     await job
     seconds = time.time() - began
-    await asyncio.sleep(1)  # For the moves that are still waiting.
+    await asyncio.sleep(5)  # For the deletion, and the moves that are still waiting.
     waits = [each for four in fours for each in four.responses]
     name = f"{what}, {seconds:.1f} s: longest of {len(waits)} moves"
     report.at_most(name, 1000 * max(waits), 250, "ms")

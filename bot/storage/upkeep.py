@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import re
 import time
 from collections.abc import AsyncIterator, Callable
@@ -13,7 +14,7 @@ from threading import Event, Thread
 
 from bot.storage import backups, erased
 from bot.storage.database import Database
-from bot.storage.files import FILE_ERRORS, Stopped, reason
+from bot.storage.files import FILE_ERRORS, Stopped, beside, reason
 from bot.storage.sqlite import SQLite
 from engine.reading import BadInput
 
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 HOUR, DAY = 3_600, 86_400
 KEPT = 7
 LOOK_SECONDS = 5
+_BYTES_A_STEP = 2**24
 _STAMP = "%Y-%m-%dT%H%M%SZ"
 _SET_ASIDE = r"\.(schema-(\d+|none)|replaced-\d+)(-wal|-shm|-journal)?"
 
@@ -110,4 +112,15 @@ class Upkeep:
         backups.save_beside_play(database.path, copy, self._stop)
         log.info("Backed the database up to %s", copy)
         for path in list(older.values())[: 1 - KEPT]:
-            path.unlink()
+            _delete_in_steps(path)
+
+
+def _delete_in_steps(path: Path) -> None:
+    """Freeing a large file all at once would hold up the bot's own syncs."""
+    path = path.replace(beside(path, ".partial"))
+    if path.stat().st_nlink == 1 and not path.is_symlink():  # Else it is also someone's own copy.
+        with path.open("r+b") as file:
+            for size in reversed(range(0, path.stat().st_size, _BYTES_A_STEP)):
+                file.truncate(size)
+                os.fsync(file)
+    path.unlink()

@@ -52,6 +52,17 @@ def test_one_is_made_a_day_and_seven_are_kept(database):
     assert set(database.backup_folder.iterdir()) == {theirs, *made.values()}
 
 
+def test_a_link_to_a_backup_outlives_it(database, tmp_path):
+    upkeep = Upkeep(database, 30, clock := Clock())
+    upkeep.tend()
+    (first,) = daily_backups(database).values()
+    (linked := tmp_path / "mine.db").hardlink_to(first)
+    for _ in range(7):
+        clock.now += DAY
+        upkeep.tend()
+    assert (first.exists(), sql(linked, "SELECT count(*) FROM alembic_version")) == (False, [(1,)])
+
+
 async def test_a_serving_bot_makes_a_private_one_where_it_is_told(
     sqlite_config, tmp_path, monkeypatch
 ):
