@@ -24,7 +24,8 @@ async def scratch_runner():
     """Its clock stands still until `runner.clock.now` is changed."""
     with scratch_database() as (url, _):
         async with running(Config(database={"url": url}), Clock()) as runner:
-            yield runner
+            async with runner.serving(print):  # Only then is the log checkpointed.
+                yield runner
 
 
 def insert_rows(tx, table, rows, **columns):

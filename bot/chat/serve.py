@@ -109,7 +109,7 @@ async def _connect(runner: Runner) -> None:
 
 
 async def _warm_up(client: Nashville) -> None:
-    """Loads the solvers and Matplotlib, which the first table or chart would otherwise wait for."""
+    """Loads the solvers and the fonts, which the first table or chart would otherwise wait for."""
     await client.wait_until_ready()
     for rules in GAMES.values():
         await client.runner.compute(opponents_for, rules())

@@ -1,6 +1,8 @@
 """Background work: at most one task for each name, and a pause after each failure."""
 
 import asyncio
+from math import inf
+from cachetools import TTLCache
 import logging
 from collections.abc import Callable, Coroutine, Hashable
 from typing import Any
@@ -16,7 +18,7 @@ class Tasks:
     def __init__(self, clock: Callable[[], float]) -> None:
         self._clock = clock
         self._running: dict[Hashable, asyncio.Task[None]] = {}
-        self._failures: dict[Hashable, tuple[int, float]] = {}
+        self._failures = TTLCache[Hashable, tuple[int, float]](inf, 10 * LONGEST_PAUSE, clock)
         self.finishing = False
 
     def start(self, name: Hashable, work: Callable[[], Coroutine[Any, Any, None]]) -> None:

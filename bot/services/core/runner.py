@@ -39,7 +39,7 @@ class Runner:
         self.policies = Policies()
         self.roster = Roster(clock)
         self.guest_bots: GuestBots = {}
-        # One thread, since Matplotlib is not safe on more. Solving has its own.
+        # One thread, so that drawing takes little from the event loop. Solving has its own.
         self._compute_thread = ThreadPoolExecutor(1, thread_name_prefix="compute")
         self._computing, self._lengthy_writes = FairQueue(), FairQueue()
         self._reads = FairQueue(READS_AT_ONCE)

@@ -153,9 +153,9 @@ def _fame(zone: str) -> tuple[int, ...]:
 
 
 def _babel(table: Any) -> Any:
-    from babel.core import get_global
+    import babel
 
-    return get_global(table)
+    return babel.core.get_global(table)
 
 
 @cache
