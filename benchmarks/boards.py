@@ -9,6 +9,8 @@ import statistics
 import time
 from functools import partial
 
+from bot.services.seasons.scoring import BAND
+
 from benchmarks.support.report import Report
 from benchmarks.support.scratch import insert_rows, scratch_runner
 from bot.services.core.paging import PAGE_SIZE
@@ -18,7 +20,6 @@ from bot.services.play import totals
 from bot.services.records import leaderboards
 from bot.services.records.leaderboards import Tab
 from bot.services.seasons import boards
-from bot.services.seasons.scoring import BAND
 
 MEMBERS, RESULTS_EACH, TURNS = 50_000, 20, 41
 PAGES = {"first": 0, "quarter": 0.25, "middle": 0.5, "three-quarter": 0.75, "last": 1}

@@ -9,8 +9,9 @@ from benchmarks.support.scratch import scratch_runner
 from bot.chat.api.render import message_parts
 from bot.screens.charts import histogram_chart
 from bot.screens.rounds.daily_number import reveal_screen
+from bot.services.competitions import dailies
 from bot.services.people.members import Caller
-from bot.services.rounds import closing, daily_number
+from bot.services.rounds import daily_number
 from engine.solvers import prize
 
 ENTRIES = 5_000
@@ -30,7 +31,7 @@ async def measure(report):
         runner.clock.now += 86_400
         await runner.compute(histogram_chart, {1: 2}, None)  # Fonts are loaded only once.
         start = time.perf_counter()
-        await runner.transact(closing.advance, 1)
+        await runner.transact(dailies.advance, 1)
         report.at_most("settling", time.perf_counter() - start, 2, "s")
         result = await runner.read(daily_number.result, 1, 1)
         screen = reveal_screen(result, 1)

@@ -10,8 +10,9 @@ from collections import Counter
 
 from benchmarks.support.report import Report, arguments
 from benchmarks.support.scratch import scratch_runner
-from bot.services.events import night_actions, nights
-from bot.services.events.nights import Stage
+from bot.services.competitions import night_actions
+from bot.services.nights import nights
+from bot.services.nights.nights import Stage
 from bot.services.play import clock, moves
 from bot.services.play.moves import TurnId
 from bot.services.play.tables import Phase

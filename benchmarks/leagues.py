@@ -7,9 +7,9 @@ strength s takes each bet from the day's equilibrium with chance s, and otherwis
 from functools import cache
 
 import numpy as np
+from bot.services.seasons.scoring import league_score
 
 from benchmarks.support.report import Report, arguments
-from bot.services.seasons.scoring import league_score
 from engine import showdown
 
 DAYS, PRESENCE, RING = 30, 0.8, 4

@@ -12,6 +12,7 @@ from functools import cache
 from itertools import pairwise
 from statistics import fmean, median
 
+from bot.services.seasons.scoring import Placing, Rules, placing_points
 from sqlalchemy import insert
 
 from benchmarks.support.report import Report
@@ -19,7 +20,6 @@ from bot.config import Config
 from bot.services.core.runner import running
 from bot.services.people.members import Caller, Member
 from bot.services.seasons import boards, calendar, matches, scoring, standings
-from bot.services.seasons.scoring import Placing, Rules, placing_points
 from bot.storage.schema import members, people
 from engine.chance import Chance
 from engine.game import Step

@@ -9,12 +9,13 @@ from statistics import median
 from benchmarks.support.players import mebibytes
 from benchmarks.support.report import Report
 from benchmarks.support.scratch import insert_rows, scratch_runner
+from bot.screens.competitions.standings import standings_screen
 from bot.screens.rounds.showdown_results import result_screen
-from bot.screens.seasons.standings import standings_screen
+from bot.services.competitions import dailies
 from bot.services.core import when
 from bot.services.people.members import Member
 from bot.services.people.servers import UTC
-from bot.services.rounds import closing, open_rounds, showdown_results, showdowns
+from bot.services.rounds import open_rounds, showdown_results, showdowns
 from bot.services.rounds.open_rounds import Kind, OpenRound
 from bot.services.seasons import boards, leagues
 from engine import showdown
@@ -69,7 +70,7 @@ async def close(report, size, has_targets):
 
         playing, before = asyncio.create_task(play()), mebibytes(os.getpid(), "VmRSS")
         start = time.perf_counter()
-        while await runner.transact(closing.advance, round_id):
+        while await runner.transact(dailies.advance, round_id):
             pass
         result = await runner.read(showdown_results.result, GUILD, round_id)
         assert result.entrants == size and result_screen(result).sections

@@ -12,12 +12,11 @@ from bot.chat.interactions import flood, relay, request
 from bot.cli import simulating
 from bot.cli.main import app
 from bot.services.admin import server_setup
+from bot.services.competitions import finals, night_actions
 from bot.services.core import rate_limits
-from bot.services.events import (
+from bot.services.nights import (
     brackets,
-    finals,
     match_queue,
-    night_actions,
     nights,
     programmes,
     queue_calls,

@@ -10,23 +10,23 @@ from typing import Any
 from sqlalchemy.exc import DBAPIError
 
 from bot.config import Config
+from bot.screens.competitions import standings
 from bot.screens.core import spreadsheets
 from bot.screens.records.exports import HANDS, SHOWDOWNS, flat
 from bot.screens.records.receipts import receipt_text
-from bot.screens.seasons import standings
 from bot.services.admin.books_check import faults
+from bot.services.competitions import archive
 from bot.services.core.runner import Runner
 from bot.services.core.transaction import Tx
 from bot.services.records import exports, receipts
 from bot.services.rounds import showdown_results
-from bot.services.seasons import boards
 from bot.storage.files import reason
 from engine.reading import BadInput
 
 EXPORTS: dict[str, tuple[Callable[..., Iterable[dict[str, Any]]], str]] = {
     "hands": (exports.hands, HANDS),
     "balances": (exports.balances, "guild player balance"),
-    "standings": (boards.export_standings, standings.COLUMNS),
+    "standings": (archive.export, standings.COLUMNS),
     "showdowns": (showdown_results.export, SHOWDOWNS),
 }
 

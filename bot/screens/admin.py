@@ -92,15 +92,27 @@ def done_screen(entry: Entry) -> Screen:
     after = {
         Deed.BAR: say("They leave any table after the hand in play."),
         Deed.DISQUALIFY: say(
-            "The others are scored as if they had not played. `undo:True` reverses it, and "
-            "`past:True` is for one that has finished."
+            "The others are scored as if they had not played, and I am telling the member. "
+            "`undo:True` reverses it."
         ),
+        Deed.VOID: say("I am telling those who played in it."),
     }.get(entry.deed, "")
     return Screen(
         note=words.spaced(
             say("You {deed}.", deed=_deed(entry)), after, say("It is in `/admin log`.")
         )
     )
+
+
+def ruling_screen(entry: Entry, server: str) -> Screen:
+    """It has no note, so it is never posted as a ping in a channel."""
+    what = {
+        Deed.VOID: say("A moderator voided {detail}, which you played in.", detail=entry.detail),
+        Deed.DISQUALIFY: say("A moderator disqualified you from {detail}.", detail=entry.detail),
+        Deed.REINSTATE: say("A moderator put you back in {detail}.", detail=entry.detail),
+    }[entry.deed]
+    why = say("Their reason: “{reason}”", reason=words.plain(entry.reason, LONGEST_REASON))
+    return Screen(title=words.plain(server), lines=[what, why])
 
 
 def notice_screen(repair: str) -> Screen:

@@ -20,15 +20,14 @@ _COMMANDS = {
         phrase("`/settings` turns DMs and challenges on or off."),
     ],
     phrase("Together"): [
-        phrase("`/night start` runs a whole game night, and `/season` a competition."),
-        phrase("`/night history` has the title holder, the records and past nights."),
+        phrase("`/night start` runs a whole game night."),
         phrase(
             "`/challenge` takes on one member, and `/stats` with their name shows who is ahead."
         ),
         phrase("`/round` is one sealed pick for everyone in the channel."),
     ],
     phrase("A minute a day"): [
-        phrase("`/showdown` is the daily contest, which adds up to a monthly league."),
+        phrase("`/showdown` is the daily contest, which adds up to the season."),
         phrase("`/number` is the server's daily pick."),
     ],
     phrase("Get better"): [
@@ -40,9 +39,11 @@ _COMMANDS = {
     ],
     phrase("Chips"): [
         phrase("`/balance` shows yours, with a free rebuy when low. `/daily` adds more."),
-        phrase("`/leaderboard`, `/stats` and `/history` show how it has gone."),
+        phrase("`/leaderboard` has the season and the chips. `/stats` and `/history` are yours."),
     ],
-    phrase("The rest"): [phrase("`/admin` is for moderators, and `/privacy` for your own data.")],
+    phrase("The rest"): [
+        phrase("`/season` and `/admin` are for moderators, and `/privacy` for your own data.")
+    ],
 }
 
 
@@ -98,7 +99,7 @@ def help_screen(in_server: bool) -> Screen:
             ),
             Section(
                 say("Enter today's showdown"),
-                [say("`/showdown` takes a minute a day, and adds up to a monthly league.")],
+                [say("`/showdown` takes a minute a day, and adds up to the season.")],
             ),
         ],
         footer=say(_NO_VALUE)

@@ -4,23 +4,15 @@ import json
 
 import pytest
 
-from bot.services.seasons import calendar, matches
-from bot.services.seasons.calendar import Length
-from bot.services.seasons.scoring import Rules
-from tests.club import CHANNEL, GUILD, person
+from tests.services.competitions.playing import night
 from tests.wire.process import nashville
 
 
 @pytest.fixture
 async def export(club, config):
-    """Zoë is ranked in one server, with two rivals who are not. Another server has played too."""
-    for guild in (GUILD, 2):
-        moderator = person("Mod", guild, is_moderator=True)
-        await club.do(calendar.start, moderator, CHANNEL, Length.weekly, rules=Rules(20, 2))
-    for match, (guild, loser) in enumerate([(GUILD, "Bob"), (GUILD, "=1+1"), (2, "Cy")], 1):
-        won, lost = [(await club.member(name, guild)).id for name in ("Zoë", loser)]
-        nets, rivals = {won: 5, lost: -5}, {won: [lost], lost: [won]}
-        await club.do(matches.record_match, guild, match, "duel", nets, rivals)
+    """Zoë leads a season that nobody set up. Another server has played too."""
+    await night(club, "Zoë =1+1 Bob")
+    await night(club, "Cy Zoë", guild=2)
 
     async def lines(*options):
         result = await asyncio.to_thread(
@@ -37,29 +29,30 @@ async def test_as_json_it_covers_every_server(export):
     assert rows[0] == {
         "guild": "1",
         "season": 1,
-        "starts": "2027-01-15T12:00:00+00:00",
-        "ends": "2027-01-18T00:00:00+00:00",
+        "starts": "2027-01-01T00:00:00+00:00",
+        "ends": "2027-02-01T00:00:00+00:00",
         "final": False,
         "rank": 1,
         "player": "Zoë",
         "name": "Zoë",
-        "points": 100,
-        "counted": 2,
-        "played": 2,
+        "points": 300,
+        "counted": 1,
+        "played": 1,
+        "champion": False,
     }
     assert [(row["guild"], row["rank"], row["name"]) for row in rows[1:]] == [
-        ("1", None, "=1+1"),
-        ("1", None, "Bob"),
-        ("2", None, "Cy"),
-        ("2", None, "Zoë"),
+        ("1", 2, "=1+1"),
+        ("1", 3, "Bob"),
+        ("2", 1, "Cy"),
+        ("2", 2, "Zoë"),
     ]
 
 
 async def test_as_csv_for_one_server_it_is_safe_in_a_spreadsheet(export):
     lines = await export("--guild", "1", "--format", "csv")
-    assert lines[0] == "\ufeffguild,season,starts,ends,final,rank,player,name,points,counted,played"
+    assert lines[0].startswith("\ufeffguild,season,starts,ends,final,rank,player,name,points,")
     rows = [(row["rank"], row["name"]) for row in csv.DictReader(lines)]
-    assert rows == [("1", "Zoë"), ("", "'=1+1"), ("", "Bob")]
+    assert rows == [("1", "Zoë"), ("2", "'=1+1"), ("3", "Bob")]
 
 
 @pytest.mark.slow

@@ -49,12 +49,10 @@ async def test_random_fills_its_seats_and_makes_its_default_moves(fingers, serve
     for shown in ("Practice table", "🤖 Dice", "by default", "All hands are played"):
         assert shown in text(server.table)
     assert "**1,000** chips" in private(await ann.slash("balance"))
-    await server.moderator().slash("season start")
     for refused in (
         await ann.press("Review", ann.dm),
         await ann.slash("strategy", game="fingers"),
         await ann.slash("play", game="fingers", bots="nash"),
-        await ann.slash("season queue", game="fingers"),
         await server.moderator("Max").slash("night start", games="fingers", ranked=True),
     ):
         assert "has no solver" in private(refused) and "\n" not in private(refused)

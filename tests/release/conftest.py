@@ -15,8 +15,19 @@ from bot.storage.migrate import alembic_config, stored_version
 from tests.databases import POSTGRESQL, postgresql_database
 
 RELEASES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/database.sql"))
-# The bot's own bookkeeping, which it no longer needs: a count of DMs, and a memory of gate checks.
-DROPPED = {"past_dms", "passes"}
+DROPPED = {
+    # The bot's own bookkeeping, which it no longer needs.
+    "past_dms",
+    "passes",
+    "queue",
+    "queue_calls",
+    # Worked out from what is kept. The exports show that every place is as it was.
+    "merit",
+    "standing_bands",
+    "table_number",
+    "rivals",
+    "results.counted",
+}
 
 
 class Release:

@@ -7,7 +7,8 @@ import discord
 import pytest
 from sqlalchemy import select
 
-from bot.services.rounds import closing, showdowns
+from bot.services.competitions import dailies
+from bot.services.rounds import showdowns
 from bot.storage.schema.rounds import open_rounds
 from tests.chat.server import Person, Server, labels, text
 
@@ -196,7 +197,7 @@ async def _score_half(server, midnight):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(showdowns, "SCORES_A_STEP", 2)
         runner = server.env.bot.runner
-        assert await runner.transact(lambda tx: closing.advance(tx, tx.run(due).scalar_one()))
+        assert await runner.transact(lambda tx: dailies.advance(tx, tx.run(due).scalar_one()))
 
 
 async def _still_open(club):

@@ -66,7 +66,7 @@ async def test_the_night_the_season_and_the_daily_number_go_on(club, release):
     assert "Round 2 · Smallest number" in text(cy.dm)
     planned = {"6da17fa": 2, "f5aac35": 4}[release.folder.name]
     assert any("Clairvoyant → Clock" in text(each) for each in await shown_again(cy, planned))
-    assert "🥇 Ann" in private(await cy.slash("season standings", season=12))
+    assert "🥇 Ann" in private(await cy.slash("leaderboard", season=12))
     assert "Your secret pick is **7**" in private(await club.ann.slash("number"))
 
 
@@ -84,9 +84,15 @@ async def test_a_persons_own_export_agrees(club, release):
         if each["kind"] == "number"
     ]
     found["entries"] = [each for each in found["entries"] if each["kind"] != "number"]
+    found["results"] = [
+        each | {"match_id": each["turn"], "stale": each["is_stale"]}
+        for each in found["placings"]
+        if each["turn"]
+    ]
+    found["standings"] = [each | {"mean": each["points"]} for each in found["standings"]]
     released = {kind: rows for kind, rows in release.json("anns-data").items() if rows}
     for kind in released.keys() - DROPPED:
-        names = [each for each in released[kind][0] if each not in DROPPED]
+        names = [each for each in released[kind][0] if not {each, f"{kind}.{each}"} & DROPPED]
         old, new = (
             [[row[name] for name in names] for row in rows[kind]] for rows in (released, found)
         )

@@ -19,6 +19,26 @@ def as_in_schema_0009(rows):
     for night in rows["nights"]:
         assert night["zone"] or not (night["wall_time"] and night["due_at"])
         night["zone"] = None  # None of the fixture's named one.
+        night["is_knockout"] = night["format"] == "knockout"
+        night["league_id"] = night["season_id"] if night["finalists"] else None
+    for season in rows["seasons"]:
+        rules = (season["ladder_rules"] or f"{season['best_days']} 1 0").split()
+        names = "most_matches", "least_matches", "most_meetings"
+        season |= zip(names, map(int, rules), strict=True)
+    for each in rows["standings"]:
+        each["mean"] = each["points"]
+    rated = [each for each in rows["placings"] if each["turn"]]
+    turns = {each["contest_id"]: each["turn"] for each in rated}
+    rows["matches"] = [
+        each
+        | {"id": turns[each["id"]], "contest_id": each["id"]}
+        | {"season_id": each["ladder_id"], "voided": each["is_void"]}
+        for each in rows["contests"]
+        if each["id"] in turns
+    ]
+    rows["results"] = [
+        each | {"match_id": each["turn"], "stale": each["is_stale"]} for each in rated
+    ]
     return rows
 
 
@@ -44,6 +64,12 @@ def as_in_schema_0001(rows):
     return rows
 
 
+def is_reshaped(table, row, release):
+    """The upgrade closes a running ladder and changes its successor, and the queue's posts go."""
+    running = [each["id"] for each in release.rows["seasons"] if each["closed_at"] is None]
+    return (table == "seasons" and row["id"] in running) or row.get("kind") == "match"
+
+
 def test_the_fixture_has_something_in_every_table(release):
     assert [name for name, rows in release.rows.items() if not rows] == []
 
@@ -55,12 +81,16 @@ async def test_every_value_is_still_there(release, released_config):
         assert await runner.read(books_check.faults) == []
     found["notes"] += [each for each in release.rows["notes"] if "commands:" in each["name"]]
     for name in release.rows.keys() - DROPPED:
-        columns = [each for each in release.rows[name][0] if each not in DROPPED]
+        columns = [each for each in release.rows[name][0] if not {each, f"{name}.{each}"} & DROPPED]
         old, new = (
-            sorted((tuple(row[each] for each in columns) for row in rows[name]), key=repr)
+            {
+                tuple(row[each] for each in columns)
+                for row in rows[name]
+                if not is_reshaped(name, row, release)
+            }
             for rows in (release.rows, found)
         )
-        assert new == old, name
+        assert new >= old if name in ("seasons", "bulletins") else new == old, name
 
 
 def only_as_in(released, found):
@@ -72,7 +102,7 @@ def only_as_in(released, found):
     return found
 
 
-@pytest.mark.parametrize(("what", "kind"), EXPORTS)
+@pytest.mark.parametrize(("what", "kind"), [each for each in EXPORTS if each[0] != "standings"])
 def test_the_exports_agree(release, released_config, what, kind):
     url = released_config.database.url
     found = nashville("export", what, "--format", kind, NASHVILLE_DATABASE_URL=url).stdout
@@ -83,6 +113,22 @@ def test_the_exports_agree(release, released_config, what, kind):
     else:
         old, new = (list(map(json.loads, each.splitlines())) for each in (released, found))
         assert only_as_in(old, new) == old
+
+
+def test_every_standing_is_exported_as_it_was(release, released_config):
+    """But that the ladder which was running has ended. Seasons that nobody started are added."""
+    url = released_config.database.url
+    lines = nashville("export", "standings", NASHVILLE_DATABASE_URL=url).stdout.splitlines()
+    old = list(
+        map(json.loads, (release.folder / "standings.jsonl").read_text("utf-8").splitlines())
+    )
+    known = {(each["guild"], each["season"]) for each in old}
+    new = [each for each in map(json.loads, lines) if (each["guild"], each["season"]) in known]
+    for was, now in zip(old, new, strict=True):
+        if now["final"] and not was["final"]:
+            was |= {"final": True, "ends": now["ends"]}
+        assert only_as_in(was, now) == was
+        assert now["champion"] == (now["final"] and now["rank"] == 1)
 
 
 def test_a_receipt_is_written_as_it_was(release, released_config):

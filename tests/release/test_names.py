@@ -1,4 +1,7 @@
-"""No command, option, flag or key that a release's manual shows has gone."""
+"""No command, option, flag or key that a release's manual shows has gone unannounced."""
+
+import re
+from pathlib import Path
 
 from bot import config
 from bot.chat.client import Nashville
@@ -17,9 +20,21 @@ def check_still_accepted(released, found):
             assert set(now.get("choices", [])) >= set(option.get("choices", [])), (command, name)
 
 
-async def test_slash_commands(release, sqlite_config):
+async def test_slash_commands_stay_or_the_changelog_says_what_to_use(release, sqlite_config):
     async with Nashville(Runner(sqlite_config)) as client:
-        check_still_accepted(release.json("commands"), surface.slash_commands(client.tree))
+        found = surface.slash_commands(client.tree)
+    changes = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8").splitlines()
+    gone = [each.split("|")[1] for each in changes if each.startswith("| `/")]
+    kept = {
+        command: {
+            name: option
+            for name, option in options.items()
+            if not any(f"`/{command}`:" in each and f"`{name}`" in each for each in gone)
+        }
+        for command, options in release.json("commands").items()
+        if not any(re.search(rf"`/{command}`(?!:)", each) for each in gone)
+    }
+    check_still_accepted(kept, found)
 
 
 def test_the_command_line(release):

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 from tests.wire.process import serving
 from tests.wire.stand_in import StandIn, text
+from tests.wire.typed import User
 
 ANN, BOB, GUILD, CHANNEL = 11, 12, 5, 50
 
@@ -58,11 +59,14 @@ async def test_a_label_is_taken_for_its_value(sqlite_config, tmp_path):
             return await said(discord, sending)
 
         assert "America/Sao_Paulo" in await answer("admin settings", timezone="São Paulo")
-        assert "Season 1 is set" in await answer("season start", length="custom", ends="2 weeks")
+        assert "It is set" in await answer("season start", length="custom", ends="2 weeks")
         assert "Game night 1" in await answer("night start", when="8pm EST")
         assert "Game night 2" in await answer("night start", length="1,5h", hands=30, games="duel")
         assert "Duel" in await answer("leaderboard", game="duel")
-        assert "Duel" in await answer("season queue", BOB, game="duel")
+        assert "Its winner is the champion" in await answer("season start", final="sat 8pm")
+        assert "disqualified user12 from season 1" in await answer(
+            "admin disqualify", member=User(BOB), reason="A test", season=""
+        )
 
         where = ANN, GUILD, CHANNEL
         opened = await discord.slash_by_label(*where, "play", game="sealed-poker", bots="rock, na")

@@ -54,7 +54,7 @@ async def plan(discord, channel, **options):
 
 
 async def test_both_recipes_work_and_notify_me_opens_no_hidden_channel(discord):
-    season = discord.slash(MOD, GUILD, GAMES, "season start", format="league", role=Role(CHAMPION))
+    season = discord.slash(MOD, GUILD, GAMES, "season start", final="sat 8pm", role=Role(CHAMPION))
     await season
     await discord.until(lambda: shown(discord, GAMES, f"<@&{CHAMPION}>"))
     scoreboard = await plan(discord, GAMES, when="in 2h", role=Role(VIP))

@@ -1,11 +1,11 @@
 """Each feature's slash commands, buttons and bulletins: read the input, call a service, show it."""
 
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 
 from discord.app_commands import Command, ContextMenu, Group
 
-_FEATURES = [import_module(f"{__name__}.{each.name}") for each in iter_modules(__path__)]
+_FEATURES = [import_module(each.name) for each in walk_packages(__path__, f"{__name__}.")]
 
 COMMANDS = {
     each.name: each

@@ -15,23 +15,22 @@ from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import admin as screens
+from bot.screens.competitions.standings import COLUMNS
 from bot.screens.core import actions, spreadsheets
 from bot.screens.core.catalogues import read_language
 from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
-from bot.screens.seasons.inquiries import record_screen
-from bot.screens.seasons.standings import COLUMNS
-from bot.services.admin import disqualifying, inquiries, moderation, server_setup, voiding
+from bot.services.admin import moderation, server_setup
 from bot.services.admin.moderation import Target
+from bot.services.competitions import archive
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
 from bot.services.people import moderator_log, standing
 from bot.services.people.servers import USUAL_REBUYS
-from bot.services.seasons import boards
 
 Channel = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
 
-_WHY = "Why, for the audit log"
+WHY = "Why, for the audit log"
 
 admin = app_commands.Group(
     name="admin",
@@ -41,7 +40,7 @@ admin = app_commands.Group(
 )
 
 
-def _target(member: discord.User) -> Target:
+def target_of(member: discord.User) -> Target:
     return Target(str(member.id), member.display_name, member.bot, member.name)
 
 
@@ -51,7 +50,7 @@ def _target(member: discord.User) -> Target:
     daily="Chips from /daily (0 turns it off), or: default",
     stake_limit="The most that a table may put at stake for one player, or: default",
     timezone="Where midnight is. Type your country, a large city, or the time there now",
-    reason=_WHY,
+    reason=WHY,
     rebuys=f"Free rebuys for each member in a day (usually {USUAL_REBUYS}). 0 turns them off",
     where="Where tables and nights are played, unless their host chooses: by DM, or in the channel",
     pictures="False: reveals, results and podiums are text alone",
@@ -107,7 +106,7 @@ async def settings(
     role="The role that players need. Choose @everyone for none",
     account_days="How old their Discord account must be, in days. 0 for any",
     member_days="How long they must have been in this server, in days. 0 for any",
-    reason=_WHY,
+    reason=WHY,
 )
 @answered
 async def set_gates(
@@ -133,7 +132,7 @@ async def set_gates(
     allow="Add a channel to the list",
     remove="Take a channel off the list",
     anywhere="Empty the list, so that every channel is allowed",
-    reason=_WHY,
+    reason=WHY,
 )
 @answered
 async def channels(
@@ -155,78 +154,38 @@ async def channels(
 
 
 @admin.command(description="Give a member chips. It moves no winnings and no standings.")
-@describe(member="Who gets them", amount="How many chips", reason=_WHY)
+@describe(member="Who gets them", amount="How many chips", reason=WHY)
 @answered
 async def grant(request: Request, member: discord.User, amount: str, reason: str) -> None:
-    done = await request.transact(moderation.grant, request.caller, _target(member), amount, reason)
+    done = await request.transact(
+        moderation.grant, request.caller, target_of(member), amount, reason
+    )
     await request.tell(screens.done_screen(done))
 
 
 @admin.command(description="Take chips from a member's wallet. A hand in play is not touched.")
-@describe(member="Whose chips", amount="How many chips, or: all", reason=_WHY)
+@describe(member="Whose chips", amount="How many chips, or: all", reason=WHY)
 @answered
 async def take(request: Request, member: discord.User, amount: str, reason: str) -> None:
-    done = await request.transact(moderation.take, request.caller, _target(member), amount, reason)
+    done = await request.transact(
+        moderation.take, request.caller, target_of(member), amount, reason
+    )
     await request.tell(screens.done_screen(done))
 
 
 @admin.command(description="Keep a member out of every game in this server.")
-@describe(member="Who to bar. They finish the hand in play", reason=_WHY)
+@describe(member="Who to bar. They finish the hand in play", reason=WHY)
 @answered
 async def bar(request: Request, member: discord.User, reason: str) -> None:
-    done = await request.transact(moderation.bar, request.caller, _target(member), reason)
+    done = await request.transact(moderation.bar, request.caller, target_of(member), reason)
     await request.tell(screens.done_screen(done))
 
 
 @admin.command(description="Let a barred member play again.")
-@describe(member="Whose bar to lift", reason=_WHY)
+@describe(member="Whose bar to lift", reason=WHY)
 @answered
 async def unbar(request: Request, member: discord.User, reason: str) -> None:
-    done = await request.transact(moderation.unbar, request.caller, _target(member), reason)
-    await request.tell(screens.done_screen(done))
-
-
-@admin.command(name="void-hand", description="Undo a hand: its chips, and its place on the boards.")
-@describe(table="The table's number, from its title", hand="The hand's number there", reason=_WHY)
-@autocomplete(table=suggestions.voidable_tables, hand=suggestions.voidable_hands)
-@answered
-async def void_hand(request: Request, table: int, hand: int, reason: str) -> None:
-    done = await request.transact(voiding.void_hand, request.caller, table, hand, reason)
-    await request.tell(screens.done_screen(done))
-
-
-@admin.command(name="void-match", description="Strike out a ranked match, and rebuild standings.")
-@describe(match="The match's number, from /season matches", reason=_WHY)
-@autocomplete(match=suggestions.voidable_matches)
-@answered
-async def void_match(request: Request, match: int, reason: str) -> None:
-    done = await request.transact(voiding.void_match, request.caller, match, reason)
-    await request.tell(screens.done_screen(done))
-
-
-@admin.command(description="Look into a member's record: their rivals, early leaves and showdowns.")
-@describe(member="Whose record")
-@answered
-async def matches(request: Request, member: discord.User) -> None:
-    subject = await request.transact(inquiries.subject, request.caller, _target(member))
-    record = await request.read(inquiries.record, subject, str(member.id))
-    joined_at = getattr(member, "joined_at", None)
-    await request.tell(record_screen(record, joined_at and joined_at.timestamp()))
-
-
-@admin.command(description="Strike a member from the season and the league, and rescore the rest.")
-@describe(
-    member="Who to strike, or to put back",
-    reason=_WHY,
-    past="True: from the last season or league that has finished, not the one running",
-    undo="True: put them back",
-)
-@answered
-async def disqualify(
-    request: Request, member: discord.User, reason: str, past: bool = False, undo: bool = False
-) -> None:
-    service = disqualifying.reinstate if undo else disqualifying.disqualify
-    done = await request.transact(service, request.caller, _target(member), reason, past)
+    done = await request.transact(moderation.unbar, request.caller, target_of(member), reason)
     await request.tell(screens.done_screen(done))
 
 
@@ -249,7 +208,7 @@ async def log_page(request: Request, guild_id: int, page: int) -> None:
 async def export(request: Request) -> None:
     guild_id = standing.check_moderator(request.caller)
     async with request.runner.exports.turn():
-        rows = await request.read(boards.export_standings, guild_id)
+        rows = await request.read(archive.export, guild_id)
         content = await request.runner.compute(spreadsheets.sheet, COLUMNS, rows)
     await request.tell(screens.export_screen(content))
 

@@ -28,7 +28,7 @@ from bot.screens.play.seat import move_form
 from bot.screens.play.table import bluff_screen, fair_deal_screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
-from bot.services.party import bluffs
+from bot.services.party import bluffs, challenges
 from bot.services.play import lobbies, moves, seating, tables
 from bot.services.play import terms as limits
 from bot.services.play.moves import TurnId
@@ -276,7 +276,7 @@ async def rematch(request: Request, table_id: int) -> None:
     request.check_room()
     if request.pressed == Kind.TABLE:
         request.check_channel()
-    new_id, is_new = await request.transact(lobbies.rematch, request.caller, table_id)
+    new_id, is_new = await request.transact(challenges.rematch, request.caller, table_id)
     if is_new and request.pressed == Kind.TABLE:
         await show_table(request, new_id)
     else:

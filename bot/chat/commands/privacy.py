@@ -7,9 +7,9 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens import privacy as screens
 from bot.screens.core import actions
 from bot.screens.core.language import say
+from bot.services.competitions import champions
 from bot.services.core.transaction import Refusal
 from bot.services.privacy import erase, personal_data
-from bot.services.seasons import champions
 
 
 @command(name="privacy", description="What I keep about you, and how to export or erase it.")

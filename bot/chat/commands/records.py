@@ -3,51 +3,85 @@
 from typing import Literal
 
 import discord
-from discord.app_commands import autocomplete, command, describe
+from discord.app_commands import Choice, autocomplete, choices, command, describe
 
 from bot.chat.commands import suggestions
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.language import say, speaking
-from bot.screens.records import leaderboards as board_screens
+from bot.screens.records import profiles as screens
+from bot.screens.records.boards import SHARE, board_screen
 from bot.screens.records.receipts import receipt_screen
 from bot.services.people import servers, standing
+from bot.services.people.members import Member
 from bot.services.play.totals import ALL_GAMES
-from bot.services.records import history, leaderboards, profiles, receipts
+from bot.services.records import boards, history, profiles, receipts
+from bot.services.records.boards import Address
 from bot.services.records.leaderboards import Tab
 from engine.games import GAMES
 from engine.reading import one_of
 
+_TABS = {
+    "season": Tab.SEASON,
+    "nights": Tab.NIGHTS,
+    "winnings": Tab.PEOPLE,
+    "winnings with bots": Tab.BOTS,
+    "chips": Tab.BALANCE,
+}
+
 
 @command(description="See who is winning in this server, and your own rank.")
 @describe(
-    game="One game only",
-    period="Since when (usually all time)",
-    tab="Winnings among people, winnings at tables with bots, or balance",
+    tab="The season, the nights, winnings or chips",
+    season="A past season",
+    game="Winnings in one game only",
+    period="Winnings since when (usually all time)",
     share="Show it to the whole channel",
 )
+@choices(tab=[Choice(name=name, value=tab.value) for name, tab in _TABS.items()])
 @autocomplete(game=suggestions.games)
+@autocomplete(season=suggestions.seasons)
 @answered
 async def leaderboard(
     request: Request,
+    tab: str | None = None,
+    season: int | None = None,
     game: str | None = None,
     period: Literal["all", "month", "week", "day"] = "all",
-    tab: Literal["people", "bots", "balance"] | None = None,
     share: bool = False,
 ) -> None:
     key = one_of(say("game"), game or ALL_GAMES, [*GAMES, ALL_GAMES])
     member = await request.member()
-    if share:
-        await request.read(standing.check_not_barred, member)
-    board = await request.read(
-        leaderboards.leaderboard, member, Tab(tab) if tab else None, key, period
+    first = (
+        Tab.SEASON if season else tab or await request.read(boards.opening_tab, member, key, period)
     )
-    if not share:
-        await request.tell(board_screens.leaderboard_screen(board))
+    await _show_board(request, member, Address(Tab(first), key, period, season or 0), share)
+
+
+@control(actions.BOARD)
+async def turn_board(
+    request: Request,
+    guild_id: int,
+    tab: Tab,
+    game: str,
+    period: str,
+    season: int,
+    page: int,
+    button: str,
+) -> None:
+    member, address = await request.member(guild_id), Address(tab, game, period, season, page)
+    await _show_board(request, member, address, button == SHARE)
+
+
+async def _show_board(request: Request, member: Member, address: Address, is_shared: bool) -> None:
+    opened = await request.read(boards.look, member, address)
+    if not is_shared:
+        await request.turn_page(board_screen(opened))
         return
+    await request.read(standing.check_not_barred, member)
     with speaking(await request.read(servers.language_of, member.guild_id)):
-        await request.announce(board_screens.leaderboard_screen(board, is_shared=True))
+        await request.announce(board_screen(opened, is_shared=True))
 
 
 @command(description="See your results in each game, or another member's and how you compare.")
@@ -56,14 +90,14 @@ async def leaderboard(
 async def stats(request: Request, member: discord.User | None = None) -> None:
     asker = await request.member()
     profile = await request.read(profiles.profile, asker, str(member.id) if member else None)
-    await request.tell(board_screens.stats_screen(profile))
+    await request.tell(screens.stats_screen(profile))
 
 
 @command(name="history", description="See your latest hands.")
 @answered
 async def past_hands(request: Request) -> None:
     member = await request.member()
-    await request.tell(board_screens.history_screen(await request.read(history.of_member, member)))
+    await request.tell(screens.history_screen(await request.read(history.of_member, member)))
 
 
 @command(description="Get a closed table's receipt, to check its deals for yourself.")
@@ -76,17 +110,8 @@ async def verify(request: Request, table: int | None = None) -> None:
     await request.tell(receipt_screen(receipt))
 
 
-@control(actions.LEADERBOARD_PAGE)
-async def turn_leaderboard(
-    request: Request, guild_id: int, tab: Tab, game: str, period: str, page: int, _button: str
-) -> None:
-    member = await request.member(guild_id)
-    board = await request.read(leaderboards.leaderboard, member, tab, game, period, page)
-    await request.turn_page(board_screens.leaderboard_screen(board))
-
-
 @control(actions.HISTORY_PAGE)
 async def turn_history(request: Request, guild_id: int, page: int) -> None:
     member = await request.member(guild_id)
     past = await request.read(history.of_member, member, max(page, 0))
-    await request.turn_page(board_screens.history_screen(past))
+    await request.turn_page(screens.history_screen(past))

@@ -12,11 +12,11 @@ from discord.app_commands import Choice
 from bot.chat.interactions.app import Interaction
 from bot.chat.interactions.callers import caller_of
 from bot.chat.interactions.typed import as_meant
+from bot.screens.competitions.standings import caption
 from bot.screens.core.catalogues import CATALOGUES, name_of
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.words import bare, dotted, duration, signed
 from bot.services.core import when, zones
-from bot.services.core.runner import Service
 from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import unaccented
 from bot.services.people.servers import settings_of
@@ -28,6 +28,7 @@ from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, abouts, make_game, read_games
 from engine.opponents import opponents_for, read_bots
+from engine.outside import stored_game
 from engine.phrases import phrase
 from engine.reading import BadInput, slug, without_labels
 
@@ -177,6 +178,7 @@ def _times(
 
 moments = _times("when", when.read_moment, MOMENTS)
 starts = _times("starts", when.read_start, MOMENTS)
+finals = _times("final", when.read_moment, MOMENTS[-2:])
 ends = _times("ends", when.read_end, ENDS)
 
 
@@ -222,10 +224,40 @@ async def own_hands(interaction: Interaction, typed: str) -> list[Choice[int]]:
     return _numbers(say("Hand"), [(each.number, signed(each.payoff)) for each in rows], typed)
 
 
-async def voidable_hands(interaction: Interaction, typed: str) -> list[Choice[int]]:
-    where = interaction.guild_id, _chosen_table(interaction)
-    rows = await interaction.client.runner.read(choices.voidable_hands, *where)
-    return _numbers(say("Hand"), rows, typed)
+async def voidable(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    caller, typed = caller_of(interaction), _without_label(typed)
+    number = re.search(r"\d{1,18}", typed)
+    if not caller.is_moderator:
+        return []
+    rows = await interaction.client.runner.read(choices.voidable, caller, number and int(number[0]))
+    labels = {what: f"{what} {MARK} {say(stored_game(key).title)}" for what, key in rows}
+    return _choices(labels, typed)
+
+
+async def seasons(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    found = await interaction.client.runner.read(choices.all_seasons, interaction.guild_id or 0)
+    labels = {
+        str(each.number): f"{each.number} {MARK} {caption(each)}" for each in found if each.id
+    }
+    return [Choice(name=each.name, value=int(each.value)) for each in _choices(labels, str(typed))]
+
+
+async def seasons_and_nights(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    if not caller_of(interaction).is_moderator:
+        return []
+    runner, guild_id, member = (
+        interaction.client.runner,
+        interaction.guild_id or 0,
+        interaction.namespace.member,
+    )
+    found = await runner.read(choices.all_seasons, guild_id)
+    joined = await runner.read(choices.nights_of, guild_id, str(member.id) if member else None)
+    of_seasons = [(str(each.number), caption(each)) for each in found]
+    of_nights = [(f"night {each}", say("Game night {number}", number=each)) for each in joined]
+    ordered = [*of_seasons[:6], *of_nights, *of_seasons[6:]]
+    return _choices(
+        {value: f"{value} {MARK} {name}" for value, name in ordered}, _without_label(typed)
+    )
 
 
 async def nights(interaction: Interaction, typed: str) -> list[Choice[int]]:
@@ -250,19 +282,6 @@ async def time_zones(interaction: Interaction, typed: str) -> list[Choice[str]]:
         return {zone: zones.label(zone, now, SPOKEN.get().code) for zone in found[:MOST_CHOICES]}
 
     return _choices(await asyncio.to_thread(labelled))  # The first use loads every zone.
-
-
-def _in_server(noun: str, listing: Service[[int | None], Numbered]) -> Suggest:
-    async def suggest(interaction: Interaction, typed: str) -> list[Choice[int]]:
-        rows = await interaction.client.runner.read(listing, interaction.guild_id)
-        return _numbers(noun, rows, typed)
-
-    return suggest
-
-
-voidable_tables = _in_server(phrase("Table"), choices.voidable_tables)
-voidable_matches = _in_server(phrase("Match"), choices.voidable_matches)
-seasons = _in_server(phrase("Season"), choices.all_seasons)
 
 
 def _numbers(noun: str, rows: Numbered, typed: str) -> list[Choice[int]]:

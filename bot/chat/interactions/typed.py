@@ -68,7 +68,8 @@ _AMOUNTS = ("amount", "number", "move", "starting", "daily", "stake_limit")
 _BY_NAME: dict[str, Sequence[Step]] = {
     **dict.fromkeys(_AMOUNTS, (vocabulary.moves, languages.plain_numbers)),
     **dict.fromkeys(("length", "timer"), (vocabulary.times, languages.plain_numbers)),
-    **dict.fromkeys(("when", "starts", "ends"), (_moment,)),
+    **dict.fromkeys(("when", "starts", "ends", "final"), (_moment,)),
+    **dict.fromkeys(("what", "season"), (lambda text, _: text.partition(MARK)[0],)),
     **dict.fromkeys(("bets", "hand", "language"), (vocabulary.moves,)),
     "options": (languages.plain_numbers,),
     "timezone": (languages.plain_place,),

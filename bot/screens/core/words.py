@@ -20,6 +20,7 @@ from engine.phrases import phrase
 
 LONGEST_NAME = 32
 BOT_MARK = "🤖"
+WITHDRAWN = phrase("(withdrawn)")
 EQUILIBRIUM = phrase(
     "The equilibrium is a way to play that nobody can improve on while the rest use it."
 )
@@ -140,6 +141,14 @@ def hands(number: int) -> str:
 
 def days(number: int) -> str:
     return say_plural("{n:,} day", "{n:,} days", number)
+
+
+def nights(number: int) -> str:
+    return say_plural("{n:,} night", "{n:,} nights", number)
+
+
+def corrected(at: float | None) -> list[str]:
+    return [say("✏️ This result was corrected on {time}.", time=moment(at, "f"))] if at else []
 
 
 def matches(number: int) -> str:

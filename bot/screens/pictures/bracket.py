@@ -16,7 +16,7 @@ from bot.screens.pictures.sketch import (
     WIDTH,
     Sketch,
 )
-from bot.services.events.brackets import Berth, Bracket
+from bot.services.competitions.scoreboards import Draw
 from engine.phrases import phrase
 
 MOST_ROUNDS = 4
@@ -24,14 +24,16 @@ _MARGIN, _TOP, _GAP, _ROW, _BOX = 8, 58, 10, 26, 21
 _HEADINGS = (phrase("Final"), phrase("Semis"), phrase("Quarters"), phrase("Last 16"))
 
 
-def bracket_picture(title: str, bracket: Bracket) -> Image:
+def bracket_picture(title: str, draw: Draw) -> Image:
     """A column for each round. Whoever has gone through is in bold, and the champion in gold."""
-    *columns, last = bracket.berths[-MOST_ROUNDS - 1 :]
+    bracket, champion = draw.bracket, draw.champion
+    *columns, last = [bracket.in_round(nth + 1) for nth in range(bracket.rounds + 1)][
+        -MOST_ROUNDS - 1 :
+    ]
     slots, still_in = 2 ** len(columns), bracket.still_in
     width = (WIDTH - 2 * _MARGIN + _GAP) / len(columns) - _GAP
     sheet = Sketch(_TOP + slots * _ROW + _MARGIN)
-    champion = bracket.champion
-    heading = f"♛ {_seat(champion).label}" if champion else title
+    heading = f"♛ {_seat(draw, champion).label}" if champion else title
     heading = fitted(heading, LARGE, WIDTH - 20)
     sheet.write((WIDTH / 2, 19), heading, LARGE, GOLD if champion else INK, "mm", bold=True)
     for nth, (here, after) in enumerate(zip(columns, [*columns[1:], last], strict=True)):
@@ -43,18 +45,21 @@ def bracket_picture(title: str, bracket: Bracket) -> Image:
             middle, berth = _TOP + (slot + 0.5) * step, here.get(slot)
             if nth:
                 _join(sheet, left, middle, step / 4)
-            is_champion = berth is not None and berth == champion
+            is_champion = berth is not None and berth.player == champion
             sheet.rounded(
                 (left, middle - _BOX / 2), (width, _BOX), 4, GOLD if is_champion else PANEL
             )
             if berth:
-                is_on = berth == after.get(slot // 2) or berth.member_id in still_in
-                name = fitted(f"{berth.seed} {_seat(berth).label}", SMALL, width - 8, bold=is_on)
+                through = after.get(slot // 2)
+                is_on = berth.player in still_in or (through or berth).player == berth.player
+                name = fitted(
+                    f"{berth.seed} {_seat(draw, berth.player).label}", SMALL, width - 8, bold=is_on
+                )
                 colour = PAPER if is_champion else INK if is_on else FAINT
                 sheet.write((left + 4, middle), name, SMALL, colour, bold=is_on)
-            elif here is bracket.berths[0]:
+            elif nth == 0 and bracket.rounds <= MOST_ROUNDS:
                 sheet.write((left + 4, middle), say("(bye)"), SMALL, FAINT)
-    return sheet.finish(_told(title, bracket))
+    return sheet.finish(_told(title, draw))
 
 
 def _join(sheet: Sketch, left: float, middle: float, reach: float) -> None:
@@ -65,17 +70,18 @@ def _join(sheet: Sketch, left: float, middle: float, reach: float) -> None:
         sheet.box((start, middle + height - 0.75), (start + _GAP / 2, middle + height + 0.75), GRID)
 
 
-def _seat(berth: Berth) -> Seat:
-    return Seat(berth.name, berth.username, berth.seed)
+def _seat(draw: Draw, player: int) -> Seat:
+    return Seat(*draw.names.get(player, (say(words.WITHDRAWN), None)), order=0)
 
 
-def _told(title: str, bracket: Bracket) -> str:
-    parts = [say("{title}: the bracket.", title=title)]
+def _told(title: str, draw: Draw) -> str:
+    bracket, parts = draw.bracket, [say("{title}: the bracket.", title=title)]
     for number in range(bracket.rounds, max(bracket.rounds - MOST_ROUNDS, 0), -1):
-        for _, sides, winner in bracket.matches(number):
+        for sides, winner in bracket.matches(number):
             if len(sides) == 2:
                 first, second = (
-                    _seat(side).spoken for side in sorted(sides, key=lambda s: s != winner)
+                    _seat(draw, side.player).spoken
+                    for side in sorted(sides, key=lambda s: s != winner)
                 )
                 stage = words.opening(words.stage(number, bracket.rounds))
                 parts.append(

@@ -2,10 +2,10 @@
 
 from itertools import groupby
 
+from bot.screens.competitions import seasons, standings
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, in_rows
-from bot.screens.seasons import standings
 from bot.services.core.transaction import moment
 from bot.services.rounds.showdowns import Today
 from engine.phrases import phrase
@@ -47,9 +47,9 @@ def today_screen(today: Today, in_server: bool = True) -> Screen:
         say("Closes {soon}, at {hour}.", soon=moment(closes_at), hour=moment(closes_at, "t")),
     ]
     sections = [_mine(today)]
-    if today.league and today.standing:
-        line = standings.own_line(today.league, today.standing)
-        sections.append(Section(standings.title(today.league), [line]))
+    if today.standing:
+        line = standings.line(today.season, today.standing)
+        sections.append(Section(standings.title(today.season), [line]))
     return Screen(
         title=say("The showdown: {day}", day=words.day(today.round.date)),
         lines=[*[say(RULES), ""] * (not today.has_entered), *state],
@@ -95,10 +95,9 @@ def _looks(today: Today) -> list[Button]:
     if today.last_closed is None:
         return []
     last = today.last_closed
-    league = [Button(say("League"), actions.LEAGUE_PAGE(today.guild_id, 0, 0))]
     return [
         Button(say("My last result"), actions.MY_SHOWDOWN(today.guild_id, last.id)),
-        *league * bool(today.league or last.season_id),
+        seasons.table_button(say("Season"), today.guild_id),
     ]
 
 

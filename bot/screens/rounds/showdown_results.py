@@ -1,15 +1,15 @@
 """A closed showdown: its public result, and what one entrant learns."""
 
+from bot.screens.competitions import seasons, standings
 from bot.screens.core import actions, words
 from bot.screens.core.language import say, say_plural
 from bot.screens.core.screen import Button, Screen, Section, Tone
 from bot.screens.rounds.showdown import entry_line
-from bot.screens.seasons import standings
 from bot.services.rounds.showdown_results import OwnResult, Result
 from engine.phrases import phrase
 from engine.showdown import CARDS, FEWEST_ENTRANTS
 
-_MOST_NAMED, _MOST_ENTRIES, _LEAGUE_LEADERS = 12, 2, 3
+_MOST_NAMED, _MOST_ENTRIES, _SEASON_LEADERS = 12, 2, 3
 _TOO_FEW = phrase(
     "A day counts from {fewest_entrants} entrants, so this one scores nothing.",
     fewest_entrants=FEWEST_ENTRANTS,
@@ -38,17 +38,18 @@ def sections(result: Result, heading: str, most: int | None = None) -> list[Sect
         say_plural("The winning entry", "The winning entries", len(best)), [*map(entry_line, best)]
     )
     found = [Section(heading, ranking), winning]
-    if (league := result.league) and league.entries:
-        leaders = [standings.line(league.season, each) for each in league.entries[:_LEAGUE_LEADERS]]
-        found.append(Section(standings.title(league.season), leaders))
+    if (board := result.season) and board.entries:
+        leaders = [standings.line(board.season, each) for each in board.entries[:_SEASON_LEADERS]]
+        found.append(Section(standings.title(board.season), leaders))
     return found
 
 
 def buttons(result: Result) -> list[Button]:
     found = result.round
-    league = [Button(say("League"), actions.LEAGUE_PAGE(found.guild_id, found.season_id or 0, 0))]
     mine = Button(say("My result"), actions.MY_SHOWDOWN(found.guild_id, found.id))
-    return [mine, *league * bool(found.season_id)]
+    if result.season is None:
+        return [mine]
+    return [mine, seasons.table_button(say("Season"), found.guild_id, result.season.season.number)]
 
 
 def own_screen(mine: OwnResult) -> Screen:

@@ -7,19 +7,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import select, update
 
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
-from bot.services.events import nights
+from bot.services.nights import nights
 from bot.services.people import moderator_log, servers
 from bot.services.play import tables
 from bot.services.seasons.calendar import Season
 from bot.storage import schema
 from bot.storage.schema import bulletins
 from bot.storage.schema.contests import nights as night_rows
-from bot.storage.schema.contests import queue, queue_calls
 from bot.storage.schema.rounds import open_rounds
 from bot.storage.schema.seasons import seasons
 from bot.storage.schema.servers import settings
@@ -51,7 +50,7 @@ def named_by_server(tx: Tx) -> dict[int, Named]:
         found[row.guild_id].channel_ids.update(filter(None, [row.daily_channel]))
         found[row.guild_id].role_ids.update(filter(None, [row.role_id, row.notify_role_id]))
     for row in tx.run(select(seasons).where(_OPEN_SEASON)):
-        found[row.guild_id].channel_ids.add(row.channel_id)
+        found[row.guild_id].channel_ids.update(filter(None, [row.channel_id]))
         found[row.guild_id].role_ids.update(filter(None, [row.role_id]))
     for row in tx.run(select(night_rows).where(_COMING_NIGHT)):
         found[row.guild_id].channel_ids.add(row.channel_id)
@@ -142,17 +141,20 @@ def _move_bulletins(tx: Tx, guild_id: int, channel_id: int, home: int, was_publi
 
 
 def _move_seasons(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
-    """Returns their names."""
+    """With any final that has yet to begin. Returns their names."""
+    finals = update(night_rows).filter_by(guild_id=guild_id, channel_id=channel_id, round=0)
+    finals = finals.where(_COMING_NIGHT, night_rows.c.finalists.is_not(None))
+    for (night_id,) in tx.run(finals.values(channel_id=home).returning(night_rows.c.id)).all():
+        outbox.post(tx, Topic.SCOREBOARD, night_id, guild_id, home)
     running = update(seasons).filter_by(guild_id=guild_id, channel_id=channel_id)
     running = running.where(_OPEN_SEASON).values(channel_id=home)
-    return [Season.of(row).name for row in tx.run(running.returning(seasons)).all()]
+    return [Season.of(row).label for row in tx.run(running.returning(seasons)).all()]
 
 
 def _move_play(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
-    """Moves the queue, the rounds and the nights. Returns the nights' names."""
+    """Moves the rounds and the nights. Returns the nights' names."""
     there, here = {"guild_id": guild_id, "channel_id": channel_id}, {"channel_id": home}
-    for table in (queue, queue_calls, open_rounds):
-        tx.run(update(table).filter_by(**there).values(here))
+    tx.run(update(open_rounds).filter_by(**there).values(here))
     each = schema.tables.c
     contested = update(schema.tables).filter_by(**there, is_public=False)
     contested = contested.where(each.contest_id.is_not(None), each.due_at.is_not(None))
@@ -169,8 +171,6 @@ def _move_play(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
 def _cancel_play(tx: Tx, guild_id: int, channel_id: int) -> None:
     """Cancels the channel's nights, and tells only their hosts and players, and the log."""
     there = {"guild_id": guild_id, "channel_id": channel_id}
-    for table in (queue, queue_calls):
-        tx.run(delete(table).filter_by(**there))
     coming = select(night_rows.c.id).filter_by(**there).where(_COMING_NIGHT)
     for night_id in tx.run(coming).scalars().all():
         with nights.locked(tx, night_id) as night:

@@ -1,77 +1,140 @@
-"""Strikes a member from a season or a league, or puts them back. The others are scored again."""
+"""Strikes a member from a season or a night, or puts them back. The others are scored again."""
 
-from sqlalchemy import delete, exists, select
+import re
+
+from sqlalchemy import ColumnElement, delete, insert, select, update
 
 from bot.services.admin.moderation import Target, moderator_and_member
+from bot.services.competitions import champions, corrections, dailies, finals, totals, turnover
 from bot.services.core.transaction import Refusal, Tx, lengthy
+from bot.services.nights import nights, ratings
 from bot.services.people import moderator_log
 from bot.services.people.members import Caller, Member
 from bot.services.people.moderator_log import Deed, Entry
-from bot.services.seasons import calendar, leagues, matches
+from bot.services.play import seating
+from bot.services.privacy import withdrawal
+from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
-from bot.storage.schema.contests import queue
-from bot.storage.schema.seasons import seasons, standings, strikes
-from engine.phrases import listed, phrase
+from bot.storage.schema.contests import contests, night_players, placings
+from bot.storage.schema.contests import nights as night_rows
+from bot.storage.schema.seasons import standings, strikes
+from engine.phrases import phrase
+
+_UNCOUNTED = night_rows.c.due_at.is_not(None) | night_rows.c.is_uncounted
+_PICK_ONE = phrase("Pick the season, or a night, from the list in `season`.")
 
 
 @lengthy
-def disqualify(tx: Tx, caller: Caller, target: Target, reason: str, past: bool = False) -> Entry:
-    """From whatever is running. With `past`, or if nothing is, from the last that they finished."""
+def disqualify(
+    tx: Tx,
+    caller: Caller,
+    target: Target,
+    reason: str,
+    which: str | None = None,
+    undo: bool = False,
+) -> Entry:
+    """`which` is a season's number, or `night 7`. It is needed if several could be meant."""
     by, member = moderator_and_member(tx, caller, target)
-    struck = []
-    for season in _meant(tx, member, past):
-        if tx.add_if_new(strikes, season_id=season.id, member_id=member.id):
-            _recount(tx, season, member)
-            struck.append(season.name)
-    if not struck:
-        raise Refusal(phrase("They are disqualified already. `undo:True` puts them back."))
-    tx.run(delete(queue).filter_by(member_id=member.id))
-    return moderator_log.record(tx, by, Deed.DISQUALIFY, reason, listed(struck), member)
-
-
-@lengthy
-def reinstate(tx: Tx, caller: Caller, target: Target, reason: str, past: bool = False) -> Entry:
-    by, member = moderator_and_member(tx, caller, target)
-    if member.id == by.id:
+    if undo and member.id == by.id:
         raise Refusal(phrase("You cannot undo your own disqualification. Ask another moderator."))
-    back = _meant(tx, member, past, only_struck=True)
-    for season in back:
-        tx.run(delete(strikes).filter_by(season_id=season.id, member_id=member.id))
-        _recount(tx, season, member)
-    names = listed(season.name for season in back)
-    return moderator_log.record(tx, by, Deed.REINSTATE, reason, names, member)
-
-
-def _meant(tx: Tx, member: Member, past: bool, only_struck: bool = False) -> list[Season]:
-    calendar.catch_up(tx, member.guild_id)
-    is_struck, is_placed = (
-        exists().where(table.c.season_id == seasons.c.id, table.c.member_id == member.id)
-        for table in (strikes, standings)
-    )
-    query = select(seasons).filter_by(guild_id=member.guild_id)
-    query = query.where(is_struck) if only_struck else query
-    running = [] if past else tx.run(query.where(seasons.c.closed_at.is_(None))).all()
-    finished = query.where(seasons.c.closed_at.is_not(None), is_struck | is_placed)
-    rows = running or tx.run(finished.order_by(seasons.c.ends_at.desc()).limit(1)).all()
-    if not rows:
-        raise Refusal(
-            {
-                (True, True): phrase(
-                    "They are disqualified from no finished season or league here."
-                ),
-                (True, False): phrase("They are disqualified from no season or league here."),
-                (False, True): phrase("They have a place in no finished season or league here."),
-                (False, False): phrase("They have a place in no season or league here."),
-            }[only_struck, past]
+    running = turnover.current(tx, by.guild_id)
+    named = re.fullmatch(r"(season|night)? ?(\d{1,18})", (which or "").strip().lower())
+    if which and not named:
+        raise Refusal(_PICK_ONE)
+    if named and named[1] == "night":
+        name = _from_night(tx, caller, by, member, int(named[2]), not undo)
+    else:
+        season = (
+            calendar.find(tx, by.guild_id, number=int(named[2]))
+            if named
+            else _only(tx, member, running)
         )
-    return sorted(map(Season.of, rows), key=lambda season: season.is_automatic)
+        if season is None:
+            raise Refusal(_PICK_ONE)
+        name = _from_season(tx, by, member, season, not undo)
+    entry = moderator_log.record(
+        tx, by, Deed.REINSTATE if undo else Deed.DISQUALIFY, reason, name, member
+    )
+    moderator_log.tell(tx, entry, by.guild_id, [member.id])
+    return entry
 
 
-def _recount(tx: Tx, season: Season, member: Member) -> None:
-    """A league is recounted in steps, and announces its own result after the last."""
-    if season.is_league:
-        leagues.recount_around(tx, season, member.id)
-        return
-    matches.recount_around(tx, season, member.id)
-    if season.closed_at is not None:
-        calendar.announce_result(tx, season)
+def _only(tx: Tx, member: Member, running: Season) -> Season | None:
+    """The running season, unless they have been in an earlier one."""
+    for table in (standings, strikes):
+        theirs = select(table.c.season_id).filter_by(member_id=member.id)
+        if tx.run(theirs.where(table.c.season_id != running.id).limit(1)).first():
+            return None
+    return running
+
+
+def _from_season(tx: Tx, by: Member, member: Member, season: Season, is_struck: bool) -> str:
+    """From its days, its ranked nights and its final."""
+    is_placed = tx.run(select(standings).filter_by(season_id=season.id, member_id=by.id)).first()
+    if is_placed and member.id != by.id and not calendar.is_struck(tx, season, by.id):
+        raise Refusal(seating.OWN_CONTEST)
+    if calendar.is_struck(tx, season, member.id) == is_struck:
+        raise _no_change(is_struck)
+    strike = {"season_id": season.id, "member_id": member.id}
+    tx.run(insert(strikes).values(strike) if is_struck else delete(strikes).filter_by(**strike))
+    theirs = (
+        select(night_rows.c.id).join(night_players).where(night_players.c.member_id == member.id)
+    )
+    if season.closed_at is None:
+        under_way = theirs.where(night_rows.c.ranked, night_rows.c.season_id.is_(None), _UNCOUNTED)
+        for night_id in tx.run(under_way).scalars().all():
+            _strike_from_night(tx, member, night_id, is_struck)
+    for night_id in tx.run(theirs.where(night_rows.c.season_id == season.id)).scalars().all():
+        if is_struck:
+            withdrawal.from_night(tx, night_id, member.id)
+        corrections.recount(tx, night_id, repost=False)
+    finals.reconsider(tx, season, member.id)
+    its_nights = select(night_rows.c.id).filter_by(season_id=season.id)
+    played = (contests.c.ladder_id == season.id) | contests.c.night_id.in_(its_nights)
+    _rate_again(tx, member, played)
+    has_days = dailies.recount_around(tx, season, member.id)
+    totals.add_up_nights(tx, season)
+    totals.add_up(tx, season, [member.id])
+    if not has_days:  # Otherwise the last of them to be scored again does this.
+        champions.correct(tx, season)
+    return season.label
+
+
+def _from_night(
+    tx: Tx, caller: Caller, by: Member, member: Member, night_id: int, is_struck: bool
+) -> str:
+    theirs = select(night_players.c.is_struck).filter_by(night_id=night_id, member_id=member.id)
+    if (was_struck := tx.run(theirs).scalar()) is None:
+        raise Refusal(phrase("They did not join game night {number}.", number=night_id))
+    if member.id != by.id:
+        seating.check_impartial(tx, caller, night_id)
+    if was_struck == is_struck:
+        raise _no_change(is_struck)
+    _strike_from_night(tx, member, night_id, is_struck)
+    if season := corrections.season_of(tx, nights.load(tx, night_id)):
+        finals.reconsider(tx, season, member.id)
+        champions.correct(tx, season)
+    return phrase("game night {number}", number=night_id)
+
+
+def _strike_from_night(tx: Tx, member: Member, night_id: int, is_struck: bool) -> None:
+    theirs = update(night_players).filter_by(night_id=night_id, member_id=member.id)
+    tx.run(theirs.values(is_struck=is_struck))
+    if is_struck:
+        withdrawal.from_night(tx, night_id, member.id)
+    corrections.recount(tx, night_id, repost=nights.has_begun(tx, nights.load(tx, night_id)))
+    _rate_again(tx, member, contests.c.night_id == night_id)
+
+
+def _rate_again(tx: Tx, member: Member, played: ColumnElement[bool]) -> None:
+    these = select(contests.c.id).filter_by(guild_id=member.guild_id).where(played)
+    theirs = (placings.c.member_id == member.id) & placings.c.contest_id.in_(these)
+    ratings.reconsider(tx, member.guild_id, theirs)
+
+
+def _no_change(is_struck: bool) -> Refusal:
+    return Refusal(
+        phrase("They are disqualified already. `undo:True` puts them back.")
+        if is_struck
+        else phrase("They are not disqualified from that.")
+    )

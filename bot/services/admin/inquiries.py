@@ -5,19 +5,18 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import func, select
 
-from bot.services.admin.moderation import Target, moderator_and_member
+from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.core.when import DAY
-from bot.services.people.members import Caller, Member
+from bot.services.people.members import Member
 from bot.services.rounds.open_rounds import Status
-from bot.services.seasons import boards
-from bot.services.seasons.boards import PastMatch
 from bot.services.seasons.calendar import Season
 from bot.storage.schema import members, people
+from bot.storage.schema.contests import contests, placings
 from bot.storage.schema.rounds import entries, open_rounds
-from bot.storage.schema.seasons import matches, results, seasons, strikes
+from bot.storage.schema.seasons import seasons, strikes
 
-MOST_MATCHES, MOST_DAYS, MOST_NAMED = 200, 31, 5
+MOST_ROUNDS, MOST_DAYS, MOST_NAMED = 200, 31, 5
 NEW_DAYS = 30
 _DISCORD_EPOCH = 1_420_070_400
 
@@ -31,6 +30,16 @@ class Rival(NamedTuple):
     left: int
 
 
+class PastRound(NamedTuple):
+    night_id: int | None
+    """None for a match in a past ladder."""
+    round: int
+    game: str
+    ended_at: float | None
+    net: int | None
+    points: float
+
+
 class Newcomer(NamedTuple):
     name: str
     created_at: float
@@ -40,11 +49,13 @@ class Newcomer(NamedTuple):
 class Record(NamedTuple):
     name: str
     created_at: float | None
-    matches: int
+    rounds: int
+    shared: int
+    """How many more the moderator played in too, which are left out."""
     left: int
     rivals: list[Rival]
     """All of them, the most met first."""
-    latest: list[PastMatch]
+    latest: list[PastRound]
     scores: list[float]
     """In closed showdowns that counted."""
     field: int
@@ -53,13 +64,13 @@ class Record(NamedTuple):
     struck_from: list[Season]
 
 
-def subject(tx: Tx, caller: Caller, target: Target) -> Member:
-    return moderator_and_member(tx, caller, target)[1]
-
-
-def record(tx: Tx, member: Member, user: str) -> Record:
-    own = select(results).join(matches).where(results.c.member_id == member.id, ~matches.c.voided)
-    played = tx.run(own.order_by(results.c.match_id.desc()).limit(MOST_MATCHES)).all()
+def record(tx: Tx, by: Member, member: Member, user: str) -> Record:
+    own = select(placings, contests).join(contests).where(placings.c.member_id == member.id)
+    own = own.where(~contests.c.is_void).order_by(contests.c.id.desc()).limit(MOST_ROUNDS)
+    found = tx.run(own).all()
+    with_moderator = select(placings.c.contest_id).filter_by(member_id=by.id)
+    shared = set(tx.run(with_moderator).scalars()) if by.id != member.id else set()
+    played = [row for row in found if row.contest_id not in shared]
     scored = select(entries.c.round_id, entries.c.score).filter_by(member_id=member.id)
     scored = scored.join(open_rounds).where(open_rounds.c.status == Status.CLOSED)
     scored = scored.where(entries.c.score.is_not(None)).order_by(entries.c.round_id.desc())
@@ -77,10 +88,11 @@ def record(tx: Tx, member: Member, user: str) -> Record:
     return Record(
         name=member.name,
         created_at=_created_at(user),
-        matches=len(played),
+        rounds=len(played),
+        shared=len(found) - len(played),
         left=sum(row.net is None for row in played),
-        rivals=_rivals(tx, member, {row.match_id: row for row in played}),
-        latest=boards.matches_of(tx, member).matches[:MOST_NAMED],
+        rivals=_rivals(tx, member, {row.contest_id: row for row in played}),
+        latest=[from_row(PastRound, row) for row in played[:MOST_NAMED]],
         scores=list(days.values()),
         field=len(field),
         newcomers=sorted(newcomers, key=lambda each: -each.days),
@@ -89,18 +101,18 @@ def record(tx: Tx, member: Member, user: str) -> Record:
 
 
 def _rivals(tx: Tx, member: Member, played: dict[int, Any]) -> list[Rival]:
-    query = select(results, members.c.name, people.c.user)
-    query = query.select_from(results.join(members).join(people))
+    query = select(placings, members.c.name, people.c.user)
+    query = query.select_from(placings.join(members).join(people))
     meetings = defaultdict(list)
-    for row in tx.run(query.where(results.c.match_id.in_(played), members.c.id != member.id)):
-        if row.table_number == played[row.match_id].table_number:
+    for row in tx.run(query.where(placings.c.contest_id.in_(played), members.c.id != member.id)):
+        if row.table_id == played[row.contest_id].table_id:
             meetings[row.member_id].append(row)
     rivals = (
         Rival(
             rows[0].name,
             _created_at(rows[0].user),
             met=len(rows),
-            behind=sum(row.points < played[row.match_id].points for row in rows),
+            behind=sum(row.points < played[row.contest_id].points for row in rows),
             left=sum(row.net is None for row in rows),
         )
         for rows in meetings.values()

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import ledger, moderator_log
@@ -10,7 +10,7 @@ from bot.services.people.members import Caller, Member, member_named
 from bot.services.people.moderator_log import Deed, Entry
 from bot.services.play import seating, tables
 from bot.services.privacy import withdrawal
-from bot.services.seasons import calendar
+from bot.storage.schema.contests import night_players, nights
 from bot.storage.schema.servers import bars
 from engine import amounts
 from engine.options import MOST_CHIPS
@@ -48,10 +48,14 @@ def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
     by, member = moderator_and_member(tx, caller, target)
     if member.id == by.id:
         raise Refusal(phrase("You cannot bar yourself."))
-    if not tx.add_if_new(bars, member_id=member.id):
-        raise Refusal(phrase("They are barred already. `/admin unbar` lifts it."))
-    withdrawal.from_events(tx, member.id)
-    _reconsider_results(tx, member)
+    contested = select(nights.c.id).join(night_players).filter_by(member_id=member.id, present=True)
+    is_on = nights.c.finalists.is_not(None) | (nights.c.round > 0)
+    for night_id in tx.run(contested.where(nights.c.due_at.is_not(None), is_on)).scalars().all():
+        seating.check_impartial(tx, caller, night_id)
+    with withdrawal.reconsidering(tx, member.guild_id, member.id):
+        if not tx.add_if_new(bars, member_id=member.id):
+            raise Refusal(phrase("They are barred already. `/admin unbar` lifts it."))
+        withdrawal.from_events(tx, member.id)
     table_id = tables.table_of(tx, target.user)
     if table_id is not None and tables.load(tx, table_id).guild_id == by.guild_id:
         seating.remove(tx, caller, table_id, target.user)
@@ -60,15 +64,10 @@ def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
 
 def unbar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
     by, member = moderator_and_member(tx, caller, target)
-    if not tx.run(delete(bars).filter_by(member_id=member.id)).rowcount:
-        raise Refusal(phrase("They are not barred in this server."))
-    _reconsider_results(tx, member)
+    with withdrawal.reconsidering(tx, member.guild_id, member.id):
+        if not tx.run(delete(bars).filter_by(member_id=member.id)).rowcount:
+            raise Refusal(phrase("They are not barred in this server."))
     return moderator_log.record(tx, by, Deed.UNBAR, reason, to=member)
-
-
-def _reconsider_results(tx: Tx, member: Member) -> None:
-    withdrawal.redraw_scoreboards(tx, member.id)
-    calendar.correct_last_result(tx, member)
 
 
 def moderator_and_member(tx: Tx, caller: Caller, target: Target) -> tuple[Member, Member]:

@@ -29,11 +29,11 @@ def store(tx: Tx, guild_id: int, user: str, seen: Sighting) -> None:
     """Someone who has gone or is timed out loses their seat, and the sign-ups they would miss."""
     for row in tx.rows(_STORED, {"who": user, "guild": guild_id}):
         left_at = None if seen.is_member else row.left_at or tx.now
-        tx.run(update(members).filter_by(id=row.id).values(left_at=left_at))
+        if left_at != row.left_at:
+            with withdrawal.reconsidering(tx, guild_id, row.id):
+                tx.run(update(members).filter_by(id=row.id).values(left_at=left_at))
         if seen.is_member:
             rename(tx, row, seen.name, seen.username)
-        if left_at != row.left_at:
-            withdrawal.redraw_scoreboards(tx, row.id)
         if not seen.is_member or seen.timed_out_until > tx.now:
             withdrawal.from_events(tx, row.id, seen.timed_out_until)
             table_id = tables.table_of(tx, user)

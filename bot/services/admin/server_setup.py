@@ -7,7 +7,7 @@ from bot.services.people.members import Caller, Member
 from bot.services.people.moderator_log import Deed
 from bot.services.people.servers import Settings, settings_of
 from bot.services.play import tables
-from bot.services.seasons import leagues
+from bot.services.seasons import calendar
 from engine.options import MOST_CHIPS
 from engine.phrases import figure, phrase
 from engine.reading import number_between, slug
@@ -58,7 +58,7 @@ def set_basics(
     if timezone is not None:
         zone = zones.read_zone(timezone, tx.now)
         _set(tx, by, "timezone", zone, f"`{zones.name_of(zone)}`", reason)
-        leagues.follow_zone(tx, by.guild_id)
+        calendar.follow_zone(tx, by.guild_id)
     return settings_of(tx, by.guild_id)
 
 

@@ -1,26 +1,84 @@
-"""Undoing a result. A void hand keeps its moves and payoffs, so that its receipt still verifies."""
+"""Undoing a hand or a round. A void hand keeps its moves, so that its receipt still verifies."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy import select, update
 
+from bot.services.competitions import champions, corrections
+from bot.services.core import outbox
+from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, lengthy
-from bot.services.events import scoreboards
+from bot.services.nights import nights, ratings
+from bot.services.nights.contests import ContestStatus
 from bot.services.people import ledger, moderator_log, servers
 from bot.services.people.ledger import HOUSE, Transfer
-from bot.services.people.members import Caller
+from bot.services.people.members import Caller, Member
 from bot.services.people.moderator_log import Deed, Entry
-from bot.services.play import hands, totals
+from bot.services.play import hands, seating, totals
 from bot.services.play.hands import Hand, HandStatus
 from bot.services.play.tables import Phase
-from bot.services.seasons import matches
+from bot.services.seasons import calendar
 from bot.storage import schema
+from bot.storage.schema.contests import contests, placings
 from engine.phrases import phrase
 
+Voided = tuple[str, Sequence[int]]
+"""What it was, for the log, and the members who played in it."""
 
-def void_hand(tx: Tx, caller: Caller, table_id: int, number: int, reason: str) -> Entry:
+_WHAT = re.compile(r"(table|night) (\d{1,18}) (?:hand|round) (\d{1,9})")
+
+
+@lengthy
+def void(tx: Tx, caller: Caller, what: str, reason: str) -> Entry:
+    """`what` is like `table 12 hand 3`, or `night 7 round 2`. Those who played in it are told."""
     by = moderator_log.moderator(tx, caller)
+    if not (named := _WHAT.fullmatch(" ".join(what.lower().replace(",", " ").split()))):
+        raise Refusal(
+            phrase(
+                "Pick one from the list, or type it like `table 12 hand 3` or `night 7 round 2`."
+            )
+        )
+    numbers = int(named[2]), int(named[3])
+    undo = _void_hand if named[1] == "table" else _void_round
+    detail, players = undo(tx, caller, by, *numbers)
+    entry = moderator_log.record(tx, by, Deed.VOID, reason, detail)
+    moderator_log.tell(tx, entry, by.guild_id, players)
+    return entry
+
+
+def _void_round(tx: Tx, caller: Caller, by: Member, night_id: int, number: int) -> Voided:
+    calendar.lock(tx, by.guild_id)
+    its = select(contests).filter_by(guild_id=by.guild_id, night_id=night_id, round=number)
+    if not (rows := tx.run(its.filter_by(status=ContestStatus.SCORED)).all()):
+        raise Refusal(
+            phrase(
+                "Game night {night} has no finished round {number} here.",
+                night=night_id,
+                number=number,
+            )
+        )
+    seating.check_impartial(tx, caller, night_id)
+    if rows[0].is_void:
+        raise Refusal(phrase("That round is void already."))
+    night, ids = nights.load(tx, night_id), [row.id for row in rows]
+    if not (night.rules.is_for_all or night.is_over):
+        raise Refusal(
+            phrase("That knockout is still going on. Disqualify a player from it, or cancel it.")
+        )
+    tx.run(update(contests).where(contests.c.id.in_(ids)).values(is_void=True))
+    ratings.reconsider(tx, by.guild_id, placings.c.contest_id.in_(ids))
+    if season := corrections.season_of(tx, corrections.recount(tx, night_id)):
+        champions.correct(tx, season)
+    outbox.correct(tx, Topic.ROUND, ids[-1])
+    players = select(placings.c.member_id).where(placings.c.contest_id.in_(ids)).distinct()
+    detail = phrase("round {number} of game night {night}", number=number, night=night_id)
+    return detail, tx.run(players).scalars().all()
+
+
+def _void_hand(tx: Tx, caller: Caller, by: Member, table_id: int, number: int) -> Voided:
     table = tx.run(select(schema.tables).filter_by(id=table_id, guild_id=by.guild_id)).first()
     if table is None:
         raise Refusal(
@@ -30,12 +88,16 @@ def void_hand(tx: Tx, caller: Caller, table_id: int, number: int, reason: str) -
             )
         )
     if table.contest_id:
+        contest = tx.run(select(contests).filter_by(id=table.contest_id)).one()
         raise Refusal(
             phrase(
-                "That table was part of match {contest_id}, which is scored as a whole. If it was "
-                "ranked, use `/admin void-match match:{contest_id}`.",
-                contest_id=table.contest_id,
+                "That table was part of a round, which is scored as a whole. Void `night {night} "
+                "round {number}`.",
+                night=contest.night_id,
+                number=contest.round,
             )
+            if contest.night_id
+            else phrase("That was a match in a past ladder. You can disqualify a player from it.")
         )
     if table.book is None:
         raise Refusal(
@@ -58,6 +120,8 @@ def void_hand(tx: Tx, caller: Caller, table_id: int, number: int, reason: str) -
             )
         )
     (hand,) = hands.numbered(tx, table_id, number)
+    if hand.seat_of(by.id) is not None:
+        raise Refusal(seating.OWN_CONTEST)
     settled = update(schema.hands).filter_by(id=hand.id, status=HandStatus.SETTLED)
     if not tx.run(settled.values(status=HandStatus.VOID)).rowcount:
         raise Refusal(phrase("That hand has been voided or refunded already."))
@@ -68,17 +132,7 @@ def void_hand(tx: Tx, caller: Caller, table_id: int, number: int, reason: str) -
         detail = phrase(
             "{hand} (the house covered {chips:,} already spent)", hand=detail, chips=shortfall
         )
-    return moderator_log.record(tx, by, Deed.VOID, reason, detail)
-
-
-@lengthy
-def void_match(tx: Tx, caller: Caller, match_id: int, reason: str) -> Entry:
-    by = moderator_log.moderator(tx, caller)
-    matches.void_match(tx, by.guild_id, match_id)
-    scoreboards.correct_posts(tx, match_id)
-    return moderator_log.record(
-        tx, by, Deed.VOID, reason, phrase("match {number}", number=match_id)
-    )
+    return detail, [each.member_id for each in hand.players if each.member_id]
 
 
 def _pay_back(tx: Tx, book: str, hand: Hand) -> int:

@@ -59,6 +59,32 @@ def accept(tx: Tx, caller: Caller, table_id: int) -> None:
         dealer.deal(tx, table)
 
 
+def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
+    """As `lobbies.rematch`. After a challenge it is another one, so the seats stay theirs."""
+    old = tables.load(tx, table_id, caller)
+    if not old.was_a_challenge:
+        return lobbies.rematch(tx, caller, table_id)
+    if (own := old.sitter_for(caller.user)) is None:
+        raise Refusal(phrase("This challenge is between two others. Make your own: `/challenge`."))
+    new_id, is_new = lobbies.rematch(tx, caller, table_id)
+    if is_new:
+        (rival,) = (each for each in old.sitters if each is not own)
+        if not (rival.user and _may_be_challenged(tx, old.guild_id, rival.person_id)):
+            raise Refusal(
+                phrase("They are not taking challenges. Open a table with `/play` instead.")
+            )
+        _check_not_pestering(tx, own.person_id, rival.person_id)
+        tx.run(
+            insert(challenges).values(table_id=new_id, person_id=rival.person_id, made_at=tx.now)
+        )
+    else:
+        with tables.locked(tx, new_id) as table:
+            if table.phase == Phase.LOBBY:
+                table.least_people = 2
+                dealer.deal(tx, table)
+    return new_id, is_new
+
+
 def decline(tx: Tx, caller: Caller, table_id: int) -> None:
     """The challenger withdraws it in the same way."""
     with tables.locked(tx, table_id, caller) as table:

@@ -1,18 +1,21 @@
 """What each server's moderators did, and why."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from sqlalchemy import func, insert, select
 
+from bot.services.core import outbox
+from bot.services.core.outbox import Topic
 from bot.services.core.paging import nearest_page
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.core.wording import restored, stored
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.standing import check_moderator
-from bot.storage.schema import members
+from bot.storage.schema import guilds, members
 from bot.storage.schema.servers import audit_log
 from engine.phrases import phrase
 
@@ -57,6 +60,7 @@ class Entry(NamedTuple):
     detail: str
     """Written by the bot, so it holds no user's text."""
     reason: str
+    id: int = 0
 
 
 @dataclass(frozen=True)
@@ -85,12 +89,22 @@ def record(
             )
         )
     who = {"guild_id": by.guild_id, "host_id": by.id, "member_id": to.id if to else None}
-    tx.run(
-        insert(audit_log).values(
-            **who, deed=deed, detail=stored(detail), reason=reason, made_at=tx.now
-        )
-    )
-    return Entry(tx.now, by.name, deed, to.name if to else None, detail, reason)
+    add = insert(audit_log).values(**who, deed=deed, detail=stored(detail), reason=reason)
+    entry_id = tx.run(add.values(made_at=tx.now).returning(audit_log.c.id)).scalar_one()
+    return Entry(tx.now, by.name, deed, to.name if to else None, detail, reason, entry_id)
+
+
+def tell(tx: Tx, entry: Entry, guild_id: int, member_ids: Iterable[int]) -> None:
+    """Tells those whom a ruling concerns. It goes by DM or not at all, so it needs no channel."""
+    for member_id in member_ids:
+        outbox.post(tx, Topic.RULING, entry.id, guild_id, 0, member_id)
+
+
+def ruling(tx: Tx, entry_id: int) -> tuple[Entry, str]:
+    """An entry as its member may see it, without the moderator, and its server's name."""
+    query = select(audit_log, guilds.c.name).join(guilds).where(audit_log.c.id == entry_id)
+    row = tx.run(query).one()
+    return from_row(Entry, row, moderator=None, member=None, detail=restored(row.detail)), row.name
 
 
 def record_repair(tx: Tx, guild_id: int, detail: str) -> int:

@@ -5,7 +5,7 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import CompoundSelect, Select, bindparam, select, union_all
+from sqlalchemy import ColumnElement, CompoundSelect, Select, bindparam, select, union_all
 
 from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.core.when import DAY
@@ -14,7 +14,9 @@ from bot.services.people.members import TERMINAL_GUILD, Caller, Member
 from bot.services.people.servers import Settings, settings_of
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members
-from bot.storage.schema.servers import bars
+from bot.storage.schema.contests import night_players, nights
+from bot.storage.schema.seasons import season_absences, strikes
+from bot.storage.schema.servers import bars, erasures
 from engine.phrases import phrase, plural, sentences
 
 LOST_ROLE = phrase(
@@ -28,15 +30,18 @@ LOST_CHANNELS = phrase(
 _BAR = Prepared(select(bars).where(bars.c.member_id == bindparam("member")))
 
 
-def admit(tx: Tx, caller: Caller, member: Member, *, is_daily: bool = False) -> None:
-    """Refuses a member who may not enter a table, night, queue or open round here."""
+def admit(tx: Tx, caller: Caller, member: Member, *, also_in: int | None = None) -> None:
+    """Refuses a member who may not enter a table, night or open round here.
+
+    `also_in` is a channel that takes this entry, whichever channels the server allows.
+    """
     if member.guild_id == TERMINAL_GUILD:
         return
     check_not_barred(tx, member)
     settings = settings_of(tx, member.guild_id)
     _check_age(tx, _account_rule, caller.created_at, settings.account_days)
     is_here = caller.guild_id == member.guild_id
-    if not (is_here and is_daily and settings.daily_channel in caller.channel_ids):
+    if not (is_here and also_in in caller.channel_ids):
         if settings.lost_channels:
             raise Refusal(LOST_CHANNELS)
         if is_here:
@@ -70,18 +75,50 @@ def check_not_barred(tx: Tx, member: Member) -> None:
         )
 
 
+def cannot_win(
+    guild_id: int, *, season_id: int | None = None, night_id: int | None = None
+) -> CompoundSelect[int]:
+    """The ids of all who are off the boards and out of the prizes: in that season or night too.
+
+    Every podium, title, role, invitation and export asks this.
+    """
+    out = [barred(guild_id), *gone(guild_id)]
+    if season_id:
+        out += [struck_from_season(season_id), absent_from(season_id)]
+    if night_id:
+        out += struck_from_night(night_id)
+    return union_all(*out)
+
+
 def barred(guild_id: int) -> Select[int]:
     is_here = select(members.c.guild_id).where(members.c.id == bars.c.member_id).scalar_subquery()
     return select(bars.c.member_id).where(is_here == guild_id)
 
 
-def departed(guild_id: int) -> Select[int]:
-    return select(members.c.id).filter_by(guild_id=guild_id).where(members.c.left_at.is_not(None))
+def gone(guild_id: int) -> list[Select[int]]:
+    """Those who have left or been banned, and those who have erased their data."""
+    own = members.alias()
+    left = select(own.c.id).filter_by(guild_id=guild_id).where(own.c.left_at.is_not(None))
+    # From the few erasures to their members, rather than through all of a large server.
+    theirs = select(own.c.id).filter_by(guild_id=guild_id, person_id=erasures.c.person_id)
+    erased = theirs.correlate(erasures).scalar_subquery()
+    return [left, select(erased).select_from(erasures).where(erased.is_not(None))]
 
 
-def excluded(guild_id: int) -> CompoundSelect[int]:
-    """The ids of those who are off the boards and out of the prizes, until they are back."""
-    return union_all(barred(guild_id), departed(guild_id))
+def absent_from(season_id: int | ColumnElement[int]) -> Select[int]:
+    return select(season_absences.c.member_id).where(season_absences.c.season_id == season_id)
+
+
+def struck_from_season(season_id: int | ColumnElement[int]) -> Select[int]:
+    return select(strikes.c.member_id).where(strikes.c.season_id == season_id)
+
+
+def struck_from_night(night_id: int) -> list[Select[int]]:
+    """Those disqualified from the night itself, and from the season that it counts for."""
+    player, night = night_players.alias(), nights.alias()
+    its_season = select(night.c.season_id).filter_by(id=night_id).scalar_subquery()
+    own = select(player.c.member_id).filter_by(night_id=night_id, is_struck=True)
+    return [own, struck_from_season(its_season)]
 
 
 def check_moderator(caller: Caller, guild_id: int | None = None) -> int:

@@ -155,7 +155,7 @@ def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
             raise Refusal(
                 phrase("Press **Play again** on the table itself, or use `/play` in the server.")
             )
-        if old.rematch_id is None:
+        if old.rematch_id is None and not old.was_a_challenge:  # A challenge has its own ping.
             _invite(tx, old, caller.user)
         old.rematch_id = open_table(tx, caller, old.channel_id, old.terms, guild_id=old.guild_id)
         return old.rematch_id, True
@@ -175,7 +175,7 @@ def _invite(tx: Tx, old: Table, by_user: str) -> None:
     last = hands.numbered(tx, old.id, old.hand_number)
     if not (last and old.sitter_for(by_user) and old.channel_id):
         return
-    excluded = set(tx.run(standing.excluded(old.guild_id)).scalars())
+    excluded = set(tx.run(standing.cannot_win(old.guild_id)).scalars())
     for each in old.sitters if tx.now < (last[0].ended_at or 0) + INVITE_SECONDS else ():
         if each.user != by_user and not (
             each.forfeited or each.kicked or each.member_id in excluded

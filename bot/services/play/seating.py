@@ -10,11 +10,11 @@ from bot.services.play import dealer, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.storage import schema
-from bot.storage.schema.contests import contests
+from bot.storage.schema.contests import contests, night_players
 from engine.phrases import phrase, sentences
 
 NOT_SEATED = phrase("You are not at a table. Open one with `/play`, or press **Join** on one.")
-OWN_MATCH = phrase("You are playing in that ranked match, so another moderator must do this.")
+OWN_CONTEST = phrase("You play in that yourself, so another moderator must do this.")
 CLOSED = phrase("That table has closed. Open a new one with `/play`.")
 
 
@@ -237,19 +237,20 @@ def _check_in_charge(tx: Tx, caller: Caller, table: Table) -> None:
         raise Refusal(
             phrase("Only the table's host or a moderator can do that. You can `/table leave`.")
         )
-    if _is_ranked(tx, table) and _plays_in(tx, caller.user, table.contest_id):
-        raise Refusal(OWN_MATCH)
+    if table.contest_id:
+        its_night = select(contests.c.night_id).filter_by(id=table.contest_id)
+        check_impartial(tx, caller, tx.run(its_night).scalar())
 
 
-def _plays_in(tx: Tx, user: str, contest_id: int | None) -> bool:
-    """At any of its tables, since a round places its whole field together."""
-    seats = select(schema.sitters).join(schema.tables).filter_by(contest_id=contest_id)
-    person = select(schema.people.c.id).filter_by(user=user).scalar_subquery()
-    return tx.run(seats.where(schema.sitters.c.person_id == person)).first() is not None
-
-
-def _is_ranked(tx: Tx, table: Table) -> bool:
-    return bool(tx.run(select(contests.c.ranked).filter_by(id=table.contest_id)).scalar())
+def check_impartial(tx: Tx, caller: Caller, night_id: int | None) -> None:
+    """Refuses a moderator who is signed up for a night, or has sat at any of its tables."""
+    person = select(schema.people.c.id).filter_by(user=caller.user).scalar_subquery()
+    signed_up = select(night_players.c.member_id).filter_by(night_id=night_id, present=True)
+    seats = select(schema.sitters.c.member_id).select_from(schema.sitters.join(schema.tables))
+    sat = seats.join(contests).where(contests.c.night_id == night_id)
+    theirs = select(schema.members.c.id).filter_by(person_id=person, guild_id=caller.guild_id)
+    if tx.run(theirs.where(schema.members.c.id.in_(signed_up.union(sat)))).first():
+        raise Refusal(OWN_CONTEST)
 
 
 def _check_nothing_is_lost(tx: Tx, caller: Caller, table: Table) -> None:
@@ -259,11 +260,7 @@ def _check_nothing_is_lost(tx: Tx, caller: Caller, table: Table) -> None:
     if table.contest_id and not sitter.forfeited:
         raise WouldLeave(
             table.id,
-            phrase("If you leave it, you come last in this ranked match, with no points.")
-            if _is_ranked(tx, table)
-            else phrase(
-                "If you leave it, you come last in this round of the night, with no points."
-            ),
+            phrase("If you leave it, you come last in this round of the night, with no points."),
         )
     if dealer.holds_stake_of(tx, table, sitter.member_id):
         stake = table.terms.game.round_stake()

@@ -129,6 +129,11 @@ class Table:
     def sitter_for(self, user: str) -> Sitter | None:
         return next((each for each in self.sitters if each.user == user), None)
 
+    @property
+    def was_a_challenge(self) -> bool:
+        """Whether it began as one that was accepted."""
+        return self.least_people == 2 and self.contest_id is None
+
     def is_hosted_by(self, user: str) -> bool:
         hosts = [] if self.contest_id else self.present  # Nobody may kick a rival from a contest.
         return any(each.user == user and each.member_id == self.host_id for each in hosts)

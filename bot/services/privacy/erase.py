@@ -1,6 +1,7 @@
 """Erasing a person. Their results stay under a placeholder, since others played in them too."""
 
 import re
+from contextlib import ExitStack
 
 from sqlalchemy import Select, delete, select, update
 
@@ -43,7 +44,12 @@ def erase(tx: Tx, caller: Caller) -> None:
     person_id = check_erasable(tx, caller)
     unnamed = update(members).filter_by(person_id=person_id)
     unnamed = unnamed.values(name=erasures.PLACEHOLDER, username=None, name_key=None, seen_at=0)
-    for member_id, guild_id in tx.run(unnamed.returning(members.c.id, members.c.guild_id)).all():
+    theirs = tx.run(unnamed.returning(members.c.id, members.c.guild_id)).all()
+    with ExitStack() as results:
+        for member_id, guild_id in theirs:
+            results.enter_context(withdrawal.reconsidering(tx, guild_id, member_id))
+        erasures.unlink(tx, person_id, caller.user)
+    for member_id, guild_id in theirs:
         withdrawal.withdraw(tx, member_id)
         for table in _DROPPED:
             tx.run(delete(table).filter_by(member_id=member_id))
@@ -54,7 +60,6 @@ def erase(tx: Tx, caller: Caller) -> None:
         tx.run(lessons.filter_by(host_id=member_id).values(channel_id=None))
         _unmention(tx, guild_id, caller.user)
     tx.run(delete(schema.lessons).filter_by(person_id=person_id))
-    erasures.unlink(tx, person_id, caller.user)
     strays.forget(tx, [person_id])
     leave_no_trace(tx.connection)
 

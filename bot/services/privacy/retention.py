@@ -7,15 +7,14 @@ from sqlalchemy import bindparam, delete, func, select
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.core.when import DAY
-from bot.services.events import nights
-from bot.services.events.nights import Stage
+from bot.services.nights import nights
+from bot.services.nights.nights import Stage
 from bot.services.people.members import TERMINAL_GUILD
 from bot.services.play import dealer
 from bot.services.play.tables import Ending
 from bot.services.privacy import purge, strays
 from bot.storage.schema import guilds, members, tables
 from bot.storage.schema.contests import nights as night_rows
-from bot.storage.schema.contests import queue
 from bot.storage.schema.servers import departures
 
 DUE = select(departures.c.guild_id).where(
@@ -73,7 +72,6 @@ def _leaving(tx: Tx) -> set[int]:
 def _depart(tx: Tx, guild_id: int, days: int) -> None:
     """Pauses the nights under way, which a host can resume, and refunds every other table."""
     _schedule(tx, guild_id, tx.now, days * DAY)
-    tx.run(delete(queue).filter_by(guild_id=guild_id))
     under_way = select(night_rows.c.id).filter_by(guild_id=guild_id, paused=False)
     under_way = under_way.where(night_rows.c.phase.in_([Stage.CHECK_IN, Stage.PLAYING]))
     for night_id in tx.run(under_way).scalars().all():

@@ -1,14 +1,20 @@
 """Takes a member out of whatever they have entered but not yet played."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from sqlalchemy import delete, select
 
+from bot.services.competitions import champions, corrections
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
-from bot.services.events import nights
+from bot.services.nights import advancing, contests, nights, titles
+from bot.services.people.members import Caller
+from bot.services.play import seating, tables
 from bot.services.rounds.open_rounds import Status
-from bot.storage.schema import bulletins
-from bot.storage.schema.contests import night_players, queue, queue_calls
+from bot.storage.schema import members, people
+from bot.storage.schema.contests import night_players
 from bot.storage.schema.contests import nights as night_rows
 from bot.storage.schema.rounds import entries, open_rounds
 
@@ -22,12 +28,10 @@ def withdraw(tx: Tx, member_id: int) -> None:
 
 
 def from_events(tx: Tx, member_id: int, until: float | None = None) -> None:
-    """Out of the queue, and of all nights or those that start before `until`.
+    """Out of all nights, or those that start before `until`.
 
     An entry in an open round stays, and counts if they are back by the close.
     """
-    for table in (queue, queue_calls):
-        tx.run(delete(table).filter_by(member_id=member_id))
     signed_up = select(night_players.c.night_id).filter_by(member_id=member_id, present=True)
     night = night_rows.c
     theirs = night.id.in_(signed_up) | (night.host_id == member_id)
@@ -38,18 +42,39 @@ def from_events(tx: Tx, member_id: int, until: float | None = None) -> None:
         _leave_night(tx, night_id, member_id)
 
 
-def redraw_scoreboards(tx: Tx, member_id: int) -> None:
-    """After a member's standing has changed: those of their nights that have had no podium yet."""
-    night, post = night_rows.c, bulletins.c
-    unsent = select(post.subject).filter_by(kind=Topic.PODIUM, shown_revision=0)
+def from_night(tx: Tx, night_id: int, member_id: int) -> None:
+    """Out of one night, if it is not over, and out of their seat at it."""
+    if nights.load(tx, night_id).is_over:
+        return
+    with nights.locked(tx, night_id) as night:
+        nights.sign_off(tx, night, member_id)
+        advancing.hurry_if_all_ready(tx, night)
+    user = tx.run(select(people.c.user).join(members).where(members.c.id == member_id)).scalar()
+    table_id = tables.table_of(tx, user or "")
+    if table_id and contests.night_of(tx, tables.load(tx, table_id).contest_id) == night_id:
+        seating.leave(tx, Caller(user or "", "", None, ""), table_id)
+
+
+@contextmanager
+def reconsidering(tx: Tx, guild_id: int, member_id: int) -> Iterator[None]:
+    """Around a change in whether a member may win: brings the latest results up to date."""
+    latest = titles.finished(guild_id).limit(1)
+    before = titles.with_winners(tx, guild_id, latest)
+    with champions.watching(tx, guild_id, member_id):
+        yield
+    for was, now in zip(before, titles.with_winners(tx, guild_id, latest), strict=True):
+        if was.winners.keys() != now.winners.keys():
+            corrections.mark(tx, now.id)
     theirs = select(night_rows).join(night_players).where(night_players.c.member_id == member_id)
-    for row in tx.run(theirs.where(night.due_at.is_not(None) | night.id.in_(unsent))).all():
+    for row in tx.run(
+        theirs.where(night_rows.c.due_at.is_not(None) | night_rows.c.is_uncounted)
+    ).all():
         outbox.post(tx, Topic.SCOREBOARD, row.id, row.guild_id, row.channel_id)
 
 
 def _leave_night(tx: Tx, night_id: int, member_id: int) -> None:
     with nights.locked(tx, night_id) as night:
         nights.sign_off(tx, night, member_id)
-        if night.host_id == member_id:
+        if night.host_id == member_id and not night.finalists:
             nights.replace_host(tx, night)
-        nights.hurry_if_all_ready(tx, night)
+        advancing.hurry_if_all_ready(tx, night)

@@ -9,11 +9,16 @@ from bot.services.core.transaction import Tx
 from bot.services.people.members import Caller
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Phase
+from bot.services.seasons import calendar
+from bot.services.seasons.calendar import Season
 from bot.storage.schema import hand_seats, hands, members, people, sitters, tables
-from bot.storage.schema.contests import nights
-from bot.storage.schema.seasons import matches, seasons
+from bot.storage.schema.contests import contests, night_players, nights
 
 MOST = 200
+_MOST_OF_A_KIND = 12
+
+Worded = list[tuple[str, str]]
+"""Each as it is typed, with its game's key."""
 
 Numbered = list[tuple[int, str]]
 """Each number, with its game's key or some other word for it."""
@@ -50,19 +55,20 @@ def own_hands(tx: Tx, guild_id: int | None, user: str, table_id: int | None) -> 
     ]
 
 
-def voidable_tables(tx: Tx, guild_id: int | None) -> Numbered:
-    return _first(tx, _TABLES.where(tables.c.guild_id == guild_id, _VOIDABLE))
-
-
-def voidable_hands(tx: Tx, guild_id: int | None, table_id: int | None) -> Numbered:
-    query = _SETTLED.add_columns(tables.c.game).join_from(hands, tables)
-    query = query.where(tables.c.id == table_id, tables.c.guild_id == guild_id, _VOIDABLE)
-    return _first(tx, query.order_by(hands.c.number.desc()))
-
-
-def voidable_matches(tx: Tx, guild_id: int | None) -> Numbered:
-    query = select(matches.c.contest_id, matches.c.game).filter_by(guild_id=guild_id, voided=False)
-    return _first(tx, query.order_by(matches.c.id.desc()))
+def voidable(tx: Tx, caller: Caller, number: int | None) -> Worded:
+    """The latest rounds and hands, or those of the night or table with that number."""
+    rounds = select(contests.c.night_id, contests.c.round, contests.c.game).distinct()
+    rounds = rounds.filter_by(guild_id=caller.guild_id, status="scored", is_void=False)
+    rounds = rounds.where(contests.c.night_id == number if number else contests.c.night_id > 0)
+    rounds = rounds.order_by(contests.c.night_id.desc(), contests.c.round).limit(_MOST_OF_A_KIND)
+    closed = _TABLES.where(tables.c.guild_id == caller.guild_id, _VOIDABLE)
+    latest = (closed.where(tables.c.id == number) if number else closed).limit(MOST).subquery()
+    played = _SETTLED.with_only_columns(latest.c.id, hands.c.number, latest.c.game)
+    played = played.join_from(latest, hands, hands.c.table_id == latest.c.id)
+    played = played.order_by(latest.c.id.desc(), hands.c.number.desc()).limit(MOST)
+    return [(f"night {night} round {nth}", game) for night, nth, game in tx.run(rounds)] + [
+        (f"table {table} hand {nth}", game) for table, nth, game in tx.run(played)
+    ]
 
 
 def planned_nights(tx: Tx, caller: Caller) -> Numbered:
@@ -73,11 +79,19 @@ def planned_nights(tx: Tx, caller: Caller) -> Numbered:
     return [(night_id, host) for night_id, host, channel_id in rows if caller.can_see(channel_id)]
 
 
-def all_seasons(tx: Tx, guild_id: int | None) -> Numbered:
-    """A server's seasons, each with its length."""
-    query = select(seasons.c.number, seasons.c.length).filter_by(guild_id=guild_id)
-    query = query.where(~seasons.c.is_automatic)
-    return _first(tx, query.order_by(seasons.c.number.desc()))
+def all_seasons(tx: Tx, guild_id: int) -> list[Season]:
+    """The running one first, even if nobody has scored in it yet."""
+    past = calendar.listed(tx, calendar.closed(guild_id).limit(MOST))
+    return [calendar.running(tx, guild_id), *past]
+
+
+def nights_of(tx: Tx, guild_id: int, user: str | None) -> list[int]:
+    """The latest that have begun: those that a user joined, if one is named."""
+    query = select(nights.c.id).filter_by(guild_id=guild_id).where(nights.c.round > 0)
+    if user:
+        theirs = select(night_players.c.night_id).join(members).join(people).filter_by(user=user)
+        query = query.where(nights.c.id.in_(theirs))
+    return list(tx.run(query.order_by(nights.c.id.desc()).limit(MOST)).scalars())
 
 
 def _first(tx: Tx, query: Select[*tuple[Any, ...]]) -> Numbered:

@@ -7,9 +7,8 @@ from sqlalchemy import Row, select
 
 from bot.services.core import when
 from bot.services.core.transaction import Refusal, Tx
-from bot.services.events import nights
-from bot.services.events.contests import ContestStatus
-from bot.services.events.tallies import IS_VOID
+from bot.services.nights import nights
+from bot.services.nights.contests import ContestStatus
 from bot.services.people import ledger
 from bot.services.people.members import Caller, Member, exported_id
 from bot.services.play.hands import Hand
@@ -40,7 +39,7 @@ def hands(
         )
     if table_id is not None:
         query = query.where(_TABLES.id == table_id)
-    is_scored = (contests.c.status != ContestStatus.CALLED_OFF) & ~IS_VOID
+    is_scored = (contests.c.status != ContestStatus.CALLED_OFF) & ~contests.c.is_void
     about = select(contests.c.id, contests.c.night_id, is_scored)
     after = 0
     while batch := with_tables(tx, query.where(_HANDS.id > after)):

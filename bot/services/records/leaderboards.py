@@ -21,6 +21,9 @@ _BEYOND = 2**62  # Further from 0 than any score.
 
 
 class Tab(StrEnum):
+    SEASON = "season"
+    PAST_SEASONS = "past"
+    NIGHTS = "nights"
     PEOPLE = "people"
     BOTS = "bots"  # Kept apart, since two friends can milk a bot.
     BALANCE = "balance"
@@ -36,11 +39,6 @@ class Entry(NamedTuple):
 
 @dataclass(frozen=True)
 class Board:
-    guild_id: int
-    guild_name: str
-    tab: Tab
-    game: str
-    period: str
     page: int
     pages: int
     entries: list[Entry]
@@ -56,15 +54,9 @@ class Record(NamedTuple):
 
 
 def leaderboard(
-    tx: Tx,
-    member: Member,
-    tab: Tab | None = None,
-    game: str = ALL_GAMES,
-    period: str = "all",
-    page: int = 0,
+    tx: Tx, member: Member, tab: Tab, game: str = ALL_GAMES, period: str = "all", page: int = 0
 ) -> Board:
-    """One page of a board, by default on a tab that has the member. Equal scores share a rank."""
-    tab = tab or _opening_tab(tx, member, game, period)
+    """One page of winnings, or of balances. Equal scores share a rank."""
     scores = _scores(tx, member, tab, game, period)
     own = tx.run(select(scores).filter_by(member_id=member.id)).first()
     # Breaking even is near the middle of a board, and is where its one huge tie can be.
@@ -76,16 +68,17 @@ def leaderboard(
     ids = [each.member_id for each in entries]
     shown = select(people.c.user).join(members).where(members.c.id.in_(ids))
     presence.review(tx, member.guild_id, tx.run(shown).scalars())
-    return Board(member.guild_id, member.guild_name, tab, game, period, page, pages, entries, mine)
+    return Board(page, pages, entries, mine)
 
 
-def _opening_tab(tx: Tx, member: Member, game: str, period: str) -> Tab:
+def with_winnings(tx: Tx, member: Member, game: str, period: str) -> Tab | None:
+    """The tab that has the member, or else anybody."""
     tabs = {tab: _scores(tx, member, tab, game, period) for tab in (Tab.PEOPLE, Tab.BOTS)}
     for whose in ({"member_id": member.id}, {}):
         for tab, scores in tabs.items():
             if tx.run(select(scores).filter_by(**whose).limit(1)).first():
                 return tab
-    return Tab.PEOPLE
+    return None
 
 
 def _scores(tx: Tx, member: Member, tab: Tab, game: str, period: str) -> Subquery:
@@ -102,7 +95,7 @@ def _scores(tx: Tx, member: Member, tab: Tab, game: str, period: str) -> Subquer
             game=game,
             with_bots=tab == Tab.BOTS,
         )
-    excluded = standing.excluded(member.guild_id)
+    excluded = standing.cannot_win(member.guild_id)
     if tx.run(excluded.limit(1)).first():  # Asked first, since it slows a count of the whole board.
         source = source.where(source.selected_columns.member_id.not_in(excluded))
     return source.subquery()

@@ -4,16 +4,21 @@ from typing import NamedTuple
 
 from sqlalchemy import select
 
+from bot.services.competitions import archive, scoreboards
+from bot.services.competitions.scoreboards import EventRecord
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
-from bot.services.events import scoreboards, titles
-from bot.services.events.scoreboards import EventRecord
+from bot.services.nights import ratings, titles
+from bot.services.nights.ratings import Skill
 from bot.services.party import rivalries
 from bot.services.party.rivalries import Rivalry
 from bot.services.people import presence, standing
 from bot.services.people.members import Member
 from bot.services.records import leaderboards
 from bot.services.records.leaderboards import Record
+from bot.services.seasons import calendar
+from bot.services.seasons.calendar import Season
+from bot.services.seasons.standings import Ranking, Standing
 from bot.storage.schema import members, people
 from engine.phrases import phrase
 
@@ -23,8 +28,12 @@ class Profile(NamedTuple):
     records: list[Record]
     winnings: list[tuple[float, int]]
     """Only in their own, since it shows when they play."""
-    events: list[EventRecord]
-    titles: int
+    rounds: EventRecord | None
+    nights_won: int
+    season: Season
+    standing: Standing | None
+    seasons_won: list[Season]
+    skills: list[Skill]
     rivalry: Rivalry | None
     """The asker's against them. None in their own."""
 
@@ -37,7 +46,11 @@ def profile(tx: Tx, asker: Member, user: str | None = None) -> Profile:
         records,
         leaderboards.winnings(tx, member, sum(each.net for each in records)) if is_own else [],
         scoreboards.of_member(tx, member.id),
-        titles.won_by(tx, member),
+        titles.own_nights(tx, member).won,
+        season := calendar.running(tx, member.guild_id),
+        Ranking(tx, season).of(member.id),
+        archive.won_by(tx, member),
+        ratings.of_member(tx, member.id),
         None if is_own else rivalries.between(tx, asker.id, member.id),
     )
 
@@ -46,7 +59,7 @@ def _other(tx: Tx, asker: Member, user: str) -> Member:
     """Someone erased, barred or gone gets the same answer as someone who has never played."""
     presence.review(tx, asker.guild_id, [user])
     query = select(members).filter_by(guild_id=asker.guild_id).join(people).filter_by(user=user)
-    is_shown = members.c.id.not_in(standing.excluded(asker.guild_id)) | (members.c.id == asker.id)
+    is_shown = members.c.id.not_in(standing.cannot_win(asker.guild_id)) | (members.c.id == asker.id)
     if (row := tx.run(query.where(is_shown)).first()) is None:
         raise Refusal(phrase("I have no record to show for them in this server."))
     return from_row(Member, row, guild_name=asker.guild_name)

@@ -144,7 +144,7 @@ def daily_entrant(tx: Tx, caller: Caller, what: str) -> Member:
             phrase("{what} belongs to a server. Enter in one of its channels.", what=what)
         )
     member = member_of(tx, caller)
-    standing.admit(tx, caller, member, is_daily=True)
+    standing.admit(tx, caller, member, also_in=settings_of(tx, member.guild_id).daily_channel)
     return member
 
 

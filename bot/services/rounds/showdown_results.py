@@ -11,7 +11,7 @@ from bot.services.people.members import Member, exported_id
 from bot.services.rounds import open_rounds, showdowns
 from bot.services.rounds.open_rounds import Kind, OpenRound, Status
 from bot.services.rounds.showdowns import numbers
-from bot.services.seasons import boards
+from bot.services.seasons import boards, calendar
 from bot.services.seasons.boards import SeasonBoard
 from bot.storage.schema import members, people
 from bot.storage.schema.rounds import entries
@@ -36,7 +36,7 @@ class Result(NamedTuple):
     entrants: int
     top: list[Placed]
     """Empty if the day does not count."""
-    league: SeasonBoard | None
+    season: SeasonBoard | None
 
 
 class OwnResult(NamedTuple):
@@ -56,15 +56,15 @@ def result(tx: Tx, guild_id: int, round_id: int) -> Result | None:
         return None
     query = select(members.c.name, entries.c.score, entries.c.move).join_from(entries, members)
     query = query.where(entries.c.round_id == round_id, entries.c.score.is_not(None))
-    query = query.where(members.c.id.not_in(standing.barred(guild_id)))
+    query = query.where(members.c.id.not_in(standing.cannot_win(guild_id)))
     best = tx.run(query.order_by(entries.c.score.desc(), members.c.id).limit(MOST_RANKED)).all()
     scores = [row.score for row in best]
     top = [
         Placed(1 + scores.index(score), name, score, numbers(move) if score == scores[0] else None)
         for name, score, move in best
     ]
-    league = boards.top(tx, found.season_id) if found.season_id else None
-    return Result(found, open_rounds.entrants(tx, found), top, league)
+    season = boards.page_of(tx, calendar.load(tx, found.season_id)) if found.season_id else None
+    return Result(found, open_rounds.entrants(tx, found), top, season)
 
 
 def own_result(tx: Tx, member: Member, round_id: int) -> OwnResult:

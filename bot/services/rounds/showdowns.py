@@ -1,4 +1,4 @@
-"""The showdown: entering the day's, and scoring it into its league."""
+"""The showdown: entering the day's, and scoring it."""
 
 from bisect import bisect_right
 from collections.abc import Callable, Iterable
@@ -9,12 +9,11 @@ from sqlalchemy import bindparam, select, update
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Caller, Member
 from bot.services.rounds import open_rounds
-from bot.services.rounds.open_rounds import Entry, Kind, OpenRound, Status
-from bot.services.seasons import calendar, leagues, standings
+from bot.services.rounds.open_rounds import Entry, Kind, OpenRound
+from bot.services.seasons import calendar, standings
 from bot.services.seasons.calendar import Season
 from bot.storage.prepared import Prepared
 from bot.storage.schema.rounds import entries
-from bot.storage.schema.rounds import open_rounds as rows
 from bot.storage.schema.seasons import strikes
 from engine import showdown
 from engine.phrases import phrase
@@ -29,7 +28,7 @@ _FIELD = Prepared(
     .where(entries.c.round_id == bindparam("round"))
     .where(
         entries.c.member_id.not_in(
-            select(strikes.c.member_id).where(strikes.c.season_id == bindparam("league"))
+            select(strikes.c.member_id).where(strikes.c.season_id == bindparam("season"))
         )
     )
     .order_by(entries.c.member_id)
@@ -52,7 +51,7 @@ class Today:
     has_played: bool
     """Whether they have entered on any day."""
     last_closed: OpenRound | None
-    league: Season | None
+    season: Season
     standing: standings.Standing | None
 
     @property
@@ -92,14 +91,7 @@ def _enter(
         raise Refusal(
             phrase("That showdown has closed, and the bets have changed. Use `/showdown` again.")
         )
-    league = leagues.covering(tx, member.guild_id, locked.day)
-    if league and tx.run(standings.struck(league.id).filter_by(member_id=member.id)).first():
-        raise Refusal(
-            phrase(
-                "A moderator has disqualified you from {season}. Ask them about it.",
-                season=league.name,
-            )
-        )
+    calendar.check_not_struck(tx, calendar.running(tx, member.guild_id), member.id)
     latest, ladder = open_rounds.latest_entry(tx, member, Kind.SHOWDOWN), numbers(locked.terms)
     if latest.day != locked.day and open_rounds.entrants(tx, locked) >= MOST_ENTRIES:
         raise Refusal(
@@ -115,7 +107,7 @@ def _enter(
 
 def today(tx: Tx, member: Member) -> Today:
     seen = open_rounds.today(tx, member, Kind.SHOWDOWN)
-    daily, league = _with_ladder(seen.round), leagues.covering(tx, member.guild_id, seen.round.day)
+    daily, season = _with_ladder(seen.round), calendar.running(tx, member.guild_id)
     return Today(
         guild_id=member.guild_id,
         round=daily,
@@ -124,28 +116,19 @@ def today(tx: Tx, member: Member) -> Today:
         has_entered=seen.has_entered,
         has_played=bool(seen.latest.move),
         last_closed=seen.last_closed,
-        league=league,
-        standing=standings.Ladder(tx, league.id).of(member.id) if league else None,
+        season=season,
+        standing=standings.Ranking(tx, season).of(member.id),
     )
 
 
 def field_of(tx: Tx, found: OpenRound) -> dict[int, Bets]:
     """The entries that meet, by member: all but those of the disqualified."""
-    which = {"round": found.id, "league": found.season_id}
+    which = {"round": found.id, "season": found.season_id}
     return {member_id: numbers(move) for member_id, move in tx.rows(_FIELD, which)}
 
 
-def score(tx: Tx, sealed: OpenRound) -> bool:
-    """Scores the next block of entries, and adds them to the league. True if more are left."""
-    if sealed.season_id is None:
-        if open_rounds.entrants(tx, sealed) < showdown.FEWEST_ENTRANTS:
-            return False
-        channel_id = open_rounds.results_channel(tx, sealed) or 0
-        league = leagues.counting(tx, sealed.guild_id, sealed.day, channel_id)
-        sealed = open_rounds.change(tx, sealed, season_id=league.id)
-    else:
-        calendar.lock(tx, sealed.guild_id)
-        league = calendar.load(tx, sealed.season_id)
+def score(tx: Tx, sealed: OpenRound) -> tuple[list[int], bool]:
+    """Scores the next block of entries. Returns their members, and whether more are left."""
     entered = field_of(tx, sealed)
     done = bisect_right(list(entered), sealed.scored_to)
     block = slice(done, done + SCORES_A_STEP)
@@ -155,18 +138,9 @@ def score(tx: Tx, sealed: OpenRound) -> bool:
         scores = showdown.scores(numbers(sealed.terms), list(entered.values()), block)
     scored = zip(member_ids, scores, strict=True)
     tx.rows(_SCORE, *({"round": sealed.id, "member": m, "score": each} for m, each in scored))
-    leagues.add_up(tx, league, member_ids)
-    if block.stop < len(entered):
+    if has_more := block.stop < len(entered):
         open_rounds.change(tx, sealed, scored_to=member_ids[-1])
-        return True
-    if sealed.status == Status.CLOSED and league.closed_at and not _others_are_due(tx, sealed):
-        calendar.announce_result(tx, league)  # A recount of a finished league is done.
-    return False
-
-
-def _others_are_due(tx: Tx, found: OpenRound) -> bool:
-    others = select(rows.c.id).filter_by(season_id=found.season_id).where(rows.c.id != found.id)
-    return tx.run(others.where(rows.c.due_at.is_not(None))).first() is not None
+    return member_ids, has_more
 
 
 def _with_ladder(daily: OpenRound) -> OpenRound:

@@ -5,15 +5,14 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Select, literal, select, union_all
 
+from bot.services.competitions import counting, dailies, turnover
 from bot.services.core.shards import EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx
-from bot.services.events import match_queue, nights, series
+from bot.services.nights import advancing, contests, ratings, series
 from bot.services.party import challenges
 from bot.services.play import deadlines
 from bot.services.privacy import purge, retention, strays
-from bot.services.rounds import closing
 from bot.services.schedule import outages
-from bot.services.seasons import calendar, leagues, ratings
 from bot.services.views import contacts
 from bot.storage.prepared import Prepared
 from bot.storage.schema.servers import departures
@@ -37,15 +36,13 @@ class Chore(NamedTuple):
 CHORES: list[Chore] = [
     Chore("The deadline of table", deadlines.DUE, deadlines.enforce, of_table=True),
     Chore("The deadline of table", deadlines.TIME_IS_SHORT, deadlines.enforce, of_table=True),
-    Chore("Open round", closing.DUE, closing.advance, can_wait=True),
-    Chore("Open round", closing.CROWDS_DUE, closing.advance),
-    Chore("The league of server", leagues.DUE, leagues.close_the_month, can_wait=True),
-    Chore("The season of server", calendar.DUE, calendar.roll_on, can_wait=True),
-    Chore("Night", nights.DUE, nights.advance),
+    Chore("Open round", dailies.DUE, dailies.advance, can_wait=True),
+    Chore("Open round", dailies.CROWDS_DUE, dailies.advance),
+    Chore("The season of server", turnover.DUE, turnover.catch_up, can_wait=True),
+    Chore("Night", advancing.DUE, advancing.advance),
+    Chore("The result of night", counting.DUE, counting.count, can_wait=True),
     Chore("The sequel to night", series.DUE, series.plan_next, can_wait=True),
-    Chore("Contest", nights.FINISHED_ROUNDS, nights.score_round),
-    Chore("Contest", match_queue.FINISHED_MATCHES, match_queue.score_match),
-    Chore("The queue of server", match_queue.DUE, match_queue.make_matches),
+    Chore("Contest", contests.FINISHED, advancing.score_round),
     Chore(
         "The data of server", retention.DUE, retention.delete_if_due, can_wait=True, forgets=True
     ),

@@ -5,7 +5,7 @@ from sqlalchemy import select, update
 from bot.services.core import notes, relayed
 from bot.services.core.shards import DM_SHARD, EVERY_SERVER, Shards
 from bot.services.core.transaction import Tx, lengthy
-from bot.services.events import nights
+from bot.services.nights import advancing
 from bot.services.people.members import TERMINAL_GUILD
 from bot.services.play import clock, dealer, tables
 from bot.services.play.tables import Phase
@@ -51,7 +51,7 @@ def _silence(tx: Tx, shard: int) -> float:
 
 def _make_up_for(tx: Tx, silence: float, cut_off: Shards) -> None:
     owed = {shard: _still_owed(tx, shard, silence) for shard in sorted(cut_off.ids)}
-    nights.extend_check_ins(tx, cut_off, silence)
+    advancing.extend_check_ins(tx, cut_off, silence)
     waiting = select(_TABLES.id, _TABLES.guild_id).where(
         _TABLES.due_at.is_not(None),
         _TABLES.phase != Phase.PAUSE,

@@ -5,7 +5,7 @@ Each function returns the table's revision from which that is known.
 
 from bot.services.core.transaction import Tx
 from bot.services.core.wording import stored
-from bot.services.events import night_threads
+from bot.services.nights import night_threads
 from bot.services.play import dealer, tables
 from bot.services.play.tables import Ending, Phase
 from bot.services.views import messages

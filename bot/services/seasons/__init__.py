@@ -1,1 +1,1 @@
-"""Ladders of ranked matches and leagues of showdowns, with their standings and ratings."""
+"""Seasons as stored: their dates and terms, and their standings."""

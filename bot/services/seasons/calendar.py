@@ -1,46 +1,21 @@
-"""When seasons run: starting one, and closing it or rolling on to the next."""
+"""A server's seasons. Each is a run of whole days, and no two share one."""
 
-from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from dataclasses import asdict, dataclass, replace
+from datetime import date, timedelta
 from enum import StrEnum
 from typing import Any
-from zoneinfo import ZoneInfo
 
-from sqlalchemy import Row, Select, bindparam, delete, exists, insert, select, update
+from sqlalchemy import Row, Select, func, insert, select, update
 
-from bot.services.core import outbox, when
-from bot.services.core.outbox import Topic
-from bot.services.core.paging import PAGE_SIZE
+from bot.services.core import when
 from bot.services.core.rows import from_row
-from bot.services.core.transaction import Refusal, Tx, lengthy, moment
-from bot.services.core.when import DAY, start_of
-from bot.services.people import moderator_log, presence, standing
-from bot.services.people.members import Caller, Member, member_of
-from bot.services.people.moderator_log import Deed
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.people import standing
 from bot.services.people.servers import settings_of
-from bot.services.seasons.scoring import MOST_COUNTED, Rules
-from bot.services.seasons.standings import Ladder
 from bot.storage.schema import guilds
-from bot.storage.schema.rounds import open_rounds
-from bot.storage.schema.seasons import champions, season_absences, seasons, standings, strikes
-from engine import showdown
+from bot.storage.schema.seasons import seasons
+from engine import scoring
 from engine.phrases import phrase
-from engine.reading import number_between
-
-_UNSCORED = exists().where(
-    open_rounds.c.guild_id == seasons.c.guild_id,
-    open_rounds.c.kind == "showdown",
-    open_rounds.c.day <= seasons.c.last_day,
-    open_rounds.c.due_at.is_not(None),
-)
-IS_DUE = seasons.c.closed_at.is_(None) & (seasons.c.ends_at <= bindparam("now")) & ~_UNSCORED
-"""A league also waits for its last showdown to be scored."""
-DUE = select(seasons.c.guild_id).where(IS_DUE, ~seasons.c.is_automatic)
-
-
-class Format(StrEnum):
-    ladder = "ladder"
-    league = "league"
 
 
 class Length(StrEnum):
@@ -50,268 +25,156 @@ class Length(StrEnum):
 
 
 @dataclass(frozen=True)
+class Terms:
+    """What a moderator has chosen. It recurs with the season."""
+
+    channel_id: int = 0
+    length: Length = Length.monthly
+    is_automatic: bool = True
+    host_id: int | None = None
+    name: str | None = None
+    prize: str | None = None
+    role_id: int | None = None
+    final_time: str | None = None
+    final_zone: str | None = None
+    finalists: int | None = None
+
+
+@dataclass(frozen=True)
 class Season:
     id: int
+    """0 for one that nobody has scored in yet, and that is not stored."""
     guild_id: int
     number: int
-    length: Length
-    channel_id: int
-    role_id: int | None
+    terms: Terms
     starts_at: float
     ends_at: float
-    closed_at: float | None
-    rules: Rules
-    first_day: int | None = None
-    last_day: int | None = None
-    is_automatic: bool = False
+    first_day: int
+    last_day: int
+    best_days: int
+    closed_at: float | None = None
+    final_id: int | None = None
+    corrected_at: float | None = None
+    ladder_rules: str | None = None
+    """Set for a past ladder, whose standings never change."""
 
     @classmethod
     def of(cls, row: Row[*tuple[Any, ...]]) -> "Season":
-        return from_row(cls, row, rules=from_row(Rules, row))
+        return from_row(cls, row, terms=from_row(Terms, row))
 
     @property
-    def rolls_on(self) -> bool:
-        return self.length != Length.custom
-
-    @property
-    def is_league(self) -> bool:
-        return self.first_day is not None
-
-    @property
-    def name(self) -> str:
-        """As it stands in a sentence."""
-        if self.is_automatic and self.first_day:
-            return phrase("the {month:%B %Y} league", month=date.fromordinal(self.first_day))
+    def label(self) -> str:
+        """As it stands in a sentence. It holds no text of a user's."""
+        if self.terms.is_automatic:
+            return phrase("the {month:%B %Y} season", month=date.fromordinal(self.first_day))
         return phrase("season {number}", number=self.number)
 
 
-def bounds(length: Length, at: float, zone: ZoneInfo) -> tuple[float, float]:
-    """The week from Monday, or the month, around a moment. By dates, since days vary in length."""
-    today = datetime.fromtimestamp(at, zone).date()
+def period(length: Length, day: int) -> tuple[int, int]:
+    """The first and last days of the week from Monday, or the month, that has this day."""
+    which = date.fromordinal(day)
     if length == Length.weekly:
-        first = today - timedelta(today.weekday())
-        following = first + timedelta(7)
-    else:
-        first = today.replace(day=1)
-        following = (first + timedelta(31)).replace(day=1)
-    return start_of(first, zone), start_of(following, zone)
+        return day - which.weekday(), day - which.weekday() + 6
+    first = which.replace(day=1)
+    return first.toordinal(), (first + timedelta(31)).replace(day=1).toordinal() - 1
+
+
+def today(tx: Tx, guild_id: int) -> int:
+    return when.day_of(tx.now, settings_of(tx, guild_id).timezone)
+
+
+def lock(tx: Tx, guild_id: int) -> None:
+    """Whatever changes a server's seasons, standings or ratings takes this first."""
+    tx.run(update(guilds).filter_by(id=guild_id).values(name=guilds.c.name))
 
 
 def load(tx: Tx, season_id: int) -> Season:
     return Season.of(tx.run(select(seasons).filter_by(id=season_id)).one())
 
 
-def latest(tx: Tx, guild_id: int, *, is_automatic: bool = False) -> Season | None:
-    """A server's newest season, or automatic league. Only the newest of each can be open."""
-    query = select(seasons).filter_by(guild_id=guild_id, is_automatic=is_automatic)
-    row = tx.run(query.order_by(seasons.c.number.desc()).limit(1)).first()
-    return Season.of(row) if row else None
+def find(tx: Tx, guild_id: int, **columns: int) -> Season | None:
+    return next(iter(listed(tx, _of_server(guild_id).filter_by(**columns))), None)
 
 
-def start(
-    tx: Tx,
-    caller: Caller,
-    channel_id: int,
-    length: Length,
-    *,
-    starts: str | None = None,
-    ends: str | None = None,
-    rules: Rules | None = None,
-    role_id: int | None = None,
-    is_league: bool = False,
-) -> Season:
-    guild_id, rules = standing.check_moderator(caller), rules or Rules()
-    by = member_of(tx, caller)  # This may be the server's first use, which makes its row.
-    if season := catch_up(tx, guild_id):
-        raise Refusal(
-            phrase(
-                "Season {number} runs until {time}. To replace it, use `/season end` first.",
-                number=season.number,
-                time=moment(season.ends_at, "f"),
-            )
-        )
-    if is_league and rules != Rules():
-        raise Refusal(
-            phrase("`matches`, `minimum` and `meetings` are for a ladder. A league needs none.")
-        )
-    number_between("matches", rules.most_matches, 1, MOST_COUNTED)
-    number_between("minimum", rules.least_matches, 1, rules.most_matches)
-    number_between("meetings", rules.most_meetings, 1, MOST_COUNTED)
+def listed(tx: Tx, query: Select[Any]) -> list[Season]:
+    return [Season.of(row) for row in tx.run(query)]
+
+
+def _of_server(guild_id: int) -> Select[Any]:
+    return select(seasons).filter_by(guild_id=guild_id)
+
+
+def newest_first(guild_id: int) -> Select[Any]:
+    return _of_server(guild_id).order_by(seasons.c.ends_at.desc(), seasons.c.id.desc())
+
+
+def closed(guild_id: int) -> Select[Any]:
+    return newest_first(guild_id).where(seasons.c.closed_at.is_not(None))
+
+
+def unclosed(tx: Tx, guild_id: int) -> list[Season]:
+    """The one that is running, if it is stored, and then any that is planned."""
+    return listed(tx, _of_server(guild_id).filter_by(closed_at=None).order_by(seasons.c.first_day))
+
+
+def running(tx: Tx, guild_id: int) -> Season:
+    """A server always has one: monthly, unless a moderator has said otherwise."""
+    stored = next((each for each in unclosed(tx, guild_id) if each.starts_at <= tx.now), None)
+    return stored or around(tx, guild_id, Terms(), today(tx, guild_id))
+
+
+def planned(tx: Tx, guild_id: int) -> Season | None:
+    return next((each for each in unclosed(tx, guild_id) if each.starts_at > tx.now), None)
+
+
+def around(tx: Tx, guild_id: int, terms: Terms, day: int) -> Season:
+    """A season for the week or month of that day, less the days that others have. Not stored."""
+    first, last = period(terms.length, day)
+    before = select(func.max(seasons.c.last_day)).filter_by(guild_id=guild_id)
+    after = select(func.min(seasons.c.first_day)).filter_by(guild_id=guild_id)
+    taken_to = tx.run(before.where(seasons.c.last_day < day)).scalar() or 0
+    taken_from = tx.run(after.where(seasons.c.first_day > day)).scalar() or last + 1
+    return draft(tx, guild_id, terms, max(first, taken_to + 1), min(last, taken_from - 1))
+
+
+def draft(tx: Tx, guild_id: int, terms: Terms, first_day: int, last_day: int) -> Season:
     zone = settings_of(tx, guild_id).timezone
-    starts_at = when.read_start(starts, tx.now, zone) if starts else tx.now
-    if length != Length.custom:
-        if ends:
-            raise Refusal(
-                phrase(
-                    "A weekly or monthly season ends by the calendar. For `ends`, choose custom."
-                )
-            )
-        ends_at = bounds(length, starts_at, zone)[1]
-    elif not ends:
-        raise Refusal(
-            phrase("A custom season needs `ends`: its last day, or a length like `2 weeks`.")
-        )
-    elif (ends_at := when.read_end(ends, tx.now, zone, starts_at)) <= starts_at:
-        raise Refusal(
-            phrase(
-                "That would end at {end}, and start at {start}. Give a later end.",
-                end=moment(ends_at, "f"),
-                start=moment(starts_at, "f"),
-            )
-        )
-    if is_league and when.day_of(starts_at, zone) == when.day_of(ends_at, zone):
-        raise Refusal(
-            phrase("A league counts the showdowns that close in it, at midnight. End it later.")
-        )
-    terms = channel_id, length, None if is_league else rules, role_id
-    season = begin(tx, guild_id, *terms, starts_at, ends_at)
-    moderator_log.record(
-        tx, by, Deed.SEASON, "", phrase("started season {number}", number=season.number)
-    )
-    return season
+    number = tx.run(select(func.max(seasons.c.number)).filter_by(guild_id=guild_id)).scalar() or 0
+    times = when.end_of(first_day - 1, zone), when.end_of(last_day, zone)
+    best_days = scoring.two_thirds(last_day - first_day + 1)
+    return Season(0, guild_id, number + 1, terms, *times, first_day, last_day, best_days)
 
 
-def to_end(tx: Tx, caller: Caller) -> Season:
-    season = catch_up(tx, standing.check_moderator(caller))
-    if season is None:
-        raise Refusal(phrase("No season is running here."))
-    return season
-
-
-@lengthy
-def end(tx: Tx, caller: Caller, season_id: int) -> None:
-    """Closes it now, and no other follows. One that has not begun is simply dropped."""
-    season = to_end(tx, caller)
-    if season.id != season_id:
-        raise Refusal(phrase("That season is over already."))
-    moderator_log.record(
-        tx,
-        member_of(tx, caller),
-        Deed.SEASON,
-        "",
-        phrase("ended season {number}", number=season.number),
-    )
-    if tx.now < season.starts_at:
-        tx.run(delete(strikes).filter_by(season_id=season.id))
-        tx.run(delete(seasons).filter_by(id=season.id))
-        outbox.post(tx, Topic.SEASON_OPENED, season.id, season.guild_id, season.channel_id)
-    elif tx.run(_is(season).where(_UNSCORED.where(open_rounds.c.due_at <= tx.now))).first():
-        raise Refusal(phrase("A showdown of that league is being scored. Try again in a moment."))
-    else:
-        close(tx, season, tx.now)
-
-
-@lengthy
-def roll_on(tx: Tx, guild_id: int) -> None:
-    catch_up(tx, guild_id)
-
-
-def lock(tx: Tx, guild_id: int) -> None:
-    """Whatever changes a server's seasons or standings takes this first."""
-    tx.run(update(guilds).filter_by(id=guild_id).values(name=guilds.c.name))
-
-
-def catch_up(tx: Tx, guild_id: int) -> Season | None:
-    """Locks the server's seasons, closes one that is due, and returns the one left open."""
-    lock(tx, guild_id)
-    season = latest(tx, guild_id)
-    if season is None or season.closed_at is not None:
-        return None
-    if tx.now < season.ends_at or not is_due(tx, season):
+def save(tx: Tx, season: Season) -> Season:
+    columns = asdict(season)
+    columns |= columns.pop("terms")
+    if season_id := columns.pop("id"):
+        tx.run(update(seasons).filter_by(id=season_id).values(columns))
         return season
-    close(tx, season, season.ends_at)
-    if not season.rolls_on:
-        return None
-    # Weeks that passed while the bot was down are skipped.
+    added = tx.run(insert(seasons).values(columns).returning(seasons.c.id)).scalar_one()
+    return replace(season, id=added)
+
+
+def follow_zone(tx: Tx, guild_id: int) -> None:
+    """After a change of time zone: each season still begins and ends with its own days."""
     zone = settings_of(tx, guild_id).timezone
-    starts_at, ends_at = bounds(season.length, tx.now, zone)
-    if ends_at - season.ends_at < 2 * DAY:  # The zone moved west: this week was just played.
-        starts_at, ends_at = season.ends_at, bounds(season.length, ends_at, zone)[1]
-    rules = None if season.is_league else season.rules
-    terms = season.channel_id, season.length, rules, season.role_id
-    return begin(tx, guild_id, *terms, max(starts_at, season.ends_at), ends_at)
+    for season in unclosed(tx, guild_id):
+        starts_at = when.end_of(season.first_day - 1, zone)
+        if season.starts_at <= tx.now:
+            starts_at = season.starts_at
+        save(tx, replace(season, starts_at=starts_at, ends_at=when.end_of(season.last_day, zone)))
 
 
-def is_due(tx: Tx, season: Season) -> bool:
-    return tx.run(_is(season).where(IS_DUE), {"now": tx.now}).first() is not None
+def is_struck(tx: Tx, season: Season, member_id: int) -> bool:
+    struck = standing.struck_from_season(season.id).filter_by(member_id=member_id)
+    return tx.run(struck).first() is not None
 
 
-def _is(season: Season) -> Select[int]:
-    return select(seasons.c.id).filter_by(id=season.id)
-
-
-def announce_result(tx: Tx, season: Season) -> None:
-    """Announces a closed season. Done again, it corrects the announcement and moves the role."""
-    for kind in (
-        (Topic.SEASON_CLOSED, Topic.SEASON_ROLE) if season.role_id else (Topic.SEASON_CLOSED,)
-    ):
-        outbox.post(tx, kind, season.id, season.guild_id, season.channel_id)
-
-
-def correct_last_result(tx: Tx, member: Member) -> None:
-    """After a bar or its lifting: corrects the last results, and the role, if they were in them."""
-    for is_automatic in (False, True):
-        _correct_last(tx, member, is_automatic)
-
-
-def _correct_last(tx: Tx, member: Member, is_automatic: bool) -> None:
-    closed = select(seasons).filter_by(guild_id=member.guild_id, is_automatic=is_automatic)
-    closed = closed.where(seasons.c.closed_at.is_not(None)).order_by(seasons.c.number.desc())
-    ranked = select(standings.c.season_id).filter_by(member_id=member.id)
-    ranked = ranked.where(standings.c.season_id == seasons.c.id, standings.c.merit.is_not(None))
-    latest_id = closed.with_only_columns(seasons.c.id).limit(1).correlate(None).scalar_subquery()
-    holds_role = select(champions).filter_by(member_id=member.id, role_id=seasons.c.role_id)
-    matters = (seasons.c.id == latest_id) | holds_role.exists()
-    if row := tx.run(closed.where(ranked.exists(), matters).limit(1)).first():
-        announce_result(tx, Season.of(row))
-
-
-def close(tx: Tx, season: Season, ends_at: float) -> None:
-    top = Ladder(tx, season.id).stretch(0, PAGE_SIZE)
-    presence.confirm(tx, season.guild_id, [each.user for each in top if each.place in (1, 2, 3)])
-    absent = select(standings.c.season_id, standings.c.member_id).filter_by(season_id=season.id)
-    absent = absent.where(standings.c.member_id.in_(standing.departed(season.guild_id)))
-    tx.run(insert(season_absences).from_select(["season_id", "member_id"], absent))
-    yesterday = when.day_of(ends_at, settings_of(tx, season.guild_id).timezone) - 1
-    last_day = season.last_day and min(season.last_day, yesterday)
-    this = update(seasons).filter_by(id=season.id)
-    tx.run(this.values(ends_at=ends_at, closed_at=tx.now, last_day=last_day))
-    announce_result(tx, season)
-
-
-def begin(
-    tx: Tx,
-    guild_id: int,
-    channel_id: int,
-    length: Length,
-    rules: Rules | None,
-    role_id: int | None,
-    starts_at: float,
-    ends_at: float,
-    *,
-    is_automatic: bool = False,
-) -> Season:
-    """Without `rules` it is a league, of the days whose showdowns close in that time."""
-    last, first_day, last_day = latest(tx, guild_id, is_automatic=is_automatic), None, None
-    if rules is None:
-        zone = settings_of(tx, guild_id).timezone
-        first_day, last_day = when.day_of(starts_at, zone), when.day_of(ends_at, zone) - 1
-        rules = Rules(showdown.best_days(last_day - first_day + 1), 1, 0)
-        ends_at = when.end_of(last_day, zone)
-    add = insert(seasons).values(
-        guild_id=guild_id,
-        number=last.number + 1 if last else 1,
-        length=length,
-        channel_id=channel_id,
-        role_id=role_id,
-        starts_at=starts_at,
-        ends_at=ends_at,
-        first_day=first_day,
-        last_day=last_day,
-        is_automatic=is_automatic,
-        **rules._asdict(),
-    )
-    season = Season.of(tx.run(add.returning(seasons)).one())
-    if not is_automatic:
-        outbox.post(tx, Topic.SEASON_OPENED, season.id, guild_id, channel_id)
-    return season
+def check_not_struck(tx: Tx, season: Season, member_id: int) -> None:
+    if is_struck(tx, season, member_id):
+        raise Refusal(
+            phrase(
+                "A moderator has disqualified you from {season}. Ask them about it.",
+                season=season.label,
+            )
+        )

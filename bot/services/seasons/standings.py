@@ -1,160 +1,100 @@
 """A season's standings, kept up to date so that a page never reads the results."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    ColumnElement,
-    Select,
-    bindparam,
-    delete,
-    func,
-    insert,
-    select,
-    union_all,
-    update,
-)
+from sqlalchemy import ColumnElement, Select, delete, func, insert, select, union_all
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.people import standing
-from bot.services.seasons import scoring
-from bot.services.seasons.scoring import BAND, Placing, Rules, Score
+from bot.services.seasons.calendar import Season
 from bot.storage.database import upsert
 from bot.storage.schema import members, people
-from bot.storage.schema.seasons import (
-    matches,
-    results,
-    season_absences,
-    seasons,
-    standing_bands,
-    standings,
-    strikes,
-)
+from bot.storage.schema.seasons import standing_bands, standings
 
-Histories = dict[int, list[Placing]]
+_TIE_BREAKS = 2**20
+BAND = 1_000 * _TIE_BREAKS
+"""The merit of ten points."""
+
+
+class Total(NamedTuple):
+    points: float
+    played: int
+    """Days and nights together."""
+    counted: int
+    nights: int
+
+    @property
+    def merit(self) -> int:
+        """Orders the standings: by points, and then by more played."""
+        return round(100 * self.points) * _TIE_BREAKS + self.played
 
 
 class Standing(NamedTuple):
     place: int | None
-    """None while unranked."""
+    """None for someone who had too few matches in a past ladder."""
     member_id: int
     user: str | None
     name: str
-    mean: float
+    points: float
     counted: int
     played: int
+    nights: int
     username: str | None = None
 
 
-def histories(tx: Tx, season_id: int, member_ids: Collection[int]) -> Histories:
-    """Each one's results in order. The tables in them name only these members."""
-    return _histories(tx, season_id, results.c.member_id.in_(member_ids))
-
-
-def struck(season_id: int | None) -> Select[int]:
-    return select(strikes.c.member_id).filter_by(season_id=season_id)
-
-
-def matches_of_the_struck(season_id: int) -> Select[int]:
-    theirs = results.alias()
-    query = select(theirs.c.match_id).join(matches).where(matches.c.season_id == season_id)
-    return query.where(theirs.c.member_id.in_(struck(season_id))).correlate(None)
-
-
-def _histories(tx: Tx, season_id: int, wanted: ColumnElement[bool]) -> Histories:
-    query = select(results).join(matches).where(wanted, matches.c.season_id == season_id)
-    query = query.where(~matches.c.voided, results.c.member_id.not_in(struck(season_id)))
-    found: Histories = defaultdict(list)
-    tables: dict[tuple[int, int], set[int]] = defaultdict(set)
-    rescored = _rescored(tx, season_id)
-    for row in tx.run(query.order_by(results.c.match_id)):
-        table = tables[row.match_id, row.table_number]
-        table.add(row.member_id)
-        points, rivals = rescored.get((row.match_id, row.member_id), (row.points, row.rivals))
-        found[row.member_id].append(Placing(row.match_id, points, rivals, table, row.counted))
-    return found
-
-
-def _rescored(tx: Tx, season_id: int) -> dict[tuple[int, int], tuple[float, int]]:
-    """By match and member: their points and rivals once the disqualified are taken out."""
-    if not tx.run(struck(season_id)).first():
-        return {}
-    others = select(results).where(results.c.member_id.not_in(struck(season_id)))
-    others = others.where(results.c.match_id.in_(matches_of_the_struck(season_id)))
-    fields: dict[int, list[Any]] = defaultdict(list)
-    for row in tx.run(others):
-        fields[row.match_id].append(row)
-    found = {}
-    for match_id, rows in fields.items():
-        points = scoring.placing_points({row.member_id: row.net for row in rows})
-        sizes = Counter(row.table_number for row in rows)
-        for row in rows:
-            found[match_id, row.member_id] = points[row.member_id], sizes[row.table_number] - 1
-    return found
-
-
-def store(tx: Tx, season_id: int, rules: Rules, played: Mapping[int, list[Placing]]) -> None:
-    scores = {member: scoring.score(rules, past) for member, past in played.items() if past}
-    replace(tx, season_id, played.keys(), scores)
-
-
-def replace(
-    tx: Tx, season_id: int, member_ids: Collection[int], scores: Mapping[int, Score]
-) -> None:
+def store(tx: Tx, season_id: int, member_ids: Collection[int], totals: Mapping[int, Total]) -> None:
     """Replaces these members' standings. The only writer, so the bands always agree."""
     theirs = (standings.c.season_id == season_id) & standings.c.member_id.in_(member_ids)
     before = tx.run(delete(standings).where(theirs).returning(standings.c.merit)).scalars().all()
-    if scores:
+    if totals:
         tx.run(
-            insert(standings),
-            [{"season_id": season_id, "member_id": m, **s._asdict()} for m, s in scores.items()],
+            insert(standings).values(season_id=season_id),
+            [{"member_id": m, "merit": each.merit, **each._asdict()} for m, each in totals.items()],
         )
-    sizes = Counter(each.merit // BAND for each in scores.values() if each.merit is not None)
-    sizes.subtract(merit // BAND for merit in before if merit is not None)
+    sizes = Counter(each.merit // BAND for each in totals.values())
+    sizes.subtract(merit // BAND for merit in before)
     if rows := [{"season_id": season_id, "band": b, "size": n} for b, n in sizes.items() if n]:
         add = upsert(tx.connection, standing_bands)
         grown = {"size": standing_bands.c.size + add.excluded.size}
         tx.run(add.on_conflict_do_update(index_elements=["season_id", "band"], set_=grown), rows)
 
 
-def rebuild(tx: Tx, season_id: int, rules: Rules, member_ids: Collection[int]) -> None:
-    """Recounts these members' standings. Each rests on its own matches, so no other changes."""
-    own = results.alias()
-    their_matches = select(own.c.match_id).where(own.c.member_id.in_(member_ids))
-    stored = _histories(tx, season_id, results.c.match_id.in_(their_matches))
-    judged = {member: scoring.recount(rules, member, stored[member]) for member in member_ids}
-    changes = [
-        {"match": new.match_id, "member": member, "counted": new.counted}
-        for member in member_ids
-        for old, new in zip(stored[member], judged[member], strict=True)
-        if old.counted != new.counted
-    ]
-    if changes:
-        one = update(results).filter_by(match_id=bindparam("match"), member_id=bindparam("member"))
-        tx.run(one, changes)
-    store(tx, season_id, rules, judged)
+class Ranking:
+    """One season's standings, less those who cannot win it. Equal merits share a place."""
 
-
-class Ladder:
-    """One season's standings, less those who are barred or gone. Equal merits share a place."""
-
-    def __init__(self, tx: Tx, season_id: int) -> None:
-        self._tx, self._rows = tx, standings.c.season_id == season_id
-        bands = select(standing_bands.c.band, standing_bands.c.size).filter_by(season_id=season_id)
+    def __init__(self, tx: Tx, season: Season) -> None:
+        self._tx, self._rows = tx, standings.c.season_id == season.id
+        bands = select(standing_bands.c.band, standing_bands.c.size).filter_by(season_id=season.id)
         sizes = Counter({row.band: row.size for row in tx.run(bands)})
-        season = tx.run(select(seasons).filter_by(id=season_id)).one()
-        excluded = standing.excluded(season.guild_id)
-        if season.closed_at is not None:  # Leaving after the close changes nothing.
-            absent = select(season_absences.c.member_id).filter_by(season_id=season_id)
-            excluded = union_all(standing.barred(season.guild_id), absent)
-        is_out = standings.c.member_id.in_(excluded)
+        is_out = self._is_out(season)
         if out := tx.run(select(standings.c.merit).where(self._rows, is_out)).scalars().all():
             sizes.subtract(merit // BAND for merit in out if merit is not None)
             self._rows &= ~is_out
         self._bands = sorted(sizes.items(), reverse=True)
         self.ranked: int = sizes.total()
+
+    def _is_out(self, season: Season) -> ColumnElement[bool]:
+        """Whoever goes after the close keeps their row, unless that would make them its winner."""
+        each = standings.c
+        cannot_win = each.member_id.in_(standing.cannot_win(season.guild_id, season_id=season.id))
+        if season.closed_at is None:
+            return cannot_win
+        removed = union_all(
+            standing.barred(season.guild_id),
+            standing.struck_from_season(season.id),
+            standing.absent_from(season.id),
+        )
+        is_ahead = func.coalesce(each.merit, -1) >= (self._best(~cannot_win) or 0)
+        return cannot_win & (each.member_id.in_(removed) | is_ahead)
+
+    def _best(self, *conditions: ColumnElement[bool]) -> int | None:
+        ranked = select(standings.c.merit).where(self._rows, standings.c.merit.is_not(None))
+        best = ranked.where(*conditions).order_by(standings.c.merit.desc()).limit(1)
+        merit: int | None = self._tx.run(best).scalar()
+        return merit
 
     def stretch(self, skip: int, most: int) -> list[Standing]:
         within = skip
@@ -185,10 +125,8 @@ class Ladder:
         order = standings.c.merit.desc().nulls_last(), standings.c.member_id.desc()
         return self._placed(self._tx.run(self._named().order_by(*order)).all(), 0)
 
-    def champions(self) -> list[Standing]:
-        ranked = select(standings.c.merit).where(self._rows, standings.c.merit.is_not(None))
-        best = ranked.order_by(standings.c.merit.desc()).limit(1)
-        if (merit := self._tx.run(best).scalar()) is None:
+    def leaders(self) -> list[Standing]:
+        if (merit := self._best()) is None:
             return []
         rows = self._tx.run(self._named().where(standings.c.merit == merit))
         return [from_row(Standing, row, place=1) for row in rows]
@@ -197,7 +135,7 @@ class Ladder:
         each = standings.c
         return (
             select(each.merit, each.member_id, people.c.user, members.c.name, members.c.username)
-            .add_columns(each.mean, each.counted, each.played)
+            .add_columns(each.points, each.counted, each.played, each.nights)
             .select_from(standings.join(members).join(people))
             .where(self._rows)
         )

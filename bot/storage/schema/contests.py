@@ -1,4 +1,4 @@
-"""Game nights, the season's queue, and the contests that both are played as."""
+"""Game nights, the contests that their rounds are played as, and the results."""
 
 from sqlalchemy import BigInteger, Boolean, Column, Double, ForeignKey, Index, Integer, Table, Text
 
@@ -24,12 +24,16 @@ nights = Table(
     required("round", Integer),
     Column("starts_at", Double),
     Column("due_at", Double),
-    flag("is_knockout"),
+    Column("format", Text, nullable=False, server_default="points"),
     # How many rounds its bracket has, once that is drawn.
     Column("bracket_rounds", Integer),
-    # A final is for this many from the top of that season.
+    # A final is for this many from the top of its season. A ranked night gets one as it ends.
     Column("finalists", Integer),
-    Column("league_id", BigInteger),
+    Column("season_id", BigInteger),
+    Column("ended_at", Double),
+    # It has ended, or been corrected, and its players' places are yet to be stored.
+    flag("is_uncounted"),
+    Column("corrected_at", Double),
     Column("role_id", BigInteger),
     # Whether it has **Notify me**, and whether that may give `role_id` rather than the bot's own.
     flag("notifies"),
@@ -45,6 +49,8 @@ nights = Table(
     flag("plans_next"),
     Index(None, "due_at", **where("due_at IS NOT NULL")),
     Index("ix_nights_recurring", "id", **where_set("plans_next")),
+    Index("ix_nights_uncounted", "id", **where_set("is_uncounted")),
+    Index(None, "season_id", **where("season_id IS NOT NULL")),
     Index(None, "guild_id"),
     Index(None, "host_id"),
     sqlite_autoincrement=True,
@@ -64,11 +70,17 @@ night_players = Table(
     metadata,
     key("night_id", Id, ForeignKey("nights.id")),
     key("member_id", Id, ForeignKey("members.id")),
+    # The order of joining, or in a final their place in the season.
     required("position", Integer),
     required("present", Boolean),
     required("ready", Boolean),
     # The bot put them on the list, and they have not answered. They are called by ping, not by DM.
     flag("is_invited"),
+    flag("is_struck"),
+    # Once it is over: their place, and the share of the field that they beat.
+    Column("place", Integer),
+    Column("score", Double),
+    Index(None, "night_id", "place"),
     Index(None, "member_id"),
 )
 
@@ -84,7 +96,7 @@ berths = Table(
     Index(None, "member_id"),
 )
 
-# A night's round, or a queued match: tables on equal chips, scored together.
+# A night's round: tables on equal chips, scored together. A past ladder's match may have no night.
 contests = Table(
     "contests",
     metadata,
@@ -97,43 +109,43 @@ contests = Table(
     required("status", Text),
     # JSON: how its night stood when last looked at, for the tables that have finished.
     Column("progress", Text),
+    Column("ended_at", Double),
+    flag("is_void"),
+    # The past ladder that it was played in.
+    Column("ladder_id", BigInteger),
     Index("ix_contests_open", "id", **where("status = 'open'")),
     Index(None, "guild_id"),
     Index(None, "night_id"),
     sqlite_autoincrement=True,
 )
 
+# The one record of a contest's result.
 placings = Table(
     "placings",
     metadata,
     key("contest_id", Id, ForeignKey("contests.id")),
     key("member_id", Id, ForeignKey("members.id")),
+    Column("table_id", BigInteger),
     Column("net", BigInteger),
     required("points", Double),
-    Index(None, "member_id"),
+    # At a full ranked table: its turn in the order of rating, and the member's rating before it.
+    Column("turn", BigInteger),
+    Column("mu", Double),
+    Column("sigma", Double),
+    flag("is_rated"),
+    # A dispute has changed something that its rating rests on.
+    flag("is_stale"),
+    Index(None, "member_id", "turn"),
+    Index(None, "turn", **where("turn IS NOT NULL")),
+    Index("ix_placings_stale", "turn", **where_set("is_stale")),
 )
 
-queue = Table(
-    "queue",
+ratings = Table(
+    "ratings",
     metadata,
     key("member_id", Id, ForeignKey("members.id")),
-    required("guild_id", BigInteger, ForeignKey("guilds.id")),
-    required("channel_id", BigInteger),
-    required("game", Text),
-    required("request_id", Text),
-    required("expires_at", Double),
-    required("due_at", Double),
-    Index(None, "guild_id"),
-)
-
-# Who has asked to be told when somebody is waiting in the queue.
-queue_calls = Table(
-    "queue_calls",
-    metadata,
-    key("member_id", Id, ForeignKey("members.id")),
-    required("guild_id", BigInteger, ForeignKey("guilds.id")),
-    required("channel_id", BigInteger),
-    required("expires_at", Double),
-    required("called_at", Double),
-    Index(None, "guild_id"),
+    key("game", Text),
+    required("mu", Double),
+    required("sigma", Double),
+    required("played", Integer),
 )

@@ -38,6 +38,7 @@ open_rounds = Table(
     Column("prize", BigInteger),
     UniqueConstraint("guild_id", "kind", "day"),
     Index(None, "due_at", **where("due_at IS NOT NULL")),
+    Index("ix_open_rounds_unscored", "guild_id", "day", **where("due_at IS NOT NULL")),
     Index(None, "host_id"),
     Index(None, "season_id"),
     sqlite_autoincrement=True,

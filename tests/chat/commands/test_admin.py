@@ -19,7 +19,7 @@ async def test_a_moderator_sets_up_a_server(server):
     assert role.mention in private(await ann.slash("play", game="sealed-poker"))
     await mod.slash("admin bar", member=ann.member, reason="spam")
     assert "barred" in private(await ann.slash("play", game="sealed-poker"))
-    assert "no table 9" in private(await mod.slash("admin void-hand", table=9, hand=1, reason="x"))
+    assert "no table 9" in private(await mod.slash("admin void", what="table 9 hand 1", reason="x"))
     log = private(await mod.slash("admin log"))
     assert "“spam”" in log and "@everyone" not in log
     assert (await mod.slash("admin export")).response.attachments[0].filename == "standings.csv"

@@ -116,16 +116,15 @@ async def test_tables_nights_and_seasons_are_suggested(server):
         await server.start(ann, hands=hands)
         await ann.slash("bet", amount="10")
     await bob.slash("night start", when="in 2h")
-    await moderator.slash("season start")
+    await moderator.slash("season start", name="Cup")
     assert await offered(ann, "review", "table") == [2, 1]
     assert await offered(ann, "verify", "table") == [1]
     assert await offered(bob, "review", "table") == []
     assert await offered(bob, "table show", "table") == [2]
-    assert await offered(moderator, "admin void-hand", "table") == [1]
-    assert await offered(moderator, "admin void-match", "match") == []
+    assert await offered(moderator, "admin void", "what") == ["table 1 hand 1"]
     assert await offered(ann, "night show", "night") == [1]
-    assert await offered(ann, "season standings", "season") == [1]
-    assert await offered(ann, "season standings", "season", "7") == []
+    assert await offered(ann, "leaderboard", "season") == [1]
+    assert await offered(ann, "leaderboard", "season", "7") == []
 
 
 async def test_only_finished_hands_of_ones_own_are_suggested(server):
@@ -142,10 +141,10 @@ async def test_only_finished_hands_of_ones_own_are_suggested(server):
     assert await offered(ann, "review", "hand", table=2**53 - 1) == []
     assert await offered(bob, "review", "hand", table=1) == []
     assert await offered(bob, "review", "hand") == []
-    await moderator.slash("admin void-hand", table=1, hand=2, reason="A test")
-    assert await offered(moderator, "admin void-hand", "hand", table=1) == [3, 1]
-    assert await offered(moderator, "admin void-hand", "hand", table=2) == []
-    assert await offered(moderator, "admin void-hand", "hand") == []
+    await moderator.slash("admin void", what="table 1 hand 2 · Sealed poker", reason="A test")
+    for typed, hands in (("table 1", [3, 1]), ("1", [3, 1]), ("2", [])):
+        found = await offered(moderator, "admin void", "what", typed)
+        assert found == [f"table 1 hand {each}" for each in hands]
 
 
 def test_suggested_times_can_be_read():

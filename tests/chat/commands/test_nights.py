@@ -235,7 +235,7 @@ async def test_the_title_is_held_defended_and_lost_and_obeys_bars_and_erasure(se
     (ann, bob), mod = server.people("Ann", "Bob"), server.moderator()
 
     async def history():
-        return private(await mod.slash("night history"))
+        return private(await mod.slash("leaderboard", tab="nights"))
 
     assert "None yet" in await history()
     assert "👑" not in "".join(await night_won_by(server, ann, bob))

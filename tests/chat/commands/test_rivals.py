@@ -95,7 +95,7 @@ async def test_a_rivalry_obeys_voids_bars_and_erasure(server):
     await duel(server, ann, bob)
     await duel(server, bob, ann)
     assert "level at **1–1**" in await seen()
-    await mod.slash("admin void-hand", table=2, hand=1, reason="Collusion")
+    await mod.slash("admin void", what="table 2 hand 1", reason="Collusion")
     assert "lead **1–0**" in await seen()
     await mod.slash("admin bar", member=bob.member, reason="Collusion")
     assert "no record" in await seen()
@@ -124,3 +124,20 @@ async def test_a_refusal_holds_in_every_server(server):
     channel, rival = other.create_text_channel("games"), other.add_member(bob.user)
     asked = await other.add_member(ann.user).slash(channel, "challenge", member=rival)
     assert "ask again" in private(asked)
+
+
+async def test_the_seats_of_a_challenge_stay_theirs_in_its_rematch(server):
+    ann, bob, cy = server.people("Ann", "Bob", "Cy")
+    await ann.slash("challenge", member=bob.member)
+    await bob.press("Accept")
+    await ann.slash("table end")
+    for person in (ann, bob):
+        await person.slash("bet", amount="20")
+    ended = server.table
+    assert "between two others" in private(await cy.press("Play again", ended))
+    await bob.press("Play again", ended)
+    assert f"<@{ann.user.id}>, Bob challenges you" in server.table.content
+    assert "between two others" in private(await cy.press("Play again", ended))
+    await ann.press("Play again", ended)
+    await server.wait(1)
+    assert all("Table 2" in text(each.dm) and "Hand 1 of" in text(each.dm) for each in (ann, bob))

@@ -98,19 +98,31 @@ async def test_the_leader_is_off_the_board_and_out_of_the_prize_until_they_are_b
     assert "🥇 Ann" in private(await bob.slash("leaderboard"))
 
 
+async def ranked_night(server, mod, winner, loser):
+    await mod.slash("night start", games="sealed-poker", hands=1, ranked=True)
+    await server.wait(0.5)
+    scoreboard = server.table
+    for person, label in ((mod, "Leave"), (winner, "Join"), (loser, "Join"), (mod, "Start")):
+        await person.press(label, scoreboard)
+    await server.wait(9)
+    for _ in range(2):
+        await winner.slash("bet", amount="20")
+        await loser.slash("bet", amount="10")
+        await server.wait(1.5)
+
+
 async def season_that_ann_leads(server):
     powers = discord.Permissions(manage_guild=True, manage_roles=True)
     mod = Person(server, "Mod", [server.guild.create_role("Keeper", permissions=powers)])
     role = server.guild.create_role("Champion")
     ann, bob = server.people("Ann", "Bob")
-    await mod.slash("season start", role=role, minimum=1)
-    for person in (ann, bob):
-        await person.slash("season queue", game="duel")
-    await server.wait(16)
-    await bob.slash("table leave")
-    await ann.slash("bet", amount="20")
-    await server.wait(1)
+    await mod.slash("season start", role=role)
+    await ranked_night(server, mod, ann, bob)
     return mod, ann, bob, role
+
+
+def announced(server):
+    return next(text(each) for each in reversed(server.public) if "Season 1 is over" in text(each))
 
 
 def holders(server, role):
@@ -123,7 +135,7 @@ async def test_a_banned_leader_is_not_crowned(server):
     ban(server, ann)
     await mod.press("End the season", (await mod.slash("season end")).response.message)
     await server.wait(1)
-    assert "🏆 **Bob** won" in text(server.table)
+    assert "🏆 **Bob** won" in announced(server)
     assert holders(server, role) == [bob.user.id]
 
 
@@ -133,7 +145,7 @@ async def test_a_bar_takes_the_crown_and_lifting_it_gives_it_back(server):
     for deed, champion, name in (("bar", bob, "Bob"), ("unbar", ann, "Ann")):
         await mod.slash(f"admin {deed}", member=ann.member, reason="A test")
         await server.wait(1)
-        assert f"🏆 **{name}** won" in text(server.table)
+        assert f"🏆 **{name}** won" in announced(server)
         assert holders(server, role) == [champion.user.id]
 
 

@@ -221,7 +221,7 @@ async def test_a_host_who_ends_the_table_still_has_their_hand_and_sees_the_end(s
     assert "by default" not in text(ann.dm)
 
 
-async def test_a_lesson_and_a_queued_match_show_the_commitment_that_verify_cites(server):
+async def test_a_lesson_and_a_nights_table_show_the_commitment_that_verify_cites(server):
     async def receipt_of(person):
         await person.slash("table leave")
         await server.wait(1)
@@ -232,10 +232,11 @@ async def test_a_lesson_and_a_queued_match_show_the_commitment_that_verify_cites
     await ann.slash("learn", lesson="feel-a-collusion")
     first = private(await ann.press("Fair deal", ann.ephemerals[-1]))
     assert (await receipt_of(ann))["commitment"] in first
-    await server.moderator().slash("season start")
-    for person in (ann, bob):
-        await person.slash("season queue", game="duel")
-    await server.wait(16)
+    await ann.slash("night start", games="duel", format="knockout")
+    await server.wait(1)
+    await bob.press("Join")
+    await ann.press("Start")
+    await server.wait(9)
     first = private(await ann.press("Fair deal", ann.dm))
     await bob.slash("table leave")
     assert (await receipt_of(ann))["commitment"] in first

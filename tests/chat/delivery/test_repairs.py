@@ -21,7 +21,7 @@ async def delete(server, is_heard, deletion):
 async def plan_in_a_doomed_channel(server):
     mod, games = server.moderator(), server.channel
     server.channel = doomed = server.guild.create_text_channel("doomed")
-    await mod.slash("season start")
+    await mod.slash("season start", name="Cup")
     await mod.slash("night start", when="in 2h")
     await server.wait(1)
     server.channel = games

@@ -3,6 +3,7 @@ import io
 
 import pytest
 
+from bot.screens.competitions.standings import COLUMNS
 from bot.screens.core.language import speaking
 from bot.screens.core.spreadsheets import sheet
 from bot.screens.records.exports import night_data_screen
@@ -27,3 +28,13 @@ def test_the_decimal_mark_is_a_point_in_every_language(locale):
         screen = night_data_screen(1, [{"game": "sealed-poker", "options": {}, "seats": seats}])
     (row,) = csv.DictReader(io.StringIO(screen.document.content.decode("utf-8-sig")))
     assert row["shown"] == "0.7312"
+
+
+def test_the_csv_keeps_names_and_ids_as_text():
+    names = ["=1+1", "@x", "\t-2", "007", "TRUE", "Mar 1", "Zoë", 'a,"b"']
+    made = sheet(COLUMNS, ({"guild": "1", "player": "9" * 18, "name": name} for name in names))
+    assert made.startswith(b"\xef\xbb\xbfguild,")
+    assert made.count(b"\r\n") == made.count(b"\n") == 9
+    rows = list(csv.DictReader(made.decode("utf-8-sig").splitlines()))
+    assert [row["name"] for row in rows] == [f"'{n.strip()}" for n in names[:6]] + names[6:]
+    assert rows[0]["player"] == "'" + "9" * 18

@@ -4,11 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.screens.events import nights
+from bot.screens.competitions import nights
 from bot.screens.play import reveal
-from bot.services.events.nights import Night, Stage
-from bot.services.events.scoreboards import Entrant, Scoreboard
-from bot.services.events.titles import PastNight
+from bot.services.competitions.scoreboards import Entrant, Scoreboard
+from bot.services.nights.nights import Night, Stage
+from bot.services.nights.titles import PastNight
 from bot.services.play.hands import Player
 from bot.services.play.tables import Sitter
 from engine import options

@@ -3,6 +3,7 @@ import io
 import numpy as np
 import PIL.Image
 import pytest
+from bot.services.nights.brackets import Berth, Bracket
 from PIL import ImageColor, ImageFont
 
 from bot.screens.pictures import sketch
@@ -12,7 +13,6 @@ from bot.screens.pictures.podium import podium_picture
 from bot.screens.pictures.race import race_picture
 from bot.screens.pictures.reveal import Row, reveal_picture
 from bot.screens.play.illustrations import illustration
-from bot.services.events.brackets import Berth, Bracket
 from engine.drama import MoveLook
 from engine.games import make_game
 

@@ -5,17 +5,19 @@ import pytest
 
 from bot.screens.admin import log_screen
 from bot.screens.play.table import table_screen
-from bot.services.admin import moderation, server_setup, voiding
+from bot.services.admin import disqualifying, moderation, server_setup, voiding
 from bot.services.admin.moderation import Target
+from bot.services.competitions import night_actions
 from bot.services.core.transaction import Refusal
 from bot.services.core.when import DAY
-from bot.services.events import contests, match_queue, night_actions, nights
+from bot.services.nights import nights
 from bot.services.people import moderator_log, servers, standing, wallets
-from bot.services.play.terms import read_terms
 from bot.services.records import leaderboards, receipts
+from bot.services.records.leaderboards import Tab
 from engine import receipt
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, NOON, person
+from tests.services.competitions.playing import begin_night
 
 ANN, BOB = Target("ann", "ann"), Target("bob", "bob")
 
@@ -47,8 +49,8 @@ async def test_every_tool_needs_a_moderator_in_a_server(club):
         (moderation.take, ANN, "5", "why"),
         (moderation.bar, BOB, "why"),
         (moderation.unbar, BOB, "why"),
-        (voiding.void_hand, 1, 1, "why"),
-        (voiding.void_match, 1, "why"),
+        (voiding.void, "table 1 hand 1", "why"),
+        (disqualifying.disqualify, ANN, "why"),
         (moderator_log.page_of,),
     ]
     for tool, *arguments in tools:
@@ -143,7 +145,7 @@ async def test_a_barred_member_finishes_the_hand_and_is_then_kept_out(club):
     with pytest.raises(Refusal, match="barred"):
         await club.lobby("bob")
     with pytest.raises(Refusal, match="barred"):
-        await club.do(match_queue.enter, person("bob"), CHANNEL, None)
+        await club.do(night_actions.join, person("bob"), night)
     await club.do(moderation.unbar, mod(), BOB, "appeal")
     await club.lobby("bob")
 
@@ -181,43 +183,32 @@ async def test_a_void_repays_the_loser_even_if_the_winner_has_spent_it(club):
     await club.set_balance("ann", 5)
     await club.wait(1)
     await configure(club, timezone="Pacific/Kiritimati")
-    done = await club.do(voiding.void_hand, mod(), table, 1, "collusion")
+    done = await club.do(voiding.void, mod(), f"table {table} hand 1", "collusion")
     assert "covered 15" in done.detail
     assert [await club.balance(name) for name in ("ann", "bob")] == [0, 1000]
     assert await club.sql("SELECT * FROM totals") == []
-    assert (await club.read(leaderboards.leaderboard, await club.member("ann"))).entries == []
+    assert (
+        await club.read(leaderboards.leaderboard, await club.member("ann"), Tab.PEOPLE)
+    ).entries == []
     assert await club.read(receipts.of_table, table) == before
     receipt.check(before)
     assert table_screen(await club.view(table)).title
     with pytest.raises(Refusal, match="already"):
-        await club.do(voiding.void_hand, mod(), table, 1, "again")
+        await club.do(voiding.void, mod(), f"table {table} hand 1", "again")
 
 
 async def test_hands_that_cannot_be_voided(club):
     closed, live = await ann_wins_twenty(club), await club.table("cy")
-    pair = [(await club.member(name)).id for name in ("ann", "bob")]
-    venue = contests.Venue(GUILD, CHANNEL, ranked=True)
-    await club.do(contests.begin, venue, read_terms("sealed-poker"), [pair])
+    await begin_night(club, ["ann", "bob"])
     for caller, table, hand, advice in [
         (mod(2), closed, 1, "no table"),
         (mod(), closed, 0, "no hand 0"),
         (mod(), live, 1, "still open"),
-        (mod(), live + 1, 1, "void-match"),
+        (mod(), live + 1, 1, "Void `night 1 round 1`"),
+        (person("ann", is_moderator=True), closed, 1, "another moderator"),
     ]:
         with pytest.raises(Refusal, match=advice):
-            await club.do(voiding.void_hand, caller, table, hand, "why")
-
-
-async def test_a_match_is_voided_only_by_its_own_server(club):
-    pair = [(await club.member(name)).id for name in ("ann", "bob")]
-    venue = contests.Venue(GUILD, CHANNEL, ranked=True)
-    match = await club.do(contests.begin, venue, read_terms("sealed-poker", hands=1), [pair])
-    await club.move(1, ann=50, bob=20)
-    await club.do_chores()
-    with pytest.raises(Refusal, match="no ranked match"):
-        await club.do(voiding.void_match, mod(2), match, "why")
-    await club.do(voiding.void_match, mod(), match, "why")
-    assert await club.sql("SELECT voided FROM matches") == [(1,)]
+            await club.do(voiding.void, caller, f"table {table} hand {hand}", "why")
 
 
 async def test_the_log_is_paged_fits_a_message_and_stays_in_its_server(club):

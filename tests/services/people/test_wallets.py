@@ -75,8 +75,8 @@ async def test_joining_needs_the_stake_and_stakes_have_a_limit(club):
         await club.lobby("cy", options="stack=1001")
 
 
-async def scores(club, name, *which, **more):
-    board = await club.read(leaderboards.leaderboard, await club.member(name), *which, **more)
+async def scores(club, name, tab=Tab.PEOPLE, **more):
+    board = await club.read(leaderboards.leaderboard, await club.member(name), tab, **more)
     return [(entry.rank, entry.name, entry.score) for entry in board.entries]
 
 
@@ -96,7 +96,7 @@ async def test_boards_keep_bots_grants_games_periods_and_servers_apart(club):
         (2, "bob", -10),
         (2, "ann", -10),
     ]
-    assert [name for _, name, _ in await scores(club, "dee")] == ["dee"]
+    assert [name for _, name, _ in await scores(club, "dee", Tab.BOTS)] == ["dee"]
     assert (await scores(club, "ann", Tab.BALANCE))[0] == (1, "bob", 1070)
 
 

@@ -7,16 +7,15 @@ from bot.services.admin import moderation
 from bot.services.admin.moderation import Target
 from bot.services.core.transaction import Refusal
 from bot.services.core.when import DAY
-from bot.services.events import contests
 from bot.services.people import members, wallets
 from bot.services.people.erasures import PLACEHOLDER
-from bot.services.play.terms import read_terms
 from bot.services.privacy import erase, personal_data, retention
 from bot.services.records import exports, receipts
 from bot.services.rounds import daily_number
 from bot.services.schedule import chores
 from bot.storage.schema import metadata
 from tests.club import CHANNEL, GUILD, person
+from tests.services.competitions.playing import night
 
 NAME = "zelda"
 
@@ -32,11 +31,7 @@ async def play_everything(club, name, guild=GUILD):
     await club.do(wallets.claim_daily, person(name, guild))
     table = await club.table(name, "bob", seats=2, hands=1, guild=guild)
     await club.move(table, **{name: 50, "bob": 20})
-    pair = [(await club.member(each, guild)).id for each in (name, "bob")]
-    venue = contests.Venue(guild, CHANNEL, ranked=True)
-    await club.do(contests.begin, venue, read_terms("sealed-poker", hands=1), [pair])
-    await club.move(table + 1, **{name: 50, "bob": 20})
-    await club.do_chores()
+    await night(club, f"{name} bob", guild=guild)
     await club.do(daily_number.pick, person(name, guild), CHANNEL, "3")
     moderator = person("bob", guild, is_moderator=True)
     await club.do(moderation.bar, moderator, Target(name, name), "cheating")
@@ -60,7 +55,7 @@ def test_every_link_to_a_person_is_covered_by_the_export():
 
 def test_only_two_tables_hold_what_a_person_is_called():
     named = {each.name for each in metadata.sorted_tables if {"name", "user"} & {*each.c.keys()}}
-    assert named - {"notes", "guilds"} == {"people", "members"}
+    assert named - {"notes", "guilds", "seasons"} == {"people", "members"}
 
 
 async def test_an_export_has_my_past_and_nothing_live_or_of_others(club):

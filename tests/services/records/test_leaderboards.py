@@ -23,7 +23,10 @@ async def test_every_page_agrees_with_sorting_and_a_void_leaves_no_trace(club, s
         for each in ordered
     ]
     me, pages = ordered[12], -(-len(nets) // 10)
-    shown = [await club.read(leaderboards.leaderboard, me, page=page) for page in range(pages)]
+    shown = [
+        await club.read(leaderboards.leaderboard, me, Tab.PEOPLE, page=page)
+        for page in range(pages)
+    ]
     assert [entry for board in shown for entry in board.entries] == expected
     assert {(board.mine, board.pages) for board in shown} == {(expected[12], pages)}
 

@@ -5,9 +5,10 @@ import pytest
 
 from bot.services.admin import moderation, server_setup
 from bot.services.admin.moderation import Target
+from bot.services.competitions import dailies
 from bot.services.core.transaction import Refusal
 from bot.services.records import leaderboards
-from bot.services.rounds import closing, daily_number
+from bot.services.rounds import daily_number
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, NOON, person
 
@@ -39,11 +40,11 @@ async def test_the_winner_is_paid_once_and_it_is_not_winnings(club):
     await enter(club, Bob=1, Cy=1, Dee=1)
     await enter(club, Dee=" ２ ", Eve="1k")
     await enter(club, 5, Ann=7)
-    await club.do(closing.advance, 1)
+    await club.do(dailies.advance, 1)
     assert (await today(club, "Ann")).last is None
     club.runner.clock.now += 12 * HOUR
     await club.do_chores()
-    await club.do(closing.advance, 1)
+    await club.do(dailies.advance, 1)
     last = (await today(club, "Ann")).last
     assert (last.winner, last.number, await club.balance("Dee")) == ("Dee", 2, 40)
     assert await club.read(leaderboards.records, await club.member("Dee")) == []

@@ -6,13 +6,15 @@ chance alone would seldom get a night to its podium.
 
 from dataclasses import replace
 
+from bot.services.seasons.scoring import Rules
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
 from bot.services.admin import books_check, deletions, moderation, voiding, welcome
 from bot.services.admin.moderation import Target
+from bot.services.competitions import night_actions
 from bot.services.core.roster import Sighting
-from bot.services.events import match_queue, night_actions
+from bot.services.nights import match_queue
 from bot.services.party import challenges
 from bot.services.people import wallets
 from bot.services.play import lessons, lobbies, moves, seating, tables
@@ -25,7 +27,6 @@ from bot.services.rounds import daily_number
 from bot.services.schedule import outages
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Length
-from bot.services.seasons.scoring import Rules
 from tests.club import CHANNEL, GUILD, person
 from tests.services.state_machine import checks, scores
 from tests.services.state_machine.depths import depths

@@ -5,8 +5,8 @@ from statistics import fmean
 
 from pytest import approx
 
+from bot.services.competitions import scoreboards
 from bot.services.core.rows import from_row
-from bot.services.events import scoreboards
 from bot.services.people.members import Member
 from bot.services.records import leaderboards
 from bot.services.seasons import boards, ratings

@@ -1,0 +1,1 @@
+"""Nights, seasons and disputes."""

@@ -1,0 +1,237 @@
+"""`/night`: its commands and buttons."""
+
+from dataclasses import replace
+from typing import Literal
+
+import discord
+from discord import app_commands
+from discord.app_commands import autocomplete, describe
+
+from bot.chat.api import permissions
+from bot.chat.commands import suggestions
+from bot.chat.commands.competitions import night_roles
+from bot.chat.commands.showing import WHERE, Where, is_in_room, keep_in_touch, show_seat
+from bot.chat.delivery import repairs
+from bot.chat.interactions.app import IN_SERVERS
+from bot.chat.interactions.controls import control
+from bot.chat.interactions.request import Request, answered
+from bot.screens.competitions import night_calls
+from bot.screens.competitions import nights as screens
+from bot.screens.core import actions, words
+from bot.screens.core.language import say
+from bot.screens.core.screen import Screen
+from bot.screens.records.exports import night_data_screen
+from bot.services.competitions import night_actions, scoreboards
+from bot.services.competitions.night_actions import Plan, Powers, WouldBeOut
+from bot.services.core.transaction import Refusal
+from bot.services.nights import nights, programmes
+from bot.services.play import tables
+from bot.services.records import exports
+from bot.services.views.messages import Kind
+
+night_group = app_commands.Group(
+    name="night", description="Host a game night", allowed_contexts=IN_SERVERS
+)
+_WHICH = "The night's number, if there are several"
+
+
+@night_group.command(name="start", description="Host a game night, now or later. Anyone can.")
+@describe(
+    when="Like 20:30, fri 8pm or in 2h, in the server's time zone. Without it, now",
+    length=f"Like 45 minutes (usually {programmes.DEFAULT_MINUTES})",
+    games="Your own programme, separated by commas",
+    hands="Hands in each round. Without it, as many as fit the length",
+    ranked="Moderators only: it counts toward the season, as much as three days",
+    where=WHERE,
+    repeat="Plan the next one by itself, for the same hour",
+    format="points (the default): everyone plays every round. knockout: pairs, down to a final",
+    role="A role to ping ten minutes before",
+)
+@autocomplete(games=suggestions.programme, when=suggestions.moments, length=suggestions.lengths)
+@answered
+async def start(
+    request: Request,
+    when: str | None = None,
+    length: str | None = None,
+    games: str | None = None,
+    hands: int | None = None,
+    ranked: bool = False,
+    where: Where | None = None,
+    repeat: Literal["weekly", "fortnightly"] | None = None,
+    format: Literal["points", "knockout"] | None = None,
+    role: discord.Role | None = None,
+) -> None:
+    request.check_channel()
+    if role:
+        interaction = request.interaction
+        night_roles.check_ping(role, interaction.permissions, interaction.app_permissions)
+    in_room, role_id = await is_in_room(request, where), role.id if role else None
+    plan = Plan(when, length, games, hands, format or "points", ranked, repeat, in_room, role_id)
+    await _host(request, plan, role)
+
+
+@control(actions.HOLD_A_NIGHT)
+async def start_now(request: Request) -> None:
+    request.check_channel()
+    await _host(request, Plan(in_room=await is_in_room(request, None)))
+
+
+async def _host(request: Request, plan: Plan, role: discord.Role | None = None) -> None:
+    interaction, guild = request.interaction, request.interaction.guild
+    granted, own = interaction.app_permissions, interaction.permissions
+    is_text = isinstance(interaction.channel, discord.TextChannel)
+    may = Powers(
+        threads=is_text and granted.create_public_threads and granted.send_messages_in_threads,
+        events=(granted.create_events or granted.manage_events)
+        and (own.create_events or own.manage_events or request.caller.is_moderator),
+        roles=guild is not None and guild.me.guild_permissions.manage_roles,
+        named_role=role is not None and permissions.may_assign(interaction.user, role),
+    )
+    where = request.caller, request.channel_id
+    night_id, warning = await request.transact(night_actions.host, *where, plan, may), ""
+    if (plan.repeat or role) and not may.roles:
+        warning = say("This night has no **Notify me** button, since I lack Manage Roles.")
+    await _tell_own_place(request, night_id, warning)
+
+
+@night_group.command(description="Host or moderator: change the time, and tell who signed up.")
+@describe(
+    when="Like 20:30, fri 8pm or in 2h, in the server's time zone",
+    night=_WHICH,
+    from_now_on="For a night that repeats: move the later ones too",
+)
+@autocomplete(when=suggestions.moments)
+@autocomplete(night=suggestions.nights)
+@answered
+async def move(
+    request: Request, when: str, night: int | None = None, from_now_on: bool = False
+) -> None:
+    night_id = await _meant(request, night)
+    moved = await request.transact(night_actions.move, request.caller, night_id, when, from_now_on)
+    await request.tell(night_calls.moved(moved, from_now_on))
+
+
+def _add_order(order: str, description: str) -> None:
+    @night_group.command(name=order, description=f"Host or moderator: {description}")
+    @describe(night=_WHICH)
+    @autocomplete(night=suggestions.nights)
+    @answered
+    async def give(request: Request, night: int | None = None) -> None:
+        await give_order(request, await _meant(request, night), order)
+
+
+_add_order("pause", "stop the night after the hands in play.")
+_add_order("resume", "go on with a paused night.")
+_add_order("skip", "drop this round unscored, and go to the next.")
+_add_order("cancel", "end the night now, with no podium.")
+
+
+@night_group.command(
+    name="show", description="Bring the scoreboard down to the bottom of the chat."
+)
+@describe(night=_WHICH)
+@autocomplete(night=suggestions.nights)
+@answered
+async def show(request: Request, night: int | None = None) -> None:
+    night_id = await _meant(request, night)
+    planned = await request.read(nights.load, night_id)
+    await repairs.check_channel(request.app, request.runner, planned.guild_id, planned.channel_id)
+    if lacking := permissions.known_missing(request.app, planned.channel_id):
+        raise Refusal(
+            say(
+                "I cannot post in <#{channel_id}>. Ask a moderator for: {lacking}.",
+                channel_id=planned.channel_id,
+                lacking=lacking,
+            )
+        )
+    channel_id = await request.transact(night_actions.repost_scoreboard, night_id)
+    await request.tell(
+        say("The scoreboard is on its way to the bottom of <#{channel_id}>.", channel_id=channel_id)
+    )
+
+
+@control(actions.JOIN_NIGHT)
+async def join(request: Request, night_id: int) -> None:
+    await request.transact(night_actions.join, request.caller, night_id)
+    await _tell_own_place(request, night_id)
+
+
+@control(actions.CHECK_IN)
+async def answer_call(request: Request, night_id: int) -> None:
+    """Checks in from a call. A call by DM is replaced by the answer, so that it stops asking."""
+    if request.pressed != Kind.DM:
+        await join(request, night_id)
+        return
+    if not (await request.read(nights.load, night_id)).is_over:
+        await request.transact(night_actions.join, request.caller, night_id)
+    board = await request.read(scoreboards.of_night, night_id)
+    await request.update(screens.own_screen(board, request.caller.user))
+
+
+@control(actions.LEAVE_NIGHT)
+async def drop_out(request: Request, night_id: int) -> None:
+    try:
+        await request.transact(night_actions.drop_out, request.caller, night_id)
+    except WouldBeOut as question:
+        await request.tell(night_calls.leave_question_screen(question.reason, night_id))
+        return
+    await request.tell(say("You have left the night. Your points stay, and you can join again."))
+
+
+@control(actions.LEAVE_KNOCKOUT)
+async def leave_for_good(request: Request, night_id: int) -> None:
+    await request.transact(night_actions.drop_out, request.caller, night_id, is_sure=True)
+    await request.turn_page(Screen(note=say("You are out. Thanks for playing.")))
+
+
+@control(actions.NIGHT_ORDER)
+async def give_order(request: Request, night_id: int, order: str) -> None:
+    await request.transact(night_actions.give_order, request.caller, night_id, order)
+    night = await request.read(nights.load, night_id)
+    ends_a_series = order == "cancel" and night.repeat_days
+    await request.tell(
+        night_calls.series_cancelled_screen(night) if ends_a_series else say(screens.ORDERS[order])
+    )
+
+
+@control(actions.KEEP_REPEATING)
+async def keep_repeating(request: Request, night_id: int) -> None:
+    await request.transact(night_actions.keep_repeating, request.caller, night_id)
+    await request.turn_page(
+        Screen(note=say("Only this night is cancelled. I am planning the next."))
+    )
+
+
+@control(actions.NIGHT_DATA)
+async def download(request: Request, guild_id: int, night_id: int) -> None:
+    member = await request.member(guild_id)
+    async with request.runner.exports.turn():
+        hands = await request.read(exports.of_night, request.caller, member, night_id)
+        screen = await request.runner.compute(night_data_screen, night_id, hands)
+    await request.tell(screen)
+
+
+@control(actions.NIGHT_SEAT)
+async def my_seat(request: Request, night_id: int) -> None:
+    table_id = await request.read(night_actions.table_in, request.caller, night_id)
+    await (show_seat(request, table_id) if table_id else _tell_own_place(request, night_id))
+
+
+@control(actions.MATCH_SEAT)
+async def any_seat(request: Request) -> None:
+    table_id = await request.read(tables.table_of, request.caller.user)
+    if table_id is None:
+        raise Refusal(say("You have no seat yet. Press this again once your match has started."))
+    await show_seat(request, table_id)
+
+
+async def _meant(request: Request, number: int | None) -> int:
+    return await request.read(night_actions.meant_night, request.caller, request.channel_id, number)
+
+
+async def _tell_own_place(request: Request, night_id: int, warning: str = "") -> None:
+    board = await request.read(scoreboards.of_night, night_id)
+    own = screens.own_screen(board, request.caller.user)
+    await request.tell(replace(own, note=words.spaced(own.note, warning)))
+    if any(each.user == request.caller.user and each.present for each in board.standings):
+        await keep_in_touch(request, board.night.in_room)

@@ -1,0 +1,1 @@
+"""Seasons and nights: their announcements, boards, calls and podiums."""

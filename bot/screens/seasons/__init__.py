@@ -1,1 +1,0 @@
-"""Seasons and their standings."""

@@ -1,0 +1,1 @@
+"""Game nights: their rounds, results and skill ratings."""
