@@ -25,6 +25,8 @@ Counts = Mapping[int, int]
 class FieldGame(ABC):
     key: ClassVar[str]
     title: ClassVar[str]
+    stake_options: ClassVar[tuple[str, ...]] = ("stake",)
+    """Options that only a table has a use for, since a round is free."""
 
     @classmethod
     def for_day(cls, club: int, day: int) -> Self:
@@ -42,7 +44,7 @@ class FieldGame(ABC):
 
     def entry_text(self, move: Move) -> str:
         """An entry, in Markdown."""
-        return f"`{written(move)}`" if isinstance(move, tuple) else figure(move)
+        return figure(move) if isinstance(move, int) else f"`{written(move)}`"
 
     def starting_entry(self, last: tuple[Self, Move] | None) -> Move | None:
         """What to offer someone who has not entered, given their last game and entry."""

@@ -5,11 +5,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields, is_dataclass
 from fractions import Fraction
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
+from engine.field import FieldGame
 from engine.game import AnyGame
 from engine.phrases import phrase
 from engine.reading import BadInput, echo, number_between, one_of, tidy
+
+Rules = TypeVar("Rules", bound=AnyGame | FieldGame)
 
 MOST_CHIPS = 1_000_000
 LONGEST_OPTIONS = 300
@@ -97,13 +100,13 @@ def _read_probability(name: str, text: str) -> Fraction:
     )
 
 
-def declared(rules: type[AnyGame]) -> dict[str, Option]:
+def declared(rules: type) -> dict[str, Option]:
     if not is_dataclass(rules):
         return {}
     return {each.name: each.metadata["option"] for each in fields(rules)}
 
 
-def values(game: AnyGame) -> dict[str, int | bool | str]:
+def values(game: AnyGame | FieldGame) -> dict[str, int | bool | str]:
     """The options that are set, as JSON holds them. `configure` reads them back."""
     chosen = {name: getattr(game, name) for name in declared(type(game))}
     return {
@@ -147,7 +150,7 @@ def split(text: str) -> dict[str, str]:
     return pairs
 
 
-def configure(rules: type[AnyGame], given: Mapping[str, object]) -> AnyGame:
+def configure(rules: type[Rules], given: Mapping[str, object]) -> Rules:
     specs = declared(rules)
     kind = phrase("{game} option", game=rules.key)
     named = {one_of(kind, name, specs): value for name, value in given.items()}

@@ -19,7 +19,7 @@ from bot.services.competitions import archive
 from bot.services.core.runner import Runner
 from bot.services.core.transaction import Tx
 from bot.services.records import exports, receipts
-from bot.services.rounds import showdown_results
+from bot.services.rounds import results
 from bot.storage.files import reason
 from engine.reading import BadInput
 
@@ -27,7 +27,8 @@ EXPORTS: dict[str, tuple[Callable[..., Iterable[dict[str, Any]]], str]] = {
     "hands": (exports.hands, HANDS),
     "balances": (exports.balances, "guild player balance"),
     "standings": (archive.export, standings.COLUMNS),
-    "showdowns": (showdown_results.export, SHOWDOWNS),
+    "showdowns": (results.export_showdowns, SHOWDOWNS),
+    "rounds": (results.export, "guild id kind game day options player name move score"),
 }
 
 

@@ -54,6 +54,7 @@ class Exported(StrEnum):
     balances = "balances"
     standings = "standings"
     showdowns = "showdowns"
+    rounds = "rounds"
 
 
 class Format(StrEnum):
@@ -261,7 +262,7 @@ def export(
     ] = None,
     config: ConfigPath = None,
 ) -> None:
-    """Print finished hands, balances, standings or showdowns. It works while the bot runs."""
+    """Print finished hands, balances, standings, showdowns or rounds, even while the bot runs."""
     from bot.cli.books import export
 
     settings = load_config(context, config)

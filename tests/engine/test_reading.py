@@ -9,10 +9,10 @@ from engine.chance import Chance
 from engine.game import Ask, Step
 from engine.games import GAMES, abouts, make_game, read_games
 from engine.opponents import opponents_for, read_bot, read_bots
-from engine.prize_draw import read_pick
 from engine.reading import BadInput, number_between, whole_number
 from tests.typed import anything_like
 
+PICK = make_game("smallest-number").entry
 ASK = make_game("sealed-poker", "ante=10 stack=2000 step=2").ask
 
 
@@ -131,12 +131,12 @@ def test_a_refusal_does_not_repeat_markup():
     [("1.000.000", 10**6), ("1,00,000", 10**5), ("10,00,000", 10**6), ("0,25m", 250_000)],
 )
 def test_a_number_that_can_mean_only_one_thing_needs_no_locale(typed, meant):
-    assert number_between("amount", typed, 1, 10**6) == read_pick(typed) == meant
+    assert number_between("amount", typed, 1, 10**6) == PICK.read(typed) == meant
 
 
 @pytest.mark.parametrize("typed", ["1.000", "250.000 chips", "10,00", "1.00.0"])
 def test_a_separator_in_doubt_is_named(typed):
-    for read in (ASK.read, read_pick, lambda text: number_between("amount", text, 1, 10**6)):
+    for read in (ASK.read, PICK.read, lambda text: number_between("amount", text, 1, 10**6)):
         with pytest.raises(BadInput, match="separator"):
             read(typed)
 

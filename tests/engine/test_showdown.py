@@ -3,13 +3,16 @@ from itertools import product
 
 import pytest
 
-from engine import crowd, pairing, showdown
+from engine import pairing
+from engine.formats import open_round
 from engine.game import Result
+from engine.games import showdown
 from engine.games.sealed_bets import Deal
 from engine.games.sealed_poker import SealedPoker
 from engine.reading import BadInput
 
 TENS = tuple(range(10, 101, 10))
+GAME = showdown.Showdown(TENS)
 EXAMPLE = [
     (100,) * 8,
     (10,) * 4 + (100,) * 4,
@@ -24,14 +27,14 @@ def entries(ladder, count, seed):
 
 
 def test_the_worked_example():
-    assert showdown.nets(TENS, EXAMPLE, EXAMPLE).tolist() == [
+    assert showdown.Showdown(TENS).margins(EXAMPLE, EXAMPLE).tolist() == [
         [0, -1280, -700, 1620],
         [1280, 0, -220, 610],
         [700, 220, 0, 160],
         [-1620, -610, -160, 0],
     ]
-    assert showdown.scores(TENS, EXAMPLE) == pytest.approx([100 / 3, 200 / 3, 100, 0])
-    assert showdown.scores(TENS, EXAMPLE, slice(2, 4)) == [100, 0]
+    assert open_round.scores(GAME, EXAMPLE) == pytest.approx([100 / 3, 200 / 3, 100, 0])
+    assert open_round.scores(GAME, EXAMPLE, slice(2, 4)) == [100, 0]
 
 
 def test_a_meeting_is_64_hands_of_sealed_poker():
@@ -42,11 +45,13 @@ def test_a_meeting_is_64_hands_of_sealed_poker():
             for a, b in product(range(8), repeat=2)
         ]
         assert all(isinstance(each, Result) for each in hands)
-        assert showdown.nets(ladder, [ours], [theirs]) == sum(each.payoffs[0] for each in hands)
+        assert showdown.Showdown(ladder).margins([ours], [theirs]) == sum(
+            each.payoffs[0] for each in hands
+        )
 
 
 def test_equal_entries_draw():
-    assert showdown.scores(TENS, [EXAMPLE[2], EXAMPLE[2], EXAMPLE[3]]) == [75, 75, 0]
+    assert open_round.scores(GAME, [EXAMPLE[2], EXAMPLE[2], EXAMPLE[3]]) == [75, 75, 0]
 
 
 def test_the_ladder_changes_every_day_and_takes_the_usual_example():
@@ -87,12 +92,12 @@ def test_entries_as_people_type_them(typed):
         ("10 10 10 10 -20 10 10 10", "for the J"),
         ("10 10 10 10 10 10 10 @everyone", "“everyone”, for the A"),
         ("A:10 K:10 10 10 10 10 10 10", "in order"),
-        ("10 " * 5000, "at most 500"),
+        ("10 " * 5000, "Eight bets, like"),
     ],
 )
 def test_a_bad_entry_names_its_cause(typed, cause):
     with pytest.raises(BadInput, match=cause):
-        showdown.read_bets(typed, TENS)
+        GAME.entry.read(typed)
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -100,30 +105,17 @@ def test_the_best_change_is_the_best_of_all_single_changes(seed):
     mine, *rivals = entries(TENS, 3 + 4 * seed, seed)
 
     def score(card, bet):
-        return showdown.scores(TENS, [(*mine[:card], bet, *mine[card + 1 :]), *rivals])[0]
+        return open_round.scores(GAME, [(*mine[:card], bet, *mine[card + 1 :]), *rivals])[0]
 
     best, change = (
         max(score(*each) for each in product(range(8), TENS)),
-        showdown.best_change(TENS, mine, rivals),
+        open_round.best_change(GAME, mine, rivals),
     )
     if best == score(0, mine[0]):
         assert change is None
     else:
-        assert change.score == best == score(change.card, change.bet)
-
-
-@pytest.mark.parametrize(
-    ("key", "counts", "expected"),
-    [
-        ("two-thirds", {0: 1, 30: 1, 60: 1}, ((30,), 20)),
-        ("two-thirds", {10: 1, 30: 1, 50: 1}, ((10, 30), 20)),
-        ("smallest-number", {1: 2, 9: 1, 4: 1}, ((4,), None)),
-        ("unique-bid", {1: 2}, ((), None)),
-        ("two-thirds", {5: 1}, ((), None)),
-    ],
-)
-def test_a_crowds_winner(key, counts, expected):
-    assert crowd.outcome(key, counts) == expected
+        assert change.score == best == open_round.scores(GAME, [change.entry, *rivals])[0]
+        assert sum(a != b for a, b in zip(mine, change.entry, strict=True)) == 1
 
 
 def test_a_bracket_gives_its_byes_to_the_top_seeds_and_keeps_them_apart():

@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.services.competitions import dailies
-from bot.services.rounds import showdowns
+from bot.services.rounds import scoring
 from bot.storage.schema.rounds import open_rounds
 from tests.chat.server import Person, Server, labels, text
 
@@ -195,7 +195,7 @@ async def _score_half(server, midnight):
     await server.wait(midnight - server.env.now().timestamp() + 0.5)
     due = select(open_rounds.c.id).filter_by(due_at=midnight)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(showdowns, "SCORES_A_STEP", 2)
+        patch.setattr(scoring, "SCORES_A_STEP", 2)
         runner = server.env.bot.runner
         assert await runner.transact(lambda tx: dailies.advance(tx, tx.run(due).scalar_one()))
 

@@ -16,6 +16,11 @@ from tests.wire.process import nashville
 
 def as_in_schema_0009(rows):
     """Undoes each later migration on today's rows. A new migration adds its step here."""
+    for each in rows["open_rounds"]:
+        if each["kind"] == "number":
+            assert each["terms"] == "smallest-number"
+            each["terms"] = ""
+        each["terms"] = each["terms"].removeprefix("showdown bets=").replace(",", " ")
     for night in rows["nights"]:
         assert night["zone"] or not (night["wall_time"] and night["due_at"])
         night["zone"] = None  # None of the fixture's named one.

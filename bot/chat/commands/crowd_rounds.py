@@ -9,29 +9,44 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
-from bot.screens.rounds import crowd_rounds as screens
+from bot.screens.rounds import entering
+from bot.screens.rounds.results import data_screen, result_screen, title
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.rounds import crowd_rounds
+from bot.services.rounds import crowd_rounds, results
 from bot.services.rounds.crowd_rounds import USUAL_MINUTES
+from bot.services.rounds.open_rounds import Status
 
 
-@command(name="round", description="One sealed round of a number game, for everyone here.")
-@describe(game="Which game", minutes=f"How long it stays open (usually {USUAL_MINUTES})")
+@command(name="round", description="One sealed round of a game, for everyone here.")
+@describe(
+    game="Which game",
+    minutes=f"How long it stays open (usually {USUAL_MINUTES})",
+    options="The game's own options, if it has any",
+)
 @autocomplete(game=suggestions.games_for_crowds)
 @allowed_contexts(guilds=True, dms=False, private_channels=False)
 @answered
-async def open_round(request: Request, game: str, minutes: int = USUAL_MINUTES) -> None:
+async def open_round(
+    request: Request, game: str, minutes: int = USUAL_MINUTES, options: str = ""
+) -> None:
     request.check_channel()
     where = request.caller, request.channel_id
-    await request.tell(
-        screens.opened(await request.transact(crowd_rounds.host, *where, game, minutes))
-    )
+    found = await request.transact(crowd_rounds.host, *where, game, minutes, options)
+    await request.tell(entering.opened(found))
+
+
+@control(actions.ROUND_AGAIN)
+async def again(request: Request, round_id: int) -> None:
+    request.check_channel()
+    found = await request.transact(crowd_rounds.again, request.caller, request.channel_id, round_id)
+    await request.tell(entering.opened(found))
 
 
 @control(actions.OPEN_ROUND_FORM)
 async def open_form(request: Request, round_id: int) -> None:
     found = await request.runner.glance(crowd_rounds.still_open, request.caller, round_id)
-    await request.ask(screens.form(found))
+    action = actions.TYPED_ROUND(round_id)
+    await request.ask(entering.form(title(found), action, found.game.entry.prompt))
 
 
 @control(actions.TYPED_ROUND)
@@ -40,33 +55,29 @@ async def typed(request: Request, round_id: int) -> None:
 
 
 async def enter(request: Request, round_id: int, text: str) -> None:
-    found, pick = await request.transact(crowd_rounds.enter, request.caller, round_id, text)
-    await request.tell(screens.entered(found, pick))
+    found, move = await request.transact(crowd_rounds.enter, request.caller, round_id, text)
+    await request.tell(entering.entered(found, move))
 
 
 @control(actions.REVEAL_ROUND)
 async def reveal_now(request: Request, round_id: int) -> None:
     await request.transact(crowd_rounds.reveal_now, request.caller, round_id)
-    await request.tell(say(screens.REVEALING))
-
-
-@control(actions.MY_ROUND)
-async def my_result(request: Request, guild_id: int, round_id: int) -> None:
-    member = await request.member(guild_id)
-    board, pick = await request.read(crowd_rounds.my_result, member, round_id)
-    await request.tell(screens.own_screen(board, pick))
+    await request.tell(say("The round is closed, and its reveal is on its way."))
 
 
 @control(actions.ROUND_DATA)
 async def download(request: Request, guild_id: int, round_id: int) -> None:
     member = await request.member(guild_id)
     async with request.runner.exports.turn():
-        board, picks = await request.read(crowd_rounds.data, request.caller, member, round_id)
-        screen = await request.runner.compute(screens.data_screen, board, picks)
+        found, lines = await request.read(crowd_rounds.data, request.caller, member, round_id)
+        screen = await request.runner.compute(data_screen, found, lines)
     await request.tell(screen)
 
 
 @bulletin(Topic.CROWD_ROUND)
-async def board(context: Context, post: Bulletin) -> Screen:
-    found = await context.runner.read(crowd_rounds.board, post.guild_id, post.subject)
-    return screens.round_screen(found)
+async def board(context: Context, post: Bulletin) -> Screen | None:
+    found = await context.runner.read(results.result, post.guild_id, post.subject)
+    if found is None:
+        return None
+    is_closed = found.round.status == Status.CLOSED
+    return result_screen(found) if is_closed else entering.crowd_screen(found)

@@ -36,6 +36,7 @@ from bot.services.play.terms import Terms, read_terms
 from bot.services.rounds.crowd_rounds import open_in
 from bot.services.views import snapshots
 from bot.services.views.messages import Kind
+from engine.moves import written
 from engine.options import as_text
 
 
@@ -77,8 +78,8 @@ async def bet(request: Request, amount: str) -> None:
     await _move(request, "bet", amount)
 
 
-@command(description="Pick your secret number or bid. Only you see it.")
-@describe(number="A whole number")
+@command(description="Make your secret pick. Only you see it.")
+@describe(number="A whole number, a word, or a list such as 1 3 4 5 7")
 @autocomplete(number=suggestions.legal_moves)
 @answered
 async def pick(request: Request, number: str) -> None:
@@ -95,7 +96,7 @@ async def _move(request: Request, verb: str, text: str) -> None:
     if " " in text and SPOKEN.get() is not ENGLISH:  # It may be a label that was suggested.
         ask = await request.runner.glance(moves.open_ask_of, request.caller.user)
         for label, move in ask.quick.items() if ask else ():
-            text = str(move) if request.meant({"move": say(label)})["move"] == text else text
+            text = written(move) if request.meant({"move": say(label)})["move"] == text else text
     made = await request.transact(moves.move_by_command, request.caller, verb, text)
     await confirm_move(request, made)
 

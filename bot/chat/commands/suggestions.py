@@ -23,10 +23,12 @@ from bot.services.people.servers import settings_of
 from bot.services.play import moves, seating
 from bot.services.records import choices
 from bot.services.records.choices import Numbered
-from engine import crowd, options
+from engine import options
 from engine.coach.lessons import LESSONS
+from engine.formats import open_round
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, abouts, make_game, read_games
+from engine.moves import written
 from engine.opponents import opponents_for, read_bots
 from engine.outside import stored_game
 from engine.phrases import phrase
@@ -92,7 +94,9 @@ async def games_and_presets(interaction: Interaction, typed: str) -> list[Choice
 
 
 async def games_for_crowds(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _choices({key: f"{key}: {say(GAMES[key].pitch)}" for key in crowd.RULES}, typed)
+    return _choices(
+        {key: f"{key}: {say(GAMES[key].pitch)}" for key in open_round.listed_games()}, typed
+    )
 
 
 async def games_for_two(interaction: Interaction, typed: str) -> list[Choice[str]]:
@@ -146,7 +150,8 @@ async def game_options(interaction: Interaction, typed: str) -> list[Choice[str]
 
 async def legal_moves(interaction: Interaction, typed: str) -> list[Choice[str]]:
     ask = await interaction.client.runner.read(moves.open_ask_of, str(interaction.user.id))
-    return _typed_or(typed, {str(move): label for label, move in ask.quick.items()} if ask else {})
+    quick = ask.quick if ask else {}
+    return _typed_or(typed, {written(move): label for label, move in quick.items()})
 
 
 def _times(

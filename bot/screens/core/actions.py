@@ -73,6 +73,7 @@ OPEN_ROUND_FORM = Action[int]("round-form")
 TYPED_ROUND = Action[int]("round-typed")
 REVEAL_ROUND = Action[int]("round-reveal")
 MY_ROUND = Action[int, int]("round-result")
+ROUND_AGAIN = Action[int]("round-again")
 ROUND_DATA = Action[int, int]("round-data")
 
 # Seasons.

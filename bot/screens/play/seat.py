@@ -254,9 +254,9 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
             say("Time runs out {deadline}.", deadline=deadline),
         ]
     elif hand.paced:
-        lines += [say("✅ You {move}.", move=game.move_text(chosen)), say(ask.prompt)]
+        lines += [say("✅ You {move}.", move=game.answer_text(hand.view, chosen)), say(ask.prompt)]
     else:
-        lines.append(say("✅ You {move}.", move=game.move_text(chosen)))
+        lines.append(say("✅ You {move}.", move=game.answer_text(hand.view, chosen)))
         lines.append(
             say(
                 "You can change it until all have moved, or time runs out {deadline}.",

@@ -26,7 +26,10 @@ def flat(records: Iterable[Record]) -> Iterator[Record]:
 def _cell(value: Any) -> Any:
     if isinstance(value, dict):
         return " ".join(f"{name}={each}".lower() for name, each in value.items())
-    return " ".join(map(str, value)) if isinstance(value, list | tuple) else value
+    if not isinstance(value, list | tuple):
+        return value
+    # Spaces divide a seat's moves, so commas divide a move that is itself a list.
+    return " ".join(",".join(map(str, n)) if isinstance(n, list) else str(n) for n in value)
 
 
 def night_data_screen(night_id: int, hands: list[Record]) -> Screen:

@@ -129,12 +129,12 @@ def history_screen(history: History) -> Screen:
 
 
 def _past_hand(past: PastHand) -> Section:
-    held, moves = None, past.moves
+    held, moves = None, ", ".join(say(past.game.move_text(move)) for move in past.moves)
     if view := past.seen and past.seen.view:
-        held, moves = view.hand, [move for seat, move in view.actions if seat == view.seat]
+        held, moves = view.hand, say(past.game.seat_text(view, view.seat or 0))
     parts = [
         "" if held is None else f"`{say(past.game.hand_text(held))}`",
-        ", ".join(say(past.game.move_text(move)) for move in moves),
+        moves,
         words.spaced(f"**{words.signed(past.payoff)}**", say("(practice)") * past.practice),
         say("a warm-up, not scored") * past.is_warm_up,
         moment(past.ended_at),

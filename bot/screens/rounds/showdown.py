@@ -1,21 +1,15 @@
 """Entering the showdown: by a style, card by card, or by typing."""
 
-from itertools import groupby
-
 from bot.screens.competitions import seasons, standings
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, in_rows
-from bot.services.core.transaction import moment
-from bot.services.rounds.showdowns import Today
+from bot.screens.rounds import entering, results
+from bot.services.rounds.entering import Today
+from engine.games.showdown import CARDS, STYLES, Showdown
+from engine.moves import written
 from engine.phrases import phrase
-from engine.showdown import CARDS, FEWEST_ENTRANTS, STYLES, Bets, Ladder
 
-RULES = phrase(
-    "Seal a bet for each of eight cards. At the close, your entry plays every other on every pair "
-    "of cards. **The higher bet wins the lower**, and the higher card only breaks a tie. Beat "
-    "more entries to score more."
-)
 _STYLES = {
     "steady": (phrase("Steady"), phrase("a better card bets more.")),
     "bold": (phrase("Bold"), phrase("the ante, or all-in from the jack.")),
@@ -23,36 +17,26 @@ _STYLES = {
 }
 
 
-def entry_line(bets: Bets) -> str:
-    """Neighbouring cards with the same bet go together, so that it fits a phone."""
-    runs = []
-    for bet, nths in groupby(range(len(CARDS)), bets.__getitem__):
-        cards = [CARDS[nth] for nth in nths]
-        runs.append(f"`{'–'.join(dict.fromkeys([cards[0], cards[-1]]))}`\u00a0**{bet}**")
-    return " · ".join(runs)
-
-
-def ladder_line(ladder: Ladder) -> str:
-    return say("{bets} (all-in)", bets=", ".join(map(str, ladder)))
-
-
-def today_screen(today: Today, in_server: bool = True) -> Screen:
-    closes_at = today.round.closes_at
-    short = say("It takes {fewest_entrants} to count.", fewest_entrants=FEWEST_ENTRANTS) * (
-        today.entrants < FEWEST_ENTRANTS
-    )
+def showdown_screen(today: Today, card: int | None, in_server: bool) -> Screen:
+    """The day's round, or the choice of a bet for one of its cards."""
+    if card is not None and card < len(CARDS):
+        return _editor(today, card)
+    found, fewest = today.round, today.round.occasion.fewest
+    short = say("It takes {fewest_entrants} to count.", fewest_entrants=fewest)
+    so_far = say("{entrants} so far.", entrants=words.entrants(today.entrants))
+    bets = say("{bets} (all-in)", bets=", ".join(map(str, _ladder(today))))
     state = [
-        say("Today's bets: {bets}", bets=ladder_line(today.ladder)),
-        words.spaced(say("{entrants} so far.", entrants=words.entrants(today.entrants)), short),
-        say("Closes {soon}, at {hour}.", soon=moment(closes_at), hour=moment(closes_at, "t")),
+        say("Today's bets: {bets}", bets=bets),
+        words.spaced(so_far, short) if today.entrants < fewest else so_far,
+        entering.closes(found),
     ]
     sections = [_mine(today)]
-    if today.standing:
+    if today.season and today.standing:
         line = standings.line(today.season, today.standing)
         sections.append(Section(standings.title(today.season), [line]))
     return Screen(
-        title=say("The showdown: {day}", day=words.day(today.round.date)),
-        lines=[*[say(RULES), ""] * (not today.has_entered), *state],
+        title=results.title(found),
+        lines=state if today.has_entered else [say(found.game.entry_rule()), "", *state],
         sections=sections,
         footer="" if in_server else say("To enter, use /showdown in the server."),
         buttons=[*(_ways_in(today) if in_server else []), _looks(today)],
@@ -64,17 +48,17 @@ def _mine(today: Today) -> Section:
     if today.has_entered:
         return Section(
             say("✅ Your secret entry"),
-            [entry_line(today.bets), say("You can change it until the close.")],
+            [_entry_line(today), say("You can change it until the close.")],
         )
     styles = [f"**{say(name)}**: {say(about)}" for name, about in _STYLES.values()]
-    last = [say("**As last time**:"), entry_line(today.bets)] * today.has_played
+    last = [say("**As last time**:"), _entry_line(today)] if today.best_streak else []
     return Section(say("One press enters you"), [*last, *styles])
 
 
 def _ways_in(today: Today) -> list[list[Button]]:
     day = today.round.day
     labels = {name: say(_STYLES[name][0]) for name in STYLES}
-    if today.has_played and not today.has_entered:
+    if today.best_streak and not today.has_entered:
         labels = {"": say("As last time")} | labels
     styles = [
         Button(
@@ -92,18 +76,18 @@ def _ways_in(today: Today) -> list[list[Button]]:
 
 
 def _looks(today: Today) -> list[Button]:
-    if today.last_closed is None:
+    if today.last is None:
         return []
-    last = today.last_closed
+    last = today.last.round
     return [
-        Button(say("My last result"), actions.MY_SHOWDOWN(today.guild_id, last.id)),
-        seasons.table_button(say("Season"), today.guild_id),
+        Button(say("My last result"), actions.MY_SHOWDOWN(today.round.guild_id, last.id)),
+        seasons.table_button(say("Season"), today.round.guild_id),
     ]
 
 
-def editor_screen(today: Today, card: int) -> Screen:
+def _editor(today: Today, card: int) -> Screen:
     """Each press is saved at once, so that no draft has to be kept, or carried in a button's id."""
-    day, stack = today.round.day, today.ladder[-1]
+    day, stack = today.round.day, _ladder(today)[-1]
     cards = [
         Button(f"{name} ♥️", actions.SHOWDOWN_CARD(nth), "primary" if nth == card else "secondary")
         for nth, name in enumerate(CARDS)
@@ -112,9 +96,9 @@ def editor_screen(today: Today, card: int) -> Screen:
         Button(
             say("All-in") if bet == stack else str(bet),
             actions.SHOWDOWN_BET(day, card, bet),
-            "success" if bet == today.bets[card] else "secondary",
+            "success" if bet == _bets(today)[card] else "secondary",
         )
-        for bet in today.ladder
+        for bet in _ladder(today)
     ]
     saved = (
         say("✅ Your secret entry") if today.has_entered else say("Not entered yet: press a bet")
@@ -127,14 +111,14 @@ def editor_screen(today: Today, card: int) -> Screen:
                 stack=stack,
             )
         ],
-        sections=[Section(saved, [entry_line(today.bets)])],
+        sections=[Section(saved, [_entry_line(today)])],
         buttons=[*in_rows(bets, 5), *in_rows(cards, 4), [Button(say("Done"), actions.SHOWDOWN())]],
         tone=Tone.ACT,
     )
 
 
 def form(today: Today) -> Form:
-    ladder, bets = (" ".join(map(str, each)) for each in (today.ladder, today.bets))
+    ladder, bets = written(_ladder(today)), written(_bets(today))
     field = Field(
         "bets",
         say("From: {ladder}", ladder=ladder),
@@ -147,3 +131,17 @@ def form(today: Today) -> Form:
         actions.TYPED_SHOWDOWN(today.round.day),
         [field],
     )
+
+
+def _ladder(today: Today) -> tuple[int, ...]:
+    assert isinstance(today.round.game, Showdown)
+    return today.round.game.bets
+
+
+def _bets(today: Today) -> tuple[int, ...]:
+    assert isinstance(today.move, tuple)
+    return today.move
+
+
+def _entry_line(today: Today) -> str:
+    return today.round.game.entry_text(_bets(today))

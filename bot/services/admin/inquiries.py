@@ -73,6 +73,7 @@ def record(tx: Tx, by: Member, member: Member, user: str) -> Record:
     played = [row for row in found if row.contest_id not in shared]
     scored = select(entries.c.round_id, entries.c.score).filter_by(member_id=member.id)
     scored = scored.join(open_rounds).where(open_rounds.c.status == Status.CLOSED)
+    scored = scored.where(open_rounds.c.season_id.is_not(None))
     scored = scored.where(entries.c.score.is_not(None)).order_by(entries.c.round_id.desc())
     days = {row.round_id: row.score for row in tx.run(scored.limit(MOST_DAYS))}
     others = select(members.c.name, people.c.user, func.count())

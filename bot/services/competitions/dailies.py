@@ -1,39 +1,43 @@
 """Closes an open round once: seals it, scores it into its season in steps, and announces it."""
 
-from collections.abc import Callable
-
 from sqlalchemy import bindparam, delete, select, update
 
 from bot.services.competitions import champions, totals, turnover
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.people import standing
-from bot.services.rounds import crowd_rounds, daily_card, daily_number, open_rounds, showdowns
-from bot.services.rounds.open_rounds import Kind, OpenRound, Status
+from bot.services.rounds import announcing, open_rounds, scoring
+from bot.services.rounds.open_rounds import OpenRound, Status
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
 from bot.storage.schema.rounds import entries
 from bot.storage.schema.rounds import open_rounds as rows
-from engine import showdown
+from engine.formats import open_round
 
 _IS_DUE = rows.c.due_at <= bindparam("now")
 DUE = select(rows.c.id, rows.c.guild_id).where(_IS_DUE, rows.c.day.is_not(None))
 CROWDS_DUE = select(rows.c.id, rows.c.guild_id).where(_IS_DUE, rows.c.day.is_(None))
 
-Scorer = Callable[[Tx, OpenRound], bool | None]
-"""Scores a sealed round, or its next block. Returns True if there is more to do."""
+
+def _score(tx: Tx, sealed: OpenRound) -> bool:
+    """Scores a sealed round's next block. Returns True if there is more to do."""
+    if not open_round.is_installed(sealed.terms):
+        return False
+    if sealed.occasion.is_in_season:
+        return _score_into_season(tx, sealed)
+    return scoring.score(tx, sealed)[1]
 
 
 def _score_into_season(tx: Tx, sealed: OpenRound) -> bool:
     if sealed.season_id is None:
-        if open_rounds.entrants(tx, sealed) < showdown.FEWEST_ENTRANTS:
+        if open_rounds.entrants(tx, sealed) < sealed.occasion.fewest:
             return False
         season = turnover.of_day(tx, sealed.guild_id, sealed.day)
-        season = turnover.stored(tx, season, open_rounds.results_channel(tx, sealed))
+        season = turnover.stored(tx, season, announcing.results_channel(tx, sealed))
         sealed = open_rounds.change(tx, sealed, season_id=season.id)
     else:
         calendar.lock(tx, sealed.guild_id)
         season = calendar.load(tx, sealed.season_id)
-    member_ids, has_more = showdowns.score(tx, sealed)
+    member_ids, has_more = scoring.score(tx, sealed)
     totals.add_up(tx, season, member_ids)
     if sealed.status == Status.CLOSED and not (has_more or _others_are_due(tx, sealed)):
         champions.correct(tx, season)  # A recount is done.
@@ -55,13 +59,6 @@ def recount_around(tx: Tx, season: Season, member_id: int) -> bool:
     return bool(round_ids)
 
 
-SCORERS: dict[Kind, Scorer] = {
-    Kind.NUMBER: daily_number.score,
-    Kind.SHOWDOWN: _score_into_season,
-    Kind.CROWD: crowd_rounds.score,
-}
-
-
 @lengthy
 def advance(tx: Tx, round_id: int) -> bool:
     """Takes the next step. Returns whether there is another."""
@@ -72,18 +69,20 @@ def advance(tx: Tx, round_id: int) -> bool:
     found = open_rounds.of_row(row)
     if found.status == Status.OPEN:
         if tx.now < found.closes_at:  # A crowd has grown.
-            crowd_rounds.show(tx, open_rounds.change(tx, found, due_at=found.closes_at))
+            announcing.show(tx, open_rounds.change(tx, found, due_at=found.closes_at))
             return False
         if _follows_an_open_day(tx, found):
             return False
         out = entries.c.member_id.in_(standing.cannot_win(found.guild_id))
         tx.run(delete(entries).filter_by(round_id=found.id).where(out))
         found = open_rounds.change(tx, found, status=Status.SCORING)
-    if SCORERS[found.kind](tx, found):
+    if _score(tx, found):
         return True
     open_rounds.change(tx, found, status=Status.CLOSED, due_at=None)
-    if found.day and found.status == Status.SCORING:  # A recount is not announced.
-        daily_card.announce(tx, found)
+    if found.status == Status.SCORING:
+        announcing.announce(tx, found)
+    else:  # It was a recount.
+        announcing.correct(tx, found)
     return False
 
 

@@ -12,6 +12,7 @@ from bot.services.core.transaction import Tx
 from bot.services.nights import advancing, contests, nights, titles
 from bot.services.people.members import Caller
 from bot.services.play import seating, tables
+from bot.services.rounds import announcing
 from bot.services.rounds.open_rounds import Status
 from bot.storage.schema import members, people
 from bot.storage.schema.contests import night_players
@@ -62,6 +63,7 @@ def reconsidering(tx: Tx, guild_id: int, member_id: int) -> Iterator[None]:
     before = titles.with_winners(tx, guild_id, latest)
     with champions.watching(tx, guild_id, member_id):
         yield
+    announcing.reconsider(tx, member_id)
     for was, now in zip(before, titles.with_winners(tx, guild_id, latest), strict=True):
         if was.winners.keys() != now.winners.keys():
             corrections.mark(tx, now.id)

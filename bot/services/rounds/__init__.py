@@ -1,1 +1,1 @@
-"""Open rounds, which take no seat: the daily number, the showdown and `/round`."""
+"""Open rounds, which take no seat: sealed entries from any number of people, and a close."""

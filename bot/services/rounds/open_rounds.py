@@ -1,21 +1,24 @@
-"""An open round as stored, and its sealed entries. A day's round is opened by its first entry."""
+"""An open round as stored. A day's round is opened by its first entry, and a crowd's by a host."""
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, func, select, true, update
+from sqlalchemy import bindparam, func, select, update
 
 from bot.services.core import when
+from bot.services.core.outbox import Topic
 from bot.services.core.rows import from_row
-from bot.services.core.transaction import Refusal, Tx
+from bot.services.core.transaction import Tx
 from bot.services.people import standing
-from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.servers import settings_of
 from bot.storage.prepared import Prepared
 from bot.storage.schema.rounds import entries, open_rounds
+from engine.field import FieldGame
+from engine.formats import open_round
+from engine.moves import Move
 from engine.phrases import phrase
 
 
@@ -31,6 +34,30 @@ class Status(StrEnum):
     CLOSED = "closed"  # Only now may anything of it be shown.
 
 
+class Occasion(NamedTuple):
+    """All that differs between the kinds of round. The rest comes from the game."""
+
+    topic: Topic
+    name: str = ""
+    game: str = ""
+    """A daily's."""
+    fewest: int = 2
+    """With fewer entrants it scores nothing."""
+    has_prize: bool = False
+    is_in_season: bool = False
+
+
+OCCASIONS = {
+    Kind.NUMBER: Occasion(
+        Topic.DAILY_NUMBER, phrase("The daily number"), "smallest-number", has_prize=True
+    ),
+    Kind.SHOWDOWN: Occasion(
+        Topic.SHOWDOWN, phrase("The showdown"), "showdown", fewest=3, is_in_season=True
+    ),
+    Kind.CROWD: Occasion(Topic.CROWD_ROUND),
+}
+
+
 @dataclass(frozen=True)
 class OpenRound:
     id: int
@@ -39,14 +66,24 @@ class OpenRound:
     kind: Kind
     day: int
     closes_at: float
-    terms: str = ""
+    terms: str
     status: Status = Status.OPEN
     host_id: int | None = None
     channel_id: int | None = None
+    minutes: int | None = None
+    repeats: int | None = None
     scored_to: int = 0
     season_id: int | None = None
     counts: str | None = None
     prize: int | None = None
+
+    @property
+    def game(self) -> FieldGame:
+        return open_round.restored(self.terms)
+
+    @property
+    def occasion(self) -> Occasion:
+        return OCCASIONS[self.kind]
 
     @property
     def date(self) -> date:
@@ -56,31 +93,6 @@ class OpenRound:
     def picks(self) -> dict[int, int]:
         """Of a closed number game: how many picked each number."""
         return {int(number): times for number, times in json.loads(self.counts or "{}").items()}
-
-
-@dataclass(frozen=True)
-class Entry:
-    day: int = 0
-    closes_at: float = 0
-    terms: str = ""
-    move: str = field(default="", repr=False)
-    streak: int = 0
-    best_streak: int = 0
-
-
-class Today(NamedTuple):
-    """What one member may know of a day's round before its close."""
-
-    round: OpenRound
-    entrants: int
-    latest: Entry
-    """Their own, of this day or an earlier one."""
-    last_closed: OpenRound | None
-    streak: int
-
-    @property
-    def has_entered(self) -> bool:
-        return self.latest.day == self.round.day
 
 
 # A crowd enters at once, so these are as cheap as a move's.
@@ -97,24 +109,13 @@ _LOCK_DAY = Prepared.upsert(
         where=_EACH.status == "open",
     ).returning(open_rounds),
 )
-_PUT_IF_LATER = Prepared.upsert(
-    entries,
-    lambda add: add.on_conflict_do_update(
-        index_elements=["round_id", "member_id"],
-        set_={name: add.excluded[name] for name in ("move", "channel_id", "sent_at")},
-        where=func.coalesce(entries.c.sent_at <= add.excluded.sent_at, true()),
-    ).returning(entries.c.member_id),
-)
-_ENTRANTS = Prepared(
-    select(func.count().label("entrants")).where(entries.c.round_id == bindparam("round"))
-)
-_LATEST_ENTRY = Prepared(
-    select(_EACH.day, _EACH.closes_at, _EACH.terms, entries.c.move)
-    .add_columns(entries.c.streak, entries.c.best_streak)
-    .join_from(entries, open_rounds)
-    .where(entries.c.member_id == bindparam("member"), _EACH.kind == bindparam("of_kind"))
-    .order_by(entries.c.round_id.desc())
-    .limit(1)
+_IS_IN = entries.c.round_id == bindparam("round")
+_ENTRANTS = Prepared(select(func.count().label("entrants")).where(_IS_IN))
+_MOVE = Prepared(select(entries.c.move).where(_IS_IN, entries.c.member_id == bindparam("member")))
+_FIELD = Prepared(
+    select(entries.c.member_id, entries.c.move)
+    .where(_IS_IN, entries.c.member_id.not_in(standing.struck_from_season(bindparam("season"))))
+    .order_by(entries.c.member_id)
 )
 
 
@@ -122,30 +123,13 @@ def of_row(row: Any) -> OpenRound:
     return from_row(OpenRound, row)
 
 
-def find(tx: Tx, guild_id: int, round_id: int, kind: Kind | None = None) -> OpenRound | None:
-    rows = tx.rows(_ROUND, {"guild": guild_id, "round": round_id})
-    return next((of_row(row) for row in rows if kind in (None, row.kind)), None)
-
-
-def closed(tx: Tx, guild_id: int, round_id: int, kind: Kind) -> OpenRound | None:
-    """None for a round that is not closed, and for another server's."""
-    found = find(tx, guild_id, round_id, kind)
-    return found if found and found.status == Status.CLOSED else None
+def find(tx: Tx, guild_id: int, round_id: int) -> OpenRound | None:
+    return next(map(of_row, tx.rows(_ROUND, {"guild": guild_id, "round": round_id})), None)
 
 
 def change(tx: Tx, found: OpenRound, **columns: Any) -> OpenRound:
     this = update(open_rounds).filter_by(id=found.id).values(columns)
     return of_row(tx.run(this.returning(open_rounds)).one())
-
-
-def daily_entrant(tx: Tx, caller: Caller, what: str) -> Member:
-    if caller.guild_id is None:
-        raise Refusal(
-            phrase("{what} belongs to a server. Enter in one of its channels.", what=what)
-        )
-    member = member_of(tx, caller)
-    standing.admit(tx, caller, member, also_in=settings_of(tx, member.guild_id).daily_channel)
-    return member
 
 
 def current(tx: Tx, guild_id: int, kind: Kind) -> OpenRound:
@@ -155,7 +139,13 @@ def current(tx: Tx, guild_id: int, kind: Kind) -> OpenRound:
         return of_row(row)
     zone = settings_of(tx, guild_id).timezone
     day = max(when.day_of(tx.now, zone), row.day + 1 if row else 0)
-    return OpenRound(0, guild_id, kind, day, when.end_of(day, zone))
+    terms = open_round.terms_of(open_round.for_day(OCCASIONS[kind].game, guild_id, day))
+    return OpenRound(0, guild_id, kind, day, when.end_of(day, zone), terms)
+
+
+def last_closed(tx: Tx, guild_id: int, kind: Kind) -> OpenRound | None:
+    rows = tx.rows(_LAST_CLOSED, {"guild": guild_id, "of_kind": kind.value})
+    return next(map(of_row, rows), None)
 
 
 def lock(tx: Tx, daily: OpenRound) -> OpenRound | None:
@@ -165,61 +155,23 @@ def lock(tx: Tx, daily: OpenRound) -> OpenRound | None:
     return next(map(of_row, tx.rows(_LOCK_DAY, row)), None)
 
 
-def enter(
-    tx: Tx, locked: OpenRound, member: Member, channel_id: int, move: str, sent_at: float | None
-) -> None:
-    """Seals an entry, in place of any that was sent before it."""
-    streak = best = 0
-    if locked.day:
-        before = latest_entry(tx, member, locked.kind)
-        streak = _streak_on(tx, locked, before) + 1
-        best = max(streak, before.best_streak)
-    entry = {"move": move, "channel_id": channel_id, "streak": streak, "best_streak": best}
-    entry |= {"round_id": locked.id, "member_id": member.id, "sent_at": sent_at}
-    if not tx.rows(_PUT_IF_LATER, entry):
-        raise Refusal(phrase("That reached me after a later move of yours, which stands."))
-
-
-def _streak_on(tx: Tx, daily: OpenRound, latest: Entry) -> int:
-    """The streak that an entry keeps alive. A change of zone can skip a date, but breaks none."""
-    if latest.day >= daily.day - 1:
-        return latest.streak
-    if tx.now >= latest.closes_at + when.DAY:
-        return 0
-    zone = settings_of(tx, daily.guild_id).timezone
-    return latest.streak if latest.closes_at != when.end_of(latest.day, zone) else 0
-
-
-def today(tx: Tx, member: Member, kind: Kind) -> Today:
-    daily = current(tx, member.guild_id, kind)
-    last = tx.rows(_LAST_CLOSED, {"guild": member.guild_id, "of_kind": kind.value})
-    mine = latest_entry(tx, member, kind)
-    last_closed = next(map(of_row, last), None)
-    return Today(daily, entrants(tx, daily), mine, last_closed, _streak_on(tx, daily, mine))
-
-
-def latest_entry(tx: Tx, member: Member, kind: Kind) -> Entry:
-    found = tx.rows(_LATEST_ENTRY, {"member": member.id, "of_kind": kind.value})
-    return from_row(Entry, found[0]) if found else Entry()
+def of_the_day(tx: Tx, one: OpenRound, lock: bool = False) -> list[OpenRound]:
+    query = select(open_rounds).filter_by(guild_id=one.guild_id, day=one.day).order_by(_EACH.id)
+    query = query.where(_EACH.kind.in_(OCCASIONS))  # With the kind, it uses the unique index.
+    return list(map(of_row, tx.run(query.with_for_update() if lock else query)))
 
 
 def entrants(tx: Tx, found: OpenRound) -> int:
     return int(tx.rows(_ENTRANTS, {"round": found.id})[0].entrants)
 
 
-def move_of(tx: Tx, found: OpenRound, member: Member) -> str | None:
-    return tx.run(select(entries.c.move).filter_by(round_id=found.id, member_id=member.id)).scalar()
+def move_of(tx: Tx, found: OpenRound, member_id: int) -> Move | None:
+    rows = tx.rows(_MOVE, {"round": found.id, "member": member_id})
+    return found.game.entry.space.restore(rows[0].move) if rows else None
 
 
-def count_picks(tx: Tx, found: OpenRound) -> OpenRound:
-    tally = select(entries.c.move, func.count()).filter_by(round_id=found.id)
-    counts = {row[0]: row[1] for row in tx.run(tally.group_by(entries.c.move))}
-    return change(tx, found, counts=json.dumps(counts, separators=(",", ":")))
-
-
-def results_channel(tx: Tx, daily: OpenRound) -> int | None:
-    """The daily channel, or else where most entered, so that no one member can carry it off."""
-    busiest = select(entries.c.channel_id).filter_by(round_id=daily.id)
-    busiest = busiest.group_by(entries.c.channel_id)
-    found = tx.run(busiest.order_by(func.count().desc(), entries.c.channel_id)).scalar()
-    return found and (settings_of(tx, daily.guild_id).daily_channel or found)
+def field_of(tx: Tx, found: OpenRound) -> dict[int, Move]:
+    """The entries that meet, by member: all but those of the disqualified."""
+    rows = tx.rows(_FIELD, {"round": found.id, "season": found.season_id})
+    restore = found.game.entry.space.restore
+    return {member_id: restore(move) for member_id, move in rows}

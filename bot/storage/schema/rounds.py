@@ -2,6 +2,7 @@
 
 from sqlalchemy import (
     BigInteger,
+    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -10,6 +11,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
 )
 
 from bot.storage.schema.columns import Id, key, metadata, required, where
@@ -24,7 +26,10 @@ open_rounds = Table(
     Column("day", Integer),
     Column("host_id", Id, ForeignKey("members.id")),
     Column("channel_id", BigInteger),
-    # A showdown's ladder, or the key of a crowd's game.
+    # A crowd's: how long it was opened for, and the id of the round that it repeats.
+    Column("minutes", Integer),
+    Column("repeats", BigInteger),
+    # Its game's key, and then any options.
     required("terms", Text),
     required("status", Text),
     required("closes_at", Double),
@@ -32,6 +37,9 @@ open_rounds = Table(
     Column("due_at", Double),
     # The last member whose entry has been scored.
     required("scored_to", Id),
+    # During a recount: the last member whose standing has been added up again.
+    Column("added_to", BigInteger),
+    Column("is_void", Boolean, nullable=False, server_default=false()),
     Column("season_id", Id, ForeignKey("seasons.id")),
     # JSON: how many picked each number. With `prize`, it keeps a result whole without its picks.
     Column("counts", Text),
@@ -53,8 +61,10 @@ entries = Table(
     required("channel_id", BigInteger),
     required("streak", Integer),
     required("best_streak", Integer),
-    # A showdown's. NULL if the day does not count, or its member is disqualified.
+    # NULL if the round does not count, or its member is disqualified.
     Column("score", Double),
     Column("sent_at", Double),
+    # Disqualified from this round alone. So is every entry in a void round.
+    Column("is_struck", Boolean, nullable=False, server_default=false()),
     Index(None, "member_id", "round_id"),
 )

@@ -31,7 +31,7 @@ async def test_a_showdown_is_entered_by_one_press_by_cards_or_by_typing(server):
     (result,) = server.public
     assert "Cy · **0**" in text(result) and "`7–A`\u00a0**10**" not in text(result)
     assert "You lost to 2" in private(await cy.press("My result"))
-    assert "0 in 1 day · you" in private(await cy.press("League")).replace("*", "")
+    assert "Cy · 0 · 1 day · you" in private(await cy.press("Season")).replace("*", "")
     await cy.press("Enter today's")
     await cy.press("As last time", cy.ephemerals[-1])
     assert "✅" in text(cy.ephemerals[-1])

@@ -12,7 +12,8 @@ from bot.services.core.transaction import Refusal
 from bot.services.privacy import erase
 from bot.services.records import boards
 from bot.services.records.leaderboards import Tab
-from bot.services.rounds import showdowns
+from bot.services.rounds import entering
+from bot.services.rounds.open_rounds import Kind
 from bot.services.seasons.calendar import Length
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, person
@@ -203,7 +204,7 @@ async def test_pages_and_own_ranks_agree_with_the_whole_table(club):
     for _ in range(2):
         for name in names:
             bets = " ".join(rng.choice(["10", "40"]) for _ in range(2)) + " 40" * 6
-            await club.do(showdowns.enter, person(name), CHANNEL, bets)
+            await club.do(entering.enter_daily, person(name), CHANNEL, Kind.SHOWDOWN, bets)
         await club.pass_time(DAY)
     whole, paged = (
         [(row["rank"], row["name"]) for row in await club.read(archive.export, GUILD)],

@@ -1,6 +1,6 @@
 from bot.screens.records.exports import flat
 from bot.services.records import exports
-from bot.services.rounds import showdown_results
+from bot.services.rounds import results
 from tests.services.rounds.test_showdowns import play_day
 
 
@@ -16,7 +16,7 @@ async def test_a_move_that_was_made_for_a_player_is_marked(club):
 
 async def test_a_showdown_has_a_row_for_each_entry(club):
     await play_day(club, "Ann", "Bob", "Cy")
-    rows = await club.read(lambda tx: list(flat(showdown_results.export(tx, None))))
+    rows = await club.read(lambda tx: list(flat(results.export_showdowns(tx, None))))
     assert [(row["player"], row["bets"][:5], row["score"]) for row in rows] == [
         ("Ann", "40 40", 100),
         ("Bob", "20 20", 50),

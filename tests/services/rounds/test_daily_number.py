@@ -8,7 +8,8 @@ from bot.services.admin.moderation import Target
 from bot.services.competitions import dailies
 from bot.services.core.transaction import Refusal
 from bot.services.records import leaderboards
-from bot.services.rounds import daily_number
+from bot.services.rounds import entering, results
+from bot.services.rounds.open_rounds import Kind
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, NOON, person
 
@@ -18,11 +19,11 @@ MODERATOR = person("Mod", is_moderator=True)
 
 async def enter(club, channel=CHANNEL, **picks):
     for name, number in picks.items():
-        await club.do(daily_number.pick, person(name), channel, str(number))
+        await club.do(entering.enter_daily, person(name), channel, Kind.NUMBER, str(number))
 
 
 async def today(club, name, guild=GUILD):
-    return await club.read(daily_number.today, await club.member(name, guild))
+    return await club.read(entering.today, await club.member(name, guild), Kind.NUMBER)
 
 
 async def move_to(club, zone):
@@ -46,7 +47,7 @@ async def test_the_winner_is_paid_once_and_it_is_not_winnings(club):
     await club.do_chores()
     await club.do(dailies.advance, 1)
     last = (await today(club, "Ann")).last
-    assert (last.winner, last.number, await club.balance("Dee")) == ("Dee", 2, 40)
+    assert (last.top[0].name, last.top[0].move, await club.balance("Dee")) == ("Dee", 2, 40)
     assert await club.read(leaderboards.records, await club.member("Dee")) == []
     assert await club.sql("SELECT channel_id, revision FROM bulletins") == [(CHANNEL, 1)]
 
@@ -54,12 +55,12 @@ async def test_the_winner_is_paid_once_and_it_is_not_winnings(club):
 async def test_no_result_shows_before_the_close_or_in_another_server(club):
     await enter(club, Ann=1, Bob=2)
     with pytest.raises(Refusal):
-        await club.read(daily_number.my_result, await club.member("Cy"), 1)
+        await club.read(results.own_result, await club.member("Cy"), 1)
     await club.wait(DAY)
     await club.do_chores()
     assert (await today(club, "Ann", 2)).last is None
     with pytest.raises(Refusal):
-        await club.read(daily_number.my_result, await club.member("Ann", 2), 1)
+        await club.read(results.own_result, await club.member("Ann", 2), 1)
 
 
 async def test_a_late_pick_joins_the_next_round_even_before_the_sweep(club):
@@ -68,7 +69,7 @@ async def test_a_late_pick_joins_the_next_round_even_before_the_sweep(club):
     await enter(club, Bob=1)
     await club.do_chores()
     seen = await today(club, "Bob")
-    assert (seen.last.winner, seen.pick, seen.entrants, seen.streak) == ("Ann", 1, 1, 2)
+    assert (seen.last.top[0].name, seen.move, seen.entrants, seen.streak) == ("Ann", 1, 1, 2)
 
 
 @pytest.mark.parametrize("picks", [{"Ann": 1}, {"Ann": 1, "Bob": 1}])
@@ -76,7 +77,7 @@ async def test_no_prize_alone_or_without_a_unique_pick(club, picks):
     await enter(club, **picks)
     await club.wait(DAY)
     await club.do_chores()
-    assert (await today(club, "Ann")).last.prize == 0
+    assert (await today(club, "Ann")).last.round.prize == 0
     assert await club.balance("Ann") == await club.balance("Cy")
 
 
@@ -96,16 +97,16 @@ async def test_a_streak_counts_days_and_ends_at_a_gap(club):
 async def test_the_close_follows_daylight_saving(club):
     await move_to(club, "Europe/Berlin")
     club.runner.clock.now = datetime.fromisoformat("2027-03-28 00:00+01:00").timestamp()
-    assert (await today(club, "Ann")).closes_at == club.runner.clock.now + 23 * HOUR
+    assert (await today(club, "Ann")).round.closes_at == club.runner.clock.now + 23 * HOUR
 
 
 async def test_a_new_time_zone_moves_no_close_and_repeats_no_day(club):
     await enter(club, Ann=1)
     await move_to(club, "America/New_York")
-    assert (await today(club, "Ann")).closes_at == NOON + 12 * HOUR
+    assert (await today(club, "Ann")).round.closes_at == NOON + 12 * HOUR
     await club.wait(12 * HOUR)
     await enter(club, Ann=1)
-    assert (await today(club, "Ann")).closes_at == NOON + 41 * HOUR
+    assert (await today(club, "Ann")).round.closes_at == NOON + 41 * HOUR
 
 
 async def test_refused_picks_change_nothing(club):
@@ -114,23 +115,24 @@ async def test_refused_picks_change_nothing(club):
         with pytest.raises(BadInput, match="1 to 1,000,000"):
             await enter(club, Ann=text)
     with pytest.raises(Refusal, match="belongs to a server"):
-        await club.do(daily_number.pick, person("Ann", None), CHANNEL, "1")
+        await club.do(entering.enter_daily, person("Ann", None), CHANNEL, Kind.NUMBER, "1")
     await club.do(server_setup.set_gates, MODERATOR, role_id=7)
     with pytest.raises(Refusal, match="<@&7>"):
         await enter(club, Ann=1)
-    assert (await today(club, "Ann")).pick == 3
+    assert (await today(club, "Ann")).move == 3
 
 
-async def test_a_bar_withdraws_todays_pick_and_leaves_past_ones(club):
+async def test_a_bar_withdraws_todays_pick_and_takes_the_name_off_yesterdays_win(club):
     await enter(club, Ann=1, Bob=2)
     await club.wait(DAY)
     await club.do_chores()
     await enter(club, Ann=1, Bob=2, Cy=3)
     await bar(club, "Ann")
-    assert (await today(club, "Bob")).last.winner == "Ann"
+    last = (await today(club, "Bob")).last
+    assert (last.top, last.is_corrected) == ([], True)
     await club.wait(DAY)
     await club.do_chores()
-    assert (await today(club, "Bob")).last.winner == "Bob"
+    assert (await today(club, "Bob")).last.top[0].name == "Bob"
 
 
 @pytest.mark.parametrize("hour", [1, 9, 14, 22])
@@ -149,9 +151,11 @@ async def test_a_new_zone_breaks_no_streak_and_saves_none(club, hour, days_later
 
 async def test_the_pick_that_was_sent_last_stands(club):
     def pick(number, sent_at):
-        return club.do(daily_number.pick, person("Ann", sent_at=sent_at), CHANNEL, number)
+        return club.do(
+            entering.enter_daily, person("Ann", sent_at=sent_at), CHANNEL, Kind.NUMBER, number
+        )
 
     await asyncio.gather(pick("2", NOON + 0.002), pick("1", NOON), return_exceptions=True)
     with pytest.raises(Refusal, match="a later move of yours"):
         await pick("3", NOON + 0.001)
-    assert (await today(club, "Ann")).pick == 2
+    assert (await today(club, "Ann")).move == 2

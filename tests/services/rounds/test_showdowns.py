@@ -5,7 +5,8 @@ from bot.services.admin.moderation import Target
 from bot.services.competitions import dailies
 from bot.services.core.transaction import Refusal
 from bot.services.privacy import erase, personal_data
-from bot.services.rounds import showdown_results, showdowns
+from bot.services.rounds import entering, results, scoring
+from bot.services.rounds.open_rounds import Kind
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, person
 from tests.services.competitions.playing import table
@@ -18,7 +19,7 @@ BEST, MIDDLING, WORST = "40 " * 8, "20 " * 8, "10 " * 8
 
 async def enter(club, **entries):
     for name, bets in entries.items():
-        await club.do(showdowns.enter, person(name), CHANNEL, bets)
+        await club.do(entering.enter_daily, person(name), CHANNEL, Kind.SHOWDOWN, bets)
 
 
 async def play_day(club, *best_first):
@@ -27,7 +28,7 @@ async def play_day(club, *best_first):
 
 
 async def today(club, name):
-    return await club.read(showdowns.today, await club.member(name))
+    return await club.read(entering.today, await club.member(name), Kind.SHOWDOWN)
 
 
 async def standings(club):
@@ -35,7 +36,7 @@ async def standings(club):
 
 
 async def exported(club):
-    return await club.read(lambda tx: list(showdown_results.export(tx, None)))
+    return await club.read(lambda tx: list(results.export_showdowns(tx, None)))
 
 
 async def posts(club, kind):
@@ -49,15 +50,15 @@ async def test_a_day_is_scored_once_and_told_to_each(club):
     await enter(club, Ann=BEST)
     await club.pass_time(3 * DAY)
     await club.do(dailies.advance, 1)
-    result = await club.read(showdown_results.result, GUILD, 1)
-    assert [(each.place, each.name, bool(each.bets)) for each in result.top] == [
+    result = await club.read(results.result, GUILD, 1)
+    assert [(each.place, each.name, bool(each.move)) for each in result.top] == [
         (1, "Ann", True),
         (2, "Bob", False),
         (3, "Cy", False),
         (3, "Dee", False),
     ]
-    mine = await club.read(showdown_results.own_result, await club.member("Cy"), 1)
-    assert (mine.beaten, mine.level, mine.lost_to) == ([], ["Dee"], ["Ann", "Bob"])
+    mine = await club.read(results.own_result, await club.member("Cy"), 1)
+    assert mine.meetings == ([], ["Dee"], ["Ann", "Bob"])
     assert mine.change.score > mine.score == pytest.approx(100 / 6)
     assert await posts(club, "showdown") == [(1, 1)]
     assert await standings(club) == [("Ann", 100), ("Bob", 66.67), ("Dee", 16.67), ("Cy", 16.67)]
@@ -67,12 +68,12 @@ async def test_entries_are_secret_until_the_close(club):
     await enter(club, Ann=BEST, Bob=MIDDLING, Cy=WORST)
     ann = await club.member("Ann")
     assert await exported(club) == []
-    assert await club.read(showdown_results.result, GUILD, 1) is None
+    assert (await club.read(results.result, GUILD, 1)).top == ()
     assert "entries" not in await club.read(personal_data.collect, person("Ann"))
     assert (await club.read(inquiries.record, ann, ann, "Ann")).scores == []
     assert "40, 40" not in repr(await today(club, "Ann"))
     with pytest.raises(Refusal):
-        await club.read(showdown_results.own_result, ann, 1)
+        await club.read(results.own_result, ann, 1)
     await club.pass_time(DAY)
     (day,) = await exported(club)
     assert (day["day"], day["entries"][0]) == (
@@ -80,7 +81,7 @@ async def test_entries_are_secret_until_the_close(club):
         {"player": "Ann", "bets": (40,) * 8, "score": 100},
     )
     assert len((await club.read(personal_data.collect, person("Ann")))["entries"]) == 1
-    assert await club.read(showdown_results.result, 2, 1) is None
+    assert await club.read(results.result, 2, 1) is None
 
 
 async def test_a_refused_entry_leaves_the_earlier_one(club):
@@ -89,32 +90,36 @@ async def test_a_refused_entry_leaves_the_earlier_one(club):
     with pytest.raises(BadInput):
         await enter(club, Ann="40 40 40 40 40 40 40 41")
     with pytest.raises(BadInput):
-        await club.do(showdowns.set_bet, person("Ann"), CHANNEL, day, 0, 41)
+        await club.do(entering.enter_daily, person("Ann"), CHANNEL, Kind.SHOWDOWN, "41", day, 0)
     with pytest.raises(Refusal, match="has closed"):
-        await club.do(showdowns.set_bet, person("Ann"), CHANNEL, day - 1, 0, 10)
+        await club.do(entering.enter_daily, person("Ann"), CHANNEL, Kind.SHOWDOWN, "10", day - 1, 0)
     with pytest.raises(Refusal, match="belongs to a server"):
-        await club.do(showdowns.enter, person("Ann", None), CHANNEL, WORST)
-    assert (await today(club, "Ann")).bets == (40,) * 8
+        await club.do(entering.enter_daily, person("Ann", None), CHANNEL, Kind.SHOWDOWN, WORST)
+    assert (await today(club, "Ann")).move == (40,) * 8
 
 
 async def test_the_next_entry_starts_from_the_last_but_is_not_made_by_itself(club):
     await enter(club, Ann="ante " * 7 + "all-in")
     await club.pass_time(DAY)
     seen = await today(club, "Ann")
-    assert (seen.bets, seen.has_entered, seen.entrants) == ((10,) * 7 + seen.ladder[-1:], False, 0)
+    assert (seen.move, seen.has_entered, seen.entrants) == (
+        (10,) * 7 + seen.round.game.bets[-1:],
+        False,
+        0,
+    )
 
 
 async def test_a_day_of_two_counts_for_nothing(club):
     await play_day(club, "Ann", "Bob")
     assert [each["score"] for each in (await exported(club))[0]["entries"]] == [None, None]
     assert await club.sql("SELECT * FROM seasons") == []
-    mine = await club.read(showdown_results.own_result, await club.member("Ann"), 1)
-    assert (mine.score, mine.beaten) == (None, ["Bob"])
+    mine = await club.read(results.own_result, await club.member("Ann"), 1)
+    assert (mine.score, mine.meetings[0]) == (None, ["Bob"])
 
 
 async def test_a_crowd_is_scored_in_blocks_and_is_refused_at_the_limit(club, monkeypatch):
-    monkeypatch.setattr(showdowns, "SCORES_A_STEP", 2)
-    monkeypatch.setattr(showdowns, "MOST_ENTRIES", 5)
+    monkeypatch.setattr(scoring, "SCORES_A_STEP", 2)
+    monkeypatch.setattr(entering, "MOST_ENTRIES", 5)
     await enter(club, Ann=BEST, Bob=MIDDLING, Cy=WORST, Dee=WORST, Eve=WORST)
     with pytest.raises(Refusal, match="takes 5 entries"):
         await enter(club, Fay=BEST)

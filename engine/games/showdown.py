@@ -1,21 +1,25 @@
 """The showdown: two-seat sealed poker in which every entry meets every other on all cards."""
 
 import re
-from collections.abc import Sequence
-from math import ceil
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby, product
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
+from engine import options
 from engine.chance import Chance
+from engine.field import Matrix, RoundRobin
+from engine.game import Ask
 from engine.games import pots
 from engine.games.sealed_poker import RANKS
+from engine.moves import Move, Space
 from engine.phrases import phrase, plural
-from engine.reading import LONGEST_TEXT, BadInput, echo, slug, tidy, whole_number
+from engine.reading import BadInput, echo, slug, tidy, whole_number
 
 CARDS = RANKS[-8:]
-FEWEST_ENTRANTS = 3
 MOST_BETS = 10
 
 _ALWAYS = (10, 20, 40)
@@ -30,13 +34,91 @@ STYLES = {
 Ladder = tuple[int, ...]
 Bets = tuple[int, ...]
 """One for each card, from the lowest."""
-Matrix = NDArray[np.float32]  # Exact for sums of this size.
 
 
-class Change(NamedTuple):
-    card: int
-    bet: int
-    score: float
+@dataclass(frozen=True)
+class Entries(Space, Sequence[Bets]):
+    """Every way to give each card one of a ladder's bets."""
+
+    ladder: Ladder
+
+    def __contains__(self, move: object) -> bool:
+        return isinstance(move, tuple) and len(move) == len(CARDS) and {*move} <= {*self.ladder}
+
+    def __len__(self) -> int:
+        return int(len(self.ladder) ** len(CARDS))
+
+    def __getitem__(self, index: Any) -> Any:
+        rungs = np.unravel_index(range(len(self))[index], [len(self.ladder)] * len(CARDS))
+        return tuple(self.ladder[rung] for rung in rungs)
+
+    def read(self, text: str) -> Bets:
+        return read_bets(text, self.ladder)
+
+    def restore(self, stored: str) -> Bets:
+        return tuple(map(int, stored.split()))
+
+    def sample(self, fraction: float) -> Move:
+        move: Move = self[int(fraction * len(self))]
+        return move
+
+
+@dataclass(frozen=True)
+class Showdown(RoundRobin):
+    bets: Ladder = options.numbers(
+        (*_ALWAYS, 100), "the ladder", lengths=range(2, MOST_BETS + 1), most=1_000
+    )
+
+    key = "showdown"
+    title = phrase("The showdown")
+
+    @classmethod
+    def for_day(cls, club: int, day: int) -> Self:
+        return cls(ladder_for(club, day))
+
+    @cached_property
+    def entry(self) -> Ask:
+        example = "ante ante 20 20 40 all-in all-in all-in"
+        prompt = phrase("Eight bets, like {bets}", bets=example)
+        return Ask("bet", Entries(self.bets), None, {}, prompt)
+
+    def entry_rule(self) -> str:
+        return phrase(
+            "Seal a bet for each of eight cards. At the close, your entry plays every other on "
+            "every pair of cards. **The higher bet wins the lower**, and the higher card only "
+            "breaks a tie. Beat more entries to score more."
+        )
+
+    def entry_text(self, move: Any) -> str:
+        """Neighbouring cards with the same bet go together, so that it fits a phone."""
+        runs = []
+        for bet, nths in groupby(range(len(CARDS)), move.__getitem__):
+            cards = [CARDS[nth] for nth in nths]
+            runs.append(f"`{'–'.join(dict.fromkeys([cards[0], cards[-1]]))}`\u00a0**{bet}**")
+        return " · ".join(runs)
+
+    def starting_entry(self, last: tuple[Self, Any] | None) -> Bets:
+        if last is None:
+            return in_style(next(iter(STYLES)), self.bets)
+        return carried_over(last[1], last[0].bets, self.bets)
+
+    def margins(self, ours: Sequence[Bets], theirs: Sequence[Bets]) -> Matrix:
+        """Chips, over all pairs of cards. A float32 is exact for sums of this size."""
+        return _one_hot(self.bets, ours) @ _payoffs(self.bets) @ _one_hot(self.bets, theirs).T
+
+    def changes(self, move: Bets) -> Iterator[Bets]:
+        every = product(range(len(CARDS)), self.bets)
+        for card, bet in sorted(every, key=lambda each: abs(each[1] - move[each[0]])):
+            yield (*move[:card], bet, *move[card + 1 :])
+
+    def change_text(self, move: Bets, changed: Bets) -> str:
+        (card,) = (nth for nth, bet in enumerate(move) if bet != changed[nth])
+        return phrase(
+            "A bet of **{bet}** with the `{card}`, in place of {own},",
+            bet=changed[card],
+            card=CARDS[card],
+            own=move[card],
+        )
 
 
 def ladder_for(club: int, day: int) -> Ladder:
@@ -47,11 +129,6 @@ def ladder_for(club: int, day: int) -> Ladder:
     count = MOST_BETS - len(_ALWAYS) - 1 - chance.below(4, "count")
     drawn = sorted(between, key=lambda bet: chance.draw(f"bet {bet}"))[:count]
     return (*sorted([*_ALWAYS, *drawn]), stack)
-
-
-def best_days(days: int) -> int:
-    """How many of a league's days count for each member."""
-    return ceil(2 * days / 3)
 
 
 def in_style(name: str, ladder: Ladder) -> Bets:
@@ -71,13 +148,6 @@ def _nearest(share: float, ladder: Ladder) -> int:
 
 def read_bets(text: str, ladder: Ladder) -> Bets:
     """Eight bets, with or without their cards (`7:10`), or the name of a style."""
-    if len(text) > LONGEST_TEXT:
-        raise BadInput(
-            phrase(
-                "An entry can be at most {longest_text} characters: give eight bets.",
-                longest_text=LONGEST_TEXT,
-            )
-        )
     if slug(text) in STYLES:
         return in_style(slug(text), ladder)
     plain = re.sub(r" ?[:=] ?", ":", re.sub(r"all[ _–-]?in", "allin", tidy(text)))
@@ -111,32 +181,6 @@ def _read_bet(card: str, text: str, ladder: Ladder) -> int:
             )
         )
     return bet
-
-
-def nets(ladder: Ladder, ours: Sequence[Bets], theirs: Sequence[Bets]) -> Matrix:
-    """The chips that each of `ours` wins from each of `theirs`, over all pairs of cards."""
-    return _one_hot(ladder, ours) @ _payoffs(ladder) @ _one_hot(ladder, theirs).T
-
-
-def scores(ladder: Ladder, entries: Sequence[Bets], block: slice = slice(None)) -> list[float]:
-    """Of a block of the entries: the percentage of rivals beaten, with a draw as half."""
-    lead = np.sign(nets(ladder, entries[block], entries)).sum(axis=1)  # Each draws with itself.
-    return [_score(int(each), len(entries) - 1) for each in lead]
-
-
-def best_change(ladder: Ladder, bets: Bets, rivals: Sequence[Bets]) -> Change | None:
-    """The one bet that would have raised the score most. Of equals, the smallest change."""
-    changes = [(card, bet) for card in range(len(CARDS)) for bet in ladder]
-    changes.sort(key=lambda change: abs(change[1] - bets[change[0]]))
-    tried = [(*bets[:card], bet, *bets[card + 1 :]) for card, bet in changes]
-    leads = np.sign(nets(ladder, tried, rivals)).sum(axis=1)
-    best = int(leads.argmax())
-    score = _score(int(leads[best]), len(rivals))
-    return None if tried[best] == bets else Change(*changes[best], score)
-
-
-def _score(wins_less_losses: int, rivals: int) -> float:
-    return 50 * (rivals + wins_less_losses) / rivals
 
 
 def _one_hot(ladder: Ladder, entries: Sequence[Bets]) -> Matrix:

@@ -1,0 +1,245 @@
+"""What a closed round shows: to the public, to each entrant, and in the exports.
+
+No place and no win goes to anyone in `standing.cannot_win`, whenever they came to be in it.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Select, func, select
+
+from bot.services.core.transaction import Refusal, Tx
+from bot.services.people import standing
+from bot.services.people.members import Member, exported_id
+from bot.services.rounds import open_rounds
+from bot.services.rounds.open_rounds import Kind, OpenRound, Status
+from bot.services.seasons import boards, calendar
+from bot.services.seasons.boards import SeasonBoard
+from bot.storage.schema import members, people
+from bot.storage.schema.rounds import entries
+from bot.storage.schema.rounds import open_rounds as rows
+from engine import options
+from engine.field import Ranked, RoundRobin
+from engine.formats import open_round
+from engine.formats.open_round import Change, Shift
+from engine.moves import Move, written
+from engine.phrases import phrase
+from engine.scoring import places
+
+MOST_RANKED = 10
+NO_RESULT = phrase("That round has no result here.")
+
+_NAMED = select(members.c.id, members.c.name, entries.c.move, entries.c.score).join_from(
+    entries, members
+)
+
+
+_BEST_FIRST = entries.c.score.desc().nulls_last(), entries.c.member_id
+
+
+class Placed(NamedTuple):
+    place: int
+    name: str
+    score: float
+    move: Move | None
+    """Only a winner's is published."""
+
+
+class Result(NamedTuple):
+    """What the channel may see. Until the close, that is only how many have entered."""
+
+    round: OpenRound
+    entrants: int
+    top: Sequence[Placed] = ()
+    """The first few. Of a number game, only its winners."""
+    winners: int = 0
+    is_corrected: bool = False
+    host_name: str = ""
+    season: SeasonBoard | None = None
+    shift: Shift | None = None
+
+
+class OwnResult(NamedTuple):
+    result: Result
+    move: Move | None
+    score: float | None = None
+    place: int | None = None
+    has_won: bool = False
+    meetings: tuple[list[str], list[str], list[str]] = ([], [], [])
+    """The rivals beaten, drawn with and lost to."""
+    change: Change | None = None
+
+
+class Line(NamedTuple):
+    """An entry, as it is exported."""
+
+    player: str
+    name: str
+    move: Move
+    score: float | None
+    has_won: bool
+    sent_at: float | None
+
+
+def closed(tx: Tx, guild_id: int, round_id: int) -> OpenRound:
+    found = open_rounds.find(tx, guild_id, round_id)
+    if found is None or found.status != Status.CLOSED:
+        raise Refusal(NO_RESULT)
+    return found
+
+
+def result(tx: Tx, guild_id: int, round_id: int) -> Result | None:
+    found = open_rounds.find(tx, guild_id, round_id)
+    if found is None or not open_round.is_installed(found.terms):
+        return None
+    if found.status != Status.CLOSED:
+        host = tx.run(select(members.c.name).filter_by(id=found.host_id)).scalar()
+        return Result(found, open_rounds.entrants(tx, found), host_name=host or "")
+    shown = in_brief(tx, found)
+    if isinstance(found.game, RoundRobin):
+        shown = _with_ranking(tx, shown)
+    if found.season_id:
+        shown = shown._replace(season=boards.page_of(tx, calendar.load(tx, found.season_id)))
+    if found.repeats and (before := open_rounds.find(tx, guild_id, found.repeats)):
+        fields = open_rounds.field_of(tx, before), open_rounds.field_of(tx, found)
+        shown = shown._replace(shift=open_round.shift(*fields) if all(fields) else None)
+    return shown
+
+
+def card(tx: Tx, guild_id: int, round_id: int) -> list[Result]:
+    """The results of all that were played on one round's day."""
+    first = open_rounds.find(tx, guild_id, round_id)
+    day = open_rounds.of_the_day(tx, first) if first else []
+    found = (result(tx, guild_id, each.id) for each in day if each.status == Status.CLOSED)
+    return [each for each in found if each and each.entrants]
+
+
+def in_brief(tx: Tx, found: OpenRound) -> Result:
+    """A closed round with a number game's winners, but no ranking."""
+    if not isinstance(found.game, Ranked):
+        return Result(found, open_rounds.entrants(tx, found))
+    winning, counts = _winning_picks(found), found.picks
+    query = _may_win(found).where(entries.c.move.in_(map(written, winning)))
+    winners = tx.run(query.order_by(members.c.id)).all()
+    top = [Placed(1, row.name, row.score or 0, int(row.move)) for row in winners[:MOST_RANKED]]
+    is_corrected = len(winners) < sum(counts[pick] for pick in winning)
+    return Result(found, sum(counts.values()), top, len(winners), is_corrected)
+
+
+def own_result(tx: Tx, member: Member, round_id: int) -> OwnResult:
+    found = closed(tx, member.guild_id, round_id)
+    shown, game = in_brief(tx, found), found.game
+    mine = tx.run(_NAMED.where(entries.c.round_id == found.id, members.c.id == member.id)).first()
+    if mine is None:
+        return OwnResult(shown, None)
+    own = OwnResult(shown, game.entry.space.restore(mine.move), mine.score)
+    may_win = tx.run(_may_win(found).where(members.c.id == member.id)).first() is not None
+    if may_win and mine.score is not None:
+        ahead = _may_win(found).where(entries.c.score > mine.score)
+        own = own._replace(place=1 + tx.run(ahead.with_only_columns(func.count())).scalar_one())
+    if not isinstance(game, RoundRobin):
+        return own._replace(has_won=may_win and own.move in _winning_picks(found))
+    rivals = open_rounds.field_of(tx, found)
+    if (move := rivals.pop(member.id, None)) is None or not rivals:
+        return own
+    margins = dict(zip(rivals, game.margins([move], [*rivals.values()])[0], strict=True))
+    best_first = _NAMED.where(entries.c.round_id == found.id).order_by(*_BEST_FIRST)
+    met = [(row.name, margins[row.id]) for row in tx.run(best_first) if row.id in margins]
+    return own._replace(
+        has_won=own.place == 1,
+        meetings=(
+            [name for name, margin in met if margin > 0],
+            [name for name, margin in met if margin == 0],
+            [name for name, margin in met if margin < 0],
+        ),
+        change=open_round.best_change(game, move, [*rivals.values()]),
+    )
+
+
+def lines(tx: Tx, found: OpenRound) -> list[Line]:
+    """Every entry, the best first. One that cannot win has no score."""
+    out = _is_out(found).label("is_out")
+    query = _NAMED.join(people).add_columns(people.c.user, entries.c.sent_at, out)
+    every = tx.run(query.where(entries.c.round_id == found.id).order_by(*_BEST_FIRST)).all()
+    every = sorted(every, key=lambda row: row.is_out)
+    game = found.game if open_round.is_installed(found.terms) else None
+    winning = _winning_picks(found) if game else ()
+    best = next((row.score for row in every if not row.is_out), None)
+    found_lines = []
+    for row in every:
+        move = game.entry.space.restore(row.move) if game else row.move
+        score = None if row.is_out else row.score
+        is_best = move in winning if isinstance(game, Ranked) else score == best is not None
+        who = exported_id(row.user, row.id), row.name
+        found_lines.append(Line(*who, move, score, is_best and not row.is_out, row.sent_at))
+    return found_lines
+
+
+def export(tx: Tx, guild_id: int | None) -> Iterator[dict[str, Any]]:
+    for found in _all_closed(tx, guild_id, select(rows).order_by(rows.c.id)):
+        key, _, chosen = found.terms.partition(" ")
+        is_installed = open_round.is_installed(key)
+        yield {
+            "guild": str(found.guild_id),
+            "id": str(found.id),
+            "kind": "daily" if found.day else "round",
+            "game": key,
+            "day": found.date.isoformat() if found.day else None,
+            "options": open_round.chosen_options(found.game)
+            if is_installed
+            else options.split(chosen),
+            "entries": [
+                {"player": player, "name": name, "move": move, "score": score and round(score, 3)}
+                for player, name, move, score, *_ in lines(tx, found)
+            ],
+        }
+
+
+def export_showdowns(tx: Tx, guild_id: int | None) -> Iterator[dict[str, Any]]:
+    query = select(rows).filter_by(kind=Kind.SHOWDOWN).order_by(rows.c.guild_id, rows.c.day)
+    for found in _all_closed(tx, guild_id, query):
+        yield {
+            "guild": str(found.guild_id),
+            "day": found.date.isoformat(),
+            "ladder": tuple(map(int, found.terms.partition("=")[2].split(","))),
+            "entries": [
+                {"player": player, "bets": bets, "score": score and round(score, 2)}
+                for player, _, bets, score, *_ in lines(tx, found)
+            ],
+        }
+
+
+def _all_closed(tx: Tx, guild_id: int | None, query: Select[Any]) -> list[OpenRound]:
+    query = query.filter_by(status=Status.CLOSED)
+    query = query if guild_id is None else query.filter_by(guild_id=guild_id)
+    return list(map(open_rounds.of_row, tx.run(query)))
+
+
+def _with_ranking(tx: Tx, shown: Result) -> Result:
+    found = shown.round
+    scored = _may_win(found).where(entries.c.score.is_not(None))
+    best = tx.run(scored.order_by(*_BEST_FIRST).limit(MOST_RANKED)).all()
+    if not best:
+        return shown
+    place, restore = places({row.id: row.score for row in best}), found.game.entry.space.restore
+    top = [
+        Placed(place[who], name, score, restore(move) if place[who] == 1 else None)
+        for who, name, move, score in best
+    ]
+    # A disqualified entry has no score.
+    was_ahead = entries.c.score.is_(None) | (entries.c.score >= best[0].score)
+    passed_over = _NAMED.where(entries.c.round_id == found.id, _is_out(found), was_ahead)
+    return shown._replace(top=top, is_corrected=tx.run(passed_over.limit(1)).first() is not None)
+
+
+def _winning_picks(found: OpenRound) -> tuple[int, ...]:
+    game, counts = found.game, found.picks
+    return game.winning(counts) if isinstance(game, Ranked) and sum(counts.values()) > 1 else ()
+
+
+def _may_win(found: OpenRound) -> Select[Any]:
+    return _NAMED.where(entries.c.round_id == found.id, ~_is_out(found))
+
+
+def _is_out(found: OpenRound) -> ColumnElement[bool]:
+    return entries.c.member_id.in_(standing.cannot_win(found.guild_id, season_id=found.season_id))

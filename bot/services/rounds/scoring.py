@@ -1,0 +1,60 @@
+"""Scores a sealed round, a block at a time, and pays any prize."""
+
+import json
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import bindparam, select, update
+
+from bot.services.core.transaction import Tx
+from bot.services.people import ledger, presence
+from bot.services.rounds import open_rounds
+from bot.services.rounds.open_rounds import OpenRound
+from bot.storage.prepared import Prepared
+from bot.storage.schema import members, people
+from bot.storage.schema.rounds import entries
+from engine.field import Ranked
+from engine.formats import open_round
+
+SCORES_A_STEP = 500
+RANKS_A_STEP = 10_000
+"""Where no entries meet, a score costs little more than its row."""
+
+_SCORE = Prepared(
+    update(entries).filter_by(round_id=bindparam("round"), member_id=bindparam("member"))
+)
+_USER = Prepared(
+    select(people.c.user).join_from(members, people).where(members.c.id == bindparam("member"))
+)
+
+
+def score(tx: Tx, sealed: OpenRound) -> tuple[list[int], bool]:
+    """Scores the next block of entries. Returns their members, and whether more are left."""
+    game, field = sealed.game, open_rounds.field_of(tx, sealed)
+    if isinstance(game, Ranked) and sealed.counts is None:
+        _count_and_pay(tx, sealed, game, field)
+    done = bisect_right(list(field), sealed.scored_to)
+    block = slice(done, done + (RANKS_A_STEP if isinstance(game, Ranked) else SCORES_A_STEP))
+    member_ids = list(field)[block]
+    scores: Sequence[float | None] = [None] * len(member_ids)
+    if len(field) >= sealed.occasion.fewest:
+        scores = open_round.scores(game, list(field.values()), block)
+    scored = zip(member_ids, scores, strict=True)
+    tx.rows(_SCORE, *({"round": sealed.id, "member": m, "score": each} for m, each in scored))
+    if has_more := block.stop < len(field):
+        open_rounds.change(tx, sealed, scored_to=member_ids[-1])
+    return member_ids, has_more
+
+
+def _count_and_pay(tx: Tx, sealed: OpenRound, game: Ranked, field: Mapping[int, Any]) -> None:
+    """In the step that seals the round, so that a winner found to have left is passed over."""
+    counts, prize = Counter(field.values()), 0
+    if sealed.occasion.has_prize and len(field) > 1 and (winning := game.winning(counts)):
+        (winner,) = (member_id for member_id, pick in field.items() if pick in winning)
+        presence.confirm(tx, sealed.guild_id, [tx.rows(_USER, {"member": winner})[0].user])
+        prize = open_round.prize(len(field))
+        paid = ledger.Transfer(ledger.HOUSE, ledger.wallet(winner), prize)
+        ledger.post(tx, ledger.guild_book(sealed.guild_id), {f"number:{sealed.id}": paid})
+    open_rounds.change(tx, sealed, counts=json.dumps(counts, separators=(",", ":")), prize=prize)
