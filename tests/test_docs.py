@@ -12,17 +12,9 @@ from bot.chat.interactions import flood, relay, request
 from bot.cli import simulating
 from bot.cli.main import app
 from bot.services.admin import server_setup
-from bot.services.competitions import finals, night_actions
+from bot.services.competitions import finals, night_actions, season_actions
 from bot.services.core import rate_limits
-from bot.services.nights import (
-    brackets,
-    match_queue,
-    nights,
-    programmes,
-    queue_calls,
-    series,
-    titles,
-)
+from bot.services.nights import advancing, nights, programmes, series, titles
 from bot.services.party import challenges, rivalries
 from bot.services.people import moderator_log, servers
 from bot.services.play import clock as timers
@@ -30,17 +22,17 @@ from bot.services.play import dealer, lobbies, terms
 from bot.services.privacy import personal_data
 from bot.services.rounds import crowd_rounds, showdowns
 from bot.services.schedule import outages
-from bot.services.seasons import scoring
 from bot.storage import postgresql
 from engine import drama, options, prize_draw, showdown
 from engine.coach import decisions, habits
+from engine.formats import knockout
 from engine.games import GAMES, PRESETS, clock
 from engine.opponents import opponents_for
 from tests.manual import example
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-CHIPS, SEASON = config.ChipsConfig(), scoring.Rules()
+CHIPS = config.ChipsConfig()
 
 STATED = {
     "players": [
@@ -75,23 +67,17 @@ STATED = {
         f"after {programmes.BREAK_SECONDS} seconds",
         f"over the latest {titles.MOST_NIGHTS}",
         f"after {series.MOST_EMPTY} nights in a row",
-        f"Up to {brackets.TIE_BREAKS} tie-breaks of {brackets.TIE_BREAK_HANDS} hands",
-        f"for 2 to {finals.MOST_FINALISTS} from",
+        f"Up to {knockout.TIE_BREAKS} tie-breaks of {knockout.TIE_BREAK_HANDS} hands",
+        f"2 to {finals.MOST_FINALISTS}; {finals.USUAL_FINALISTS} by default",
+        f"two players {advancing.FINAL_PATIENCE // 60} minutes after",
+        f"up to {season_actions.LONGEST_NAME} and {season_actions.LONGEST_PRIZE} characters",
         f"after {crowd_rounds.USUAL_MINUTES} minutes, or up to {crowd_rounds.MOST_MINUTES:,}",
-        f"for {queue_calls.DAYS} days, and at most",
-        f"every {queue_calls.QUIET_SECONDS // 3_600} hours",
-        f"A move has {nights.TIMER} seconds",
+        f"A move has {advancing.TIMER} seconds",
         f"reminder {nights.REMINDER_SECONDS // 60} minutes before",
-        f"one check-in, of up to {nights.CHECK_IN_SECONDS} seconds",
+        f"one check-in, of up to {advancing.CHECK_IN_SECONDS} seconds",
         f"After {nights.LONGEST_PAUSE // 3_600} hours paused",
-        f"for {match_queue.HANDS} hands on equal chips",
-        f"expires after {match_queue.WAIT_SECONDS // 60} minutes",
-        f"`matches` | {SEASON.most_matches} |",
-        f"count, up to {scoring.MOST_COUNTED}",
-        f"`minimum` | {SEASON.least_matches} |",
-        f"`meetings` | {SEASON.most_meetings} |",
         f"Up to {server_setup.MOST_CHANNELS} channels",
-        f"more than {nights.LATEST_START // 60} minutes late",
+        f"more than {advancing.LATEST_START // 60} minutes late",
         f"up to {moderator_log.LONGEST_REASON} characters",
         f"after {config.PrivacyConfig().retention_days} days",
     ],

@@ -50,6 +50,7 @@ MOVES = (
 )
 TIMES = (
     phrase_as("typed time", "now"),
+    phrase_as("typed time", "none"),
     phrase_as("typed time", "today"),
     phrase_as("typed time", "tonight"),
     phrase_as("typed time", "tomorrow"),

@@ -26,7 +26,7 @@ async def set_up(club, guild=GUILD, **wishes):
 async def enter_day(club, order, guild=GUILD):
     """`order` has the best first. On every ladder, more bets of 40 beat fewer."""
     for nth, name in enumerate(order.split()):
-        bets = "10 " * nth + "40 " * (8 - nth)
+        bets = "40 " * (8 - nth) + "10 " * nth
         await club.do(entering.enter_daily, person(name, guild), CHANNEL, Kind.SHOWDOWN, bets)
 
 

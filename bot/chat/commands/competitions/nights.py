@@ -5,7 +5,7 @@ from typing import Literal
 
 import discord
 from discord import app_commands
-from discord.app_commands import autocomplete, describe
+from discord.app_commands import Choice, autocomplete, choices, describe
 
 from bot.chat.api import permissions
 from bot.chat.commands import suggestions
@@ -28,6 +28,7 @@ from bot.services.nights import nights, programmes
 from bot.services.play import tables
 from bot.services.records import exports
 from bot.services.views.messages import Kind
+from engine.formats import FORMATS
 
 night_group = app_commands.Group(
     name="night", description="Host a game night", allowed_contexts=IN_SERVERS
@@ -47,6 +48,7 @@ _WHICH = "The night's number, if there are several"
     format="points (the default): everyone plays every round. knockout: pairs, down to a final",
     role="A role to ping ten minutes before",
 )
+@choices(format=[Choice(name=key, value=key) for key in FORMATS])
 @autocomplete(games=suggestions.programme, when=suggestions.moments, length=suggestions.lengths)
 @answered
 async def start(
@@ -58,7 +60,7 @@ async def start(
     ranked: bool = False,
     where: Where | None = None,
     repeat: Literal["weekly", "fortnightly"] | None = None,
-    format: Literal["points", "knockout"] | None = None,
+    format: str | None = None,
     role: discord.Role | None = None,
 ) -> None:
     request.check_channel()
