@@ -80,7 +80,7 @@ def _from_season(tx: Tx, by: Member, member: Member, season: Season, is_struck: 
     theirs = (
         select(night_rows.c.id).join(night_players).where(night_players.c.member_id == member.id)
     )
-    if season.closed_at is None:
+    if season.closed_at is None and season.starts_at <= tx.now:
         under_way = theirs.where(night_rows.c.ranked, night_rows.c.season_id.is_(None), _UNCOUNTED)
         for night_id in tx.run(under_way).scalars().all():
             _strike_from_night(tx, member, night_id, is_struck)

@@ -6,9 +6,9 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, exists, select
 
-from bot.services.competitions import finals
+from bot.services.competitions import corrections, finals
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx
@@ -19,7 +19,8 @@ from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
 from bot.services.seasons.standings import Ranking
 from bot.storage.schema import members, people
-from bot.storage.schema.seasons import champions, seasons
+from bot.storage.schema.contests import nights as night_rows
+from bot.storage.schema.seasons import champions, seasons, standings
 from engine.phrases import phrase
 
 _WATCHED = 2
@@ -99,24 +100,40 @@ def correct(tx: Tx, season: Season) -> None:
 @contextmanager
 def watching(tx: Tx, guild_id: int, member_id: int) -> Iterator[None]:
     """Around a change in whether a member may win: corrects the latest results that it alters."""
-    held = select(champions.c.role_id).filter_by(member_id=member_id)
-    latest = calendar.closed(guild_id).limit(_WATCHED)
-    for_their_role = calendar.closed(guild_id).where(seasons.c.role_id.in_(held)).limit(1)
-    watched = {
-        each.id: each for query in (latest, for_their_role) for each in calendar.listed(tx, query)
-    }
-
-    def podium(season: Season) -> list[int]:
-        top = [each.member_id for each in Ranking(tx, season).stretch(0, 3)]
-        return top + [each.member_id for each in title_of(tx, season).champions]
-
-    before = {each.id: podium(each) for each in watched.values()}
+    before = [(season, _honours(tx, season)) for season in _watched(tx, guild_id)]
     yield
-    for season in watched.values():
+    for season, (top, winners) in before:
         finals.reconsider(tx, season, member_id)
-        if podium(season) != before[season.id]:
+        if (after := _honours(tx, season)) != (top, winners):
             calendar.lock(tx, guild_id)
             correct(tx, calendar.load(tx, season.id))
+        if season.final_id and after[1] != winners:
+            corrections.mark(tx, season.final_id)
+
+
+def _honours(tx: Tx, season: Season) -> tuple[list[int], list[int]]:
+    """The top of its table, and its champions."""
+    top = [each.member_id for each in Ranking(tx, season).stretch(0, 3)]
+    return top, [each.member_id for each in title_of(tx, season).champions]
+
+
+def _watched(tx: Tx, guild_id: int) -> list[Season]:
+    """The latest, any whose final is to come, and for each role all back to its holder's."""
+    closed = calendar.closed(guild_id)
+    unfinished = select(night_rows.c.id).where(night_rows.c.due_at.is_not(None))
+    found = calendar.listed(tx, closed.limit(_WATCHED))
+    found += calendar.listed(tx, closed.where(seasons.c.final_id.in_(unfinished)))
+    was_played = exists().where(standings.c.season_id == seasons.c.id)
+    for_a_role = closed.where(
+        seasons.c.role_id.is_not(None), was_played | seasons.c.final_id.is_not(None)
+    )
+    held = set()
+    for season in calendar.listed(tx, for_a_role):
+        if season.terms.role_id not in held:
+            found.append(season)
+            if title_of(tx, season).champions:
+                held.add(season.terms.role_id)
+    return list(dict.fromkeys(found))
 
 
 def check_role(*, assignable: bool, caller_may: bool, bot_may: bool) -> None:

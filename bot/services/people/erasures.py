@@ -5,11 +5,14 @@ import secrets
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from bot.services.core import notes
+from bot.services.core import notes, outbox
+from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.storage import schema
 from bot.storage.erased import KEY_NOTE, Erasures
 from bot.storage.schema import people
+from bot.storage.schema.contests import night_players, nights
+from bot.storage.schema.seasons import seasons, standings
 from bot.storage.schema.servers import erasures
 from engine.phrases import phrase
 
@@ -50,7 +53,24 @@ def relink(tx: Tx, user: str) -> int | None:
     if person_id is not None:
         tx.run(update(people).filter_by(id=person_id).values(user=user, wants_dms=True))
         tx.run(delete(erasures).filter_by(person_id=person_id))
+        _restore_honours(tx, person_id)
     return person_id
+
+
+def _restore_honours(tx: Tx, person_id: int) -> None:
+    """They may win again, so the posts and roles that passed over them are brought up to date."""
+    theirs = select(schema.members.c.id).filter_by(person_id=person_id)
+    played_in = select(seasons.c.id).join(standings).where(standings.c.member_id.in_(theirs))
+    for season_id in tx.run(played_in.where(seasons.c.corrected_at.is_not(None))).scalars().all():
+        outbox.correct(tx, Topic.SEASON_CLOSED, season_id)
+        outbox.correct(tx, Topic.SEASON_ROLE, season_id)
+    player = night_players.c
+    placed = select(nights.c.id).join(night_players)
+    placed = placed.where(player.member_id.in_(theirs), player.place.is_not(None))
+    passed_over = nights.c.corrected_at.is_not(None) | ((player.place == 1) & ~player.present)
+    for night_id in tx.run(placed.where(passed_over)).scalars().all():
+        outbox.correct(tx, Topic.SCOREBOARD, night_id)
+        outbox.correct(tx, Topic.PODIUM, night_id)
 
 
 def _digest(key: str, user: str) -> str:

@@ -56,8 +56,11 @@ async def moved(context: Context, post: Bulletin) -> Screen | None:
 
 @bulletin(Topic.FINALIST)
 async def finalist(context: Context, post: Bulletin) -> Screen | None:
-    board = await _heading(context, post)
-    return night_calls.finalist_screen(board) if board.night.phase == Stage.SIGN_UP else None
+    board, is_awaited = await context.runner.read(
+        scoreboards.for_call, post.subject, post.member_id
+    )
+    is_due = is_awaited and board.night.phase == Stage.SIGN_UP
+    return night_calls.finalist_screen(board) if is_due else None
 
 
 @bulletin(Topic.NIGHT_SOON)
