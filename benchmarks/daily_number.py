@@ -4,11 +4,12 @@ import asyncio
 import random
 import time
 
+from bot.screens.rounds.daily_number import reveal_screen
+
 from benchmarks.support.report import Report
 from benchmarks.support.scratch import scratch_runner
 from bot.chat.api.render import message_parts
 from bot.screens.charts import histogram_chart
-from bot.screens.rounds.daily_number import reveal_screen
 from bot.services.competitions import dailies
 from bot.services.people.members import Caller
 from bot.services.rounds import daily_number

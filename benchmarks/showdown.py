@@ -6,11 +6,12 @@ import random
 import time
 from statistics import median
 
+from bot.screens.rounds.showdown_results import result_screen
+
 from benchmarks.support.players import mebibytes
 from benchmarks.support.report import Report
 from benchmarks.support.scratch import insert_rows, scratch_runner
 from bot.screens.competitions.standings import standings_screen
-from bot.screens.rounds.showdown_results import result_screen
 from bot.services.competitions import dailies
 from bot.services.core import when
 from bot.services.people.members import Member

@@ -20,19 +20,19 @@ from bot.services.people import moderator_log, servers
 from bot.services.play import clock as timers
 from bot.services.play import dealer, lobbies, terms
 from bot.services.privacy import personal_data
-from bot.services.rounds import crowd_rounds, showdowns
+from bot.services.rounds import crowd_rounds, entering, open_rounds
 from bot.services.schedule import outages
 from bot.storage import postgresql
-from engine import drama, options, prize_draw, showdown
+from engine import drama, options
 from engine.coach import decisions, habits
-from engine.formats import knockout
+from engine.formats import knockout, open_round
 from engine.games import GAMES, PRESETS, clock
 from engine.opponents import opponents_for
 from tests.manual import example
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-CHIPS = config.ChipsConfig()
+CHIPS, SHOWDOWN = config.ChipsConfig(), open_rounds.OCCASIONS[open_rounds.Kind.SHOWDOWN]
 
 STATED = {
     "players": [
@@ -50,11 +50,11 @@ STATED = {
         f"gives {CHIPS.daily} more",
         f"**Rebuy** up to {CHIPS.rebuy}",
         f"at most {CHIPS.stake_limit:,} of your chips",
-        f"{prize_draw.PRIZE_PER_RIVAL} chips for each other entrant, "
-        f"up to {prize_draw.LARGEST_PRIZE:,}",
+        f"{open_round.PRIZE_PER_RIVAL} chips for each other entrant, "
+        f"up to {open_round.LARGEST_PRIZE:,}",
         f"{challenges.MOST_SENT} sent, and {challenges.MOST_RECEIVED} received",
         f"your latest {rivalries.MOST_TABLES} tables",
-        f"from {showdown.FEWEST_ENTRANTS} entrants, and takes up to {showdowns.MOST_ENTRIES:,}",
+        f"from {SHOWDOWN.fewest} entrants, and takes up to {entering.MOST_ENTRIES:,}",
         f"weakest {drama.WEAK:.0%}",
         f"A loss under {decisions.TIE}",
         f"From {habits.FEWEST_HANDS} hands",

@@ -23,9 +23,10 @@ def scratch_database():
 async def scratch_runner():
     """Its clock stands still until `runner.clock.now` is changed."""
     with scratch_database() as (url, _):
-        async with running(Config(database={"url": url}), Clock()) as runner:
-            async with runner.serving(print):  # Only then is the log checkpointed.
-                yield runner
+        config = Config(database={"url": url})
+        # Only a runner that serves checkpoints the log.
+        async with running(config, Clock()) as runner, runner.serving(print):
+            yield runner
 
 
 def insert_rows(tx, table, rows, **columns):

@@ -106,13 +106,7 @@ def _change_nights() -> None:
 def _change_seasons() -> None:
     _add("seasons", name=sa.Text, prize=sa.Text, final_time=sa.Text, final_zone=sa.Text)
     _add("seasons", finalists=sa.Integer, final_id=sa.BigInteger, corrected_at=sa.Double)
-    _add("seasons", ladder_rules=sa.Text)
-    member_id = "INTEGER" if op.get_bind().dialect.name == "sqlite" else "BIGINT"
-    _run(
-        f"ALTER TABLE seasons ADD COLUMN host_id {member_id} "
-        "CONSTRAINT fk_seasons_host_id REFERENCES members (id)"
-    )
-    op.create_index("ix_seasons_host_id", "seasons", ["host_id"])
+    _add("seasons", ladder_rules=sa.Text, host_id=sa.BigInteger)
     _run(
         "UPDATE seasons SET ladder_rules = most_matches || ' ' || least_matches || ' ' || "
         "most_meetings WHERE first_day IS NULL"

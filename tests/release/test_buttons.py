@@ -83,7 +83,11 @@ async def test_a_persons_own_export_agrees(club, release):
         for each in found["entries"]
         if each["kind"] == "number"
     ]
-    found["entries"] = [each for each in found["entries"] if each["kind"] != "number"]
+    found["entries"] = [
+        each | {"terms": each["terms"].removeprefix("showdown bets=").replace(",", " ")}
+        for each in found["entries"]
+        if each["kind"] != "number"
+    ]
     found["results"] = [
         each | {"match_id": each["turn"], "stale": each["is_stale"]}
         for each in found["placings"]
@@ -91,6 +95,7 @@ async def test_a_persons_own_export_agrees(club, release):
     ]
     found["standings"] = [each | {"mean": each["points"]} for each in found["standings"]]
     released = {kind: rows for kind, rows in release.json("anns-data").items() if rows}
+    released.pop("champions", None)  # The role passes on when the upgrade closes the ladder.
     for kind in released.keys() - DROPPED:
         names = [each for each in released[kind][0] if not {each, f"{kind}.{each}"} & DROPPED]
         old, new = (

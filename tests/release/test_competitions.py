@@ -76,7 +76,7 @@ async def test_the_ladder_is_closed_and_the_months_league_takes_on_its_role(club
     ladder, running = await page(club, "Ann", 13), await page(club, "Ann")
     assert [each.name for each in ladder.title.champions] == [ladder.board.entries[0].name]
     assert running.board.season.terms.role_id == ladder.board.season.terms.role_id
-    assert (running.board.season.id, running.board.entries[0].name) == (1, "Ann")
+    assert (running.board.season.id, running.board.entries[0].name) == (1, "Cy")
     unsent = "SELECT kind FROM bulletins WHERE shown_revision < revision ORDER BY id"
     assert await club.sql(unsent) == [("season closed",), ("season role",), ("season opened",)]
     await club.pass_time(28 * 86_400)

@@ -88,9 +88,12 @@ async def test_a_staff_night_has_no_event_and_is_cancelled_with_its_channel(disc
 
 @pytest.mark.parametrize("channel", [THREAD, STAFF_ROOM])
 async def test_an_outsider_gets_no_receipt_from_a_channel_that_has_gone(discord, channel):
-    lobby = await answer(discord, discord.slash(MOD, GUILD, channel, "play", game="clock", hands=1))
+    lobby = await answer(
+        discord, discord.slash(MOD, GUILD, channel, "play", game="sealed-poker", hands=1)
+    )
     await (await discord.press(MOD, GUILD, lobby, "Start")).answered
-    await answer(discord, discord.slash(MOD, GUILD, channel, "table end", refund=True))
+    await answer(discord, discord.slash(MOD, GUILD, channel, "bet", amount="ante"))
+    await discord.shows(lobby, "All hands are played", 20)
     if channel == THREAD:
         await discord.change_thread(GUILD, THREAD, archived=True)
     else:

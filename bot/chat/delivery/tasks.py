@@ -1,11 +1,12 @@
 """Background work: at most one task for each name, and a pause after each failure."""
 
 import asyncio
-from math import inf
-from cachetools import TTLCache
 import logging
 from collections.abc import Callable, Coroutine, Hashable
+from math import inf
 from typing import Any
+
+from cachetools import TTLCache
 
 from bot.services.core.fair_queue import ASKER, Asker
 

@@ -89,7 +89,8 @@ def nights_of(tx: Tx, guild_id: int, user: str | None) -> list[int]:
     """The latest that have begun: those that a user joined, if one is named."""
     query = select(nights.c.id).filter_by(guild_id=guild_id).where(nights.c.round > 0)
     if user:
-        theirs = select(night_players.c.night_id).join(members).join(people).filter_by(user=user)
+        theirs = select(night_players.c.night_id).join_from(night_players, members).join(people)
+        theirs = theirs.where(people.c.user == user)
         query = query.where(nights.c.id.in_(theirs))
     return list(tx.run(query.order_by(nights.c.id.desc()).limit(MOST)).scalars())
 

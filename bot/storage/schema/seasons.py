@@ -22,7 +22,7 @@ seasons = Table(
     required("best_days", Integer),
     # Nobody set it up.
     flag("is_automatic"),
-    Column("host_id", Id, ForeignKey("members.id")),
+    Column("host_id", BigInteger),
     Column("name", Text),
     Column("prize", Text),
     # Its final: any one moment on the right weekday and hour, by the clock of that zone.
@@ -35,7 +35,6 @@ seasons = Table(
     # A past ladder has no days. These are its most and least matches, and most meetings.
     Column("ladder_rules", Text),
     Index(None, "guild_id", "number", unique=True),
-    Index(None, "host_id"),
     Index("ix_seasons_open", "ends_at", **where("closed_at IS NULL")),
     sqlite_autoincrement=True,
 )

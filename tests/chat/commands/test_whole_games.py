@@ -115,7 +115,8 @@ async def test_a_restart_keeps_lobbies_hands_forms_and_private_screens(server):
     await dee.press("Join")
     assert "Players: 2" in text(server.table)
     assert (len(server.public), len(ann.dms)) == (2, 1)
-    assert sum(each.path.endswith("/commands") for each in server.env.http_requests) == 1
+    asked = [each.method for each in server.env.http_requests if each.path.endswith("/commands")]
+    assert asked.count("PUT") == 1
 
 
 async def test_a_crash_between_the_last_move_and_the_reveal(server):

@@ -37,7 +37,7 @@ async def test_what_was_in_a_deleted_public_channel_moves_and_moderators_are_tol
     assert f"<#{server.channel.id}>" in private(await mod.slash("night show"))
     await mod.press("End the season", (await mod.slash("season end")).response.message)
     await server.wait(1)
-    assert any("Season 1 is over" in text(each) for each in server.public)
+    assert any("Cup (season 1) is over" in text(each) for each in server.public)
 
 
 async def test_a_night_is_cancelled_if_nobody_knows_who_could_see_its_channel(server):

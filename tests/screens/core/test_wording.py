@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.screens.competitions import nights
+from bot.screens.competitions import night_posts, nights
 from bot.screens.play import reveal
 from bot.services.competitions.scoreboards import Entrant, Scoreboard
 from bot.services.nights.nights import Night, Stage
@@ -111,7 +111,7 @@ def test_a_latecomer_to_the_last_round_is_promised_no_other():
 
 
 def test_a_podium_leaves_out_nobody_who_tied():
-    screen = nights.podium_screen(scoreboard(Stage.OVER, players=250))
+    screen = night_posts.podium_screen(scoreboard(Stage.OVER, players=250))
     assert "247 others" in screen.lines[0]
     assert len(screen.illustration.draw().alt) <= 1024
 
@@ -129,6 +129,6 @@ def test_a_shared_win_says_only_what_is_true_of_the_title(holders, said):
     board = replace(
         scoreboard(Stage.OVER),
         standings=[Entrant(1, name, name, 50, True, True, None) for name in "AB"],
-        holder=PastNight(1, 0, 3, dict(enumerate(holders)), 100),
+        holder=PastNight(1, 0, 3, dict(enumerate(holders))),
     )
-    assert [line for line in nights.podium_screen(board).lines if "👑" in line] == said
+    assert [line for line in night_posts.podium_screen(board).lines if "👑" in line] == said

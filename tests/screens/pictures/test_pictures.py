@@ -3,7 +3,6 @@ import io
 import numpy as np
 import PIL.Image
 import pytest
-from bot.services.nights.brackets import Berth, Bracket
 from PIL import ImageColor, ImageFont
 
 from bot.screens.pictures import sketch
@@ -13,7 +12,10 @@ from bot.screens.pictures.podium import podium_picture
 from bot.screens.pictures.race import race_picture
 from bot.screens.pictures.reveal import Row, reveal_picture
 from bot.screens.play.illustrations import illustration
+from bot.services.competitions.scoreboards import Draw
 from engine.drama import MoveLook
+from engine.formats.base import Berth
+from engine.formats.knockout import Bracket
 from engine.games import make_game
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -96,12 +98,12 @@ def test_a_race_takes_any_field(players, hands, step):
 
 def every_picture(name):
     seat, move = Seat(name, "some_one", 0), MoveLook("bet", "10", 0.1)
-    first, second = Berth(1, 1, name, "some_one"), Berth(2, 2, "Bob", "bob")
+    bracket = Bracket([Berth(1, 0, 1, 1), Berth(1, 1, 2, 2), Berth(2, 0, 1, 1)])
     return [
         reveal_picture("", "", False, (1, 1), [Row(seat, None, "", False, move, 10, True)]),
         race_picture([(seat, [0, 5, 10])]),
         podium_picture("Season 1", [(1, name, "80", "some_one")]),
-        bracket_picture("Night 1", Bracket([{0: first, 1: second}, {0: first}])),
+        bracket_picture("Night 1", Draw(bracket, {1: (name, "some_one"), 2: ("Bob", "bob")}, 1)),
     ]
 
 

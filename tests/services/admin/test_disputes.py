@@ -104,7 +104,7 @@ async def test_one_who_is_struck_in_mid_night_is_out_of_it(club):
     assert await table(club) == {"Bob": 300, "Cy": 0}
 
 
-async def test_days_are_scored_again_and_are_not_announced_again(club):
+async def test_days_are_scored_again_and_their_posts_are_corrected_in_place(club):
     await day(club, "Dee Ann Bob Cy")
     await day(club, "Dee Bob Cy")
     before = await table(club)
@@ -112,7 +112,7 @@ async def test_days_are_scored_again_and_are_not_announced_again(club):
     assert await table(club) == {"Ann": 100, "Bob": 50, "Cy": 0}
     await strike(club, "Dee", undo=True)
     assert await table(club) == before
-    assert [revision for _, revision in await posts(club, "showdown")] == [1, 1]
+    assert [revision for _, revision in await posts(club, "showdown")] == [3, 3]
 
 
 async def test_the_moderator_picks_the_season_once_there_are_two(club):

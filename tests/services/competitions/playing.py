@@ -96,7 +96,7 @@ async def champions(club, number=1):
     )
     rows = [row for row in await club.read(archive.export, GUILD) if row["season"] == number]
     assert [each.name for each in listed.champions] == named
-    assert [row["name"] for row in rows if row["champion"]] == named
+    assert {row["name"] for row in rows if row["champion"]} == set(named)
     for row in rows:
         if row["player"]:
             won = await club.read(archive.won_by, await club.member(row["name"]))

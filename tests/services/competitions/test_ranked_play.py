@@ -114,6 +114,7 @@ async def test_every_use_of_a_moderators_power_is_logged(club):
     await club.do(seating.kick, mod(name="a"), "c")
     await club.do(seating.end, mod(name="a"), other)
     await club.do(seating.end, mod(name="a"), other, True)
+    await club.do_chores()
     await club.do(season_actions.end, mod(name="a"), 1)
     log = log_screen(await club.read(moderator_log.page_of, mod(name="a")))
     assert [each.lines[0] for each in reversed(log.sections)] == [

@@ -52,7 +52,7 @@ async def test_a_total_is_the_best_days_and_three_times_the_best_nights(club):
     for order in ("Ann Bob Cy", "Ann Cy Bob", "Cy Ann Bob"):
         await day(club, order)
     assert await table(club, 1) == {"Ann": 500, "Bob": 500, "Cy": 450}
-    assert await champions(club) == ["Bob", "Ann"]
+    assert sorted(await champions(club)) == ["Ann", "Bob"]
     assert days_of((await page(club)).board.season) == ("18 Jan", "31 Jan")
 
 

@@ -69,8 +69,10 @@ async def test_an_export_has_my_past_and_nothing_live_or_of_others(club):
         bob=37,
     )
     assert await exported(club, "bob") == before
-    assert [(hand["moves"], hand["payoff"]) for hand in before["hands"]] == [(["20"], -20)] * 2
-    assert {"results", "transfers", "members"} <= before.keys()
+    assert [(hand["moves"], hand["payoff"]) for hand in before["hands"]] == [(["11"], -11)] * 2 + [
+        (["20"], -20)
+    ]
+    assert {"placings", "transfers", "members"} <= before.keys()
     for word in (NAME, "secret", "seed", "token", "number_picks"):
         assert word not in json.dumps(before)
     assert await club.read(personal_data.collect, person("stranger")) == {}
@@ -122,12 +124,12 @@ async def test_erasing_forgets_the_dm_channel_which_would_identify_them(club):
 
 async def test_erasing_is_no_fresh_start(club):
     await play_everything(club, NAME)
-    member, results = await club.member(NAME), await club.sql("SELECT * FROM results")
+    member, results = await club.member(NAME), await club.sql("SELECT * FROM placings")
     await club.set_balance(NAME, 500)
     for _ in range(2):
         await club.do(erase.erase, person(NAME))
         assert (await club.member(NAME), await club.balance(NAME)) == (member, 500)
-    assert await club.sql("SELECT * FROM results") == results != []
+    assert await club.sql("SELECT * FROM placings") == results != []
     with pytest.raises(Refusal, match="barred"):
         await club.lobby(NAME)
     with pytest.raises(Refusal, match="already claimed"):
