@@ -4,15 +4,15 @@ import asyncio
 import random
 import time
 
-from bot.screens.rounds.daily_number import reveal_screen
-
 from benchmarks.support.report import Report
 from benchmarks.support.scratch import scratch_runner
 from bot.chat.api.render import message_parts
 from bot.screens.charts import histogram_chart
+from bot.screens.rounds.results import result_screen
 from bot.services.competitions import dailies
 from bot.services.people.members import Caller
-from bot.services.rounds import daily_number
+from bot.services.rounds import entering, results
+from bot.services.rounds.open_rounds import Kind
 from engine.solvers import prize
 
 ENTRIES = 5_000
@@ -20,8 +20,8 @@ ENTRIES = 5_000
 
 def enter(tx, numbers):
     for user, number in enumerate(numbers):
-        caller = Caller(str(user), "_" * 32, 1, str(user))
-        daily_number.pick(tx, caller, 10, str(number))
+        caller = Caller(str(user), f"{user:_>32}", 1, str(user))
+        entering.enter_daily(tx, caller, 10, Kind.NUMBER, str(number))
 
 
 async def measure(report):
@@ -34,12 +34,12 @@ async def measure(report):
         start = time.perf_counter()
         await runner.transact(dailies.advance, 1)
         report.at_most("settling", time.perf_counter() - start, 2, "s")
-        result = await runner.read(daily_number.result, 1, 1)
-        screen = reveal_screen(result, 1)
+        result = await runner.read(results.result, 1, 1)
+        screen = result_screen(result)
         chart = await runner.compute(screen.picture.draw)
         (embed,) = message_parts(screen)["embeds"]
         report.at_most("settling and drawing the reveal", time.perf_counter() - start, 2, "s")
-    assert (result.entrants, result.prize) == (ENTRIES, 1_000)
+    assert (result.entrants, result.round.prize) == (ENTRIES, 1_000)
     report.at_most("the reveal's text", len(embed), 4_096, "characters")
     report.at_most("the chart's description", len(chart.alt), 1_024, "characters")
     report.at_most("the chart", len(chart.png) / 1024, 10 * 1024, "KiB")

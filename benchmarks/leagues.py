@@ -7,10 +7,13 @@ strength s takes each bet from the day's equilibrium with chance s, and otherwis
 from functools import cache
 
 import numpy as np
-from bot.services.seasons.scoring import league_score
 
 from benchmarks.support.report import Report, arguments
-from engine import showdown
+from bot.services.rounds.open_rounds import OCCASIONS, Kind
+from engine import scoring
+from engine.formats import open_round
+from engine.games import showdown
+from engine.games.showdown import Showdown
 
 DAYS, PRESENCE, RING = 30, 0.8, 4
 CARDS = len(showdown.CARDS)
@@ -53,8 +56,8 @@ def aiming(ladder, field, past, random):
         entries(ladder, [1] * 200, random),
         entries(ladder, np.linspace(0, 1, 100), random),
     )
-    merit = np.sign(showdown.nets(ladder, tried, likely)).sum(axis=1)
-    merit -= 1_000 * (showdown.nets(ladder, tried, [field[0]])[:, 0] >= 0)
+    merit = np.sign(Showdown(ladder).margins(tried, likely)).sum(axis=1)
+    merit -= 1_000 * (Showdown(ladder).margins(tried, [field[0]])[:, 0] >= 0)
     return {-n: tried[at] for n, at in enumerate(np.argsort(-merit)[:RING], 1)}
 
 
@@ -68,8 +71,8 @@ def answering(published):
         if 0 not in field or not known:
             return {}
         mine = field[0]
-        while change := showdown.best_change(ladder, mine, known):
-            mine = (*mine[: change.card], change.bet, *mine[change.card + 1 :])
+        while change := open_round.best_change(Showdown(ladder), mine, known):
+            mine = change.entry
         return {0: mine}
 
     return play
@@ -83,13 +86,19 @@ def league(seed, strengths, scheme):
         entered = enumerate(entries(ladder, strengths, random))
         field = {member: bets for member, bets in entered if random.random() < PRESENCE}
         field |= scheme(ladder, field, past, random)
-        if len(field) >= showdown.FEWEST_ENTRANTS:
-            scores = dict(zip(field, showdown.scores(ladder, [*field.values()]), strict=True))
+        if len(field) >= OCCASIONS[Kind.SHOWDOWN].fewest:
+            scores = dict(
+                zip(field, open_round.scores(Showdown(ladder), [*field.values()]), strict=True)
+            )
             for member, score in scores.items():
                 days.setdefault(member, []).append(score)
             past.append((ladder, [field[each] for each in sorted(field, key=scores.get)[::-1]]))
-    best = showdown.best_days(DAYS)
-    return sorted(days, key=lambda member: -league_score(best, days[member]).merit)
+
+    def merit(member):
+        best = scoring.best_of(days[member], scoring.two_thirds(DAYS))
+        return scoring.season_total(best, ()), len(days[member])
+
+    return sorted(days, key=merit, reverse=True)
 
 
 def titles(leagues, size, scheme, accomplices=0):

@@ -52,6 +52,7 @@ def _enter(tx, servers):
     member = {"guild_id": server, "person_id": "i", "name": "'user' || i"}
     insert_rows(tx, "members", entrants, id="i", seen_at=str(now.timestamp() - 3_600), **member)
     state = {"kind": "'number'", "status": "'open'", "closes_at": later, "due_at": later}
+    state["terms"] = "'smallest-number'"
     insert_rows(tx, "open_rounds", servers, id="i", guild_id="i", day=day, **state)
     pick = {"move": "1 + i * i * 7919 % 100003 % 12", "channel_id": f"{FIRST_CHANNEL} + {server}"}
     insert_rows(tx, "entries", entrants, round_id=server, member_id="i", streak="1", **pick)

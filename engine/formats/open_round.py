@@ -1,7 +1,7 @@
 """An open round: one sealed entry each, scored by the share of its rivals that it beats."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from statistics import median
 from typing import Any, NamedTuple
@@ -84,6 +84,11 @@ def is_installed(terms: str) -> bool:
     return terms.partition(" ")[0] in (Showdown.key, *listed_games())
 
 
+def title_of(terms: str) -> str:
+    """Its key, if the game is no longer installed."""
+    return restored(terms).title if is_installed(terms) else terms.partition(" ")[0]
+
+
 def _rules(key: str) -> type[FieldGame]:
     rules: type | None = Showdown if key == Showdown.key else GAMES.get(key)
     if rules is None or not issubclass(rules, FieldGame):
@@ -105,6 +110,22 @@ def scores(game: FieldGame, field: Sequence[Any], block: slice = slice(None)) ->
     return _shares(game, field[block], field, len(field) - 1)  # Each draws with itself.
 
 
+def rescored(
+    game: RoundRobin, moves: Mapping[int, Move], before: Mapping[int, float], field: Collection[int]
+) -> dict[int, float]:
+    """The scores of `field`, from those of an earlier one. Only the changed meetings are played."""
+
+    def leads(ours: Collection[int], theirs: Collection[int]) -> list[int]:
+        return _leads(game, [moves[who] for who in ours], [moves[who] for who in theirs])
+
+    kept, new = [who for who in field if who in before], [who for who in field if who not in before]
+    gone, rivals = before.keys() - set(field), len(before) - 1
+    found = dict(zip(new, leads(new, field), strict=True))
+    for who, gained, lost in zip(kept, leads(kept, new), leads(kept, gone), strict=True):
+        found[who] = round(before[who] * rivals / 50) - rivals + gained - lost
+    return {who: _share(lead, len(field) - 1) for who, lead in found.items()}
+
+
 def best_change(game: RoundRobin, entry: Move, rivals: Sequence[Move]) -> Change | None:
     """The one change that would have raised the score most. Of equals, the smallest."""
     tried = [entry, *game.changes(entry)]
@@ -116,8 +137,18 @@ def best_change(game: RoundRobin, entry: Move, rivals: Sequence[Move]) -> Change
 def _shares(
     game: RoundRobin, ours: Sequence[Move], theirs: Sequence[Move], rivals: int
 ) -> list[float]:
-    leads = np.sign(game.margins(ours, theirs)).sum(axis=1) if ours else ()
-    return [50 * (rivals + int(lead)) / rivals for lead in leads]
+    return [_share(lead, rivals) for lead in _leads(game, ours, theirs)]
+
+
+def _share(lead: int, rivals: int) -> float:
+    return 50 * (rivals + lead) / rivals
+
+
+def _leads(game: RoundRobin, ours: Sequence[Move], theirs: Sequence[Move]) -> list[int]:
+    """For each of `ours`: its wins less its losses."""
+    if not (ours and theirs):
+        return [0] * len(ours)
+    return [int(lead) for lead in np.sign(game.margins(ours, theirs)).sum(axis=1)]
 
 
 def prize(entrants: int) -> int:

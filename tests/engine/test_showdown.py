@@ -126,3 +126,17 @@ def test_a_bracket_gives_its_byes_to_the_top_seeds_and_keeps_them_apart():
         with_byes = [a for a, b in zip(slots[::2], slots[1::2], strict=True) if not b]
         assert sorted(with_byes) == list(range(1, len(slots) - size + 1))
         assert slots.index(2) == len(slots) // 2
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_a_recount_gives_exactly_the_scores_of_a_fresh_count(seed):
+    moves, choices = dict(enumerate(entries(TENS[:3], 40, seed))), random.Random(seed)
+
+    def fresh(field):
+        return dict(zip(field, open_round.scores(GAME, [moves[who] for who in field]), strict=True))
+
+    before = {}
+    for _ in range(5):
+        field = choices.sample(list(moves), choices.randint(2, 40))
+        before = open_round.rescored(GAME, moves, before, field)
+        assert before == fresh(field)

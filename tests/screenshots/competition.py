@@ -45,7 +45,7 @@ async def showdown(server, shoot):
     await shoot("mine", ann, await ann.press("My result"))
     await shoot("again", ann, await ann.slash("showdown"))
     await shoot("settings", mod, await mod.slash("admin settings", daily_channel=server.channel))
-    await mod.slash("season start", format="league", length="custom", ends="2 days")
+    await mod.slash("season start", length="custom", ends="2 days")
     await server.wait(1)
     await shoot("opening", ann, server.table)
     for person, pick in zip(people, "1122347", strict=True):
@@ -54,7 +54,7 @@ async def showdown(server, shoot):
     await shoot(
         "card", ann, next(each for each in server.public[::-1] if "Results" in each.embeds[0].title)
     )
-    await shoot("league", people[1], await people[1].slash("season standings"))
+    await shoot("league", people[1], await people[1].slash("leaderboard"))
     await shoot("record", mod, await mod.slash("admin matches", member=people[1].member))
     await play_a_day()
     await shoot("champion", ann, server.table)
@@ -75,6 +75,18 @@ async def crowd(server, shoot):
     await server.wait(2)
     await shoot("reveal", ann, server.table)
     await shoot("mine", ann, await ann.press("How close was I?"))
+    await ann.press("Again")
+    for person in people[:50]:
+        await person.slash("pick", number=str(choices.choice([0, 10, 15, 15, 22, 33])))
+    await server.wait(4)
+    await ann.press("Reveal now")
+    await server.wait(2)
+    await shoot("again", ann, server.table)
+    mod = server.moderator()
+    await mod.slash("admin disqualify", member=ann.member, reason="A ring", season="round 2")
+    await server.wait(2)
+    await shoot("corrected", ann, server.table)
+    await shoot("record", mod, await mod.slash("admin matches", member=ann.member))
 
 
 async def knockout(server, shoot):

@@ -110,7 +110,8 @@ async def my_result(request: Request, guild_id: int, round_id: int) -> None:
 async def result(context: Context, post: Bulletin) -> Screen | None:
     found = await context.runner.read(results.result, post.guild_id, post.subject)
     # A lone entry is not worth a message at midnight.
-    return result_screen(found) if found and found.entrants > 1 else None
+    is_news = found and (found.entrants > 1 or post.message_id)
+    return result_screen(found) if found and is_news else None
 
 
 @bulletin(Topic.DAILY_CARD)

@@ -15,7 +15,7 @@ from bot.chat.interactions.typed import as_meant
 from bot.screens.competitions.standings import caption
 from bot.screens.core.catalogues import CATALOGUES, name_of
 from bot.screens.core.language import SPOKEN, say
-from bot.screens.core.words import bare, dotted, duration, signed
+from bot.screens.core.words import bare, day, dotted, duration, signed
 from bot.services.core import when, zones
 from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import unaccented
@@ -236,7 +236,22 @@ async def voidable(interaction: Interaction, typed: str) -> list[Choice[str]]:
         return []
     rows = await interaction.client.runner.read(choices.voidable, caller, number and int(number[0]))
     labels = {what: f"{what} {MARK} {say(stored_game(key).title)}" for what, key in rows}
-    return _choices(labels, typed)
+    of_rounds = await _closed_rounds(interaction, number=number and int(number[0]))
+    return _choices({what: f"{what} {MARK} {name}" for what, name in of_rounds} | labels, typed)
+
+
+async def _closed_rounds(
+    interaction: Interaction, user: str | None = None, number: int | None = None
+) -> list[tuple[str, str]]:
+    caller = caller_of(interaction)
+    found = await interaction.client.runner.read(choices.closed_rounds, caller, user, number)
+    return [
+        (
+            f"round {each.id}",
+            dotted(say(open_round.title_of(each.terms)), day(each.date) if each.day else ""),
+        )
+        for each in found
+    ]
 
 
 async def seasons(interaction: Interaction, typed: str) -> list[Choice[int]]:
@@ -259,7 +274,8 @@ async def seasons_and_nights(interaction: Interaction, typed: str) -> list[Choic
     joined = await runner.read(choices.nights_of, guild_id, str(member.id) if member else None)
     of_seasons = [(str(each.number), caption(each)) for each in found]
     of_nights = [(f"night {each}", say("Game night {number}", number=each)) for each in joined]
-    ordered = [*of_seasons[:6], *of_nights, *of_seasons[6:]]
+    of_rounds = await _closed_rounds(interaction, str(member.id) if member else None)
+    ordered = [*of_seasons[:6], *of_nights[:10], *of_rounds, *of_nights[10:], *of_seasons[6:]]
     return _choices(
         {value: f"{value} {MARK} {name}" for value, name in ordered}, _without_label(typed)
     )

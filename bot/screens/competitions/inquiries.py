@@ -21,7 +21,7 @@ def record_screen(record: Record, joined_at: float | None) -> Screen:
     return Screen(
         title=say("A member's record"),
         lines=[f"**{words.plain(record.name)}**", *lines],
-        sections=[*_rounds(record), _showdowns(record)],
+        sections=[*_rounds(record), _showdowns(record), *_entries(record)],
         footer=say(
             "Friends often meet, and newcomers have new accounts: none of this shows intent. "
             "Today's entries are secret until the close."
@@ -76,6 +76,20 @@ def _rival(rival: Rival) -> str:
         say("left {left} early", left=rival.left) * bool(rival.left),
         say("account made {time}", time=moment(rival.created_at, "d")) if rival.created_at else "",
     )
+
+
+def _entries(record: Record) -> list[Section]:
+    lines = [
+        words.dotted(
+            f"`round {each.round_id}`",
+            say(each.game),
+            "" if each.score is None else f"**{words.points(each.score)}**",
+            say("disqualified") if each.is_struck else "",
+            moment(each.closes_at),
+        )
+        for each in record.entries
+    ]
+    return [Section(say("Latest entries"), lines)] if lines else []
 
 
 def _showdowns(record: Record) -> Section:

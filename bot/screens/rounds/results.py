@@ -88,11 +88,13 @@ def looks(result: Result) -> list[Button]:
 def verdict(result: Result) -> list[str]:
     """Who won a number game and why, or why any round has no result."""
     found, game = result.round, result.round.game
+    if found.is_void:
+        return [say("A moderator voided this round, so it counts for nothing.")]
     corrected = [say(_CORRECTED)] if result.is_corrected else []
     if not isinstance(game, Ranked):
-        return corrected if result.top else [_too_few(found)]
+        return corrected if result.top else [_too_few(found), *corrected]
     if result.entrants < found.occasion.fewest:
-        return [_too_few(found)]
+        return [_too_few(found), *corrected]
     picks = say(listed([f"**{figure(pick)}**" for pick in game.winning(found.picks)]))
     names = [words.plain(each.name) for each in result.top]
     if result.winners > len(names):
@@ -199,12 +201,12 @@ def own_screen(mine: OwnResult) -> Screen:
     lines = verdict(mine.result) if isinstance(game, Ranked) else []
     if mine.move is None:
         lines.append(say("You did not enter that round."))
+    elif mine.is_out:
+        lines += [say(game.entry_text(mine.move)), say("That entry does not count.")]
     elif not isinstance(game, Ranked):
         lines.append(say(game.entry_text(mine.move)))
-        if mine.result.entrants < found.occasion.fewest:
+        if mine.place is None:
             lines.append(_too_few(found))
-        elif mine.place is None:
-            lines.append(say("That entry does not count."))
     elif mine.has_won:
         lines.append(say("You picked **{pick:,}**, and won.", pick=mine.move))
     elif mine.result.entrants < 2 or mine.move in game.winning(found.picks):

@@ -1,9 +1,10 @@
-"""Strikes a member from a season or a night, or puts them back. The others are scored again."""
+"""Strikes a member from a season, a night or a round, or puts them back, and rescores it."""
 
 import re
 
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
+from bot.services.admin import round_rulings
 from bot.services.admin.moderation import Target, moderator_and_member
 from bot.services.competitions import champions, corrections, dailies, finals, totals, turnover
 from bot.services.core.transaction import Refusal, Tx, lengthy
@@ -21,7 +22,7 @@ from bot.storage.schema.seasons import standings, strikes
 from engine.phrases import phrase
 
 _UNCOUNTED = night_rows.c.due_at.is_not(None) | night_rows.c.is_uncounted
-_PICK_ONE = phrase("Pick the season, or a night, from the list in `season`.")
+_PICK_ONE = phrase("Pick the season, a night or a round from the list in `season`.")
 
 
 @lengthy
@@ -33,16 +34,18 @@ def disqualify(
     which: str | None = None,
     undo: bool = False,
 ) -> Entry:
-    """`which` is a season's number, or `night 7`. It is needed if several could be meant."""
+    """`which` is a season's number, `night 7` or `round 5`. It is needed if there is a doubt."""
     by, member = moderator_and_member(tx, caller, target)
     if undo and member.id == by.id:
         raise Refusal(phrase("You cannot undo your own disqualification. Ask another moderator."))
     running = turnover.current(tx, by.guild_id)
-    named = re.fullmatch(r"(season|night)? ?(\d{1,18})", (which or "").strip().lower())
+    named = re.fullmatch(r"(season|night|round)? ?(\d{1,18})", (which or "").strip().lower())
     if which and not named:
         raise Refusal(_PICK_ONE)
     if named and named[1] == "night":
         name = _from_night(tx, caller, by, member, int(named[2]), not undo)
+    elif named and named[1] == "round":
+        name = _from_round(tx, by, member, int(named[2]), not undo)
     else:
         season = (
             calendar.find(tx, by.guild_id, number=int(named[2]))
@@ -115,6 +118,16 @@ def _from_night(
         finals.reconsider(tx, season, member.id)
         champions.correct(tx, season)
     return phrase("game night {number}", number=night_id)
+
+
+def _from_round(tx: Tx, by: Member, member: Member, round_id: int, is_struck: bool) -> str:
+    found = round_rulings.disputed(tx, by, round_id, member)
+    if (was_struck := round_rulings.is_struck(tx, found, member)) is None:
+        raise Refusal(phrase("They did not enter round {number}.", number=round_id))
+    if was_struck == is_struck:
+        raise _no_change(is_struck)
+    round_rulings.strike(tx, found, member, is_struck)
+    return found.label
 
 
 def _strike_from_night(tx: Tx, member: Member, night_id: int, is_struck: bool) -> None:

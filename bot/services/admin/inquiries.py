@@ -15,6 +15,7 @@ from bot.storage.schema import members, people
 from bot.storage.schema.contests import contests, placings
 from bot.storage.schema.rounds import entries, open_rounds
 from bot.storage.schema.seasons import seasons, strikes
+from engine.formats import open_round
 
 MOST_ROUNDS, MOST_DAYS, MOST_NAMED = 200, 31, 5
 NEW_DAYS = 30
@@ -40,6 +41,14 @@ class PastRound(NamedTuple):
     points: float
 
 
+class PastEntry(NamedTuple):
+    round_id: int
+    game: str
+    closes_at: float
+    score: float | None
+    is_struck: bool
+
+
 class Newcomer(NamedTuple):
     name: str
     created_at: float
@@ -56,6 +65,8 @@ class Record(NamedTuple):
     rivals: list[Rival]
     """All of them, the most met first."""
     latest: list[PastRound]
+    entries: list[PastEntry]
+    """In the latest open rounds that have closed."""
     scores: list[float]
     """In closed showdowns that counted."""
     field: int
@@ -94,11 +105,22 @@ def record(tx: Tx, by: Member, member: Member, user: str) -> Record:
         left=sum(row.net is None for row in played),
         rivals=_rivals(tx, member, {row.contest_id: row for row in played}),
         latest=[from_row(PastRound, row) for row in played[:MOST_NAMED]],
+        entries=_entries(tx, member),
         scores=list(days.values()),
         field=len(field),
         newcomers=sorted(newcomers, key=lambda each: -each.days),
         struck_from=list(map(Season.of, tx.run(struck.order_by(seasons.c.id.desc()).limit(3)))),
     )
+
+
+def _entries(tx: Tx, member: Member) -> list[PastEntry]:
+    theirs = select(entries, open_rounds.c.terms, open_rounds.c.closes_at).join(open_rounds)
+    theirs = theirs.where(entries.c.member_id == member.id, open_rounds.c.status == Status.CLOSED)
+    theirs = theirs.where(~open_rounds.c.is_void).order_by(entries.c.round_id.desc())
+    return [
+        from_row(PastEntry, row, game=open_round.title_of(row.terms))
+        for row in tx.run(theirs.limit(MOST_NAMED))
+    ]
 
 
 def _rivals(tx: Tx, member: Member, played: dict[int, Any]) -> list[Rival]:

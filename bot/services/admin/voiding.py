@@ -7,6 +7,7 @@ from datetime import datetime
 
 from sqlalchemy import select, update
 
+from bot.services.admin import round_rulings
 from bot.services.competitions import champions, corrections
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
@@ -28,22 +29,26 @@ from engine.phrases import phrase
 Voided = tuple[str, Sequence[int]]
 """What it was, for the log, and the members who played in it."""
 
-_WHAT = re.compile(r"(table|night) (\d{1,18}) (?:hand|round) (\d{1,9})")
+_WHAT = re.compile(r"(table|night) (\d{1,18}) (?:hand|round) (\d{1,9})|round (\d{1,18})")
 
 
 @lengthy
 def void(tx: Tx, caller: Caller, what: str, reason: str) -> Entry:
-    """`what` is like `table 12 hand 3`, or `night 7 round 2`. Those who played in it are told."""
+    """`what` is like `table 12 hand 3`, `night 7 round 2` or `round 5`. Its players are told."""
     by = moderator_log.moderator(tx, caller)
     if not (named := _WHAT.fullmatch(" ".join(what.lower().replace(",", " ").split()))):
         raise Refusal(
             phrase(
-                "Pick one from the list, or type it like `table 12 hand 3` or `night 7 round 2`."
+                "Pick one from the list, or type it like `table 12 hand 3`, `night 7 round 2` or "
+                "`round 5`."
             )
         )
-    numbers = int(named[2]), int(named[3])
-    undo = _void_hand if named[1] == "table" else _void_round
-    detail, players = undo(tx, caller, by, *numbers)
+    if named[4]:
+        found = round_rulings.disputed(tx, by, int(named[4]))
+        detail, players = found.label, round_rulings.void(tx, found)
+    else:
+        undo = _void_hand if named[1] == "table" else _void_round
+        detail, players = undo(tx, caller, by, int(named[2]), int(named[3]))
     entry = moderator_log.record(tx, by, Deed.VOID, reason, detail)
     moderator_log.tell(tx, entry, by.guild_id, players)
     return entry

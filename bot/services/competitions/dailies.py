@@ -1,6 +1,11 @@
-"""Closes an open round once: seals it, scores it into its season in steps, and announces it."""
+"""Closes an open round once: seals it, scores it into its season in steps, and announces it.
 
-from sqlalchemy import bindparam, delete, select, update
+After a ruling it is recounted: each round is scored again, and then the season is added up once.
+"""
+
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, delete, false, select, update
 
 from bot.services.competitions import champions, totals, turnover
 from bot.services.core.transaction import Tx, lengthy
@@ -9,6 +14,7 @@ from bot.services.rounds import announcing, open_rounds, scoring
 from bot.services.rounds.open_rounds import OpenRound, Status
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
+from bot.storage.schema import members
 from bot.storage.schema.rounds import entries
 from bot.storage.schema.rounds import open_rounds as rows
 from engine.formats import open_round
@@ -39,24 +45,65 @@ def _score_into_season(tx: Tx, sealed: OpenRound) -> bool:
         season = calendar.load(tx, sealed.season_id)
     member_ids, has_more = scoring.score(tx, sealed)
     totals.add_up(tx, season, member_ids)
-    if sealed.status == Status.CLOSED and not (has_more or _others_are_due(tx, sealed)):
-        champions.correct(tx, season)  # A recount is done.
     return has_more
-
-
-def _others_are_due(tx: Tx, found: OpenRound) -> bool:
-    others = select(rows.c.id).filter_by(season_id=found.season_id).where(rows.c.id != found.id)
-    return tx.run(others.where(rows.c.due_at.is_not(None))).first() is not None
 
 
 def recount_around(tx: Tx, season: Season, member_id: int) -> bool:
     """After a disqualification or its undoing: has their days scored again, if they have any."""
-    its_rounds = select(rows.c.id).filter_by(season_id=season.id)
-    theirs = update(entries).filter_by(member_id=member_id).values(score=None)
-    unscored = theirs.where(entries.c.round_id.in_(its_rounds)).returning(entries.c.round_id)
-    round_ids = tx.run(unscored).scalars().all()
-    tx.run(update(rows).where(rows.c.id.in_(round_ids)).values(scored_to=0, due_at=tx.now))
+    theirs = select(rows.c.id).filter_by(season_id=season.id).join(entries)
+    round_ids = tx.run(theirs.where(entries.c.member_id == member_id)).scalars().all()
+    recount(tx, round_ids, season.id)
     return bool(round_ids)
+
+
+def recount(tx: Tx, round_ids: Sequence[int], season_id: int | None) -> None:
+    """Queues these rounds' recount. One that was only part scored starts again."""
+    these, is_recounting = rows.c.id.in_(round_ids), rows.c.added_to.is_not(None)
+    part_scored = select(rows.c.id).where(these, rows.c.due_at.is_not(None), ~is_recounting)
+    restarted = tx.run(part_scored.with_for_update()).scalars().all()
+    tx.run(update(entries).where(entries.c.round_id.in_(restarted)).values(score=None))
+    tx.run(update(rows).where(rows.c.id.in_(restarted)).values(scored_to=0))
+    # Any standings that an earlier recount has added up are stale again.
+    under_way = (rows.c.season_id == season_id) & is_recounting if season_id else false()
+    whole = update(rows).where(these | under_way, rows.c.id.not_in(restarted))
+    tx.run(whole.values(added_to=0, due_at=tx.now))
+
+
+def _recount(tx: Tx, closed: OpenRound) -> bool:
+    """Takes a recount's next step. Returns True if there is more to do."""
+    if closed.season_id:
+        calendar.lock(tx, closed.guild_id)
+    if closed.added_to == 0 and open_round.is_installed(closed.terms):
+        scoring.rescore(tx, closed)
+    if closed.season_id is None:
+        announcing.correct(tx, closed)
+    elif not _others_are_recounting(tx, closed) and _add_up_block(tx, closed, closed.season_id):
+        return True
+    open_rounds.change(tx, closed, added_to=None, due_at=None)
+    return False
+
+
+def _others_are_recounting(tx: Tx, closed: OpenRound) -> bool:
+    others = select(rows.c.id).filter_by(season_id=closed.season_id, status=Status.CLOSED)
+    others = others.where(rows.c.id != closed.id, rows.c.due_at.is_not(None))
+    return tx.run(others).first() is not None
+
+
+def _add_up_block(tx: Tx, last: OpenRound, season_id: int) -> bool:
+    """Returns True if members are left. After the last of them, it corrects what was posted."""
+    season = calendar.load(tx, season_id)
+    left = (
+        select(members.c.id).filter_by(guild_id=last.guild_id).where(members.c.id > last.added_to)
+    )
+    block = tx.run(left.order_by(members.c.id).limit(scoring.SCORES_A_STEP)).scalars().all()
+    totals.add_up(tx, season, block)
+    if len(block) == scoring.SCORES_A_STEP:
+        open_rounds.change(tx, last, added_to=block[-1])
+        return True
+    champions.correct(tx, season)
+    for row in tx.run(select(rows).filter_by(season_id=season_id, status=Status.CLOSED)).all():
+        announcing.correct(tx, open_rounds.of_row(row))
+    return False
 
 
 @lengthy
@@ -67,6 +114,8 @@ def advance(tx: Tx, round_id: int) -> bool:
     if row is None:
         return False
     found = open_rounds.of_row(row)
+    if found.added_to is not None:
+        return _recount(tx, found)
     if found.status == Status.OPEN:
         if tx.now < found.closes_at:  # A crowd has grown.
             announcing.show(tx, open_rounds.change(tx, found, due_at=found.closes_at))
@@ -78,11 +127,11 @@ def advance(tx: Tx, round_id: int) -> bool:
         found = open_rounds.change(tx, found, status=Status.SCORING)
     if _score(tx, found):
         return True
+    if found.status == Status.CLOSED:  # An upgrade came in the middle of its recount.
+        open_rounds.change(tx, found, added_to=0)
+        return True
     open_rounds.change(tx, found, status=Status.CLOSED, due_at=None)
-    if found.status == Status.SCORING:
-        announcing.announce(tx, found)
-    else:  # It was a recount.
-        announcing.correct(tx, found)
+    announcing.announce(tx, found)
     return False
 
 

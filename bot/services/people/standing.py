@@ -15,6 +15,7 @@ from bot.services.people.servers import Settings, settings_of
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members
 from bot.storage.schema.contests import night_players, nights
+from bot.storage.schema.rounds import entries
 from bot.storage.schema.seasons import season_absences, strikes
 from bot.storage.schema.servers import bars, erasures
 from engine.phrases import phrase, plural, sentences
@@ -76,9 +77,13 @@ def check_not_barred(tx: Tx, member: Member) -> None:
 
 
 def cannot_win(
-    guild_id: int, *, season_id: int | None = None, night_id: int | None = None
+    guild_id: int,
+    *,
+    season_id: int | None = None,
+    night_id: int | None = None,
+    round_id: int | None = None,
 ) -> CompoundSelect[int]:
-    """The ids of all who are off the boards and out of the prizes: in that season or night too.
+    """The ids of all who are off the boards and out of the prizes: there, or in one contest.
 
     Every podium, title, role, invitation and export asks this.
     """
@@ -87,6 +92,8 @@ def cannot_win(
         out += [struck_from_season(season_id), absent_from(season_id)]
     if night_id:
         out += struck_from_night(night_id)
+    if round_id:
+        out.append(struck_from_round(round_id))
     return union_all(*out)
 
 
@@ -119,6 +126,11 @@ def struck_from_night(night_id: int) -> list[Select[int]]:
     its_season = select(night.c.season_id).filter_by(id=night_id).scalar_subquery()
     own = select(player.c.member_id).filter_by(night_id=night_id, is_struck=True)
     return [own, struck_from_season(its_season)]
+
+
+def struck_from_round(round_id: int | ColumnElement[int]) -> Select[int]:
+    entry = entries.alias()
+    return select(entry.c.member_id).where(entry.c.round_id == round_id, entry.c.is_struck)
 
 
 def check_moderator(caller: Caller, guild_id: int | None = None) -> int:

@@ -9,13 +9,17 @@ from bot.services.core.transaction import Tx
 from bot.services.people.members import Caller
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Phase
+from bot.services.rounds import open_rounds
+from bot.services.rounds.open_rounds import OpenRound, Status
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
 from bot.storage.schema import hand_seats, hands, members, people, sitters, tables
 from bot.storage.schema.contests import contests, night_players, nights
+from bot.storage.schema.rounds import entries
+from bot.storage.schema.rounds import open_rounds as round_rows
 
 MOST = 200
-_MOST_OF_A_KIND = 12
+_MOST_OF_A_KIND, _MOST_OPEN_ROUNDS = 12, 6
 
 Worded = list[tuple[str, str]]
 """Each as it is typed, with its game's key."""
@@ -93,6 +97,22 @@ def nights_of(tx: Tx, guild_id: int, user: str | None) -> list[int]:
         theirs = theirs.where(people.c.user == user)
         query = query.where(nights.c.id.in_(theirs))
     return list(tx.run(query.order_by(nights.c.id.desc()).limit(MOST)).scalars())
+
+
+def closed_rounds(
+    tx: Tx, caller: Caller, user: str | None = None, number: int | None = None
+) -> list[OpenRound]:
+    """The latest open rounds that stand: those that a user entered, or the one with that number."""
+    query = select(round_rows).filter_by(
+        guild_id=caller.guild_id, status=Status.CLOSED, is_void=False
+    )
+    if user:
+        theirs = select(entries.c.round_id).join(members).join(people).filter_by(user=user)
+        query = query.where(round_rows.c.id.in_(theirs))
+    if number:
+        query = query.filter_by(id=number)
+    latest = tx.run(query.order_by(round_rows.c.id.desc()).limit(_MOST_OPEN_ROUNDS))
+    return list(map(open_rounds.of_row, latest))
 
 
 def _first(tx: Tx, query: Select[*tuple[Any, ...]]) -> Numbered:

@@ -73,6 +73,8 @@ class OpenRound:
     minutes: int | None = None
     repeats: int | None = None
     scored_to: int = 0
+    added_to: int | None = None
+    is_void: bool = False
     season_id: int | None = None
     counts: str | None = None
     prize: int | None = None
@@ -84,6 +86,15 @@ class OpenRound:
     @property
     def occasion(self) -> Occasion:
         return OCCASIONS[self.kind]
+
+    @property
+    def label(self) -> str:
+        """As a moderator's ruling names it."""
+        if self.day:
+            return phrase(
+                "the daily of {day} (round {number})", day=self.date.isoformat(), number=self.id
+            )
+        return phrase("round {number} in <#{channel}>", number=self.id, channel=self.channel_id)
 
     @property
     def date(self) -> date:
@@ -115,6 +126,7 @@ _MOVE = Prepared(select(entries.c.move).where(_IS_IN, entries.c.member_id == bin
 _FIELD = Prepared(
     select(entries.c.member_id, entries.c.move)
     .where(_IS_IN, entries.c.member_id.not_in(standing.struck_from_season(bindparam("season"))))
+    .where(~entries.c.is_struck)
     .order_by(entries.c.member_id)
 )
 

@@ -4,9 +4,10 @@ No place and no win goes to anyone in `standing.cannot_win`, whenever they came 
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, func, select
+from sqlalchemy import ColumnElement, Select, select
 
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import standing
@@ -65,6 +66,7 @@ class OwnResult(NamedTuple):
     score: float | None = None
     place: int | None = None
     has_won: bool = False
+    is_out: bool = False
     meetings: tuple[list[str], list[str], list[str]] = ([], [], [])
     """The rivals beaten, drawn with and lost to."""
     change: Change | None = None
@@ -111,7 +113,7 @@ def card(tx: Tx, guild_id: int, round_id: int) -> list[Result]:
     first = open_rounds.find(tx, guild_id, round_id)
     day = open_rounds.of_the_day(tx, first) if first else []
     found = (result(tx, guild_id, each.id) for each in day if each.status == Status.CLOSED)
-    return [each for each in found if each and each.entrants]
+    return [each for each in found if each and open_rounds.entrants(tx, each.round)]
 
 
 def in_brief(tx: Tx, found: OpenRound) -> Result:
@@ -122,8 +124,11 @@ def in_brief(tx: Tx, found: OpenRound) -> Result:
     query = _may_win(found).where(entries.c.move.in_(map(written, winning)))
     winners = tx.run(query.order_by(members.c.id)).all()
     top = [Placed(1, row.name, row.score or 0, int(row.move)) for row in winners[:MOST_RANKED]]
-    is_corrected = len(winners) < sum(counts[pick] for pick in winning)
-    return Result(found, sum(counts.values()), top, len(winners), is_corrected)
+    is_passed_over = len(winners) < sum(counts[pick] for pick in winning)
+    is_ruled_on = _has_struck_entry(tx, found)
+    if is_ruled_on:  # Its prize may have gone to someone else.
+        found = replace(found, prize=0)
+    return Result(found, sum(counts.values()), top, len(winners), is_passed_over or is_ruled_on)
 
 
 def own_result(tx: Tx, member: Member, round_id: int) -> OwnResult:
@@ -134,9 +139,11 @@ def own_result(tx: Tx, member: Member, round_id: int) -> OwnResult:
         return OwnResult(shown, None)
     own = OwnResult(shown, game.entry.space.restore(mine.move), mine.score)
     may_win = tx.run(_may_win(found).where(members.c.id == member.id)).first() is not None
+    own = own._replace(is_out=not may_win)
     if may_win and mine.score is not None:
-        ahead = _may_win(found).where(entries.c.score > mine.score)
-        own = own._replace(place=1 + tx.run(ahead.with_only_columns(func.count())).scalar_one())
+        scored = _may_win(found).where(entries.c.score.is_not(None))
+        field = tx.run(scored.with_only_columns(entries.c.member_id, entries.c.score)).all()
+        own = own._replace(place=places(dict(field))[member.id])
     if not isinstance(game, RoundRobin):
         return own._replace(has_won=may_win and own.move in _winning_picks(found))
     rivals = open_rounds.field_of(tx, found)
@@ -219,17 +226,19 @@ def _with_ranking(tx: Tx, shown: Result) -> Result:
     found = shown.round
     scored = _may_win(found).where(entries.c.score.is_not(None))
     best = tx.run(scored.order_by(*_BEST_FIRST).limit(MOST_RANKED)).all()
-    if not best:
-        return shown
     place, restore = places({row.id: row.score for row in best}), found.game.entry.space.restore
     top = [
         Placed(place[who], name, score, restore(move) if place[who] == 1 else None)
         for who, name, move, score in best
     ]
     # A disqualified entry has no score.
-    was_ahead = entries.c.score.is_(None) | (entries.c.score >= best[0].score)
+    was_ahead = entries.c.score.is_(None) | (entries.c.score >= (best[0].score if best else 0))
     passed_over = _NAMED.where(entries.c.round_id == found.id, _is_out(found), was_ahead)
     return shown._replace(top=top, is_corrected=tx.run(passed_over.limit(1)).first() is not None)
+
+
+def _has_struck_entry(tx: Tx, found: OpenRound) -> bool:
+    return tx.run(standing.struck_from_round(found.id).limit(1)).first() is not None
 
 
 def _winning_picks(found: OpenRound) -> tuple[int, ...]:
@@ -242,4 +251,5 @@ def _may_win(found: OpenRound) -> Select[Any]:
 
 
 def _is_out(found: OpenRound) -> ColumnElement[bool]:
-    return entries.c.member_id.in_(standing.cannot_win(found.guild_id, season_id=found.season_id))
+    out = standing.cannot_win(found.guild_id, season_id=found.season_id, round_id=found.id)
+    return entries.c.member_id.in_(out)

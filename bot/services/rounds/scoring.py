@@ -1,4 +1,4 @@
-"""Scores a sealed round, a block at a time, and pays any prize."""
+"""Scores a sealed round, a block at a time, and pays any prize. Scores it again after a ruling."""
 
 import json
 from bisect import bisect_right
@@ -15,7 +15,7 @@ from bot.services.rounds.open_rounds import OpenRound
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members, people
 from bot.storage.schema.rounds import entries
-from engine.field import Ranked
+from engine.field import Ranked, RoundRobin
 from engine.formats import open_round
 
 SCORES_A_STEP = 500
@@ -24,6 +24,11 @@ RANKS_A_STEP = 10_000
 
 _SCORE = Prepared(
     update(entries).filter_by(round_id=bindparam("round"), member_id=bindparam("member"))
+)
+_ENTRIES = Prepared(
+    select(entries.c.member_id, entries.c.move, entries.c.score).filter_by(
+        round_id=bindparam("round")
+    )
 )
 _USER = Prepared(
     select(people.c.user).join_from(members, people).where(members.c.id == bindparam("member"))
@@ -48,6 +53,29 @@ def score(tx: Tx, sealed: OpenRound) -> tuple[list[int], bool]:
     return member_ids, has_more
 
 
+def rescore(tx: Tx, closed: OpenRound) -> None:
+    """After entries were struck or put back. It takes time in proportion to the entries."""
+    game, field = closed.game, open_rounds.field_of(tx, closed)
+    every = tx.rows(_ENTRIES, {"round": closed.id})
+    before = {who: each for who, _, each in every if each is not None}
+    scores: Mapping[int, float] = {}
+    if len(field) >= closed.occasion.fewest:
+        if isinstance(game, RoundRobin):
+            restore = game.entry.space.restore
+            moves = {who: field[who] if who in field else restore(move) for who, move, _ in every}
+            scores = open_round.rescored(game, moves, before, field)
+        else:
+            scores = dict(zip(field, open_round.scores(game, [*field.values()]), strict=True))
+    changed = [who for who, _, each in every if each != scores.get(who)]
+    tx.rows(_SCORE, *({"round": closed.id, "member": m, "score": scores.get(m)} for m in changed))
+    if isinstance(game, Ranked):
+        open_rounds.change(tx, closed, counts=_as_stored(Counter(field.values())))
+
+
+def _as_stored(counts: Mapping[Any, int]) -> str:
+    return json.dumps(counts, separators=(",", ":"))
+
+
 def _count_and_pay(tx: Tx, sealed: OpenRound, game: Ranked, field: Mapping[int, Any]) -> None:
     """In the step that seals the round, so that a winner found to have left is passed over."""
     counts, prize = Counter(field.values()), 0
@@ -57,4 +85,4 @@ def _count_and_pay(tx: Tx, sealed: OpenRound, game: Ranked, field: Mapping[int, 
         prize = open_round.prize(len(field))
         paid = ledger.Transfer(ledger.HOUSE, ledger.wallet(winner), prize)
         ledger.post(tx, ledger.guild_book(sealed.guild_id), {f"number:{sealed.id}": paid})
-    open_rounds.change(tx, sealed, counts=json.dumps(counts, separators=(",", ":")), prize=prize)
+    open_rounds.change(tx, sealed, counts=_as_stored(counts), prize=prize)

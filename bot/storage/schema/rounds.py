@@ -2,7 +2,6 @@
 
 from sqlalchemy import (
     BigInteger,
-    Boolean,
     Column,
     Double,
     ForeignKey,
@@ -11,10 +10,9 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
-    false,
 )
 
-from bot.storage.schema.columns import Id, key, metadata, required, where
+from bot.storage.schema.columns import Id, flag, key, metadata, required, where
 
 open_rounds = Table(
     "open_rounds",
@@ -39,7 +37,7 @@ open_rounds = Table(
     required("scored_to", Id),
     # During a recount: the last member whose standing has been added up again.
     Column("added_to", BigInteger),
-    Column("is_void", Boolean, nullable=False, server_default=false()),
+    flag("is_void"),
     Column("season_id", Id, ForeignKey("seasons.id")),
     # JSON: how many picked each number. With `prize`, it keeps a result whole without its picks.
     Column("counts", Text),
@@ -65,6 +63,6 @@ entries = Table(
     Column("score", Double),
     Column("sent_at", Double),
     # Disqualified from this round alone. So is every entry in a void round.
-    Column("is_struck", Boolean, nullable=False, server_default=false()),
+    flag("is_struck"),
     Index(None, "member_id", "round_id"),
 )

@@ -101,3 +101,46 @@ async def test_a_round_closes_by_its_timer_across_a_restart(server):
     await server.wait(1)
     assert ["**Cy** won with **3**" in text(each) for each in server.public] == [True]
     assert "not at a table" in private(await people[0].slash("pick", number="1"))
+
+
+async def play(server, people, picks):
+    for person, pick in zip(people, picks.split(), strict=True):
+        await person.slash("pick", number=pick)
+    await server.wait(1)
+    await people[0].press("Reveal now", server.public[-1])
+    await server.wait(1)
+    return server.public[-1]
+
+
+async def test_again_repeats_a_round_and_shows_how_the_crowd_moved(server):
+    ann, bob, cy = server.people("Ann", "Bob", "Cy")
+    assert "free" in private(await ann.slash("round", game="two-thirds", options="stake=5"))
+    await ann.slash("round", game="two-thirds", minutes=7)
+    first = await play(server, [ann, bob, cy], "50 30 10")
+    assert "crowd moved" not in text(first)
+    await bob.press("Again", first)
+    assert "is open here" in private(await cy.press("Again", first))
+    second = await play(server, [bob, ann, cy], "20 15 10")
+    assert "Average: 30 → **15**" in text(second)
+    assert "Lower: 2 · higher: 0 · the same: 1" in text(second)
+    row, *_ = await rows_in(await bob.press("Download data", second))
+    assert (row["player"], row["repeats"], row["score"]) == (f"'{cy.user.id}", "1", "100.0")
+    assert row["entered_at"] <= row["closed_at"] and row["entered_at"].endswith("+00:00")
+
+
+async def test_a_moderator_disqualifies_from_a_round_and_then_voids_it(server):
+    mod, people = server.moderator(), server.people("Ann", "Bob", "Cy")
+    await people[0].slash("round", game="smallest-number")
+    assert "**Ann** won" in text(await play(server, people, "1 2 3"))
+    cheat = people[0].member
+    assert "`round 1`" in private(await mod.slash("admin matches", member=cheat))
+    await mod.slash("admin disqualify", member=cheat, reason="A ring", season="round 1")
+    await server.wait(2)
+    (reveal,) = server.public
+    assert "**Bob** won" in text(reveal) and "Corrected" in text(reveal)
+    assert "disqualified you from round 1" in text(people[0].dm)
+    assert "does not count" in private(await people[0].press("How close was I?", reveal))
+    await mod.slash("admin void", what="round 1", reason="All in on it")
+    await server.wait(2)
+    (reveal,) = server.public
+    assert "voided this round" in text(reveal) and "won" not in text(reveal)

@@ -27,7 +27,7 @@ async def matches(request: Request, member: discord.User) -> None:
     await request.tell(record_screen(record, joined_at and joined_at.timestamp()))
 
 
-@admin.command(description="Undo a hand, or a night's round, as if it had not been played.")
+@admin.command(description="Undo a hand, a round or a daily, as if it had not been played.")
 @describe(what="Pick it from the list. Type a table's or a night's number to find it", reason=WHY)
 @autocomplete(what=suggestions.voidable)
 @answered
@@ -36,11 +36,13 @@ async def void(request: Request, what: str, reason: str) -> None:
     await request.tell(screens.done_screen(done))
 
 
-@admin.command(description="Strike a member from a season or a night, and rescore the rest.")
+@admin.command(
+    description="Strike a member from a season, a night or a round, and rescore the rest."
+)
 @describe(
     member="Who to strike, or to put back",
     reason=WHY,
-    season="Which season, or which single night",
+    season="Which season, or which single night or round",
     undo="True: put them back",
 )
 @autocomplete(season=suggestions.seasons_and_nights)

@@ -1,0 +1,40 @@
+"""The open rounds that f5aac35 left go on after an upgrade."""
+
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import text
+
+from bot.services.rounds import crowd_rounds, entering, results
+from bot.services.rounds.open_rounds import Kind
+from tests.release.test_competitions import caller, club  # noqa: F401
+
+pytestmark = pytest.mark.parametrize("release", ["f5aac35"], indirect=True)
+
+
+async def test_open_rounds_close_with_their_old_entries_and_pay_once(club):  # noqa: F811
+    cy = replace(await caller(club, "Cy"), joined_at=0)
+    await club.do(crowd_rounds.enter, cy, 35, "4")
+    await club.do(entering.enter_daily, cy, 1, Kind.NUMBER, "9")
+    await club.do(entering.enter_daily, cy, 1, Kind.SHOWDOWN, "bold")
+    for _ in range(2):
+        await club.pass_time(86_400)
+    past, number, showdown, crowd = [
+        await club.read(results.result, cy.guild_id, each) for each in (1, 32, 33, 35)
+    ]
+    assert [each.top[0].move for each in (past, number, crowd)] == [2, 7, 3]
+    assert len(showdown.top) == 3
+    prizes = await club.sql("SELECT key, amount FROM transfers WHERE key LIKE 'number:%'")
+    assert sorted(prizes) == [("number:1", 20), ("number:32", 10)]
+    again = await club.do(crowd_rounds.again, cy, 1, 8)
+    assert (again.terms, again.repeats) == ("two-thirds", 8)
+
+
+async def test_a_recount_that_was_under_way_is_finished(club):  # noqa: F811
+    scores = "SELECT score FROM entries WHERE round_id = 4 ORDER BY member_id"
+    right = await club.sql(scores)
+    await club.do(lambda tx: tx.run(text("UPDATE entries SET score = 7 WHERE round_id = 4")))
+    await club.do(lambda tx: tx.run(text("UPDATE open_rounds SET due_at = 1 WHERE id = 4")))
+    await club.pass_time(1)
+    assert await club.sql(scores) == right
+    assert await club.sql("SELECT due_at, added_to FROM open_rounds WHERE id = 4") == [(None, None)]
