@@ -134,6 +134,9 @@ async def test_a_moderator_disqualifies_from_a_round_and_then_voids_it(server):
     assert "**Ann** won" in text(await play(server, people, "1 2 3"))
     cheat = people[0].member
     assert "`round 1`" in private(await mod.slash("admin matches", member=cheat))
+    for command, option in (("admin void", "what"), ("admin disqualify", "season")):
+        offered = await mod.member.autocomplete(server.channel, command, option, "")
+        assert "round 1" in [each["value"] for each in offered]
     await mod.slash("admin disqualify", member=cheat, reason="A ring", season="round 1")
     await server.wait(2)
     (reveal,) = server.public
