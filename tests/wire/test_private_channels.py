@@ -101,4 +101,4 @@ async def test_an_outsider_gets_no_receipt_from_a_channel_that_has_gone(discord,
     asked = [discord.slash(who, GUILD, GAMES, "verify", table=1) for who in (OUTSIDER, MOD)]
     refusal, receipt = [await answer(discord, each) for each in asked]
     assert "no such closed table" in text(refusal) and not refusal["attachments"]
-    assert receipt["attachments"]
+    await discord.until(lambda: receipt["attachments"])  # It follows a deferral.
