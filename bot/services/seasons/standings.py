@@ -128,7 +128,8 @@ class Ranking:
     def leaders(self) -> list[Standing]:
         if (merit := self._best()) is None:
             return []
-        rows = self._tx.run(self._named().where(standings.c.merit == merit))
+        level = self._named().where(standings.c.merit == merit)
+        rows = self._tx.run(level.order_by(standings.c.member_id.desc()))
         return [from_row(Standing, row, place=1) for row in rows]
 
     def _named(self) -> Select[*tuple[Any, ...]]:
