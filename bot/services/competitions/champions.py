@@ -178,8 +178,9 @@ def held_by(tx: Tx, user: str) -> list[tuple[int, int, int]]:
     return [(guild_id, role_id, member_id) for guild_id, role_id, member_id in tx.run(held)]
 
 
-def note_given(tx: Tx, role_id: int, member_id: int) -> None:
-    tx.add_if_new(champions, role_id=role_id, member_id=member_id)
+def note_given(tx: Tx, role_id: int, member_id: int) -> bool:
+    """Returns False if they held it already."""
+    return tx.add_if_new(champions, role_id=role_id, member_id=member_id)
 
 
 def note_taken(tx: Tx, role_id: int, member_id: int) -> None:

@@ -6,6 +6,7 @@ import bot.chat.commands  # noqa: F401 (It registers the bulletins' writers.)
 from bot.chat.delivery.bulletins import WRITERS, Context
 from bot.services.admin import moderation
 from bot.services.admin.moderation import Target
+from bot.services.competitions.champions import handover
 from bot.services.core import outbox
 from bot.services.privacy import erase
 from tests.club import person
@@ -99,3 +100,19 @@ async def test_a_disqualification_from_a_planned_season_spares_tonight(club):
     await strike(club, "Bob", str(planned.number))
     await play_round(club, "Bob Ann")
     assert next(iter(await table(club))) == "Bob"
+
+
+async def test_a_role_whose_giving_had_no_reply_is_taken_back(club):
+    class SilentDiscord:
+        async def set_role(self, *_):
+            raise TimeoutError
+
+    await set_up(club, role_id=7)
+    await day(club, "Ann Bob Cy")
+    await club.pass_time(16 * DAY)
+    ((bulletin,),) = await club.sql("SELECT id FROM bulletins WHERE kind = 'season role'")
+    post = await club.read(outbox.load, bulletin)
+    with pytest.raises(TimeoutError):
+        await WRITERS[post.kind](Context(club.runner, SilentDiscord()), post)
+    await bar(club, "Ann")
+    assert list((await club.read(handover, 1)).take.values()) == ["Ann"]

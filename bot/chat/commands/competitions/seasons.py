@@ -145,15 +145,18 @@ async def closing(context: Context, post: Bulletin) -> Screen | None:
 async def pass_the_role(context: Context, post: Bulletin) -> Screen | None:
     """Moves the champion's role to the new champion. It posts only if Discord refuses."""
     role_id, give, take = await context.runner.read(champions.handover, post.subject)
-    for users, given, note in (
-        (give, True, champions.note_given),
-        (take, False, champions.note_taken),
-    ):
-        for member_id, user in users.items():
-            outcome = await context.courier.set_role(
-                post.guild_id, user, role_id, given, say("The season's champion")
-            )
-            if outcome != Outcome.SENT:
-                return screens.role_refused_screen(role_id, deleted=outcome == Outcome.GONE)
-            await context.runner.transact(note, role_id, member_id)
+    transact, why = context.runner.transact, say("The season's champion")
+    for member_id, user in give.items():
+        # Noted first, so that a role whose giving had no reply can still be taken back.
+        is_new = await transact(champions.note_given, role_id, member_id)
+        outcome = await context.courier.set_role(post.guild_id, user, role_id, True, why)
+        if outcome != Outcome.SENT:
+            if is_new:
+                await transact(champions.note_taken, role_id, member_id)
+            return screens.role_refused_screen(role_id, deleted=outcome == Outcome.GONE)
+    for member_id, user in take.items():
+        outcome = await context.courier.set_role(post.guild_id, user, role_id, False, why)
+        if outcome != Outcome.SENT:
+            return screens.role_refused_screen(role_id, deleted=outcome == Outcome.GONE)
+        await transact(champions.note_taken, role_id, member_id)
     return None
