@@ -16,14 +16,23 @@ async def audit(database):
     return (result.stdout + result.stderr or "it failed").splitlines() if result.returncode else []
 
 
-async def lost_moves(database, moves):
+async def lost_moves(database, moves, typed):
     rows = await database.rows(
-        'SELECT people."user", table_id, number, moves.step, move FROM moves '
+        'SELECT people."user", table_id, number, moves.step, move, sent_at FROM moves '
         "JOIN hands ON hands.id = hand_id JOIN hand_seats USING (hand_id, seat) "
         "JOIN members ON members.id = member_id JOIN people ON people.id = person_id "
         "WHERE NOT by_default"
     )
-    stored = {TurnId(int(user), *turn): move for user, *turn, move in rows}
+    stored = {TurnId(int(user), *turn): move for user, *turn, move, _ in rows}
+    sent_at = {TurnId(int(user), *turn): at for user, *turn, _, at in rows}
+
+    def is_overtaken(turn, choice):
+        """By their own command for another turn. It must not undo a press that was sent later."""
+        return sent_at[turn] >= choice.pressed_at and any(
+            (each.meant_for.user, each.move, each.sent_at)
+            == (turn.user, stored[turn], sent_at[turn])
+            for each in typed
+        )
 
     def is_kept(turn, choice):
         if choice.is_order:
@@ -31,7 +40,7 @@ async def lost_moves(database, moves):
             return any(order and int(order) < Clock().stack for order in orders)
         if choice.is_ready and turn not in stored:
             return stored.get(turn._replace(step=1)) in choice.labels
-        return turn in stored and (choice.may_be_replaced or stored[turn] in choice.labels)
+        return turn in stored and (stored[turn] in choice.labels or is_overtaken(turn, choice))
 
     return [
         f"{turn}: {' or '.join(choice.labels)} was confirmed, and {stored.get(turn)} is stored"

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import count
 
 from engine.games import GAMES
-from tests.wire.faults.events import DailyNumber, Night, RankedNight, Season, Showdown
+from tests.wire.faults.events import DailyNumber, Night, Round, Season, Showdown
 from tests.wire.faults.fleet import OUTAGES
 from tests.wire.faults.players import LINE_UPS, Party, Person
 from tests.wire.faults.reading import table_of, title
@@ -21,6 +21,8 @@ class Crowd:
         self.has_played_enough = False  # Most tables then rest, so that the events end sooner.
         self.is_quarantined = False  # Whether the bot has been told to open no more DMs.
         self.moves = {}  # Each turn's choice.
+        self.typed = []  # Every move that was sent as a command.
+        self.presses = {}  # When each of the other moves was sent, by token.
         self.timers = {}  # What each lobby's form asked for, by table.
         self.awaited = {}  # The choices and wishes that are not yet confirmed, by token.
         self.groups, self.people = {}, {}  # By channel, and by user.
@@ -34,8 +36,9 @@ class Crowd:
         discord.servers[strict].takes_uploads = False
         self.numbers = [DailyNumber(self, strict), DailyNumber(self, ranked)]
         self.dailies = [*self.numbers, Showdown(self, league)]
-        self.nights = [Night(self, strict), RankedNight(self, ranked)]
-        self.events = [*self.dailies, *self.nights, Season(self, ranked)]
+        self.season, self.round = Season(self, ranked), Round(self, league)
+        self.nights = [Night(self, strict), self.season]
+        self.events = [*self.dailies, *self.nights, self.round]
         discord.onlookers.append(self._see)
 
     @property
@@ -64,13 +67,16 @@ class Crowd:
             await asyncio.sleep(HURRY_SECONDS)
             with suppress(*OUTAGES):
                 await database.change([sql for each in self.events for sql in each.shortcuts()])
-                for each in self.dailies:
-                    await each.look_for_new_day(database)
+                for each in self.events:
+                    await each.consult(database)
 
     def _see(self, message, token):
         discord, channel, table = self.discord, int(message["channel_id"]), table_of(message)
-        if title(message) and (wish := self.awaited.pop(token, None)):  # A refusal has no title.
+        is_answer = title(message) or message["content"].startswith("✅")  # A refusal is neither.
+        if is_answer and (wish := self.awaited.pop(token, None)):
             wish.confirmed = True
+            if token in self.presses:
+                wish.pressed_at = max(wish.pressed_at, self.presses.pop(token))
         if table and not discord.is_public(message):
             person = self.people[self._owner(channel, token)]
             if person.screen is None or table >= (table_of(person.screen) or 0):

@@ -1,9 +1,11 @@
-"""What must hold of nights, seasons and daily rounds. As in `checks`, a line for each fault."""
+"""What must hold of nights, seasons and open rounds. As in `checks`, a line for each fault."""
 
 import re
+import time
 from collections import Counter, defaultdict
 
-from tests.wire.faults.reading import lines, night_of, offered, round_revealed, title
+from tests.wire.faults.events import CHAMPION
+from tests.wire.faults.reading import lines, night_of, offered, round_offered, round_revealed, title
 from tests.wire.stand_in import text
 
 _PEOPLE = "JOIN members ON members.id = member_id JOIN people ON people.id = person_id"
@@ -14,8 +16,11 @@ async def unfinished(database, crowd):
     for words, query in {
         "night {} is at {} {}": "SELECT id, phase, round FROM nights WHERE due_at IS NOT NULL",
         "contest {} is not scored": "SELECT id FROM contests WHERE status = 'open'",
-        "member {} is in the queue": "SELECT member_id FROM queue",
-        "daily round {} is open": "SELECT id FROM open_rounds WHERE status != 'closed'",
+        "night {} is not counted": "SELECT id FROM nights WHERE is_uncounted",
+        "season {} is not closed": (
+            f"SELECT id FROM seasons WHERE closed_at IS NULL AND ends_at < {time.time()}"
+        ),
+        "round {} is open": "SELECT id FROM open_rounds WHERE due_at IS NOT NULL",
         "the {} bulletin of {} is unsent": (
             "SELECT kind, subject FROM bulletins WHERE shown_revision < revision"
         ),
@@ -27,13 +32,12 @@ async def unfinished(database, crowd):
 async def misscored(database):
     """Each contest has one placing for each player, from its hands, and is ranked once."""
     at_tables = "JOIN tables ON tables.id = table_id WHERE contest_id = contests.id"
-    of_member = (
-        "FROM results JOIN matches ON matches.id = match_id WHERE member_id = kept.member_id"
-    )
+    of_season = "season_id = kept.season_id AND member_id = kept.member_id"
     wrong = []
     for words, query in {
         "night {} did not score each round once": (
-            "SELECT id FROM nights WHERE phase = 'over' AND (round, round) != (SELECT count(*), "
+            "SELECT id FROM nights WHERE phase = 'over' AND format = 'points' "
+            "AND (round, round) != (SELECT count(*), "
             "count(DISTINCT round) FROM contests WHERE night_id = nights.id AND status = 'scored')"
         ),
         "contest {} did not place all its players": (
@@ -46,18 +50,29 @@ async def misscored(database):
             "(SELECT coalesce(sum(payoff), 0) FROM hand_seats JOIN hands ON hands.id = hand_id "
             f"{at_tables} AND for_chips AND hand_seats.member_id = placings.member_id)"
         ),
-        "contest {} is ranked, and in no season": (
-            "SELECT id FROM contests WHERE ranked AND status = 'scored' AND id NOT IN "
-            "(SELECT contest_id FROM matches WHERE season_id IS NOT NULL)"
+        "night {} is ranked, and in no season": (
+            "SELECT id FROM nights WHERE ranked AND phase = 'over' AND season_id IS NULL"
         ),
-        "season {} has miscounted the matches of member {}": (
+        "season {} has miscounted the days and nights of member {}": (
             "SELECT season_id, member_id FROM standings AS kept WHERE played != "
-            f"(SELECT count(*) {of_member} AND season_id = kept.season_id) "
-            "AND season_id NOT IN (SELECT id FROM seasons WHERE is_automatic)"
+            "(SELECT count(score) FROM entries JOIN open_rounds ON id = round_id "
+            f"WHERE {of_season}) + (SELECT count(score) FROM night_players "
+            f"JOIN nights ON id = night_id WHERE ranked AND {of_season})"
         ),
-        "the {} rating of member {} has miscounted their matches": (
+        "season {} has {} finals": (
+            "SELECT season_id, count(*) FROM nights WHERE finalists > 0 "
+            "GROUP BY season_id HAVING count(*) > 1"
+        ),
+        "the {} rating of member {} has miscounted their rounds": (
             "SELECT game, member_id FROM ratings AS kept WHERE played != "
-            f"(SELECT count(*) {of_member} AND game = kept.game)"
+            "(SELECT count(*) FROM placings JOIN contests ON id = contest_id "
+            "WHERE is_rated AND member_id = kept.member_id AND game = kept.game)"
+        ),
+        "the disqualified member {} keeps a place or a rating from night {}": (
+            "SELECT member_id, id FROM strikes JOIN nights USING (season_id) JOIN night_players "
+            "USING (member_id) WHERE night_id = id AND (place > 0 OR member_id IN "
+            "(SELECT member_id FROM placings JOIN contests ON id = contest_id "
+            "WHERE is_rated AND night_id = nights.id))"
         ),
     }.items():
         wrong += [words.format(*row) for row in await database.rows(query)]
@@ -68,20 +83,29 @@ async def lost_wishes(database, crowd):
     """The pick of someone who has left may be dropped at the close."""
     timers = dict(await database.rows("SELECT id, timer FROM tables"))
     picks = defaultdict(list)
-    for user, move in await database.rows(f'SELECT people."user", move FROM entries {_PEOPLE}'):
+    entries = await database.rows(f'SELECT round_id, people."user", move FROM entries {_PEOPLE}')
+    for _, user, move in entries:
         picks[int(user)].append(move)
-    return [
-        f"table {table}: a timer of {wish.value} was confirmed, and {timers[table]} is stored"
-        for table, wish in crowd.timers.items()
-        if wish.confirmed and timers[table] != wish.value
-    ] + [
-        f"user {user}'s pick of {wish.value} was confirmed, and is not stored"
-        for group in crowd.dailies
-        for day in group.days
-        for user, wish in day.items()
-        if wish.confirmed and user not in group.gone
-        if wish.value not in map(group.value_of, picks[user])
-    ]
+    return (
+        [
+            f"round {round}: user {user}'s pick of {wish.value} was confirmed, and is not stored"
+            for (round, user), wish in crowd.round.picks.items()
+            if wish.confirmed and (round, str(user), str(wish.value)) not in entries
+        ]
+        + [
+            f"table {table}: a timer of {wish.value} was confirmed, and {timers[table]} is stored"
+            for table, wish in crowd.timers.items()
+            if wish.confirmed and timers[table] != wish.value
+        ]
+        + [
+            f"user {user}'s pick of {wish.value} was confirmed, and is not stored"
+            for group in crowd.dailies
+            for day in group.days
+            for user, wish in day.items()
+            if wish.confirmed and user not in group.gone
+            if wish.value not in map(group.value_of, picks[user])
+        ]
+    )
 
 
 async def early_picks(database, crowd):
@@ -97,14 +121,52 @@ async def early_picks(database, crowd):
 
 async def lagging_scoreboards(database, crowd):
     """Those that people are looking at, of the nights that are under way."""
-    nights = await database.rows("SELECT id, phase, round FROM nights WHERE due_at IS NOT NULL")
+    nights = await database.rows(
+        "SELECT id, phase, round, format FROM nights WHERE due_at IS NOT NULL"
+    )
     boards = {night: board for each in crowd.nights for night, board in each.live.items()}
+
+    def is_current(board, phase, round, format):
+        if phase == "sign-up":
+            return "Sign-up" in text(board)
+        return (
+            f"Round {round} of" in text(board)
+            if format == "points"
+            else "Sign-up" not in text(board)
+        )
+
     return [
-        f"night {night} is at {phase} {round}, but its scoreboard shows {lines(boards[night])}"
-        for night, phase, round in nights
-        if crowd.discord.exists(boards.get(night))
-        and ("Sign-up" if phase == "sign-up" else f"Round {round} of") not in text(boards[night])
+        f"night {night} is at {stage}, but its scoreboard shows {lines(boards[night])}"
+        for night, *stage in nights
+        if crowd.discord.exists(boards.get(night)) and not is_current(boards[night], *stage)
     ]
+
+
+async def _champions(database):
+    """Of each season that a moderator set up and that is decided, by number: their users."""
+    found = {}
+    for season, number, final in await database.rows(
+        "SELECT id, number, final_id FROM seasons WHERE closed_at IS NOT NULL AND NOT is_automatic"
+    ):
+        struck = f"SELECT member_id FROM strikes WHERE season_id = {season}"
+        its_rows = f"season_id = {season} AND member_id NOT IN ({struck})"
+        winners = await database.rows(
+            f'SELECT "user" FROM night_players {_PEOPLE} '
+            f"WHERE night_id = {final or 0} AND place = 1"
+        ) or await database.rows(
+            f'SELECT "user" FROM standings {_PEOPLE} WHERE {its_rows} '
+            f"AND merit = (SELECT max(merit) FROM standings WHERE {its_rows})"
+        )
+        found[number] = {int(user) for (user,) in winners}
+    return found
+
+
+async def wrong_roles(database, crowd):
+    won, group = await _champions(database), crowd.season
+    latest = next((won[number] for number in sorted(won, reverse=True) if won[number]), set())
+    members = {each.user: crowd.discord.member(group.guild, each.user) for each in group.people}
+    holders = {user for user, member in members.items() if CHAMPION in member.roles}
+    return [] if holders == latest else [f"{holders} have the role, and {latest} won"]
 
 
 async def wrong_posts(database, crowd):
@@ -117,7 +179,7 @@ async def wrong_posts(database, crowd):
             if name := _name(message):
                 posted[name].append(message)
     expected = await _of_nights(database) | await _of_seasons(database)
-    expected |= await _of_showdowns(database, wrong)
+    expected |= await _of_showdowns(database, wrong) | await _of_crowds(database)
     for name, patterns in (expected | await _of_numbers(database, crowd, wrong)).items():
         copies = posted.pop(name, [])
         if len(copies) != 1:
@@ -125,62 +187,97 @@ async def wrong_posts(database, crowd):
             wrong.append(f"{name} is there {len(copies)} times, at seconds {times}")
         for copy in copies:
             missing = [each for each in patterns if not re.search(each, "\n".join(lines(copy)))]
-            missing += ["no buttons"] * bool(offered(copy, "night-leave"))
+            if offered(copy, "night-leave"):
+                missing.append("no buttons")
             wrong += [f"{name} should have {each!r}: {lines(copy)}" for each in missing]
     return wrong + [f"{name} should not have been posted" for name in posted]
 
 
 def _name(message):
     if number := round_revealed(message):
-        return f"daily round {number}"
+        return f"open round {number}"
+    if number := round_offered(message):
+        return f"the card of open round {number}"
     if night := night_of(message):
         return f"night {night}"
-    found = re.search(r"(night|match|Season) \d+( is over| · after round \d+)?", title(message))
+    found = re.search(r"(night|Season) \d+( is over| · after (round \d+|the))?", title(message))
     return found and found[0]
 
 
 async def _of_nights(database):
-    """The patterns that each post must match, by its name. Queued matches are here too."""
+    """The patterns that each post must match, by its name."""
     points, patterns = defaultdict(Counter), {}
-    for night, contest, user, scored in await database.rows(
-        'SELECT night_id, contest_id, people."user", points FROM placings '
+    for night, user, scored in await database.rows(
+        'SELECT night_id, people."user", points FROM placings '
         f"JOIN contests ON contests.id = contest_id {_PEOPLE}"
     ):
-        points[f"night {night}" if night else f"match {contest}"][user] += scored
-    for night, round in await database.rows(
-        "SELECT night_id, round FROM contests WHERE status = 'scored' AND round < "
-        "(SELECT count(*) FROM night_rounds WHERE night_id = contests.night_id)"
+        points[night][user] += scored
+    for night, round, bracket_rounds in await database.rows(
+        "SELECT night_id, contests.round, bracket_rounds FROM contests JOIN nights ON nights.id = "
+        "night_id WHERE status = 'scored' AND contests.round < coalesce(bracket_rounds, "
+        "(SELECT count(*) FROM night_rounds WHERE night_id = nights.id))"
     ):
-        patterns[f"night {night} · after round {round}"] = [f"Round {round} (to|scores)"]
-    for night, phase in await database.rows("SELECT id, phase FROM nights"):
-        scores = points[f"night {night}"]
+        if bracket_rounds:
+            patterns[f"night {night} · after the"] = [" over "]
+        else:
+            patterns[f"night {night} · after round {round}"] = [f"Round {round} (to|scores)"]
+    winners, struck = defaultdict(list), defaultdict(list)
+    for found, source in (
+        (winners, f'night_id, "user" FROM night_players {_PEOPLE} WHERE place = 1'),
+        (struck, f'nights.id, "user" FROM strikes JOIN nights USING (season_id) {_PEOPLE}'),
+    ):
+        for night, user in await database.rows(f"SELECT {source}"):
+            found[night].append(user)
+    for night, phase, format, corrected_at in await database.rows(
+        "SELECT id, phase, format, corrected_at FROM nights"
+    ):
+        scores = {user: each for user, each in points[night].items() if user not in struck[night]}
+        # A disqualification from a season has a night posted again only if it changes the winner.
+        has_points = format == "points" and (corrected_at or not struck[night])
+        patterns[f"night {night}"] = [
+            rf"user{user}.*\*\*{each:.0f}\*\* points" for user, each in scores.items() if has_points
+        ]
         if phase == "over":
-            best = [f"user{user}" for user in scores if scores[user] > max(scores.values()) - 1e-6]
-            patterns[f"night {night} is over"] = [f"({'|'.join(best)}).* won|Nobody scored"]
-    return patterns | {
-        name: [rf"user{user}.*\*\*{each:.0f}\*\* points" for user, each in scores.items()]
-        for name, scores in points.items()
-    }
+            won = [f"🏆.*user{user}.* (won|wins)" for user in winners[night]]
+            patterns[f"night {night} is over"] = won or ["Nobody scored|no champion"]
+    return patterns
 
 
 async def _of_seasons(database):
-    patterns = {}
-    for number, closed_at in await database.rows(
-        "SELECT number, closed_at FROM seasons WHERE NOT is_automatic"
+    opened = await database.rows("SELECT number FROM seasons WHERE NOT is_automatic")
+    patterns = {f"Season {number}": [] for (number,) in opened}
+    for number, users in (await _champions(database)).items():
+        patterns[f"Season {number} is over"] = [f"🏆.*user{user}" for user in users]
+    for number, user, points in await database.rows(
+        'SELECT number, "user", points FROM standings JOIN seasons ON seasons.id = season_id '
+        f"{_PEOPLE} WHERE closed_at IS NOT NULL AND NOT is_automatic"
     ):
-        patterns |= {f"Season {number}": []} | (
-            {f"Season {number} is over": []} if closed_at else {}
-        )
-    for number, user, mean in await database.rows(
-        'SELECT number, people."user", mean FROM standings JOIN seasons ON seasons.id = season_id '
-        f"{_PEOPLE} WHERE closed_at IS NOT NULL AND merit IS NOT NULL AND NOT is_automatic"
+        patterns[f"Season {number} is over"].append(rf"user{user}.*\*\*{points:g}\*\*")
+    for number, user in await database.rows(
+        f'SELECT number, "user" FROM strikes JOIN seasons ON seasons.id = season_id {_PEOPLE}'
     ):
-        patterns[f"Season {number} is over"].append(rf"user{user}.*\*\*{mean:.2f}\*\*")
+        patterns[f"Season {number} is over"].append(rf"(?s)\A(?!.*user{user})")
+    return patterns
+
+
+async def _of_crowds(database):
+    picks, patterns = defaultdict(dict), {}
+    for round, repeats, user, number in await database.rows(
+        'SELECT round_id, repeats, people."user", CAST(move AS INTEGER) FROM entries '
+        f"JOIN open_rounds ON open_rounds.id = round_id {_PEOPLE} WHERE kind = 'crowd'"
+    ):
+        picks[round][user] = number
+        patterns[f"open round {round}"] = ["How the crowd moved"] if repeats else []
+    for round, picked in picks.items():
+        total = sum(picked.values())
+        misses = {user: abs(3 * len(picked) * each - 2 * total) for user, each in picked.items()}
+        closest = [user for user in picked if misses[user] == min(misses.values())]
+        patterns[f"open round {round}"] += [f"🏆.*user{user}.* won" for user in closest]
     return patterns
 
 
 async def _of_showdowns(database, wrong):
-    """Also adds to `wrong` each day that is not scored whole, or not in its league once."""
+    """Also adds to `wrong` each day that is not scored whole."""
     scores, patterns = defaultdict(dict), {}
     for round, user, score in await database.rows(
         f'SELECT round_id, people."user", score FROM entries {_PEOPLE} '
@@ -193,14 +290,7 @@ async def _of_showdowns(database, wrong):
             wrong.append(f"showdown {round} has the scores {scored}")
         elif len(scored) > 1:
             lines = [rf"user{user}.*\*\*{each or 0:g}\*\*" for user, each in scored.items()]
-            patterns[f"daily round {round}"] = lines if counts else ["scores nothing"]
-    miscounted = await database.rows(
-        "SELECT member_id FROM standings AS kept JOIN seasons ON seasons.id = kept.season_id "
-        "WHERE is_automatic AND played != (SELECT count(score) FROM entries JOIN open_rounds "
-        "ON open_rounds.id = round_id WHERE open_rounds.season_id = kept.season_id "
-        "AND member_id = kept.member_id)"
-    )
-    wrong += [f"the league has miscounted the days of member {each}" for (each,) in miscounted]
+            patterns[f"open round {round}"] = lines if counts else ["scores nothing"]
     return patterns
 
 
@@ -224,7 +314,7 @@ async def _of_numbers(database, crowd, wrong):
         staying = {user: number for user, number in picked.items() if user not in gone}
         if len(picked) > 1:
             said = rf"user{winner}.* won {prize:,} chips with \*\*{picked.get(winner, 0):,}\*\*"
-            patterns[f"daily round {round}"] = [said if winner else "Nobody won"]
+            patterns[f"open round {round}"] = [said if winner else "Nobody won"]
         if staying == picked and winner != _winner(picked):
             wrong.append(f"daily number {round} paid {winner}, for the picks {picked}")
     return patterns

@@ -1,16 +1,23 @@
-"""People who hold nights, queue for a season's matches, and enter the daily rounds.
-
-An event's `shortcuts` are SQL that ends a wait which nobody needs any more.
-"""
+"""People who hold nights, play seasons to their finals, and enter open rounds."""
 
 import time
 from collections import defaultdict
 
-from engine.games import Blinds, SmallestNumber
-from engine.games.sealed_poker import SealedPoker
+from engine.games import Blinds, SmallestNumber, TwoThirds
 from tests.wire.faults.players import LINE_UPS, Group, Wish
-from tests.wire.faults.reading import night_of, numbered, offered, round_revealed, title
+from tests.wire.faults.reading import (
+    night_of,
+    numbered,
+    offered,
+    round_offered,
+    round_revealed,
+    title,
+)
+from tests.wire.parts.servers import bits
 from tests.wire.stand_in import text
+from tests.wire.typed import Role, User
+
+CHAMPION, ORGANISER = 7, 8  # Roles.
 
 
 class Night(Group):
@@ -22,11 +29,16 @@ class Night(Group):
         super().__init__(crowd, guild, game, line_up)
         self.live, self.over = {}, set()  # The newest scoreboard of each night, and the others.
         self.check_ins = defaultdict(Wish)  # By night, round and user.
+        self.finals = set()
         self.moved = set()  # The nights whose scoreboards have been brought down.
 
     @property
     def has_finished(self):
         return any(night in self.over for night, round, _ in self.check_ins if round)
+
+    @property
+    def _may_host(self):
+        return self.crowd.opening
 
     @property
     def board(self):
@@ -36,6 +48,8 @@ class Night(Group):
         night = night_of(message)
         if night and self.discord.is_public(message) and night not in self.over:
             self.live[night] = message
+            if title(message).startswith("Final"):
+                self.finals.add(night)
             if not offered(message, "night-leave"):
                 self.over.add(night)
                 del self.live[night]
@@ -50,13 +64,14 @@ class Night(Group):
     async def _in_channel(self):
         host = self.people[0]
         if not self.live:
-            if self.crowd.opening and self._is_time("start"):
+            if self._may_host and self._is_time("start"):
                 terms = {"games": f"{self.game}, {self.game}", "hands": 2, "ranked": self.ranked}
                 await self._type(host, "night start", where=self.where, **terms)
             return
-        (night, board), *extra = self.live.items()
-        for each, _ in extra:
-            if self._is_time(("cancel", each)):
+        night, *extra = [each for each in self.live if each not in self.finals] or self.live
+        board = self.live[night]
+        for each in extra:
+            if each not in self.finals and self._is_time(("cancel", each)):
                 await self._type(host, "night cancel", night=each)
         if not self.discord.exists(board):
             if self.is_quiet and self._is_time("show"):
@@ -69,82 +84,163 @@ class Night(Group):
 
     async def _check_in(self, host, night, board):
         round = numbered(r"Round (\d+) of", text(board)) or 0
-        wishes = [(each, self.check_ins[night, round, each.user]) for each in self.people]
-        waiting = [(person, wish) for person, wish in wishes if not wish.confirmed]
+        waiting = [e for e in self.people if not self.check_ins[night, round, e.user].confirmed]
         # Signing up has checked them in for the first round.
-        for person, wish in waiting if round != 1 else ():
-            if self._is_time((night, round, person.user)):
-                (button,) = offered(board, "night-join")
-                self.crowd.awaited[(await self._click(person, board, button["label"])).token] = wish
+        for person in waiting if round != 1 else ():
+            await self._join(person, board, (night, round, person.user))
         if round == 0 and night not in self.moved:
             self.moved.add(night)
             await self._type(host, "night show", night=night)
         elif round == 0 and not waiting:
             await self._press(host, board, "night-order")
 
+    async def _join(self, person, board, key):
+        if not (wish := self.check_ins[key]).confirmed and self._is_time(key):
+            (button,) = offered(board, "night-join")
+            self.crowd.awaited[(await self._click(person, board, button["label"])).token] = wish
 
-class RankedNight(Night):
-    """Its tables are in threads, and its rounds count toward the season."""
 
-    name, ranked, where = "ranked night", True, "dm"
+class Season(Night):
+    """Season after season: a ranked night in threads, a final, and a dispute over its champion.
+
+    The leader never comes to the final, so a reserve plays.
+    """
+
+    name, ranked, where = "season", True, "dm"
 
     def __init__(self, crowd, guild):
         super().__init__(crowd, guild, Blinds.key, LINE_UPS[0] + LINE_UPS[1])
-        self.discord.add_channel(guild, self.channel)
-        self.discord.member(guild, self.people[0].user).is_moderator = True
-
-
-class Season(Group):
-    """Two rivals who queue for match after match. A season ends as soon as it has had one."""
-
-    name = "season"
-
-    def __init__(self, crowd, guild):
-        super().__init__(crowd, guild, SealedPoker.key, LINE_UPS[1])
-        self.discord.member(guild, self.people[0].user).is_moderator = True
-        self.titles = set()
-        self.tickets = defaultdict(Wish)  # By matches so far, and user.
-
-    @property
-    def matches(self):
-        return sum(each.startswith("Ranked match") for each in self.titles)
+        discord, self.referee = self.discord, crowd.newcomer(False, True)
+        discord.add_channel(guild, self.channel)
+        discord.add_role(guild, CHAMPION)
+        discord.add_role(guild, ORGANISER, position=5, permissions=bits("manage_roles"))
+        discord.member(guild, self.referee.user).roles.add(ORGANISER)
+        for each in (self.people[0], self.referee):
+            discord.member(guild, each.user).is_moderator = True
+        self.titles, self.is_corrected = set(), False
+        self.is_between_nights = False
+        self.leaders = {}  # By final, once that has been made short.
+        self.undisputed = []  # Each season's number, and the winner of its final.
 
     @property
     def has_finished(self):
-        return self.matches > 0 and "Season 1 is over" in self.titles
+        return self.is_corrected
+
+    @property
+    def _may_host(self):
+        return self.crowd.opening and self.is_between_nights and not self.undisputed
 
     def see(self, message):
+        super().see(message)
         if self.discord.is_public(message):
             self.titles.add(title(message))
+            if title(message).endswith("is over") and title(message).startswith("Season"):
+                self.is_corrected |= "corrected" in text(message)
 
     def shortcuts(self):
-        now, hands = time.time(), self.crowd.hands
-        shorten = (
-            f"UPDATE tables SET hands = {hands} WHERE channel_id = {self.channel} "
-            f"AND hands > {hands} AND hand_number < {hands}"
-        )
-        if not self.crowd.opening:
-            return [shorten, f"UPDATE queue SET due_at = {now}, expires_at = {now}"]
-        return [
-            shorten,
-            f"UPDATE queue SET due_at = {now} WHERE (SELECT count(*) FROM queue) > 1",
-            f"UPDATE seasons SET ends_at = {now} WHERE closed_at IS NULL AND ends_at > {now} "
-            "AND NOT is_automatic AND id IN (SELECT season_id FROM matches)",
+        now, here = time.time(), f"channel_id = {self.channel}"
+        ready = "SELECT count(*) FROM night_players WHERE night_id = nights.id AND ready"
+        found = [
+            *super().shortcuts(),
+            f"UPDATE nights SET seconds_left = NULL, hands = 2 WHERE {here} AND seconds_left > 0",
+            f"UPDATE nights SET due_at = {now} WHERE {here} AND phase = 'check-in' AND NOT paused "
+            f"AND finalists > 0 AND (bracket_rounds > 0 OR ({ready}) = {len(self.people) - 1})",
         ]
+        if self.crowd.opening:
+            found.append(
+                f"UPDATE seasons SET ends_at = {now}, last_day = first_day - 1 WHERE {here} AND "
+                f"closed_at IS NULL AND ends_at > {now} AND id IN (SELECT season_id FROM standings)"
+            )
+        return found
+
+    async def consult(self, database):
+        here = f"channel_id = {self.channel}"
+        players = (
+            "FROM nights JOIN night_players ON nights.id = night_id JOIN members ON members.id = "
+            f"member_id JOIN people ON people.id = person_id WHERE {here} AND finalists > 0"
+        )
+        is_busy = await database.rows(
+            f"SELECT id FROM nights WHERE {here} AND (due_at IS NOT NULL OR is_uncounted) UNION "
+            f"SELECT id FROM seasons JOIN standings ON id = season_id WHERE {here} "
+            "AND closed_at IS NULL"
+        )
+        for night, user in await database.rows(
+            f'SELECT night_id, "user" {players} AND position = 1 AND seconds_left IS NULL'
+        ):
+            self.leaders.setdefault(night, int(user))
+        self.undisputed = await database.rows(
+            f'SELECT (SELECT number FROM seasons WHERE id = season_id), "user" {players} '
+            "AND place = 1 AND season_id NOT IN (SELECT season_id FROM strikes)"
+        )
+        self.is_between_nights = not is_busy
 
     async def _in_channel(self):
         if "Season 1" not in self.titles:
-            if self._is_time("start"):
-                await self._type(self.people[0], "season start", length="weekly", minimum=1)
+            if self._is_time("set up"):
+                terms = {"length": "weekly", "final": "sat 8pm", "finalists": 2, "starts": "now"}
+                await self._type(self.referee, "season start", role=Role(CHAMPION), **terms)
             return
+        for number, user in self.undisputed:
+            if self.crowd.opening and self._is_time(("dispute", number)):
+                ruling = {"member": User(user), "season": str(number), "reason": "A script"}
+                await self._type(self.referee, "admin disqualify", **ruling)
+        await super()._in_channel()
+
+    async def _check_in(self, host, night, board):
+        if night not in self.finals:
+            await super()._check_in(host, night, board)
+        elif night not in self.leaders:
+            return
+        elif "Sign-up" in text(board):
+            await self._press(self.referee, board, "night-order")
+        elif "The draw" in text(board):
+            for person in self.people:
+                if person.user != self.leaders[night]:
+                    await self._join(person, board, (night, 1, person.user))
+
+
+class Round(Group):
+    """`/round`, and then **Again** and again. Each is revealed once every pick is confirmed."""
+
+    name = "round"
+
+    def __init__(self, crowd, guild):
+        super().__init__(crowd, guild, TwoThirds.key, LINE_UPS[3] * 3)
+        self.cards, self.reveals = {}, {}  # The newest message of each round.
+        self.picks = {}  # By round and user.
+
+    @property
+    def has_finished(self):
+        return any("How the crowd moved" in text(each) for each in self.reveals.values())
+
+    def see(self, message):
+        if self.discord.is_public(message):
+            for found, read in ((self.cards, round_offered), (self.reveals, round_revealed)):
+                if number := read(message):
+                    found[number] = message
+
+    async def _in_channel(self):
+        host = self.people[0]
+        if unrevealed := self.cards.keys() - self.reveals.keys():
+            await self._play(host, min(unrevealed))
+        elif not self.crowd.opening:
+            return
+        elif self.reveals:
+            await self._press(host, self.reveals[max(self.reveals)], "round-again")
+        elif self._is_time("open"):
+            await self._type(host, "round", game=self.game, minutes=60)
+
+    async def _play(self, host, number):
+        card, is_complete = self.cards[number], True
         for person in self.people:
-            ticket = self.tickets[self.matches, person.user]
-            is_due = self.crowd.opening and not ticket.confirmed
-            if is_due and self._is_time(("queue", self.matches, person.user)):
-                sent = await self._type(person, "season queue", game=self.game)
-                self.crowd.awaited[sent.token] = ticket
-            if self._must_ask_for_hand(person) and self._is_time(("show", person.user)):
-                await self._type(person, "table show")
+            key = number, person.user
+            wish = self.picks.setdefault(key, Wish(self.crowd.choices.randint(0, 100)))
+            is_complete &= wish.confirmed
+            if not wish.confirmed and self._is_time(key):
+                (button,) = offered(card, "round-form")
+                await self._fill_in(person, card, button, wish, number=str(wish.value))
+        if is_complete:
+            await self._press(host, card, "round-reveal")
 
 
 class DailyNumber(Group):
@@ -159,6 +255,7 @@ class DailyNumber(Group):
         self.posted_at = {}  # By public message: when it was first seen.
         self.posts = []
         self.gone = set()  # Users.
+        self._its_rounds = f"guild_id = {guild} AND day IS NOT NULL"
 
     @property
     def has_finished(self):
@@ -175,15 +272,14 @@ class DailyNumber(Group):
 
     def shortcuts(self):
         now = time.time()
-        return [
+        close = (
             f"UPDATE open_rounds SET closes_at = {now}, due_at = {now} "
-            f"WHERE guild_id = {self.guild} AND status = 'open' AND closes_at > {now}"
-        ] * self._all_have_picked
-
-    async def look_for_new_day(self, database):
-        unclosed = (
-            f"SELECT id FROM open_rounds WHERE guild_id = {self.guild} AND status != 'closed'"
+            f"WHERE {self._its_rounds} AND status = 'open' AND closes_at > {now}"
         )
+        return [close] if self._all_have_picked else []
+
+    async def consult(self, database):
+        unclosed = f"SELECT id FROM open_rounds WHERE {self._its_rounds} AND status != 'closed'"
         if self._all_have_picked and not await database.rows(unclosed):
             is_revealed = len(self.posts) >= len(self.days)
             self.is_picking = self.crowd.opening and is_revealed and self._is_time("day")
@@ -226,7 +322,7 @@ class Showdown(DailyNumber):
         return (4 * len(self.days) + self.crowd.choices.randint(0, 3)) % 256
 
     def see(self, message):
-        if "Final standings" not in text(message):  # Its league's, at the end of a month.
+        if "Final standings" not in text(message):  # Its season's, at the end of a month.
             super().see(message)
 
     def value_of(self, stored):

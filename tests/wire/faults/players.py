@@ -6,6 +6,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from discord.utils import snowflake_time
+
 from engine.games import Clock, SmallestNumber, TwoThirds, UniqueBid
 from tests.wire.faults.reading import offered, table_of
 from tests.wire.limits import FIRST_RESPONSE_SECONDS
@@ -32,6 +34,19 @@ class TurnId(NamedTuple):
     step: int
 
 
+class Typed(NamedTuple):
+    """A move by command. It counts for whichever turn it arrives in, which may be a later one."""
+
+    meant_for: TurnId
+    move: str
+    sent_at: float
+
+
+def sent_at(interaction):
+    """By its id, as the bot reads it."""
+    return snowflake_time(interaction.id).timestamp()
+
+
 @dataclass
 class Choice:
     labels: dict[str, str]
@@ -40,11 +55,11 @@ class Choice:
     """A clock's drop, which is met at a later price if it comes late."""
     is_ready: bool
     """A clock's Ready, which is an order to stay in at the first price if it comes late."""
-    may_be_replaced: bool = False
-    """By a repeated command, since a command counts for whichever turn it arrives in."""
     sent: int = 0
     confirmed: bool = False
     by_form: bool = False
+    pressed_at: float = 0
+    """When the button or form that was confirmed was sent. Unlike a command, it names its turn."""
 
 
 @dataclass
@@ -61,7 +76,6 @@ class Person:
     takes_dms: bool
     types: bool
     screen: dict | None = None
-    repeated_at_table: int = 0
 
 
 class Group:
@@ -93,6 +107,13 @@ class Group:
                 for action in ("skip", "back"):
                     await self._press(person, person.screen, action)
 
+    async def consult(self, database):
+        """Looks up what the run needs to know, and no message says."""
+
+    def shortcuts(self):
+        """SQL that ends a wait which nobody needs any more."""
+        return []
+
     async def _in_channel(self):
         raise NotImplementedError
 
@@ -120,19 +141,17 @@ class Group:
             return
         types = person.types and self.game != Clock.key
         taps = [*choice.labels.items()] * (1 + discord.strikes("double tap", 0.03))
-        repeats = discord.faults["repeated interaction"]
         for move, label in taps:
             if types:
                 picks = self.game in (SmallestNumber.key, UniqueBid.key, TwoThirds.key)
                 name, option = ("pick", "number") if picks else ("bet", "amount")
                 sent = await self._type(person, name, **{option: move})
+                crowd.typed.append(Typed(turn, move, sent_at(sent)))
             else:
                 sent = await self._click(person, self._with_move(quick[0]) or screen, label)
+                crowd.presses[sent.token] = sent_at(sent)
             crowd.awaited[sent.token] = choice
-        choice.sent += len(taps) + discord.faults["repeated interaction"] - repeats
-        if types and choice.sent > 1:
-            person.repeated_at_table = turn.table
-        choice.may_be_replaced = person.repeated_at_table == turn.table
+        choice.sent += len(taps)
         self.acted_at = time.time()
 
     def _with_move(self, button):
@@ -168,7 +187,10 @@ class Group:
             with suppress(TimeoutError):
                 response = await asyncio.wait_for(opened.answered, FIRST_RESPONSE_SECONDS)
                 if response["type"] == FORM:
-                    self.crowd.awaited[(await self.discord.submit(opened, **answers)).token] = wish
+                    sent = await self.discord.submit(opened, **answers)
+                    self.crowd.awaited[sent.token] = wish
+                    if isinstance(wish, Choice):
+                        self.crowd.presses[sent.token] = sent_at(sent)
 
         opened = await self._click(person, message, button["label"])
         self.crowd.tasks.create_task(fill())

@@ -21,13 +21,21 @@ def table_of(message):
 
 
 def night_of(message):
-    return numbered(r"ame night (\d+)$", title(message))
+    return numbered(r" night (\d+)$", title(message))
 
 
 def round_revealed(message):
-    """The round of the daily number, or of the showdown."""
-    found = offered(message, "how-close") + offered(message, "showdown-result")
-    ids = [button["custom_id"] for button in found]
+    """The open round whose result it shows."""
+    return _last_id(message, "how-close", "showdown-result", "round-result")
+
+
+def round_offered(message):
+    """The `/round` that it takes entries for."""
+    return _last_id(message, "round-form")
+
+
+def _last_id(message, *actions):
+    ids = [button["custom_id"] for action in actions for button in offered(message, action)]
     return int(ids[0].rpartition(":")[2]) if ids else None
 
 

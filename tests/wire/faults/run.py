@@ -73,11 +73,14 @@ async def run(url, folder, kills, hands, seed, processes, lost_replies, restart_
         "games never played to the end": sorted(GAMES.keys() - {game for (game,) in played}),
         "events that never ended under faults": unended,
         "faults in the audit": await checks.audit(database),
-        "confirmed moves that are missing": await checks.lost_moves(database, crowd.moves),
+        "confirmed moves that are missing": await checks.lost_moves(
+            database, crowd.moves, crowd.typed
+        ),
         "confirmed picks and forms that are missing": await event_checks.lost_wishes(
             database, crowd
         ),
-        "rounds and matches not scored once": await event_checks.misscored(database),
+        "rounds and seasons not scored once": await event_checks.misscored(database),
+        "roles that are not the champion's": await event_checks.wrong_roles(database, crowd),
         "posts missing, repeated or untrue": await event_checks.wrong_posts(database, crowd),
         "picks shown before their close": await event_checks.early_picks(database, crowd),
         "hands not settled once or refunded": await checks.unsettled_hands(database),
@@ -106,7 +109,9 @@ async def run(url, folder, kills, hands, seed, processes, lost_replies, restart_
 async def _events(database, crowd):
     counted = {
         "nights": "nights WHERE phase = 'over'",
-        "queued matches": "contests WHERE night_id IS NULL",
+        "finals": "nights WHERE phase = 'over' AND finalists > 0",
+        "disqualifications": "strikes",
+        "rounds for a crowd": "open_rounds WHERE kind = 'crowd'",
         "seasons": "seasons WHERE closed_at IS NOT NULL",
         "daily numbers": "open_rounds WHERE kind = 'number'",
         "showdowns": "open_rounds WHERE kind = 'showdown'",
@@ -131,7 +136,8 @@ async def _suffer(mishaps, kills, hands, played):
             unended = [each for each in crowd.events if not each.has_finished]
             playing = {person.user for each in unended for person in each.people}
             turns = sum(turn.user in playing for turn in crowd.moves)
-            now = min(played(), hands), mishaps.faults["kill -9"], mishaps.missing(), turns
+            news = len(crowd.season.titles) if crowd.season in unended else 0
+            now = min(played(), hands), mishaps.faults["kill -9"], mishaps.missing(), turns, news
             if now != progress:
                 progress, progress_at = now, time.time()
             crowd.has_played_enough = killing.done() and played() >= hands
