@@ -7,7 +7,7 @@ from sqlalchemy import update
 
 from bot.services.play import clock
 from bot.services.records import receipts
-from bot.services.rounds import daily_number
+from bot.services.rounds import results
 from bot.services.schedule import chores
 from bot.services.views import snapshots
 from bot.storage import schema
@@ -45,7 +45,7 @@ def nobody_plays_without_standing(tx):
         assert each.left_at is None and (each.kicked or not each.barred), each
     entered = f"""SELECT name FROM members WHERE {KEPT}
         AND (left_at IS NOT NULL OR id IN (SELECT member_id FROM bars)) AND id IN (
-            SELECT member_id FROM queue UNION SELECT member_id FROM night_players
+            SELECT member_id FROM night_players
             JOIN nights ON nights.id = night_id WHERE present AND due_at IS NOT NULL)"""
     assert rows(tx, entered) == []
 
@@ -58,7 +58,6 @@ def still_open(tx):
         UNION ALL SELECT 'night', id, due_at, guild_id FROM nights
             WHERE phase NOT IN ('over', 'cancelled')
         UNION ALL SELECT 'contest', id, NULL, guild_id FROM contests WHERE status = 'open'
-        UNION ALL SELECT 'queue', member_id, due_at, guild_id FROM queue
         UNION ALL SELECT 'round', id, due_at, guild_id FROM open_rounds WHERE status != 'closed'
         UNION ALL SELECT 'departure', guild_id, due_at, guild_id FROM departures
         UNION ALL SELECT 'season', id, ends_at, guild_id FROM seasons
@@ -134,4 +133,6 @@ def picks_stay_sealed(tx):
     for round_id, guild in rows(
         tx, "SELECT id, guild_id FROM open_rounds WHERE status != 'closed'"
     ):
-        assert daily_number.result(tx, guild, round_id) is None
+        shown = results.result(tx, guild, round_id)
+        assert not (shown.top or shown.winners or shown.season or shown.shift), shown
+        assert str(round_id) not in [each["id"] for each in results.export(tx, guild)]

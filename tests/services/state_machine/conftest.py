@@ -1,5 +1,4 @@
 import pytest
 
-pytest.register_assert_rewrite(
-    *(f"tests.services.state_machine.{name}" for name in ("checks", "machine", "scores", "world"))
-)
+_WITH_ASSERTS = "checks", "machine", "scores", "winners", "world"
+pytest.register_assert_rewrite(*(f"tests.services.state_machine.{name}" for name in _WITH_ASSERTS))

@@ -13,23 +13,35 @@ DEPTHS = {
     "a night seats a second round": "contests WHERE round > 1",
     "a night ends with a score": "nights JOIN contests ON night_id = nights.id"
     " WHERE phase = 'over' AND status = 'scored'",
-    "a night's round is ranked": "matches JOIN contests ON contests.id = contest_id"
-    " WHERE night_id IS NOT NULL",
-    "a queued match is played to its end": "tables JOIN contests ON contests.id = contest_id"
-    " WHERE night_id IS NULL AND ending = 'finished'",
-    "a match has a leaver": "results WHERE net IS NULL",
-    "a match is past a cap": "results JOIN matches ON matches.id = match_id"
-    " WHERE NOT counted AND NOT voided AND season_id IS NOT NULL",
-    "a match is void": "matches WHERE voided",
+    "a night is rated": "placings WHERE is_rated",
+    "a night counts toward a season": "standings WHERE nights > 0",
+    "a day counts toward a season": "standings WHERE played > nights",
+    "a round has a leaver": "placings WHERE net IS NULL",
+    "a round is void": "contests WHERE is_void",
+    "a knockout is won": "nights JOIN night_players ON id = night_id"
+    " WHERE format = 'knockout' AND finalists IS NULL AND place = 1",
+    "a final is won": "nights JOIN night_players ON id = night_id"
+    " WHERE finalists > 0 AND place = 1",
+    "a reserve plays in a final": "nights JOIN night_players ON id = night_id"
+    " WHERE position > finalists AND place > 0",
+    "a champion has the role": "champions",
+    "a season is corrected": "seasons WHERE corrected_at IS NOT NULL",
+    "a night is corrected": "nights WHERE corrected_at IS NOT NULL",
+    "someone is disqualified from a season": "strikes",
+    "someone is disqualified from a night": "night_players WHERE is_struck",
     "a season closes with standings": "standings JOIN seasons ON seasons.id = season_id"
     " WHERE closed_at IS NOT NULL",
-    "a ranked member is barred": "results JOIN bars ON bars.member_id = results.member_id",
+    "a ranked member is barred": "standings JOIN bars USING (member_id)",
     "a player is erased": "hand_seats JOIN members ON members.id = member_id"
     ' JOIN people ON people.id = person_id WHERE "user" IS NULL',
-    "a ranked member has gone": "results JOIN members ON members.id = member_id"
+    "a ranked member has gone": "standings JOIN members ON members.id = member_id"
     " WHERE left_at IS NOT NULL",
-    "ratings are half replayed": "results WHERE stale",
+    "ratings are half replayed": "placings WHERE is_stale",
     "a server is half deleted": "guilds WHERE deleting",
+    "a round is played again": "open_rounds WHERE repeats > 0 AND status = 'closed'",
+    "an open round is void": "open_rounds WHERE is_void",
+    "someone is disqualified from an open round": "entries JOIN open_rounds ON id = round_id"
+    " WHERE is_struck AND NOT is_void",
     "a daily number is won": "open_rounds WHERE prize > 0",
 }
 

@@ -5,16 +5,18 @@ chance alone would seldom get a night to its podium.
 """
 
 from dataclasses import replace
+from functools import partial
 
-from bot.services.seasons.scoring import Rules
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from bot.services.admin import books_check, deletions, moderation, voiding, welcome
+from bot.services.admin import books_check, deletions, disqualifying, moderation, voiding, welcome
 from bot.services.admin.moderation import Target
-from bot.services.competitions import night_actions
+from bot.services.competitions import champions, night_actions, season_actions
+from bot.services.competitions.night_actions import Plan
+from bot.services.competitions.season_actions import Wishes
+from bot.services.core import outbox
 from bot.services.core.roster import Sighting
-from bot.services.nights import match_queue
 from bot.services.party import challenges
 from bot.services.people import wallets
 from bot.services.play import lessons, lobbies, moves, seating, tables
@@ -23,23 +25,37 @@ from bot.services.play.moves import TurnId
 from bot.services.play.tables import Phase
 from bot.services.play.terms import read_terms
 from bot.services.privacy import erase, retention
-from bot.services.rounds import daily_number
-from bot.services.schedule import outages
+from bot.services.rounds import crowd_rounds, entering, open_rounds
+from bot.services.rounds.open_rounds import Kind
+from bot.services.schedule import chores, outages
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Length
+from engine.formats import open_round
+from engine.moves import written
 from tests.club import CHANNEL, GUILD, person
-from tests.services.state_machine import checks, scores
+from tests.services.state_machine import checks, scores, winners
 from tests.services.state_machine.depths import depths
 
 DAY = 86_400
 NAMES = ["ann", "bob", "cy", "di", "ed", "mod"]
+ROLE = 7
 
 someone = st.sampled_from(NAMES)
 servers = st.sampled_from([GUILD, GUILD, GUILD, GUILD + 1])
 mostly = st.sampled_from([True, True, False])
 which = st.integers(0, 11)
 """One of whatever there is to choose from at the time."""
+finalists = st.sampled_from([2, 4, None, 3])
+kinds = st.sampled_from(["ranked", "knockout", "ranked", "friendly"])
 games = st.sampled_from(["sealed-poker", "smallest-number", "clairvoyant", "duel", "clock"])
+round_games = st.sampled_from(
+    [
+        open_round.terms_of(open_round.read(key)).partition(" ")[::2]
+        for key in open_round.listed_games()
+    ]
+    + [("two-thirds", "stake=5"), ("duel", "")]
+)
+"""Each that a round takes, with its options spelt out, and two that are refused."""
 terms = st.builds(
     read_terms,
     games,
@@ -62,13 +78,19 @@ def pick(choices, number):
 
 
 def caller(name, guild=GUILD):
-    return person(name, guild, is_moderator=name == "mod")
+    return person(name, guild, is_moderator=name in ("mod", "referee"))
+
+
+def referee():
+    """A moderator who never plays, and so may settle any dispute."""
+    return caller("referee")
 
 
 class ClubMachine(RuleBasedStateMachine):
     def __init__(self, world):
         super().__init__()
         self.world, self.ask, self.reached = world, world.ask, set()
+        self.facts = None
         self.look_around()
 
     def look_around(self):
@@ -79,7 +101,21 @@ class ClubMachine(RuleBasedStateMachine):
             f"SELECT id FROM tables WHERE phase = 'closed' AND contest_id IS NULL AND {checks.KEPT}"
         )
         self.nights = ids("SELECT id FROM nights WHERE phase NOT IN ('over', 'cancelled')")
-        self.matches = ids("SELECT contest_id FROM matches")
+        self.finals = ids("SELECT id FROM nights WHERE finalists > 0 AND phase = 'sign-up'")
+        self.played_nights = ids("SELECT DISTINCT night_id FROM contests WHERE status = 'scored'")
+        self.closed_rounds = ids(
+            f"SELECT id FROM open_rounds WHERE status = 'closed' AND guild_id = {GUILD}"
+        )
+        self.seasons = ids(f"SELECT number FROM seasons WHERE guild_id = {GUILD}")
+        self.winners = ids(
+            """SELECT "user" FROM members JOIN people ON people.id = person_id
+            WHERE "user" IS NOT NULL AND members.id IN (
+                SELECT member_id FROM champions UNION SELECT member_id FROM night_players
+                JOIN nights ON nights.id = night_id WHERE place = 1 OR (present AND finalists > 0)
+                UNION SELECT member_id FROM entries WHERE score > 50
+                UNION SELECT member_id FROM standings AS own WHERE merit =
+                    (SELECT max(merit) FROM standings WHERE season_id = own.season_id))"""
+        )
 
     @invariant()
     def all_is_well(self):
@@ -90,28 +126,50 @@ class ClubMachine(RuleBasedStateMachine):
         self.world.do(checks.no_view_has_anothers_secret)
         self.world.read(checks.picks_stay_sealed)
         self.world.read(scores.all_agree)
+        if (facts := self.world.read(winners.facts)) != self.facts:
+            self.world.read(winners.pages_are_true)
+            self.facts = facts
+        if not (self.world.read(chores.due) or self.world.read(outbox.lagging)):
+            self.world.read(winners.discord_is_true, self.world.posts, self.world.roles)
         self.reached |= self.world.read(depths)
         self.look_around()
 
     def let_everything_end(self):
         """With nobody doing anything, and nothing shown, time alone must close all that is open."""
-        for _ in range(40):
+        end = self.world.now + 40 * DAY
+        while self.world.now < end:
             self.world.settle()
             if not (still_open := self.world.read(checks.still_open)):
                 self.world.read(checks.receipts_verify)
+                self.world.catch_up()
                 return self.all_is_well()
-            self.world.wait(DAY + 1)
+            # A final whose start is missed is put off, for as long as that keeps happening.
+            starts = self.world.ids("SELECT starts_at FROM nights WHERE finalists > 0")
+            waits = [at - self.world.now for at in starts if at > self.world.now]
+            self.world.wait(min([DAY + 1, *waits]))
         raise AssertionError(f"Stuck after 40 days: {still_open}")
 
     @initialize(
-        length=st.sampled_from(Length), order=st.permutations(NAMES), game=games, terms=terms
+        length=st.sampled_from(Length),
+        finalists=finalists,
+        order=st.permutations(NAMES),
+        game=games,
+        terms=terms,
+        history=st.sampled_from([2, 1, 0, 3]),
     )
-    def a_busy_evening(self, length, order, game, terms):
+    def a_busy_evening(self, length, finalists, order, game, terms, history):
         """Hypothesis leaves some rules out of each run, so the rest need something to work on."""
-        self.start_season(length, None)
-        self.queue(order[:2], "sealed-poker", wait=15)
-        self.open_table(order[2:4], GUILD, terms, start=True, insist=False)
-        self.host_night(order[3:], [game, "duel"], ranked=True, start=True)
+        self.start_season(length, None, finalists, ROLE)
+        self.enter_the_daily(order, GUILD, 3)
+        if history > 0:
+            self.hold_a_night(order[1:], "ranked", move=1)
+        if history > 1:
+            self.let_the_season_end()
+            self.look_around()
+        if history > 2 and self.finals:
+            self.hold_the_final(0, order[1:], move=1, play=True)
+        self.open_table(order[:2], GUILD, terms, start=True, insist=False)
+        self.host_night(order[2:], [game, "duel"], "ranked", start=True)
 
     # Tables
 
@@ -193,18 +251,29 @@ class ClubMachine(RuleBasedStateMachine):
     @rule(
         crowd=crowds(2),
         programme=st.lists(games, min_size=1, max_size=2),
-        ranked=st.sampled_from([True, False]),
+        kind=kinds,
         start=mostly,
     )
-    def host_night(self, crowd, programme, ranked, start):
-        host = "mod" if ranked else crowd[0]
-        how = {"games": ",".join(programme), "hands": 1, "ranked": ranked}
-        if night := self.ask(night_actions.host, caller(host), CHANNEL, **how):
+    def host_a_night(self, crowd, programme, kind, start):
+        self.host_night(crowd, programme, kind, start)
+
+    def host_night(self, crowd, programme, kind, start):
+        host = "referee" if kind == "ranked" else crowd[0]
+        plan = Plan(games=",".join(programme), hands=1, ranked=kind == "ranked")
+        plan = replace(plan, format="knockout") if kind == "knockout" else plan
+        if night := self.ask(night_actions.host, caller(host), CHANNEL, plan):
+            self.ask(night_actions.drop_out, referee(), night)
             for name in crowd:
                 self.ask(night_actions.join, caller(name), night)
             if start:
                 self.ask(night_actions.give_order, caller(host), night, "start")
                 self.time_passes(8)
+        return night
+
+    @rule(crowd=crowds(2), kind=kinds, move=which)
+    def hold_a_night(self, crowd, kind, move):
+        if night := self.host_night(crowd, ["sealed-poker"], kind, start=True):
+            self.play_night_out(night, move)
 
     @precondition(lambda self: self.nights)
     @rule(night=which, crowd=crowds(1))
@@ -215,67 +284,140 @@ class ClubMachine(RuleBasedStateMachine):
     @precondition(lambda self: self.nights)
     @rule(night=which, move=which)
     def play_a_round(self, night, move):
-        night = pick(self.nights, night)
-        self.time_passes(90)
-        for table in self.world.ids(
-            "SELECT tables.id FROM tables JOIN contests ON contests.id = contest_id"
-            f" WHERE night_id = {night} AND phase != 'closed'"
-        ):
-            self.play_out(table, move)
-        self.world.settle()
+        self.play_round(pick(self.nights, night), move)
 
     @precondition(lambda self: self.nights)
     @rule(night=which, name=someone)
     def drop_out(self, night, name):
-        self.ask(night_actions.drop_out, caller(name), pick(self.nights, night))
+        self.ask(night_actions.drop_out, caller(name), pick(self.nights, night), is_sure=True)
 
     @precondition(lambda self: self.nights)
-    @rule(night=which, order=st.sampled_from(["pause", "resume", "start", "skip", "cancel"]))
-    def give_order(self, night, order):
-        self.ask(night_actions.give_order, caller("mod"), pick(self.nights, night), order)
+    @rule(
+        night=which,
+        order=st.sampled_from(["pause", "resume", "start", "skip", "cancel"]),
+        by=st.sampled_from(["referee", "referee", "mod"]),
+    )
+    def give_order(self, night, order, by):
+        self.ask(night_actions.give_order, caller(by), pick(self.nights, night), order)
 
-    # Seasons and their queue
+    # Seasons and their finals
 
-    @rule(length=st.sampled_from(Length), starts=st.sampled_from([None, None, "in 5m"]))
-    def start_season(self, length, starts):
-        # So few count that the caps on matches and meetings are reached.
-        how = {"rules": Rules(3, 1, 2), "ends": "in 2d" if length == Length.custom else None}
-        self.ask(calendar.start, caller("mod"), CHANNEL, length, starts=starts, **how)
+    @rule(
+        length=st.sampled_from(Length),
+        starts=st.sampled_from([None, None, "now", "in 3d"]),
+        finalists=finalists,
+        role=st.sampled_from([ROLE, ROLE, 0, ROLE + 1]),
+    )
+    def start_season(self, length, starts, finalists, role):
+        final, ends = "sat 8pm" if finalists else "none", "5d" if length == Length.custom else None
+        wishes = Wishes(None, None, role, final, finalists, length, starts, ends)
+        self.ask(season_actions.start, referee(), CHANNEL, wishes)
 
-    @rule(another=mostly)
-    def end_season(self, another):
-        if season := self.ask(calendar.to_end, caller("mod")):
-            self.ask(calendar.end, caller("mod"), season.id)
-        if another:
-            self.start_season(Length.weekly, None)
+    @rule(season=which)
+    def end_season(self, season):
+        if unclosed := self.ask(season_actions.to_end, referee()):
+            self.ask(season_actions.end, referee(), pick(unclosed, season).id)
 
-    @rule(crowd=crowds(1), game=games, wait=st.sampled_from([15, 15, 0]))
-    def queue(self, crowd, game, wait):
+    @rule()
+    def let_the_season_end(self):
+        ends_at = self.world.read(calendar.running, GUILD).ends_at
+        self.time_passes(max(0, ends_at - self.world.now))
+
+    @precondition(lambda self: self.finals)
+    @rule(final=which, crowd=crowds(1), move=which, play=mostly)
+    def hold_the_final(self, final, crowd, move, play):
+        """Whoever comes may be a finalist, a reserve or neither."""
+        night = pick(self.finals, final)
+        (starts_at,) = self.world.ids(f"SELECT starts_at FROM nights WHERE id = {night}")
+        self.time_passes(max(0, starts_at - self.world.now))
         for name in crowd:
-            self.ask(match_queue.enter, caller(name), CHANNEL, game)
-        self.time_passes(wait)
+            self.ask(night_actions.join, caller(name), night)
+        if play:
+            self.play_night_out(night, move)
+        else:
+            self.time_passes(90)
 
-    @rule(name=someone)
-    def leave_queue(self, name):
-        self.ask(match_queue.leave, caller(name), GUILD)
-
-    # The daily number
+    # Open rounds
 
     @rule(crowd=crowds(1), guild=servers, spread=st.sampled_from([3, 1, 4]))
-    def pick_numbers(self, crowd, guild, spread):
+    def enter_the_daily(self, crowd, guild, spread):
         for place, name in enumerate(crowd):
-            self.ask(daily_number.pick, caller(name, guild), CHANNEL, str(1 + place % spread))
+            nth = place % spread
+            bets = "40 " * (8 - nth) + "10 " * nth
+            for kind, entry in ((Kind.NUMBER, str(1 + nth)), (Kind.SHOWDOWN, bets)):
+                self.ask(entering.enter_daily, caller(name, guild), CHANNEL, kind, entry)
+
+    @rule(crowd=crowds(1), game=round_games, move=which, reveal=mostly)
+    def host_a_round(self, crowd, game, move, reveal):
+        key, options = game
+        if opened := self.ask(crowd_rounds.host, caller(crowd[0]), CHANNEL, key, 3, options):
+            self.play_open_round(opened, crowd, move, reveal)
+
+    @precondition(lambda self: self.closed_rounds)
+    @rule(round=which, crowd=crowds(1), move=which, reveal=mostly)
+    def again(self, round, crowd, move, reveal):
+        before = pick(self.closed_rounds, round)
+        if opened := self.ask(crowd_rounds.again, caller(crowd[0]), CHANNEL, before):
+            assert opened.terms == self.world.read(open_rounds.find, GUILD, before).terms
+            self.play_open_round(opened, crowd, move, reveal)
+
+    def play_open_round(self, opened, crowd, move, reveal):
+        for place, name in enumerate(crowd):
+            entry = written(opened.game.entry.space.sample(place * move % 7 / 7))
+            self.ask(crowd_rounds.enter, caller(name), opened.id, entry)
+        if reveal:
+            self.ask(crowd_rounds.reveal_now, caller(crowd[0]), opened.id)
+            self.world.catch_up()
 
     # Moderation
 
+    @precondition(lambda self: self.winners)
+    @rule(
+        winner=which,
+        how=st.sampled_from(["bar", "erase", "go", "season", "night", "round"]),
+        contest=which,
+        undone=st.sampled_from([False, False, True]),
+    )
+    def a_winner_falls(self, winner, how, contest, undone):
+        """Chance alone would seldom pick someone who has a title, or a place in a final."""
+        name = pick(self.winners, winner)
+        fall, rise = {
+            "bar": (self.bar, self.unbar_everyone),
+            "erase": (self.erase, lambda: self.get_chips(name, wallets.claim_daily)),
+            "go": (partial(self.go_away, timed_out=False, noticed=True), self.all_come_back),
+        }.get(how) or (
+            partial(self.disqualify, kind=how, contest=contest, undo=False),
+            partial(self.disqualify, name, how, contest, undo=True),
+        )
+        fall(name)
+        self.all_is_well()
+        self.world.catch_up()
+        if undone:
+            self.all_is_well()
+            rise()
+            self.world.notice(GUILD, name)
+            self.world.catch_up()
+
+    @rule(
+        name=someone,
+        kind=st.sampled_from(["season", "night", "round"]),
+        contest=which,
+        undo=st.booleans(),
+    )
+    def disqualify(self, name, kind, contest, undo):
+        nights = self.played_nights + self.nights
+        if numbers := {"season": self.seasons, "night": nights, "round": self.closed_rounds}[kind]:
+            named = f"{kind} {pick(numbers, contest)}"
+            self.ask(disqualifying.disqualify, referee(), Target(name, name), "A ring", named, undo)
+
     @rule(name=someone)
     def bar(self, name):
-        self.ask(moderation.bar, caller("mod"), Target(name, name), "Cheating")
+        self.ask(moderation.bar, referee(), Target(name, name), "Cheating")
 
     @rule()
     def unbar_everyone(self):
         for name in NAMES:
-            self.ask(moderation.unbar, caller("mod"), Target(name, name), "Forgiven")
+            self.ask(moderation.unbar, referee(), Target(name, name), "Forgiven")
 
     @rule(name=someone, chips=st.sampled_from([500, -950, -1_000_000]))
     def grant_or_take(self, name, chips):
@@ -300,17 +442,29 @@ class ClubMachine(RuleBasedStateMachine):
     def void_hand(self, table, hand):
         view = self.view(pick(self.closed_tables, table))
         number = 1 + hand % max(view.hand_number, 1)
-        self.ask(voiding.void_hand, caller("mod", view.guild_id), view.id, number, "Collusion")
+        what = f"table {view.id} hand {number}"
+        self.ask(voiding.void, caller("referee", view.guild_id), what, "Collusion")
 
-    @precondition(lambda self: self.matches)
-    @rule(match=which)
-    def void_match(self, match):
-        self.ask(voiding.void_match, caller("mod"), pick(self.matches, match), "Collusion")
+    @precondition(lambda self: self.played_nights)
+    @rule(night=which, round=st.sampled_from([1, 1, 2]))
+    def void_round(self, night, round):
+        what = f"night {pick(self.played_nights, night)} round {round}"
+        self.ask(voiding.void, referee(), what, "Collusion")
+
+    @precondition(lambda self: self.closed_rounds)
+    @rule(round=which)
+    def void_open_round(self, round):
+        self.ask(voiding.void, referee(), f"round {pick(self.closed_rounds, round)}", "Collusion")
 
     @rule(name=someone)
     def erase(self, name):
+        """The command gives up their roles first, while it still knows whose they are."""
         self.ask(seating.leave, caller(name, None))
-        self.ask(erase.erase, caller(name, None))
+        if self.ask(erase.check_erasable, caller(name, None)):
+            for guild, role, member in self.world.read(champions.held_by, name):
+                self.world.roles[guild, role].discard(name)
+                self.world.do(champions.note_taken, role, member)
+            self.ask(erase.erase, caller(name, None))
 
     # Discord
 
@@ -353,7 +507,11 @@ class ClubMachine(RuleBasedStateMachine):
         self.world.wait(seconds)
         self.world.settle()
 
-    @rule(seconds=st.sampled_from([46, 601, DAY]), sweep=st.booleans())
+    @rule()
+    def catch_up(self):
+        self.world.catch_up()
+
+    @rule(seconds=st.sampled_from([46, 601, DAY, 9 * DAY]), sweep=st.booleans())
     def time_passes_while_we_lag(self, seconds, sweep):
         """Nothing is shown, and the next request finds chores still to be done."""
         self.world.wait(seconds)
@@ -399,6 +557,23 @@ class ClubMachine(RuleBasedStateMachine):
     def sitter(self, table, seat):
         view = self.view(pick(self.tables, table))
         return pick(view.sitters, seat).user or "mod", view
+
+    def play_round(self, night, move):
+        """Returns whether it had any table."""
+        self.time_passes(90)
+        its_tables = self.world.ids(
+            "SELECT tables.id FROM tables JOIN contests ON contests.id = contest_id"
+            f" WHERE night_id = {night} AND phase != 'closed'"
+        )
+        for table in its_tables:
+            self.play_out(table, move)
+        self.time_passes(4)  # A drum roll.
+        return bool(its_tables)
+
+    def play_night_out(self, night, move):
+        for turn in range(9):
+            if not self.play_round(night, move + turn):
+                return
 
     def play_out(self, table, move):
         for turn in range(100):

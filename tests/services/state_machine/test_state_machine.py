@@ -24,7 +24,7 @@ from bot.services.seasons.calendar import Length
 from tests.club import GUILD
 from tests.databases import POSTGRESQL, postgresql_database
 from tests.services.state_machine.depths import DEPTHS
-from tests.services.state_machine.machine import DAY, ClubMachine
+from tests.services.state_machine.machine import DAY, NAMES, ROLE, ClubMachine
 from tests.services.state_machine.world import World
 
 LONG_RUNS = int(os.environ.get("NASHVILLE_TEST_RUNS", 0))
@@ -36,6 +36,7 @@ SETTINGS = settings(
     suppress_health_check=list(HealthCheck),
     report_multiple_bugs=False,
 )
+_FINALISTS = "SELECT name FROM night_players JOIN members ON id = member_id WHERE is_invited"
 
 
 @contextmanager
@@ -51,7 +52,7 @@ def machine(request, monkeypatch):
     database, policies = postgresql_database if POSTGRESQL else sqlite_database, Policies()
     # So that even this small a club's long jobs take many steps.
     monkeypatch.setattr("bot.services.privacy.purge.ROWS_A_STEP", 40)
-    monkeypatch.setattr("bot.services.seasons.ratings.RESULTS_A_STEP", 1)
+    monkeypatch.setattr("bot.services.nights.ratings.PLACINGS_A_STEP", 1)
 
     class Run(ClubMachine):
         def __init__(self):
@@ -90,8 +91,8 @@ def test_a_club_stays_sound_in_the_states_that_a_few_random_runs_may_miss(machin
 
 def tour(club):
     pair, terms = ["ann", "bob"], read_terms("sealed-poker", hands=4)
-    yield club.start_season(Length.weekly, starts=None)
-    yield club.pick_numbers(["di", "ed", "mod"], GUILD, spread=2)
+    yield club.start_season(Length.weekly, starts=None, finalists=2, role=ROLE)
+    yield club.enter_the_daily(NAMES, GUILD, spread=6)
     yield club.open_table(pair, GUILD, terms, start=True, insist=False)
     yield club.one_moves(table=0, seat=0, move=1)
     yield club.deliver_late(25)
@@ -101,29 +102,41 @@ def tour(club):
     yield club.play_a_table_out(table=0, move=1, sweep=True)
     yield club.void_hand(table=0, hand=0)
 
-    yield club.host_night(["ann", "bob", "cy"], ["duel", "duel"], ranked=True, start=True)
-    yield club.give_order(night=0, order="pause")
+    yield club.host_a_night(NAMES[:4], ["duel", "duel"], "ranked", start=True)
+    yield club.give_order(night=0, order="pause", by="referee")
     yield club.restart(1_020)
-    yield club.give_order(night=0, order="resume")
+    yield club.give_order(night=0, order="resume", by="referee")
     yield club.play_a_round(night=0, move=1)
     yield club.check_in(night=0, crowd=pair)
+    yield club.time_passes(91)
+    yield club.leave_table(table=0, seat=0)
     yield club.play_a_round(night=0, move=5)
+    yield club.hold_a_night(NAMES[:3], "knockout", move=1)
+    yield club.void_round(night=0, round=1)
+    yield club.disqualify("di", "night", contest=0, undo=False)
 
-    yield club.queue(pair, "sealed-poker", wait=15)
-    yield club.open_table(["ann"], GUILD, terms, start=True, insist=False)
-    yield club.play_a_table_out(table=0, move=1, sweep=True)
-    for leaver in (0, 1, 0):
-        yield club.queue(pair, "sealed-poker", wait=15)
-        yield club.leave_table(table=0, seat=leaver)
-        yield club.time_passes(46)
-    yield club.void_match(match=2)
-    yield club.time_passes(4)
+    yield club.let_the_season_end()
+    absent = club.world.ids(_FINALISTS)[0]
+    yield club.hold_the_final(0, [name for name in NAMES if name != absent], move=1, play=True)
+    yield club.catch_up()
+    for how in ("bar", "erase", "go", "season", "night"):
+        for champion in club.world.roles[GUILD, ROLE].copy():
+            club.winners = [champion]
+            yield club.a_winner_falls(0, how, contest=2 if how == "night" else 0, undone=True)
+
+    yield club.host_a_round(NAMES[:4], ("two-thirds", ""), move=3, reveal=True)
+    yield club.again(round=-1, crowd=NAMES[1:], move=5, reveal=True)
+    yield club.disqualify("bob", "round", contest=-1, undo=False)
+    yield club.catch_up()
+    yield club.void_open_round(round=1)
+    yield club.catch_up()
 
     yield club.open_table(pair, GUILD, terms, start=True, insist=False)
     yield club.end_table(table=0, how="refund")
     yield club.bar("ann")
     yield club.go_away("bob", timed_out=False, noticed=True)
     yield club.erase("cy")
+    yield club.disqualify("ed", "season", contest=0, undo=False)
     yield club.time_passes(3 * DAY)
     yield club.remove_the_bot(GUILD, sweeps=3, back=True)
     yield club.time_passes(4)

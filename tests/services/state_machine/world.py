@@ -1,9 +1,10 @@
 """The real services on a real database, behind calls that block, since Hypothesis cannot await.
 
-It also plays Discord's part: who is in which server, and when messages arrive.
+It also plays Discord's part: who is in which server, who has which role, and what was posted.
 """
 
 import asyncio
+from collections import defaultdict
 from contextlib import AsyncExitStack
 
 import bot.chat.commands  # noqa: F401 (It registers the bulletins' writers.)
@@ -17,8 +18,10 @@ from bot.services.people.members import Caller
 from bot.services.play import clock
 from bot.services.schedule import chores
 from bot.services.views import messages, snapshots
+from bot.services.views.messages import Outcome
 from engine.reading import BadInput
 from tests.club import Clock
+from tests.services.state_machine import winners
 
 MOST_SWEEPS = 500
 
@@ -32,6 +35,10 @@ class World:
         self.absent = {}
         """By server and user: a sighting of each who has left, or has been timed out."""
         self.servers_left = set()
+        self.posts = {}
+        """By topic and subject: what each bulletin last said."""
+        self.roles = defaultdict(set)
+        """By server and role: its holders."""
         self.refusal = None
 
     def close(self):
@@ -101,8 +108,24 @@ class World:
             self.do(messages.mark_shown, table, snapshot.revision, [])
         for each in self.read(outbox.lagging):
             post = self.read(outbox.load, each)
-            self._loop.run(WRITERS[post.kind](Context(self.runner, courier=None), post))
+            screen = self._loop.run(WRITERS[post.kind](Context(self.runner, courier=self), post))
+            if screen:
+                self.read(winners.is_fit_to_send, post, screen)
+                self.posts[post.kind, post.subject] = screen
             self.do(outbox.mark_shown, post, None)
+
+    def catch_up(self):
+        """Until no chore is due, and no bulletin waits."""
+        for _ in range(MOST_SWEEPS):
+            self.settle()
+            if not self.read(outbox.lagging):
+                return
+            self.deliver()
+        raise AssertionError("Bulletins are sent again and again.")
+
+    async def set_role(self, guild, user, role, is_given, reason):
+        (set.add if is_given else set.discard)(self.roles[guild, role], user)
+        return Outcome.SENT
 
     def _sighting(self, guild, user):
         seen = self.absent.get((guild, user), Sighting(True, user))
