@@ -2,6 +2,7 @@
 
 Each figure is the median wall time of the service calls that the command makes. The two sizes take
 turns, so both meet the same load. Every member is on every board, and the asker is last on each.
+The server has had 200 ranked nights of 200, and ten earlier seasons.
 """
 
 import asyncio
@@ -9,19 +10,22 @@ import statistics
 import time
 from functools import partial
 
-from bot.services.seasons.scoring import BAND
-
+from benchmarks.support.nights import insert_ranked_nights
 from benchmarks.support.report import Report
 from benchmarks.support.scratch import insert_rows, scratch_runner
+from bot.services.competitions import counting
 from bot.services.core.paging import PAGE_SIZE
+from bot.services.nights.titles import MOST_NIGHTS
 from bot.services.people import members
 from bot.services.people.members import Caller
 from bot.services.play import totals
-from bot.services.records import leaderboards
+from bot.services.records import boards, profiles
+from bot.services.records.boards import Address
 from bot.services.records.leaderboards import Tab
-from bot.services.seasons import boards
+from bot.services.seasons.standings import BAND
 
 MEMBERS, RESULTS_EACH, TURNS = 50_000, 20, 41
+NIGHT_SIZE, NIGHTS_A_SEASON, DAYS, SEASON = 200, 20, 30, 11
 PAGES = {"first": 0, "quarter": 0.25, "middle": 0.5, "three-quarter": 0.75, "last": 1}
 GAME = "smallest-number"
 ASKER = Caller("1", "Member 1", 1, "benchmark")
@@ -59,34 +63,76 @@ def fill(tx, size):
                 "INSERT INTO totals (member_id, with_bots, hands, wins, net, period, game, "
                 f"guild_id) SELECT *, '{period}', '{game}', 1 FROM sums"
             )
-    insert("seasons", 1, id="1", guild_id="1", number="1", length="'monthly'", ends_at="2e9")
-    # Means bunch around 50 points, as they do in play.
-    mean = "iif(i = 1, 0, 20 + (i * 7 % 2003 + i * 113 % 1999 + i * 1009 % 1997) / 100.0)"
-    merit = f"CAST({mean} * {BAND} AS INTEGER) + i"
-    insert("standings", size, season_id="1", member_id="i", mean=mean, merit=merit)
-    sql(f"INSERT INTO standing_bands SELECT 1, merit / {BAND}, count(*) FROM standings GROUP BY 2")
+    fill_seasons(tx, size)
     sql("PRAGMA cache_size = -2000")
 
 
-async def leaderboard(tab, share, runner, size):
+def fill_seasons(tx, size):
+    """All members are in the running season, and a tenth of them in each earlier one."""
+    insert, sql = partial(insert_rows, tx), tx.connection.exec_driver_sql
+    dates = {"ends_at": "2e9", "closed_at": f"nullif(i, {SEASON})", "best_days": "20"}
+    insert("seasons", SEASON, id="i", guild_id="1", number="i", length="'monthly'", **dates)
+    # Totals bunch around the middle, as they do in play.
+    points = "iif(i = 1, 0, 400 + (i * 7 % 2003 + i * 113 % 1999 + i * 1009 % 1997) / 5.0)"
+    total = {"member_id": "i", "points": points, "merit": f"CAST({points} * {BAND / 10} AS INT)"}
+    for season in (SEASON, f"1 + i % {SEASON - 1}"):
+        insert("standings", size, season_id=str(season), **total)
+    sql(
+        f"INSERT INTO standing_bands SELECT season_id, merit / {BAND}, count(*) FROM standings "
+        "GROUP BY 1, 2"
+    )
+    regulars = f"1 + ({{night}} * 7 + {{seat}}) % {NIGHT_SIZE}"
+    insert_ranked_nights(tx, MOST_NIGHTS, NIGHT_SIZE, GAME, regulars, SEASON)
+    sql(f"UPDATE nights SET season_id = {SEASON} - ({MOST_NIGHTS} - id) / {NIGHTS_A_SEASON}")
+    days = {"season_id": str(SEASON), "day": "i", "status": "'closed'"}
+    insert("open_rounds", DAYS, id="i", guild_id="1", **days)
+    entered = {"round_id": f"1 + (i - 1) / {NIGHT_SIZE}", "member_id": f"1 + i % {NIGHT_SIZE}"}
+    insert("entries", DAYS * NIGHT_SIZE, score="i * i % 101", **entered)
+
+
+async def look(runner, tab, page=0, season=0):
     member = await runner.transact(members.member_of, ASKER)
-    page = int(share * size / PAGE_SIZE)
-    board = await runner.read(leaderboards.leaderboard, member, tab, page=page)
+    tab = tab or await runner.read(boards.opening_tab, member, totals.ALL_GAMES, "all")
+    return (await runner.read(boards.look, member, Address(tab, season=season, page=page))).content
+
+
+async def leaderboard(tab, share, runner, size):
+    board = await look(runner, tab, int(share * size / PAGE_SIZE))
     assert (len(board.entries), board.pages) == (PAGE_SIZE, size // PAGE_SIZE)
     assert board.mine.rank == size
 
 
-async def standings(share, runner, size):
-    member = await runner.transact(members.member_of, ASKER)
-    board = await runner.read(boards.board, member, None, int(share * size / PAGE_SIZE))
+async def standings(tab, share, runner, size):
+    board = (await look(runner, tab, int(share * size / PAGE_SIZE))).board
     assert (len(board.entries), board.mine.place) == (PAGE_SIZE, size)
 
 
-async def stats(runner, _size):
+async def past_season(runner, size):
+    assert (await look(runner, Tab.SEASON, season=1)).board.ranked == size // (SEASON - 1)
+
+
+async def past_seasons(runner, _size):
+    titles = (await look(runner, Tab.PAST_SEASONS)).titles
+    assert len(titles) == SEASON - 1 and all(each.champions for each in titles)
+
+
+async def nights(runner, _size):
+    history = await look(runner, Tab.NIGHTS)
+    assert history.holder and history.mine.played == MOST_NIGHTS
+
+
+async def stats(runner, size):
     member = await runner.transact(members.member_of, ASKER)
-    records = await runner.read(leaderboards.records, member)
-    points = await runner.read(leaderboards.winnings, member, sum(each.net for each in records))
-    assert len(points) == 500
+    profile = await runner.read(profiles.profile, member)
+    assert (len(profile.winnings), profile.standing.place) == (500, size)
+
+
+def count_the_last_night(tx):
+    sql = tx.connection.exec_driver_sql
+    sql(f"UPDATE nights SET is_uncounted = 1 WHERE id = {MOST_NIGHTS}")
+    counting.count(tx, MOST_NIGHTS)
+    counted = sql(f"SELECT nights FROM standings WHERE season_id = {SEASON} AND member_id = 1")
+    assert counted.scalar_one() == NIGHTS_A_SEASON
 
 
 def spend_welcome(tx):
@@ -100,13 +146,18 @@ def spend_welcome(tx):
 async def measure(report):
     commands = {
         f"/leaderboard {tab}, {where} page": partial(leaderboard, tab, share)
-        for tab in Tab
+        for tab in (Tab.PEOPLE, Tab.BOTS, Tab.BALANCE)
         for where, share in PAGES.items()
     }
-    commands["/leaderboard, no options"] = partial(leaderboard, None, 0)
     for where, share in PAGES.items():
-        commands[f"/season standings, {where} page"] = partial(standings, share)
-    commands["/stats"] = stats
+        commands[f"/leaderboard season, {where} page"] = partial(standings, Tab.SEASON, share)
+    commands |= {
+        "/leaderboard, no options": partial(standings, None, 0),
+        "/leaderboard, a past season": past_season,
+        "/leaderboard, past seasons": past_seasons,
+        "/leaderboard nights": nights,
+        "/stats": stats,
+    }
     async with scratch_runner() as small, scratch_runner() as large:
         sizes = {small: MEMBERS // 10, large: MEMBERS}
         for runner, size in sizes.items():
@@ -122,6 +173,13 @@ async def measure(report):
             tenth, whole = map(statistics.median, times.values())
             report.at_most(what, whole, 100, "ms")
             report.at_most(f"  against {tenth:.3g} ms at a tenth", whole / tenth, 2, "times")
+        times = []
+        for _ in range(TURNS):
+            start = time.perf_counter()
+            await large.transact(count_the_last_night)
+            times.append(1000 * (time.perf_counter() - start))
+        # Every move waits for it, so it has a move's target.
+        report.at_most("counting a ranked night of 200", statistics.median(times), 250, "ms")
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """The longest wait of a move during each long job, through one real `nashville serve` on SQLite.
 
-`python -m benchmarks.long_jobs [HANDS] [MATCHES]`. Ten tables in another server make about eight
+`python -m benchmarks.long_jobs [HANDS] [ROUNDS]`. Ten tables in another server make about eight
 moves a second throughout. A move's wait runs from its press to its first response.
 """
 
@@ -13,6 +13,7 @@ from functools import partial
 from itertools import count
 
 from benchmarks import history
+from benchmarks.support.nights import insert_ranked_nights
 from benchmarks.support.players import Four
 from benchmarks.support.report import Report, arguments
 from benchmarks.support.scratch import insert_rows, scratch_database
@@ -29,7 +30,7 @@ TABLES, SEASONS, RIVALS = 10, 20, 200
 PATIENCE = 600
 
 
-def fill(tx, hands, matches):
+def fill(tx, hands, rounds):
     history.fill(tx, hands)
     insert, sql, members = partial(insert_rows, tx), tx.connection.exec_driver_sql, history.MEMBERS
     sql(f"UPDATE hand_seats SET member_id = {KEENEST} WHERE seat = 0 AND hand_id <= {MOST_ROWS}")
@@ -39,13 +40,14 @@ def fill(tx, hands, matches):
     insert("seasons", SEASONS, id="i", guild_id="1", number="i", **closed)
     each = {"season_id": f"1 + (i - 1) / {members}", "member_id": f"1 + i % {members}"}
     insert("standings", SEASONS * members, merit="i", **each)
+    sql(f"INSERT INTO standing_bands SELECT id, 0, {members} FROM seasons")
     insert("totals", SEASONS * members, member_id=each["member_id"], period="i / 7", guild_id="1")
-    insert("matches", matches + 1, id="i", guild_id="1", contest_id="i", game="'duel'")
-    # Each match has a player from the one before, so that a void of the first reaches them all.
-    for side in (0, 1):
-        played = {"member_id": f"1 + (i + {side}) % {RIVALS}", "points": f"(i + {side}) % 2 * 100"}
-        insert("results", matches + 1, match_id="i", mu="25", sigma="8", **played)
-    insert("ratings", RIVALS, member_id="i", game="'duel'", mu="25", sigma="8", played="100")
+    # Each round has a player from the one before, so that a void of the first reaches them all.
+    # The moderator is in none, since nobody may void their own.
+    rivals = f"2 + ({{night}} + {{seat}}) % {RIVALS}"
+    insert_ranked_nights(tx, rounds + 1, 2, "duel", rivals, season=1)
+    sql(f"UPDATE nights SET season_id = 1 + (id - 1) * {SEASONS} / {rounds + 1}")
+    insert("ratings", RIVALS, member_id="i + 1", game="'duel'", mu="25", sigma="8", played="100")
 
 
 async def play(four, delay):
@@ -75,10 +77,10 @@ class Jobs:
         await self.slash("admin export")
         await self._said("Here are the standings")
 
-    async def void_an_early_match(self):
-        await self.slash("admin void-match", match=1, reason="A test")
-        await self._until_none("matches WHERE id = 1 AND NOT voided")
-        await self._until_none("results WHERE stale = 1")
+    async def void_an_early_round(self):
+        await self.slash("admin void", what="night 1 round 1", reason="A test")
+        await self._said("You voided")
+        await self._until_none("placings WHERE is_stale")
 
     async def delete_the_server(self):
         self.database.execute("INSERT INTO departures VALUES (?, ?, 0)", (LARGE, time.time()))
@@ -103,7 +105,7 @@ async def measure(report, jobs, fours):
         jobs.nothing,
         jobs.export_a_member,
         jobs.export_the_standings,
-        jobs.void_an_early_match,
+        jobs.void_an_early_round,
         jobs.delete_the_server,
     ):
         for four in fours:
@@ -117,10 +119,10 @@ async def measure(report, jobs, fours):
         report.at_most(name, 1000 * max(waits), 250, "ms")
 
 
-async def run(hands, matches, url, log):
+async def run(hands, rounds, url, log):
     report = Report()
     async with running(Config(database={"url": url})) as runner:
-        await runner.transact(fill, hands, matches)
+        await runner.transact(fill, hands, rounds)
     discord = StandIn([LARGE, OTHER], rate_limits=False, any_dms=True)
     discord.member(LARGE, KEENEST).is_moderator = True
     async with discord, serving(discord, url, log):

@@ -30,10 +30,10 @@ async def scratch_runner():
 
 
 def insert_rows(tx, table, rows, **columns):
-    """Each column is SQL, in which `i` counts from 1. A required one that is not given is 0."""
+    """Each column is SQL, in which `i` counts from 1. A required one with no default is 0."""
     sql = tx.connection.exec_driver_sql
-    for _, name, _, required, *_ in sql(f"PRAGMA table_info({table})").all():
-        if required:
+    for _, name, _, required, default, _ in sql(f"PRAGMA table_info({table})").all():
+        if required and default is None:
             columns.setdefault(name, "0")
     sql(
         f"INSERT INTO {table} ({', '.join(columns)}) WITH RECURSIVE n(i) AS "

@@ -86,23 +86,24 @@ def finished(guild_id: int) -> Select[Any]:
 def _winners(guild_id: int) -> Select[Any]:
     """At each night, the best placed of those who may win. The disqualified have no place."""
     rival, out = night_players.alias(), standing.cannot_win(guild_id)
-    is_beaten = exists().where(
-        rival.c.night_id == _PLAYER.night_id,
-        rival.c.place < _PLAYER.place,
-        rival.c.member_id.not_in(out),
-    )
-    query = select(_PLAYER.night_id, _PLAYER.member_id).where(_PLAYER.place > 0)
-    return query.where(_PLAYER.member_id.not_in(out), ~is_beaten)
+    may_win = rival.c.night_id == nights.c.id, rival.c.place > 0, rival.c.member_id.not_in(out)
+    best = select(rival.c.place).where(*may_win).order_by(rival.c.place).limit(1)
+    query = select(_PLAYER.night_id, _PLAYER.member_id).join_from(nights, night_players)
+    return query.where(best.scalar_subquery() == _PLAYER.place, _PLAYER.member_id.not_in(out))
 
 
 def with_winners(tx: Tx, guild_id: int, which: Select[Any]) -> list[PastNight]:
     rows = tx.run(which).all()
-    these = _PLAYER.night_id.in_([row.id for row in rows])
-    counted = select(_PLAYER.night_id, func.count()).where(these, _PLAYER.place > 0)
+    ids = [row.id for row in rows]
+    counted = select(_PLAYER.night_id, func.count()).where(
+        _PLAYER.night_id.in_(ids), _PLAYER.place > 0
+    )
     sizes = {row[0]: row[1] for row in tx.run(counted.group_by(_PLAYER.night_id))}
     past = {row.id: PastNight(row.id, row.ended_at, sizes[row.id], {}) for row in rows}
     named = _winners(guild_id).add_columns(members.c.name).join_from(night_players, members)
-    for night_id, member_id, name in tx.run(named.where(these).order_by(members.c.id)):
+    for night_id, member_id, name in tx.run(
+        named.where(nights.c.id.in_(ids)).order_by(members.c.id)
+    ):
         past[night_id].winners[member_id] = name
     return list(past.values())
 
