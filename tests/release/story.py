@@ -37,7 +37,7 @@ async def play(club):
     await _skip(club.server, DAY)
     await _first_season(club)
     await _odd_corners(club)
-    midnight = await _leagues(club)
+    midnight = await _second_server(club)
     await _skip(club.server, midnight - club.server.env.now().timestamp() - 35)
     forms = await _still_open(club)
     await _score_half(club.server, midnight)
@@ -73,7 +73,7 @@ async def _first_day(club):
     await _press_on(server, zoe, club.eve)
     await server.start(ann, game="sealed-poker", seats=2, hands=1, bots="shark")
     await _press_on(server, ann)
-    await club.mod.slash("admin void-hand", table=1, hand=1, reason="A misdeal")
+    await club.mod.slash("admin void", what="table 1 hand 1", reason="A misdeal")
     await ann.slash("daily")
     for person, number in ((ann, "1"), (bob, "1"), (zoe, "2")):
         await person.slash("number", number=number)
@@ -108,33 +108,34 @@ async def _press_on(server, *people):
 
 async def _first_season(club):
     server, mod = club.server, club.mod
-    await mod.slash("season start", length="weekly", role=club.role, minimum=1)
+    await mod.slash("season start", length="weekly", role=club.role)
     await _night(club, mod, club.ann, club.bob, games="duel, Limp or fold", ranked=True)
     for _ in range(2):
         await _press_on(server, club.ann, club.bob)
         await server.wait(13)
     for _ in range(11):  # Enough for a second page of the archive.
-        await mod.press("End the season", (await mod.slash("season end")).response.message)
-        await mod.slash("season start", length="monthly", minimum=1)
-    for person in (club.ann, club.cy):
-        await person.slash("season queue", game="duel")
-    await server.wait(17)
-    await club.cy.slash("table leave")
-    await club.ann.slash("bet", amount="20")
-    await server.wait(2)
+        await _end_season(mod)
+        await mod.slash("season start", length="monthly")
+    await _night(club, mod, club.ann, club.cy, games="duel", ranked=True)
+    await _press_on(server, club.ann, club.cy)
+    await server.wait(13)
     server.guild.remove_member(club.cy.member)  # So that the season closes with an absence.
-    await mod.press("End the season", (await mod.slash("season end")).response.message)
-    await mod.slash("season start", length="monthly", role=club.role, minimum=1)
+    await _end_season(mod)
+    await mod.slash("season start", name="Friday Cup", prize="A hat", role=club.role)
     club.cy.member = server.guild.add_member(club.cy.user)
     await _night(club, mod, club.bob, club.dee, games="duel", ranked=True)
     await _press_on(server, club.bob, club.dee)
     await server.wait(13)
 
 
+async def _end_season(mod):
+    await mod.press("End the season", (await mod.slash("season end")).response.message)
+
+
 async def _night(club, host, *players, **options):
     await host.slash("night start", hands=1, **options)
     await club.server.wait(1)
-    scoreboard = club.server.table
+    scoreboard = next(each for each in club.server.public[::-1] if "Start" in labels(each))
     await host.press("Leave", scoreboard)
     for person in players:
         await person.press("Join", scoreboard)
@@ -147,8 +148,8 @@ async def _odd_corners(club):
     for command in ("rules", "settings", "leaderboard", "history", "learn", "number"):
         await ann.slash(command)
     await ann.press("All commands", (await ann.slash("help")).response.message)
-    await ann.slash("season me")
-    await ann.slash("season archive")
+    await ann.slash("stats")
+    await ann.press("Past seasons", (await ann.slash("leaderboard", tab="season")).response.message)
     await ann.slash("review", table=1)
     await ann.slash("review", table=2)
     await ann.slash("strategy", game="clairvoyant")
@@ -167,8 +168,8 @@ async def _odd_corners(club):
     await eve.press("Erase it", eve.ephemerals[-1])
 
 
-async def _leagues(club):
-    """A second server ends one league and runs another. Returns when its showdown closes."""
+async def _second_server(club):
+    """Ends a season whose final is to come, and runs another. Returns when its showdown closes."""
     other = Server(club.server.env, club.server.new_client)
     powers = discord.Permissions(manage_guild=True, manage_roles=True)
     mod = Person(other, "Max", [other.guild.create_role("Keeper", permissions=powers)])
@@ -176,14 +177,15 @@ async def _leagues(club):
     players = other.people("Nia", "Oz", "Pat", "Quin", "Rae", "Sol")
     await mod.slash("admin settings", timezone="Asia/Tokyo", daily_channel=other.channel)
     for length in ("weekly", "monthly"):
-        await mod.slash("season start", format="league", length=length, role=role)
+        await mod.slash("season start", length=length, role=role, final="sat 8pm")
         await _showdown(*players)
         await _showdown(club.ann, club.bob, club.cy)
         await _skip(club.server, DAY)
         if length == "weekly":
-            await mod.press("End the season", (await mod.slash("season end")).response.message)
-    await mod.slash("admin disqualify", member=players[-1].member, reason="A second account")
-    await mod.slash("night start", when="in 40 days", finalists=4)
+            await _end_season(mod)
+    await mod.slash(
+        "admin disqualify", member=players[-1].member, reason="A second account", season="2"
+    )
     await _showdown(*players[:-1])
     closes = select(open_rounds.c.closes_at).filter_by(guild_id=other.guild.id, status="open")
     return await other.env.bot.runner.read(lambda tx: tx.run(closes).scalar_one())
@@ -219,8 +221,6 @@ async def _still_open(club):
     await club.hal.slash("challenge", member=club.gus.member, where="here")
     await club.flo.slash("play", game="blinds")
     forms = [await club.flo.press("Settings")]
-    await club.people["zoë"].slash("season queue", game="clock")
-    await club.flo.slash("season queue", call_me=True)
     await server.start(ann, bob, seats=2, hands=1)
     await ann.press("40", ann.dm)
     return [*forms, await bob.press("Other…", bob.dm)]
