@@ -93,7 +93,7 @@ def done_screen(entry: Entry) -> Screen:
         Deed.BAR: say("They leave any table after the hand in play."),
         Deed.DISQUALIFY: say(
             "The others are scored as if they had not played, and I am telling the member. "
-            "`undo:True` reverses it."
+            "The same command with `undo:True` reverses it."
         ),
         Deed.VOID: say("I am telling those who played in it."),
     }.get(entry.deed, "")

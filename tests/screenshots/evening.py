@@ -84,7 +84,7 @@ async def whole_night(server, shoot):
                     await shoot(f"{where}-{stage}", ann, None if where == "here" else own)
             await server.wait(1.3)
         await shoot(f"{where}-podium", ann, server.table)
-    await shoot("history", ann, await ann.slash("night history"))
+    await shoot("history", ann, await ann.slash("leaderboard", tab="nights"))
 
 
 def _moves(message):

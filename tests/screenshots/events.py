@@ -1,4 +1,4 @@
-"""Scenes of what a server does together: a night, a season and the daily number."""
+"""Scenes of what a server does together: a night and the daily number."""
 
 from tests.chat.server import text
 
@@ -36,29 +36,6 @@ async def night(server, shoot):
     await ann.slash("night skip")
     await server.wait(2)
     await shoot("podium", ann, server.public[-1])
-
-
-async def season(server, shoot):
-    mod, (ann, bob) = server.moderator(), server.people("Ann", "Bob")
-    await shoot("start", mod, await mod.slash("season start", length="weekly", minimum=1))
-    await server.wait(1)
-    await shoot("opening", ann, server.public[0])
-    await shoot("queue", ann, await ann.slash("season queue", game="sealed-poker"))
-    await bob.slash("season queue")
-    await server.wait(17)
-    await shoot("match", ann, ann.dm)
-    for _ in range(20):
-        await ann.slash("bet", amount="20")
-        await bob.slash("bet", amount="10")
-        await server.wait(4.5)
-    await shoot("result", ann, server.public[-1])
-    for command in ("standings", "me", "matches"):
-        await shoot(command, ann, await ann.slash(f"season {command}"))
-    await shoot("end", mod, await mod.slash("season end"))
-    await mod.press("End the season", mod.ephemerals[-1])
-    await server.wait(2)
-    await shoot("podium", ann, server.public[-1])
-    await shoot("archive", ann, await ann.slash("season archive"))
 
 
 async def number(server, shoot):
@@ -99,18 +76,6 @@ async def mishaps(server, shoot):
     await mod.slash("night cancel")
     await server.wait(1)
     await shoot("cancelled", sam, sam.dms[-1])
-    await mod.slash("season start")
-    for person in (sam, other):
-        await person.slash("season queue", game="duel")
-    await server.wait(17)
-    await shoot("ping", other, server.public[-1])
-    await mod.slash("table kick", player=other.member)
-    await sam.slash("bet", amount="20")
-    await server.wait(12)
-    await shoot("stats", sam, await sam.slash("stats"))
-    await mod.slash("admin void-match", match=1, reason="A test")
-    await server.wait(1)
-    await shoot("void", sam, server.table)
     role = server.guild.create_role("Players")
     await mod.slash("admin gates", role=role)
     server.env.backend.delete_role(server.guild.id, role.id)
@@ -119,4 +84,4 @@ async def mishaps(server, shoot):
     await shoot("log", mod, await mod.slash("admin log"))
 
 
-SCENES = [night, season, number, mishaps]
+SCENES = [night, number, mishaps]

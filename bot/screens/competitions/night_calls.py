@@ -71,9 +71,10 @@ def role_screen(board: Scoreboard, role_ids: Sequence[int]) -> Screen:
 def finalist_screen(board: Scoreboard) -> Screen:
     season = standings.name(board.season) if board.season else ""
     note = say(
-        "You have a place in the final of {season}! {night} starts {time}.",
+        "You have a place in the final of {season}! It starts {time}, in {server}. Check in "
+        "then, or you lose your place.",
         season=season,
-        night=_which(board),
+        server=words.plain(board.guild_name),
         time=_when(board.night),
     )
     return Screen(

@@ -131,11 +131,13 @@ def podium_screen(board: Scoreboard) -> Screen:
         lines = knockouts.outcome(draw)
         if board.season:
             lines.insert(0, say("The final of {season}", season=standings.name(board.season)))
-        if draw.champion:
+        elif draw.champion:
             lines += _title_settled(board, [draw.names[draw.champion][0]])
         return replace(screen, lines=lines + corrected, picture=picture_of(board), tone=Tone.GOOD)
     if not top:
         nobody = say("Nobody scored in {rounds}, so there is no winner.", rounds=rounds)
+        if not board.rounds_scored:
+            nobody = say("Nobody scored, since no round counted.")
         return replace(screen, lines=[nobody, *corrected])
     first = [each.name for each in top if each.place == 1]
     values = {"names": words.winners(first), "rounds": rounds}

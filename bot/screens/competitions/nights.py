@@ -124,6 +124,7 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
         )
     elif night.finalists and mine and mine.present and mine.is_reserve:
         state = say("You are a reserve. Check in on time, and you play if a finalist does not.")
+        buttons = []
     elif night.is_in_last_round:
         state = say("The last round is under way, so there is no other to check in for.")
     elif mine is None or not mine.present:
@@ -159,7 +160,7 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
 
 
 def _title_at_stake(board: Scoreboard) -> list[str]:
-    if board.holder is None or board.night.is_over:
+    if board.holder is None or board.night.is_over or board.season:
         return []
     holders = words.winners(list(board.holder.winners.values()))
     holder = say(
@@ -178,10 +179,11 @@ def state_now(board: Scoreboard, checked_in: bool = False) -> Section:
             [say("Thanks for playing.")],
         )
     if night.phase == Stage.SIGN_UP:
-        starts = say(
-            "Starts {date} ({soon}), or when the host presses **Start**.",
-            date=moment(night.starts_at, "F"),
-            soon=moment(night.starts_at),
+        at = {"date": moment(night.starts_at, "F"), "soon": moment(night.starts_at)}
+        starts = (
+            say("Starts {date} ({soon}). Be here then, and press **Check in**.", **at)
+            if night.finalists
+            else say("Starts {date} ({soon}), or when the host presses **Start**.", **at)
         )
         dms = say("Hands and reminders come by DM, unless you turn that off in `/settings`.")
         dms = say("It is played here, and only you see your hand.") if night.in_room else dms
@@ -278,6 +280,8 @@ def _buttons(board: Scoreboard) -> list[list[Button]]:
     night = board.night
     joining = join_button(board, say("Check in") if night.phase == Stage.CHECK_IN else say("Join"))
     leaving = Button(say("Leave"), actions.LEAVE_NIGHT(night.id))
+    if night.phase == Stage.SIGN_UP and night.finalists:
+        return [[joining, leaving]]  # An early start would put out whoever is not there yet.
     if night.phase == Stage.SIGN_UP:
         start = Button(say("Start"), actions.NIGHT_ORDER(night.id, "start"), "primary")
         notify = [Button(say("Notify me"), actions.NOTIFY_ME(night.id))]

@@ -38,14 +38,16 @@ def _terms(found: SeasonPage) -> list[str]:
         Length.monthly: [say("It is monthly: the next one starts by itself.")],
     }.get(season.terms.length, [])
     decided = standings.state(found.title) or [say("Whoever tops the table is the champion.")]
-    return [standings.dates(season), *standings.stakes(season), *decided, *recurs]
+    return [standings.dates(season), *decided, *standings.stakes(season), *recurs]
 
 
 def closing_screen(found: SeasonPage) -> Screen:
     board, won, season = found.board, found.title, found.board.season
     stakes = standings.stakes(season) if board.entries else []
     screen = Screen(
-        title=say("{title} is over", title=standings.title(season)),
+        title=say("{title}: on to the final", title=standings.title(season))
+        if won.decided == Decided.NOT_YET
+        else say("{title} is over", title=standings.title(season)),
         lines=[
             *standings.state(won),
             *stakes,
@@ -57,9 +59,10 @@ def closing_screen(found: SeasonPage) -> Screen:
     if not board.entries:
         return screen
     lines = [standings.line(season, each) for each in board.entries]
+    heading = words.dotted(standings.heading(season), words.players(board.ranked))
     screen = replace(
         screen,
-        sections=[Section(say("Final standings: {ranked:,} ranked", ranked=board.ranked), lines)],
+        sections=[Section(heading, lines)],
         buttons=[[_to_table(season)]],
         tone=Tone.GOOD,
     )
@@ -85,12 +88,11 @@ def started_screen(found: SeasonPage) -> Screen:
     if found.board.ranked:
         lines.append(say("Points so far are kept. For a fresh table, give `starts` too."))
     if (terms.prize or terms.role_id) and found.title.final_at is None:
-        lines.append(
-            say(
-                "💡 A script can play the daily for someone. For a prize or a role, a live final "
-                "makes the leaders play in person."
-            )
+        advice = say(
+            "💡 A script can play the daily for someone. For a prize or a role, a live final "
+            "makes the leaders play in person."
         )
+        lines += ["", advice]
         buttons = [[Button(say("Add a final"), actions.OPEN_FINAL_FORM(season.id), "primary")]]
     return Screen(
         title=standings.title(season),
@@ -110,7 +112,7 @@ def set_up_form(season: Season, roles: Sequence[tuple[int, str]]) -> Form:
         Field(
             "prize",
             say("Prize"),
-            say("What the champion wins. Entry must be free"),
+            say("Entry must be free"),
             terms.prize or "",
         ),
         _final_field(terms),

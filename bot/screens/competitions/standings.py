@@ -127,6 +127,12 @@ def own_line(season: Season, mine: Standing | None) -> str:
     return words.spaced(say("No points yet."), say(HOW_TO_SCORE))
 
 
+def heading(season: Season) -> str:
+    if season.closed_at is None:
+        return say("Standings")
+    return say("The table before the final") if season.final_id else say("Final standings")
+
+
 def table_screen(found: SeasonPage, own_heading: str, is_shared: bool) -> Screen:
     """Without its buttons, which are the board's."""
     board, won, last, planned = found
@@ -144,12 +150,11 @@ def table_screen(found: SeasonPage, own_heading: str, is_shared: bool) -> Screen
     if planned:
         at = moment(planned.starts_at, "D")
         lines.append(say("Next: {season}, from {time}.", season=name(planned), time=at))
-    heading = say("Standings") if season.closed_at is None else say("Final standings")
     return Screen(
         title=title(season),
         lines=lines,
         sections=[
-            Section(heading, rows or [say("Nobody is ranked.")]),
+            Section(heading(season), rows or [say("Nobody is ranked.")]),
             Section(own_heading, [own]),
             scoring(season),
         ],
@@ -164,11 +169,15 @@ def archive_screen(archive: Archive) -> Screen:
         return f"🏆 {champions(won)}" if won.champions else say("no champion")
 
     lines = [
-        words.dotted(f"**{title(each.season)}**", moment(each.season.ends_at, "d"), outcome(each))
+        words.dotted(
+            f"`{each.season.number}` **{title(each.season)}**",
+            moment(each.season.ends_at, "d"),
+            outcome(each),
+        )
         for each in archive.titles
     ]
     return Screen(
         title=say("Past seasons"),
         lines=lines or [say("No season has ended yet.")],
-        footer=say("For a whole table, pick its season in /leaderboard.") if lines else "",
+        footer=say("Press a season's number for its whole table.") if lines else "",
     )

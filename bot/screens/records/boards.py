@@ -51,7 +51,7 @@ def board_screen(opened: Opened, is_shared: bool = False) -> Screen:
     else:
         page, has_more = content.page, content.page + 1 < content.pages
         screen = (
-            history_screen(content, own)
+            history_screen(content, own if is_shared else say("Your nights"))
             if isinstance(content, History)
             else _chips_screen(content, here, own, is_shared)
         )
@@ -76,8 +76,12 @@ def board_screen(opened: Opened, is_shared: bool = False) -> Screen:
         more.append(Button(say("Share"), to(here._replace(page=page), SHARE)))
     by_date = here.tab in (Tab.NIGHTS, Tab.PAST_SEASONS)
     pages = paging(lambda nth: to(here._replace(page=nth), "page"), page, has_more, by_date)
+    numbers = (
+        [each.season.number for each in content.titles] if isinstance(content, Archive) else []
+    )
+    past = [Button(str(each), to(Address(Tab.SEASON, season=each), "past")) for each in numbers]
     lines = [words.plain(reader.guild_name), *screen.lines]
-    return replace(screen, lines=lines, buttons=[tabs, *pages, more])
+    return replace(screen, lines=lines, buttons=[past[:5], past[5:], tabs, *pages, more])
 
 
 def _chips_screen(board: Board, here: Address, own_heading: str, is_shared: bool) -> Screen:

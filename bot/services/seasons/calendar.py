@@ -65,8 +65,9 @@ class Season:
     @property
     def label(self) -> str:
         """As it stands in a sentence. It holds no text of a user's."""
-        if self.terms.is_automatic:
-            return phrase("the {month:%B %Y} season", month=date.fromordinal(self.first_day))
+        # One that starts within a month would share its name with the one before.
+        if self.terms.is_automatic and (first := date.fromordinal(self.first_day)).day == 1:
+            return phrase("the {month:%B %Y} season", month=first)
         return phrase("season {number}", number=self.number)
 
 

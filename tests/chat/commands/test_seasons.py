@@ -74,6 +74,7 @@ async def test_one_board_has_the_season_its_past_and_the_nights(server):
     for label, words in (
         ("Season", "Champion of season 2: **Bob**"),
         ("Past seasons", "🏆 Bob"),
+        ("1", r"🥇 \_\_Ann\_\_ · **300**"),
         ("Winnings", "Nobody yet"),
         ("Chips", "**1,000** · you"),
     ):
@@ -138,7 +139,7 @@ async def play_final(server, winner, loser):
     for person in (winner, loser):
         await person.press("Check in", scoreboard)
     await server.wait(91)
-    while "You are the champion" not in text(winner.dm):
+    while not any("You are the champion" in text(each) for each in winner.dms):
         await winner.slash("bet", amount="20")
         await loser.slash("bet", amount="10")
         await server.wait(1)
@@ -157,7 +158,8 @@ async def test_three_months_from_one_command(server):
     await play_days(server, 4, ann, bob, cy, dee)
     await ranked_night(server, mod, cy, dee)
     await until(server, "2026-02-01 00:01")
-    assert "The top 2 play a live final" in text(latest(server, "(season 1) is over"))
+    assert "The top 2 play a live final" in text(latest(server, "(season 1): on to the final"))
+    assert labels(latest(server, "The final of")) == ["Join", "Leave"]
     called = " ".join(
         each.content for each in server.public if "a place in the final" in text(each)
     )

@@ -200,7 +200,8 @@ def _name(message):
         return f"the card of open round {number}"
     if night := night_of(message):
         return f"night {night}"
-    found = re.search(r"(night|Season) \d+( is over| · after (round \d+|the))?", title(message))
+    heading = title(message).replace(": on to the final", " is over")  # One post, at two stages.
+    found = re.search(r"(night|Season) \d+( is over| · after (round \d+|the))?", heading)
     return found and found[0]
 
 

@@ -143,6 +143,9 @@ class Season(Night):
         found = [
             *super().shortcuts(),
             f"UPDATE nights SET seconds_left = NULL, hands = 2 WHERE {here} AND seconds_left > 0",
+            f"UPDATE nights SET starts_at = {now}, due_at = {now} WHERE {here} AND finalists > 0 "
+            f"AND phase = 'sign-up' AND starts_at > {now} AND seconds_left IS NULL "
+            "AND id IN (SELECT night_id FROM night_players)",
             f"UPDATE nights SET due_at = {now} WHERE {here} AND phase = 'check-in' AND NOT paused "
             f"AND finalists > 0 AND (bracket_rounds > 0 OR ({ready}) = {len(self.people) - 1})",
         ]
@@ -191,8 +194,6 @@ class Season(Night):
             await super()._check_in(host, night, board)
         elif night not in self.leaders:
             return
-        elif "Sign-up" in text(board):
-            await self._press(self.referee, board, "night-order")
         elif "The draw" in text(board):
             for person in self.people:
                 if person.user != self.leaders[night]:
