@@ -17,7 +17,7 @@ from bot.services.nights.nights import Stage
 from bot.services.people import standing
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
-from bot.services.seasons.standings import Ranking
+from bot.services.seasons.standings import Ranking, leaders
 from bot.storage.schema import members, people
 from bot.storage.schema.contests import nights as night_rows
 from bot.storage.schema.seasons import champions, seasons, standings
@@ -69,11 +69,10 @@ def title_of(tx: Tx, season: Season) -> Title:
             named = select(members.c.id, people.c.user, members.c.name).join(people)
             found = Champion(*tx.run(named.where(members.c.id == winner)).one())
             return Title(season, Decided.BY_THE_FINAL, [found], final_at)
-    leaders = Ranking(tx, season).leaders()
     return Title(
         season,
         Decided.WITHOUT_THE_FINAL if final else Decided.BY_THE_TABLE,
-        [Champion(each.member_id, each.user, each.name) for each in leaders],
+        [Champion(each.member_id, each.user, each.name) for each in leaders(tx, season)],
         final_at,
     )
 

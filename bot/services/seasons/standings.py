@@ -18,6 +18,13 @@ _TIE_BREAKS = 2**20
 BAND = 1_000 * _TIE_BREAKS
 """The merit of ten points."""
 
+_NAMED = (
+    select(standings.c.merit, standings.c.member_id, standings.c.points)
+    .add_columns(standings.c.counted, standings.c.played, standings.c.nights)
+    .add_columns(people.c.user, members.c.name, members.c.username)
+    .select_from(standings.join(members).join(people))
+)
+
 
 class Total(NamedTuple):
     points: float
@@ -62,6 +69,22 @@ def store(tx: Tx, season_id: int, member_ids: Collection[int], totals: Mapping[i
         tx.run(add.on_conflict_do_update(index_elements=["season_id", "band"], set_=grown), rows)
 
 
+def leaders(tx: Tx, season: Season) -> list[Standing]:
+    """The best of those who may win. It places nobody else, so a list of seasons stays quick."""
+    each, out = standings.c, standing.cannot_win(season.guild_id, season_id=season.id)
+    may_win = (each.season_id == season.id) & each.member_id.not_in(out)
+    if (merit := _best_merit(tx, may_win)) is None:
+        return []
+    rows = tx.run(_NAMED.where(may_win, each.merit == merit).order_by(each.member_id.desc()))
+    return [from_row(Standing, row, place=1) for row in rows]
+
+
+def _best_merit(tx: Tx, among: ColumnElement[bool]) -> int | None:
+    ranked = select(standings.c.merit).where(among, standings.c.merit.is_not(None))
+    merit: int | None = tx.run(ranked.order_by(standings.c.merit.desc()).limit(1)).scalar()
+    return merit
+
+
 class Ranking:
     """One season's standings, less those who cannot win it. Equal merits share a place."""
 
@@ -87,14 +110,9 @@ class Ranking:
             standing.struck_from_season(season.id),
             standing.absent_from(season.id),
         )
-        is_ahead = func.coalesce(each.merit, -1) >= (self._best(~cannot_win) or 0)
+        best = _best_merit(self._tx, self._rows & ~cannot_win)
+        is_ahead = func.coalesce(each.merit, -1) >= (best or 0)
         return cannot_win & (each.member_id.in_(removed) | is_ahead)
-
-    def _best(self, *conditions: ColumnElement[bool]) -> int | None:
-        ranked = select(standings.c.merit).where(self._rows, standings.c.merit.is_not(None))
-        best = ranked.where(*conditions).order_by(standings.c.merit.desc()).limit(1)
-        merit: int | None = self._tx.run(best).scalar()
-        return merit
 
     def stretch(self, skip: int, most: int) -> list[Standing]:
         within = skip
@@ -125,21 +143,8 @@ class Ranking:
         order = standings.c.merit.desc().nulls_last(), standings.c.member_id.desc()
         return self._placed(self._tx.run(self._named().order_by(*order)).all(), 0)
 
-    def leaders(self) -> list[Standing]:
-        if (merit := self._best()) is None:
-            return []
-        level = self._named().where(standings.c.merit == merit)
-        rows = self._tx.run(level.order_by(standings.c.member_id.desc()))
-        return [from_row(Standing, row, place=1) for row in rows]
-
     def _named(self) -> Select[*tuple[Any, ...]]:
-        each = standings.c
-        return (
-            select(each.merit, each.member_id, people.c.user, members.c.name, members.c.username)
-            .add_columns(each.points, each.counted, each.played, each.nights)
-            .select_from(standings.join(members).join(people))
-            .where(self._rows)
-        )
+        return _NAMED.where(self._rows)
 
     def _placed(self, rows: Collection[Any], above: int) -> Iterator[Standing]:
         place = last = None
