@@ -14,7 +14,7 @@ from bot.services.people.members import Member
 from bot.services.seasons import boards, calendar
 from bot.services.seasons.boards import SeasonBoard
 from bot.services.seasons.calendar import Season
-from bot.services.seasons.standings import Ranking
+from bot.services.seasons.standings import Ranking, Standing
 from bot.storage.schema.contests import night_players
 from bot.storage.schema.seasons import seasons, standings
 from engine.phrases import phrase
@@ -79,10 +79,12 @@ def won_by(tx: Tx, member: Member) -> list[Season]:
         rival.c.member_id.not_in(standing.absent_from(seasons.c.id).correlate(seasons)),
     )
     finals = select(night_players.c.night_id).filter_by(member_id=member.id)
-    theirs = calendar.closed(member.guild_id).join(own, own.c.season_id == seasons.c.id)
-    theirs = theirs.where(
-        own.c.member_id == member.id, ~ahead.exists() | seasons.c.final_id.in_(finals)
+    led = select(own.c.member_id).where(
+        own.c.season_id == seasons.c.id,
+        own.c.member_id == member.id,
+        ~ahead.correlate(seasons, own).exists(),
     )
+    theirs = calendar.closed(member.guild_id).where(led.exists() | seasons.c.final_id.in_(finals))
     return [
         season
         for season in calendar.listed(tx, theirs)
@@ -97,7 +99,11 @@ def export(tx: Tx, guild_id: int | None) -> list[dict[str, Any]]:
     for season in calendar.listed(
         tx, query if guild_id is None else query.filter_by(guild_id=guild_id)
     ):
-        won = {each.member_id for each in champions.title_of(tx, season).champions}
+        won = {each.member_id: each for each in champions.title_of(tx, season).champions}
+        table = list(Ranking(tx, season).everyone())
+        # A void can leave a final's winner with nothing in the table.
+        unranked = won.keys() - {each.member_id for each in table}
+        table += [Standing(None, *won[who], 0, 0, 0, 0) for who in unranked]
         rows += [
             {
                 "guild": str(season.guild_id),
@@ -113,6 +119,6 @@ def export(tx: Tx, guild_id: int | None) -> list[dict[str, Any]]:
                 "played": each.played,
                 "champion": each.member_id in won,
             }
-            for each in Ranking(tx, season).everyone()
+            for each in table
         ]
     return rows

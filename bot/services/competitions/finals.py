@@ -92,6 +92,7 @@ def invite(tx: Tx, night: Night) -> None:
         return
     listed = {each.member_id: each for each in nights.players(tx, night.id)}
     line = in_line(tx, night)
+    _uninvite_the_unranked(tx, night, listed.keys() - {each.member_id for each in line})
     willing = [
         each for each in line if each.member_id not in listed or listed[each.member_id].present
     ]
@@ -105,6 +106,13 @@ def invite(tx: Tx, night: Night) -> None:
             state = {"position": each.place, "present": True, "ready": False, "is_invited": True}
             tx.add_if_new(night_players, night_id=night.id, member_id=each.member_id, **state)
             nights.call(tx, night, Topic.FINALIST, each.member_id, is_invited=True)
+
+
+def _uninvite_the_unranked(tx: Tx, night: Night, member_ids: set[int]) -> None:
+    """A ruling can take away all that had put someone in the table."""
+    ranking = Ranking(tx, calendar.load(tx, night.season_id or 0))
+    unranked = night_players.c.member_id.in_([who for who in member_ids if not ranking.of(who)])
+    tx.run(delete(night_players).filter_by(night_id=night.id, is_struck=False).where(unranked))
 
 
 def reconsider(tx: Tx, season: Season, member_id: int) -> None:
