@@ -54,6 +54,8 @@ class Topic(StrEnum):
 _URGENT = (Topic.SCOREBOARD, Topic.CHECK_IN, Topic.THREADS, Topic.CROWD_ROUND, Topic.REPLACED)
 CALLS = (Topic.REMINDER, Topic.CHECK_IN)
 """The topics whose pings are kept, to be removed once they are out of date."""
+NEWS_SECONDS = 2 * 86_400
+"""How long a round's result is corrected. An edit of an older one would come as a new post."""
 
 _LAGGING = Prepared(
     select(bulletins.c.id, bulletins.c.guild_id, bulletins.c.kind)

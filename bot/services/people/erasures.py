@@ -12,6 +12,7 @@ from bot.storage import schema
 from bot.storage.erased import KEY_NOTE, Erasures
 from bot.storage.schema import people
 from bot.storage.schema.contests import night_players, nights
+from bot.storage.schema.rounds import entries, open_rounds
 from bot.storage.schema.seasons import seasons, standings
 from bot.storage.schema.servers import erasures
 from engine.phrases import phrase
@@ -71,6 +72,11 @@ def _restore_honours(tx: Tx, person_id: int) -> None:
     for night_id in tx.run(placed.where(passed_over)).scalars().all():
         outbox.correct(tx, Topic.SCOREBOARD, night_id)
         outbox.correct(tx, Topic.PODIUM, night_id)
+    entered = select(open_rounds.c.id).join(entries).where(entries.c.member_id.in_(theirs))
+    recent = entered.where(open_rounds.c.closes_at > tx.now - outbox.NEWS_SECONDS)
+    for round_id in tx.run(recent).scalars().all():
+        for topic in (Topic.DAILY_NUMBER, Topic.SHOWDOWN, Topic.DAILY_CARD, Topic.CROWD_ROUND):
+            outbox.correct(tx, topic, round_id)
 
 
 def _digest(key: str, user: str) -> str:

@@ -63,7 +63,7 @@ def reconsidering(tx: Tx, guild_id: int, member_id: int) -> Iterator[None]:
     before = titles.with_winners(tx, guild_id, latest)
     with champions.watching(tx, guild_id, member_id):
         yield
-    announcing.reconsider(tx, member_id)
+    announcing.reconsider(tx, guild_id, member_id)
     for was, now in zip(before, titles.with_winners(tx, guild_id, latest), strict=True):
         if was.winners.keys() != now.winners.keys():
             corrections.mark(tx, now.id)

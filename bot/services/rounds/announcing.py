@@ -1,18 +1,16 @@
 """Where a round is posted: a crowd's in its channel, a day's on a card or where it was played."""
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
-from bot.services.core import outbox, when
-from bot.services.core.outbox import Topic
+from bot.services.core import outbox
+from bot.services.core.outbox import NEWS_SECONDS, Topic
 from bot.services.core.transaction import Tx
+from bot.services.people import standing
 from bot.services.people.servers import settings_of
 from bot.services.rounds import open_rounds
 from bot.services.rounds.open_rounds import OpenRound, Status
 from bot.storage.schema.rounds import entries
 from bot.storage.schema.rounds import open_rounds as rows
-
-NEWS_SECONDS = 2 * when.DAY
-"""A result is corrected for this long. Discord would take an edit of an older one as a new post."""
 
 
 def show(tx: Tx, crowd: OpenRound) -> None:
@@ -40,13 +38,17 @@ def correct(tx: Tx, closed: OpenRound) -> None:
             outbox.correct(tx, Topic.DAILY_CARD, open_rounds.of_the_day(tx, closed)[0].id)
 
 
-def reconsider(tx: Tx, member_id: int) -> None:
+def reconsider(tx: Tx, guild_id: int, member_id: int) -> None:
     """After a change in whether a member may win: corrects the recent results that they topped."""
-    field = entries.alias()
-    best = select(func.max(field.c.score)).filter_by(round_id=rows.c.id).scalar_subquery()
+    rival = entries.alias()
+    is_beaten = exists().where(
+        rival.c.round_id == rows.c.id,
+        rival.c.score > entries.c.score,
+        rival.c.member_id.not_in(standing.cannot_win(guild_id)),
+    )
     recent = select(rows).join(entries).where(entries.c.member_id == member_id)
     recent = recent.where(rows.c.status == Status.CLOSED, rows.c.closes_at > tx.now - NEWS_SECONDS)
-    for row in tx.run(recent.where(entries.c.score == best)).all():
+    for row in tx.run(recent.where(entries.c.score.is_not(None), ~is_beaten)).all():
         correct(tx, open_rounds.of_row(row))
 
 

@@ -8,6 +8,7 @@ from bot.services.admin import moderation
 from bot.services.admin.moderation import Target
 from bot.services.competitions.champions import handover
 from bot.services.core import outbox
+from bot.services.nights import nights
 from bot.services.privacy import erase
 from tests.club import person
 from tests.services.competitions.playing import (
@@ -25,6 +26,7 @@ from tests.services.competitions.playing import (
     strike,
     table,
     until_the_final,
+    void,
 )
 
 
@@ -116,3 +118,30 @@ async def test_a_role_whose_giving_had_no_reply_is_taken_back(club):
         await WRITERS[post.kind](Context(club.runner, SilentDiscord()), post)
     await bar(club, "Ann")
     assert list((await club.read(handover, 1)).take.values()) == ["Ann"]
+
+
+async def test_a_finalist_whose_only_result_is_struck_gives_way(club):
+    await set_up(club, final="sat 8pm", finalists=2)
+    await day(club, "Ann Bob Cy Dee")
+    await club.pass_time(16 * DAY)
+    await strike(club, "Ann", "round 1")
+    assert [each.name for each in await club.read(nights.players, 1)] == ["Bob", "Cy"]
+
+
+async def test_a_finals_winner_is_champion_on_every_page_even_with_the_table_void(club):
+    await set_up(club, final="sat 8pm", finalists=2)
+    await day(club, "Ann Bob Cy")
+    await club.pass_time(16 * DAY)
+    await check_in(club, await until_the_final(club), "Ann Bob")
+    await play_round(club, "Bob Ann")
+    await void(club, "round 1")
+    assert await champions(club) == ["Bob"]
+
+
+async def test_a_days_post_follows_each_winner_who_goes_or_returns(club):
+    await day(club, "Ann Bob Cy Dee")
+    await bar(club, "Ann")
+    await club.do(erase.erase, person("Bob"))
+    assert await revision(club, "showdown") == 3
+    await club.member("Bob")
+    assert await revision(club, "showdown") == 4

@@ -112,7 +112,8 @@ class World:
             if screen:
                 self.read(winners.is_fit_to_send, post, screen)
                 self.posts[post.kind, post.subject] = screen
-            self.do(outbox.mark_shown, post, None)
+            is_in_the_channel = (screen or post.message_id) and not post.member_id
+            self.do(outbox.mark_shown, post, post.id if is_in_the_channel else None)
 
     def catch_up(self):
         """Until no chore is due, and no bulletin waits."""
