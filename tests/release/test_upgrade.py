@@ -85,6 +85,8 @@ async def test_a_hand_is_finished_after_an_upgrade_or_its_undoing(released_code,
 
         if go_back:
             line = example("operators", "nashville.db.schema-").splitlines()[-1]
+            (backup,) = tmp_path.rglob("*.schema-????")
+            line = line.replace(".schema-0009", backup.suffix)
             with released_code():
                 environment = {"NASHVILLE_DATABASE_URL": url, "HOME": str(tmp_path)}
                 assert nashville(*shlex.split(line)[1:], **environment).returncode == 0
