@@ -56,6 +56,12 @@ def _named_in(words, names):
     return {name for name in names if re.search(rf"\b{name}\b", words)}
 
 
+def _names_only(words, names, winners):
+    """Of many who are level, only the first few are named."""
+    named = _named_in(words, names)
+    return named <= set(winners) and len(named) >= min(3, len(winners))
+
+
 def facts(tx):
     """All that decides who has won. While it stays the same, the pages need no second look."""
     return [
@@ -205,11 +211,11 @@ def discord_is_true(tx, posts, roles):
         watched = [*tx.run(nights.limit(1)).scalars(), *(each.final_id for each in closed[:2])]
         for night in titles.with_winners(tx, guild, nights):
             if night.id in watched and (post := posts.get((Topic.PODIUM, night.id))):
-                assert _named_in(honoured(post), names) == set(night.winners.values()), post
+                assert _names_only(honoured(post), names, night.winners.values()), post
         for season in closed[:2]:
             if post := posts.get((Topic.SEASON_CLOSED, season.id)):
                 verdict = " ".join(line for line in post.lines if "🏆" in line)
-                assert _named_in(verdict, names) == {each.name for each in won[season.id]}, post
+                assert _names_only(verdict, names, [each.name for each in won[season.id]]), post
 
 
 def _recent_rounds(tx, guild, names, posts):
@@ -221,4 +227,4 @@ def _recent_rounds(tx, guild, names, posts):
         shown = results.result(tx, guild, round)
         if post := posts.get((shown.round.occasion.topic, round)):
             won = {each.name for each in shown.top if each.place == 1}
-            assert _named_in(_won_round(post), names) == won, post
+            assert _names_only(_won_round(post), names, won), post
