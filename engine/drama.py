@@ -30,12 +30,18 @@ class Feat(Enum):
     """The rarest and most talked about come first."""
 
     BLUFF = auto()
+    BETRAYAL = auto()
     UPSET = auto()
+    ESCAPE = auto()
+    SWEEP = auto()
     CAUGHT_A_BLUFF = auto()
     PHOTO_FINISH = auto()
     BULLSEYE = auto()
     NERVE = auto()
+    HAUL = auto()
+    KEPT_FAITH = auto()
     COLLISION = auto()
+    DISASTER = auto()
     NEW_LEADER = auto()
 
 

@@ -70,6 +70,27 @@ class Habits(NamedTuple):
     """None for a `TurnBased` game, whose own tree serves."""
 
 
+Read = dict[str, Any]
+"""What has been learnt of one rival, in one game with one set of options and count of seats.
+
+It is a few kilobytes of JSON at most, and `{}` when empty.
+"""
+
+
+class Learner(NamedTuple):
+    """The shark's own model of a game that `Habits` cannot lay out.
+
+    Each takes the seats and the equilibrium first.
+    """
+
+    observe: Callable[[int, Policy, Read, View, int], Read]
+    """A new read, from the old one, a view of a finished hand, and the rival's seat."""
+    move: Callable[[int, Policy, Mapping[int, Read], View, Ask, float], Move]
+    """From the reads by seat, which may leave rivals out, and a uniform fraction."""
+    noticed: Callable[[int, Policy, Read], str | None]
+    """A sentence to the rival on their clearest habit, once the evidence is real."""
+
+
 Seen = Mapping[tuple[str, int], Node]
 """How a player moves, by a view's `line` and `stage`. A row of zeros is a hand not yet known."""
 
@@ -102,6 +123,15 @@ class Coaching(NamedTuple):
     """From each hand and its move: a sentence with no capital, if the move shows the hand."""
 
 
+class Pages(NamedTuple):
+    """The coach's pages, for a game whose points of play are no use as a list."""
+
+    strategy: Callable[[int, Policy], Mapping[str, Sequence[str]]]
+    """By the seats and the equilibrium: what to do, as lines under each heading."""
+    review: Callable[[Sequence[tuple[View, Move, MoveValues]], View], Sequence[str]]
+    """A few lines, from each decision of a finished hand and the player's last view of it."""
+
+
 class Chart(NamedTuple):
     label: str
     kind: str
@@ -122,7 +152,10 @@ class Family(NamedTuple):
     """Where a whole hand is one choice of when to stop, as on the clock. From a finished hand and
     a seat: its choice, and True if a rival stopped first, so that it may have been any later."""
     habits: Habits | None = None
+    learner: Learner | None = None
+    """In place of `habits`. The coach also uses it, to name a player's own habit."""
     coaching: Coaching | None = None
+    pages: Pages | None = None
     seat_values: Callable[[int, Policy], Sequence[float]] | None = None
     """By the seats and the equilibrium: what each seat expects, in units, where that is not 0."""
     earned: Callable[[View], float] | None = None

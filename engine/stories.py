@@ -16,11 +16,16 @@ LEAST_DEFICIT = 3
 
 _TITLES = {
     Feat.BLUFF: phrase("Best bluff"),
+    Feat.BETRAYAL: phrase("Silver tongue"),
     Feat.UPSET: phrase("Giant-killer"),
+    Feat.ESCAPE: phrase("Just in time"),
+    Feat.SWEEP: phrase("Conqueror"),
     Feat.CAUGHT_A_BLUFF: phrase("Best call"),
     Feat.PHOTO_FINISH: phrase("By a whisker"),
     Feat.BULLSEYE: phrase("Sharpshooter"),
     Feat.NERVE: phrase("Nerves of steel"),
+    Feat.HAUL: phrase("Treasure hunter"),
+    Feat.KEPT_FAITH: phrase("Good as their word"),
     Feat.COLLISION: phrase("Last one standing"),
 }
 

@@ -10,7 +10,7 @@ import numpy as np
 from engine.coach.counters import best_counter, play_seen
 from engine.coach.decisions import Decision, Judge, Side
 from engine.coach.patterns import clearest_pattern
-from engine.family import Replies, Seen, family_of
+from engine.family import Learner, Read, Replies, Seen, family_of
 from engine.game import AnyGame
 from engine.phrases import joined, opening, phrase
 from engine.policy import Policy
@@ -38,7 +38,11 @@ class Leak(NamedTuple):
 def find_leak(game: AnyGame, seats: int, equilibrium: Policy, sides: Sequence[Side]) -> Leak | None:
     """From one player's own sides of finished hands. None if no habit can be told from chance."""
     family = family_of(game)
-    if len(sides) < FEWEST_HANDS or not (coaching := family.coaching):
+    if len(sides) < FEWEST_HANDS:
+        return None
+    if family.learner:
+        return _as_the_shark_sees(family.learner, seats, equilibrium, sides)
+    if not (coaching := family.coaching):
         return None
     judge, leaks = Judge(game, seats, equilibrium), []
     values = family.seat_values(seats, equilibrium) if family.seat_values else [0] * seats
@@ -53,6 +57,16 @@ def find_leak(game: AnyGame, seats: int, equilibrium: Policy, sides: Sequence[Si
         return None
     leaks.sort(key=lambda leak: leak.gain - leak.par)  # The counter answers the last habit named.
     return leaks[-1]._replace(habit=joined("\n", (leak.habit for leak in leaks)))
+
+
+def _as_the_shark_sees(
+    learner: Learner, seats: int, equilibrium: Policy, sides: Sequence[Side]
+) -> Leak | None:
+    read: Read = {}
+    for side in sides:
+        read = learner.observe(seats, equilibrium, read, side.end, side.end.seat or 0)
+    habit = learner.noticed(seats, equilibrium, read)
+    return Leak(habit) if habit else None
 
 
 def _countered(

@@ -44,7 +44,7 @@ def house_bot(
 def opponents_for(game: AnyGame) -> Mapping[str, Bot]:
     """The bots that can play a game, by name."""
     family = family_of(game)
-    solved = ([NASH, SHARK] if family.habits else [NASH]) if family.solver else []
+    solved = ([NASH, SHARK] if family.habits or family.learner else [NASH]) if family.solver else []
     bots = {bot.name: bot for bot in [*map(house_bot, solved), *family.bots]}
     bots.setdefault(RANDOM, house_bot(RANDOM, player=lambda seats: _any_legal_move))
     return bots

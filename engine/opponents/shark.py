@@ -1,20 +1,15 @@
 """The shark: it starts at equilibrium, and leans toward a best response as it learns a rival."""
 
 from collections.abc import Mapping
-from typing import Any
 
+from engine.family import Read as Read
+from engine.family import family_of
 from engine.game import AnyGame, Ask, Move, View
 from engine.modelling.layout import layout_of
 from engine.modelling.model import PRIOR, Model
 from engine.modelling.response import best_response
 from engine.modelling.traits import GLARING, clearest_habit
 from engine.policy import Policy
-
-Read = dict[str, Any]
-"""What has been learnt of one rival, in one game with one set of options and count of seats.
-
-It is a few kilobytes of JSON at most, and `{}` when empty.
-"""
 
 # Levels of suspicion. It can afford to act early, because the model that it answers still gives
 # the equilibrium its due weight. To speak it must be all but sure.
@@ -29,6 +24,8 @@ def observe(
     game: AnyGame, seats: int, equilibrium: Policy, read: Read, view: View, rival: int
 ) -> Read:
     """A new read, after the shark's own `view` of a finished hand with `rival` in that seat."""
+    if learner := family_of(game).learner:
+        return learner.observe(seats, equilibrium, read, view, rival)
     model = Model.load(layout_of(game, seats, equilibrium), read)
     model.learn(view, rival)
     return model.stored()
@@ -47,6 +44,8 @@ def move(
 
     `reads` is by seat, and may leave rivals out.
     """
+    if learner := family_of(game).learner:
+        return learner.move(seats, equilibrium, reads, view, ask, fraction)
     layout = layout_of(game, seats, equilibrium)
     rivals = [Model.load(layout, reads.get(seat, {})) for seat in range(seats) if seat != view.seat]
     suspicion = max(rival.suspicion for rival in rivals)
@@ -66,6 +65,8 @@ def move(
 
 def noticed(game: AnyGame, seats: int, equilibrium: Policy, read: Read) -> str | None:
     """A sentence to the rival on their clearest habit, once the evidence is real."""
+    if learner := family_of(game).learner:
+        return learner.noticed(seats, equilibrium, read)
     model = Model.load(layout_of(game, seats, equilibrium), read)
     if model.suspicion > SURE:
         return clearest_habit(model)

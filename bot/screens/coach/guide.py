@@ -20,8 +20,11 @@ _ANY_DIGIT = phrase(
 )
 
 
-def table_sections(game: AnyGame, policy: Policy) -> list[Section]:
+def table_sections(game: AnyGame, seats: int, policy: Policy) -> list[Section]:
     """A few ranges of hands for each point of the game, and how to follow a mix."""
+    if pages := family_of(game).pages:
+        parts = pages.strategy(seats, policy).items()
+        return [Section(say(heading), [*map(say, lines)]) for heading, lines in parts]
     if len(policy) > MOST_POINTS:
         return [Section(say("What to do"), [say("This game has too many turns to list here.")])]
     sections, is_mixed, has_runs = [], False, False

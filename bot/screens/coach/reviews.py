@@ -10,7 +10,7 @@ from bot.services.records.reviews import Review
 from engine.amounts import about
 from engine.coach.decisions import Decision
 from engine.coach.habits import FEWEST_HANDS, Leak
-from engine.family import family_of, in_its_setting
+from engine.family import MoveValues, family_of, in_its_setting
 from engine.game import AnyGame
 
 # As shares of a counter's gain: when its range, and what its seat wins anyway, are worth the words.
@@ -36,7 +36,7 @@ def review_screen(review: Review) -> Screen:
                     number=review.number,
                     chips=words.signed(review.payoff),
                 ),
-                _hand_lines(game, review.decisions),
+                _hand_lines(review),
             ),
             Section(
                 say(
@@ -51,9 +51,13 @@ def review_screen(review: Review) -> Screen:
     )
 
 
-def _hand_lines(game: AnyGame, decisions: Sequence[Decision]) -> list[str]:
+def _hand_lines(review: Review) -> list[str]:
+    game, decisions = review.game, review.decisions
     if not decisions:
         return [say("You had no decision to make.")]
+    if pages := family_of(game).pages:
+        made = [(d.view, d.made, MoveValues(d.moves, d.mix, d.worth)) for d in decisions]
+        return [*map(say, pages.review(made, review.end))]
     if family_of(game).stopping_point:
         return _clock_lines(game, decisions)
     return [line for each in decisions for line in _decision_lines(game, each)]
@@ -187,6 +191,8 @@ def _habit_lines(review: Review) -> list[str]:
         ]
     if review.leak is None:
         return [say("Over {known} like this, nothing stands out from chance.", known=known)]
+    if family_of(review.game).learner:
+        return [say(review.leak.habit)]
     if review.leak.counter is None:
         return [
             say(review.leak.habit),

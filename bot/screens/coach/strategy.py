@@ -39,7 +39,7 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
     return Screen(
         title=say("{game}: how the equilibrium plays", game=game.title),
         lines=[*map(say, advice_on(game, seats, policy))],
-        sections=table_sections(game, policy),
+        sections=table_sections(game, seats, policy),
         footer=words.dotted(say("{seats} seats", seats=seats), say(game.options_text())),
         picture=Picture((game, seats, chart), draw) if chart else None,
         buttons=[buttons] if len(buttons) > 1 else [],

@@ -8,6 +8,7 @@ from bot.screens.core.language import say
 from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
 from bot.screens.pictures.lettering import Seat, badge, fitted, size_to_fit, write_name
+from bot.screens.pictures.scene import Heading
 from bot.screens.pictures.sketch import (
     BLUE,
     FAINT,
@@ -51,31 +52,21 @@ class _Columns(NamedTuple):
     widest_move: str
 
 
-def reveal_picture(
-    headline: str, detail: str, is_story: bool, hand: tuple[int, int], rows: Sequence[Row]
-) -> Image:
-    """`rows` are in the order to draw them, and `hand` is its number and how many there are."""
-    count, (number, total) = " / ".join(map(str, hand)), hand
+def reveal_picture(heading: Heading, rows: Sequence[Row]) -> Image:
+    """`rows` are in the order to draw them."""
     full = rows if len(rows) <= MOST_ROWS else rows[:ROWS_IN_A_CROWD]
     rest, pitch = rows[len(full) :], 40 if len(rows) <= 4 else 33 if len(rows) <= 6 else 28
-    top = 56 if detail else 38
+    top = heading.height
     bottom = top + pitch * len(full)
     sheet = Sketch(bottom + _CELL * -(-len(rest) // CELLS_A_LINE) + 4)
-    room = WIDTH - 32 - sketch.length(count, SMALL)
-    size = size_to_fit(headline, room, 20 if is_story else 15)
-    sheet.write((12, 20), headline, size, GOLD if is_story else INK, bold=True)
-    sheet.write((WIDTH - 12, 21), count, SMALL, FAINT, "rm")
-    sheet.write((12, 42), detail, size_to_fit(detail, WIDTH - 24, NORMAL, bold=False), FAINT)
+    heading.draw(sheet)
     columns = _columns(full)
     for nth, row in enumerate(full):
         _row(sheet, row, columns, top + nth * pitch, pitch - 3)
     for nth, row in enumerate(rest):
         line, place = divmod(nth, CELLS_A_LINE)
         _cell(sheet, row, _MARGIN + place * 64, bottom + line * _CELL)
-    told = [f"{headline}.", *[f"{detail}."] * bool(detail), *map(_told, rows)]
-    return sheet.finish(
-        " ".join([say("Hand {number} of {total}", number=number, total=total) + ".", *told])
-    )
+    return sheet.finish(" ".join([heading.spoken, *map(_told, rows)]))
 
 
 def _columns(rows: Sequence[Row]) -> _Columns:

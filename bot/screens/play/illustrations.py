@@ -1,16 +1,21 @@
 """Which picture goes with a table now. Each is made from the public view alone."""
 
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
+from pkgutil import iter_modules, resolve_name
 
 from bot.screens.core.characters import character
 from bot.screens.core.language import say
 from bot.screens.core.screen import Image, Picture
+from bot.screens.pictures import games
 from bot.screens.pictures.lettering import Seat
 from bot.screens.pictures.race import race_picture
 from bot.screens.pictures.reveal import Row, reveal_picture
+from bot.screens.pictures.scene import Heading, Scene
 from bot.services.play.hands import Player
 from bot.services.views.snapshots import TableView
 from engine.drama import HandLook
+from engine.game import AnyGame
 
 
 def illustration(table: TableView) -> Picture | None:
@@ -41,8 +46,21 @@ def _reveal(table: TableView) -> Image:
         )
     rows.sort(key=lambda row: (not row.won, row.move.size * (1 if row.move.kind == "pick" else -1)))
     headline = say(story.headline) if story else _plain_headline(rows)
-    count = hand.number, table.terms.hands
-    return reveal_picture(headline, say(story.detail) if story else "", bool(story), count, rows)
+    detail = say(story.detail) if story else ""
+    heading = Heading(headline, detail, bool(story), hand.number, table.terms.hands)
+    if own := _own_picture(game.key):
+        return own(game, Scene(heading, view, result, [_seat(table, p) for p in hand.players]))
+    return reveal_picture(heading, rows)
+
+
+@cache
+def _own_picture(key: str) -> Callable[[AnyGame, Scene], Image] | None:
+    """The `draw` of the file in `pictures/games/` that is named for the game, if there is one."""
+    name = key.replace("-", "_")
+    if name not in [each.name for each in iter_modules(games.__path__)]:
+        return None
+    draw: Callable[[AnyGame, Scene], Image] = resolve_name(f"{games.__name__}.{name}:draw")
+    return draw
 
 
 def _in_words(look: HandLook) -> HandLook:

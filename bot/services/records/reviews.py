@@ -16,7 +16,7 @@ from engine.coach.decisions import Decision, Judge
 from engine.coach.habits import Leak, find_leak
 from engine.coach.results import Played, Split, split
 from engine.family import family_of
-from engine.game import AnyGame
+from engine.game import AnyGame, View
 from engine.opponents import NASH
 from engine.outside import check_installed
 from engine.phrases import phrase
@@ -45,6 +45,7 @@ class Review:
     seats: int
     payoff: int
     decisions: list[Decision]
+    end: View
     scored_hands: int
     """How many of them the totals are over: a warm-up is left out."""
     net: int
@@ -112,7 +113,7 @@ def _judge(material: Material, policies: dict[int, Policy], number: int | None) 
                 latest=max(sides),
             )
         )
-    seats = len(sides[number].end.hands)
+    seats, family = len(sides[number].end.hands), family_of(game)
     # A move made by default is no habit.
     chosen = [
         hand for hand in alike if len(hand.players) == seats and not hand.timed_out(member_id)
@@ -131,11 +132,12 @@ def _judge(material: Material, policies: dict[int, Policy], number: int | None) 
         seats=seats,
         payoff=sides[number].payoff,
         decisions=list(Judge(game, seats, policies[seats]).decisions(sides[number])),
+        end=sides[number].end,
         scored_hands=len(scored),
         net=sum(each.side.payoff for each in scored),
         split=split(game, policies, scored),
         only_nash=not any(each.rivals for each in scored),
-        hands_known=len(known) if family_of(game).coaching else None,
+        hands_known=len(known) if family.coaching or family.learner else None,
         leak=find_leak(game, seats, policies[seats], known),
     )
 

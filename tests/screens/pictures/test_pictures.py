@@ -11,6 +11,7 @@ from bot.screens.pictures.lettering import Seat
 from bot.screens.pictures.podium import podium_picture
 from bot.screens.pictures.race import race_picture
 from bot.screens.pictures.reveal import Row, reveal_picture
+from bot.screens.pictures.scene import Heading
 from bot.screens.play.illustrations import illustration
 from bot.services.competitions.scoreboards import Draw
 from engine.drama import MoveLook
@@ -41,7 +42,7 @@ def with_hand(game, hand):
         0,
         False,
     )
-    return reveal_picture("", "", False, (1, 1), [row]).png
+    return reveal_picture(Heading("", "", False, 1, 1), [row]).png
 
 
 @pytest.mark.parametrize(
@@ -74,10 +75,13 @@ def test_a_reveal_takes_any_names_and_amounts_and_is_never_much_taller_than_wide
         for n in range(seats)
     ]
     image = reveal_picture(
-        "A bluff takes 10,000,000",
-        "A bet of 1,000,000 edged 999,999 on a target",
-        True,
-        (100, 100),
+        Heading(
+            "A bluff takes 10,000,000",
+            "A bet of 1,000,000 edged 999,999 on a target",
+            True,
+            100,
+            100,
+        ),
         rows,
     )
     height, width, _ = pixels(image).shape
@@ -100,7 +104,7 @@ def every_picture(name):
     seat, move = Seat(name, "some_one", 0), MoveLook("bet", "10", 0.1)
     bracket = Bracket([Berth(1, 0, 1, 1), Berth(1, 1, 2, 2), Berth(2, 0, 1, 1)])
     return [
-        reveal_picture("", "", False, (1, 1), [Row(seat, None, "", False, move, 10, True)]),
+        reveal_picture(Heading("", "", False, 1, 1), [Row(seat, None, "", False, move, 10, True)]),
         race_picture([(seat, [0, 5, 10])]),
         podium_picture("Season 1", [(1, name, "80", "some_one")]),
         bracket_picture("Night 1", Draw(bracket, {1: (name, "some_one"), 2: ("Bob", "bob")}, 1)),
