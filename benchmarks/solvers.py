@@ -17,6 +17,7 @@ HARDEST = [
     ("clock", "ante=1 stack=200 step=11", 2, 0.1),
     ("smallest-number", "", 25, 0.001),
     ("unique-bid", "stake=2", 25, 0.001),
+    ("split-or-steal", "", 12, 0.001),
     ("blinds", "", 2, 0.5),
     ("clairvoyant", "streets=3 chance=0.9", 2, 0.001),
 ]

@@ -38,6 +38,8 @@ class Ask:
     """Other things that people type for a move."""
     standing: bool = False
     """The default is the seat's own earlier order, so to give no answer is no lapse."""
+    spent: Mapping[str, Move] = field(default_factory=dict)
+    """The last step's quick moves, to keep in their place, disabled, and catch a double tap."""
 
     @cached_property
     def space(self) -> Space:
@@ -107,6 +109,8 @@ class View(NamedTuple):
     """Whatever else the game makes public, such as the cards turned: a `NamedTuple` of its own."""
     point: str | None = None
     """The key of this point in a policy, if the list of moves so far would be a poor one."""
+    lapses: frozenset[tuple[int, int]] = frozenset()
+    """The (step, seat) of each default move in a complete step. The host adds these, for words."""
 
     @property
     def hand(self) -> int | None:
@@ -228,6 +232,10 @@ class Game(ABC, Generic[State]):
     def seat_text(self, view: View, seat: int) -> str:
         """All that a seat did in a finished hand, as it reads after its name."""
         return joined(", ", (self.move_text(move) for who, move in view.actions if who == seat))
+
+    def is_by_default(self, view: View, seat: int) -> bool:
+        """Whether to follow `seat_text` with "by default"."""
+        return any(who == seat for _, who in view.lapses)
 
     def options_text(self) -> str:
         """Every option in one line, since to join a table is to accept them."""

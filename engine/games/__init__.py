@@ -10,6 +10,7 @@ from engine.games.clock import Clock
 from engine.games.duel import Duel
 from engine.games.sealed_poker import SealedPoker
 from engine.games.smallest_number import SmallestNumber
+from engine.games.split_or_steal import SplitOrSteal
 from engine.games.two_thirds import TwoThirds
 from engine.games.unique_bid import UniqueBid
 from engine.phrases import phrase
@@ -24,6 +25,7 @@ _LISTED: tuple[type[AnyGame], ...] = (
     Duel,
     UniqueBid,
     TwoThirds,
+    SplitOrSteal,
 )
 GAMES = {rules.key: rules for rules in _LISTED}
 PRESETS = {name: rules for rules in _LISTED for name in rules.presets}

@@ -74,6 +74,10 @@ PLAYS = {
     "clairvoyant": ([(0, "bet"), (1, "call")], [(0, "bet"), (1, "call")]),
     "clock": ([(0, "ready"), (1, "20")], []),
     "duel": ([(1, "all-in")], [(0, "all-in")]),
+    "split-or-steal": (
+        [(0, "split"), (1, "split"), (2, "steal")],
+        [(0, "steal"), (1, "split"), (2, "split")],
+    ),
     "two-thirds": ([(1, "0"), (2, "60")], [(0, "30")]),
     "unique-bid": ([(1, "1"), (2, "1")], [(0, "3")]),
 }

@@ -45,6 +45,13 @@ _OTHERS = {
     RANDOM: Character("Dice", "🎲", phrase("I meant to do that."), phrase("What are the odds?")),
     "eager": Character("Dash", "🐇", phrase("First!"), phrase("So quick!")),
     "patient": Character("Amble", "🐌", phrase("No hurry."), phrase("Well worth waiting for.")),
+    "honest": Character(
+        "Scout", "🐕", phrase("I did say so."), phrase("And I believed every word.")
+    ),
+    "fibber": Character(
+        "Fib", "🦎", phrase("Would I lie to you?"), phrase("I hated that. Honest.")
+    ),
+    "wary": Character("Peep", "🐭", phrase("Is it safe to come out?"), phrase("Eek!")),
     "crowd": Character(
         "Flock", "🐑", phrase("We all thought so."), phrase("We shall all do that next time.")
     ),

@@ -23,8 +23,14 @@ def moves(
         )
         for label, move in offer.quick[:MOST_QUICK]
     ]
+    earlier = turn._replace(step=hand.step - 1)
+    spent = [
+        Button(say(label), actions.MOVE(*earlier, written(move)), disabled=True)
+        for label, move in offer.spent
+    ]
     has_others = offer.has_others or len(offer.quick) > MOST_QUICK
-    return in_rows(quick, 5), [Button(say("Other…"), actions.OPEN_MOVE_FORM(*turn))] * has_others
+    rows = in_rows(quick, 5) + in_rows(spent, 5)
+    return rows, [Button(say("Other…"), actions.OPEN_MOVE_FORM(*turn))] * has_others
 
 
 def my_hand(table: TableView) -> Button:

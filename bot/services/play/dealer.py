@@ -80,7 +80,7 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
         hand.step += 1
         fresh, late = True, False
     house_players.learn(tx, table, hand, state)
-    shown, is_watched = game.view(state, None), bool(table.seated and table.terms.timer)
+    shown, is_watched = hand.view(game, state, None), bool(table.seated and table.terms.timer)
     if story := game.story(shown, step):
         hands.save_story(tx, hand, story)
     _finish_hand(tx, table, hand, step)

@@ -99,6 +99,15 @@ class Hand:
     def played_by(self, seat: int) -> list[Played]:
         return [self.moves[step][seat] for step in range(self.step) if seat in self.moves[step]]
 
+    @property
+    def lapses(self) -> frozenset[tuple[int, int]]:
+        return frozenset(
+            (step, seat)
+            for step in range(self.step)
+            for seat, played in self.moves[step].items()
+            if played.by_default
+        )
+
     def timed_out(self, member_id: int) -> bool:
         seat = self.seat_of(member_id)
         return any(step[seat].by_default for step in self.moves.values() if seat in step)
@@ -110,14 +119,15 @@ class Hand:
         seat = self.seat_of(member_id)
         assert seat is not None and self.status == HandStatus.SETTLED
         replay = self.replay(game)
-        return decisions.side_of(game, replay.states, replay.moves_of(seat), seat)
+        side = decisions.side_of(game, replay.states, replay.moves_of(seat), seat)
+        return side._replace(end=side.end._replace(lapses=self.lapses))
 
     def state(self, game: AnyGame) -> Any:
         return self.replay(game).states[-1]
 
     def view(self, game: AnyGame, state: Any, seat: int | None) -> View:
-        """What the rules show a seat or the public, and a bluff that has been shown since."""
-        view = game.view(state, seat)
+        """What the rules show a seat or the public, with any lapses and any bluff shown since."""
+        view = game.view(state, seat)._replace(lapses=self.lapses)
         if not self.bluff_shown or self.hero is None:
             return view
         held = list(view.hands)

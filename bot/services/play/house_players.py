@@ -51,7 +51,7 @@ def move(tx: Tx, table: Table, hand: Hand, state: Any, seat: int, ask: Ask) -> M
             game,
             seats,
             tx.policies.get(game, seats, wanted_by=table.host_id) if usual == NASH else {},
-            game.view(state, seat),
+            hand.view(game, state, seat),
             ask,
             Chance(hand.seed).fraction(f"move {hand.step} {seat}"),
             partners=tuple(game.view(state, at) for at in partners),
@@ -73,7 +73,7 @@ def learn(tx: Tx, table: Table, hand: Hand, state: Any) -> None:
     for at, player in _rivals(hand, seat):
         subject = _subject(player)
         read = known[subject] = shark.observe(
-            *about, known.get(subject, {}), game.view(state, seat), at
+            *about, known.get(subject, {}), hand.view(game, state, seat), at
         )
         if sitter := table.sitter(player.member_id):
             noticed = hand.number % REMARK_EVERY == 0 and shark.noticed(*about, read)

@@ -41,10 +41,12 @@ class Offer(NamedTuple):
 
     quick: tuple[tuple[str, Move], ...]
     has_others: bool
+    spent: tuple[tuple[str, Move], ...]
 
     @staticmethod
     def of(ask: Ask) -> "Offer":
-        return Offer(tuple(ask.quick.items()), len(ask.moves) > len(ask.quick))
+        has_others = len(ask.moves) > len(ask.quick)
+        return Offer(tuple(ask.quick.items()), has_others, tuple(ask.spent.items()))
 
 
 @dataclass(frozen=True)
@@ -242,12 +244,7 @@ def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
     def seen_from(seat: int | None) -> HandView:
         view = hand.view(game, state, seat)
         if not isinstance(step, Step):
-            timed_out = frozenset(
-                who
-                for moves in hand.moves.values()
-                for who, played in moves.items()
-                if played.by_default
-            )
+            timed_out = frozenset(at for at in range(len(players)) if game.is_by_default(view, at))
             return HandView(hand.number, hand.step, players, view, step, timed_out)
         answers = hand.answers(hand.step, step)
         return HandView(

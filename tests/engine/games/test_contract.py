@@ -13,6 +13,7 @@ VARIANTS = {
     "clairvoyant": ["streets=1", "streets=3 chance=0.6", "streets=3 redraw=false"],
     "clock": ["ante=3 stack=10 step=4"],
     "duel": ["ante=1 stack=2"],
+    "split-or-steal": ["stake=1"],
     "two-thirds": ["stake=1"],
     "unique-bid": ["stake=2"],
     "smallest-number": ["stake=1"],
