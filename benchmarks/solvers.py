@@ -19,6 +19,7 @@ HARDEST = [
     ("unique-bid", "stake=2", 25, 0.001),
     ("split-or-steal", "", 12, 0.001),
     ("blinds", "", 2, 0.5),
+    ("cave", "", 12, 0.001),
     ("clairvoyant", "streets=3 chance=0.9", 2, 0.001),
 ]
 

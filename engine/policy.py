@@ -49,6 +49,16 @@ Policy = Mapping[str, Node]
 """Keyed by `View.line`."""
 
 
+class Packed(Mapping[str, Node]):
+    """A policy with too many points to keep a node for each. Its attributes are arrays instead."""
+
+
+def bytes_in(policy: Policy) -> int:
+    if isinstance(policy, Packed):
+        return sum(each.nbytes for each in vars(policy).values() if isinstance(each, np.ndarray))
+    return sum(node.rows.nbytes for node in policy.values())
+
+
 class Measure(NamedTuple):
     """In the game's unit, for each hand."""
 

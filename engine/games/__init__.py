@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from engine import options
 from engine.game import AnyGame
 from engine.games.blinds import Blinds
+from engine.games.cave import Cave
 from engine.games.clairvoyant import Clairvoyant
 from engine.games.clock import Clock
 from engine.games.duel import Duel
@@ -26,6 +27,7 @@ _LISTED: tuple[type[AnyGame], ...] = (
     UniqueBid,
     TwoThirds,
     SplitOrSteal,
+    Cave,
 )
 GAMES = {rules.key: rules for rules in _LISTED}
 PRESETS = {name: rules for rules in _LISTED for name in rules.presets}

@@ -73,6 +73,7 @@ PLAYS = {
     "blinds": ([(0, "min-raise"), (1, "raise")], [(0, "call")]),
     "clairvoyant": ([(0, "bet"), (1, "call")], [(0, "bet"), (1, "call")]),
     "clock": ([(0, "ready"), (1, "20")], []),
+    "cave": ([(1, "home"), (0, "deeper")], [(0, "home")]),
     "duel": ([(1, "all-in")], [(0, "all-in")]),
     "split-or-steal": (
         [(0, "split"), (1, "split"), (2, "steal")],

@@ -34,6 +34,8 @@ MOVES = (
     phrase_as("typed", "ready"),
     phrase_as("typed", "stay"),
     phrase_as("typed", "drop"),
+    phrase_as("typed", "deeper"),
+    phrase_as("typed", "home"),
     phrase_as("typed", "zero"),
     phrase_as("typed", "steady"),
     phrase_as("typed", "bold"),

@@ -1,6 +1,6 @@
 """A few labelled bars, for any game whose family can list them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from bot.screens.charts.plot import Axis, Plot
 from bot.screens.core.language import figure, say
@@ -17,8 +17,9 @@ def draw(
     title: str,
     notes: list[str],
     across: str,
-    bars: Mapping[str, int],
+    bars: Mapping[str, int] | Callable[[int, Policy], Mapping[str, int]],
 ) -> Image:
+    bars = bars(seats, policy) if callable(bars) else bars
     labels = Axis(-0.6, len(bars) - 0.4, dict(enumerate(bars)), across)
     plot = Plot(title, notes, labels, Axis(0, 1.1 * max(bars.values())))
     for place, height in enumerate(bars.values()):

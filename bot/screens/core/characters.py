@@ -52,6 +52,8 @@ _OTHERS = {
         "Fib", "🦎", phrase("Would I lie to you?"), phrase("I hated that. Honest.")
     ),
     "wary": Character("Peep", "🐭", phrase("Is it safe to come out?"), phrase("Eek!")),
+    "timid": Character("Bristle", "🦔", phrase("Safe and sound."), phrase("I could not look.")),
+    "reckless": Character("Digger", "🦡", phrase("Deeper!"), phrase("I would have gone on.")),
     "crowd": Character(
         "Flock", "🐑", phrase("We all thought so."), phrase("We shall all do that next time.")
     ),

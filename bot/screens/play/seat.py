@@ -241,9 +241,10 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     deadline = labels.deadline(table)
     if ask is None:
         others = ", ".join(name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting)
-        lines.append(
-            say("Waiting for {others}: time runs out {deadline}.", others=others, deadline=deadline)
+        wait = say(
+            "Waiting for {others}: time runs out {deadline}.", others=others, deadline=deadline
         )
+        lines.append(wait if others else say("The bots play on…"))
         return [Section(heading, lines)], [rules]
     chosen = ask.default if hand.move is None and ask.standing else hand.move
     if chosen is None:

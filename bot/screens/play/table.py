@@ -150,11 +150,8 @@ def _status(table: TableView) -> list[str]:
     if table.hand is None:
         return []
     lines = reveal.situation(table.terms.game, table.hand)
-    lines += (
-        []
-        if table.hand.paced
-        else [say("Time runs out {deadline}.", deadline=labels.deadline(table))]
-    )
+    if table.hand.waiting:
+        lines.append(say("Time runs out {deadline}.", deadline=labels.deadline(table)))
     return lines + [say("The table ends after this.")] * bool(table.ending)
 
 

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 from cachetools import LRUCache
 
 from engine.game import AnyGame
-from engine.policy import Policy
+from engine.policy import Policy, bytes_in
 from engine.solvers import solve
 
 MOST_BYTES = 96 * 2**20
@@ -59,4 +59,4 @@ class Policies:
 def _size(policy: Policy) -> int:
     """At most the whole cache, which would refuse anything larger."""
     overhead = 10_000  # So that tiny policies cannot pile up without limit either.
-    return min(MOST_BYTES, overhead + sum(node.rows.nbytes for node in policy.values()))
+    return min(MOST_BYTES, overhead + bytes_in(policy))

@@ -17,6 +17,7 @@ from engine.moves import written
 PAUSE_SECONDS = 4
 CONTEST_PAUSE_SECONDS = 0.5  # The reveal stays in sight, and a whole field waits for the slowest.
 DRUM_ROLL_SECONDS = 1.5
+WATCH_SECONDS = 2.5  # For each step that bots play on, once the people are out of the hand.
 IDLE_SECONDS = 600
 SUSPENDED_SECONDS = 86_400  # Longer than its night can stay paused.
 MISSES_TO_SIT_OUT = 2
@@ -68,11 +69,14 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
         watched = any(
             each.member_id == seat.member_id for each in table.seated for seat in hand.players
         )
-        if waiting or (step.pace and table.terms.timer and watched and not late):
+        is_a_show = bool(step.out) and all(hand.players[seat].bot for seat in step.asks)
+        if waiting or ((step.pace or is_a_show) and table.terms.timer and watched and not late):
             if hand.step != stored_step:
                 hands.save_step(tx, hand)
-            if fresh:
+            if fresh and (waiting or step.pace):
                 clock.open_step(tx, table, step)
+            elif fresh:
+                clock.wait(tx, table, Phase.HAND, WATCH_SECONDS)
             if not step.pace and (table.ending or all(sitter.kicked for sitter in waiting)):
                 clock.last_call(tx, table)
             return
