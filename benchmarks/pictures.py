@@ -63,6 +63,7 @@ async def main(folder):
     report, choices, everything = Report(), random.Random(0), []
     tables = [(key, min(10, rules.seat_range[-1]), "") for key, rules in GAMES.items()]
     tables += [("sealed-poker", 4, "cards=13"), ("smallest-number", 25, ""), ("two-thirds", 25, "")]
+    tables += [("split-or-steal", 12, "")]
     async with scratch_runner() as runner:
         for game, seats, options in tables:
             reveals, races = await pictures_of(Club(runner), game, seats, options, choices)

@@ -6,9 +6,11 @@ mean, without the luck.
 """
 
 import time
+from itertools import product
 
 import numpy as np
 
+from benchmarks.support import promises
 from benchmarks.support.report import Report
 from engine.chance import Chance, hand_seed
 from engine.coach.decisions import Side
@@ -157,6 +159,13 @@ def report_gains(report):
         report.at_most(what, best - gains.mean(), LEVEL, "units")
 
 
+def report_promises(report):
+    for seats, bot in product((4, 8), promises.CHARACTERS):
+        gains, best = promises.gain(Table("split-or-steal", "", seats), bot, HANDS, FEW_SEEDS)
+        what = f"split-or-steal, {seats} seats, against {bot}: {described(gains)} of {best:.4f}"
+        report.at_least(what, 100 * gains.mean() / best, 70, "%")
+
+
 def report_speed(report):
     defaults = [(row[0], "", make_game(row[0]).default_seats) for row in TARGETS[::2] + OTHERS]
     for tables, target in ((defaults, 2), (LARGEST, 50)):
@@ -174,6 +183,7 @@ def report_speed(report):
 def main():
     report = Report()
     report_gains(report)
+    report_promises(report)
     report_speed(report)
     report.finish()
 

@@ -23,6 +23,8 @@ FADE = 0.99
 """What is left of a count after each hand, since people change."""
 EAGERNESS = 5
 """How far a move's chance rises for each stake by which it beats the other."""
+CURIOSITY = 0.5
+"""The least chance of either promise. It falls as rivals are seen both calm and threatened."""
 SURE = 0.98
 CLEAR = 0.8
 """A choice made this often is a habit."""
@@ -70,11 +72,13 @@ def move(
     usual = steal_chance(equilibrium)
     rivals = {at: _rival(reads.get(at, {}), usual) for at in range(seats) if at != view.seat}
     if view.line == PROMISE:
-        edge = _gain_from_a_threat(rivals)
+        seen = sum(_counts(reads.get(at, {})).sum(axis=(0, 2)) for at in rivals)
+        least = min(usual, CURIOSITY / (1 + np.min(seen) / len(rivals)))
+        chance = np.clip(usual + EAGERNESS * _gain_from_a_threat(rivals), least, 1 - least)
     else:
         split, steal = _worth(rivals, promises(view))
-        edge = steal - split
-    return STEAL if fraction < usual + EAGERNESS * edge else SPLIT
+        chance = usual + EAGERNESS * (steal - split)
+    return STEAL if fraction < chance else SPLIT
 
 
 def noticed(seats: int, equilibrium: Policy, read: Read) -> str | None:
