@@ -107,7 +107,8 @@ def closed_rounds(
         guild_id=caller.guild_id, status=Status.CLOSED, is_void=False
     )
     if user:
-        theirs = select(entries.c.round_id).join(members).join(people).filter_by(user=user)
+        theirs = select(entries.c.round_id).join_from(entries, members).join(people)
+        theirs = theirs.where(people.c.user == user)
         query = query.where(round_rows.c.id.in_(theirs))
     if number:
         query = query.filter_by(id=number)
