@@ -5,12 +5,13 @@ import sys
 from pathlib import Path
 
 from bot.screens import charts
+from bot.screens.coach.guide import table_sections
 from bot.screens.coach.strategy import policy_lines
 from engine import options
 from engine.game import AnyGame
 from engine.games import make_game
 from engine.games.smallest_number import SmallestNumber
-from engine.policy import Policy
+from engine.policy import Packed, Policy
 from engine.reading import BadInput, number_between, one_of, slug
 from engine.solvers import measure, prize, solve
 
@@ -45,7 +46,12 @@ def print_solution(
         f"Value to the {(*game.roles, 'first seat')[0]}: {round(value, 6) + 0:.6f} {unit}s a hand"
     )
     print(f"Exploitability: {max(exploitability, 0) * 1000:.6f} thousandths of one {unit}")
-    print("", *policy_lines(game, policy), sep="\n")
+    if isinstance(policy, Packed):
+        for heading, lines in table_sections(game, count, policy):
+            print(f"\n{heading}:", *(f"  {line.replace('**', '')}" for line in lines), sep="\n")
+        print(f"\n--json lists all {len(policy):,} points of play.")
+    else:
+        print("", *policy_lines(game, policy), sep="\n")
 
 
 def _plot(game: AnyGame, seats: int, policy: Policy, path: Path, chart: str | None) -> None:

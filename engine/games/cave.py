@@ -21,9 +21,8 @@ from engine.games.cave_trail import (
 )
 from engine.phrases import either, joined, listed, phrase, plural, sentences
 
-BIG_HAUL = 25
-BIG_LOSS = 30
-"""In gems: what one player banks, and what all who are caught lose, to make a story."""
+# The gems that make a story: saved at the last moment, brought home, and lost among all caught.
+WORTH_SAVING, BIG_HAUL, BIG_LOSS = 8, 25, 30
 
 _FACES = dict(zip(DANGERS, ("🐍", "🕷️", "🔥"), strict=True))
 _DISASTERS = {
@@ -176,7 +175,8 @@ class Cave(Game[Expedition]):
     def story(self, view: View, result: Result) -> Story | None:
         trail: Trail = view.facts
         best = trail.exit_of(result.winners[0]) if len(result.winners) == 1 else None
-        if best and trail.is_disaster and best.turned == len(trail.cards) - 1:
+        last_safe_card = len(trail.cards) - 1 if trail.is_disaster else None
+        if best and best.turned == last_safe_card and best.gems >= WORTH_SAVING:
             detail = phrase("Home with {gems}, one card before disaster", gems=gems_text(best.gems))
             return Story(Feat.ESCAPE, best.seat, phrase("A narrow escape"), detail)
         if best and best.gems >= BIG_HAUL:

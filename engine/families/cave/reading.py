@@ -30,7 +30,9 @@ def observe(seats: int, policy: Policy, read: Read, view: View, rival: int) -> R
     trail: Trail = view.facts
     fit, suited = MEMORY * np.array([read.get(name, 0 * PRIOR) for name in ("fit", "suited")])
     choices, early, spread = (MEMORY * read.get(name, 0) for name in ("choices", "early", "spread"))
-    for point, went_home in trail.choices(rival):
+    for step, (point, went_home) in enumerate(trail.choices(rival)):
+        if (step, rival) in view.lapses:
+            continue
         usual = policy.home[policy.row(point)]
         home = np.array([usual, *(style.goes_home(point) for style in STYLES)])
         made = home if went_home else 1 - home

@@ -6,7 +6,7 @@ from engine.policy import Floats
 from engine.solvers.cave.layers import Cavern, binomial, is_asked, padded, unpacked
 
 _GRID = np.linspace(0, 1, 129)
-_HALVINGS = 36
+_HALVINGS = 30
 _TIE = 1e-12
 
 
@@ -16,6 +16,7 @@ def equilibrium(cavern: Cavern) -> tuple[Floats, float]:
     for layer in reversed(cavern.layers):
         ahead = padded((layer.chances * padded(gems)[layer.onward]).sum(axis=1) + layer.last_gems)
         forks = unpacked(layer.forks)
+        asked = is_asked(forks)
         home, gems = np.zeros((2, len(layer.forks)))
         for inside in np.unique(forks.inside):
             here, going = forks.inside == inside, np.arange(inside + 1)
@@ -25,7 +26,7 @@ def equilibrium(cavern: Cavern) -> tuple[Floats, float]:
             total = going * banked + (inside - going) * hoped
             if_home = (cavern.seats * banked - total)[:, 1:]
             if_deeper = (cavern.seats * hoped - total)[:, :-1]
-            home[here] = np.where(is_asked(forks)[here], _least_root(if_home - if_deeper), 0)
+            home[here] = np.where(asked[here], _least_root(if_home - if_deeper), 0)
             gems[here] = (binomial(inside, home[here]) * total).sum(axis=1) / inside
         homes.append(home)
     return np.concatenate(homes[::-1]), float(gems[0])

@@ -78,9 +78,11 @@ def padded(values: Floats) -> Floats:
 
 def binomial(count: int, chance: Floats) -> Floats:
     """For each chance: how likely it is that 0, 1 and so on of `count` players go home."""
-    ways = np.array([comb(count, each) for each in range(count + 1)])
-    powers = np.vander(chance, count + 1, increasing=True)
-    return np.asarray(ways * powers * np.vander(1 - chance, count + 1))
+    going, staying = [np.ones_like(chance)], [np.ones_like(chance)]
+    for _ in range(count):  # Several times quicker than powers.
+        going.append(going[-1] * chance)
+        staying.append(staying[-1] * (1 - chance))
+    return np.array([comb(count, n) * going[n] * staying[count - n] for n in range(count + 1)]).T
 
 
 def cavern_of(seats: int) -> Cavern:
