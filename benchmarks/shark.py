@@ -10,15 +10,16 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks.support import promises
+from benchmarks.support import cave, promises
 from benchmarks.support.report import Report
 from engine.chance import Chance, hand_seed
 from engine.coach.decisions import Side
 from engine.coach.habits import find_leak
 from engine.game import Step, TurnBased
 from engine.games import make_game
+from engine.games.cave import Cave
 from engine.games.smallest_number import SmallestNumber
-from engine.opponents import choose, policy_of, shark
+from engine.opponents import choose, opponents_for, policy_of, shark
 from engine.solvers import FEW_HANDS, few_hands, lowest_unique, sealed_bets, solve
 from engine.solvers.best_response import evaluate
 from engine.solvers.tree import hand_chances, public_tree
@@ -35,6 +36,8 @@ TARGETS = [
     ("sealed-poker", 2, "rock", 80),
     ("smallest-number", 3, "eager", 70),
     ("smallest-number", 3, "patient", 70),
+    ("cave", 4, "timid", 70),
+    ("cave", 4, "reckless", 70),
 ]
 OTHERS = [
     ("duel", 4, "maniac"),
@@ -47,6 +50,7 @@ LARGEST = [
     ("sealed-poker", "ante=6 stack=1005", 10),
     ("duel", "stack=200", 10),
     ("smallest-number", "", 25),
+    ("cave", "", 12),
 ]
 
 
@@ -101,6 +105,8 @@ class Table:
         if isinstance(game, TurnBased):
             root, chances = public_tree(game), hand_chances(game, game.hand_values)
             return [evaluate(root, chances, seat, policy) for seat in (0, 1)]
+        if isinstance(game, Cave):
+            return [cave.answer(seats, policy)]
         node = policy[""]
         if isinstance(game, SmallestNumber):
             picks = min(max(len(node.actions), lowest_unique.NUMBERS) + 1, game.largest_pick(seats))
@@ -135,7 +141,7 @@ def described(gains):
 def milliseconds_a_move(table):
     """With reads that call for a best response, which is the slow path."""
     game = table.game
-    bot = "patient" if isinstance(game, SmallestNumber) else "maniac"
+    bot = next(name for name in ("patient", "maniac", "reckless") if name in opponents_for(game))
     *_, (_, _, reads) = table.hands("shark", bot, 100, seed=0)
     state = game.deal(table.seats, Chance(b""))
     turn = (dict(enumerate(reads, 1)), game.view(state, 0), game.next_step(state).asks[0])

@@ -24,10 +24,10 @@ from engine.phrases import either, joined, listed, phrase, plural, sentences
 # The gems that make a story: saved at the last moment, brought home, and lost among all caught.
 WORTH_SAVING, BIG_HAUL, BIG_LOSS = 8, 25, 30
 
-_FACES = dict(zip(DANGERS, ("🐍", "🕷️", "🔥"), strict=True))
+_FACES = dict(zip(DANGERS, ("🐍", "👻", "🔥"), strict=True))
 _DISASTERS = {
     "snake": phrase("A second snake!"),
-    "spider": phrase("A second spider!"),
+    "ghost": phrase("A second ghost!"),
     "fire": phrase("A second fire!"),
 }
 _ASK = Ask(
@@ -36,7 +36,7 @@ _ASK = Ask(
     default=HOME,
     quick={phrase("Go deeper"): DEEPER, phrase("Go home"): HOME},
     prompt=phrase("Go `deeper` for more gems, or `home` to keep yours."),
-    words={"stay": DEEPER},
+    words={"stay": DEEPER, "drop": HOME},
 )
 
 
@@ -58,7 +58,7 @@ class Cave(Game[Expedition]):
 
     key = "cave"
     title = phrase("The cave")
-    pitch = phrase("Go deeper for more gems, or get home before disaster strikes.")
+    pitch = phrase("Push your luck together, and get out before disaster strikes.")
     seat_range = range(2, 13)
     default_seats = 4
     crowd_seats = 6
@@ -106,7 +106,7 @@ class Cave(Game[Expedition]):
         return (
             phrase(
                 "Cards turn one by one: nine treasures, shared by all inside, and three each of "
-                "🐍 🕷️ 🔥. Odd gems fall to the floor."
+                "🐍 👻 🔥. Odd gems fall to the floor."
             ),
             phrase(
                 "After each card, choose in secret: go **deeper**, or go **home** with your gems. "
@@ -132,14 +132,12 @@ class Cave(Game[Expedition]):
         trail: Trail = view.facts
         lines = [
             path(trail.cards),
-            plural(
-                "🔦 Inside: {who}, with **{carried}** in hand and **{floor}** on the floor.",
-                "🔦 Inside: {who}, with **{carried}** each and **{floor}** on the floor.",
-                len(trail.inside),
-                who=listed(names[seat] for seat in trail.inside),
+            phrase(
+                "💰 **{carried}** in each hand · **{floor}** on the floor",
                 carried=trail.carried,
                 floor=trail.floor,
             ),
+            phrase("🔦 Inside: {who}.", who=listed(names[seat] for seat in trail.inside)),
         ]
         if trail.exits:
             safe = joined(

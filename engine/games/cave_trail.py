@@ -8,7 +8,7 @@ Card = int | str
 """A treasure's gems, or a danger's kind."""
 
 TREASURES = (5, 11, 17)
-DANGERS = ("snake", "spider", "fire")
+DANGERS = ("snake", "ghost", "fire")
 COPIES = 3
 CARDS: tuple[Card, ...] = tuple(card for card in (*TREASURES, *DANGERS) for _ in range(COPIES))
 ALL_TREASURES = COPIES * len(TREASURES)

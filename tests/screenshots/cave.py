@@ -7,7 +7,7 @@ async def cave(server, shoot):
     """Twelve in the room, who leave in threes, and then one who watches the bots by DM."""
     names = "Ann Bob Cy Dominique Eve Flo Gus Hal Ida Maximiliano Kim Lu"
     people = server.people(*names.split())
-    await deep_cave(server, *people, seats=12, where="room")
+    await deep_cave(server, *people, seats=12, where="here")
     for step in range(5):
         for nth, person in enumerate(people[2 * step :]):
             await person.press("Go home" if nth < 2 else "Go deeper")

@@ -53,7 +53,7 @@ _OTHERS = {
     ),
     "wary": Character("Peep", "🐭", phrase("Is it safe to come out?"), phrase("Eek!")),
     "timid": Character("Bristle", "🦔", phrase("Safe and sound."), phrase("I could not look.")),
-    "reckless": Character("Digger", "🦡", phrase("Deeper!"), phrase("I would have gone on.")),
+    "reckless": Character("Tusk", "🐗", phrase("Deeper!"), phrase("I would have gone on.")),
     "crowd": Character(
         "Flock", "🐑", phrase("We all thought so."), phrase("We shall all do that next time.")
     ),

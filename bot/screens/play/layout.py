@@ -150,7 +150,8 @@ def _ping(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> d
     if not clock.is_live(table.terms.timer) and not table.terms.lesson:
         is_called = bool(seat.last or hand.step) or not (by_dm or is_watching)
     elif table.contest and table.terms.in_room:
-        is_opening = (hand.number, hand.step) == (1, 0)
+        first = 2 if seat.last and not seat.last.step else 1  # A hand can end at its deal.
+        is_opening = (hand.number, hand.step) == (first, 0)
         is_called = snapshot.is_resumed or is_opening or not (own or table.is_public)
     elif table.contest:  # A first DM notifies them itself, and a private message never does.
         is_called = snapshot.is_resumed or not (by_dm or is_watching)

@@ -59,7 +59,8 @@ def test_those_who_leave_together_share_the_floor_and_the_rest_of_it_stays():
     assert CAVE.view(state, 0).line == "2 10 2 0 1 1 1"
     assert CAVE.situation(CAVE.view(state, 0), NAMES) == [
         "💎11 › 🔥 › 💎17",
-        "🔦 Inside: Cy and Di, with **10** each and **2** on the floor.",
+        "💰 **10** in each hand · **2** on the floor",
+        "🔦 Inside: Cy and Di.",
         "🏠 Home: Ann **3**, Bob **3**.",
         "⚠️ **13%** chance of disaster on the next card: another 🔥.",
     ]

@@ -238,6 +238,7 @@ def test_who_plays_what():
     offered = {key: set(opponents_for(make_game(key))) for key in GAMES}
     assert set.union(*offered.values()) == {
         *("nash", "shark", "textbook", "maniac", "rock", "eager", "patient", "partner", "random"),
+        *("timid", "reckless"),
         "crowd",
     }
     assert set.intersection(*offered.values()) == {"nash", "textbook", "random"}

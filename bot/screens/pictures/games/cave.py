@@ -6,22 +6,22 @@ from bot.screens.core.screen import Image
 from bot.screens.pictures import sketch
 from bot.screens.pictures.lettering import badge, size_to_fit, write_name
 from bot.screens.pictures.scene import Scene
-from bot.screens.pictures.sketch import BLUE, FAINT, GOLD, GRID, INK, PANEL, PAPER, WIDTH, Sketch
+from bot.screens.pictures.sketch import BLUE, FAINT, GOLD, INK, PANEL, PAPER, WIDTH, Sketch
 from engine.game import AnyGame
 from engine.games.cave import gems_text
 from engine.games.cave_trail import Card, Trail
 from engine.phrases import phrase
 
-_LEFT, _RIGHT = 104, 288
-"""The ends of the path."""
+_NARROW_NAMES, _WIDE_NAMES, _RIGHT = 104, 140, 288
+"""The path starts where the names end, and a short one leaves them more room."""
 _CARD_HEIGHT, _WIDEST_CARD = 32, 32
 _GREEN, _PURPLE, _RED = sketch.SEATS[3], sketch.SEATS[5], sketch.SEATS[6]
-_COLOURS = {"snake": _GREEN, "spider": _PURPLE, "fire": sketch.ORANGE}
-_NAMES = {"snake": phrase("a snake"), "spider": phrase("a spider"), "fire": phrase("a fire")}
+_COLOURS = {"snake": _GREEN, "ghost": _PURPLE, "fire": sketch.ORANGE}
+_NAMES = {"snake": phrase("a snake"), "ghost": phrase("a ghost"), "fire": phrase("a fire")}
 
 # Each figure lies within a square from -1 to 1.
 _SNAKE = [(0.7, -0.9), (-0.3, -0.9), (-0.7, -0.5), (-0.3, -0.1), (0.3, 0.1), (0.7, 0.5), (0.3, 0.9)]
-_LEGS = [(1, -0.9), (1, -0.3), (1, 0.3), (1, 0.9)]
+_SHEET = [(0.8, -0.3), (0.8, 1.1), (0.4, 0.7), (0, 1.1), (-0.4, 0.7), (-0.8, 1.1), (-0.8, -0.3)]
 _FLAME = [(0.1, -1.2), (0.9, 0.2), (0.6, 1), (-0.6, 1), (-0.9, 0.2), (-0.6, -0.5), (-0.3, -0.1)]
 
 
@@ -34,13 +34,13 @@ def draw(game: AnyGame, scene: Scene) -> Image:
     top = heading.height + _CARD_HEIGHT + 6
     sheet = Sketch(top + pitch * count + 5)
     heading.draw(sheet)
-    step = min(_WIDEST_CARD, (_RIGHT - _LEFT) / len(trail.cards))
+    start, step = _path(trail)
     for place, card in enumerate(trail.cards):
         is_fatal = trail.is_disaster and card == trail.cards[-1]
-        _card(sheet, card, _LEFT + place * step, heading.height, step - 2, is_fatal)
+        _card(sheet, card, start + place * step, heading.height, step - 2, is_fatal)
     order = sorted(range(count), key=lambda seat: -scene.result.payoffs[seat])
     for nth, seat in enumerate(order):
-        _lane(sheet, scene, seat, top + nth * pitch, pitch - 2, step)
+        _lane(sheet, scene, seat, top + nth * pitch, pitch - 2)
     cards = (gems_text(card) if isinstance(card, int) else _NAMES[card] for card in trail.cards)
     told = [
         f"{scene.seats[seat].spoken}: {say(game.seat_text(scene.view, seat))}, "
@@ -49,6 +49,12 @@ def draw(game: AnyGame, scene: Scene) -> Image:
     ]
     path = say("The cards: {cards}.", cards=", ".join(map(say, cards)))
     return sheet.finish(" ".join([heading.spoken, path, *told]))
+
+
+def _path(trail: Trail) -> tuple[float, float]:
+    """Where it starts, and the room for each card."""
+    start = min(_WIDE_NAMES, max(_NARROW_NAMES, _RIGHT - 24 * len(trail.cards)))
+    return start, min(_WIDEST_CARD, (_RIGHT - start) / len(trail.cards))
 
 
 def _card(sheet: Sketch, card: Card, left: float, top: float, width: float, is_fatal: bool) -> None:
@@ -68,24 +74,26 @@ def _card(sheet: Sketch, card: Card, left: float, top: float, width: float, is_f
     if card == "snake":
         sheet.lines([placed([*_SNAKE, (-0.8, 0.9)])], size / 3.5, ink)
         sheet.disc(placed(_SNAKE)[0], size / 3, ink)
-    elif card == "spider":
-        legs = [placed([(across, down), (-across, -down)]) for across, down in _LEGS]
-        sheet.lines(legs, size / 7, ink)
-        sheet.disc((x, y), size / 1.9, ink)
+    elif card == "ghost":
+        sheet.disc((x, y - 0.3 * size), 0.8 * size, ink)
+        sheet.shape(placed(_SHEET), ink)
+        for eye in placed([(-0.35, -0.3), (0.35, -0.3)]):
+            sheet.disc(eye, size / 5, ground)
     else:
         sheet.shape(placed(_FLAME), ink)
 
 
-def _lane(sheet: Sketch, scene: Scene, seat: int, top: float, height: float, step: float) -> None:
+def _lane(sheet: Sketch, scene: Scene, seat: int, top: float, height: float) -> None:
     trail: Trail = scene.view.facts
+    start, step = _path(trail)
     player, payoff, left = scene.seats[seat], scene.result.payoffs[seat], trail.exit_of(seat)
     middle, has_won = top + height / 2, seat in scene.result.winners
     sheet.rounded((7, top), (WIDTH - 14, height), 6, GOLD if has_won else PANEL)
     sheet.rounded((8, top + 1), (WIDTH - 16, height - 2), 5, PANEL)
     badge(sheet, (19, middle), min(18, height - 4), player)
-    write_name(sheet, (31, middle), player, _LEFT - 34, sketch.SMALL)
-    end = _LEFT + step * ((left.turned if left else len(trail.cards)) - 0.5) - 1
-    sheet.box((_LEFT, middle - 1.5), (end, middle + 1.5), FAINT if left else GRID)
+    write_name(sheet, (31, middle), player, start - 34, sketch.SMALL)
+    end = start + step * ((left.turned if left else len(trail.cards)) - 0.5) - 1
+    sheet.box((start, middle - 1.5), (end, middle + 1.5), FAINT if left else _RED)
     if left:
         sheet.rounded((end - 11, middle - 7.5), (22, 15), 7, GOLD if has_won else INK)
         sheet.write((end, middle), str(left.gems), sketch.NORMAL, PAPER, "mm", bold=True)
