@@ -18,6 +18,8 @@ HARDEST = [
     ("smallest-number", "", 25, 0.001),
     ("unique-bid", "stake=2", 25, 0.001),
     ("split-or-steal", "", 12, 0.001),
+    ("castles", "troops=40 worth=1,2,3,4,5,6", 12, 0.001),
+    ("castles", "troops=27 worth=1,2,3,4,5,6,7,8,9,10,11,12,13", 12, 0.001),
     ("blinds", "", 2, 0.5),
     ("cave", "", 12, 0.001),
     ("clairvoyant", "streets=3 chance=0.9", 2, 0.001),

@@ -42,6 +42,10 @@ class FieldGame(ABC):
     def entry_rule(self) -> str:
         """The whole rule in a sentence or two. There are no stakes."""
 
+    def setting_text(self) -> str:
+        """A line that a reader needs to make sense of an entry, if there is one."""
+        return ""
+
     def entry_text(self, move: Move) -> str:
         """An entry, in Markdown."""
         return figure(move) if isinstance(move, int) else f"`{written(move)}`"

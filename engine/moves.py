@@ -29,6 +29,17 @@ def as_number(move: Move) -> int:
     return move
 
 
+def as_list(move: Move) -> tuple[int, ...]:
+    """A move of a game whose moves are all lists."""
+    assert isinstance(move, tuple)
+    return move
+
+
+def letter(place: int) -> str:
+    """What people call a place in a list. A number would be taken for what is put there."""
+    return chr(ord("A") + place)
+
+
 class Space(ABC):
     @abstractmethod
     def __contains__(self, move: object) -> bool: ...
@@ -103,6 +114,8 @@ class Lists(Space, Sequence[tuple[int, ...]]):
 
     length: int
     total: int
+    names: tuple[str, ...] = ()
+    """What to say of each place beside its letter, such as `5 points`."""
 
     def __contains__(self, move: object) -> bool:
         return (
@@ -116,6 +129,8 @@ class Lists(Space, Sequence[tuple[int, ...]]):
         return _ways(self.length, self.total)
 
     def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self[each] for each in range(len(self))[index]]
         rank, left, parts = range(len(self))[index], self.total, []
         for places_after in range(self.length - 1, 0, -1):
             part = 0

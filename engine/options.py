@@ -67,7 +67,7 @@ def numbers(default: tuple[int, ...], help: str, *, lengths: range, most: int) -
             )
         return tuple(number_between(name, part, 1, most) for part in parts)
 
-    return option(default, Option(help, read, (_as_typed(default),)))
+    return option(default, Option(help, read, (_as_typed(default), _as_typed(default[:-1]))))
 
 
 def switch(default: bool, help: str) -> Any:

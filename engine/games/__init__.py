@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from engine import options
 from engine.game import AnyGame
 from engine.games.blinds import Blinds
+from engine.games.castles import Castles
 from engine.games.cave import Cave
 from engine.games.clairvoyant import Clairvoyant
 from engine.games.clock import Clock
@@ -28,6 +29,7 @@ _LISTED: tuple[type[AnyGame], ...] = (
     TwoThirds,
     SplitOrSteal,
     Cave,
+    Castles,
 )
 GAMES = {rules.key: rules for rules in _LISTED}
 PRESETS = {name: rules for rules in _LISTED for name in rules.presets}

@@ -1,12 +1,13 @@
 """A sparse linear program for HiGHS, written a block of rows at a time."""
 
 from collections.abc import Sequence
+from typing import Literal
 
 import highspy
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.policy import Floats
+from engine.policy import Floats, Indexes
 
 PRIMAL_SIMPLEX = 4
 
@@ -16,9 +17,11 @@ Term = tuple[float | Floats, Columns]
 
 
 class Program:
-    def __init__(self) -> None:
+    def __init__(self, method: Literal["choose", "ipm"] = "choose") -> None:
+        """`method` is HiGHS's `solver` option: its own choice, or the interior point method."""
         self._highs = highspy.Highs()  # type: ignore[no-untyped-call]
         self._highs.setOptionValue("output_flag", False)
+        self._highs.setOptionValue("solver", method)
         for kind in ("primal", "dual"):
             self._highs.setOptionValue(f"{kind}_feasibility_tolerance", 1e-9)
         self._highs.changeObjectiveSense(highspy.ObjSense.kMaximize)
@@ -40,6 +43,14 @@ class Program:
         bounds = np.full(rows, least, float), np.full(rows, most, float)
         columns = (cells % width).astype(np.int32)
         self._highs.addRows(rows, *bounds, len(cells), starts, columns, weights)
+
+    def sums(self, columns: Columns, groups: Indexes, count: int) -> Columns:
+        """A new variable for each of `count` groups: the sum of the columns that are in it."""
+        totals = self.variables(count)
+        for group in range(count):
+            row = np.append(columns[groups == group], totals[group])
+            self._highs.addRow(0, 0, len(row), row, np.where(row == totals[group], -1.0, 1.0))
+        return totals
 
     def maximise(self, terms: Sequence[Term]) -> Floats:
         """Returns every variable. A second call starts from the first one's answer."""

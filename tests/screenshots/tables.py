@@ -72,6 +72,7 @@ PLAYS = {
     "smallest-number": ([(1, "1"), (2, "1")], [(0, "3")]),
     "blinds": ([(0, "min-raise"), (1, "raise")], [(0, "call")]),
     "clairvoyant": ([(0, "bet"), (1, "call")], [(0, "bet"), (1, "call")]),
+    "castles": ([(1, "even")], [(0, "0 5 5 5 5")]),
     "clock": ([(0, "ready"), (1, "20")], []),
     "cave": ([(1, "home"), (0, "deeper")], [(0, "home")]),
     "duel": ([(1, "all-in")], [(0, "all-in")]),
@@ -87,7 +88,10 @@ PLAYS = {
 async def games(server, shoot):
     for game in GAMES:
         people = server.people(*["Ann", "Bob", "Cy"][: GAMES[game].seat_range[0]])
-        ann, typed = people[0], ("pick", "number") if people[2:] else ("bet", "amount")
+        ann, typed = (
+            people[0],
+            ("pick", "number") if people[2:] or game == "castles" else ("bet", "amount"),
+        )
         await server.start(*people, game=game, seats=len(people))
         await shoot(f"{game}-rules", ann, await ann.press("Rules"))
         for stage, moves in zip(("hand", "reveal"), PLAYS[game], strict=True):

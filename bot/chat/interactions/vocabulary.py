@@ -37,6 +37,7 @@ MOVES = (
     phrase_as("typed", "deeper"),
     phrase_as("typed", "home"),
     phrase_as("typed", "zero"),
+    phrase_as("typed", "even"),
     phrase_as("typed", "steady"),
     phrase_as("typed", "bold"),
     phrase_as("typed", "sly"),

@@ -17,7 +17,7 @@ def draw(
     title: str,
     notes: list[str],
     across: str,
-    bars: Mapping[str, int] | Callable[[int, Policy], Mapping[str, int]],
+    bars: Mapping[str, float] | Callable[[int, Policy], Mapping[str, int]],
 ) -> Image:
     bars = bars(seats, policy) if callable(bars) else bars
     labels = Axis(-0.6, len(bars) - 0.4, dict(enumerate(bars)), across)

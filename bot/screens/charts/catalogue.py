@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from bot.screens.charts import areas, bands, bars, curve, mix, picks, value
+from bot.screens.charts import areas, bands, bars, curve, mix, parts, picks, value
 from bot.screens.core.screen import Image
 from engine.family import family_of
 from engine.game import AnyGame
@@ -15,6 +15,7 @@ DRAWERS: dict[str, Callable[..., Image]] = {
     "curve": curve.draw,
     "frequencies": bands.draw_frequencies,
     "mix": mix.draw,
+    "parts": parts.draw,
     "picks": picks.draw,
     "ranges": bands.draw_ranges,
     "value": value.draw,

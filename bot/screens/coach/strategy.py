@@ -15,6 +15,7 @@ from engine import options
 from engine.family import advice_on
 from engine.game import AnyGame, Move
 from engine.games.turns import name as move_name
+from engine.moves import written
 from engine.policy import Floats, Node, Policy
 
 RARE = 0.0005
@@ -64,11 +65,15 @@ def policy_lines(game: AnyGame, policy: Policy) -> Iterator[str]:
     for line, node in policy.items():
         if len(policy) > 1:
             yield say("After {line}:", line=line) if line else say("At the start:")
-        if len(node.rows) == 1 and len(node.actions) > FEW_ROWS:
+        if (
+            len(node.rows) == 1
+            and len(node.actions) > FEW_ROWS
+            and isinstance(node.actions[0], int)
+        ):
             yield from _long_list(node)
         elif len(node.rows) == 1:
             yield from (
-                f"  {move}: {figure(chance, '.3%')}"
+                f"  {written(move)}: {figure(chance, '.3%')}"
                 for move, chance in _used(node.actions, node.rows[0])
             )
         else:

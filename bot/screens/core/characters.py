@@ -43,6 +43,12 @@ _OTHERS = {
     ROCK: Character("Pebble", "🗿", phrase("Worth the wait."), phrase("I nearly moved.")),
     PARTNER: Character("Wink", "🤝", phrase("A team effort."), phrase("We did not plan for that.")),
     RANDOM: Character("Dice", "🎲", phrase("I meant to do that."), phrase("What are the odds?")),
+    "sentry": Character(
+        "Picket", "💂", phrase("All present."), phrase("That was not in my orders.")
+    ),
+    "besieger": Character(
+        "Ember", "🐉", phrase("Only the biggest."), phrase("Who wants the small ones?")
+    ),
     "eager": Character("Dash", "🐇", phrase("First!"), phrase("So quick!")),
     "patient": Character("Amble", "🐌", phrase("No hurry."), phrase("Well worth waiting for.")),
     "honest": Character(

@@ -11,6 +11,7 @@ VARIANTS = {
     "sealed-poker": ["ante=1 stack=3", "ante=7 stack=100 step=13", "cards=3"],
     "blinds": ["opens=limp reraise=false", "opens=triple blind=1"],
     "clairvoyant": ["streets=1", "streets=3 chance=0.6", "streets=3 redraw=false"],
+    "castles": ["troops=2 worth=3,3 stake=7"],
     "clock": ["ante=3 stack=10 step=4"],
     "duel": ["ante=1 stack=2"],
     "split-or-steal": ["stake=1"],
