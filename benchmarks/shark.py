@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from benchmarks.support import cave, promises
+from benchmarks.support import castles, cave, promises
 from benchmarks.support.report import Report
 from engine.chance import Chance, hand_seed
 from engine.coach.decisions import Side
@@ -81,7 +81,7 @@ class Table:
                     moves[seat] = choose(name, *self.rules, view, ask, fraction, reads=by_seat)
                     assert ask.allows(moves[seat])
                     turns += ((view, moves[seat]),) * (seat == own)
-                    if seat == own and not ask.standing:
+                    if seat == own and not ask.standing and not isinstance(moves[seat], tuple):
                         choices.append((view, ask.moves.index(moves[seat])))
                 state, turn = game.advance(state, moves), turn + 1
             view = game.view(state, own)
@@ -172,6 +172,16 @@ def report_promises(report):
         report.at_least(what, 100 * gains.mean() / best, 70, "%")
 
 
+def report_castles(report):
+    for seats, bot in product((2, 4), castles.CHARACTERS):
+        gains, best = castles.gain(Table("castles", "", seats), bot, HANDS, FEW_SEEDS)
+        what = f"castles, {seats} seats, against {bot}: {described(gains)} of {best:.4f}"
+        report.at_least(what, 100 * gains.mean() / best, 70, "%")
+    gains, best = castles.gain(Table("castles", "", 2), "nash", HANDS, FEW_SEEDS)
+    what = f"castles, against nash: {described(gains)}, short of the best by"
+    report.at_most(what, best - gains.mean(), LEVEL, "units")
+
+
 def report_speed(report):
     defaults = [(row[0], "", make_game(row[0]).default_seats) for row in TARGETS[::2] + OTHERS]
     for tables, target in ((defaults, 2), (LARGEST, 50)):
@@ -190,6 +200,7 @@ def main():
     report = Report()
     report_gains(report)
     report_promises(report)
+    report_castles(report)
     report_speed(report)
     report.finish()
 

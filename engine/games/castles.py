@@ -19,7 +19,7 @@ Plan = tuple[int, ...]
 """The troops at each castle."""
 
 MOST_TROOPS, MOST_CASTLES = 100, 13
-LARGEST_TABLE = 9_600
+LARGEST_TABLE = 21_000
 """Castles times the square of the troops, which is what the time to solve a table grows with."""
 
 

@@ -8,13 +8,17 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.language import say
+from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Screen
 from bot.screens.rounds import entering
 from bot.screens.rounds.results import data_screen, result_screen, title
 from bot.services.core.outbox import Bulletin, Topic
+from bot.services.core.transaction import Refusal
 from bot.services.rounds import crowd_rounds, results
 from bot.services.rounds.crowd_rounds import USUAL_MINUTES
-from bot.services.rounds.open_rounds import Status
+from bot.services.rounds.open_rounds import OpenRound, Status
+from engine.moves import Lists
+from engine.reading import BadInput
 
 
 @command(name="round", description="One sealed round of a game, for everyone here.")
@@ -44,19 +48,55 @@ async def again(request: Request, round_id: int) -> None:
 
 @control(actions.OPEN_ROUND_FORM)
 async def open_form(request: Request, round_id: int) -> None:
-    found = await request.runner.glance(crowd_rounds.still_open, request.caller, round_id)
-    action = actions.TYPED_ROUND(round_id)
-    await request.ask(entering.form(title(found), action, found.game.entry.prompt))
+    await type_draft(request, round_id, "")
+
+
+@control(actions.TYPE_ENTRY_DRAFT)
+async def type_draft(request: Request, round_id: int, draft: str) -> None:
+    found, action = await _still_open(request, round_id), actions.TYPED_ROUND(round_id)
+    if editor := await _editor(request, found):
+        await request.ask(editor.form(editor.draft(draft), action, "number"))
+    else:
+        await request.ask(entering.form(title(found), action, found.game.entry.prompt))
 
 
 @control(actions.TYPED_ROUND)
 async def typed(request: Request, round_id: int) -> None:
-    await enter(request, round_id, request.form_answers().get("number", ""))
+    text = request.form_answers().get("number", "")
+    try:
+        await enter(request, round_id, text)
+    except Refusal:
+        raise
+    except BadInput as error:
+        editor = await _editor(request, await _still_open(request, round_id))
+        if not (editor and (draft := editor.typed_draft(text))):
+            raise
+        await request.turn_page(editor.screen(draft, say(error.reason)))
 
 
+@control(actions.EDIT_ENTRY)
+async def edit_entry(request: Request, round_id: int, draft: str) -> None:
+    editor = await _editor(request, await _still_open(request, round_id))
+    assert editor is not None
+    await request.turn_page(editor.screen(editor.draft(draft)))
+
+
+@control(actions.SEND_ENTRY)
 async def enter(request: Request, round_id: int, text: str) -> None:
     found, move = await request.transact(crowd_rounds.enter, request.caller, round_id, text)
-    await request.tell(entering.entered(found, move))
+    await request.turn_page(Screen(note=entering.entered(found, move)))
+
+
+async def _still_open(request: Request, round_id: int) -> OpenRound:
+    return await request.runner.glance(crowd_rounds.still_open, request.caller, round_id)
+
+
+async def _editor(request: Request, found: OpenRound) -> ListEditor | None:
+    """None unless an entry is a list."""
+    if not isinstance(found.game.entry.space, Lists):
+        return None
+    own = await request.runner.glance(crowd_rounds.own_entries, await request.member(), found)
+    return entering.editor(found, *own)
 
 
 @control(actions.REVEAL_ROUND)

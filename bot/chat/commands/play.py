@@ -22,9 +22,10 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.catalogues import ENGLISH
 from bot.screens.core.language import SPOKEN, say
+from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Screen
 from bot.screens.play.lobby import invitation_screen, settings_form
-from bot.screens.play.seat import move_form
+from bot.screens.play.seat import move_editor, move_form
 from bot.screens.play.table import bluff_screen, fair_deal_screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
@@ -36,8 +37,10 @@ from bot.services.play.terms import Terms, read_terms
 from bot.services.rounds.crowd_rounds import open_in
 from bot.services.views import snapshots
 from bot.services.views.messages import Kind
-from engine.moves import written
+from engine.game import Ask
+from engine.moves import Lists, written
 from engine.options import as_text
+from engine.reading import BadInput
 
 
 @command(description="Open a table here. Friends can join, and bots fill the empty seats.")
@@ -302,13 +305,50 @@ async def move(request: Request, table_id: int, hand: int, step: int, text: str)
 
 @control(actions.OPEN_MOVE_FORM)
 async def open_move_form(request: Request, table_id: int, hand: int, step: int) -> None:
+    await type_draft(request, table_id, hand, step, "")
+
+
+@control(actions.TYPE_DRAFT)
+async def type_draft(request: Request, table_id: int, hand: int, step: int, draft: str) -> None:
     turn = TurnId(table_id, hand, step)
-    await request.ask(move_form(turn, await request.read(moves.ask_for, request.caller, turn)))
+    ask = await request.read(moves.ask_for, request.caller, turn)
+    if editor := await _editor(request, turn, ask):
+        await request.ask(editor.form(editor.draft(draft), actions.TYPED_MOVE(*turn), "move"))
+    else:
+        await request.ask(move_form(turn, ask))
 
 
 @control(actions.TYPED_MOVE)
 async def typed_move(request: Request, table_id: int, hand: int, step: int) -> None:
-    await move(request, table_id, hand, step, request.form_answers()["move"])
+    turn, text = TurnId(table_id, hand, step), request.form_answers()["move"]
+    try:
+        await move(request, *turn, text)
+    except Refusal:
+        raise
+    except BadInput as error:
+        editor = await _editor(
+            request, turn, await request.read(moves.ask_for, request.caller, turn)
+        )
+        if not (editor and (draft := editor.typed_draft(text))):
+            raise
+        await request.tell(editor.screen(draft, say(error.reason)))
+
+
+@control(actions.EDIT_MOVE)
+async def edit_move(request: Request, table_id: int, hand: int, step: int, draft: str) -> None:
+    """With no draft, the press is on a message of the table's, which must stay as it is."""
+    turn = TurnId(table_id, hand, step)
+    editor = await _editor(request, turn, await request.read(moves.ask_for, request.caller, turn))
+    assert editor is not None
+    await (request.turn_page if draft else request.tell)(editor.screen(editor.draft(draft)))
+
+
+async def _editor(request: Request, turn: TurnId, ask: Ask) -> ListEditor | None:
+    """None unless the move is a list."""
+    if not isinstance(ask.space, Lists):
+        return None
+    snapshot = await request.app.redraws.reader.read(turn.table_id)
+    return move_editor(snapshot.table, snapshot.seat_for(request.caller.user), turn, ask)
 
 
 @control(actions.SKIP_PAUSE)

@@ -14,7 +14,7 @@ class Action(Generic[*Arguments]):
     name: str
 
     def __call__(self, *arguments: *Arguments) -> str:
-        """Makes an id. Anyone can read it, so it holds no secret. Only its end may hold a colon."""
+        """Makes an id. Whoever sees its message can read it. Only its end may hold a colon."""
         return ":".join([self.name, *map(str, arguments)])
 
 
@@ -42,6 +42,8 @@ MY_HAND = Action[int]("hand")
 SEAT_HERE = Action[int]("seat-here")
 MOVE = Action[int, int, int, str]("move")
 OPEN_MOVE_FORM = Action[int, int, int]("form")
+EDIT_MOVE = Action[int, int, int, str]("draft")
+TYPE_DRAFT = Action[int, int, int, str]("draft-form")
 TYPED_MOVE = Action[int, int, int]("typed")
 SKIP_PAUSE = Action[int, int]("skip")
 
@@ -70,6 +72,9 @@ OPEN_SHOWDOWN_FORM = Action[()]("showdown-form")
 TYPED_SHOWDOWN = Action[int]("showdown-typed")
 MY_SHOWDOWN = Action[int, int]("showdown-result")
 OPEN_ROUND_FORM = Action[int]("round-form")
+EDIT_ENTRY = Action[int, str]("round-draft")
+TYPE_ENTRY_DRAFT = Action[int, str]("round-draft-form")
+SEND_ENTRY = Action[int, str]("round-send")
 TYPED_ROUND = Action[int]("round-typed")
 REVEAL_ROUND = Action[int]("round-reveal")
 MY_ROUND = Action[int, int]("round-result")

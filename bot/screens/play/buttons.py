@@ -13,13 +13,14 @@ MOST_QUICK = 20  # Four rows, of the five that a message takes.
 def moves(
     table: TableView, hand: HandView, offer: Offer, chosen: Move | None = None
 ) -> tuple[list[list[Button]], list[Button]]:
-    """The rows of quick moves, and the button for any other."""
+    """The rows of quick moves, and the buttons for any other."""
     turn = TurnId(table.id, hand.number, hand.step)
+    is_list = any(isinstance(move, tuple) for _, move in offer.quick)
     quick = [
         Button(
             say(label),
             actions.MOVE(*turn, written(move)),
-            "success" if move == chosen else "primary",
+            "success" if move == chosen else "secondary" if is_list else "primary",
         )
         for label, move in offer.quick[:MOST_QUICK]
     ]
@@ -30,7 +31,10 @@ def moves(
     ]
     has_others = offer.has_others or len(offer.quick) > MOST_QUICK
     rows = in_rows(quick, 5) + in_rows(spent, 5)
-    return rows, [Button(say("Other…"), actions.OPEN_MOVE_FORM(*turn))] * has_others
+    others = [Button(say("Other…"), actions.OPEN_MOVE_FORM(*turn))] if has_others else []
+    if is_list:
+        others.insert(0, Button(say("Make a plan"), actions.EDIT_MOVE(*turn, ""), "primary"))
+    return rows, others
 
 
 def my_hand(table: TableView) -> Button:

@@ -1,9 +1,11 @@
 """One player's private screen: the same by DM and behind the My hand button."""
 
+from functools import partial
 from math import inf
 
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
+from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, link
 from bot.screens.play import buttons, labels, night_news, reveal
 from bot.screens.play.illustrations import illustration
@@ -124,6 +126,25 @@ def move_form(turn: TurnId, ask: Ask) -> Form:
     label = say("Your pick") if ask.verb == "pick" else say("Your bet")
     return Form(
         label, actions.TYPED_MOVE(*turn), [Field("move", label, say(ask.prompt), required=True)]
+    )
+
+
+def move_editor(table: TableView, seat: SeatView | None, turn: TurnId, ask: Ask) -> ListEditor:
+    own = {}
+    if seat and seat.hand and seat.hand.move is not None:
+        own[say("As sent")] = seat.hand.move
+    if seat and seat.last:
+        view = seat.last.view
+        made = (move for who, move in view.actions if who == view.seat and ask.allows(move))
+        own |= {say("Last plan"): move for move in made}
+    return ListEditor(
+        title=say(table.terms.game.title),
+        ask=ask,
+        own=own,
+        edit=partial(actions.EDIT_MOVE, *turn),
+        type_in=partial(actions.TYPE_DRAFT, *turn),
+        send=partial(actions.MOVE, *turn),
+        lines=[say("Time runs out {deadline}.", deadline=labels.deadline(table))],
     )
 
 

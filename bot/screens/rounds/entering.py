@@ -1,7 +1,10 @@
 """A round that is open: a crowd's card, the daily number, and the form for an entry."""
 
+from functools import partial
+
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
+from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone
 from bot.screens.rounds import results
 from bot.services.core.transaction import moment
@@ -9,7 +12,7 @@ from bot.services.rounds.entering import Today
 from bot.services.rounds.open_rounds import OpenRound
 from bot.services.rounds.results import Result
 from engine.formats import open_round
-from engine.moves import Move
+from engine.moves import Lists, Move
 
 
 def closes(found: OpenRound) -> str:
@@ -30,18 +33,16 @@ def crowd_screen(board: Result) -> Screen:
         entrants=words.entrants(board.entrants),
         name=words.plain(board.host_name),
     )
+    enter = [Button(say("Enter"), actions.OPEN_ROUND_FORM(found.id), "success")]
+    if isinstance(found.game.entry.space, Lists):
+        enter.append(Button(say("Make a plan"), actions.EDIT_ENTRY(found.id, ""), "primary"))
     return Screen(
         title=results.title(found),
         lines=[say(found.game.entry_rule()), closes(found), so_far],
         footer=say(
             "Free, and secret until the reveal. Then the host can download who picked what."
         ),
-        buttons=[
-            [
-                Button(say("Enter"), actions.OPEN_ROUND_FORM(found.id), "success"),
-                Button(say("Reveal now"), actions.REVEAL_ROUND(found.id)),
-            ]
-        ],
+        buttons=[[*enter, Button(say("Reveal now"), actions.REVEAL_ROUND(found.id))]],
         tone=Tone.ACT,
     )
 
@@ -49,6 +50,19 @@ def crowd_screen(board: Result) -> Screen:
 def form(title: str, action: str, hint: str) -> Form:
     field = Field("number", say("Your secret pick"), say(hint), required=True)
     return Form(say(title), action, [field])
+
+
+def editor(found: OpenRound, sent: Move | None, earlier: Move | None) -> ListEditor:
+    own = {say("As sent"): sent, say("Last plan"): earlier}
+    return ListEditor(
+        title=results.title(found),
+        ask=found.game.entry,
+        own={label: move for label, move in own.items() if move is not None},
+        edit=partial(actions.EDIT_ENTRY, found.id),
+        type_in=partial(actions.TYPE_ENTRY_DRAFT, found.id),
+        send=partial(actions.SEND_ENTRY, found.id),
+        lines=[closes(found)],
+    )
 
 
 def entered(found: OpenRound, move: Move) -> str:

@@ -48,7 +48,7 @@ def result_screen(result: Result) -> Screen:
         footer = words.EQUILIBRIUM if picture and game.target(found.picks) is None else ""
     return Screen(
         title=title(found),
-        lines=[*verdict(result), *_most_picked(found.picks)],
+        lines=[*_setting(found), *verdict(result), *_most_picked(found.picks)],
         sections=[*_ranking(result, words.entrants(result.entrants)), *_shift(result.shift)],
         footer=say(footer),
         buttons=[[next_one, *looks(result), *([] if found.day else [data])]],
@@ -117,6 +117,10 @@ def verdict(result: Result) -> list[str]:
             picks=picks,
         )
     return [*map(say, game.field_verdict(found.picks, won)), *corrected]
+
+
+def _setting(found: OpenRound) -> list[str]:
+    return [say(line)] if (line := found.game.setting_text()) else []
 
 
 def _too_few(found: OpenRound) -> str:
@@ -198,7 +202,7 @@ def _shift(shift: Shift | None) -> list[Section]:
 
 def own_screen(mine: OwnResult) -> Screen:
     found, game = mine.result.round, mine.result.round.game
-    lines = verdict(mine.result) if isinstance(game, Ranked) else []
+    lines = verdict(mine.result) if isinstance(game, Ranked) else _setting(found)
     if mine.move is None:
         lines.append(say("You did not enter that round."))
     elif mine.is_out:

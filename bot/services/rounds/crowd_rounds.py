@@ -79,6 +79,13 @@ def still_open(tx: Tx, caller: Caller, round_id: int) -> OpenRound:
     return found
 
 
+def own_entries(tx: Tx, member: Member, found: OpenRound) -> tuple[Move | None, Move | None]:
+    """A member's entry in a round, and in the one that it repeats."""
+    before = open_rounds.find(tx, found.guild_id, found.repeats) if found.repeats else None
+    earlier = open_rounds.move_of(tx, before, member.id) if before else None
+    return open_rounds.move_of(tx, found, member.id), earlier
+
+
 def enter(tx: Tx, caller: Caller, round_id: int, text: str) -> tuple[OpenRound, Move]:
     member, locked = _admitted(tx, caller), _locked(tx, caller, round_id)
     move = entering.seal(tx, locked, caller, member, locked.channel_id or 0, text)
