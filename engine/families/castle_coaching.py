@@ -34,12 +34,11 @@ def move_values(game: Castles, seats: int, policy: Policy) -> Valuer:
 def strategy(game: Castles, seats: int, policy: Policy) -> dict[str, list[str]]:
     ranges = [
         phrase(
-            "**{castle}**, worth {worth}: {least} to {most} troops, and {mean:.1f} on average.",
+            "**{castle}**, worth {worth}: from {least} to {most}",
             castle=letter(castle),
             worth=game.worth[castle],
             least=int(np.flatnonzero(chances)[0]),
             most=int(np.flatnonzero(chances)[-1]),
-            mean=float(chances @ np.arange(len(chances))),
         )
         for castle, chances in enumerate(garrisons_of(game, policy))
     ]
@@ -61,8 +60,13 @@ def review(
         joined("\u00a0", [letter(castle), figure(game.stake * points, "+," if points else ",")])
         for castle, points in enumerate(game.takings(ours, rivals))
     )
+    loss = float(values.worth.max() - values.worth[values.moves.index(made)])
+    cost = amounts.about(game.stake * loss)
     lines = [
         phrase("**You {move}.**", move=game.move_text(made)),
+        phrase("Against `nash`, your plan loses **{cost}** a hand on average.", cost=cost)
+        if loss > TIE
+        else phrase("✅ That costs nothing against `nash`."),
         phrase("Castle by castle: {takings}.", takings=joined(" · ", takings)),
     ]
     table = gains(game, garrisons(game, rivals, 1))
@@ -76,11 +80,4 @@ def review(
                 chips=game.stake * gain,
             )
         )
-    loss = float(values.worth.max() - values.worth[values.moves.index(made)])
-    if loss <= TIE:
-        return [*lines, phrase("✅ That costs nothing against `nash`.")]
-    cost = amounts.about(game.stake * loss)
-    return [
-        *lines,
-        phrase("Against `nash`, your plan loses **{cost}** a hand on average.", cost=cost),
-    ]
+    return lines

@@ -19,7 +19,7 @@ Plan = tuple[int, ...]
 """The troops at each castle."""
 
 MOST_TROOPS, MOST_CASTLES = 100, 13
-LARGEST_TABLE = 21_000
+LARGEST_TABLE = 15_000
 """Castles times the square of the troops, which is what the time to solve a table grows with."""
 
 
@@ -230,7 +230,11 @@ class Castles(Game[Plans], RoundRobin):
 
     def setting_text(self) -> str:
         castles = (f"{letter(at)}\u00a0**{each}**" for at, each in enumerate(self.worth))
-        return phrase("🏰 Points: {castles}", castles=" · ".join(castles))
+        return phrase(
+            "🏰 {troops} troops, for castles worth: {castles}",
+            troops=self.troops,
+            castles=" · ".join(castles),
+        )
 
     def starting_entry(self, last: tuple[Self, Any] | None) -> Plan:
         if last and len(last[1]) == len(self.worth):

@@ -20,6 +20,10 @@ def draw(
     bars: Mapping[str, float] | Callable[[int, Policy], Mapping[str, int]],
 ) -> Image:
     bars = bars(seats, policy) if callable(bars) else bars
+    return bar_chart(title, notes, across, bars)
+
+
+def bar_chart(title: str, notes: list[str], across: str, bars: Mapping[str, float]) -> Image:
     labels = Axis(-0.6, len(bars) - 0.4, dict(enumerate(bars)), across)
     plot = Plot(title, notes, labels, Axis(0, 1.1 * max(bars.values())))
     for place, height in enumerate(bars.values()):

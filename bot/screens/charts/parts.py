@@ -1,8 +1,10 @@
-"""The average of each part of a move that is a list."""
+"""A bar for each part of a move that is a list."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from bot.screens.charts import bars
+from bot.screens.charts.bars import bar_chart
 from bot.screens.core.screen import Image
 from engine.game import AnyGame
 from engine.moves import letter
@@ -10,6 +12,10 @@ from engine.policy import Policy
 
 
 def draw(game: AnyGame, seats: int, policy: Policy, title: str, across: str) -> Image:
+    """The policy's average move."""
     averages = (policy[""].rows[0] @ np.array(policy[""].actions)).tolist()
-    heights = {letter(place): round(each, 1) for place, each in enumerate(averages)}
-    return bars.draw(game, seats, policy, title, [], across, heights)
+    return parts_chart([round(each, 1) for each in averages], title, across)
+
+
+def parts_chart(parts: Sequence[float], title: str, across: str = "") -> Image:
+    return bar_chart(title, [], across, {letter(place): part for place, part in enumerate(parts)})

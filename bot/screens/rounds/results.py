@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from bot.screens import charts
+from bot.screens.charts.parts import parts_chart
 from bot.screens.competitions import seasons, standings
 from bot.screens.core import actions, spreadsheets, words
 from bot.screens.core.language import figure, say, say_plural
@@ -12,7 +13,7 @@ from bot.services.rounds.open_rounds import Kind, OpenRound
 from bot.services.rounds.results import Line, OwnResult, Result
 from engine.field import Ranked, RoundRobin
 from engine.formats.open_round import Shift
-from engine.moves import as_number, written
+from engine.moves import Lists, as_list, as_number, written
 from engine.phrases import listed, phrase
 
 _MOST_NAMED, _MOST_ENTRIES, _MOST_PICKED, _MOST_ON_A_CARD, _SEASON_LEADERS = 12, 2, 3, 5, 3
@@ -144,6 +145,9 @@ def _most_picked(counts: Mapping[int, int]) -> list[str]:
 
 def _picture(result: Result) -> Picture | None:
     game, counts = result.round.game, result.round.picks
+    if isinstance(game.entry.space, Lists) and result.top and (best := result.top[0].move):
+        heading = say_plural("The winning entry", "The winning entries", 1)
+        return Picture.of(parts_chart, as_list(best), heading)
     if not isinstance(game, Ranked) or result.entrants < 2:
         return None
     winning, target = game.winning(counts), game.target(counts)

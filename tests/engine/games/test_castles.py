@@ -50,7 +50,7 @@ def test_the_equilibrium_on_three_equal_castles():
 
 def test_a_round_takes_more_than_a_table_and_scores_as_one_does():
     largest = f"troops=100 worth={'100,' * 12}99"
-    with pytest.raises(BadInput, match="at most 40 troops on 13 castles"):
+    with pytest.raises(BadInput, match="at most 33 troops on 13 castles"):
         make_game("castles", largest)
     game, draws = open_round.read("castles", largest), random.Random(0)
     plans = [game.entry.space.sample(draws.random()) for _ in range(20)] + [game.entry.moves[0]]
@@ -101,6 +101,6 @@ def test_a_review_names_each_castle_and_the_best_change():
     ours, end = (20, 0, 0, 0, 0), GAME.view(Plans(2, ((20, 0, 0, 0, 0), EVEN)), 0)
     values = family_of(GAME).move_values(2, solve(GAME, 2))(end, ours)
     lines = family_of(GAME).pages.review([(end, ours, values)], end)
-    assert "A\u00a0+1 · B\u00a0-2" in lines[1]
-    assert lines[2] == "Moving 5 troops from castle A to castle E would have done **10** better."
-    assert "your plan loses" in lines[3]
+    assert "A\u00a0+1 · B\u00a0-2" in lines[2]
+    assert lines[3] == "Moving 5 troops from castle A to castle E would have done **10** better."
+    assert "your plan loses" in lines[1]
