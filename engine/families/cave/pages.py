@@ -13,7 +13,7 @@ from engine.games.cave import Cave, gems_text, path
 from engine.games.cave_trail import ALL_GEMS, DANGERS, DEEPER, MOVES, Point, Trail
 from engine.phrases import opening, phrase, plural, sentences
 from engine.policy import Floats, Indexes, Policy
-from engine.solvers.cave.layers import Columns, cavern_of, is_asked, reach, unpacked
+from engine.solvers.cave.layers import Columns, cavern_of, is_asked, reach
 
 CLOSE = 0.02
 """In gems. Two moves this near are as good as each other."""
@@ -72,7 +72,7 @@ def homeward(seats: int, policy: Policy) -> dict[str, int]:
 
 def _usual_forks(seats: int, policy: Solution) -> tuple[Columns, Floats]:
     cavern = cavern_of(seats)
-    forks = unpacked(cavern.forks)
+    forks = cavern.forks
     asked = is_asked(forks)
     return forks, asked * reach(cavern, asked * policy.home.clip(STRAY, 1 - STRAY))
 

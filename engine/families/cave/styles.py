@@ -10,7 +10,7 @@ from engine.phrases import phrase
 from engine.policy import Floats
 from engine.solvers.cave.best_response import best_response
 from engine.solvers.cave.equilibrium import equilibrium
-from engine.solvers.cave.layers import Cavern, Columns, cavern_of, is_asked, unpacked
+from engine.solvers.cave.layers import Cavern, Columns, cavern_of, is_asked
 from engine.solvers.cave.policies import Chances
 
 
@@ -20,7 +20,7 @@ class Style(NamedTuple):
     habit: str
 
     def chances(self, cavern: Cavern) -> Floats:
-        forks = unpacked(cavern.forks)
+        forks = cavern.forks
         return np.where(is_asked(forks) & self.goes_home(forks), 1.0, 0.0)
 
 

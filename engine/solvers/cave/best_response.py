@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.policy import Floats
-from engine.solvers.cave.layers import Cavern, binomial, is_asked, padded, unpacked
+from engine.solvers.cave.layers import Cavern, binomial, is_asked, padded
 
 
 class Response(NamedTuple):
@@ -20,30 +20,28 @@ class Response(NamedTuple):
 
 def best_response(cavern: Cavern, home: Floats) -> Response:
     """`home` is each rival's chance of going home at each fork."""
-    each_gem = cavern.seats - 1
     # At each fork of the next layer: my payoff if I am inside, and what is banked if I am not.
     mine, theirs, worths = np.zeros(0), np.zeros(0), []
     for layer, chance in zip(cavern.layers[::-1], cavern.by_layer(home)[::-1], strict=True):
-        staying = unpacked(layer.passages).inside
+        staying = layer.staying
         with_me = (layer.chances * padded(mine)[layer.onward]).sum(axis=1)
-        with_me = padded(with_me + (each_gem - (staying - 1)) * layer.last_gems)
+        with_me = padded(with_me + (cavern.seats - staying) * layer.last_gems)
         without_me = (layer.chances * padded(theirs)[layer.onward]).sum(axis=1)
         without_me = padded(without_me + staying * layer.last_gems)
 
-        forks = unpacked(layer.forks)
-        worth, theirs = np.zeros((len(chance), 2)), np.zeros(len(chance))
-        for inside in np.unique(forks.inside):
-            at = np.flatnonzero(forks.inside == inside)
-            carried, floor, leads = forks.carried[at], forks.floor[at], layer.leads[at]
+        forks = layer.forks
+        (deeper, leaving), theirs = np.zeros((2, len(chance))), np.zeros(len(chance))
+        for inside, at in layer.crowds():
+            # Each list is by how many go home.
+            leads = layer.leads[at].T
+            share = [forks.carried[at] + forks.floor[at] // (n or 1) for n in range(inside + 1)]
+            banked = [n * share[n] + without_me[leads[n]] for n in range(inside + 1)]
             for rivals, likely in enumerate(binomial(inside - 1, chance[at]).T):
-                taken = rivals * (carried + floor // max(rivals, 1))
-                share = carried + floor // (rivals + 1)
-                later = without_me[leads[:, rivals + 1]]
-                worth[at, 0] += likely * (with_me[leads[:, rivals]] - taken)
-                worth[at, 1] += likely * ((each_gem - rivals) * share - later)
-            for rivals, likely in enumerate(binomial(inside, chance[at]).T):
-                taken = rivals * (carried + floor // max(rivals, 1))
-                theirs[at] += likely * (taken + without_me[leads[:, rivals]])
-        mine = np.where(is_asked(forks), worth.max(axis=1), worth[:, 0])
-        worths.append(worth)
+                deeper[at] += likely * (with_me[leads[rivals]] - rivals * share[rivals])
+                leaving[at] += likely * (cavern.seats * share[rivals + 1] - banked[rivals + 1])
+                # Without me, one more rival stands in my place, and may go or stay.
+                stand_in = chance[at] * banked[rivals + 1] + (1 - chance[at]) * banked[rivals]
+                theirs[at] += likely * stand_in
+        mine = np.where(is_asked(forks), np.maximum(deeper, leaving), deeper)
+        worths.append(np.column_stack([deeper, leaving]))
     return Response(float(mine[0]), np.concatenate(worths[::-1]))

@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine.policy import Floats
-from engine.solvers.cave.layers import Cavern, binomial, is_asked, padded, unpacked
+from engine.solvers.cave.layers import Cavern, binomial, is_asked, padded
 
-_GRID = np.linspace(0, 1, 129)
+_GRID = np.linspace(0, 1, 65)
 _HALVINGS = 30
 _TIE = 1e-12
 
@@ -15,11 +15,11 @@ def equilibrium(cavern: Cavern) -> tuple[Floats, float]:
     homes, gems = list[Floats](), np.zeros(0)
     for layer in reversed(cavern.layers):
         ahead = padded((layer.chances * padded(gems)[layer.onward]).sum(axis=1) + layer.last_gems)
-        forks = unpacked(layer.forks)
+        forks = layer.forks
         asked = is_asked(forks)
-        home, gems = np.zeros((2, len(layer.forks)))
-        for inside in np.unique(forks.inside):
-            here, going = forks.inside == inside, np.arange(inside + 1)
+        home, gems = np.zeros((2, len(asked)))
+        for inside, here in layer.crowds():
+            going = np.arange(inside + 1)
             # By how many go home: the gems of one who goes, of one who stays, and of them all.
             banked = forks.carried[here, None] + forks.floor[here, None] // np.maximum(going, 1)
             hoped = ahead[layer.leads[here, : inside + 1]]
@@ -39,7 +39,7 @@ def _least_root(gains: Floats) -> Floats:
     first = is_enough.argmax(axis=1)
     chances = np.where(is_enough.any(axis=1), 0.0, 1.0)
     mixes = first > 0
-    low, high, gains = _GRID[first[mixes] - 1], _GRID[first[mixes]], gains[mixes]
+    low, high, gains = _GRID[first[mixes] - 1], _GRID[first[mixes]], np.asfortranarray(gains[mixes])
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
         pays = (gains * binomial(rivals, middle)).sum(axis=1) > 0

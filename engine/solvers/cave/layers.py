@@ -1,9 +1,11 @@
 """Every point that play can reach, and where each leads, in a layer for each card turned.
 
 A *fork* is a point at which those inside choose. A *passage* is what their choices leave, just
-before the next card. Both are `Point`s, packed into integers so that NumPy can sort and find them.
+before the next card. Both are `Point`s, which pack into integers for NumPy to sort and find.
 """
 
+from collections.abc import Iterator
+from itertools import pairwise
 from math import comb
 from typing import Any, NamedTuple
 
@@ -33,10 +35,12 @@ NOWHERE = -1
 class Layer(NamedTuple):
     """Its passages lead to the next layer's forks."""
 
-    forks: Indexes
+    forks: Columns
+    """In order of how many are inside."""
     leads: Links
     """Forks by how many go home: the passage, or `NOWHERE` if nobody is left."""
-    passages: Indexes
+    staying: Indexes
+    """How many are inside each passage."""
     chances: Floats
     """Passages by the cards that are survived: each treasure, and then a new danger."""
     onward: Links
@@ -44,19 +48,22 @@ class Layer(NamedTuple):
     last_gems: Floats
     """For each passage: the gems that each inside expects from the last treasure coming next."""
 
+    def crowds(self) -> Iterator[tuple[int, slice]]:
+        """Each number who may be inside, and its run of the forks."""
+        ends = np.bincount(self.forks.inside).cumsum().tolist()
+        return enumerate((slice(*run) for run in pairwise(ends)), 1)
+
 
 class Cavern(NamedTuple):
     seats: int
     layers: list[Layer]
     """The first layer has one fork, where a hand starts."""
-
-    @property
-    def forks(self) -> Indexes:
-        return np.concatenate([layer.forks for layer in self.layers])
+    forks: Columns
+    """Those of every layer, in turn."""
 
     def by_layer(self, values: Floats) -> list[Floats]:
         """Splits a value for each of `forks`."""
-        return np.split(values, np.cumsum([len(layer.forks) for layer in self.layers])[:-1])
+        return np.split(values, np.cumsum([len(layer.leads) for layer in self.layers])[:-1])
 
 
 def packed(point: Columns) -> Indexes:
@@ -64,7 +71,7 @@ def packed(point: Columns) -> Indexes:
 
 
 def unpacked(codes: Indexes) -> Columns:
-    return Point._make(np.unravel_index(codes, _SIZES))
+    return Point._make(map(np.ascontiguousarray, np.unravel_index(codes, _SIZES)))
 
 
 def is_asked(points: Columns) -> NDArray[np.bool_]:
@@ -86,14 +93,15 @@ def binomial(count: int, chance: Floats) -> Floats:
 
 
 def cavern_of(seats: int) -> Cavern:
-    forks, layers = packed(Point(seats, 0, 0, 0, 0, 0, 0)).reshape(1), []
-    while len(forks):
-        passages, leads = _listed(_after_choices(seats, unpacked(forks)))
+    codes, layers = [packed(Point(seats, 0, 0, 0, 0, 0, 0)).reshape(1)], []
+    while len(codes[-1]):
+        forks = unpacked(codes[-1])
+        passages, leads = _listed(_after_choices(seats, forks))
         chances, reached, last_gems = _after_a_card(unpacked(passages))
         following, onward = _listed(reached)
-        layers.append(Layer(forks, leads, passages, chances, onward, last_gems))
-        forks = following
-    return Cavern(seats, layers)
+        layers.append(Layer(forks, leads, unpacked(passages).inside, chances, onward, last_gems))
+        codes.append(following)
+    return Cavern(seats, layers, unpacked(np.concatenate(codes)))
 
 
 def _listed(codes: Indexes) -> tuple[Indexes, Links]:
@@ -139,9 +147,8 @@ def reach(cavern: Cavern, home: Floats) -> Floats:
     """How often a hand comes to each fork, when all go home with these chances."""
     reached = [np.ones(1)]
     for layer, chance in zip(cavern.layers, cavern.by_layer(home), strict=True):
-        inside, passing = unpacked(layer.forks).inside, np.zeros(len(layer.passages) + 1)
-        for count in np.unique(inside):
-            here = inside == count
+        passing = np.zeros(len(layer.staying) + 1)
+        for count, here in layer.crowds():
             flows = reached[-1][here, None] * binomial(count, chance[here])
             np.add.at(passing, layer.leads[here, : count + 1], flows)
         arriving = np.zeros(layer.onward.max() + 2)

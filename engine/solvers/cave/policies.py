@@ -15,8 +15,8 @@ class Chances(Packed):
     def __init__(self, cavern: Cavern, home: Floats) -> None:
         self.home = home
         """The chance of going home at each of the cavern's forks."""
-        forks = cavern.forks
-        asked = np.flatnonzero(is_asked(unpacked(forks)))
+        forks = packed(cavern.forks)
+        asked = np.flatnonzero(is_asked(cavern.forks))
         self._rows = asked[forks[asked].argsort()]
         self._codes = forks[self._rows]
 
@@ -47,6 +47,6 @@ def measure(game: AnyGame, seats: int, policy: Policy) -> Measure:
     cavern = cavern_of(seats)
     if isinstance(policy, Chances):
         return Measure(0, best_response(cavern, policy.home).gain)
-    points = map(Point._make, np.column_stack(unpacked(cavern.forks)).tolist())
+    points = map(Point._make, np.column_stack(cavern.forks).tolist())
     home = [policy[point.line].rows[0, 1] if is_asked(point) else 0 for point in points]
     return Measure(0, best_response(cavern, np.array(home)).gain)

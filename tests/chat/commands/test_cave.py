@@ -8,6 +8,7 @@ from bot.storage.schema import hands
 from engine import receipt
 from engine.chance import Chance
 from engine.games.cave import Cave, path
+from tests.chat.commands.test_nights import begin, scoreboard
 from tests.chat.server import labels, private, text
 
 
@@ -82,3 +83,14 @@ async def test_the_strategy_page_gives_rules_of_thumb(server):
     (ann,) = server.people("Ann")
     page = private(await ann.slash("strategy", game="cave"))
     assert "**1 danger seen:** go deeper with under 9 gems. From there, it is close" in page
+
+
+async def test_a_night_in_the_cave_reaches_its_podium(server):
+    people = ann, bob = server.people("Ann", "Bob")
+    await begin(server, ann, bob, games="cave", hands=3)
+    for _ in range(20):
+        for person, move in zip(people, ("Go home", "Go deeper"), strict=True):
+            if move in labels(person.dm):
+                await person.press(move, person.dm)
+        await server.wait(3)
+    assert "🥇" in text(scoreboard(server)) and "🏆" in text(server.public[-1])

@@ -18,7 +18,7 @@ from engine.opponents import choose, opponents_for, policy_of, shark
 from engine.policy import Node, bytes_in
 from engine.simulation import Simulation
 from engine.solvers import measure, solve
-from engine.solvers.cave.layers import cavern_of, is_asked, reach, unpacked
+from engine.solvers.cave.layers import cavern_of, is_asked, reach
 from engine.solvers.cave.policies import Chances
 
 CAVE = make_game("cave")
@@ -183,7 +183,7 @@ def test_the_best_response_and_the_points_agree_with_the_rules(seats):
 
 def test_a_hand_at_four_seats_has_a_few_choices():
     cavern = cavern_of(4)
-    steps = reach(cavern, solved(4).home)[is_asked(unpacked(cavern.forks))].sum()
+    steps = reach(cavern, solved(4).home)[is_asked(cavern.forks)].sum()
     assert steps == pytest.approx(3.6, abs=0.05)
 
 
