@@ -1,19 +1,14 @@
-"""Small games that use what the listed ones do not: lists, a deck, and seats that only watch."""
+"""Small games that use what the listed ones do not: a deck, and seats that only watch."""
 
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from engine import options
 from engine.chance import Deck
-from engine.field import RoundRobin
 from engine.game import Ask, Game, Result, Step, View
 from engine.games import GAMES
-from engine.moves import Lists, written
+from engine.moves import written
 from engine.outside import register, stored_game
-from engine.reading import BadInput
 
 
 @contextmanager
@@ -47,56 +42,6 @@ class Small(Game):
     def paying(self, gains):
         payoffs = tuple(len(gains) * gain - sum(gains) for gain in gains)
         return Result(payoffs, tuple(n for n, gain in enumerate(gains) if gain == max(gains)))
-
-
-class Plans(NamedTuple):
-    seats: int
-    plans: tuple = ()
-
-
-@dataclass(frozen=True)
-class Fronts(Small, RoundRobin):
-    """Divide your troops. The larger force takes a front's points."""
-
-    troops: int = options.number(6, "troops", most=100)
-    worth: tuple = options.numbers((1, 2, 3), "points", lengths=range(2, 14), most=100)
-
-    key, title = "fronts", "Fronts"
-
-    def check_table(self):
-        if self.troops > 30:
-            raise BadInput("A table takes 30 troops.")
-
-    @property
-    def entry(self):
-        plans = Lists(len(self.worth), self.troops)
-        quick = {"All on the last": plans[0], "All on the first": plans[-1]}
-        return Ask("pick", plans, None, quick, f"Divide {self.troops} troops.")
-
-    def entry_rule(self):
-        return f"Divide {self.troops} troops among fronts worth {written(self.worth)}."
-
-    def margins(self, ours, theirs):
-        ahead = np.sign(np.array(ours, np.int8)[:, None] - np.array(theirs, np.int8)[None])
-        return ahead @ np.array(self.worth, np.float32)
-
-    def deal(self, seats, chance):
-        return Plans(seats)
-
-    def next_step(self, state):
-        if not state.plans:
-            return Step(dict.fromkeys(range(state.seats), self.entry))
-        won = tuple(map(int, self.margins(state.plans, state.plans).sum(axis=1)))
-        return Result(won, tuple(seat for seat, each in enumerate(won) if each == max(won)))
-
-    def advance(self, state, moves):
-        return Plans(state.seats, tuple(moves[seat] for seat in range(state.seats)))
-
-    def view(self, state, seat):
-        return View(seat, (None,) * state.seats, tuple(enumerate(state.plans)))
-
-    def move_text(self, move):
-        return f"sent {written(move)}"
 
 
 class Run(NamedTuple):

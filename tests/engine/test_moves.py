@@ -11,7 +11,7 @@ from engine.games import make_game, read_game
 from engine.moves import Lists, written
 from engine.opponents.scripted import BotFault, scripted
 from engine.reading import BadInput
-from tests.engine.small_games import Fronts, Stick, listed
+from tests.engine.small_games import Stick
 
 PLAN = Ask("pick", Lists(5, 20), None, {"Even": (4,) * 5}, "Divide 20 troops.")
 
@@ -63,7 +63,9 @@ def test_a_stored_move_comes_back_as_what_it_was(moves):
 
 def test_a_bot_from_a_file_may_answer_with_any_kind_of_list():
     def move(answer):
-        return scripted("mine", "", Fronts(), lambda turn: answer).player(2)(None, PLAN, 0.5, ())
+        return scripted("mine", "", make_game("castles"), lambda turn: answer).player(2)(
+            None, PLAN, 0.5, ()
+        )
 
     assert move([4] * 5) == move(tuple(np.full(5, 4))) == move({(4,) * 5: 1}) == (4,) * 5
     for wrong in ([4] * 4, [4.0] * 5, [-1, 21, 0, 0, 0], [[20], 0, 0, 0, 0]):
@@ -73,18 +75,16 @@ def test_a_bot_from_a_file_may_answer_with_any_kind_of_list():
 
 @pytest.mark.parametrize("worth", ["4,5,60", "4, 5, 60", "4 5 60", "4/5/60", "4-5-60"])
 def test_an_option_may_be_a_list_and_a_round_may_take_more_than_a_table(worth):
-    with listed(Fronts):
-        game = read_game("fronts", f"worth={worth} troops=100")
-        assert options.as_text(game) == "troops=100 worth=4,5,60"
-        with pytest.raises(BadInput, match="A table takes 30"):
-            make_game("fronts", "troops=100")
-        with pytest.raises(BadInput, match="must list 2 to 13 numbers"):
-            make_game("fronts", "worth=4")
+    game = read_game("castles", f"worth={worth} troops=100")
+    assert options.as_text(game) == "stake=1 troops=100 worth=4,5,60"
+    with pytest.raises(BadInput, match="A table takes at most 70"):
+        make_game("castles", f"worth={worth} troops=100")
+    with pytest.raises(BadInput, match="must list 2 to 13 numbers"):
+        make_game("castles", "worth=4")
 
 
-@pytest.mark.parametrize("rules", [Fronts, Stick])
-def test_the_small_games_keep_the_contract(rules):
-    contract.check(rules)
+def test_the_small_game_keeps_the_contract():
+    contract.check(Stick)
 
 
 def test_a_shuffle_is_uniform():

@@ -6,12 +6,12 @@ from bot.services.records import exports
 from engine import receipt
 from engine.games import GAMES
 from tests.chat.server import labels, private, text
-from tests.engine.small_games import Fronts, Stick, listed
+from tests.engine.small_games import Stick, listed
 
 
 @pytest.fixture(autouse=True)
 def small_games():
-    with listed(Fronts, Stick):
+    with listed(Stick):
         yield
 
 
@@ -28,18 +28,18 @@ async def checked_receipt(server, person):
 
 async def test_a_list_is_typed_or_pressed_and_stays_a_list(server, monkeypatch):
     ann, bob = server.people("Ann", "Bob")
-    await server.start(ann, bob, game="fronts", seats=2, hands=1)
-    assert "✅ You sent 1 2 3." in private(await ann.slash("pick", number="1, 2, 3"))
+    await server.start(ann, bob, game="castles", options="troops=6 worth=1,2,3", seats=2, hands=1)
+    assert "✅ You sent `0 3 3`." in private(await ann.slash("pick", number="0, 3, 3"))
     assert "adds up to 9: take 3 away" in private(await ann.slash("pick", number="3-3-3"))
-    assert "1 2 3" not in text(server.table) + text(bob.dm)
+    assert "0 3 3" not in text(server.table) + text(bob.dm)
     await server.restart()
-    await bob.press("All on the first", bob.dm)
-    assert "Ann · sent 1 2 3 · **+4**" in text(server.table)
-    assert (await checked_receipt(server, ann))["moves"] == [{"0": [1, 2, 3], "1": [6, 0, 0]}]
+    await bob.press("Even split", bob.dm)
+    assert "Ann · sent `0 3 3` · **+4**" in text(server.table)
+    assert (await checked_receipt(server, ann))["moves"] == [{"0": [0, 3, 3], "1": [2, 2, 2]}]
     (hand,) = await exported(server)
-    assert [seat["moves"] for seat in hand["seats"]] == [[[1, 2, 3]], [[6, 0, 0]]]
+    assert [seat["moves"] for seat in hand["seats"]] == [[[0, 3, 3]], [[2, 2, 2]]]
     with monkeypatch.context() as patch:
-        patch.setattr(GAMES["fronts"], "rules_version", 2)
+        patch.setattr(GAMES["castles"], "rules_version", 2)
         assert await exported(server) == [hand]
 
 

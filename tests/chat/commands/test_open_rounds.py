@@ -1,9 +1,7 @@
 import csv
 import io
 
-from engine.games import GAMES
 from tests.chat.server import labels, private, text
-from tests.engine.small_games import Fronts
 
 DAY = 86_400
 
@@ -151,13 +149,12 @@ async def test_a_moderator_disqualifies_from_a_round_and_then_voids_it(server):
     assert "voided this round" in text(reveal) and "won" not in text(reveal)
 
 
-async def test_a_new_game_with_options_and_lists_needs_nothing_more(server, monkeypatch):
-    monkeypatch.setitem(GAMES, Fronts.key, Fronts)
+async def test_a_round_of_lists_keeps_its_options_when_it_is_repeated(server):
     ann, bob, cy = server.people("Ann", "Bob", "Cy")
-    await ann.slash("round", game="fronts", options="troops=40 worth=1,2,4")
+    await ann.slash("round", game="castles", options="troops=40 worth=1,2,4")
     await server.wait(1)
     assert "not a move here" in private(await cy.slash("pick", number="1 2 3"))
-    assert "`0 0 40`" in private(await ann.slash("pick", number="All on the last"))
+    assert "`0 0 40`" in private(await ann.slash("pick", number="0/0/40"))
     await bob.fill(await bob.press("Enter"), number="10, 10, 20")
     assert "`40 0 0`" in private(await cy.slash("pick", number="40 0 0"))
     await ann.press("Reveal now")
@@ -167,6 +164,6 @@ async def test_a_new_game_with_options_and_lists_needs_nothing_more(server, monk
     assert len(await rows_in(await ann.press("Download data"))) == 3
     await ann.press("Again")
     await server.wait(1)
-    assert "Divide 40 troops among fronts worth 1 2 4" in text(server.public[-1])
+    assert "**40 troops**, in secret, among castles worth 1, 2 and 4" in text(server.public[-1])
     await play(server, [ann, bob], "0,10,30 0,20,20")
     assert "Average now: `0 15 25`" in text(server.public[-1])
