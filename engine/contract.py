@@ -48,6 +48,11 @@ def tables(rules: type[AnyGame], *variants: str) -> Iterator[tuple[AnyGame, int]
             yield options.configure(rules, options.split(given)), seats
 
 
+def redealt(state: Any, seed: bytes, other: bytes) -> Chance:
+    """Deals from the `other` seed all but the cards that `state`, dealt from `seed`, has turned."""
+    return _Mixed(other, _labels(state, turned=True), Chance(seed))
+
+
 def hands_end_conserve_chips_and_replay(game: AnyGame, seats: int) -> None:
     for seed, states, steps, (payoffs, winners, house) in _hands(game, seats, 150):
         assert type(payoffs) is type(winners) is tuple, "payoffs and winners must be tuples"
@@ -72,11 +77,10 @@ def no_seat_is_shown_anothers_deal(game: AnyGame, seats: int) -> None:
     """Deals again, with the same moves and turned cards. Only a seat's hand may change its view."""
     for seed, states, steps, _ in _hands(game, seats, 20):
         for done, state in enumerate(states[:-1]):
-            turned = _labels(state, turned=True)
             public, shown = game.view(state, None), defaultdict(set)
             assert public.hands == (None,) * seats, "the public sees a hand before the end"
             for redeal in range(12):
-                chance = _Mixed(bytes([redeal]) * 32, turned, Chance(seed))
+                chance = redealt(state, seed, bytes([redeal]) * 32)
                 other = _replay(game, seats, chance, steps[:done])
                 step = game.next_step(other)
                 assert isinstance(step, Step), "the length of a hand gives its deal away"
@@ -102,6 +106,15 @@ def no_card_shows_before_it_is_turned(game: AnyGame, seats: int) -> None:
                     assert is_same, "a view gives away a card that is not turned"
                 is_same = game.next_step(other) == game.next_step(state)
                 assert is_same, "a step gives away a card that is not turned"
+
+
+def public_asks_are_alike(game: AnyGame, seats: int) -> None:
+    """The public table shows one seat's buttons to all."""
+    for hand in _hands(game, seats, 20 if game.asks_are_public else 0):
+        for step in map(game.next_step, hand.states[:-1]):
+            assert isinstance(step, Step)
+            buttons = {repr((ask.quick, ask.spent)) for ask in step.asks.values()}
+            assert len(buttons) == 1, "asks_are_public, but the seats' quick moves differ"
 
 
 def views_can_be_shown(game: AnyGame, seats: int) -> None:
@@ -145,6 +158,7 @@ RULES = (
     offered_moves_are_legal_and_read_back,
     no_seat_is_shown_anothers_deal,
     no_card_shows_before_it_is_turned,
+    public_asks_are_alike,
     views_can_be_shown,
     a_verdict_names_every_winner,
     options_survive_storage,

@@ -9,7 +9,7 @@ from engine.chance import Chance
 from engine.drama import Feat, Story
 from engine.game import Ask, Game, Move, Result, Step, View
 from engine.games import pots
-from engine.phrases import joined, listed, phrase, plural, sentences
+from engine.phrases import joined, listed, phrase, plural
 
 SPLIT, STEAL = MOVES = ("split", "steal")
 PROMISE, CHOICE = POINTS = ("promise", "choice")
@@ -173,7 +173,7 @@ class SplitOrSteal(Game[Bargain]):
         else:
             honesty = phrase("Nobody lied.")
         winners = [names[seat] for seat in result.winners]
-        return sentences(_outcome(_thieves(seats), winners), honesty)
+        return joined("\n", [_outcome(_thieves(seats), winners), honesty])
 
     def story(self, view: View, result: Result) -> Story | None:
         seats = conduct(view)

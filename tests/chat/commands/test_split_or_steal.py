@@ -34,7 +34,7 @@ async def test_promises_are_shown_to_all_and_the_reveal_names_the_liar(server, w
     await press(bob, "🤝 Split")
     await cy.slash("pick", number="split")
     shown = text(server.table)
-    assert "**Ann** stole alone, and takes the pot. 🤥 **Ann** and **Bob** lied." in shown
+    assert "**Ann** stole alone, and takes the pot.\n🤥 **Ann** and **Bob** lied." in shown
     assert "Ann · said split, but stole · **+20**" in shown
 
 

@@ -1,5 +1,7 @@
 """What every listed game must do, whatever its rules."""
 
+from dataclasses import replace
+
 import pytest
 
 from engine import contract, options
@@ -49,6 +51,29 @@ def test_a_listed_game_keeps_the_contract(game, seats, rule):
 def test_the_contract_names_a_fault(method, broken, fault):
     with pytest.raises(AssertionError, match=fault):
         contract.check(type("Broken", (GAMES["duel"],), {method: broken}))
+
+
+@pytest.mark.parametrize("place", ["the next", "the last"])
+def test_the_contract_finds_a_card_that_shows_too_soon(place):
+    class Peeking(GAMES["cave"]):
+        def view(self, state, seat):
+            card = state.deck.cards[state.deck.turned if place == "the next" else -1]
+            return super().view(state, seat)._replace(stage=int(seat == 1 and card == 17))
+
+    with pytest.raises(AssertionError, match="not turned"):
+        contract.no_card_shows_before_it_is_turned(Peeking(), 3)
+
+
+def test_the_contract_finds_public_buttons_that_are_one_seats_own():
+    class Uneven(GAMES["split-or-steal"]):
+        def next_step(self, state):
+            step = super().next_step(state)
+            if not state.promises:
+                return step._replace(asks={**step.asks, 0: replace(step.asks[0], quick={})})
+            return step
+
+    with pytest.raises(AssertionError, match="quick moves differ"):
+        contract.public_asks_are_alike(Uneven(), 3)
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -83,7 +83,8 @@ def test_what_a_choice_is_worth_agrees_with_playing_every_case():
 def test_the_reveal_names_who_lied_and_a_lapse_is_no_lie(said, did, lapses, verdict, feat):
     view, result = played(said, did, lapses)
     story = GAME.story(view, result)
-    assert (GAME.verdict(view, result, NAMES), story and story.feat) == (verdict, feat)
+    assert GAME.verdict(view, result, NAMES) == verdict.replace(". ", ".\n")
+    assert (story and story.feat) == feat
 
 
 @pytest.mark.parametrize("lapse", [(0, 1), (1, 1)])

@@ -1,16 +1,8 @@
 """What must hold whatever has happened. Each is a service, so it sees one moment."""
 
-from contextlib import contextmanager
-from dataclasses import replace
-
-from sqlalchemy import update
-
 from bot.services.play import clock
 from bot.services.records import receipts
-from bot.services.rounds import results
 from bot.services.schedule import chores
-from bot.services.views import snapshots
-from bot.storage import schema
 from engine import receipt
 
 KEPT = "guild_id NOT IN (SELECT id FROM guilds WHERE deleting)"
@@ -85,54 +77,3 @@ def nothing_is_stuck(tx):
 def receipts_verify(tx):
     for (table,) in rows(tx, f"SELECT id FROM tables WHERE phase = 'closed' AND {KEPT}"):
         receipt.check(receipts.of_table(tx, table))
-
-
-def no_view_has_anothers_secret(tx):
-    """Changes each secret in the database for a moment. Only its owner may see a difference."""
-    for table, secret in rows(tx, "SELECT id, secret FROM tables WHERE phase != 'closed'"):
-        before = snapshots.snapshot(tx, table)
-        assert bytes(secret).hex() not in repr(before)
-        if not (live := before.table.hand):
-            continue
-        query = f"SELECT id, seed FROM hands WHERE table_id = {table} AND number = {live.number}"
-        ((hand, seed),) = rows(tx, query)
-        with _changed(tx, schema.hands, {"id": hand}, "seed", seed, bytes(seed)[::-1]):
-            assert _seen(snapshots.snapshot(tx, table)) == _seen(before), "The deal shows."
-        for owner, seat in before.seats.items():
-            if seat.hand and seat.hand.move is not None:
-                made, legal = seat.hand.move, seat.hand.ask.moves
-                other = legal[-1] if made == legal[0] else legal[0]
-                key = {"hand_id": hand, "step": live.step, "seat": seat.hand.view.seat}
-                with _changed(tx, schema.moves, key, "move", str(made), str(other)):
-                    after = snapshots.snapshot(tx, table)
-                assert after.seats[owner].hand.move == other
-                assert _seen(after, but=owner) == _seen(before, but=owner), "A sealed move shows."
-
-
-@contextmanager
-def _changed(tx, table, key, column, old, new):
-    tx.run(update(table).filter_by(**key).values({column: new}))
-    yield
-    tx.run(update(table).filter_by(**key).values({column: old}))
-
-
-def _seen(snapshot, but=None):
-    """All that the public and the seats see, apart from each seat's own hand."""
-
-    def blind(seat):
-        if seat.hand is None:
-            return seat
-        view = seat.hand.view
-        others = tuple(held for at, held in enumerate(view.hands) if at != view.seat)
-        return replace(seat, hand=replace(seat.hand, view=view._replace(hands=others)))
-
-    return snapshot.table, [blind(seat) for owner, seat in snapshot.seats.items() if owner != but]
-
-
-def picks_stay_sealed(tx):
-    for round_id, guild in rows(
-        tx, "SELECT id, guild_id FROM open_rounds WHERE status != 'closed'"
-    ):
-        shown = results.result(tx, guild, round_id)
-        assert not (shown.top or shown.winners or shown.season or shown.shift), shown
-        assert str(round_id) not in [each["id"] for each in results.export(tx, guild)]

@@ -2,9 +2,20 @@
 
 from tests.services.state_machine.checks import rows
 
+_OPEN_HANDS = (
+    "moves JOIN hands ON hands.id = hand_id JOIN tables ON tables.id = table_id"
+    " WHERE status = 'open' AND "
+)
 DEPTHS = {
     "a sealed move waits": "moves JOIN hands ON hands.id = hand_id AND hands.step = moves.step"
     " WHERE status = 'open'",
+    "someone is home, and the cave goes on": f"{_OPEN_HANDS} move = 'home'"
+    " AND moves.step < hands.step",
+    "promises stand, and a choice waits": f"{_OPEN_HANDS} game = 'split-or-steal'"
+    " AND moves.step = 1",
+    "a plan waits": f"{_OPEN_HANDS} game = 'castles'",
+    "a round of castles with options is scored": "open_rounds JOIN entries ON id = round_id"
+    " WHERE terms LIKE 'castles troops=100%%' AND status = 'closed'",
     "a table is played to its end": "tables WHERE ending = 'finished' AND contest_id IS NULL",
     "someone sits out": "sitters WHERE status IN ('away', 'short')",
     "a hand is refunded": "hands WHERE status = 'refunded'",

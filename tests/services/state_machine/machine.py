@@ -33,7 +33,7 @@ from bot.services.seasons.calendar import Length
 from engine.formats import open_round
 from engine.moves import written
 from tests.club import CHANNEL, GUILD, person
-from tests.services.state_machine import checks, scores, winners
+from tests.services.state_machine import checks, leaks, scores, winners
 from tests.services.state_machine.depths import depths
 
 DAY = 86_400
@@ -47,15 +47,27 @@ which = st.integers(0, 11)
 """One of whatever there is to choose from at the time."""
 finalists = st.sampled_from([2, 4, None, 3])
 kinds = st.sampled_from(["ranked", "knockout", "ranked", "friendly"])
-games = st.sampled_from(["sealed-poker", "smallest-number", "clairvoyant", "duel", "clock"])
+games = st.sampled_from(
+    [
+        "sealed-poker",
+        "smallest-number",
+        "clairvoyant",
+        "duel",
+        "clock",
+        "cave",
+        "split-or-steal",
+        "castles",
+    ]
+)
 round_games = st.sampled_from(
     [
         open_round.terms_of(open_round.read(key)).partition(" ")[::2]
         for key in open_round.listed_games()
     ]
-    + [("two-thirds", "stake=5"), ("duel", "")]
+    + [("castles", "troops=100 worth=1,2,3,4,5,6,7,8,9,10"), ("castles", "troops=2 worth=3,3")]
+    + [("two-thirds", "stake=5"), ("duel", ""), ("cave", "")]
 )
-"""Each that a round takes, with its options spelt out, and two that are refused."""
+"""Each that a round takes, with its options spelt out, two odd ones, and three it refuses."""
 terms = st.builds(
     read_terms,
     games,
@@ -123,8 +135,8 @@ class ClubMachine(RuleBasedStateMachine):
         self.world.read(checks.nobody_holds_two_seats)
         self.world.read(checks.nobody_plays_without_standing)
         self.world.read(checks.nothing_is_stuck)
-        self.world.do(checks.no_view_has_anothers_secret)
-        self.world.read(checks.picks_stay_sealed)
+        self.world.do(leaks.no_view_has_anothers_secret)
+        self.world.do(leaks.entries_stay_sealed)
         self.world.read(scores.all_agree)
         if (facts := self.world.read(winners.facts)) != self.facts:
             self.world.read(winners.pages_are_true)
@@ -593,7 +605,10 @@ class ClubMachine(RuleBasedStateMachine):
             elif hand and hand.ask:
                 chosen = pick(list(hand.ask.quick.values()), move + place * (1 + move // 4))
                 turn = TurnId(table, hand.number, hand.step)
-                acted |= bool(self.ask(moves.move, who, turn, str(chosen)))
+                acted |= bool(self.ask(moves.move, who, turn, written(chosen)))
         if view.hand and view.hand.paced and only is None:
             self.time_passes(4)
+        elif view.hand and not view.hand.waiting and only is None:  # Only bots play on.
+            self.time_passes(4)
+            return True
         return acted

@@ -1,6 +1,7 @@
 """Random runs of a whole club. `pytest -s` prints how far they got.
 
-`NASHVILLE_TEST_RUNS=100` makes that many new ones, and cuts a failure down to its fewest steps.
+`-m slow` makes longer ones. With `NASHVILLE_TEST_RUNS=100` it makes that many new ones, and cuts a
+failure down to its fewest steps.
 """
 
 import os
@@ -9,6 +10,7 @@ import shutil
 import sys
 from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
 from itertools import count
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -21,6 +23,8 @@ from bot.config import Config
 from bot.services.core.policies import Policies
 from bot.services.play.terms import read_terms
 from bot.services.seasons.calendar import Length
+from bot.services.views import snapshots
+from engine.games.cave import Cave
 from tests.club import GUILD
 from tests.databases import POSTGRESQL, postgresql_database
 from tests.services.state_machine.depths import DEPTHS
@@ -29,8 +33,6 @@ from tests.services.state_machine.world import World
 
 LONG_RUNS = int(os.environ.get("NASHVILLE_TEST_RUNS", 0))
 SETTINGS = settings(
-    max_examples=LONG_RUNS or 4,
-    stateful_step_count=120 if LONG_RUNS else 40,
     derandomize=not LONG_RUNS,
     phases=[Phase.generate, Phase.shrink] if LONG_RUNS else [Phase.generate],
     suppress_health_check=list(HealthCheck),
@@ -74,8 +76,13 @@ def machine(request, monkeypatch):
     return Run
 
 
-def test_whatever_happens_a_club_stays_sound(machine):
-    run_state_machine_as_test(machine, settings=SETTINGS)
+@pytest.mark.parametrize(
+    ("runs", "steps"),
+    [(2, 8), pytest.param(LONG_RUNS or 6, 120 if LONG_RUNS else 40, marks=pytest.mark.slow)],
+)
+def test_whatever_happens_a_club_stays_sound(machine, runs, steps):
+    size = settings(SETTINGS, max_examples=runs, stateful_step_count=steps)
+    run_state_machine_as_test(machine, settings=size)
     print("", *(f"{machine.runs_reaching[name]:4} runs: {name}" for name in DEPTHS), sep="\n")
 
 
@@ -87,6 +94,36 @@ def test_a_club_stays_sound_in_the_states_that_a_few_random_runs_may_miss(machin
     finally:
         club.teardown()
     assert club.reached == DEPTHS.keys()
+
+
+@pytest.mark.parametrize("game", ["cave", "split-or-steal", "castles"])
+def test_a_sealed_move_that_shows_is_found(machine, monkeypatch, game):
+    def telling(game, hand):
+        views = hand_views(game, hand)
+        for seat, played in hand.moves[hand.step].items() if hand else ():
+            if hand.players[seat].bot:
+                views[None] = replace(views[None], move=played.text)
+        return views
+
+    hand_views = snapshots.hand_views
+    monkeypatch.setattr(snapshots, "hand_views", telling)
+    assert_is_found(machine(), game, "A sealed move shows")
+
+
+def test_a_card_that_shows_before_it_is_turned_is_found(machine, monkeypatch):
+    def peeking(game, state, seat):
+        return view(game, state, seat)._replace(stage=state.deck.cards[state.deck.turned :])
+
+    view = Cave.view
+    monkeypatch.setattr(Cave, "view", peeking)
+    assert_is_found(machine(), "cave", "The deal shows")
+
+
+def assert_is_found(club, game, leak):
+    with club.exits:
+        club.open_table(["ann"], GUILD, read_terms(game, bots="random"), start=True, insist=False)
+        with pytest.raises(AssertionError, match=leak):
+            club.all_is_well()
 
 
 def tour(club):
@@ -101,6 +138,13 @@ def tour(club):
     yield club.join_table("bob", table=0, start=False, insist=False)
     yield club.play_a_table_out(table=0, move=1, sweep=True)
     yield club.void_hand(table=0, hand=0)
+
+    for game in ("cave", "split-or-steal", "castles"):
+        yield club.open_table(NAMES[:3], GUILD, read_terms(game, hands=1), start=True, insist=False)
+        yield club.one_moves(table=0, seat=0, move=1)
+        yield club.all_play(turns=1, move=0)
+        if club.tables:
+            yield club.play_a_table_out(table=0, move=1, sweep=True)
 
     yield club.host_a_night(NAMES[:4], ["duel", "duel"], "ranked", start=True)
     yield club.give_order(night=0, order="pause", by="referee")
@@ -130,6 +174,8 @@ def tour(club):
     yield club.catch_up()
     yield club.void_open_round(round=1)
     yield club.catch_up()
+    yield club.host_a_round(NAMES[:4], ("castles", "troops=100 worth=2,3,5"), move=3, reveal=False)
+    yield club.time_passes(601)
 
     yield club.open_table(pair, GUILD, terms, start=True, insist=False)
     yield club.end_table(table=0, how="refund")

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import count
 
 from engine.games import GAMES
-from tests.wire.faults.events import DailyNumber, Night, Round, Season, Showdown
+from tests.wire.faults.events import CastlesRound, DailyNumber, Night, Round, Season, Showdown
 from tests.wire.faults.fleet import OUTAGES
 from tests.wire.faults.players import LINE_UPS, Party, Person
 from tests.wire.faults.reading import table_of, title
@@ -36,9 +36,10 @@ class Crowd:
         discord.servers[strict].takes_uploads = False
         self.numbers = [DailyNumber(self, strict), DailyNumber(self, ranked)]
         self.dailies = [*self.numbers, Showdown(self, league)]
-        self.season, self.round = Season(self, ranked), Round(self, league)
+        self.season = Season(self, ranked)
+        self.rounds = [Round(self, league), CastlesRound(self, ranked)]
         self.nights = [Night(self, strict), self.season]
-        self.events = [*self.dailies, *self.nights, self.round]
+        self.events = [*self.dailies, *self.nights, *self.rounds]
         discord.onlookers.append(self._see)
 
     @property

@@ -4,7 +4,9 @@ import re
 import time
 from collections import Counter, defaultdict
 
-from tests.wire.faults.events import CHAMPION
+from numpy import sign, subtract
+
+from tests.wire.faults.events import CHAMPION, CastlesRound
 from tests.wire.faults.reading import lines, night_of, offered, round_offered, round_revealed, title
 from tests.wire.stand_in import text
 
@@ -89,7 +91,8 @@ async def lost_wishes(database, crowd):
     return (
         [
             f"round {round}: user {user}'s pick of {wish.value} was confirmed, and is not stored"
-            for (round, user), wish in crowd.round.picks.items()
+            for group in crowd.rounds
+            for (round, user), wish in group.picks.items()
             if wish.confirmed and (round, str(user), str(wish.value)) not in entries
         ]
         + [
@@ -109,14 +112,14 @@ async def lost_wishes(database, crowd):
 
 
 async def early_picks(database, crowd):
-    """All that a daily round may say in public is a closed round's reveal."""
+    """A daily round may post only a closed round's reveal, and a `/round`'s card has no plan."""
     closes_at = dict(await database.rows("SELECT id, closes_at FROM open_rounds"))
     return [
         f"{text(post)[:200]} was public before its close"
         for group in crowd.dailies
         for post in group.posts
         if group.posted_at[post["id"]] < closes_at.get(round_revealed(post), float("inf"))
-    ]
+    ] + [slip for group in crowd.rounds for slip in group.slips]
 
 
 async def lagging_scoreboards(database, crowd):
@@ -180,6 +183,7 @@ async def wrong_posts(database, crowd):
                 posted[name].append(message)
     expected = await _of_nights(database) | await _of_seasons(database)
     expected |= await _of_showdowns(database, wrong) | await _of_crowds(database)
+    expected |= await _of_castles(database)
     for name, patterns in (expected | await _of_numbers(database, crowd, wrong)).items():
         copies = posted.pop(name, [])
         if len(copies) != 1:
@@ -265,7 +269,8 @@ async def _of_crowds(database):
     picks, patterns = defaultdict(dict), {}
     for round, repeats, user, number in await database.rows(
         'SELECT round_id, repeats, people."user", CAST(move AS INTEGER) FROM entries '
-        f"JOIN open_rounds ON open_rounds.id = round_id {_PEOPLE} WHERE kind = 'crowd'"
+        f"JOIN open_rounds ON open_rounds.id = round_id {_PEOPLE} "
+        "WHERE kind = 'crowd' AND terms LIKE 'two-thirds%'"
     ):
         picks[round][user] = number
         patterns[f"open round {round}"] = ["How the crowd moved"] if repeats else []
@@ -274,6 +279,25 @@ async def _of_crowds(database):
         misses = {user: abs(3 * len(picked) * each - 2 * total) for user, each in picked.items()}
         closest = [user for user in picked if misses[user] == min(misses.values())]
         patterns[f"open round {round}"] += [f"🏆.*user{user}.* won" for user in closest]
+    return patterns
+
+
+async def _of_castles(database):
+    plans, patterns = defaultdict(dict), {}
+    for round, user, plan in await database.rows(
+        'SELECT round_id, people."user", move FROM entries '
+        f"JOIN open_rounds ON open_rounds.id = round_id {_PEOPLE} WHERE terms LIKE 'castles%'"
+    ):
+        plans[round][user] = [*map(int, plan.split())]
+    for round, sent in plans.items():
+        wins = {
+            user: sum(
+                sign(sign(subtract(own, other)) @ CastlesRound.worth) for other in sent.values()
+            )
+            for user, own in sent.items()
+        }
+        best = [user for user in sent if wins[user] == max(wins.values())]
+        patterns[f"open round {round}"] = [f"(🏆|🥇).*user{user}" for user in best]
     return patterns
 
 

@@ -203,12 +203,13 @@ class Season(Night):
 class Round(Group):
     """`/round`, and then **Again** and again. Each is revealed once every pick is confirmed."""
 
-    name = "round"
+    name, options = "round", ""
 
-    def __init__(self, crowd, guild):
-        super().__init__(crowd, guild, TwoThirds.key, LINE_UPS[3] * 3)
+    def __init__(self, crowd, guild, game=TwoThirds.key):
+        super().__init__(crowd, guild, game, LINE_UPS[3] * 3)
         self.cards, self.reveals = {}, {}  # The newest message of each round.
         self.picks = {}  # By round and user.
+        self.slips = []
 
     @property
     def has_finished(self):
@@ -229,19 +230,50 @@ class Round(Group):
         elif self.reveals:
             await self._press(host, self.reveals[max(self.reveals)], "round-again")
         elif self._is_time("open"):
-            await self._type(host, "round", game=self.game, minutes=60)
+            options = {"options": self.options} if self.options else {}
+            await self._type(host, "round", game=self.game, minutes=60, **options)
 
     async def _play(self, host, number):
         card, is_complete = self.cards[number], True
         for person in self.people:
             key = number, person.user
-            wish = self.picks.setdefault(key, Wish(self.crowd.choices.randint(0, 100)))
+            wish = self.picks.setdefault(key, Wish(self._draw()))
             is_complete &= wish.confirmed
             if not wish.confirmed and self._is_time(key):
                 (button,) = offered(card, "round-form")
                 await self._fill_in(person, card, button, wish, number=str(wish.value))
         if is_complete:
             await self._press(host, card, "round-reveal")
+
+    def _draw(self):
+        return self.crowd.choices.randint(0, 100)
+
+
+class CastlesRound(Round):
+    """With more troops than a table would take."""
+
+    name, troops, worth = "round of castles", 100, (2, 3, 4)
+    options = f"troops={troops} worth={','.join(map(str, worth))}"
+
+    def __init__(self, crowd, guild):
+        super().__init__(crowd, guild, "castles")
+
+    @property
+    def has_finished(self):
+        return len(self.reveals) > 1
+
+    def see(self, message):
+        super().see(message)
+        if (number := round_offered(message)) and self.discord.is_public(message):
+            sent = [wish.value for (its, _), wish in self.picks.items() if its == number]
+            self.slips += [
+                f"round {number} showed {plan}" for plan in sent if plan in text(message)
+            ]
+
+    def _draw(self):
+        """These cuts never give the plan that a card has as its example."""
+        low, high = sorted(self.crowd.choices.sample(range(1, self.troops, 7), 2))
+        return f"{low} {high - low} {self.troops - high}"
 
 
 class DailyNumber(Group):

@@ -4,11 +4,13 @@ import asyncio
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from discord.utils import snowflake_time
 
-from engine.games import Clock, SmallestNumber, TwoThirds, UniqueBid
+from engine.chance import Chance
+from engine.games import GAMES, Clock
 from tests.wire.faults.reading import offered, table_of
 from tests.wire.limits import FIRST_RESPONSE_SECONDS
 from tests.wire.stand_in import text
@@ -47,6 +49,14 @@ def sent_at(interaction):
     return snowflake_time(interaction.id).timestamp()
 
 
+@cache
+def _verb(key):
+    """The command that carries a game's moves."""
+    game = GAMES[key]()
+    step = game.next_step(game.deal(game.default_seats, Chance(b"")))
+    return next(iter(step.asks.values())).verb
+
+
 @dataclass
 class Choice:
     labels: dict[str, str]
@@ -66,7 +76,7 @@ class Choice:
 class Wish:
     """Something other than a move that is asked for again until the bot has confirmed it."""
 
-    value: int = 0
+    value: int | str = 0
     confirmed: bool = False
 
 
@@ -143,8 +153,8 @@ class Group:
         taps = [*choice.labels.items()] * (1 + discord.strikes("double tap", 0.03))
         for move, label in taps:
             if types:
-                picks = self.game in (SmallestNumber.key, UniqueBid.key, TwoThirds.key)
-                name, option = ("pick", "number") if picks else ("bet", "amount")
+                name = _verb(self.game)
+                option = {"pick": "number", "bet": "amount"}[name]
                 sent = await self._type(person, name, **{option: move})
                 crowd.typed.append(Typed(turn, move, sent_at(sent)))
             else:

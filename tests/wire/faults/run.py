@@ -91,6 +91,7 @@ async def run(url, folder, kills, hands, seed, processes, lost_replies, restart_
         "messages out of date at the end": stale,
         "older copies of a message left out of date": strays,
         "live secrets shown": list(secrecy.leaks(dealt)),
+        "cards and promises shown too soon": await secrecy.early_steps(database),
         "secrets and tokens in the log": list(in_log(fleet.log.read_text(errors="replace"), keys)),
         "size limits broken": discord.oversized,
         "processes that ended by themselves": fleet.crashes,
