@@ -77,6 +77,7 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
                 clock.open_step(tx, table, step)
             elif fresh:
                 clock.wait(tx, table, Phase.HAND, WATCH_SECONDS)
+                table.step_seconds = WATCH_SECONDS  # All that an outage then gives back.
             if not step.pace and (table.ending or all(sitter.kicked for sitter in waiting)):
                 clock.last_call(tx, table)
             return

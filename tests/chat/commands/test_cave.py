@@ -72,6 +72,15 @@ async def test_bots_play_on_a_card_at_a_time_for_those_who_went_home(server):
     assert "Hand 1 revealed" in text(server.table) and "by default" not in text(server.table)
 
 
+async def test_bots_that_are_watched_play_on_at_once_after_a_restart(server):
+    (ann,) = server.people("Ann")
+    deck = await deep_cave(server, ann, seats=3, bots="reckless")
+    await ann.press("Go home", ann.dm)
+    await server.restart()
+    await server.wait(WATCH_SECONDS + 1)
+    assert path(deck[:3]) in text(ann.dm).splitlines()
+
+
 @pytest.mark.parametrize(("gem", "answer"), [(10, "Start"), (11, "1,089 chips at stake")])
 async def test_the_stake_is_the_same_at_twelve_seats(server, gem, answer):
     (ann,) = server.people("Ann")
