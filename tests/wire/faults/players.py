@@ -10,7 +10,7 @@ from typing import NamedTuple
 from discord.utils import snowflake_time
 
 from engine.chance import Chance
-from engine.games import GAMES, Clock
+from engine.games import GAMES, Cave, Clock
 from tests.wire.faults.reading import offered, table_of
 from tests.wire.limits import FIRST_RESPONSE_SECONDS
 from tests.wire.stand_in import text
@@ -254,8 +254,8 @@ class Party(Group):
         if not self.is_open:
             rests = self.crowd.has_played_enough and self.table and not self.is_hasty
             if self.crowd.opening and not rests and self._is_time("play"):
-                # Each of a clock's prices takes 4 s.
-                hands = 2 if self.game == Clock.key else self.crowd.hands
+                # Each of a clock's prices takes 4 s, and each card that bots turn alone 2.5 s.
+                hands = 2 if self.game in (Clock.key, Cave.key) else self.crowd.hands
                 timer = 10 if self.is_hasty else 120
                 await self._type(
                     host, "play", game=self.game, hands=hands, timer=timer, where=self.where
