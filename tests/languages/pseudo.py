@@ -79,7 +79,8 @@ class Watch:
             self._not_ours |= {word, *(word[:end] for end in range(4, len(word)))}
 
     def read(self, text):
-        """A bot's key may lead its label, since it is what people type."""
+        """A bot's key may lead its label or follow its name, since it is what people type."""
+        text = re.sub(rf" \((?:{'|'.join(self._keys)})\)", "", text)
         key, _, about = text.partition(": ")
         self._texts.add(about if key in self._keys else text)
 
