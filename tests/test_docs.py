@@ -163,7 +163,7 @@ def test_the_table_of_games_has_each_ones_seats_and_options(key):
         name: str(options.values(game).get(name, "off")).lower()
         for name in options.declared(GAMES[key])
     }
-    assert dict(re.findall(r"`(\w+)` \(`?([\w/]+)", listed)) == defaults
+    assert dict(re.findall(r"`(\w+)` \(`?([\w/]+(?:,\d+)*)", listed)) == defaults
 
 
 def test_every_preset_and_opponent_is_listed():
