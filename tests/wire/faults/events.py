@@ -29,12 +29,12 @@ class Night(Group):
         super().__init__(crowd, guild, game, line_up)
         self.live, self.over = {}, set()  # The newest scoreboard of each night, and the others.
         self.check_ins = defaultdict(Wish)  # By night, round and user.
-        self.finals = set()
+        self.finals, self.at_last_round = set(), set()
         self.moved = set()  # The nights whose scoreboards have been brought down.
 
     @property
     def has_finished(self):
-        return any(night in self.over for night, round, _ in self.check_ins if round)
+        return bool(self.over & self.at_last_round)
 
     @property
     def _may_host(self):
@@ -48,6 +48,8 @@ class Night(Group):
         night = night_of(message)
         if night and self.discord.is_public(message) and night not in self.over:
             self.live[night] = message
+            if "Round 2 of" in text(message):
+                self.at_last_round.add(night)
             if title(message).startswith("Final"):
                 self.finals.add(night)
             if not offered(message, "night-leave"):
