@@ -74,7 +74,7 @@ def help_screen(in_server: bool) -> Screen:
     ways = [
         Button(say("Play now"), actions.PLAY(DEFAULT_GAME), "success"),
         Button(say("Hold a night"), actions.HOLD_A_NIGHT(), "success"),
-        Button(say("Today's showdown"), actions.SHOWDOWN(), "success"),
+        Button(say("Today's showdown"), actions.DAILY(), "success"),
     ]
     more = [
         Button(say("All games"), actions.ALL_GAMES()),

@@ -45,7 +45,7 @@ async def showdown(request: Request, bets: str | None = None) -> None:
     await _show_showdown(request, member)
 
 
-@control(actions.SHOWDOWN)
+@control(actions.DAILY)
 async def look(request: Request) -> None:
     await _show_showdown(request, await request.member())
 

@@ -26,7 +26,7 @@ def opening_screen(found: SeasonPage | None) -> Screen:
         lines=_terms(found),
         sections=[Section(say("How to play"), enter), standings.scoring(season)],
         buttons=[
-            [Button(say("Today's showdown"), actions.SHOWDOWN(), "success"), _to_table(season)]
+            [Button(say("Today's showdown"), actions.DAILY(), "success"), _to_table(season)]
         ],
     )
 

@@ -26,7 +26,7 @@ _MY_RESULT = {
     Kind.CROWD: actions.MY_ROUND,
 }
 _TODAY = {
-    Kind.SHOWDOWN: (phrase("Today's showdown"), actions.SHOWDOWN()),
+    Kind.SHOWDOWN: (phrase("Today's showdown"), actions.DAILY()),
     Kind.NUMBER: (phrase("Today's number"), actions.OPEN_NUMBER_FORM()),
 }
 

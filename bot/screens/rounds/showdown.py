@@ -112,7 +112,7 @@ def _editor(today: Today, card: int) -> Screen:
             )
         ],
         sections=[Section(saved, [_entry_line(today)])],
-        buttons=[*in_rows(bets, 5), *in_rows(cards, 4), [Button(say("Done"), actions.SHOWDOWN())]],
+        buttons=[*in_rows(bets, 5), *in_rows(cards, 4), [Button(say("Done"), actions.DAILY())]],
         tone=Tone.ACT,
     )
 
