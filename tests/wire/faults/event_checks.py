@@ -339,6 +339,8 @@ async def _of_numbers(database, crowd, wrong):
         staying = {user: number for user, number in picked.items() if user not in gone}
         if len(picked) > 1:
             said = rf"user{winner}.* won {prize:,} chips with \*\*{picked.get(winner, 0):,}\*\*"
+            if winner in gone:  # Its post is corrected once the bot finds that they have left.
+                said += rf"|(?s:\A(?!.*user{winner}).*Corrected: someone who may no longer win)"
             patterns[f"open round {round}"] = [said if winner else "Nobody won"]
         if staying == picked and winner != _winner(picked):
             wrong.append(f"daily number {round} paid {winner}, for the picks {picked}")
