@@ -11,9 +11,9 @@ from bot.screens.charts import histogram_chart
 from bot.screens.rounds.results import result_screen
 from bot.services.competitions import dailies
 from bot.services.people.members import Caller
-from bot.services.rounds import entering, results
-from bot.services.rounds.open_rounds import Kind
+from bot.services.rounds import results
 from engine.solvers import prize
+from tests.dailies import enter_puzzle
 
 ENTRIES = 5_000
 
@@ -21,7 +21,7 @@ ENTRIES = 5_000
 def enter(tx, numbers):
     for user, number in enumerate(numbers):
         caller = Caller(str(user), f"{user:_>32}", 1, str(user))
-        entering.enter_daily(tx, caller, 10, Kind.NUMBER, str(number))
+        enter_puzzle(tx, caller, 10, "number", str(number))
 
 
 async def measure(report):

@@ -20,12 +20,11 @@ from bot.services.core import when
 from bot.services.people.members import Caller, Member
 from bot.services.people.servers import UTC
 from bot.services.rounds import entering, open_rounds, results
-from bot.services.rounds.open_rounds import Kind, OpenRound
 from bot.storage.schema.rounds import entries
-from engine.formats import open_round
 from engine.games.showdown import Showdown
 from engine.moves import written
 from tests.club import Club
+from tests.dailies import fix_puzzle
 
 GUILD, MEMBERS = 7, 50_000
 
@@ -38,7 +37,7 @@ def fill(tx, size, earlier_days):
     insert_rows(tx, "members", size, id="i", **member)
     today = when.day_of(tx.now, UTC)
     season = turnover.current(tx, GUILD)
-    closed = {"kind": "'showdown'", "status": "'closed'", "season_id": str(season.id)}
+    closed = {"kind": "'daily'", "status": "'closed'", "season_id": str(season.id)}
     insert_rows(
         tx, "open_rounds", earlier_days, id="i", guild_id=str(GUILD), day=f"{today} - i", **closed
     )
@@ -51,8 +50,9 @@ def enter(tx, size):
     fill(tx, size, earlier_days=30)
     today, choices = when.day_of(tx.now, UTC), random.Random(1)
     game = Showdown.for_day(GUILD, today)
-    terms = open_round.terms_of(game)
-    locked = open_rounds.lock(tx, OpenRound(0, GUILD, Kind.SHOWDOWN, today, tx.now, terms))
+    fix_puzzle(tx, GUILD, "showdown")
+    locked = open_rounds.lock_today(tx, GUILD)
+    open_rounds.change(tx, locked, closes_at=tx.now, due_at=tx.now)
     same = {"round_id": locked.id, "channel_id": 10, "streak": 1, "best_streak": 1}
     moves = (written(tuple(choices.choices(game.bets, k=8))) for _ in range(size))
     rows = [{"member_id": who, "move": move} for who, move in enumerate(moves, 1)]

@@ -50,10 +50,6 @@ class FieldGame(ABC):
         """An entry, in Markdown."""
         return figure(move) if isinstance(move, int) else f"`{written(move)}`"
 
-    def starting_entry(self, last: tuple[Self, Move] | None) -> Move | None:
-        """What to offer someone who has not entered, given their last game and entry."""
-        return None
-
 
 class Ranked(FieldGame):
     """Its entries are numbers."""

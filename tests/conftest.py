@@ -31,6 +31,8 @@ def same_deals_every_time(monkeypatch, request):
     chance = random.Random(f"{request.node.nodeid} {os.environ.get('NASHVILLE_TEST_DEALS', '')}")
     source = SimpleNamespace(token_bytes=chance.randbytes)
     monkeypatch.setattr("bot.services.play.lobbies.secrets", source)
+    days = SimpleNamespace(token_bytes=random.Random(request.node.nodeid).randbytes)
+    monkeypatch.setattr("bot.services.rounds.open_rounds.secrets", days)
     monkeypatch.setattr("tests.club._requests", count(1))
 
 

@@ -32,7 +32,7 @@ from tests.manual import example
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.stem: path for path in [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]}
-CHIPS, SHOWDOWN = config.ChipsConfig(), open_rounds.OCCASIONS[open_rounds.Kind.SHOWDOWN]
+CHIPS, DAILY = config.ChipsConfig(), open_rounds.OCCASIONS[open_rounds.Kind.DAILY]
 
 STATED = {
     "players": [
@@ -54,7 +54,7 @@ STATED = {
         f"up to {open_round.LARGEST_PRIZE:,}",
         f"{challenges.MOST_SENT} sent, and {challenges.MOST_RECEIVED} received",
         f"your latest {rivalries.MOST_TABLES} tables",
-        f"from {SHOWDOWN.fewest} entrants, and takes up to {entering.MOST_ENTRIES:,}",
+        f"from {DAILY.fewest} entrants, and takes up to {entering.MOST_ENTRIES:,}",
         f"weakest {drama.WEAK:.0%}",
         f"A loss under {decisions.TIE}",
         f"From {habits.FEWEST_HANDS} hands",

@@ -30,7 +30,7 @@ async def midnight(stage, report, servers):
     stage.rows(f"UPDATE open_rounds SET closes_at = {start}, due_at = {start}")
     while waiting and time.time() < start + REVEAL_SECONDS:
         await asyncio.sleep(1)
-        found = {channel: stage.public(channel, "The daily number") for channel in waiting}
+        found = {channel: stage.public(channel, "the smallest made") for channel in waiting}
         reveals += filter(None, found.values())
         waiting = [channel for channel, reveal in found.items() if not reveal]
     seconds = (time.time() - start) * servers / max(len(reveals), 1)
@@ -51,7 +51,7 @@ def _enter(tx, servers):
     insert_rows(tx, "people", entrants, id="i", user="i")
     member = {"guild_id": server, "person_id": "i", "name": "'user' || i"}
     insert_rows(tx, "members", entrants, id="i", seen_at=str(now.timestamp() - 3_600), **member)
-    state = {"kind": "'number'", "status": "'open'", "closes_at": later, "due_at": later}
+    state = {"kind": "'daily'", "status": "'open'", "closes_at": later, "due_at": later}
     state["terms"] = "'smallest-number'"
     insert_rows(tx, "open_rounds", servers, id="i", guild_id="i", day=day, **state)
     pick = {"move": "1 + i * i * 7919 % 100003 % 12", "channel_id": f"{FIRST_CHANNEL} + {server}"}
@@ -61,6 +61,10 @@ def _enter(tx, servers):
 async def picks(stage, report, size):
     """Each is a new member's. What the process spends when idle is charged to neither side."""
     place, places = stage.new_server(), [stage.new_server() for _ in range(TABLES)]
+    await stage.start()
+    await stage.stop()
+    with stage.filling() as tx:
+        insert_rows(tx, "settings", 1, guild_id=str(place[0]), puzzle="'number'")
     await stage.start()
     idle, seconds = await stage.cost(asyncio.sleep(3))
     idle /= seconds
@@ -89,9 +93,9 @@ async def _pick(stage, place, size, sent):
     start = time.time()
     for nth in range(size):
         await asyncio.sleep(start + nth / PICKS_A_SECOND - time.time())
-        sent.append(await stage.slash(next(stage.ids), *place, "number", number=str(1 + nth % 300)))
+        sent.append(await stage.slash(next(stage.ids), *place, "daily", entry=str(1 + nth % 300)))
     await stage.eventually(lambda: all(map(_is_confirmed, sent)), 30)
 
 
 def _is_confirmed(sent):
-    return sent.original and "Your secret pick" in text(sent.original)
+    return sent.original and "Your secret entry" in text(sent.original)

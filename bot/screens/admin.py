@@ -11,6 +11,7 @@ from bot.services.core.transaction import moment
 from bot.services.people.moderator_log import LONGEST_REASON, Deed, Entry, Page
 from bot.services.people.servers import Settings
 from engine.phrases import phrase_as
+from engine.puzzles import PUZZLES
 
 _HEADINGS = {
     Deed.SET: phrase_as("deed", "Set"),
@@ -55,14 +56,12 @@ def settings_screen(settings: Settings, now: float) -> Screen:
         say("Pictures: **{state}**", state=state),
         say("Language of what the channel sees: **{language}**", language=language),
     ]
-    card = (
-        say(
-            "In <#{daily_channel}>, after each day on which anyone plays",
-            daily_channel=settings.daily_channel,
-        )
-        if settings.daily_channel
-        else say("**Off**: results go where the entries came from")
-    )
+    card = say("Card: **wherever people play**")
+    if settings.daily_channel:
+        card = say("Card: <#{daily_channel}>", daily_channel=settings.daily_channel)
+    puzzle = say("Puzzle: **they take turns**")
+    if settings.puzzle:
+        puzzle = say("Puzzle: **{title}**", title=PUZZLES[settings.puzzle].rules.title)
     role = say("Role: **none needed**")
     if settings.lost_role:
         role = say("Role: ⚠️ **deleted**, so games are closed. Set `role`, or @everyone for none.")
@@ -81,7 +80,7 @@ def settings_screen(settings: Settings, now: float) -> Screen:
         sections=[
             Section(say("Chips and time · /admin settings"), chips),
             Section(say("Tables · /admin settings"), style),
-            Section(say("Daily card · /admin settings"), [card]),
+            Section(say("The daily · /admin settings"), [puzzle, card]),
             Section(say("Who may play · /admin gates"), gates),
             Section(say("Where · /admin channels"), [channels]),
         ],

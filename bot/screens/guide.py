@@ -17,7 +17,7 @@ _COMMANDS = {
         phrase("`/play` opens one, and `/rules` explains its game."),
         phrase("`/bet` or `/pick` makes a move, if you would rather type than press."),
         phrase("`/table` shows, leaves or ends it, or removes a player."),
-        phrase("`/settings` turns DMs and challenges on or off."),
+        phrase("`/settings` turns DMs, challenges and the daily's reminder on or off."),
     ],
     phrase("Together"): [
         phrase("`/night start` runs a whole game night."),
@@ -27,8 +27,7 @@ _COMMANDS = {
         phrase("`/round` is one sealed pick for everyone in the channel."),
     ],
     phrase("A minute a day"): [
-        phrase("`/showdown` is the daily contest, which adds up to the season."),
-        phrase("`/number` is the server's daily pick."),
+        phrase("`/daily` has the day's chips, and a puzzle that adds up to the season."),
     ],
     phrase("Get better"): [
         phrase(
@@ -74,7 +73,7 @@ def help_screen(in_server: bool) -> Screen:
     ways = [
         Button(say("Play now"), actions.PLAY(DEFAULT_GAME), "success"),
         Button(say("Hold a night"), actions.HOLD_A_NIGHT(), "success"),
-        Button(say("Today's showdown"), actions.DAILY(), "success"),
+        Button(say("Today's puzzle"), actions.DAILY(), "success"),
     ]
     more = [
         Button(say("All games"), actions.ALL_GAMES()),
@@ -98,8 +97,8 @@ def help_screen(in_server: bool) -> Screen:
                 ],
             ),
             Section(
-                say("Enter today's showdown"),
-                [say("`/showdown` takes a minute a day, and adds up to the season.")],
+                say("Today's puzzle"),
+                [say("`/daily` takes a minute a day, and adds up to the season.")],
             ),
         ],
         footer=say(_NO_VALUE)
@@ -178,7 +177,13 @@ def rules_screen(game: AnyGame) -> Screen:
     )
 
 
-def settings_screen(wants_dms: bool, takes_challenges: bool) -> Screen:
+def reminder_line(is_on: bool) -> str:
+    if is_on:
+        return say("The reminder is **on**: a DM in the evening, if you have not played the daily.")
+    return say("The daily's reminder is **off**.")
+
+
+def settings_screen(wants_dms: bool, takes_challenges: bool, is_reminded: bool) -> Screen:
     return Screen(
         title=say("Your settings"),
         lines=[
@@ -188,6 +193,7 @@ def settings_screen(wants_dms: bool, takes_challenges: bool) -> Screen:
             say("Challenges are **on**: any member can challenge you.")
             if takes_challenges
             else say("Challenges are **off**: nobody can challenge you."),
+            reminder_line(is_reminded),
         ],
         buttons=[
             [
@@ -198,6 +204,10 @@ def settings_screen(wants_dms: bool, takes_challenges: bool) -> Screen:
                 Button(
                     say("Turn challenges off") if takes_challenges else say("Turn challenges on"),
                     actions.SET_CHALLENGES(int(not takes_challenges)),
+                ),
+                Button(
+                    say("Stop reminders") if is_reminded else say("Remind me"),
+                    actions.SET_REMINDER(int(not is_reminded)),
                 ),
             ]
         ],

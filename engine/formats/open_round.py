@@ -62,10 +62,6 @@ def read(name: str, given: str = "") -> FieldGame:
     return game
 
 
-def for_day(key: str, club: int, day: int) -> FieldGame:
-    return _rules(key).for_day(club, day)
-
-
 def chosen_options(game: FieldGame) -> dict[str, int | bool | str]:
     return {n: value for n, value in options.values(game).items() if n not in game.stake_options}
 

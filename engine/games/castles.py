@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, permutations
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from engine import amounts, options
 from engine.chance import Chance
@@ -235,11 +235,6 @@ class Castles(Game[Plans], RoundRobin):
             troops=self.troops,
             castles=" · ".join(castles),
         )
-
-    def starting_entry(self, last: tuple[Self, Any] | None) -> Plan:
-        if last and len(last[1]) == len(self.worth):
-            return self.in_proportion(last[1])
-        return self.even
 
     def margins(self, ours: Sequence[Plan], theirs: Sequence[Plan]) -> Matrix:
         import numpy as np  # Only a round needs it, and a table's rules load without it.

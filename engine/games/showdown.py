@@ -24,12 +24,6 @@ MOST_BETS = 10
 
 _ALWAYS = (10, 20, 40)
 _STACKS = ((60, 100, 140, 180), (80, 120, 160, 200))  # For even days, and for odd ones.
-STYLES = {
-    "steady": (0, 0.1, 0.2, 0.3, 0.45, 0.6, 1, 1),
-    "bold": (0, 0, 0, 0, 1, 1, 1, 1),
-    "sly": (0.7, 0, 0.1, 0.1, 0.1, 1, 1, 1),
-}
-"""Each card's bet, as a share of the way from the ante to all-in."""
 
 Ladder = tuple[int, ...]
 Bets = tuple[int, ...]
@@ -84,9 +78,8 @@ class Showdown(RoundRobin):
 
     def entry_rule(self) -> str:
         return phrase(
-            "Seal a bet for each of eight cards. At the close, your entry plays every other on "
-            "every pair of cards. **The higher bet wins the lower**, and the higher card only "
-            "breaks a tie. Beat more entries to score more."
+            "Choose a bet for each of eight cards. Your entry meets a rival's on every pair of "
+            "cards. **The higher bet wins the lower**, and the higher card only breaks a tie."
         )
 
     def entry_text(self, move: Any) -> str:
@@ -97,10 +90,8 @@ class Showdown(RoundRobin):
             runs.append(f"`{'–'.join(dict.fromkeys([cards[0], cards[-1]]))}`\u00a0**{bet}**")
         return " · ".join(runs)
 
-    def starting_entry(self, last: tuple[Self, Any] | None) -> Bets:
-        if last is None:
-            return in_style(next(iter(STYLES)), self.bets)
-        return carried_over(last[1], last[0].bets, self.bets)
+    def setting_text(self) -> str:
+        return phrase("Bets on offer: {bets} (all-in)", bets=", ".join(map(str, self.bets)))
 
     def margins(self, ours: Sequence[Bets], theirs: Sequence[Bets]) -> Matrix:
         """Chips, over all pairs of cards. A float32 is exact for sums of this size."""
@@ -131,25 +122,8 @@ def ladder_for(club: int, day: int) -> Ladder:
     return (*sorted([*_ALWAYS, *drawn]), stack)
 
 
-def in_style(name: str, ladder: Ladder) -> Bets:
-    return tuple(_nearest(share, ladder) for share in STYLES[name])
-
-
-def carried_over(bets: Bets, old: Ladder, new: Ladder) -> Bets:
-    """An earlier day's entry, scaled to another ladder."""
-    return tuple(_nearest((bet - old[0]) / (old[-1] - old[0]), new) for bet in bets)
-
-
-def _nearest(share: float, ladder: Ladder) -> int:
-    """Only the ends give the ante and all-in, since a bet just inside them plays differently."""
-    wanted = ladder[0] + share * (ladder[-1] - ladder[0])
-    return min(ladder[1:-1] if 0 < share < 1 else ladder, key=lambda bet: abs(bet - wanted))
-
-
 def read_bets(text: str, ladder: Ladder) -> Bets:
-    """Eight bets, with or without their cards (`7:10`), or the name of a style."""
-    if slug(text) in STYLES:
-        return in_style(slug(text), ladder)
+    """Eight bets, with or without their cards (`7:10`)."""
     plain = re.sub(r" ?[:=] ?", ":", re.sub(r"all[ _–-]?in", "allin", tidy(text)))
     parts = [part for part in re.split(r"[\s,;/|·、`\[\]()]+|(?<=\w)[-–](?=\w)", plain) if part]
     if len(parts) != len(CARDS):

@@ -37,9 +37,11 @@ class Puzzle(ABC, Generic[Rules, Entry]):
     def house_field(self) -> list[Entry]:
         return [self.house_entry(self._chance(f"house {nth}")) for nth in range(HOUSE_ENTRIES)]
 
+    def score(self, entry: Entry) -> float:
+        return open_round.scores(self.game, [entry, *self.house_field], slice(1))[0]
+
     def trial(self, entry: Entry) -> Trial:
-        (score,) = open_round.scores(self.game, [entry, *self.house_field], slice(1))
-        return Trial(score, self.hint(entry))
+        return Trial(self.score(entry), self.hint(entry))
 
     @abstractmethod
     def rough_entry(self, chance: Chance) -> Entry:

@@ -11,6 +11,7 @@ from simcord import interactions
 from bot.chat.client import Nashville
 from bot.services.admin import books_check
 from bot.services.core.runner import Runner
+from tests.dailies import fix_puzzle
 
 _base_payload = interactions.base_payload
 
@@ -131,6 +132,9 @@ class Server:
         for guest in guests:
             await guest.press("Join")
         await host.press("Start")
+
+    async def fix_puzzle(self, puzzle):
+        await self.env.bot.runner.transact(fix_puzzle, self.guild.id, puzzle)
 
     async def skip(self, seconds):
         """Lets a long time pass with the bot off, which is far quicker than sweeping through it."""

@@ -4,6 +4,8 @@ from itertools import product
 import pytest
 
 from engine.formats import open_round
+from engine.games import GAMES
+from engine.games.showdown import Showdown
 from engine.games.smallest_number import nearest_win, smallest_unique
 from engine.reading import BadInput
 
@@ -27,7 +29,7 @@ def test_an_entry_scores_the_share_of_its_rivals_that_it_beats(key, field, score
 
 @pytest.mark.parametrize("key", [*open_round.listed_games(), "showdown"])
 def test_a_game_is_restored_with_its_options(key):
-    game = open_round.for_day(key, 7, 739_617)
+    game = (Showdown if key == "showdown" else GAMES[key]).for_day(7, 739_617)
     assert open_round.restored(open_round.terms_of(game)) == game
 
 

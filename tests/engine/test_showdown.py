@@ -61,9 +61,6 @@ def test_the_ladder_changes_every_day_and_takes_the_usual_example():
         assert list(ladder) == sorted(set(ladder)) and len(ladder) <= 10
         bets = showdown.read_bets("ante ante 20 20 40 all-in all-in all-in", ladder)
         assert bets == (10, 10, 20, 20, 40, *[ladder[-1]] * 3)
-        assert showdown.carried_over(bets, ladder, ladder) == bets
-        moved = showdown.carried_over(bets, ladder, TENS)
-        assert moved[:2] + moved[5:] == (10, 10, 100, 100, 100) and set(moved[2:5]) <= {*TENS[1:-1]}
 
 
 @pytest.mark.parametrize(

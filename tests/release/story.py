@@ -74,9 +74,8 @@ async def _first_day(club):
     await server.start(ann, game="sealed-poker", seats=2, hands=1, bots="shark")
     await _press_on(server, ann)
     await club.mod.slash("admin void", what="table 1 hand 1", reason="A misdeal")
-    await ann.slash("daily")
-    for person, number in ((ann, "1"), (bob, "1"), (zoe, "2")):
-        await person.slash("number", number=number)
+    await club.mod.slash("admin settings", puzzle="showdown")
+    await ann.press("Remind me", (await ann.slash("daily")).response.message)
     await _showdown(ann, bob, zoe, club.eve)
     await ann.slash("round", game="two-thirds", minutes=1)
     for person, number in ((ann, "20"), (bob, "33"), (zoe, "50")):
@@ -90,7 +89,7 @@ async def _first_day(club):
 
 async def _showdown(*people):
     for folds, person in enumerate(people, 1):
-        await person.slash("showdown", bets="ante " * folds + "all-in " * (8 - folds))
+        await person.slash("daily", entry="ante " * folds + "all-in " * (8 - folds))
 
 
 async def _press_on(server, *people):
@@ -145,7 +144,7 @@ async def _night(club, host, *players, **options):
 
 async def _odd_corners(club):
     server, ann, eve = club.server, club.ann, club.eve
-    for command in ("rules", "settings", "leaderboard", "history", "learn", "number"):
+    for command in ("rules", "settings", "leaderboard", "history", "learn", "daily"):
         await ann.slash(command)
     await ann.press("All commands", (await ann.slash("help")).response.message)
     await ann.slash("stats")
@@ -210,7 +209,6 @@ async def _still_open(club):
     server.env.backend.emit("GUILD_DELETE", {"id": str(elsewhere.id)})
     await server.wait(1)
     await club.mod.slash("admin gates", member_days=1)
-    await ann.slash("number", number="7")
     await _showdown(ann, bob)
     await cy.slash("night start", when="in 2h", games="Flush threat, clock")
     await dee.slash("night start", when="fri 8pm", repeat="weekly")

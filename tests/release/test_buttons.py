@@ -67,7 +67,10 @@ async def test_the_night_the_season_and_the_daily_number_go_on(club, release):
     planned = {"6da17fa": 2, "f5aac35": 4}[release.folder.name]
     assert any("Clairvoyant → Clock" in text(each) for each in await shown_again(cy, planned))
     assert "🥇 Ann" in private(await cy.slash("leaderboard", season=12))
-    assert "Your secret pick is **7**" in private(await club.ann.slash("number"))
+    seen = private(await club.ann.slash("daily"))
+    assert {"6da17fa": "entry\n**7**", "f5aac35": "Your streak: 4 days"}[
+        release.folder.name
+    ] in seen
 
 
 async def shown_again(person, night):

@@ -21,6 +21,12 @@ def as_in_schema_0009(rows):
             assert each["terms"] == "smallest-number"
             each["terms"] = ""
         each["terms"] = each["terms"].removeprefix("showdown bets=").replace(",", " ")
+    topics = {"number": "daily-number", "showdown": "showdown"}
+    days = {each["id"]: topics.get(each["kind"]) for each in rows["open_rounds"]}
+    has_card = {each["guild_id"] for each in rows["settings"] if each["daily_channel"]}
+    for post in rows["bulletins"]:
+        if post["kind"] == "daily card" and post["guild_id"] not in has_card:
+            post["kind"] = days[post["subject"]]
     for night in rows["nights"]:
         assert night["zone"] or not (night["wall_time"] and night["due_at"])
         night["zone"] = None  # None of the fixture's named one.

@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 from sqlalchemy import text
 
-from bot.services.rounds import crowd_rounds, entering, results
-from bot.services.rounds.open_rounds import Kind
+from bot.services.people.members import member_of
+from bot.services.rounds import crowd_rounds, daily, entering, open_rounds, results
 from tests.release.test_competitions import caller, club  # noqa: F401
 
 pytestmark = pytest.mark.parametrize("release", ["f5aac35"], indirect=True)
@@ -15,8 +15,13 @@ pytestmark = pytest.mark.parametrize("release", ["f5aac35"], indirect=True)
 async def test_open_rounds_close_with_their_old_entries_and_pay_once(club):  # noqa: F811
     cy = replace(await caller(club, "Cy"), joined_at=0)
     await club.do(crowd_rounds.enter, cy, 35, "4")
-    await club.do(entering.enter_daily, cy, 1, Kind.NUMBER, "9")
-    await club.do(entering.enter_daily, cy, 1, Kind.SHOWDOWN, "bold")
+    member = await club.do(member_of, cy)
+    await club.do(
+        lambda tx: entering.seal(tx, open_rounds.find(tx, cy.guild_id, 32), cy, member, 1, 9)
+    )
+    await club.do(daily.enter, cy, 1, "ante " * 4 + "all-in " * 4)
+    today = await club.do(daily.look, cy)
+    assert (today.round.id, len(today.tries), today.round.streak) == (33, 1, 4)
     for _ in range(2):
         await club.pass_time(86_400)
     past, number, showdown, crowd = [
@@ -26,6 +31,7 @@ async def test_open_rounds_close_with_their_old_entries_and_pay_once(club):  # n
     assert len(showdown.top) == 3
     prizes = await club.sql("SELECT key, amount FROM transfers WHERE key LIKE 'number:%'")
     assert sorted(prizes) == [("number:1", 20), ("number:32", 10)]
+    assert (number.round.season_id, showdown.round.season_id is None) == (None, False)
     again = await club.do(crowd_rounds.again, cy, 1, 8)
     assert (again.terms, again.repeats) == ("two-thirds", 8)
 

@@ -29,35 +29,48 @@ async def showdown(server, shoot):
     async def play_a_day():
         for person in people[1:]:
             bets = sorted(choices.choices([10, 20, 40], k=5))
-            await person.slash("showdown", bets=" ".join(map(str, bets)) + " all-in" * 3)
+            await person.slash("daily", entry=" ".join(map(str, bets)) + " all-in" * 3)
         await server.skip(DAY)
         await server.wait(2)
 
-    await shoot("first", ann, await ann.slash("showdown"))
-    await shoot("form", ann, await ann.press("Type bets", ann.ephemerals[-1]))
-    await ann.press("Card by card", ann.ephemerals[-1])
+    await server.fix_puzzle("showdown")
+    await shoot("first", ann, await ann.slash("daily"))
+    await ann.press("Improve it", ann.ephemerals[-1])
     await ann.press("20", ann.ephemerals[-1])
     await shoot("editor", ann, ann.ephemerals[-1])
-    await ann.press("Done", ann.ephemerals[-1])
+    await shoot("form", ann, await ann.press("Type it", ann.ephemerals[-1]))
+    await ann.press("Send", ann.ephemerals[-1])
     await shoot("entered", ann, ann.ephemerals[-1])
     await play_a_day()
     await shoot("result", ann, server.table)
     await shoot("mine", ann, await ann.press("My result"))
-    await shoot("again", ann, await ann.slash("showdown"))
     await shoot("settings", mod, await mod.slash("admin settings", daily_channel=server.channel))
     await mod.slash("season start", length="custom", ends="2 days")
     await server.wait(1)
     await shoot("opening", ann, server.table)
-    for person, pick in zip(people, "1122347", strict=True):
-        await person.slash("number", number=pick)
     await play_a_day()
-    await shoot(
-        "card", ann, next(each for each in server.public[::-1] if "Results" in each.embeds[0].title)
-    )
     await shoot("league", people[1], await people[1].slash("leaderboard"))
     await shoot("record", mod, await mod.slash("admin matches", member=people[1].member))
     await play_a_day()
     await shoot("champion", ann, server.table)
+
+
+async def daily_alone(server, shoot):
+    (ann,) = server.people("Ann")
+    await server.fix_puzzle("castles")
+    await shoot("first", ann, await ann.slash("daily"))
+    await ann.press("Remind me", ann.ephemerals[-1])
+    await ann.press("Send as it is", ann.ephemerals[-1])
+    await ann.press("Try again", ann.ephemerals[-1])
+    await shoot("editor", ann, ann.ephemerals[-1])
+    await shoot("tried", ann, await ann.slash("daily", entry="even"))
+    await server.wait(1)
+    await shoot("card", ann, server.table)
+    await shoot("shared", ann, await ann.press("Share", ann.ephemerals[-1]))
+    await server.skip(DAY + 19 * 3_600)
+    await server.wait(2)
+    await shoot("result", ann, server.table)
+    await shoot("settings", ann, await ann.slash("settings"))
 
 
 async def crowd(server, shoot):
@@ -119,4 +132,4 @@ async def knockout(server, shoot):
     )
 
 
-SCENES = [showdown, crowd, knockout]
+SCENES = [daily_alone, showdown, crowd, knockout]

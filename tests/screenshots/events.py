@@ -41,16 +41,17 @@ async def night(server, shoot):
 async def number(server, shoot):
     people = server.people("Ann", "Bob", "Cy", "Dee", "Eve", "Fay")
     ann = people[0]
-    await shoot("unpicked", ann, await ann.slash("number"))
+    await server.fix_puzzle("number")
+    await shoot("unpicked", ann, await ann.slash("daily"))
     for person, pick in zip(people, "112247", strict=True):
-        await person.slash("number", number=pick)
+        await person.slash("daily", entry=pick)
     server.env.bot.sweeper.stop()  # Or it would wake all through the day.
     await server.wait(86_400)
     await server.restart()
     await server.wait(2)
     await shoot("reveal", ann, server.table)
     await shoot("how-close", ann, await ann.press("How close was I?"))
-    await shoot("picked", ann, await ann.slash("number", number="3"))
+    await shoot("picked", ann, await ann.slash("daily", entry="3"))
 
 
 async def mishaps(server, shoot):

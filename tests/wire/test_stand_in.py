@@ -233,7 +233,7 @@ async def test_a_choices_label_can_be_sent_as_its_value(discord, http, hear):
 
 
 async def test_a_form_comes_back_in_its_own_shape(discord, http):
-    opened = await discord.slash(11, 5, 50, "number")
+    opened = await discord.slash(11, 5, 50, "daily")
     row = {"type": 1, "components": [{"type": 4, "custom_id": "kept", "value": "1"}]}
     label = {"type": 18, "component": {"type": 4, "custom_id": "typed"}}
     await answer(http, opened.token, 9, custom_id="form", title="A form", components=[row, label])

@@ -3,6 +3,8 @@
 Discord's own permission only hides the commands, and a server can override it. The services check.
 """
 
+from typing import Literal
+
 import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, describe
@@ -54,8 +56,9 @@ def target_of(member: discord.User) -> Target:
     rebuys=f"Free rebuys for each member in a day (usually {USUAL_REBUYS}). 0 turns them off",
     where="Where tables and nights are played, unless their host chooses: by DM, or in the channel",
     pictures="False: reveals, results and podiums are text alone",
-    daily_channel="Where one card a day gives the results and the buttons of the daily games",
-    daily_card="False: no card. Results go where the entries came from",
+    daily_channel="Where the daily's card says who has played, and then how it went",
+    daily_card="True: the daily's card goes in this channel. False: wherever people play",
+    puzzle="The daily puzzle, from the next day that has not begun. Usually they rotate",
     language="The language of what the channel sees, or: default, for the server's own",
 )
 @autocomplete(timezone=suggestions.time_zones, language=suggestions.languages)
@@ -73,6 +76,7 @@ async def settings(
     daily_channel: discord.TextChannel | None = None,
     daily_card: bool | None = None,
     language: str | None = None,
+    puzzle: Literal["rotate", "showdown", "castles", "number"] | None = None,
 ) -> None:
     standing.check_moderator(request.caller)
     card_in = daily_channel.id if daily_channel else request.channel_id if daily_card else None
@@ -95,6 +99,7 @@ async def settings(
         in_room=None if where is None else where == "here",
         pictures=pictures,
         daily_channel=0 if daily_card is False else card_in,
+        puzzle=puzzle,
         language=None if language is None else read_language(language),
         reason=reason,
     )

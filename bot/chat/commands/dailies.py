@@ -1,120 +1,125 @@
-"""`/showdown` and `/number`, their results, and any round's button for one's own."""
+"""`/daily`: the day's chips and puzzle, its card and its reminder. Also any round's own result."""
+
+from dataclasses import replace
 
 from discord.app_commands import command, describe
 
 from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
+from bot.screens import guide
 from bot.screens.core import actions
+from bot.screens.core.language import say, speaking
 from bot.screens.core.screen import Screen
-from bot.screens.rounds import showdown as screens
-from bot.screens.rounds.entering import form, number_screen
-from bot.screens.rounds.results import card_screen, own_screen, result_screen
+from bot.screens.people.wallets import wallet_screen
+from bot.screens.rounds import daily as screens
+from bot.screens.rounds.results import own_screen, result_screen
 from bot.services.core.outbox import Bulletin, Topic
-from bot.services.people.members import Member
-from bot.services.rounds import entering, results
-from bot.services.rounds.open_rounds import OCCASIONS, Kind
-from engine.phrases import phrase
+from bot.services.core.transaction import Refusal
+from bot.services.people import wallets
+from bot.services.rounds import daily, reminders, results
+from bot.services.rounds.open_rounds import Status
+from engine.moves import Lists
+from engine.reading import BadInput
 
 
-@command(name="number", description="The daily number: the smallest pick that is unique wins.")
-@describe(number="Your secret pick: a whole number, 1 or more. Without it, see today's round")
+@command(name="daily", description="Today's free chips, and today's puzzle. It takes a minute.")
+@describe(entry="Your entry, if you would rather type than press. Without it, see the puzzle")
 @answered
-async def pick_or_look(request: Request, number: str | None = None) -> None:
-    member = await (request.member() if number is None else _enter(request, Kind.NUMBER, number))
-    await _show_number(request, member)
-
-
-@control(actions.OPEN_NUMBER_FORM)
-async def open_number_form(request: Request) -> None:
-    hint = phrase("The smallest that nobody else picks wins")
-    await request.ask(form(OCCASIONS[Kind.NUMBER].name, actions.TYPED_NUMBER(), hint))
-
-
-@control(actions.TYPED_NUMBER)
-async def typed_number(request: Request) -> None:
-    text = request.form_answers().get("number", "")
-    await _show_number(request, await _enter(request, Kind.NUMBER, text))
-
-
-@command(description="The daily showdown and its league: seal eight bets, in a minute.")
-@describe(bets="Eight bets, from the 7 to the ace: ante ante 20 20 40 all-in all-in all-in")
-@answered
-async def showdown(request: Request, bets: str | None = None) -> None:
-    member = await (request.member() if bets is None else _enter(request, Kind.SHOWDOWN, bets))
-    await _show_showdown(request, member)
+async def play_daily(request: Request, entry: str | None = None) -> None:
+    if entry is not None:
+        await _enter(request, entry)
+    await show(request)
 
 
 @control(actions.DAILY)
-async def look(request: Request) -> None:
-    await _show_showdown(request, await request.member())
+async def show(request: Request) -> None:
+    await request.turn_page(await _screen(request))
 
 
-@control(actions.SHOWDOWN_CARD)
-async def choose_card(request: Request, card: int) -> None:
-    await _show_showdown(request, await request.member(), card)
+async def _screen(request: Request) -> Screen:
+    """Someone who cannot play here still gets their chips, and is told why."""
+    wallet = await request.transact(wallets.claim_daily, request.caller)
+    try:
+        today = await request.transact(daily.look, request.caller)
+    except Refusal as refusal:
+        return replace(wallet_screen(wallet), note=say(refusal.reason))
+    return screens.daily_screen(today, wallet)
 
 
-@control(actions.SHOWDOWN_STYLE)
-async def enter_in_style(request: Request, day: int, style: str) -> None:
-    await _show_showdown(request, await _enter(request, Kind.SHOWDOWN, style or None, day))
+@control(actions.EDIT_DAILY)
+async def edit(request: Request, day: int, draft: str) -> None:
+    today = await request.transact(daily.look, request.caller, day)
+    await request.turn_page(screens.editor_screen(today, draft))
 
 
-@control(actions.OPEN_SHOWDOWN_FORM)
-async def open_showdown_form(request: Request) -> None:
-    today = await request.read(entering.today, await request.member(), Kind.SHOWDOWN)
-    await request.ask(screens.form(today))
+@control(actions.OPEN_DAILY_FORM)
+async def open_form(request: Request, day: int, draft: str) -> None:
+    await request.ask(screens.form(await request.transact(daily.look, request.caller, day), draft))
 
 
-@control(actions.TYPED_SHOWDOWN)
-async def typed_showdown(request: Request, day: int) -> None:
-    text = request.form_answers().get("bets", "")
-    await _show_showdown(request, await _enter(request, Kind.SHOWDOWN, text, day))
+@control(actions.TYPED_DAILY)
+async def typed(request: Request, day: int) -> None:
+    text = request.form_answers().get("entry", "")
+    try:
+        await send(request, day, text)
+    except Refusal:
+        raise
+    except BadInput as error:  # A list with a wrong total goes to the editor, to be mended.
+        today = await request.transact(daily.look, request.caller, day)
+        if not isinstance(today.round.game.entry.space, Lists):
+            raise
+        editor = screens.list_editor(today)
+        if not (draft := editor.typed_draft(text)):
+            raise
+        await request.turn_page(editor.screen(draft, say(error.reason)))
 
 
-@control(actions.SHOWDOWN_BET)
-async def choose_bet(request: Request, day: int, card: int, bet: int) -> None:
-    member = await _enter(request, Kind.SHOWDOWN, str(bet), day, card)
-    await _show_showdown(request, member, card + 1)
+@control(actions.SEND_DAILY)
+async def send(request: Request, day: int, text: str) -> None:
+    await _enter(request, text, day)
+    await show(request)
 
 
-async def _enter(
-    request: Request, kind: Kind, text: str | None, day: int | None = None, place: int | None = None
-) -> Member:
+async def _enter(request: Request, text: str, day: int | None = None) -> None:
     if request.caller.guild_id:
-        request.check_channel()  # The result may be posted here.
-    where = request.caller, request.channel_id
-    return await request.transact(entering.enter_daily, *where, kind, text, day, place)
+        request.check_channel()  # The day's card may be posted here.
+    await request.transact(daily.enter, request.caller, request.channel_id, text, day)
 
 
-async def _show_number(request: Request, member: Member) -> None:
-    today = await request.runner.glance(entering.today, member, Kind.NUMBER)
-    await request.tell(number_screen(today))
+@control(actions.SHARE_DAILY)
+async def share(request: Request, day: int) -> None:
+    today = await request.transact(daily.look, request.caller, day)
+    if not today.tries:
+        raise Refusal(say("You have no score to share yet. Send an entry first."))
+    with speaking(today.language):
+        screen = screens.share_screen(today)
+    await request.announce(screen)
 
 
-async def _show_showdown(request: Request, member: Member, card: int | None = None) -> None:
-    today = await request.read(entering.today, member, Kind.SHOWDOWN)
-    await request.turn_page(screens.showdown_screen(today, card, bool(request.caller.guild_id)))
+@control(actions.REMIND_ME)
+async def remind_me(request: Request, wanted: int) -> None:
+    is_on = await request.transact(reminders.preference, request.caller, bool(wanted))
+    await request.turn_page(replace(await _screen(request), note=guide.reminder_line(is_on)))
 
 
-@control(actions.HOW_CLOSE)
-@control(actions.MY_SHOWDOWN)
 @control(actions.MY_ROUND)
 async def my_result(request: Request, guild_id: int, round_id: int) -> None:
     member = await request.member(guild_id)
     await request.tell(own_screen(await request.read(results.own_result, member, round_id)))
 
 
-@bulletin(Topic.DAILY_NUMBER)
-@bulletin(Topic.SHOWDOWN)
-async def result(context: Context, post: Bulletin) -> Screen | None:
-    found = await context.runner.read(results.result, post.guild_id, post.subject)
-    # A lone entry is not worth a message at midnight.
-    is_news = found and (found.entrants > 1 or post.message_id)
-    return result_screen(found) if found and is_news else None
-
-
 @bulletin(Topic.DAILY_CARD)
 async def card(context: Context, post: Bulletin) -> Screen | None:
-    found = await context.runner.read(results.card, post.guild_id, post.subject)
-    return card_screen(found) if found else None
+    found = await context.runner.read(results.result, post.guild_id, post.subject)
+    if found is None or not (found.entrants or post.message_id):
+        return None
+    is_closed = found.round.status == Status.CLOSED
+    return result_screen(found) if is_closed else screens.card_screen(found)
+
+
+@bulletin(Topic.DAILY_REMINDER)
+async def reminder(context: Context, post: Bulletin) -> Screen | None:
+    whose = post.guild_id, post.member_id
+    found = await context.runner.read(reminders.wanted_now, *whose, post.subject)
+    return screens.reminder_screen(found, post.guild_id, post.channel_id) if found else None

@@ -12,6 +12,7 @@ from bot.screens.core.screen import Screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.party import challenges
 from bot.services.play import tables
+from bot.services.rounds import reminders
 from bot.services.views import messages
 from engine.games import make_game
 
@@ -51,7 +52,7 @@ async def rules(request: Request, game: str | None = None) -> None:
         await request.tell(guide.games_screen())
 
 
-@command(description="Choose whether your hands come by DM, and whether you take challenges.")
+@command(description="Choose whether you get hands by DM, challenges, and a reminder of the daily.")
 @describe(
     dms="True: by DM. False: in the channel, where only you see them",
     challenges="False: nobody can challenge you",
@@ -63,10 +64,13 @@ async def settings(
     await request.tell(await _settings(request, dms, challenges))
 
 
-async def _settings(request: Request, dms: bool | None, takes_challenges: bool | None) -> Screen:
+async def _settings(
+    request: Request, dms: bool | None, takes_challenges: bool | None, reminder: bool | None = None
+) -> Screen:
     return guide.settings_screen(
         await request.transact(messages.dm_preference, request.caller, dms),
         await request.transact(challenges.preference, request.caller, takes_challenges),
+        await request.transact(reminders.preference, request.caller, reminder),
     )
 
 
@@ -89,3 +93,8 @@ async def set_dms(request: Request, wanted: int) -> None:
 @control(actions.SET_CHALLENGES)
 async def set_challenges(request: Request, wanted: int) -> None:
     await request.turn_page(await _settings(request, None, bool(wanted)))
+
+
+@control(actions.SET_REMINDER)
+async def set_reminder(request: Request, wanted: int) -> None:
+    await request.turn_page(await _settings(request, None, None, bool(wanted)))

@@ -1,4 +1,4 @@
-"""`/balance` and `/daily`, and the rebuy."""
+"""`/balance`, and the rebuy."""
 
 from discord.app_commands import command
 
@@ -13,13 +13,6 @@ from bot.services.people import wallets
 @answered
 async def balance(request: Request) -> None:
     wallet = await request.transact(wallets.look, request.caller)
-    await request.tell(wallet_screen(wallet))
-
-
-@command(description="Claim today's free chips.")
-@answered
-async def daily(request: Request) -> None:
-    wallet = await request.transact(wallets.claim_daily, request.caller)
     await request.tell(wallet_screen(wallet))
 
 

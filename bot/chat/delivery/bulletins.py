@@ -115,7 +115,8 @@ class Bulletins:
         """Sends it by DM, or else as a ping in the channel. Only a ping is returned."""
         if found.user is None or found.person_id is None:
             return Outcome.REFUSED, None
-        wants_dm = bool(found.wants_dms) and not found.in_room
+        was_asked_for = found.kind == Topic.DAILY_REMINDER
+        wants_dm = was_asked_for or (bool(found.wants_dms) and not found.in_room)
         if messages.takes_dms(wants_dm, found.dms_failed_at, self._runner.clock()):
             to = Recipient(found.person_id, found.user, found.dm_channel_id)
             outcome, _ = await self._courier.send_dm(to, screen, _cause(found))

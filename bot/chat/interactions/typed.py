@@ -64,13 +64,13 @@ def _by_title(text: str, titles: Mapping[str, str], code: str) -> str:
     return keys.get(slug(unaccented(text)), text)
 
 
-_AMOUNTS = ("amount", "number", "move", "starting", "daily", "stake_limit")
+_AMOUNTS = ("amount", "number", "move", "entry", "starting", "daily", "stake_limit")
 _BY_NAME: dict[str, Sequence[Step]] = {
     **dict.fromkeys(_AMOUNTS, (vocabulary.moves, languages.plain_numbers)),
     **dict.fromkeys(("length", "timer"), (vocabulary.times, languages.plain_numbers)),
     **dict.fromkeys(("when", "starts", "ends", "final"), (_moment,)),
     **dict.fromkeys(("what", "season"), (lambda text, _: text.partition(MARK)[0],)),
-    **dict.fromkeys(("bets", "hand", "language"), (vocabulary.moves,)),
+    **dict.fromkeys(("hand", "language"), (vocabulary.moves,)),
     "options": (languages.plain_numbers,),
     "timezone": (languages.plain_place,),
     "game": (_game,),

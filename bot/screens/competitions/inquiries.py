@@ -21,7 +21,7 @@ def record_screen(record: Record, joined_at: float | None) -> Screen:
     return Screen(
         title=say("A member's record"),
         lines=[f"**{words.plain(record.name)}**", *lines],
-        sections=[*_rounds(record), _showdowns(record), *_entries(record)],
+        sections=[*_rounds(record), _dailies(record), *_entries(record)],
         footer=say(
             "Friends often meet, and newcomers have new accounts: none of this shows intent. "
             "Today's entries are secret until the close."
@@ -92,9 +92,9 @@ def _entries(record: Record) -> list[Section]:
     return [Section(say("Latest entries"), lines)] if lines else []
 
 
-def _showdowns(record: Record) -> Section:
+def _dailies(record: Record) -> Section:
     if not record.scores:
-        return Section(say("Showdowns"), [say("None that counted.")])
+        return Section(say("Dailies"), [say("None that counted.")])
     rivals = say_plural("{n:,} rival", "{n:,} rivals", record.field)
     mean = words.points(sum(record.scores) / len(record.scores))
     lines = [
@@ -120,4 +120,4 @@ def _showdowns(record: Record) -> Section:
             for name, at, days in record.newcomers[:MOST_NAMED]
         ),
     ]
-    return Section(say("Showdowns"), lines)
+    return Section(say("Dailies"), lines)

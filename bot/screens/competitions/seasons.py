@@ -25,9 +25,7 @@ def opening_screen(found: SeasonPage | None) -> Screen:
         title=standings.title(season),
         lines=_terms(found),
         sections=[Section(say("How to play"), enter), standings.scoring(season)],
-        buttons=[
-            [Button(say("Today's showdown"), actions.DAILY(), "success"), _to_table(season)]
-        ],
+        buttons=[[Button(say("Today's puzzle"), actions.DAILY(), "success"), _to_table(season)]],
     )
 
 

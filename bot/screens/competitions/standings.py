@@ -12,7 +12,7 @@ from engine.phrases import phrase
 from engine.scoring import NIGHT_IN_DAYS
 
 COLUMNS = "guild season starts ends final rank player name points counted played champion"
-HOW_TO_SCORE = phrase("Enter with `/showdown`: it takes a minute, at any time of the day.")
+HOW_TO_SCORE = phrase("Enter with `/daily`: it takes a minute, at any time of the day.")
 
 
 def name(season: Season) -> str:
@@ -94,8 +94,8 @@ def scoring(season: Season) -> Section:
         )
         return Section(say("Scoring"), [line])
     days = say_plural(
-        "Each day's showdown gives up to 100 points, and your best day counts.",
-        "Each day's showdown gives up to 100 points, and your best {n:,} days count.",
+        "Each day's puzzle gives up to 100 points, and your best day counts.",
+        "Each day's puzzle gives up to 100 points, and your best {n:,} days count.",
         season.best_days,
     )
     nights = say(

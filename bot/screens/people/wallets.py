@@ -33,7 +33,9 @@ def wallet_screen(wallet: Wallet) -> Screen:
         lines.append(say("Today's `/daily` chips are waiting."))
     elif wallet.daily_is_on:
         soon, hour = moment(wallet.next_day), moment(wallet.next_day, "t")
-        lines.append(say("Your next `/daily` is ready {soon}, at {hour}.", soon=soon, hour=hour))
+        lines.append(
+            say("Your next `/daily` chips are ready {soon}, at {hour}.", soon=soon, hour=hour)
+        )
     return Screen(
         title=say("{just_added:,} chips added", just_added=wallet.just_added)
         if wallet.just_added

@@ -1,1 +1,1 @@
-"""Open rounds, which take no seat: the daily number, the showdown and `/round`."""
+"""Open rounds, which take no seat: the daily and `/round`."""

@@ -1,17 +1,15 @@
-"""A round that is open: a crowd's card, the daily number, and the form for an entry."""
+"""A round that is open: a crowd's card, and the form for an entry."""
 
 from functools import partial
 
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
 from bot.screens.core.list_editor import ListEditor
-from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone
+from bot.screens.core.screen import Button, Field, Form, Screen, Tone
 from bot.screens.rounds import results
 from bot.services.core.transaction import moment
-from bot.services.rounds.entering import Today
 from bot.services.rounds.open_rounds import OpenRound
 from bot.services.rounds.results import Result
-from engine.formats import open_round
 from engine.moves import Lists, Move
 
 
@@ -70,37 +68,4 @@ def entered(found: OpenRound, move: Move) -> str:
         "✅ Your secret pick is **{pick}**. You can change it until the round closes, {time}.",
         pick=found.game.entry_text(move),
         time=moment(found.closes_at),
-    )
-
-
-def number_screen(today: Today) -> Screen:
-    mine = say("You have not picked today. Enter for free with `/number 7`, or any whole number.")
-    if today.has_entered:
-        mine = say(
-            "Your secret pick is **{pick:,}**. Use `/number` again to change it.", pick=today.move
-        )
-    prize = say("The prize is {prize:,} chips so far.", prize=open_round.prize(today.entrants))
-    if today.entrants < 2:
-        prize = say(
-            "The winner gets {prize_per_rival} chips for each other entrant.",
-            prize_per_rival=open_round.PRIZE_PER_RIVAL,
-        )
-    so_far = f"{words.entrants(today.entrants)}. {prize}"
-    sections = [Section(say("Today"), [mine, so_far, closes(today.round)])]
-    if today.best_streak:
-        streak = say(
-            "{days} (best {best_streak:,})",
-            days=words.days(today.streak),
-            best_streak=today.best_streak,
-        )
-        sections.append(Section(say("Your streak"), [streak]))
-    if today.last:
-        heading = say("Last result: {day}", day=words.day(today.last.round.date))
-        sections.append(Section(heading, results.verdict(today.last)))
-    return Screen(
-        title=say(today.round.occasion.name),
-        lines=[words.plain(today.guild_name), say(today.round.game.entry_rule())],
-        sections=sections,
-        buttons=[results.looks(today.last)] if today.last else [],
-        tone=Tone.GOOD if today.has_entered else Tone.ACT,
     )

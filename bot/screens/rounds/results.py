@@ -1,4 +1,4 @@
-"""A closed round: its reveal, the day's card, what one entrant learns, and the host's file."""
+"""A closed round: its reveal, what one entrant learns, and the host's file."""
 
 from collections.abc import Mapping, Sequence
 
@@ -16,31 +16,23 @@ from engine.formats.open_round import Shift
 from engine.moves import Lists, as_list, as_number, written
 from engine.phrases import listed, phrase
 
-_MOST_NAMED, _MOST_ENTRIES, _MOST_PICKED, _MOST_ON_A_CARD, _SEASON_LEADERS = 12, 2, 3, 5, 3
+_MOST_NAMED, _MOST_ENTRIES, _MOST_PICKED, _SEASON_LEADERS = 12, 2, 3, 3
 _COLUMNS = "round game name pick won score player entered_at closed_at options repeats"
 _POINTS = phrase("Points are the share of other entries that yours beats.")
+_TAKES_TWO = phrase("It takes two to play, so nobody won.")
 _CORRECTED = phrase("Corrected: someone who may no longer win is left out.")
-_MY_RESULT = {
-    Kind.NUMBER: actions.HOW_CLOSE,
-    Kind.SHOWDOWN: actions.MY_SHOWDOWN,
-    Kind.CROWD: actions.MY_ROUND,
-}
-_TODAY = {
-    Kind.SHOWDOWN: (phrase("Today's showdown"), actions.DAILY()),
-    Kind.NUMBER: (phrase("Today's number"), actions.OPEN_NUMBER_FORM()),
-}
 
 
 def title(found: OpenRound) -> str:
     if found.day:
-        return say("{name}: {day}", name=found.occasion.name, day=words.day(found.date))
+        return say("{name}: {day}", name=found.game.title, day=words.day(found.date))
     return say("{title}, for everyone", title=found.game.title)
 
 
 def result_screen(result: Result) -> Screen:
     found, picture = result.round, _picture(result)
     if found.day:
-        next_one = Button(say("Enter today's"), _TODAY[found.kind][1], "success")
+        next_one = Button(say("Today's puzzle"), actions.DAILY(), "success")
     else:
         next_one = Button(say("Again"), actions.ROUND_AGAIN(found.id), "success")
     data = Button(say("Download data"), actions.ROUND_DATA(found.guild_id, found.id))
@@ -49,38 +41,31 @@ def result_screen(result: Result) -> Screen:
         footer = words.EQUILIBRIUM if picture and game.target(found.picks) is None else ""
     return Screen(
         title=title(found),
-        lines=[*_setting(found), *verdict(result), *_most_picked(found.picks)],
-        sections=[*_ranking(result, words.entrants(result.entrants)), *_shift(result.shift)],
+        lines=[
+            *_setting(found),
+            *verdict(result),
+            *_most_picked(found.picks),
+            *server_streak(result),
+        ],
+        sections=[*_ranking(result), *_house(result), *_season(result), *_shift(result.shift)],
         footer=say(footer),
         buttons=[[next_one, *looks(result), *([] if found.day else [data])]],
         picture=picture,
-        tone=Tone.GOOD if result.top else Tone.OVER,
+        tone=Tone.GOOD if result.top or result.against_house else Tone.OVER,
     )
 
 
-def card_screen(results: Sequence[Result]) -> Screen:
-    """The one message a day: yesterday's results, and today's buttons."""
-    results = sorted(results, key=lambda each: list(_TODAY).index(each.round.kind))
-    sections = []
-    for result in results:
-        heading = words.dotted(say(result.round.occasion.name), words.entrants(result.entrants))
-        ranking = _ranking(result, heading, _MOST_ON_A_CARD) or [Section(heading, [])]
-        sections += [Section(heading, [*verdict(result), *ranking[0].lines]), *ranking[1:]]
-    return Screen(
-        title=say("Results for {day}", day=words.day(results[0].round.date)),
-        sections=sections,
-        buttons=[
-            [Button(say(label), action, "success") for label, action in _TODAY.values()],
-            [button for result in results for button in looks(result)],
-        ],
-        picture=next(filter(None, map(_picture, results)), None),
-    )
+def server_streak(result: Result) -> list[str]:
+    days = result.round.streak or 0
+    if days < 2 or not result.entrants:
+        return []
+    return [say("🔥 This server has played {days} in a row.", days=words.days(days))]
 
 
 def looks(result: Result) -> list[Button]:
     found = result.round
     label = say("How close was I?") if isinstance(found.game, Ranked) else say("My result")
-    mine = Button(label, _MY_RESULT[found.kind](found.guild_id, found.id))
+    mine = Button(label, actions.MY_ROUND(found.guild_id, found.id))
     if result.season is None:
         return [mine]
     return [mine, seasons.table_button(say("Season"), found.guild_id, result.season.season.number)]
@@ -92,10 +77,16 @@ def verdict(result: Result) -> list[str]:
     if found.is_void:
         return [say("A moderator voided this round, so it counts for nothing.")]
     corrected = [say(_CORRECTED)] if result.is_corrected else []
+    if result.entrants == 1 and (result.against_house or found.kind == Kind.DAILY):
+        return corrected
+    if result.meeting_winner:
+        return [say("🏆 **{name}** won their meeting.", name=words.plain(result.meeting_winner))]
     if not isinstance(game, Ranked):
+        if len(result.against_house) == 2:
+            return [say("Their meeting was a draw.")]
         return corrected if result.top else [_too_few(found), *corrected]
-    if result.entrants < found.occasion.fewest:
-        return [_too_few(found), *corrected]
+    if result.entrants < 2:
+        return [say(_TAKES_TWO), *corrected]
     picks = say(listed([f"**{figure(pick)}**" for pick in game.winning(found.picks)]))
     names = [words.plain(each.name) for each in result.top]
     if result.winners > len(names):
@@ -126,9 +117,9 @@ def _setting(found: OpenRound) -> list[str]:
 
 def _too_few(found: OpenRound) -> str:
     if found.occasion.fewest == 2:
-        return say("It takes two to play, so nobody won.")
+        return say(_TAKES_TWO)
     return say(
-        "A day counts from {fewest_entrants} entrants, so this one scores nothing.",
+        "A day counts for the season once {fewest_entrants} play.",
         fewest_entrants=found.occasion.fewest,
     )
 
@@ -156,22 +147,37 @@ def _picture(result: Result) -> Picture | None:
     return Picture.of(charts.guesses_chart, counts, target, winning)
 
 
-def _ranking(result: Result, heading: str, most: int | None = None) -> list[Section]:
+def _ranking(result: Result) -> list[Section]:
     game = result.round.game
     if isinstance(game, Ranked) or not result.top:
         return []
     ranking = [
         f"{words.rank(each.place)} {words.plain(each.name, 24)} · **{words.points(each.score)}**"
-        for each in result.top[:most]
+        for each in result.top
     ]
     best = [*dict.fromkeys(each.move for each in result.top if each.move is not None)]
     shown = [say(game.entry_text(move)) for move in best[:_MOST_ENTRIES]]
     winning = Section(say_plural("The winning entry", "The winning entries", len(shown)), shown)
-    found = [Section(heading, ranking), winning]
-    if (board := result.season) and board.entries:
-        leaders = [standings.line(board.season, each) for each in board.entries[:_SEASON_LEADERS]]
-        found.append(Section(standings.title(board.season), leaders))
-    return found
+    return [Section(words.entrants(result.entrants), ranking), winning]
+
+
+def _house(result: Result) -> list[Section]:
+    lines = [
+        say(
+            "**{name}** beat **{points}%** of the house.",
+            name=words.plain(name, 24),
+            points=words.points(score),
+        )
+        for name, score in result.against_house
+    ]
+    return [Section(say("Against the house"), [*lines, _too_few(result.round)])] if lines else []
+
+
+def _season(result: Result) -> list[Section]:
+    if not (board := result.season) or not board.entries:
+        return []
+    leaders = [standings.line(board.season, each) for each in board.entries[:_SEASON_LEADERS]]
+    return [Section(standings.title(board.season), leaders)]
 
 
 def _shift(shift: Shift | None) -> list[Section]:
@@ -221,6 +227,9 @@ def own_screen(mine: OwnResult) -> Screen:
         lines.append(say("You picked **{pick:,}**.", pick=mine.move))
     else:
         lines += map(say, game.how_close(found.picks, as_number(mine.move)))
+    if mine.against_house is not None and not mine.is_out:
+        points = words.points(mine.against_house)
+        lines.append(say("It beat **{points}%** of the house.", points=points))
     if mine.score is not None and mine.place:
         met = sum(map(len, mine.meetings))  # This leaves out the disqualified.
         lines.append(

@@ -30,8 +30,6 @@ _FOR_THE_WHOLE_SERVER = (
     Topic.SEASON_OPENED,
     Topic.SEASON_CLOSED,
     Topic.SEASON_ROLE,
-    Topic.DAILY_NUMBER,
-    Topic.SHOWDOWN,
     Topic.DAILY_CARD,
     Topic.NOTICE,
 )
@@ -69,7 +67,9 @@ def channel_gone(
     changes, chosen = [], servers.settings_of(tx, guild_id)
     if channel_id == chosen.daily_channel:
         servers.save(tx, guild_id, {"daily_channel": None})
-        changes.append(phrase("stopped the daily card, whose channel was deleted"))
+        changes.append(
+            phrase("sent the daily card to wherever people play, since its channel was deleted")
+        )
     if channel_id in chosen.channels:
         kept = [str(each) for each in chosen.channels if each != channel_id]
         servers.save(tx, guild_id, {"channels": " ".join(kept), "lost_channels": not kept})

@@ -68,10 +68,10 @@ class Record(NamedTuple):
     entries: list[PastEntry]
     """In the latest open rounds that have closed."""
     scores: list[float]
-    """In closed showdowns that counted."""
+    """In closed dailies that counted."""
     field: int
     newcomers: list[Newcomer]
-    """Those in the same showdowns whose accounts are new."""
+    """Those in the same dailies whose accounts are new."""
     struck_from: list[Season]
 
 

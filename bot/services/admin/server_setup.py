@@ -10,6 +10,7 @@ from bot.services.play import tables
 from bot.services.seasons import calendar
 from engine.options import MOST_CHIPS
 from engine.phrases import figure, phrase
+from engine.puzzles import ROTATE
 from engine.reading import number_between, slug
 
 MOST_CHANNELS = 25
@@ -29,10 +30,11 @@ def set_basics(
     in_room: bool | None = None,
     pictures: bool | None = None,
     daily_channel: int | None = None,
+    puzzle: str | None = None,
     language: str | None = None,
     reason: str = "",
 ) -> Settings:
-    """A `daily_channel` of 0 stops the daily card. An empty `language` is the default."""
+    """A `daily_channel` of 0 is none. An empty `language` is the default."""
     by = moderator_log.moderator(tx, caller)
     amounts = (("starting", starting, 0), ("daily", daily, 0), ("stake_limit", stake_limit, 1))
     for name, text, least in amounts:
@@ -51,6 +53,8 @@ def set_basics(
     if daily_channel is not None:
         shown = f"<#{daily_channel}>" if daily_channel else phrase("none")
         _set(tx, by, "daily_channel", daily_channel or None, shown, reason)
+    if puzzle is not None:
+        _set(tx, by, "puzzle", None if puzzle == ROTATE else puzzle, f"`{puzzle}`", reason)
     if language is not None:
         shown = f"`{language}`" if language else phrase("the default")
         _set(tx, by, "language", language or None, shown, reason)

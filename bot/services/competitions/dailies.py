@@ -28,15 +28,14 @@ def _score(tx: Tx, sealed: OpenRound) -> bool:
     """Scores a sealed round's next block. Returns True if there is more to do."""
     if not open_round.is_installed(sealed.terms):
         return False
-    if sealed.occasion.is_in_season:
+    is_enough = open_rounds.entrants(tx, sealed) >= sealed.occasion.fewest
+    if sealed.season_id or (sealed.occasion.is_in_season and is_enough):
         return _score_into_season(tx, sealed)
     return scoring.score(tx, sealed)[1]
 
 
 def _score_into_season(tx: Tx, sealed: OpenRound) -> bool:
     if sealed.season_id is None:
-        if open_rounds.entrants(tx, sealed) < sealed.occasion.fewest:
-            return False
         season = turnover.of_day(tx, sealed.guild_id, sealed.day)
         season = turnover.stored(tx, season, announcing.results_channel(tx, sealed))
         sealed = open_rounds.change(tx, sealed, season_id=season.id)
@@ -117,10 +116,13 @@ def advance(tx: Tx, round_id: int) -> bool:
     if found.added_to is not None:
         return _recount(tx, found)
     if found.status == Status.OPEN:
-        if tx.now < found.closes_at:  # A crowd has grown.
-            announcing.show(tx, open_rounds.change(tx, found, due_at=found.closes_at))
+        if tx.now < found.closes_at:  # More have entered.
+            announcing.correct(tx, open_rounds.change(tx, found, due_at=found.closes_at))
             return False
         if _follows_an_open_day(tx, found):
+            return False
+        if found.day and not open_rounds.entrants(tx, found):  # It was only looked at.
+            tx.run(delete(rows).filter_by(id=found.id))
             return False
         out = entries.c.member_id.in_(standing.cannot_win(found.guild_id))
         tx.run(delete(entries).filter_by(round_id=found.id).where(out))
@@ -137,6 +139,6 @@ def advance(tx: Tx, round_id: int) -> bool:
 
 def _follows_an_open_day(tx: Tx, found: OpenRound) -> bool:
     """After downtime, days close in order, so that each lands in its own season."""
-    earlier = select(rows.c.id).filter_by(guild_id=found.guild_id, kind=found.kind)
+    earlier = select(rows.c.id).filter_by(guild_id=found.guild_id)
     unfinished = earlier.where(rows.c.status != Status.CLOSED, rows.c.day < (found.day or 0))
     return tx.run(unfinished.where(_IS_DUE), {"now": tx.now}).first() is not None

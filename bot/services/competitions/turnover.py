@@ -36,7 +36,7 @@ def catch_up(tx: Tx, guild_id: int) -> None:
 
 
 def is_being_scored(tx: Tx, season: Season) -> bool:
-    waits = _UNSCORED_DAY.where(open_rounds.c.due_at <= tx.now) | _UNCOUNTED_NIGHT
+    waits = _UNSCORED_DAY.where(open_rounds.c.closes_at <= tx.now) | _UNCOUNTED_NIGHT
     return tx.run(select(seasons.c.id).filter_by(id=season.id).where(waits)).first() is not None
 
 

@@ -24,7 +24,6 @@ class Topic(StrEnum):
     CHECK_IN = "check-in"
     THREADS = "threads"
     PODIUM = "podium"
-    DAILY_NUMBER = "daily-number"
     SEASON_OPENED = "season opened"
     SEASON_CLOSED = "season closed"
     SEASON_ROLE = "season role"
@@ -35,7 +34,7 @@ class Topic(StrEnum):
     ROUND = "round"
     PLAY_AGAIN = "play again"
     BLUFF = "bluff"
-    SHOWDOWN = "showdown"
+    DAILY_REMINDER = "daily reminder"
     DAILY_CARD = "daily card"
     CROWD_ROUND = "crowd round"
     NIGHT_MOVED = "night moved"
@@ -174,6 +173,17 @@ def retire(tx: Tx, kind: Topic, subject: int) -> None:
 def detach(tx: Tx, kind: Topic, subject: int) -> None:
     """Forgets a bulletin's message, which stays as it is. The next is a new one."""
     tx.run(delete(bulletins).filter_by(kind=kind, subject=subject, member_id=0))
+
+
+def post_afresh(tx: Tx, kind: Topic, subject: int, guild_id: int, channel_id: int) -> None:
+    """Queues a channel's bulletin as a new message. Its old one goes, wherever that is."""
+    this = select(bulletins).filter_by(kind=kind, subject=subject, member_id=0)
+    old = tx.run(this.with_for_update()).first()
+    if old and old.message_id and old.channel_id != channel_id:
+        post(tx, Topic.REPLACED, old.message_id, guild_id, old.channel_id)
+        detach(tx, kind, subject)
+    retire(tx, kind, subject)
+    post(tx, kind, subject, guild_id, channel_id)
 
 
 def let_go_if_shared(tx: Tx, ping: Bulletin) -> bool:

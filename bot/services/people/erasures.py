@@ -75,7 +75,7 @@ def _restore_honours(tx: Tx, person_id: int) -> None:
     entered = select(open_rounds.c.id).join(entries).where(entries.c.member_id.in_(theirs))
     recent = entered.where(open_rounds.c.closes_at > tx.now - outbox.NEWS_SECONDS)
     for round_id in tx.run(recent).scalars().all():
-        for topic in (Topic.DAILY_NUMBER, Topic.SHOWDOWN, Topic.DAILY_CARD, Topic.CROWD_ROUND):
+        for topic in (Topic.DAILY_CARD, Topic.CROWD_ROUND):
             outbox.correct(tx, topic, round_id)
 
 

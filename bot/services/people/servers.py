@@ -41,6 +41,8 @@ class Settings:
     """Whether tables and nights are played in the channel, unless their host says otherwise."""
     pictures: bool = True
     daily_channel: int | None = None
+    puzzle: str | None = None
+    """None lets the daily puzzles take turns."""
     language: str | None = None
     """None leaves it to the server's own locale."""
     lost_role: bool = False
@@ -67,6 +69,7 @@ def settings_of(tx: Tx, guild_id: int) -> Settings:
         in_room=bool(row.in_room),
         pictures=row.pictures is not False,
         daily_channel=row.daily_channel,
+        puzzle=row.puzzle,
         language=row.language,
         lost_role=row.lost_role,
         lost_channels=row.lost_channels,

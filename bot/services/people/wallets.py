@@ -39,20 +39,12 @@ def look(tx: Tx, caller: Caller) -> Wallet:
 
 
 def claim_daily(tx: Tx, caller: Caller) -> Wallet:
+    """Adds the day's chips, if there are any that they have not had."""
     member = member_of(tx, caller)
-    settings = settings_of(tx, member.guild_id)
-    if not settings.daily:
-        raise Refusal(phrase("Daily chips are turned off here."))
-    if (turn := _daily_due(tx, member, settings.timezone)) > tx.now:
-        raise Refusal(
-            phrase(
-                "You have already claimed today's chips. The next are ready {soon}: the day turns "
-                "at {hour}.",
-                soon=moment(turn),
-                hour=moment(turn, "t"),
-            )
-        )
     standing.check_not_barred(tx, member)
+    settings = settings_of(tx, member.guild_id)
+    if not settings.daily or _daily_due(tx, member, settings.timezone) > tx.now:
+        return wallet_of(tx, member)
     day_ends_at = _midnight_after(tx.now, settings.timezone)
     tx.put(claims, {"day_ends_at": day_ends_at}, member_id=member.id)
     _grant(tx, member, f"daily:{member.id}:{day_ends_at:.0f}", settings.daily)

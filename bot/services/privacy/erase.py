@@ -15,10 +15,11 @@ from bot.services.privacy import strays, withdrawal
 from bot.storage import schema
 from bot.storage.database import leave_no_trace
 from bot.storage.schema import hand_seats, hands, members, people
+from bot.storage.schema.rounds import reminders
 from bot.storage.schema.servers import audit_log
 from engine.phrases import phrase
 
-_DROPPED = (schema.messages, schema.contacts, schema.bulletins)
+_DROPPED = (schema.messages, schema.contacts, schema.bulletins, reminders)
 
 
 def check_erasable(tx: Tx, caller: Caller) -> int:

@@ -1,6 +1,6 @@
 """`/round`: a round that a member hosts for everyone in a channel."""
 
-from sqlalchemy import insert, select, update
+from sqlalchemy import insert, select
 
 from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.people import moderator_log, standing
@@ -55,7 +55,7 @@ def host(
         scored_to=0,
     )
     opened = open_rounds.of_row(tx.run(add.returning(rows)).one())
-    announcing.show(tx, opened)
+    announcing.announce(tx, opened)
     return opened
 
 
@@ -74,7 +74,7 @@ def open_in(tx: Tx, guild_id: int | None, channel_id: int) -> OpenRound | None:
 
 def still_open(tx: Tx, caller: Caller, round_id: int) -> OpenRound:
     found = open_rounds.find(tx, caller.guild_id or 0, round_id)
-    if not found or found.day or found.status != Status.OPEN or tx.now >= found.closes_at:
+    if not found or found.day or not found.is_open(tx.now):
         raise Refusal(CLOSED)
     return found
 
@@ -88,9 +88,9 @@ def own_entries(tx: Tx, member: Member, found: OpenRound) -> tuple[Move | None, 
 
 def enter(tx: Tx, caller: Caller, round_id: int, text: str) -> tuple[OpenRound, Move]:
     member, locked = _admitted(tx, caller), _locked(tx, caller, round_id)
-    move = entering.seal(tx, locked, caller, member, locked.channel_id or 0, text)
-    soon = tx.now + COUNT_SECONDS
-    tx.run(update(rows).filter_by(id=round_id).where(rows.c.due_at > soon).values(due_at=soon))
+    move = locked.game.entry.read(text)
+    entering.seal(tx, locked, caller, member, locked.channel_id or 0, move)
+    announcing.refresh_within(tx, locked, COUNT_SECONDS)
     return locked, move
 
 

@@ -1,9 +1,11 @@
-"""An open round as stored. A day's round is opened by its first entry, and a crowd's by a host."""
+"""An open round as stored. A day's round is opened when first seen, and a crowd's by a host."""
 
 import json
+import secrets
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, func, select, update
@@ -14,18 +16,23 @@ from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.people import standing
 from bot.services.people.servers import settings_of
+from bot.services.rounds import streaks
 from bot.storage.prepared import Prepared
 from bot.storage.schema.rounds import entries, open_rounds
+from engine import puzzles
 from engine.field import FieldGame
 from engine.formats import open_round
 from engine.moves import Move
 from engine.phrases import phrase
+from engine.puzzles.base import AnyPuzzle
 
 
 class Kind(StrEnum):
+    DAILY = "daily"
+    CROWD = "crowd"
+    # Stored from when a day had two rounds. No more are opened.
     NUMBER = "number"
     SHOWDOWN = "showdown"
-    CROWD = "crowd"
 
 
 class Status(StrEnum):
@@ -37,31 +44,24 @@ class Status(StrEnum):
 class Occasion(NamedTuple):
     """All that differs between the kinds of round. The rest comes from the game."""
 
-    topic: Topic
-    name: str = ""
-    game: str = ""
-    """A daily's."""
     fewest: int = 2
     """With fewer entrants it scores nothing."""
     has_prize: bool = False
+    """For the winner of a number game."""
     is_in_season: bool = False
 
 
 OCCASIONS = {
-    Kind.NUMBER: Occasion(
-        Topic.DAILY_NUMBER, phrase("The daily number"), "smallest-number", has_prize=True
-    ),
-    Kind.SHOWDOWN: Occasion(
-        Topic.SHOWDOWN, phrase("The showdown"), "showdown", fewest=3, is_in_season=True
-    ),
-    Kind.CROWD: Occasion(Topic.CROWD_ROUND),
+    Kind.DAILY: Occasion(fewest=3, has_prize=True, is_in_season=True),
+    Kind.CROWD: Occasion(),
+    Kind.NUMBER: Occasion(has_prize=True),
+    Kind.SHOWDOWN: Occasion(fewest=3, is_in_season=True),
 }
 
 
 @dataclass(frozen=True)
 class OpenRound:
     id: int
-    """0 for a day's round that nobody has entered yet."""
     guild_id: int
     kind: Kind
     day: int
@@ -78,6 +78,7 @@ class OpenRound:
     season_id: int | None = None
     counts: str | None = None
     prize: int | None = None
+    streak: int | None = None
 
     @property
     def game(self) -> FieldGame:
@@ -86,6 +87,13 @@ class OpenRound:
     @property
     def occasion(self) -> Occasion:
         return OCCASIONS[self.kind]
+
+    @property
+    def topic(self) -> Topic:
+        return Topic.DAILY_CARD if self.day else Topic.CROWD_ROUND
+
+    def is_open(self, now: float) -> bool:
+        return self.status == Status.OPEN and now < self.closes_at
 
     @property
     def label(self) -> str:
@@ -109,14 +117,16 @@ class OpenRound:
 # A crowd enters at once, so these are as cheap as a move's.
 _EACH = open_rounds.c
 _IN_SERVER = select(open_rounds).where(_EACH.guild_id == bindparam("guild"))
-_BY_DAY = _IN_SERVER.where(_EACH.kind == bindparam("of_kind")).order_by(_EACH.day.desc()).limit(1)
-_NEWEST, _LAST_CLOSED = Prepared(_BY_DAY), Prepared(_BY_DAY.where(_EACH.status == "closed"))
+# Of a day with two rounds, the showdown is the puzzle.
+_DAYS = _IN_SERVER.where(_EACH.day.is_not(None)).order_by(_EACH.day.desc(), _EACH.kind.desc())
+_NEWEST = Prepared(_DAYS.limit(1))
+_SECRET = Prepared(select(_EACH.secret).where(_EACH.id == bindparam("round")))
 _ROUND = Prepared(_IN_SERVER.where(_EACH.id == bindparam("round")))
 _LOCK_DAY = Prepared.upsert(
     open_rounds,
     lambda add: add.on_conflict_do_update(
         index_elements=["guild_id", "kind", "day"],
-        set_={"day": add.excluded.day},
+        set_={"secret": func.coalesce(_EACH.secret, add.excluded.secret)},
         where=_EACH.status == "open",
     ).returning(open_rounds),
 )
@@ -144,33 +154,51 @@ def change(tx: Tx, found: OpenRound, **columns: Any) -> OpenRound:
     return of_row(tx.run(this.returning(open_rounds)).one())
 
 
-def current(tx: Tx, guild_id: int, kind: Kind) -> OpenRound:
-    """The day's round that an entry would join. A new zone moves no close, and repeats no day."""
-    row = next(iter(tx.rows(_NEWEST, {"guild": guild_id, "of_kind": kind.value})), None)
-    if row and row.status == Status.OPEN and tx.now < row.closes_at:
-        return of_row(row)
-    zone = settings_of(tx, guild_id).timezone
-    day = max(when.day_of(tx.now, zone), row.day + 1 if row else 0)
-    terms = open_round.terms_of(open_round.for_day(OCCASIONS[kind].game, guild_id, day))
-    return OpenRound(0, guild_id, kind, day, when.end_of(day, zone), terms)
+def newest_day(tx: Tx, guild_id: int) -> OpenRound | None:
+    return next(map(of_row, tx.rows(_NEWEST, {"guild": guild_id})), None)
 
 
-def last_closed(tx: Tx, guild_id: int, kind: Kind) -> OpenRound | None:
-    rows = tx.rows(_LAST_CLOSED, {"guild": guild_id, "of_kind": kind.value})
-    return next(map(of_row, rows), None)
+def today(tx: Tx, guild_id: int) -> OpenRound | None:
+    """The day's round, if anyone has looked at it."""
+    last = newest_day(tx, guild_id)
+    return last if last and last.is_open(tx.now) else None
 
 
-def lock(tx: Tx, daily: OpenRound) -> OpenRound | None:
-    """Stores a day's round if it is new. None if it closed while we waited for its lock."""
-    names = "guild_id", "kind", "day", "terms", "status", "closes_at", "scored_to"
-    row = {name: getattr(daily, name) for name in names} | {"due_at": daily.closes_at}
-    return next(map(of_row, tx.rows(_LOCK_DAY, row)), None)
+def lock_today(tx: Tx, guild_id: int) -> OpenRound:
+    """Opens the day's round if need be. Once it is open, no setting changes its game or close."""
+    while True:  # A round can close while we wait for its lock.
+        day = _current(tx, guild_id)
+        names = "guild_id", "kind", "day", "terms", "status", "closes_at", "scored_to", "streak"
+        row = {name: getattr(day, name) for name in names}
+        row |= {"due_at": day.closes_at, "secret": secrets.token_bytes(32)}
+        if locked := tx.rows(_LOCK_DAY, row):
+            return of_row(locked[0])
 
 
-def of_the_day(tx: Tx, one: OpenRound, lock: bool = False) -> list[OpenRound]:
-    query = select(open_rounds).filter_by(guild_id=one.guild_id, day=one.day).order_by(_EACH.id)
-    query = query.where(_EACH.kind.in_(OCCASIONS))  # With the kind, it uses the unique index.
-    return list(map(of_row, tx.run(query.with_for_update() if lock else query)))
+def _current(tx: Tx, guild_id: int) -> OpenRound:
+    """The open day, or else the next, not yet stored. A new zone repeats no day."""
+    chosen, last = settings_of(tx, guild_id), newest_day(tx, guild_id)
+    if last and last.is_open(tx.now):
+        return last
+    day = max(when.day_of(tx.now, chosen.timezone), last.day + 1 if last else 0)
+    game = puzzles.game_for(chosen.puzzle or puzzles.ROTATE, guild_id, day)
+    closes_at, streak = when.end_of(day, chosen.timezone), 1
+    if last and entrants(tx, last) and streaks.is_alive(tx, guild_id, last.day, last.closes_at):
+        streak += last.streak or 0
+    return OpenRound(
+        0, guild_id, Kind.DAILY, day, closes_at, open_round.terms_of(game), streak=streak
+    )
+
+
+def puzzle_of(tx: Tx, found: OpenRound) -> AnyPuzzle | None:
+    """None for a round that had no house field. The secret leaves its row in no other way."""
+    secret = next((row.secret for row in tx.rows(_SECRET, {"round": found.id})), None)
+    return _puzzle(found.terms, secret) if secret else None
+
+
+@lru_cache(maxsize=256)
+def _puzzle(terms: str, secret: bytes) -> AnyPuzzle:
+    return puzzles.puzzle_of(open_round.restored(terms), secret)
 
 
 def entrants(tx: Tx, found: OpenRound) -> int:

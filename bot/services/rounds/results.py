@@ -13,7 +13,7 @@ from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import standing
 from bot.services.people.members import Member, exported_id
 from bot.services.rounds import open_rounds
-from bot.services.rounds.open_rounds import Kind, OpenRound, Status
+from bot.services.rounds.open_rounds import OpenRound, Status
 from bot.services.seasons import boards, calendar
 from bot.services.seasons.boards import SeasonBoard
 from bot.storage.schema import members, people
@@ -47,7 +47,7 @@ class Placed(NamedTuple):
 
 
 class Result(NamedTuple):
-    """What the channel may see. Until the close, that is only how many have entered."""
+    """What the channel may see. Until the close, that is only who has entered."""
 
     round: OpenRound
     entrants: int
@@ -58,6 +58,12 @@ class Result(NamedTuple):
     host_name: str = ""
     season: SeasonBoard | None = None
     shift: Shift | None = None
+    names: Sequence[str] = ()
+    """Of an open daily: the first few who have played."""
+    against_house: Sequence[tuple[str, float]] = ()
+    """Of a daily with too few to count: each entrant's name and score, the best first."""
+    meeting_winner: str = ""
+    """Of such a daily's one meeting."""
 
 
 class OwnResult(NamedTuple):
@@ -70,6 +76,7 @@ class OwnResult(NamedTuple):
     meetings: tuple[list[str], list[str], list[str]] = ([], [], [])
     """The rivals beaten, drawn with and lost to."""
     change: Change | None = None
+    against_house: float | None = None
 
 
 class Line(NamedTuple):
@@ -94,26 +101,24 @@ def result(tx: Tx, guild_id: int, round_id: int) -> Result | None:
     found = open_rounds.find(tx, guild_id, round_id)
     if found is None or not open_round.is_installed(found.terms):
         return None
+    if found.status != Status.CLOSED and found.day:
+        first = _may_win(found).with_only_columns(members.c.name).order_by(entries.c.member_id)
+        names = tx.run(first.limit(MOST_RANKED)).scalars().all()
+        return Result(found, open_rounds.entrants(tx, found), names=names)
     if found.status != Status.CLOSED:
         host = tx.run(select(members.c.name).filter_by(id=found.host_id)).scalar()
         return Result(found, open_rounds.entrants(tx, found), host_name=host or "")
     shown = in_brief(tx, found)
     if isinstance(found.game, RoundRobin):
         shown = _with_ranking(tx, shown)
+    if shown.entrants < found.occasion.fewest:
+        shown = _with_house(tx, shown)
     if found.season_id:
         shown = shown._replace(season=boards.page_of(tx, calendar.load(tx, found.season_id)))
     if found.repeats and (before := open_rounds.find(tx, guild_id, found.repeats)):
         fields = open_rounds.field_of(tx, before), open_rounds.field_of(tx, found)
         shown = shown._replace(shift=open_round.shift(*fields) if all(fields) else None)
     return shown
-
-
-def card(tx: Tx, guild_id: int, round_id: int) -> list[Result]:
-    """The results of all that were played on one round's day."""
-    first = open_rounds.find(tx, guild_id, round_id)
-    day = open_rounds.of_the_day(tx, first) if first else []
-    found = (result(tx, guild_id, each.id) for each in day if each.status == Status.CLOSED)
-    return [each for each in found if each and open_rounds.entrants(tx, each.round)]
 
 
 def in_brief(tx: Tx, found: OpenRound) -> Result:
@@ -140,6 +145,8 @@ def own_result(tx: Tx, member: Member, round_id: int) -> OwnResult:
     own = OwnResult(shown, game.entry.space.restore(mine.move), mine.score)
     may_win = tx.run(_may_win(found).where(members.c.id == member.id)).first() is not None
     own = own._replace(is_out=not may_win)
+    if puzzle := open_rounds.puzzle_of(tx, found):
+        own = own._replace(against_house=puzzle.score(own.move))
     if may_win and mine.score is not None:
         scored = _may_win(found).where(entries.c.score.is_not(None))
         field = tx.run(scored.with_only_columns(entries.c.member_id, entries.c.score)).all()
@@ -203,7 +210,8 @@ def export(tx: Tx, guild_id: int | None) -> Iterator[dict[str, Any]]:
 
 
 def export_showdowns(tx: Tx, guild_id: int | None) -> Iterator[dict[str, Any]]:
-    query = select(rows).filter_by(kind=Kind.SHOWDOWN).order_by(rows.c.guild_id, rows.c.day)
+    query = select(rows).where(rows.c.terms.startswith("showdown "), rows.c.day.is_not(None))
+    query = query.order_by(rows.c.guild_id, rows.c.day)
     for found in _all_closed(tx, guild_id, query):
         yield {
             "guild": str(found.guild_id),
@@ -237,8 +245,24 @@ def _with_ranking(tx: Tx, shown: Result) -> Result:
     return shown._replace(top=top, is_corrected=tx.run(passed_over.limit(1)).first() is not None)
 
 
+def _with_house(tx: Tx, shown: Result) -> Result:
+    found, game = shown.round, shown.round.game
+    if not (puzzle := open_rounds.puzzle_of(tx, found)):
+        return shown
+    every = tx.run(_may_win(found).order_by(members.c.id)).all()
+    moves = [game.entry.space.restore(row.move) for row in every]
+    scores = [(row.name, puzzle.score(move)) for row, move in zip(every, moves, strict=True)]
+    shown = shown._replace(against_house=sorted(scores, key=lambda each: -each[1]))
+    have_met = len(moves) == 2
+    if have_met and isinstance(game, RoundRobin) and (margin := game.margins(moves, moves)[0, 1]):
+        return shown._replace(meeting_winner=every[0 if margin > 0 else 1].name)
+    return shown
+
+
 def _has_struck_entry(tx: Tx, found: OpenRound) -> bool:
-    return tx.run(standing.struck_from_round(found.id).limit(1)).first() is not None
+    from_season = entries.c.member_id.in_(standing.struck_from_season(found.season_id or 0))
+    struck = select(entries.c.member_id).filter_by(round_id=found.id)
+    return tx.run(struck.where(entries.c.is_struck | from_season).limit(1)).first() is not None
 
 
 def _winning_picks(found: OpenRound) -> tuple[int, ...]:

@@ -31,6 +31,13 @@ def of_member(tx: Tx, member: Member) -> Streak:
     return Streak()
 
 
+def with_entry(tx: Tx, member: Member, day: int) -> Streak:
+    """What it is once they have entered that day's round."""
+    before, latest = of_member(tx, member), tx.rows(_LATEST, {"member": member.id})
+    days = before.days if latest and latest[0].day >= day else before.days + 1
+    return Streak(days, max(days, before.best))
+
+
 def is_alive(tx: Tx, guild_id: int, day: int, closes_at: float) -> bool:
     """Whether a streak that reached `day` goes on. A new zone may skip a date, but breaks none."""
     zone = settings_of(tx, guild_id).timezone

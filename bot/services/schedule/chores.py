@@ -12,6 +12,7 @@ from bot.services.nights import advancing, contests, ratings, series
 from bot.services.party import challenges
 from bot.services.play import deadlines
 from bot.services.privacy import purge, retention, strays
+from bot.services.rounds import reminders
 from bot.services.schedule import outages
 from bot.services.views import contacts
 from bot.storage.prepared import Prepared
@@ -38,6 +39,7 @@ CHORES: list[Chore] = [
     Chore("The deadline of table", deadlines.TIME_IS_SHORT, deadlines.enforce, of_table=True),
     Chore("Open round", dailies.DUE, dailies.advance, can_wait=True),
     Chore("Open round", dailies.CROWDS_DUE, dailies.advance),
+    Chore("The reminder of member", reminders.DUE, reminders.send, can_wait=True),
     Chore("The season of server", turnover.DUE, turnover.catch_up, can_wait=True),
     Chore("Night", advancing.DUE, advancing.advance),
     Chore("The result of night", counting.DUE, counting.count, can_wait=True),

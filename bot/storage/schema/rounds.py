@@ -1,4 +1,4 @@
-"""Open rounds: the daily number, the showdown and `/round`."""
+"""Open rounds: the daily and `/round`."""
 
 from sqlalchemy import (
     BigInteger,
@@ -7,6 +7,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     Table,
     Text,
     UniqueConstraint,
@@ -31,7 +32,7 @@ open_rounds = Table(
     required("terms", Text),
     required("status", Text),
     required("closes_at", Double),
-    # When it next needs work: its close, the next block of scores, or a recount.
+    # When it next needs work: its post, its close, the next block of scores, or a recount.
     Column("due_at", Double),
     # The last member whose entry has been scored.
     required("scored_to", Id),
@@ -42,7 +43,12 @@ open_rounds = Table(
     # JSON: how many picked each number. With `prize`, it keeps a result whole without its picks.
     Column("counts", Text),
     Column("prize", BigInteger),
+    # A daily's: what its rough starts and house field are drawn from.
+    Column("secret", LargeBinary),
+    # A daily's: the days in a row on which anyone here has played, if someone plays this one.
+    Column("streak", Integer),
     UniqueConstraint("guild_id", "kind", "day"),
+    Index(None, "guild_id", "day"),
     Index(None, "due_at", **where("due_at IS NOT NULL")),
     Index("ix_open_rounds_unscored", "guild_id", "day", **where("due_at IS NOT NULL")),
     Index(None, "host_id"),
@@ -64,5 +70,18 @@ entries = Table(
     Column("sent_at", Double),
     # Disqualified from this round alone. So is every entry in a void round.
     flag("is_struck"),
+    # JSON: each entry that was tried against the house, with its score.
+    Column("tries", Text),
     Index(None, "member_id", "round_id"),
+)
+
+# Those who have asked to be reminded of the daily.
+reminders = Table(
+    "reminders",
+    metadata,
+    key("member_id", Id, ForeignKey("members.id")),
+    required("due_at", Double),
+    # Evenings in a row on which they had played neither that day nor the one before.
+    required("missed", Integer),
+    Index(None, "due_at"),
 )

@@ -22,6 +22,7 @@ settings = Table(
     Column("pictures", Boolean),
     Column("daily_channel", BigInteger),
     Column("language", Text),
+    Column("puzzle", Text),
     # The gate's role, or the last allowed channel, was deleted. Games are closed until it is set.
     flag("lost_role"),
     flag("lost_channels"),

@@ -54,7 +54,7 @@ async def test_exporting_and_erasing_take_a_press_each_and_erasing_asks_first(se
     await ann.press("Erase my data", policy)
     await ann.press("Erase it", ann.ephemerals[-2])
     assert text(ann.ephemerals[-2]).startswith("Erased")
-    assert "already claimed" in private(await ann.slash("daily"))
+    assert "chips are yours" not in private(await ann.slash("daily"))
 
 
 async def test_removing_the_bot_starts_the_clock_and_a_restart_alone_does_not(server):

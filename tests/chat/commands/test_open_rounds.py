@@ -11,54 +11,6 @@ async def rows_in(result):
     return list(csv.DictReader(io.StringIO((await attached.read()).decode("utf-8-sig"))))
 
 
-async def test_a_showdown_is_entered_by_one_press_by_cards_or_by_typing(server):
-    ann, bob, cy = server.people("Ann", "Bob", "Cy")
-    await ann.slash("showdown")
-    await ann.press("Bold", ann.ephemerals[-1])
-    assert "`7–10`\u00a0**10**" in text(ann.ephemerals[-1])
-    await bob.slash("showdown")
-    await bob.press("Card by card", bob.ephemerals[-1])
-    for _ in range(8):
-        await bob.press("20", bob.ephemerals[-1])
-    assert "`7–A`\u00a0**20**" in text(bob.ephemerals[-1]) and "Bold" in labels(bob.ephemerals[-1])
-    await cy.slash("showdown")
-    await cy.fill(await cy.press("Type bets", cy.ephemerals[-1]), bets="ante " * 8)
-    assert "it takes 8" in private(await cy.slash("showdown", bets="40 40"))
-    assert "`7–A`\u00a0**10**" in private(await cy.slash("showdown"))
-    assert server.public == []
-    await server.skip(DAY)
-    await server.wait(1)
-    (result,) = server.public
-    assert "Cy · **0**" in text(result) and "`7–A`\u00a0**10**" not in text(result)
-    assert "You lost to 2" in private(await cy.press("My result"))
-    assert "Cy · 0 · 1 day · you" in private(await cy.press("Season")).replace("*", "")
-    await cy.press("Enter today's")
-    await cy.press("As last time", cy.ephemerals[-1])
-    assert "✅" in text(cy.ephemerals[-1])
-    assert "has closed" in private(await ann.press("Sly", ann.ephemerals[0]))
-
-
-async def test_one_card_a_day_has_both_results_and_both_buttons(server):
-    mod, people = server.moderator(), server.people("Ann", "Bob", "Cy")
-    daily = server.guild.create_text_channel("daily")
-    await mod.slash("admin settings", daily_channel=daily)
-    await mod.slash("admin channels", allow=server.channel)
-    for person, style, number in zip(people, ("bold", "sly", "steady"), "112", strict=True):
-        await person.slash("showdown", bets=style)
-        await person.slash("number", number=number)
-    await server.skip(DAY)
-    await server.wait(1)
-    (card,) = daily.history()
-    assert "The winning entr" in text(card) and "**Cy** won 20 chips" in text(card)
-    assert server.public == []
-    await server.skip(DAY)
-    await server.wait(1)
-    assert len(daily.history()) == 1
-    answer = await people[0].fill(await people[0].press("Today's number", card), number="5")
-    assert "secret pick is **5**" in private(answer)
-    assert "**Off**" in private(await mod.slash("admin settings", daily_card=False))
-
-
 async def test_a_round_for_the_channel_is_revealed_by_its_host(server):
     host, *others = people = server.people("Ann", "=1+1", "Cy", "Dee")
     assert "needs a table" in private(await host.slash("round", game="duel"))

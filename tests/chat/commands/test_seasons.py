@@ -128,9 +128,10 @@ async def until(server, moment):
 
 
 async def play_days(server, days, *best_first):
+    await server.fix_puzzle("showdown")
     for _ in range(days):
         for nth, person in enumerate(best_first):
-            await person.slash("showdown", bets="40 " * (8 - nth) + "10 " * nth)
+            await person.slash("daily", entry="40 " * (8 - nth) + "10 " * nth)
         await server.skip(DAY)
 
 
@@ -179,7 +180,7 @@ async def test_three_months_from_one_command(server):
     await until(server, "2026-02-27 12:00")
     await play_days(server, 1, cy, bob, dee, ann)
     for nth, person in enumerate((dee, bob, ann, cy)):
-        await person.slash("showdown", bets="40 " * (8 - nth) + "10 " * nth)
+        await person.slash("daily", entry="40 " * (8 - nth) + "10 " * nth)
     await until(server, "2026-03-08 09:00")
     await play_days(server, 3, ann, cy, dee, bob)
     await until(server, "2026-03-14 20:00")

@@ -74,8 +74,9 @@ async def test_someone_banned_at_a_slow_table_loses_the_seat_at_their_next_move(
 async def test_the_leader_is_off_the_board_and_out_of_the_prize_until_they_are_back(server, how):
     ann, bob = await ann_beats_bob(server)
     mod = server.moderator()
+    await server.fix_puzzle("number")
     for person, number in ((ann, "1"), (bob, "2"), (mod, "3")):
-        await person.slash("number", number=number)
+        await person.slash("daily", entry=number)
     if how == "bar":
         await mod.slash("admin bar", member=ann.member, reason="Spam")
         assert "barred" in private(await ann.slash("leaderboard", share=True))

@@ -80,8 +80,8 @@ async def test_going_broke_and_rebuying(server):
     assert "needs 100 chips, and you have 1." in private(refusal)
     await bob.press("Rebuy", refusal.response.message)
     assert "199 chips added" in text(bob.ephemerals[-1])
-    assert "**300** chips" in private(await bob.slash("daily"))
-    assert "already claimed" in private(await bob.slash("daily"))
+    assert "You have **300**" in private(await bob.slash("daily"))
+    assert "chips are yours" not in private(await bob.slash("daily"))
 
 
 async def test_a_deleted_table_or_dm_is_posted_again(server):

@@ -64,7 +64,6 @@ def test_each_day_is_small_and_unlike_the_last():
     assert {len(each.worth) for each in days} == {4, 5, 6} and len(set(days)) > 150
     for before, game in pairwise(days):
         assert game.troops != before.troops and game.troops <= 30
-        assert game.entry.allows(game.starting_entry((before, before.even)))
         assert open_round.restored(open_round.terms_of(game)) == game
 
 

@@ -112,7 +112,7 @@ async def test_days_are_scored_again_and_their_posts_are_corrected_in_place(club
     assert await table(club) == {"Ann": 100, "Bob": 50, "Cy": 0}
     await strike(club, "Dee", undo=True)
     assert await table(club) == before
-    assert [revision for _, revision in await posts(club, "showdown")] == [3, 3]
+    assert [revision for _, revision in await posts(club, "daily card")] == [4, 4]
 
 
 async def test_the_moderator_picks_the_season_once_there_are_two(club):

@@ -90,8 +90,8 @@ async def test_a_new_zone_never_brings_the_daily_forward(club, zone, hours):
     await configure(club, timezone=f"{'Pacific' if hours == 22 else 'Atlantic'}/{zone}")
     for wait in (0, hours * 3600 - 1):
         await club.wait(wait)
-        with pytest.raises(Refusal, match=f"<t:{int(NOON) + hours * 3600}:R>"):
-            await club.do(wallets.claim_daily, person("ann"))
+        wallet = await club.do(wallets.claim_daily, person("ann"))
+        assert (wallet.balance, wallet.next_day) == (1100, NOON + hours * 3600)
     await club.wait(1)
     assert (await club.do(wallets.claim_daily, person("ann"))).balance == 1200
 

@@ -8,9 +8,8 @@ from bot.services.competitions.season_actions import Wishes
 from bot.services.nights import nights
 from bot.services.play import tables
 from bot.services.play.tables import Phase
-from bot.services.rounds import entering
-from bot.services.rounds.open_rounds import Kind
 from tests.club import CHANNEL, GUILD, person
+from tests.dailies import enter_puzzle
 
 HOUR, DAY = 3_600, 86_400
 
@@ -27,7 +26,7 @@ async def enter_day(club, order, guild=GUILD):
     """`order` has the best first. On every ladder, more bets of 40 beat fewer."""
     for nth, name in enumerate(order.split()):
         bets = "40 " * (8 - nth) + "10 " * nth
-        await club.do(entering.enter_daily, person(name, guild), CHANNEL, Kind.SHOWDOWN, bets)
+        await club.do(enter_puzzle, person(name, guild), CHANNEL, "showdown", bets)
 
 
 async def day(club, order):

@@ -142,6 +142,6 @@ async def test_a_days_post_follows_each_winner_who_goes_or_returns(club):
     await day(club, "Ann Bob Cy Dee")
     await bar(club, "Ann")
     await club.do(erase.erase, person("Bob"))
-    assert await revision(club, "showdown") == 3
+    assert await revision(club, "daily card") == 4
     await club.member("Bob")
-    assert await revision(club, "showdown") == 4
+    assert await revision(club, "daily card") == 5

@@ -12,11 +12,10 @@ from bot.services.core.transaction import Refusal
 from bot.services.privacy import erase
 from bot.services.records import boards
 from bot.services.records.leaderboards import Tab
-from bot.services.rounds import entering
-from bot.services.rounds.open_rounds import Kind
 from bot.services.seasons.calendar import Length
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, person
+from tests.dailies import enter_puzzle
 from tests.services.competitions.playing import (
     DAY,
     HOUR,
@@ -204,7 +203,7 @@ async def test_pages_and_own_ranks_agree_with_the_whole_table(club):
     for _ in range(2):
         for name in names:
             bets = " ".join(rng.choice(["10", "40"]) for _ in range(2)) + " 40" * 6
-            await club.do(entering.enter_daily, person(name), CHANNEL, Kind.SHOWDOWN, bets)
+            await club.do(enter_puzzle, person(name), CHANNEL, "showdown", bets)
         await club.pass_time(DAY)
     whole, paged = (
         [(row["rank"], row["name"]) for row in await club.read(archive.export, GUILD)],

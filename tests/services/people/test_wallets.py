@@ -18,8 +18,8 @@ async def test_each_server_has_its_own_thousand(club):
 async def test_the_daily_is_once_a_day_even_across_a_restart(club, config):
     assert (await club.do(wallets.claim_daily, person("ann"))).balance == 1100
     async with running(config, club.runner.clock) as restarted:
-        with pytest.raises(Refusal, match=f"<t:{int(NOON) + 12 * 3600}:R>"):
-            await restarted.transact(wallets.claim_daily, person("ann"))
+        again = await restarted.transact(wallets.claim_daily, person("ann"))
+        assert (again.just_added, again.balance, again.next_day) == (0, 1100, NOON + 12 * 3600)
     await club.wait(12 * 3600)
     assert (await club.do(wallets.claim_daily, person("ann"))).balance == 1200
 

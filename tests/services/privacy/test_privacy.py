@@ -11,11 +11,10 @@ from bot.services.people import members, wallets
 from bot.services.people.erasures import PLACEHOLDER
 from bot.services.privacy import erase, personal_data, retention
 from bot.services.records import exports, receipts
-from bot.services.rounds import entering
-from bot.services.rounds.open_rounds import Kind
 from bot.services.schedule import chores
 from bot.storage.schema import metadata
 from tests.club import CHANNEL, GUILD, person
+from tests.dailies import enter_puzzle
 from tests.services.competitions.playing import night
 
 NAME = "zelda"
@@ -33,7 +32,7 @@ async def play_everything(club, name, guild=GUILD):
     table = await club.table(name, "bob", seats=2, hands=1, guild=guild)
     await club.move(table, **{name: 50, "bob": 20})
     await night(club, f"{name} bob", guild=guild)
-    await club.do(entering.enter_daily, person(name, guild), CHANNEL, Kind.NUMBER, "3")
+    await club.do(enter_puzzle, person(name, guild), CHANNEL, "number", "3")
     moderator = person("bob", guild, is_moderator=True)
     await club.do(moderation.bar, moderator, Target(name, name), "cheating")
     return table
@@ -62,7 +61,7 @@ def test_only_two_tables_hold_what_a_person_is_called():
 async def test_an_export_has_my_past_and_nothing_live_or_of_others(club):
     await play_everything(club, NAME)
     live = await club.table("bob", "cy", seats=2)
-    await club.do(entering.enter_daily, person("bob"), CHANNEL, Kind.NUMBER, "3")
+    await club.do(enter_puzzle, person("bob"), CHANNEL, "number", "3")
     before = await exported(club, "bob")
     await club.move(
         live,

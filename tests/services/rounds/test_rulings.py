@@ -34,7 +34,7 @@ async def test_a_member_is_struck_from_one_day_and_put_back(club):
     assert await table(club) == {"Ann": 200, "Bob": 200, "Cy": 50, "Dee": 0}
     corrected = await result(club, last)
     assert (corrected.top[0].name, corrected.is_corrected) == ("Bob", True)
-    assert (await posts(club, "showdown"))[-1] == (last, 2)
+    assert (await posts(club, "daily card"))[-1] == (last, 3)
     record = await club.read(
         inquiries.record, await club.member("Mod"), await club.member("Ann"), ""
     )

@@ -5,10 +5,10 @@ from bot.services.admin.moderation import Target
 from bot.services.competitions import dailies
 from bot.services.core.transaction import Refusal
 from bot.services.privacy import erase, personal_data
-from bot.services.rounds import entering, results, scoring
-from bot.services.rounds.open_rounds import Kind
+from bot.services.rounds import daily, entering, results, scoring
 from engine.reading import BadInput
 from tests.club import CHANNEL, GUILD, person
+from tests.dailies import enter_puzzle
 from tests.services.competitions.playing import table
 
 HOUR, DAY = 3_600, 86_400
@@ -19,7 +19,7 @@ BEST, MIDDLING, WORST = "40 " * 8, "20 " * 8, "10 " * 8
 
 async def enter(club, **entries):
     for name, bets in entries.items():
-        await club.do(entering.enter_daily, person(name), CHANNEL, Kind.SHOWDOWN, bets)
+        await club.do(enter_puzzle, person(name), CHANNEL, "showdown", bets)
 
 
 async def play_day(club, *best_first):
@@ -28,7 +28,7 @@ async def play_day(club, *best_first):
 
 
 async def today(club, name):
-    return await club.read(entering.today, await club.member(name), Kind.SHOWDOWN)
+    return await club.do(daily.look, person(name))
 
 
 async def standings(club):
@@ -60,7 +60,7 @@ async def test_a_day_is_scored_once_and_told_to_each(club):
     mine = await club.read(results.own_result, await club.member("Cy"), 1)
     assert mine.meetings == ([], ["Dee"], ["Ann", "Bob"])
     assert mine.change.score > mine.score == pytest.approx(100 / 6)
-    assert await posts(club, "showdown") == [(1, 1)]
+    assert await posts(club, "daily card") == [(1, 2)]
     assert await standings(club) == [("Ann", 100), ("Bob", 66.67), ("Dee", 16.67), ("Cy", 16.67)]
 
 
@@ -90,23 +90,12 @@ async def test_a_refused_entry_leaves_the_earlier_one(club):
     with pytest.raises(BadInput):
         await enter(club, Ann="40 40 40 40 40 40 40 41")
     with pytest.raises(BadInput):
-        await club.do(entering.enter_daily, person("Ann"), CHANNEL, Kind.SHOWDOWN, "41", day, 0)
+        await club.do(enter_puzzle, person("Ann"), CHANNEL, "showdown", "41", day)
     with pytest.raises(Refusal, match="has closed"):
-        await club.do(entering.enter_daily, person("Ann"), CHANNEL, Kind.SHOWDOWN, "10", day - 1, 0)
+        await club.do(enter_puzzle, person("Ann"), CHANNEL, "showdown", WORST, day - 1)
     with pytest.raises(Refusal, match="belongs to a server"):
-        await club.do(entering.enter_daily, person("Ann", None), CHANNEL, Kind.SHOWDOWN, WORST)
+        await club.do(enter_puzzle, person("Ann", None), CHANNEL, "showdown", WORST)
     assert (await today(club, "Ann")).move == (40,) * 8
-
-
-async def test_the_next_entry_starts_from_the_last_but_is_not_made_by_itself(club):
-    await enter(club, Ann="ante " * 7 + "all-in")
-    await club.pass_time(DAY)
-    seen = await today(club, "Ann")
-    assert (seen.move, seen.has_entered, seen.entrants) == (
-        (10,) * 7 + seen.round.game.bets[-1:],
-        False,
-        0,
-    )
 
 
 async def test_a_day_of_two_counts_for_nothing(club):
@@ -126,7 +115,8 @@ async def test_a_crowd_is_scored_in_blocks_and_is_refused_at_the_limit(club, mon
     await enter(club, Eve=BEST)
     await club.wait(DAY)
     assert await club.do(dailies.advance, 1)
-    assert await exported(club) == await posts(club, "showdown") == []
+    assert await exported(club) == []
+    assert await posts(club, "daily card") == [(1, 1)]
     assert [await club.do(dailies.advance, 1) for _ in range(2)] == [True, False]
     assert dict(await standings(club)) == {
         "Ann": 87.5,

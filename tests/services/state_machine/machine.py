@@ -25,14 +25,15 @@ from bot.services.play.moves import TurnId
 from bot.services.play.tables import Phase
 from bot.services.play.terms import read_terms
 from bot.services.privacy import erase, retention
-from bot.services.rounds import crowd_rounds, entering, open_rounds
-from bot.services.rounds.open_rounds import Kind
+from bot.services.rounds import crowd_rounds, open_rounds
 from bot.services.schedule import chores, outages
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Length
 from engine.formats import open_round
 from engine.moves import written
+from engine.puzzles import PUZZLES
 from tests.club import CHANNEL, GUILD, person
+from tests.dailies import enter_puzzle
 from tests.services.state_machine import checks, leaks, scores, winners
 from tests.services.state_machine.depths import depths
 
@@ -351,13 +352,26 @@ class ClubMachine(RuleBasedStateMachine):
 
     # Open rounds
 
-    @rule(crowd=crowds(1), guild=servers, spread=st.sampled_from([3, 1, 4]))
-    def enter_the_daily(self, crowd, guild, spread):
+    @rule(
+        crowd=crowds(1),
+        guild=servers,
+        spread=st.sampled_from([3, 1, 4]),
+        puzzle=st.sampled_from(list(PUZZLES)),
+    )
+    def enter_the_daily(self, crowd, guild, spread, puzzle="showdown"):
+        """A day that has begun keeps its puzzle, whichever is asked for."""
+        today = self.world.read(open_rounds.today, guild)
+        if today:
+            (puzzle,) = (name for name, each in PUZZLES.items() if each.rules is type(today.game))
         for place, name in enumerate(crowd):
             nth = place % spread
-            bets = "40 " * (8 - nth) + "10 " * nth
-            for kind, entry in ((Kind.NUMBER, str(1 + nth)), (Kind.SHOWDOWN, bets)):
-                self.ask(entering.enter_daily, caller(name, guild), CHANNEL, kind, entry)
+            entry = {
+                "showdown": "40 " * (8 - nth) + "10 " * nth,
+                "castles": written(today.game.entry.space.sample(nth / 4)) if today else "even",
+                "number": str(1 + nth),
+            }[puzzle]
+            self.ask(enter_puzzle, caller(name, guild), CHANNEL, puzzle, entry)
+            today = self.world.read(open_rounds.today, guild)
 
     @rule(crowd=crowds(1), game=round_games, move=which, reveal=mostly)
     def host_a_round(self, crowd, game, move, reveal):

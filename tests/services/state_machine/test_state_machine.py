@@ -61,6 +61,8 @@ def machine(request, monkeypatch):
             # Each run gets the same deals, so that one which fails can be replayed.
             deals = SimpleNamespace(token_bytes=random.Random(0).randbytes)
             monkeypatch.setattr("bot.services.play.lobbies.secrets", deals)
+            days = SimpleNamespace(token_bytes=random.Random(1).randbytes)
+            monkeypatch.setattr("bot.services.rounds.open_rounds.secrets", days)
             monkeypatch.setattr("tests.club._requests", count(1))
             self.exits = ExitStack()
             config = Config(database={"url": self.exits.enter_context(database(empty))})

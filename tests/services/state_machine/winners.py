@@ -225,6 +225,6 @@ def _recent_rounds(tx, guild, names, posts):
         AND closes_at > {tx.now - NEWS_SECONDS}""",
     ):
         shown = results.result(tx, guild, round)
-        if post := posts.get((shown.round.occasion.topic, round)):
+        if post := posts.get((shown.round.topic, round)):
             won = {each.name for each in shown.top if each.place == 1}
             assert _names_only(_won_round(post), names, won), post

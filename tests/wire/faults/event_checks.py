@@ -202,6 +202,8 @@ def _name(message):
         return f"open round {number}"
     if number := round_offered(message):
         return f"the card of open round {number}"
+    if "played today" in text(message):
+        return "the card of an open daily"
     if night := night_of(message):
         return f"night {night}"
     heading = title(message).replace(": on to the final", " is over")  # One post, at two stages.
@@ -306,16 +308,16 @@ async def _of_showdowns(database, wrong):
     scores, patterns = defaultdict(dict), {}
     for round, user, score in await database.rows(
         f'SELECT round_id, people."user", score FROM entries {_PEOPLE} '
-        "WHERE round_id IN (SELECT id FROM open_rounds WHERE kind = 'showdown')"
+        "WHERE round_id IN (SELECT id FROM open_rounds WHERE terms LIKE 'showdown%')"
     ):
         scores[round][user] = score
     for round, scored in scores.items():
         counts = len(scored) > 2
         if counts and (None in scored.values() or abs(sum(scored.values()) - 150) > 0.01):
             wrong.append(f"showdown {round} has the scores {scored}")
-        elif len(scored) > 1:
+        else:
             lines = [rf"user{user}.*\*\*{each or 0:g}\*\*" for user, each in scored.items()]
-            patterns[f"open round {round}"] = lines if counts else ["scores nothing"]
+            patterns[f"open round {round}"] = lines if counts else ["of the house"]
     return patterns
 
 
@@ -325,7 +327,7 @@ async def _of_numbers(database, crowd, wrong):
     gone = {str(user) for each in crowd.numbers for user in each.gone}
     for round, user, number in await database.rows(
         f'SELECT round_id, people."user", CAST(move AS INTEGER) FROM entries {_PEOPLE} '
-        "WHERE round_id IN (SELECT id FROM open_rounds WHERE kind = 'number')"
+        "WHERE round_id IN (SELECT id FROM open_rounds WHERE terms = 'smallest-number' AND day > 0)"
     ):
         picks[round][user] = number
     prizes = await database.rows(
@@ -337,6 +339,7 @@ async def _of_numbers(database, crowd, wrong):
     for round, picked in picks.items():
         winner, prize = paid.get(round, (None, 0))
         staying = {user: number for user, number in picked.items() if user not in gone}
+        patterns[f"open round {round}"] = ["of the house"]
         if len(picked) > 1:
             said = rf"user{winner}.* won {prize:,} chips with \*\*{picked.get(winner, 0):,}\*\*"
             if winner in gone:  # Its post is corrected once the bot finds that they have left.

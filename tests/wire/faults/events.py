@@ -281,12 +281,12 @@ class CastlesRound(Round):
 class DailyNumber(Group):
     """Its day ends once every pick is confirmed. No two days have a number in common."""
 
-    name, entrants = "daily number", 4
+    name, entrants = "number", 4
 
     def __init__(self, crowd, guild):
         super().__init__(crowd, guild, None, LINE_UPS[3] * self.entrants)
         self.days = []  # Each day's picks, by user.
-        self.is_picking = False
+        self.is_picking = self.is_fixed = False
         self.posted_at = {}  # By public message: when it was first seen.
         self.posts = []
         self.gone = set()  # Users.
@@ -301,7 +301,8 @@ class DailyNumber(Group):
         return all(wish.confirmed for day in self.days[-1:] for wish in day.values())
 
     def see(self, message):
-        if self.discord.is_public(message) and message["id"] not in self.posted_at:
+        is_reveal = self.discord.is_public(message) and round_revealed(message)
+        if is_reveal and message["id"] not in self.posted_at:
             self.posted_at[message["id"]] = time.time()
             self.posts.append(message)
 
@@ -311,11 +312,19 @@ class DailyNumber(Group):
             f"UPDATE open_rounds SET closes_at = {now}, due_at = {now} "
             f"WHERE {self._its_rounds} AND status = 'open' AND closes_at > {now}"
         )
+        fix = (
+            f"INSERT INTO settings (guild_id, puzzle) SELECT id, '{self.name}' FROM guilds "
+            f"WHERE id = {self.guild} ON CONFLICT (guild_id) DO UPDATE SET puzzle = '{self.name}'"
+        )
+        if not self.is_fixed:
+            return [fix]
         return [close] if self._all_have_picked else []
 
     async def consult(self, database):
         unclosed = f"SELECT id FROM open_rounds WHERE {self._its_rounds} AND status != 'closed'"
-        if self._all_have_picked and not await database.rows(unclosed):
+        fixed = f"SELECT 1 FROM settings WHERE guild_id = {self.guild} AND puzzle IS NOT NULL"
+        self.is_fixed = self.is_fixed or bool(await database.rows(fixed))
+        if self.is_fixed and self._all_have_picked and not await database.rows(unclosed):
             is_revealed = len(self.posts) >= len(self.days)
             self.is_picking = self.crowd.opening and is_revealed and self._is_time("day")
             if self.is_picking:
@@ -328,7 +337,7 @@ class DailyNumber(Group):
         return int(stored)
 
     async def _enter(self, person, value):
-        return await self._type(person, "number", number=str(value))
+        return await self._type(person, "daily", entry=str(value))
 
     def replace_someone(self):
         """One who has picked leaves the server. Returns False if nobody has."""
@@ -356,13 +365,9 @@ class Showdown(DailyNumber):
     def _draw(self):
         return (4 * len(self.days) + self.crowd.choices.randint(0, 3)) % 256
 
-    def see(self, message):
-        if "Final standings" not in text(message):  # Its season's, at the end of a month.
-            super().see(message)
-
     def value_of(self, stored):
         return int("".join("0" if bet == "10" else "1" for bet in stored.split()), 2)
 
     async def _enter(self, person, value):
         bets = " ".join("all-in" if bit == "1" else "ante" for bit in f"{value:08b}")
-        return await self._type(person, "showdown", bets=bets)
+        return await self._type(person, "daily", entry=bets)

@@ -26,7 +26,7 @@ def night_of(message):
 
 def round_revealed(message):
     """The open round whose result it shows."""
-    return _last_id(message, "how-close", "showdown-result", "round-result")
+    return _last_id(message, "round-result")
 
 
 def round_offered(message):

@@ -114,8 +114,8 @@ async def _events(database, crowd):
         "disqualifications": "strikes",
         "rounds for a crowd": "open_rounds WHERE kind = 'crowd'",
         "seasons": "seasons WHERE closed_at IS NOT NULL",
-        "daily numbers": "open_rounds WHERE kind = 'number'",
-        "showdowns": "open_rounds WHERE kind = 'showdown'",
+        "daily numbers": "open_rounds WHERE terms = 'smallest-number' AND day > 0",
+        "showdowns": "open_rounds WHERE terms LIKE 'showdown%'",
         "tables in the room": "tables WHERE in_room",
     }
     forms = [*crowd.timers.values(), *(each for each in crowd.moves.values() if each.by_form)]

@@ -15,7 +15,7 @@ from bot.services.core.outbox import Bulletin, Topic
 from bot.services.people import moderator_log
 
 
-@admin.command(description="Look into a member's record: their rivals, early leaves and showdowns.")
+@admin.command(description="Look into a member's record: their rivals, early leaves and dailies.")
 @describe(member="Whose record")
 @answered
 async def matches(request: Request, member: discord.User) -> None:
