@@ -124,7 +124,7 @@ async def nights(runner, _size):
 async def stats(runner, size):
     member = await runner.transact(members.member_of, ASKER)
     profile = await runner.read(profiles.profile, member)
-    assert (len(profile.winnings), profile.standing.place) == (500, size)
+    assert profile.records and profile.standing.place == size
 
 
 def count_the_last_night(tx):

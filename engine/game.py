@@ -198,6 +198,10 @@ class Game(ABC, Generic[State]):
         """What was remarkable in a finished hand, as far as the view shows. Most have nothing."""
         return None
 
+    def kept_promises(self, view: View) -> Mapping[int, bool]:
+        """For each seat that made a promise in a finished hand, whether it was kept."""
+        return {}
+
     def odds(self, view: View) -> Mapping[int, float]:
         """Each contender's chance, if a finished hand was settled by a last draw worth a pause."""
         return {}

@@ -227,7 +227,9 @@ def receipt(
 
 @app.command()
 def verify(
-    file: Annotated[Path, typer.Argument(help="From /verify, or `nashville receipt`.")],
+    file: Annotated[
+        Path, typer.Argument(help="From Fair deal in Discord, or `nashville receipt`.")
+    ],
     config: ConfigPath = None,
 ) -> None:
     """Check a table's fairness receipt, offline. Exits with 1 if it was changed."""

@@ -20,5 +20,5 @@ def verify(path: Path) -> bool:
         f"This receipt checks out: every deal and payoff is right ({len(found['hands'])} in all)."
     )
     print(f"Commitment (compare with the lobby's): {found['commitment']}")
-    print(f"Fingerprint (compare with /verify's): {receipt.fingerprint(found)}")
+    print(f"Fingerprint (compare with the one under Fair deal): {receipt.fingerprint(found)}")
     return True

@@ -34,11 +34,10 @@ _COMMANDS = {
             "`/learn` has short lessons, and `/play` with `bots` has opponents with habits to find."
         ),
         phrase("`/review` goes over your hands, and `/strategy` shows how the bots play."),
-        phrase("`/verify` lets you check that a table's deals were fair."),
     ],
     phrase("Chips"): [
         phrase("`/balance` shows yours, with a free rebuy when low. `/daily` adds more."),
-        phrase("`/leaderboard` has the season and the chips. `/stats` and `/history` are yours."),
+        phrase("`/leaderboard` has the season and the chips. `/stats` is your profile."),
     ],
     phrase("The rest"): [
         phrase("`/season` and `/admin` are for moderators, and `/privacy` for your own data.")

@@ -15,7 +15,7 @@ from engine.phrases import phrase
 
 _GOES = phrase(
     "Your Discord id and names, your language, your DM setting, your lessons, what the shark has "
-    "learnt of you, and your places in nights and open rounds."
+    "learnt of you, your awards and promises, and your places in nights and open rounds."
 )
 _STAYS = phrase(
     "Your hands, chips, season results, any bar and moderators' log entries, as “{placeholder}”, "

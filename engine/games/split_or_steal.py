@@ -200,6 +200,13 @@ class SplitOrSteal(Game[Bargain]):
             return Story(Feat.KEPT_FAITH, hero, phrase("Honesty pays"), detail)
         return None
 
+    def kept_promises(self, view: View) -> Mapping[int, bool]:
+        return {
+            seat: each.has_kept_word
+            for seat, each in enumerate(conduct(view))
+            if each.has_kept_word or each.has_lied
+        }
+
     def options_text(self) -> str:
         return phrase("A stake of {chips} a hand", chips=amounts.whole(self.stake))
 

@@ -77,6 +77,17 @@ class Person:
     async def fill(self, shown, **answers):
         return await self._actor(shown._interaction.channel_id).submit_modal(shown, answers)
 
+    async def hands(self):
+        """The page under `/stats`."""
+        await self.slash("stats")
+        await self.press("Hands", self.ephemerals[-1])
+        return self.ephemerals[-1]
+
+    async def fair_deal(self):
+        """Presses it for their latest table under **Hands**."""
+        page = await self.hands()
+        return await self.press(labels(page)[0], page)
+
     async def erase(self):
         await self.slash("privacy")
         await self.press("Erase my data", self.ephemerals[-1])

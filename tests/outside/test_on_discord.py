@@ -112,12 +112,12 @@ async def test_a_table_of_an_uninstalled_game_is_refunded_and_its_history_opens(
     for message in (server.table, ann.dm):
         assert "This game was uninstalled" in text(message)
     assert "**1,010** chips" in private(await ann.slash("balance"))
-    assert "standoff · Table 1 · Hand 1\n20 · **+10**" in private(await ann.slash("history"))
+    assert "standoff · Table 1 · Hand 1\n20 · **+10**" in text(await ann.hands())
     assert "standoff\nAmong people: **+10**" in private(await ann.slash("stats"))
     for refused in (
         await ann.press("Play again"),
         await ann.slash("review"),
-        await ann.slash("verify"),
+        await ann.fair_deal(),
     ):
         assert private(refused) == "`standoff` is no longer installed here."
 

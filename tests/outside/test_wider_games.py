@@ -20,7 +20,7 @@ async def exported(server):
 
 
 async def checked_receipt(server, person):
-    (file,) = (await person.slash("verify")).response.attachments
+    (file,) = (await person.fair_deal()).response.attachments
     written = receipt.parse(server.env.backend.cdn.get(file.url))
     receipt.check(written)
     return written["hands"][0]

@@ -37,6 +37,7 @@ async def play(club):
     await _skip(club.server, DAY)
     await _first_season(club)
     await _odd_corners(club)
+    await _promises(club)
     midnight = await _second_server(club)
     await _skip(club.server, midnight - club.server.env.now().timestamp() - 35)
     forms = await _still_open(club)
@@ -142,9 +143,19 @@ async def _night(club, host, *players, **options):
     await club.server.wait(10)
 
 
+async def _promises(club):
+    thief, *others = people = club.server.people("Max", "Nia", "Oz")
+    await club.server.start(*people, game="split-or-steal", seats=3, hands=2)
+    for _ in range(2):
+        for person in (*people, *others):
+            await person.slash("pick", number="split")
+        await thief.slash("pick", number="steal")
+        await club.server.wait(5)
+
+
 async def _odd_corners(club):
     server, ann, eve = club.server, club.ann, club.eve
-    for command in ("rules", "settings", "leaderboard", "history", "learn", "daily"):
+    for command in ("rules", "settings", "leaderboard", "learn", "daily"):
         await ann.slash(command)
     await ann.press("All commands", (await ann.slash("help")).response.message)
     await ann.slash("stats")

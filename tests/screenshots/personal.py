@@ -1,6 +1,9 @@
 """Scenes of what one person sees alone: chips, the coach, privacy and moderation."""
 
 from engine.games import GAMES
+from tests.chat.commands.test_nights import night_won_by
+from tests.chat.commands.test_profile import bargain
+from tests.chat.commands.test_rivals import duel
 
 
 async def chips(server, shoot):
@@ -9,9 +12,24 @@ async def chips(server, shoot):
     for _ in range(12):
         await ann.slash("bet", amount="70")
         await server.wait(4.5)
-    for command in ("balance", "daily", "history", "stats", "leaderboard", "settings", "rules"):
+    for command in ("balance", "daily", "stats", "leaderboard", "settings", "rules"):
         await shoot(command, ann, await ann.slash(command))
-    await shoot("receipt", ann, await ann.slash("verify"))
+    await shoot("hands", ann, await ann.hands())
+    await shoot("receipt", ann, await ann.fair_deal())
+
+
+async def profile(server, shoot):
+    people = ann, bob, _ = server.people("Ann", "Bob", "Cy")
+    await shoot("new", ann, await ann.slash("stats"))
+    await server.start(*people, game="split-or-steal", seats=3, hands=3)
+    await bargain(server, people, [ann], [ann], [])
+    for pair in ((ann, bob), (bob, ann)):
+        await duel(server, *pair)
+    await night_won_by(server, ann, bob)
+    await shoot("own", ann, own := await ann.slash("stats"))
+    await ann.press("Share", own.response.message)
+    await shoot("shared", bob, server.table)
+    await shoot("hands", ann, await ann.hands())
 
 
 async def coach(server, shoot):
@@ -54,4 +72,4 @@ async def admin(server, shoot):
     await shoot("export", mod, await mod.slash("admin export"))
 
 
-SCENES = [chips, coach, strategy, privacy, admin]
+SCENES = [profile, chips, coach, strategy, privacy, admin]

@@ -98,7 +98,8 @@ async def test_an_outsider_gets_no_receipt_from_a_channel_that_has_gone(discord,
         await discord.change_thread(GUILD, THREAD, archived=True)
     else:
         await discord.remove_channel(GUILD, channel)
-    asked = [discord.slash(who, GUILD, GAMES, "verify", table=1) for who in (OUTSIDER, MOD)]
+    left_on_screen = lobby | {"channel_id": str(GAMES)}
+    asked = [discord.press(who, GUILD, left_on_screen, "Fair deal") for who in (OUTSIDER, MOD)]
     refusal, receipt = [await answer(discord, each) for each in asked]
-    assert "no such closed table" in text(refusal) and not refusal["attachments"]
+    assert "for the table's players" in text(refusal) and not refusal["attachments"]
     await discord.until(lambda: receipt["attachments"])  # It follows a deferral.

@@ -25,7 +25,7 @@ from engine.reading import one_of
 
 @command(description="Go over your finished hands beside the equilibrium. Only you see it.")
 @describe(table="The table's number. Without it, your latest", hand="The hand's number there")
-@autocomplete(table=suggestions.own_tables(closed_only=False), hand=suggestions.own_hands)
+@autocomplete(table=suggestions.own_tables, hand=suggestions.own_hands)
 @answered
 async def review(request: Request, table: int | None = None, hand: int | None = None) -> None:
     await request.tell(await _review(request, table, hand))

@@ -26,7 +26,7 @@ from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Screen
 from bot.screens.play.lobby import invitation_screen, settings_form
 from bot.screens.play.seat import move_editor, move_form
-from bot.screens.play.table import bluff_screen, fair_deal_screen
+from bot.screens.play.table import bluff_screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
 from bot.services.party import bluffs, challenges
@@ -237,12 +237,6 @@ async def start_without_bots(request: Request, table_id: int) -> None:
 async def set_place(request: Request, table_id: int, in_room: int) -> None:
     await request.transact(lobbies.set_place, request.caller, table_id, bool(in_room))
     await redraw(request, table_id)
-
-
-@control(actions.FAIR_DEAL)
-async def fair_deal(request: Request, table_id: int) -> None:
-    await request.read(tables.load, table_id, request.caller)
-    await request.tell(fair_deal_screen((await request.app.redraws.reader.read(table_id)).table))
 
 
 @control(actions.SHOW_BLUFF)

@@ -1,4 +1,4 @@
-"""`/leaderboard`, `/stats`, `/history` and `/verify`."""
+"""`/leaderboard` and `/stats`, and the buttons that lead to past hands and their receipts."""
 
 from typing import Literal
 
@@ -10,11 +10,14 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens.core import actions
 from bot.screens.core.language import say, speaking
-from bot.screens.records import profiles as screens
+from bot.screens.play.table import fair_deal_screen
 from bot.screens.records.boards import SHARE, board_screen
+from bot.screens.records.history import history_screen
+from bot.screens.records.profiles import shared_screen, stats_screen
 from bot.screens.records.receipts import receipt_screen
 from bot.services.people import servers, standing
 from bot.services.people.members import Member
+from bot.services.play import tables
 from bot.services.play.totals import ALL_GAMES
 from bot.services.records import boards, history, profiles, receipts
 from bot.services.records.boards import Address
@@ -84,34 +87,46 @@ async def _show_board(request: Request, member: Member, address: Address, is_sha
         await request.announce(board_screen(opened, is_shared=True))
 
 
-@command(description="See your results in each game, or another member's and how you compare.")
-@describe(member="Whose results. Without it, your own")
+@command(description="See your profile, or another member's and how you compare.")
+@describe(member="Whose profile. Without it, your own")
 @answered
 async def stats(request: Request, member: discord.User | None = None) -> None:
-    asker = await request.member()
-    profile = await request.read(profiles.profile, asker, str(member.id) if member else None)
-    await request.tell(screens.stats_screen(profile))
+    await _show_profile(request, await request.member(), str(member.id) if member else None)
 
 
-@command(name="history", description="See your latest hands.")
-@answered
-async def past_hands(request: Request) -> None:
-    member = await request.member()
-    await request.tell(screens.history_screen(await request.read(history.of_member, member)))
+@control(actions.PROFILE)
+async def own_profile(request: Request, guild_id: int) -> None:
+    await _show_profile(request, await request.member(guild_id))
 
 
-@command(description="Get a closed table's receipt, to check its deals for yourself.")
-@describe(table="The table's number. Without it, your latest")
-@autocomplete(table=suggestions.own_tables(closed_only=True))
-@answered
-async def verify(request: Request, table: int | None = None) -> None:
-    member = await request.member()
-    receipt = await request.read(receipts.for_member, member, table, request.caller.can_see)
-    await request.tell(receipt_screen(receipt))
+async def _show_profile(request: Request, asker: Member, user: str | None = None) -> None:
+    profile = await request.read(profiles.profile, asker, user)
+    await request.turn_page(stats_screen(profile, request.caller.guild_id == asker.guild_id))
+
+
+@control(actions.SHARE_PROFILE)
+async def share_profile(request: Request, guild_id: int) -> None:
+    member = await request.member(guild_id)
+    await request.read(standing.check_not_barred, member)
+    profile = await request.read(profiles.profile, member)
+    with speaking(await request.read(servers.language_of, guild_id)):
+        await request.announce(shared_screen(profile))
 
 
 @control(actions.HISTORY_PAGE)
 async def turn_history(request: Request, guild_id: int, page: int) -> None:
     member = await request.member(guild_id)
     past = await request.read(history.of_member, member, max(page, 0))
-    await request.turn_page(screens.history_screen(past))
+    await request.turn_page(history_screen(past))
+
+
+@control(actions.FAIR_DEAL)
+async def fair_deal(request: Request, table_id: int) -> None:
+    """Gives the receipt, or the commitment while that is all that may be shown."""
+    table = await request.read(tables.load, table_id, request.caller)
+    if await request.read(tables.may_publish_secret, table):
+        member, can_see = await request.member(table.guild_id), request.caller.can_see
+        screen = receipt_screen(await request.read(receipts.for_member, member, table_id, can_see))
+    else:
+        screen = fair_deal_screen((await request.app.redraws.reader.read(table_id)).table)
+    await request.tell(screen)

@@ -214,13 +214,10 @@ async def open_tables(interaction: Interaction, typed: str) -> list[Choice[int]]
     return _numbers(say("Table"), [(row.id, row.game) for row in rows], typed)
 
 
-def own_tables(closed_only: bool) -> Suggest:
-    async def suggest(interaction: Interaction, typed: str) -> list[Choice[int]]:
-        whose = interaction.guild_id, str(interaction.user.id)
-        rows = await interaction.client.runner.read(choices.own_tables, *whose, closed_only)
-        return _numbers(say("Table"), rows, typed)
-
-    return suggest
+async def own_tables(interaction: Interaction, typed: str) -> list[Choice[int]]:
+    whose = interaction.guild_id, str(interaction.user.id)
+    rows = await interaction.client.runner.read(choices.own_tables, *whose)
+    return _numbers(say("Table"), rows, typed)
 
 
 async def own_hands(interaction: Interaction, typed: str) -> list[Choice[int]]:

@@ -89,6 +89,8 @@ END_SEASON = Action[int]("season-end")
 REBUY = Action[int]("rebuy")
 # A board has its address, and then which button it is, so that no two have one id.
 BOARD = Action[int, Tab, str, str, int, int, str]("boards")
+PROFILE = Action[int]("profile")
+SHARE_PROFILE = Action[int]("profile-share")
 HISTORY_PAGE = Action[int, int]("history")
 LOG_PAGE = Action[int, int]("log")
 

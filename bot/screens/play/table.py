@@ -43,27 +43,12 @@ def fair_deal_screen(table: TableView) -> Screen:
         ),
         f"`{table.commitment}`",
     ]
-    if table.secret:
-        lines += [
-            say("The table has closed, so here is the secret:"),
-            f"`{table.secret}`",
-            say("`/verify table:{number}` gives a receipt that anyone can check.", number=table.id),
-        ]
-    elif table.contest and table.contest.night_id:
+    if table.contest and table.contest.night_id:
         lines.append(
-            say(
-                "Once the night ends, `/verify table:{number}` gives a receipt that anyone can "
-                "check.",
-                number=table.id,
-            )
+            say("Once the night ends, **Fair deal** gives a receipt that anyone can check.")
         )
     else:
-        lines.append(
-            say(
-                "Once it closes, `/verify table:{number}` gives a receipt that anyone can check.",
-                number=table.id,
-            )
-        )
+        lines.append(say("Once it closes, **Fair deal** gives a receipt that anyone can check."))
     return Screen(title=say("Fair deal · Table {number}", number=table.id), lines=lines)
 
 

@@ -20,6 +20,7 @@ def receipt_screen(receipt: Receipt) -> Screen:
                 "It has the commitment that its players were shown, the secret behind it, and "
                 "every deal and move, folded hands included."
             ),
+            say("Commitment: `{commitment}`", commitment=receipt["commitment"]),
             say("Check it on any computer with `nashville verify {name}`.", name=name),
             say(
                 "It proves that no deal was changed once play had begun. It cannot prove that the "

@@ -18,7 +18,7 @@ from bot.services.people import ledger, moderator_log, servers
 from bot.services.people.ledger import HOUSE, Transfer
 from bot.services.people.members import Caller, Member
 from bot.services.people.moderator_log import Deed, Entry
-from bot.services.play import hands, seating, totals
+from bot.services.play import hands, honours, seating, tables, totals
 from bot.services.play.hands import Hand, HandStatus
 from bot.services.play.tables import Phase
 from bot.services.seasons import calendar
@@ -74,6 +74,7 @@ def _void_round(tx: Tx, caller: Caller, by: Member, night_id: int, number: int) 
             phrase("That knockout is still going on. Disqualify a player from it, or cancel it.")
         )
     tx.run(update(contests).where(contests.c.id.in_(ids)).values(is_void=True))
+    honours.void_contests(tx, ids)
     ratings.reconsider(tx, by.guild_id, placings.c.contest_id.in_(ids))
     if season := corrections.season_of(tx, corrections.recount(tx, night_id)):
         champions.correct(tx, season)
@@ -124,6 +125,8 @@ def _void_hand(tx: Tx, caller: Caller, by: Member, table_id: int, number: int) -
                 hand_number=table.hand_number,
             )
         )
+    # Locked, so that two voids at one table give its awards again one after the other.
+    tx.run(select(schema.tables.c.id).filter_by(id=table_id).with_for_update(key_share=True))
     (hand,) = hands.numbered(tx, table_id, number)
     if hand.seat_of(by.id) is not None:
         raise Refusal(seating.OWN_CONTEST)
@@ -132,6 +135,7 @@ def _void_hand(tx: Tx, caller: Caller, by: Member, table_id: int, number: int) -
         raise Refusal(phrase("That hand has been voided or refunded already."))
     shortfall = _pay_back(tx, table.book, hand)
     _uncount(tx, by.guild_id, table.game, hand)
+    honours.void_hand(tx, tables.load(tx, table_id), hand)
     detail = phrase("hand {hand} of table {table}", hand=number, table=table_id)
     if shortfall:
         detail = phrase(

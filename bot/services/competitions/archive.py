@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, and_, case, exists, select
 
 from bot.services.competitions import champions
 from bot.services.competitions.champions import Title
@@ -15,7 +15,7 @@ from bot.services.seasons import boards, calendar
 from bot.services.seasons.boards import SeasonBoard
 from bot.services.seasons.calendar import Season
 from bot.services.seasons.standings import Ranking, Standing
-from bot.storage.schema.contests import night_players
+from bot.storage.schema.contests import night_players, nights
 from bot.storage.schema.seasons import seasons, standings
 from engine.phrases import phrase
 
@@ -68,28 +68,57 @@ def past(tx: Tx, guild_id: int, page: int = 0) -> Archive:
 
 
 def won_by(tx: Tx, member: Member) -> list[Season]:
-    """Only a season that they led, or whose final they were in, is looked into."""
-    out = standing.cannot_win(member.guild_id)
+    """The newest first. It agrees with `title_of`, which is too slow to ask of every season.
+
+    So that is asked only about a final with no plain winner, such as one that was cancelled.
+    """
     own, rival = standings.alias(), standings.alias()
     ahead = select(rival.c.member_id).where(
         rival.c.season_id == seasons.c.id,
         rival.c.merit > own.c.merit,
-        rival.c.member_id.not_in(out),
-        rival.c.member_id.not_in(standing.struck_from_season(seasons.c.id).correlate(seasons)),
-        rival.c.member_id.not_in(standing.absent_from(seasons.c.id).correlate(seasons)),
+        _may_win(member.guild_id, rival.c.member_id),
     )
-    finals = select(night_players.c.night_id).filter_by(member_id=member.id)
     led = select(own.c.member_id).where(
         own.c.season_id == seasons.c.id,
         own.c.member_id == member.id,
+        own.c.merit.is_not(None),
+        _may_win(member.guild_id, own.c.member_id),
         ~ahead.correlate(seasons, own).exists(),
     )
-    theirs = calendar.closed(member.guild_id).where(led.exists() | seasons.c.final_id.in_(finals))
-    return [
+    finals = select(night_players.c.night_id).filter_by(member_id=member.id)
+    winner, final_id = _plain_winner(member.guild_id), seasons.c.final_id
+    is_theirs = case((final_id.is_(None), led.exists()), else_=winner == member.id)
+    may_be = final_id.is_not(None) & winner.is_(None) & (led.exists() | final_id.in_(finals))
+    closed = calendar.closed(member.guild_id)
+    won = calendar.listed(tx, closed.where(is_theirs)) + [
         season
-        for season in calendar.listed(tx, theirs)
+        for season in calendar.listed(tx, closed.where(may_be))
         if any(each.member_id == member.id for each in champions.title_of(tx, season).champions)
     ]
+    return sorted(won, key=lambda season: season.ends_at, reverse=True)
+
+
+def _may_win(guild_id: int, member_id: ColumnElement[int]) -> ColumnElement[bool]:
+    """`standing.cannot_win`, turned round, for the season of an outer query."""
+    return and_(
+        member_id.not_in(standing.cannot_win(guild_id)),
+        member_id.not_in(standing.struck_from_season(seasons.c.id).correlate(seasons)),
+        member_id.not_in(standing.absent_from(seasons.c.id).correlate(seasons)),
+    )
+
+
+def _plain_winner(guild_id: int) -> ColumnElement[int]:
+    """Whoever stands alone in first place in the final of an outer query's season, and may win."""
+    first, other = night_players.alias(), night_players.alias()
+    is_shared = exists().where(
+        other.c.night_id == first.c.night_id,
+        other.c.place == 1,
+        other.c.member_id != first.c.member_id,
+    )
+    query = select(first.c.member_id).join(nights, nights.c.id == first.c.night_id)
+    query = query.where(nights.c.id == seasons.c.final_id, ~nights.c.is_uncounted)
+    query = query.where(first.c.place == 1, ~first.c.is_struck, ~is_shared)
+    return query.where(_may_win(guild_id, first.c.member_id)).correlate(seasons).scalar_subquery()
 
 
 def export(tx: Tx, guild_id: int | None) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import standing
 from bot.services.people.members import Caller, member_of
-from bot.services.play import hands, tables
+from bot.services.play import hands, honours, tables
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Phase
 from engine.game import Result
@@ -37,6 +37,8 @@ def show(tx: Tx, caller: Caller, table_id: int, number: int) -> None:
             raise Refusal(phrase("You have no hidden bluff in that hand."))
         hand.bluff_shown = True
         hands.save_story(tx, hand, story)
+        if table.phase == Phase.CLOSED:
+            honours.revise_awards(tx, table)
         if table.phase == Phase.CLOSED and table.channel_id and not table.terms.lesson:
             outbox.post(tx, Topic.BLUFF, table.id, table.guild_id, table.channel_id)
 

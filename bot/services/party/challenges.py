@@ -90,9 +90,9 @@ def decline(tx: Tx, caller: Caller, table_id: int) -> None:
     with tables.locked(tx, table_id, caller) as table:
         _check_open(table)
         if table.is_hosted_by(caller.user):
-            dealer.close(table, Ending.DESERTED)
+            dealer.close(tx, table, Ending.DESERTED)
         elif caller.user == guest_of(tx, table_id):
-            dealer.close(table, Ending.DECLINED)
+            dealer.close(tx, table, Ending.DECLINED)
         else:
             raise Refusal(
                 phrase("This challenge is between two others. Make your own: `/challenge`.")

@@ -26,4 +26,4 @@ def enforce(tx: Tx, table_id: int) -> None:
         elif table.phase == Phase.PAUSE:
             dealer.deal(tx, table)
         else:
-            dealer.close(table, Ending.EXPIRED)
+            dealer.close(tx, table, Ending.EXPIRED)

@@ -6,7 +6,7 @@ from sqlalchemy import delete, select, update
 
 from bot.services.core.transaction import Tx
 from bot.services.people import ledger
-from bot.services.play import clock, hands, house_players, lessons, stakes
+from bot.services.play import clock, hands, honours, house_players, lessons, stakes
 from bot.services.play.hands import Hand, HandStatus, Played, Player
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table, touch
 from bot.storage import schema
@@ -35,7 +35,7 @@ def deal(tx: Tx, table: Table) -> None:
     else:
         _sit_out_the_short(tx, table)
         if len(table.seated) < table.least_people:  # No bot sits in on a challenge.
-            close(table, Ending.FORFEITED)
+            close(tx, table, Ending.FORFEITED)
             return
         if not table.seated:
             clock.wait(tx, table, Phase.IDLE, idle_seconds(table.terms.timer))
@@ -88,6 +88,7 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
     shown, is_watched = hand.view(game, state, None), bool(table.seated and table.terms.timer)
     if story := game.story(shown, step):
         hands.save_story(tx, hand, story)
+    honours.count_promises(tx, table, hand, shown)
     _finish_hand(tx, table, hand, step)
     if is_watched and table.phase in (Phase.PAUSE, Phase.CLOSED) and game.odds(shown):
         table.nudge_at = tx.now + DRUM_ROLL_SECONDS
@@ -99,7 +100,7 @@ def reconsider(tx: Tx, table: Table) -> None:
     pass_the_host(tx, table)
     if table.phase == Phase.HAND:
         play_on(tx, table, current_hand(tx, table))
-    elif table.phase != Phase.CLOSED and not _close_if_over(table):
+    elif table.phase != Phase.CLOSED and not _close_if_over(tx, table):
         all_skip = table.phase == Phase.PAUSE and all(each.skips_pause for each in table.seated)
         if all_skip or (table.phase == Phase.IDLE and table.seated):
             deal(tx, table)
@@ -111,7 +112,8 @@ def pass_the_host(tx: Tx, table: Table) -> None:
         table.host_id, table.host_seen_at = able[0].member_id, tx.now
 
 
-def close(table: Table, ending: Ending) -> None:
+def close(tx: Tx, table: Table, ending: Ending) -> None:
+    honours.keep_awards(tx, table)
     table.phase, table.ending = Phase.CLOSED, ending
     table.due_at = table.nudge_at = table.timed_from = table.stated_due_at = None
     for sitter in table.sitters:
@@ -198,7 +200,7 @@ def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
         for sitter in table.sitters:
             if sitter.kicked:
                 sitter.status = Status.LEFT
-        if _close_if_over(table):
+        if _close_if_over(tx, table):
             if table.terms.lesson and table.ending == Ending.FINISHED:
                 lessons.conclude(tx, table)
             return
@@ -208,15 +210,15 @@ def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
         deal(tx, table)  # Nobody is watching: play out the round, or go idle.
 
 
-def _close_if_over(table: Table) -> bool:
+def _close_if_over(tx: Tx, table: Table) -> bool:
     if _mid_round(table):
         return False
     if table.hand_number >= table.terms.hands:
-        close(table, Ending.FINISHED)
+        close(tx, table, Ending.FINISHED)
     elif len(table.seated) < table.least_people:
-        close(table, table.ending or Ending.FORFEITED)
+        close(tx, table, table.ending or Ending.FORFEITED)
     elif table.ending or not table.present:
-        close(table, table.ending or Ending.DESERTED)
+        close(tx, table, table.ending or Ending.DESERTED)
     return table.phase == Phase.CLOSED
 
 

@@ -19,7 +19,14 @@ from bot.storage.schema.rounds import reminders
 from bot.storage.schema.servers import audit_log
 from engine.phrases import phrase
 
-_DROPPED = (schema.messages, schema.contacts, schema.bulletins, reminders)
+_DROPPED = (
+    schema.messages,
+    schema.contacts,
+    schema.bulletins,
+    schema.awards,
+    schema.promises,
+    reminders,
+)
 
 
 def check_erasable(tx: Tx, caller: Caller) -> int:

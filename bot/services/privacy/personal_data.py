@@ -65,7 +65,7 @@ def queries(person_id: int, mine: Sequence[int]) -> Iterator[tuple[str, Select[*
 
 def _readable(row: RowMapping) -> dict[str, Any]:
     return {
-        name: str(restored(value)) if value and name in ("remark", "detail") else value
+        name: str(restored(value)) if value and name in ("remark", "detail", "title") else value
         for name, value in row.items()
     }
 

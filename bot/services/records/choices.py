@@ -38,10 +38,10 @@ class OwnHand(NamedTuple):
     payoff: int
 
 
-def own_tables(tx: Tx, guild_id: int | None, user: str, closed_only: bool) -> Numbered:
+def own_tables(tx: Tx, guild_id: int | None, user: str) -> Numbered:
     """The tables that a user has played at. In a DM, those of every server."""
     query = _TABLES.select_from(tables.join(sitters).join(people)).where(people.c.user == user)
-    query = query.where(_FINISHED if closed_only else tables.c.hand_number > 0)
+    query = query.where(tables.c.hand_number > 0)
     return _first(tx, query.where(tables.c.guild_id == guild_id) if guild_id else query)
 
 

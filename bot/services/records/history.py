@@ -11,6 +11,8 @@ from bot.services.core.transaction import Tx
 from bot.services.people.members import Member
 from bot.services.play import hands
 from bot.services.play.hands import Hand, HandStatus
+from bot.services.play.tables import Phase
+from bot.services.records import leaderboards
 from bot.services.views.snapshots import HandView, hand_views
 from bot.storage import schema
 from engine.game import AnyGame, Move
@@ -26,6 +28,7 @@ class PastHand(NamedTuple):
     game: AnyGame
     practice: bool
     is_warm_up: bool
+    is_table_closed: bool
     ended_at: float
     moves: list[Move]
     payoff: int
@@ -40,6 +43,8 @@ class History:
     page: int
     more: bool
     hands: list[PastHand]
+    winnings: list[tuple[float, int]]
+    """Times and running totals, on the first page alone."""
 
 
 def of_member(tx: Tx, member: Member, page: int = 0) -> History:
@@ -58,15 +63,17 @@ def of_member(tx: Tx, member: Member, page: int = 0) -> History:
                 game=game,
                 practice=table.book is None,
                 is_warm_up=hand.number <= table.warm_up,
+                is_table_closed=table.phase == Phase.CLOSED,
                 ended_at=hand.ended_at,
                 moves=moves_by_seat(game, hand)[seat],
                 payoff=hand.payoffs[seat],
                 seen=hand_views(game, hand)[member.id] if same_rules else None,
             )
         )
-    return History(
-        member.guild_id, member.guild_name, page, len(past) > PAGE_SIZE, past[:PAGE_SIZE]
-    )
+    net = sum(each.net for each in leaderboards.records(tx, member))
+    winnings = [] if page else leaderboards.winnings(tx, member, net)
+    more = len(past) > PAGE_SIZE
+    return History(member.guild_id, member.guild_name, page, more, past[:PAGE_SIZE], winnings)
 
 
 def moves_by_seat(game: AnyGame, hand: Hand) -> list[list[Move]]:
@@ -87,7 +94,7 @@ def _without_rules(stored: str) -> Move:
 def with_tables(tx: Tx, query: Select[Any]) -> list[tuple[Hand, Row[Any]]]:
     found = hands.load(tx, query)
     about = select(_TABLES.id, _TABLES.guild_id, _TABLES.game, _TABLES.options, _TABLES.book)
-    about = about.add_columns(_TABLES.warm_up, _TABLES.contest_id)
+    about = about.add_columns(_TABLES.warm_up, _TABLES.contest_id, _TABLES.phase)
     rows = tx.run(about.where(_TABLES.id.in_({hand.table_id for hand in found})))
     tables = {row.id: row for row in rows}
     return [(hand, tables[hand.table_id]) for hand in found]

@@ -2,14 +2,11 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import select
-
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Member
 from bot.services.play import hands, tables
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Phase
-from bot.storage import schema
 from engine import options, receipt
 from engine.chance import commitment
 from engine.outside import check_installed
@@ -53,27 +50,13 @@ def of_table(tx: Tx, table_id: int) -> receipt.Receipt:
 
 
 def for_member(
-    tx: Tx,
-    member: Member,
-    table_id: int | None,
-    can_see: Callable[[int], bool],
+    tx: Tx, member: Member, table_id: int, can_see: Callable[[int], bool]
 ) -> receipt.Receipt:
-    """The receipt of a table in the member's server: by default, their own latest."""
-    columns = schema.tables.c
-    query = select(columns.id).where(columns.guild_id == member.guild_id)
-    sat_at = select(schema.sitters.c.table_id).filter_by(member_id=member.id)
-    if table_id is None:
-        query = query.where(
-            columns.id.in_(sat_at), columns.phase == Phase.CLOSED, columns.hand_number > 0
-        )
-    else:  # Someone else's lesson is private.
-        query = query.where(
-            columns.id == table_id, columns.lesson.is_(None) | columns.id.in_(sat_at)
-        )
-    found = tx.run(query.order_by(columns.id.desc()).limit(1)).scalar()
-    table = tables.load(tx, found) if found else None
-    if table is None or not (table.sitter(member.id) or can_see(table.channel_id or 0)):
+    """For the table's players, and for whoever can see its channel. A lesson is private."""
+    table = tables.load(tx, table_id)
+    is_in_sight = not table.terms.lesson and can_see(table.channel_id or 0)
+    if table.guild_id != member.guild_id or not (table.sitter(member.id) or is_in_sight):
         raise Refusal(
-            phrase("I found no such closed table in this server. Its number is in its title.")
+            phrase("A receipt is for the table's players, and for those who can see its channel.")
         )
     return of_table(tx, table.id)

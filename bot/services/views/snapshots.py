@@ -15,14 +15,14 @@ from bot.services.party import moments, rivalries
 from bot.services.party.moments import Moment
 from bot.services.party.rivalries import Rivalry
 from bot.services.people import ledger, servers, wallets
-from bot.services.play import hands, tables
+from bot.services.play import hands, highlights, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.hands import Hand, HandStatus, Player
+from bot.services.play.highlights import Summary
 from bot.services.play.moves import Made
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.services.play.terms import Terms
-from bot.services.views import contacts, highlights, messages
-from bot.services.views.highlights import Summary
+from bot.services.views import contacts, messages
 from bot.services.views.messages import Message, Place
 from bot.services.views.rounds import Contest, contest_of
 from bot.storage import schema
@@ -98,7 +98,6 @@ class TableView:
     without_dms: frozenset[int]
     totals: dict[Player, int]
     commitment: str
-    secret: str | None
     """Published once the table has closed, and any night that it is part of is over."""
     hand: HandView | None
     last: HandView | None
@@ -308,7 +307,6 @@ def _table_view(
         ),
         totals=totals,
         commitment=commitment(table.secret),
-        secret=table.secret.hex() if tables.may_publish_secret(tx, table) else None,
         hand=hand,
         last=last,
         story=story,

@@ -9,6 +9,7 @@ from bot.storage.schema import contests, rounds, seasons, servers
 from bot.storage.schema.columns import metadata
 from bot.storage.schema.core import (
     accounts,
+    awards,
     bulletins,
     challenges,
     contacts,
@@ -21,6 +22,7 @@ from bot.storage.schema.core import (
     moves,
     notes,
     people,
+    promises,
     reads,
     sitters,
     tables,

@@ -151,7 +151,7 @@ sitters = Table(
     required("skips_pause", Boolean),
     Column("remark", Text),
     Index("ix_sitters_one_seat", "person_id", unique=True, **where("status != 'left'")),
-    Index(None, "member_id"),
+    Index(None, "member_id", "table_id"),
     Index(None, "person_id"),
 )
 
@@ -212,6 +212,25 @@ totals = Table(
     required("wins", Integer),
     required("net", BigInteger),
     Index(None, "guild_id", "period", "game", "with_bots", "net", "member_id"),
+)
+
+# The awards of closed tables. `title` is a stored phrase.
+awards = Table(
+    "awards",
+    metadata,
+    key("table_id", Id, ForeignKey("tables.id")),
+    key("title", Text),
+    required("member_id", Id, ForeignKey("members.id")),
+    Index(None, "member_id", "title"),
+)
+
+promises = Table(
+    "promises",
+    metadata,
+    key("hand_id", Id, ForeignKey("hands.id")),
+    key("member_id", Id, ForeignKey("members.id")),
+    required("is_kept", Boolean),
+    Index(None, "member_id", "is_kept"),
 )
 
 # What the shark has learnt of a member or a bot, in one game with one set of options.

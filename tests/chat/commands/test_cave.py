@@ -53,7 +53,7 @@ async def test_a_step_closes_when_all_inside_have_pressed_and_the_rest_watch(ser
     await server.wait(12)
     (lapsed,) = [line for line in text(server.table).splitlines() if "by default" in line]
     assert "Cy · went home with" in lapsed
-    (file,) = (await ann.slash("verify")).response.attachments
+    (file,) = (await ann.fair_deal()).response.attachments
     written = receipt.parse(server.env.backend.cdn.get(file.url))
     receipt.check(written)
     assert written["hands"][0]["deal"]["deck"] == list(deck)

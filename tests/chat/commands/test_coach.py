@@ -29,7 +29,7 @@ async def test_a_review_is_private_and_never_scolds_a_tie(server):
     await ann.press("Earlier hand", review.response.message)
     assert "Hand 1: " in private(review)
     assert "no finished hand" in private(await eve.press("Review"))
-    (chart,) = (await ann.slash("stats")).response.attachments
+    (chart,) = (await ann.hands()).attachments
     assert chart.description
 
 

@@ -21,9 +21,9 @@ async def test_a_game_is_played_to_its_end_by_buttons_alone(server, game):
         if drops:
             await server.wait(4.5)
     assert "Hand 2 revealed" in text(server.table)
-    assert "Hand 2" in private(await ann.slash("history"))
+    assert "Hand 2" in text(await ann.hands())
     assert "Luck: " in private(await ann.press("Review", ann.dm))
-    (file,) = (await ann.slash("verify")).response.attachments
+    (file,) = (await ann.fair_deal()).response.attachments
     written = receipt.parse(server.env.backend.cdn.get(file.url))
     receipt.check(written)
     assert len(written["hands"]) == 2
@@ -42,7 +42,7 @@ async def test_a_turn_shows_the_pot_the_price_and_only_legal_moves(server):
     assert labels(bob.dm)[:3] == ["Fold", "Call (+10)", "Raise to 60"]
     await bob.press("Fold", bob.dm)
     assert "**Ann** wins 10: **Bob** folded." in text(server.table)
-    await ann.slash("history")
+    await ann.hands()
     assert hands[1] not in "".join(map(text, [server.table, *ann.dms, *ann.ephemerals]))
 
 

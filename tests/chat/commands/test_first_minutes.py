@@ -118,7 +118,6 @@ async def test_tables_nights_and_seasons_are_suggested(server):
     await bob.slash("night start", when="in 2h")
     await moderator.slash("season start", name="Cup")
     assert await offered(ann, "review", "table") == [2, 1]
-    assert await offered(ann, "verify", "table") == [1]
     assert await offered(bob, "review", "table") == []
     assert await offered(bob, "table show", "table") == [2]
     assert await offered(moderator, "admin void", "what") == ["table 1 hand 1"]

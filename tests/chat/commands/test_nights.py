@@ -175,10 +175,10 @@ async def test_stats_and_review_tell_the_truth_after_a_night(server):
         await server.wait(5)
     stats = private(await ann.slash("stats"))
     assert "**100** points on average over 1 round" in stats
-    assert "No hands yet" not in stats
+    assert "Try one first" not in stats
     assert "This table: +10 in 1 hand, after a warm-up" in private(await ann.slash("review"))
-    assert private(await ann.slash("history")).count("a warm-up, not scored") == 1
-    (receipt,) = (await ann.slash("verify")).response.attachments
+    assert text(await ann.hands()).count("a warm-up, not scored") == 1
+    (receipt,) = (await ann.fair_deal()).response.attachments
     assert json.loads(server.env.backend.cdn.get(receipt.url))["commitment"] == commitment
 
 

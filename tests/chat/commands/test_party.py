@@ -1,5 +1,6 @@
 """What makes a table fun to sit at: stories, a shown bluff, the bots, and playing again."""
 
+import json
 import re
 
 from tests.chat.server import hand_in, labels, private, text
@@ -85,8 +86,9 @@ async def test_the_fair_deal_is_behind_a_button_and_its_secret_waits_for_the_end
     (commitment,) = re.findall("[0-9a-f]{64}", private(await bob.press("Fair deal")))
     await ann.press("40", ann.dm)
     assert not re.search("[0-9a-f]{64}|fixed", text(server.table))
-    shown = re.findall("[0-9a-f]{64}", private(await bob.press("Fair deal")))
-    assert shown[0] == commitment != shown[1]
+    (file,) = (await bob.press("Fair deal")).response.attachments
+    written = json.loads(server.env.backend.cdn.get(file.url))
+    assert written["commitment"] == commitment != written["secret"]
 
 
 async def test_the_end_has_a_race_and_awards_and_play_again_tells_the_others_once(server):

@@ -39,7 +39,7 @@ async def test_an_old_dm_is_no_way_back_in(server, fate, why):
     await server.wait(61)
     posts = len(server.public)
     assert why in private(await ann.press("Play again", ann.dm))
-    for command in ("daily", "leaderboard", "verify", "balance"):
+    for command in ("daily", "leaderboard", "stats", "balance"):
         assert why in private(await ann.user.slash(command))
     assert (len(server.public), look_ups(server)) == (posts, 1)
 
@@ -178,7 +178,6 @@ async def test_what_is_in_a_hidden_channel_is_neither_named_nor_shown(server):
         assert len(await ann.member.autocomplete(games, command, option, "")) == 1
     assert "No such night" in private(await bob.slash("night show", night=1))
     assert "no open table" in private(await bob.slash("table show", table=2))
-    assert "no such closed table" in private(await bob.slash("verify", table=1))
 
 
 def go_elsewhere(server, person):

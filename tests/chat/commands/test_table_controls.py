@@ -221,17 +221,22 @@ async def test_a_host_who_ends_the_table_still_has_their_hand_and_sees_the_end(s
     assert "by default" not in text(ann.dm)
 
 
-async def test_a_lesson_and_a_nights_table_show_the_commitment_that_verify_cites(server):
-    async def receipt_of(person):
+async def test_a_lesson_and_a_nights_table_show_the_commitment_that_the_receipt_cites(server):
+    def last_with_fair_deal(messages):
+        return [each for each in messages if "Fair deal" in labels(each)][-1]
+
+    async def receipt_of(person, message):
         await person.slash("table leave")
         await server.wait(1)
-        (file,) = (await person.slash("verify")).response.attachments
+        (file,) = (await person.press("Fair deal", message())).response.attachments
         return json.loads(server.env.backend.cdn.get(file.url))
 
     ann, bob = server.people("Ann", "Bob")
     await ann.slash("learn", lesson="feel-a-collusion")
     first = private(await ann.press("Fair deal", ann.ephemerals[-1]))
-    assert (await receipt_of(ann))["commitment"] in first
+    assert (await receipt_of(ann, lambda: last_with_fair_deal(ann.ephemerals)))[
+        "commitment"
+    ] in first
     await ann.slash("night start", games="duel", format="knockout")
     await server.wait(1)
     await bob.press("Join")
@@ -239,4 +244,4 @@ async def test_a_lesson_and_a_nights_table_show_the_commitment_that_verify_cites
     await server.wait(9)
     first = private(await ann.press("Fair deal", ann.dm))
     await bob.slash("table leave")
-    assert (await receipt_of(ann))["commitment"] in first
+    assert (await receipt_of(ann, lambda: last_with_fair_deal(ann.dms)))["commitment"] in first

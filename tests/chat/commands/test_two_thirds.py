@@ -13,7 +13,7 @@ async def test_zero_is_a_move_when_pressed_typed_or_made_by_default(server):
     await server.wait(46)
     assert "all picked 0" in text(server.table)
     assert "Cy · picked 0 by default" in text(server.table)
-    assert "picked 0" in private(await ann.slash("history"))
+    assert "picked 0" in text(await ann.hands())
     assert "That costs nothing" in private(await ann.slash("review"))
 
 

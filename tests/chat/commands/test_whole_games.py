@@ -47,7 +47,7 @@ async def test_sealed_poker_by_dm_from_lobby_to_leaderboard(server):
     assert "Your rank\n🥈 Bob" in board
     assert "**881** chips" in private(await bob.user.slash("balance"))
     assert "2 won (100%)" in private(await ann.slash("stats"))
-    assert f"`{hands[0]}` · bet 37 · **+20**" in private(await ann.slash("history"))
+    assert f"`{hands[0]}` · bet 37 · **+20**" in text(await ann.hands())
 
     await bob.press("Play again")
     assert "Players: 1 of up to 2" in text(server.table)
@@ -179,7 +179,7 @@ async def test_no_live_hand_or_sealed_move_reaches_anyone_else(server, caplog):
     ann, bob = server.people("Ann", "Bob")
     await server.start(ann, bob, options="ante=500 stack=1000")
     await ann.fill(await ann.press("Other…", ann.dm), move="777")
-    for command in ("balance", "stats", "history", "leaderboard", "table show"):
+    for command in ("balance", "stats", "leaderboard", "table show"):
         await bob.slash(command)
     await bob.press("My hand")
     seen = [*server.channel.history(viewer=bob.member), *bob.dms]

@@ -118,8 +118,8 @@ async def test_what_a_knockout_cannot_be(club, options, cause):
 async def test_no_folded_hand_can_be_worked_out_until_the_night_ends(club):
     await begin(club, NAMES[:3])
     await play_round(club)
-    assert ((await club.view(1)).phase, (await club.view(1)).secret) == (Phase.CLOSED, None)
+    assert (await club.view(1)).phase == Phase.CLOSED
     with pytest.raises(Refusal, match="when the night ends"):
         await club.read(receipts.of_table, 1)
     await play_round(club)
-    assert (await club.read(receipts.of_table, 1))["secret"] == (await club.view(1)).secret
+    assert (await club.read(receipts.of_table, 1))["commitment"] == (await club.view(1)).commitment

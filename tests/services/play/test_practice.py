@@ -62,7 +62,7 @@ async def test_neither_a_review_nor_a_receipt_covers_a_hand_in_play(club):
         await reviews.review(club.runner, person("ann"), table, 2)
     with pytest.raises(Refusal, match="still open"):
         await club.read(receipts.for_member, await club.member("ann"), table, lambda channel: True)
-    with pytest.raises(Refusal, match="no such closed table"):
+    with pytest.raises(Refusal, match="for the table's players"):
         await club.read(
             receipts.for_member, await club.member("ann", guild=2), table, lambda channel: True
         )

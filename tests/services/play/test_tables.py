@@ -6,6 +6,7 @@ from bot.services.core.transaction import Refusal
 from bot.services.play import deadlines, lobbies, moves, seating
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import read_terms
+from bot.services.records import receipts
 from bot.services.schedule import outages
 from engine.chance import Chance, hand_seed
 from engine.reading import BadInput
@@ -252,10 +253,11 @@ async def test_the_published_secret_matches_the_commitment_and_the_deal(club):
     table = await club.lobby("ann", "bob", seats=2, hands=1)
     lobby = await club.view(table)
     await club.do(lobbies.start, person("ann"), table)
-    assert (await club.view(table)).secret is None
+    with pytest.raises(Refusal, match="still open"):
+        await club.read(receipts.of_table, table)
     await club.move(table, ann=10, bob=10)
     closed = await club.view(table)
-    secret = bytes.fromhex(closed.secret)
+    secret = bytes.fromhex((await club.read(receipts.of_table, table))["secret"])
     assert sha256(secret).hexdigest() == lobby.commitment
     ((values,),) = await club.sql("SELECT public_values FROM tables")
     assert len(values.split()) == 3
