@@ -203,10 +203,10 @@ def simulate(
 @app.command()
 def learn(
     context: typer.Context,
-    lesson: Annotated[str | None, typer.Argument(help="Without one, lists them.")] = None,
+    lesson: Annotated[str | None, typer.Argument(help="A rival. Without one, lists them.")] = None,
     config: ConfigPath = None,
 ) -> None:
-    """Play a short lesson in the terminal."""
+    """Play a rival of the circuit in the terminal."""
     from bot.cli.terminal import terminal
 
     with terminal(load_config(context, config)) as table:

@@ -16,9 +16,10 @@ from rich.markdown import Markdown
 from rich.table import Table
 
 from bot.config import Config
-from bot.screens.coach.lessons import lessons_screen
+from bot.screens.coach.lessons import rival_line, stars_so_far
 from bot.screens.core import words
-from bot.screens.play import reveal
+from bot.screens.core.characters import read_stage, rival_at
+from bot.screens.play import labels, reveal
 from bot.screens.play.lobby import bots_to_come
 from bot.screens.play.seat import holding
 from bot.services.core.runner import Runner, Service
@@ -32,10 +33,10 @@ from bot.services.play.tables import Ending, Phase, Status
 from bot.services.play.terms import Terms
 from bot.services.views import snapshots
 from bot.services.views.snapshots import HandView, SeatView, TableView
-from engine.coach.lessons import LESSONS
+from engine.circuit.stages import STAGES
 from engine.family import Bot
 from engine.opponents.scripted import BotFault
-from engine.reading import BadInput, one_of, slug, tidy, whole_number
+from engine.reading import BadInput, slug, tidy, whole_number
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -68,10 +69,12 @@ class Terminal:
 
     def learn(self, name: str | None) -> None:
         if name:
-            self.play(lessons.terms_of(one_of("lesson", name, LESSONS)))
-        else:
-            listed = lessons_screen(self._do(lessons.progress, self._caller()))
-            self._say([*listed.lines, f"{listed.footer}. Try `nashville learn beat-the-maniac`."])
+            self.play(lessons.terms_of(read_stage(name)))
+        stars = self._do(lessons.progress, self._caller())
+        if not name:
+            self._say(rival_line(key, stars) for key in STAGES)
+        upcoming = rival_at(lessons.next_stage(stars)).name.lower()
+        self._say([f"{stars_so_far(stars)}. Next: `nashville learn {upcoming}`."])
 
     def play(self, terms: Terms, bots: Sequence[Bot] = ()) -> None:
         """`bots`, if any, take the place of those in the terms."""
@@ -88,8 +91,10 @@ class Terminal:
     def _play(self, terms: Terms, table_id: int) -> None:
         self._console.rule(f"{terms.game.title} · {words.schedule(terms)}")
         self._say(terms.game.rules())
-        self._say([f"**Goal:** {LESSONS[terms.lesson].goal}"] if terms.lesson else [])
-        self._say(bots_to_come(terms, 1))
+        if terms.lesson:
+            self._say([f"**Clue:** {STAGES[terms.lesson].clue}"])
+        else:
+            self._say(bots_to_come(terms, 1))
         self._say(["Type a move and press Enter. `help` gives an example, and `quit` leaves."])
         self._do(lobbies.start, self._caller(), table_id)
         while True:
@@ -156,7 +161,7 @@ class Terminal:
     def _begin(self, table: TableView, hand: HandView) -> None:
         if hand.number > self._begun:
             self._begun = hand.number
-            self._console.rule(f"Hand {hand.number} of {table.terms.hands}", align="left")
+            self._console.rule(labels.hand_heading(table, hand.number), align="left")
 
     def _read_line(self, verb: str) -> str | None:
         """None when the player leaves."""

@@ -30,9 +30,7 @@ _COMMANDS = {
         phrase("`/daily` has the day's chips, and a puzzle that adds up to the season."),
     ],
     phrase("Get better"): [
-        phrase(
-            "`/learn` has short lessons, and `/play` with `bots` has opponents with habits to find."
-        ),
+        phrase("`/learn` is the circuit: rivals to beat alone, each with a leak to find."),
         phrase("`/review` goes over your hands, and `/strategy` shows how the bots play."),
     ],
     phrase("Chips"): [
@@ -70,6 +68,7 @@ def welcome_screen() -> Screen:
 def help_screen(in_server: bool) -> Screen:
     """Leads with the three things that people come for."""
     ways = [
+        Button(say("Play solo"), actions.SOLO(), "success"),
         Button(say("Play now"), actions.PLAY(DEFAULT_GAME), "success"),
         Button(say("Hold a night"), actions.HOLD_A_NIGHT(), "success"),
         Button(say("Today's puzzle"), actions.DAILY(), "success"),
@@ -82,6 +81,9 @@ def help_screen(in_server: bool) -> Screen:
         title="Nashville",
         lines=[say(_ABOUT)],
         sections=[
+            Section(
+                say("Play solo"), [say("Find one rival's leak after another. `/learn` lists them.")]
+            ),
             Section(
                 say("Play now"),
                 [say("`/play` opens a table. Press **Start**, and you have a hand.")],
@@ -102,8 +104,8 @@ def help_screen(in_server: bool) -> Screen:
         ],
         footer=say(_NO_VALUE)
         if in_server
-        else words.spaced(say("Use these in a server."), say(_NO_VALUE)),
-        buttons=[ways[:2], ways[2:], more] if in_server else [more],
+        else words.spaced(say("Use the others in a server."), say(_NO_VALUE)),
+        buttons=[ways[:2], ways[2:], more] if in_server else [ways[:1], more],
     )
 
 

@@ -14,7 +14,7 @@ from bot.services.privacy.personal_data import MOST_ROWS, Rows
 from engine.phrases import phrase
 
 _GOES = phrase(
-    "Your Discord id and names, your language, your DM setting, your lessons, what the shark has "
+    "Your Discord id and names, your language, your DM setting, your stars, what the shark has "
     "learnt of you, your awards and promises, and your places in nights and open rounds."
 )
 _STAYS = phrase(

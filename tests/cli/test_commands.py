@@ -78,8 +78,10 @@ def test_a_seed_repeats_and_is_practice(in_process, exported):
 
 
 def test_a_lesson_runs_in_the_terminal_and_is_remembered(in_process):
-    assert "Lesson passed" in nashville("learn", "feel-a-collusion", typed="1\n2\n3\n1\n1\n").stdout
-    assert "1 of 7 passed" in in_process("learn").stdout
+    played = nashville("learn", "feel-a-collusion", typed="1\n1\n2\n" * 4 + "1\n").stdout
+    assert "★★★ Your choices took 100%" in played
+    assert "3 of 72 stars. Next: nashville learn plod" in played
+    assert "★★★ Wink" in in_process("learn").stdout
 
 
 def test_help_at_the_prompt_gives_an_example_and_keeps_the_turn():

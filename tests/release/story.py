@@ -83,7 +83,7 @@ async def _first_day(club):
         await person.slash("pick", number=number)
     await server.wait(61)
     await ann.slash("learn", lesson="feel-a-collusion")
-    for number in "12345":
+    for number in "1121121121121":
         await ann.slash("pick", number=number)
         await server.wait(4.5)
 

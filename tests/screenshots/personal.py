@@ -35,10 +35,10 @@ async def profile(server, shoot):
 async def coach(server, shoot):
     (ann,) = server.people("Ann")
     await shoot("lessons", ann, await ann.slash("learn"))
-    await ann.slash("learn", lesson="beat-the-maniac")
+    await ann.press("Play solo", (await ann.slash("help")).response.message)
     await shoot("lesson", ann, ann.ephemerals[-1])
-    for _ in range(10):
-        await ann.slash("bet", amount="40")
+    for bet in ["40", "20", *["70"] * 10]:
+        await ann.slash("bet", amount=bet)
         await server.wait(4.5)
     await shoot("debrief", ann, ann.ephemerals[-1])
     await shoot("review", ann, await ann.slash("review"))

@@ -6,21 +6,19 @@ from bot.chat.commands import suggestions
 from bot.chat.commands.showing import show_seat
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
-from bot.screens.coach.lessons import lessons_screen
+from bot.screens.coach.lessons import circuit_screen
 from bot.screens.coach.reviews import review_screen
 from bot.screens.coach.strategy import hand_screen, strategy_screen
 from bot.screens.core import actions
-from bot.screens.core.language import say
+from bot.screens.core.characters import read_stage
 from bot.screens.core.screen import Screen
 from bot.services.play import lessons, lobbies
 from bot.services.records import reviews
 from engine import options as game_options
 from engine.coach.guide import read_hand
-from engine.coach.lessons import LESSONS
 from engine.game import AnyGame
 from engine.games import make_game
 from engine.policy import Policy
-from engine.reading import one_of
 
 
 @command(description="Go over your finished hands beside the equilibrium. Only you see it.")
@@ -85,23 +83,37 @@ async def _solved(request: Request, game: AnyGame, seats: int) -> Policy:
     return await request.runner.policies.solved(game, seats, int(request.caller.user))
 
 
-@command(description="Short playable lessons, each with a goal and a debrief.")
-@describe(lesson="Start this one. Without it, see them all")
-@autocomplete(lesson=suggestions.lessons)
+@command(description="The circuit: rivals to beat alone, each with a leak to find.")
+@describe(lesson="Play this rival. Without it, see them all")
+@autocomplete(lesson=suggestions.rivals)
 @answered
 async def learn(request: Request, lesson: str | None = None) -> None:
-    await (start_lesson(request, lesson) if lesson else list_lessons(request))
+    await (start_stage(request, lesson) if lesson else show_circuit(request))
 
 
-@control(actions.LESSONS)
-async def list_lessons(request: Request) -> None:
-    await request.tell(lessons_screen(await request.transact(lessons.progress, request.caller)))
+@control(actions.CIRCUIT)
+async def show_circuit(request: Request) -> None:
+    await request.tell(circuit_screen(await _progress(request)))
+
+
+@control(actions.CIRCUIT_PAGE)
+async def turn_circuit(request: Request, page: int) -> None:
+    await request.turn_page(circuit_screen(await _progress(request), page))
+
+
+@control(actions.SOLO)
+async def play_solo(request: Request) -> None:
+    await start_stage(request, lessons.next_stage(await _progress(request)))
+
+
+async def _progress(request: Request) -> dict[str, int]:
+    return await request.runner.glance(lessons.progress, request.caller)
 
 
 @control(actions.LEARN)
-async def start_lesson(request: Request, name: str) -> None:
+async def start_stage(request: Request, name: str) -> None:
     request.check_room()
-    key = one_of(say("lesson"), name, LESSONS)
+    key = read_stage(name)
     terms, request.action = lessons.terms_of(key), actions.LEARN(key)
     await show_seat(
         request,

@@ -14,6 +14,7 @@ from bot.chat.interactions.callers import caller_of
 from bot.chat.interactions.typed import as_meant
 from bot.screens.competitions.standings import caption
 from bot.screens.core.catalogues import CATALOGUES, name_of
+from bot.screens.core.characters import rival_at
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.words import bare, day, dotted, duration, signed
 from bot.services.core import when, zones
@@ -24,7 +25,7 @@ from bot.services.play import moves, seating
 from bot.services.records import choices
 from bot.services.records.choices import Numbered
 from engine import options
-from engine.coach.lessons import LESSONS
+from engine.circuit.stages import STAGES
 from engine.formats import open_round
 from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES, abouts, make_game, read_games
@@ -81,8 +82,9 @@ def _chosen_table(interaction: Interaction) -> int | None:
     return table if isinstance(table, int) else None
 
 
-async def lessons(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _choices({key: say(lesson.title) for key, lesson in LESSONS.items()}, typed)
+async def rivals(interaction: Interaction, typed: str) -> list[Choice[str]]:
+    games = {key: say(stage.game.title) for key, stage in STAGES.items()}
+    return _choices({key: f"{rival_at(key).name}: {game}" for key, game in games.items()}, typed)
 
 
 async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:

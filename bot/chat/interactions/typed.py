@@ -8,7 +8,6 @@ from bot.screens.core.language import say, speaking
 from bot.services.core.typed import days, languages, places
 from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import unaccented
-from engine.coach.lessons import LESSONS
 from engine.games import GAMES, abouts
 from engine.opponents import opponents_for
 from engine.reading import LONGEST_TEXT, slug, without_labels
@@ -34,10 +33,6 @@ def _bots(text: str, code: str) -> str:
         return text
     bots = [bot for rules in GAMES.values() for bot in opponents_for(rules()).values()]
     return _unlabelled(text, {bot.name: bot.about for bot in bots}, code)
-
-
-def _lesson(text: str, code: str) -> str:
-    return _by_title(text, {key: lesson.title for key, lesson in LESSONS.items()}, code)
 
 
 def _moment(text: str, code: str) -> str:
@@ -76,7 +71,6 @@ _BY_NAME: dict[str, Sequence[Step]] = {
     "game": (_game,),
     "games": (_games,),
     "bots": (_bots,),
-    "lesson": (_lesson,),
 }
 
 

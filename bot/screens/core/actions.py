@@ -98,7 +98,9 @@ LOG_PAGE = Action[int, int]("log")
 REVIEW = Action[int, int]("coach")
 REVIEW_ANOTHER = Action[int, int]("review")
 CHART = Action[str, int, str, str]("chart")
-LESSONS = Action[()]("lessons")
+CIRCUIT = Action[()]("lessons")
+CIRCUIT_PAGE = Action[int]("circuit")
+SOLO = Action[()]("solo")
 LEARN = Action[str]("learn")
 
 # The guide, and privacy.

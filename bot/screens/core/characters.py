@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from engine.circuit.stages import STAGES
 from engine.opponents import MANIAC, NASH, PARTNER, RANDOM, ROCK, SHARK, TEXTBOOK
 from engine.phrases import phrase
+from engine.reading import LONGEST_WORD, one_of, slug
 
 
 class Character(NamedTuple):
@@ -63,6 +65,15 @@ _OTHERS = {
     "crowd": Character(
         "Flock", "🐑", phrase("We all thought so."), phrase("We shall all do that next time.")
     ),
+    "steady": Character("Plod", "🐮"),
+    "stubborn": Character("Bray", "🐴"),
+    "clockwork": Character("Tock", "⏰"),
+    "meek": Character("Fawn", "🦌"),
+    "raiser": Character("Rex", "🦖"),
+    "parrot": Character("Polly", "🦜"),
+    "avenger": Character("Sting", "🦂"),
+    "gloater": Character("Strut", "🦚"),
+    "mirror": Character("Echo", "🦇"),
 }
 
 
@@ -74,3 +85,22 @@ def character(key: str, number: int) -> Character:
     else:
         known = _OTHERS.get(key, Character(key))
     return known._replace(name=f"{known.name} {number}") if number else known
+
+
+def rival_at(stage: str) -> Character:
+    """Whom a stage of the circuit goes by."""
+    return character(STAGES[stage].bots[0], 0)
+
+
+def rival_text(stage: str) -> str:
+    name, face, *_ = rival_at(stage)
+    return f"{name} {face}"
+
+
+def read_stage(text: str) -> str:
+    """A stage's key, from that or from its rival's name."""
+    by_key = {slug(key): key for key in STAGES}
+    by_name = {rival_at(key).name: key for key in STAGES}
+    typed = text.partition(":")[0]  # A suggestion has the game after the name.
+    key = by_key.get(slug(typed[:LONGEST_WORD]))
+    return key or by_name[one_of(phrase("rival"), typed, by_name)]

@@ -3,11 +3,12 @@
 import re
 
 from bot.screens.core import words
+from bot.screens.core.characters import rival_text
 from bot.screens.core.language import say
 from bot.services.play import dealer
 from bot.services.play.tables import Ending, Status
 from bot.services.views.snapshots import TableView
-from engine.coach.lessons import LESSONS
+from engine.circuit.stages import STAGES
 from engine.phrases import phrase
 
 MOST_ONLOOKERS = 8
@@ -44,7 +45,11 @@ def title(table: TableView) -> str:
             event, say(table.terms.game.title), say("Table {number}", number=table.id)
         )
     if table.terms.lesson:
-        return say("Lesson · {title}", title=LESSONS[table.terms.lesson].title)
+        number = list(STAGES).index(table.terms.lesson) + 1
+        return words.dotted(
+            say("Rival {number}: {name}", number=number, name=rival_text(table.terms.lesson)),
+            say(table.terms.game.title),
+        )
     name = (
         say("Practice table {number}", number=table.id)
         if table.practice
@@ -58,8 +63,8 @@ def is_title_of(table: TableView, words: str) -> bool:
     return str(table.id) in re.findall(r"\d+", words.rpartition("·")[2]) and "·" in words
 
 
-def hand_heading(table: TableView) -> str:
-    number, total = table.hand_number, table.terms.hands
+def hand_heading(table: TableView, number: int | None = None) -> str:
+    number, total = number or table.hand_number, table.terms.hands
     if number <= table.warm_up:
         return say("Hand {number} of {total}: a warm-up, not scored", number=number, total=total)
     return say("Hand {number} of {total}", number=number, total=total)

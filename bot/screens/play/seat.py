@@ -1,6 +1,7 @@
 """One player's private screen: the same by DM and behind the My hand button."""
 
 from functools import partial
+from itertools import pairwise
 from math import inf
 
 from bot.screens.core import actions, words
@@ -17,7 +18,7 @@ from bot.services.play.moves import TurnId
 from bot.services.play.seating import WouldLeave
 from bot.services.play.tables import Ending, Phase, Status
 from bot.services.views.snapshots import HandView, Offer, SeatView, TableView
-from engine.coach.lessons import LESSONS
+from engine.circuit.stages import STAGES
 from engine.game import AnyGame, Ask
 from engine.phrases import phrase
 from engine.stories import hidden_bluff
@@ -172,7 +173,8 @@ def _gauge(game: AnyGame, hand: int) -> str:
 
 def _preamble(table: TableView, seat: SeatView, is_brief: bool) -> list[str]:
     if table.terms.lesson:
-        return [f"🎯 {say(LESSONS[table.terms.lesson].goal)}"]
+        clue = STAGES[table.terms.lesson].clue
+        return [] if table.phase == Phase.CLOSED else [f"🔍 {say(clue)}"]
     lines = (
         [] if table.terms.in_room else [f"{words.plain(table.guild_name)} · <#{table.channel_id}>"]
     )
@@ -229,13 +231,7 @@ def _own_result(table: TableView, seat: SeatView) -> list[str]:
 
 def _at_the_end(table: TableView, seat: SeatView) -> Part:
     if table.terms.lesson:
-        finished = table.ending == Ending.FINISHED and seat.sitter.remark
-        again = Button(say("Try again"), actions.LEARN(table.terms.lesson), "success")
-        section = Section(
-            say("Debrief"),
-            (say(restored(finished)) if finished else say("You left before the end.")).splitlines(),
-        )
-        return [section], [[again, Button(say("All lessons"), actions.LESSONS())]]
+        return _after_a_stage(table, seat, table.terms.lesson)
     ending, totals = (
         say(labels.ENDINGS[table.ending]),
         reveal.standings(table, seat.sitter.member_id),
@@ -248,6 +244,18 @@ def _at_the_end(table: TableView, seat: SeatView) -> Part:
         sections += night_news.sections(table.contest, seat.sitter)
     return sections, [
         [*buttons.play_again(table), *night_news.check_in(table.contest, seat.sitter)]
+    ]
+
+
+def _after_a_stage(table: TableView, seat: SeatView, key: str) -> Part:
+    debrief = seat.sitter.remark if table.ending == Ending.FINISHED else None
+    said = restored(debrief) if debrief else labels.ENDINGS[table.ending]
+    row = [Button(say("Try again"), actions.LEARN(key), "primary")]
+    if following := dict(pairwise(STAGES)).get(key):
+        row.insert(0, Button(say("Next rival"), actions.LEARN(following), "success"))
+    return [Section(say("Debrief"), say(said).splitlines())], [
+        row,
+        [Button(say("All rivals"), actions.CIRCUIT())],
     ]
 
 

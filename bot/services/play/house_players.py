@@ -16,6 +16,7 @@ from bot.services.play.terms import Terms
 from bot.storage.schema import reads
 from engine import options
 from engine.chance import Chance
+from engine.circuit.stages import STAGES
 from engine.game import AnyGame, Ask, Move, View
 from engine.opponents import NASH, PARTNER, SHARK, choose, opponents_for, shark, usual_bot
 from engine.opponents.scripted import BotFault
@@ -43,6 +44,8 @@ def move(tx: Tx, table: Table, hand: Hand, state: Any, seat: int, ask: Ask) -> M
     bot = tx.guest_bots.get((player.bot, player.bot_number or 1)) or house.get(
         player.bot or usual, house[usual]
     )
+    if table.terms.lesson and player.bot:
+        bot = STAGES[table.terms.lesson].rivals.bot(game, player.bot)
     partners = [at for at, each in _rivals(hand, seat) if bot.name == each.bot == PARTNER]
     known = _load_reads(tx, table, hand) if bot.name == SHARK else {}
     try:

@@ -1,6 +1,9 @@
-"""A lesson's terms, its debrief, and each person's progress."""
+"""A stage of the circuit as a table, and each person's stars. Its stored name is a lesson."""
 
-from sqlalchemy import select
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from sqlalchemy import case, select
 
 from bot.services.core.transaction import Tx
 from bot.services.core.wording import stored
@@ -9,34 +12,54 @@ from bot.services.play import hands
 from bot.services.play.tables import Table
 from bot.services.play.terms import Terms
 from bot.storage.schema import lessons, people
-from engine.coach.lessons import LESSONS
-from engine.phrases import joined, phrase
+from engine.circuit.stages import STAGES
+from engine.circuit.stars import MOST_STARS, debrief, grade
 
 TIMER = 600  # Time to think, and still within the life of a private message's token.
 
 
+class Stars(NamedTuple):
+    earned: int
+    most: int
+
+
 def terms_of(key: str) -> Terms:
-    lesson = LESSONS[key]
-    return Terms(lesson.game, len(lesson.bots) + 1, lesson.hands, TIMER, lesson.bots, lesson=key)
+    stage = STAGES[key]
+    return Terms(stage.game, stage.seats, stage.hands, TIMER, stage.bots, lesson=key)
 
 
 def conclude(tx: Tx, table: Table) -> None:
-    """Debriefs the learner of a finished lesson. A pass is kept for good."""
+    """Grades a finished stage, and debriefs its player. Their best result is kept."""
     terms, (learner,) = table.terms, table.sitters
-    assert terms.lesson and terms.seats
-    played = [
-        hand.side_of(terms.game, learner.member_id)
-        for hand in hands.numbered(tx, table.id, 1, terms.hands)
-    ]
-    equilibrium = tx.policies.get(terms.game, terms.seats, wanted_by=table.host_id)
-    passed, lines = LESSONS[terms.lesson].debrief(equilibrium, played)
-    mark = phrase("✅ **Lesson passed.**") if passed else phrase("**Not quite yet.**")
-    learner.remark = stored(joined("\n", [mark, *lines]))
-    keep_best = {"passed": True if passed else lessons.c.passed}
-    tx.put(lessons, keep_best, person_id=learner.person_id, lesson=terms.lesson, passed=passed)
+    assert terms.lesson
+    stage = STAGES[terms.lesson]
+    played = hands.numbered(tx, table.id, 1, terms.hands)
+    result = grade(stage, [hand.side_of(terms.game, learner.member_id) for hand in played])
+    learner.remark = stored(debrief(stage, result))
+    stars, passed = result.stars, result.stars > 0
+    keep_best = {
+        "stars": case((lessons.c.stars > stars, lessons.c.stars), else_=stars),
+        "passed": True if passed else lessons.c.passed,
+    }
+    mine = {"person_id": learner.person_id, "lesson": terms.lesson}
+    tx.put(lessons, keep_best, **mine, stars=stars, passed=passed)
 
 
-def progress(tx: Tx, caller: Caller) -> dict[str, bool]:
-    """Whether each lesson that was finished has been passed."""
-    mine = select(lessons.c.lesson, lessons.c.passed).join(people).filter_by(user=caller.user)
-    return {row.lesson: row.passed for row in tx.run(mine)}
+def progress(tx: Tx, caller: Caller) -> dict[str, int]:
+    """The best stars at each stage that was finished."""
+    mine = select(lessons.c.lesson, lessons.c.stars).join(people).filter_by(user=caller.user)
+    return {row.lesson: row.stars for row in tx.run(mine)}
+
+
+def stars_of(tx: Tx, person_id: int) -> Stars:
+    mine = select(lessons.c.lesson, lessons.c.stars).filter_by(person_id=person_id)
+    return total({row.lesson: row.stars for row in tx.run(mine)})
+
+
+def total(stars: Mapping[str, int]) -> Stars:
+    return Stars(sum(stars.values()), MOST_STARS * len(STAGES))
+
+
+def next_stage(stars: Mapping[str, int]) -> str:
+    """The first with no star. Once all are passed, it is the first with the fewest."""
+    return min(STAGES, key=lambda key: stars.get(key, 0))

@@ -15,6 +15,7 @@ from bot.services.play.guests import guest_of
 from bot.services.play.tables import Phase, Status, Table
 from bot.services.play.terms import Terms
 from bot.storage import schema
+from engine.circuit.stages import STAGES
 from engine.outside import check_installed
 from engine.phrases import phrase
 
@@ -61,6 +62,7 @@ def open_table(
         host_id=host.id,
         book=None if known_secret else _book(tx, host.guild_id, terms),
         is_public=not terms.lesson,
+        warm_up=STAGES[terms.lesson].warm_up if terms.lesson else 0,
         **({"secret": known_secret} if known_secret else {}),
     )
     with tables.locked(tx, table_id) as table:

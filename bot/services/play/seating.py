@@ -86,7 +86,7 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
             phrase("Seats at this table were given out by the bot. Wait for the next round.")
         )
     if table.terms.lesson and member.id != table.host_id:
-        raise Refusal(phrase("That is someone's lesson. Start your own with `/learn`."))
+        raise Refusal(phrase("That is someone's solo game. Start your own with `/learn`."))
     if sitter is None and guest_of(tx, table.id) not in (None, caller.user):
         raise Refusal(
             phrase("That table is a challenge between two others. Open your own with `/play`.")

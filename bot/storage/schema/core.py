@@ -249,6 +249,7 @@ lessons = Table(
     key("person_id", Id, ForeignKey("people.id")),
     key("lesson", Text),
     required("passed", Boolean),
+    Column("stars", Integer, nullable=False, server_default="0"),
 )
 
 # Where each of a table's screens is on Discord. `member_id` is 0 for the public one.

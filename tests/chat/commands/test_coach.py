@@ -1,20 +1,4 @@
-from tests.chat.server import hand_in, private, text
-
-
-async def test_a_lesson_is_private_from_goal_to_debrief_and_progress_is_saved(server):
-    (ann,) = server.people("Ann")
-    await ann.press("Beat the maniac", (await ann.slash("learn")).response.message)
-    assert "goes all-in every hand" in text(ann.ephemerals[-1])
-    for number in range(10):
-        if number:
-            await ann.press("Next hand", ann.ephemerals[-1])
-        strong = float(hand_in(ann.ephemerals[-1])) > 0.45
-        await ann.press("All-in 100" if strong else "Ante 10", ann.ephemerals[-1])
-    assert "Lesson passed.**\nYou got 10 of 10" in text(ann.ephemerals[-1])
-    assert (server.public, ann.dms) == ([], [])
-    await server.restart()
-    assert "✅ **Beat the maniac**" in private(await ann.slash("learn"))
-    assert "**1,000** chips" in private(await ann.slash("balance"))
+from tests.chat.server import private, text
 
 
 async def test_a_review_is_private_and_never_scolds_a_tie(server):

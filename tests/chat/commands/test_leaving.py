@@ -27,7 +27,7 @@ async def by_rematch(server, ann):
     [
         (by_join, "You are in the lobby"),
         (by_play, "3 hands · 20 seconds a move"),
-        (by_learn, "Lesson"),
+        (by_learn, "Rival 6: Wink"),
         (by_rematch, "You are in the lobby"),
     ],
 )

@@ -3,9 +3,9 @@
 from zoneinfo import ZoneInfo
 
 from bot.chat.interactions.typed import as_meant
+from bot.screens.core.characters import read_stage
 from bot.services.core import when, zones
 from bot.services.play.terms import read_terms
-from engine.coach.lessons import LESSONS
 from engine.games import GAMES, make_game, read_games
 from engine.reading import one_of
 from tests.chat.server import private
@@ -34,7 +34,7 @@ async def test_every_label_means_what_its_value_does(server):
 
     await check("play", "game", "", make_game)
     await check("leaderboard", "game", "", lambda text: one_of("game", text, GAMES))
-    await check("learn", "lesson", "", lambda text: one_of("lesson", text, LESSONS))
+    await check("learn", "lesson", "", read_stage)
     await check("night start", "games", "duel clock, ", read_games)
     await check("night start", "when", "", moment)
     for typed in ("8pm EST", "08.30"):

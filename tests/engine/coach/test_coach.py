@@ -2,9 +2,7 @@ from functools import cache
 
 import pytest
 
-from engine.chance import Chance
 from engine.coach.decisions import Judge, side_of
-from engine.coach.lessons import LESSONS
 from engine.game import Step
 from engine.games import make_game
 from engine.games.blinds import Betting
@@ -12,7 +10,6 @@ from engine.games.clairvoyant import Streets
 from engine.games.clock import Climb
 from engine.games.sealed_bets import Deal
 from engine.games.smallest_number import Picks
-from engine.opponents import choose
 from engine.solvers import solve
 
 solved = cache(solve)
@@ -77,46 +74,3 @@ def test_a_drop_is_weighed_at_its_price_against_a_rival_who_is_still_in():
     at_90, at_100 = shares[-2:] / shares[-2:].sum()
     assert [each.loss for each in stays] == [0] * 8
     assert drop.worth == pytest.approx([9 * at_90 - 9 * at_100, 9 * at_90 + 10 * at_100], abs=0.01)
-
-
-GOOD = {
-    "beat-the-maniac": lambda view, n: 100 if view.hand > 4500 else 10,
-    "beat-the-rock": lambda view, n: 100 if view.hand > 8200 else 11,
-    "halve-your-way-down": lambda view, n: (1, 2, 1, 3)[n % 4],
-    "feel-a-collusion": lambda view, n: n + 1,
-    "defend-the-big-blind": lambda view, n: "call" if view.seat and view.hand < 5000 else "fold",
-    "bluff-five-for-four": lambda view, n: (
-        "fold" if view.seat else "bet" if view.hand or n % 10 < 4 else "check"
-    ),
-    "the-flush-threat": lambda view, n: "fold" if view.seat else "bet",
-}
-
-
-@pytest.mark.parametrize("key", LESSONS)
-def test_a_lesson_is_passed_by_following_its_moral_and_failed_by_one_stubborn_move(key):
-    lesson = LESSONS[key]
-    game, seats = lesson.game, len(lesson.bots) + 1
-    policy = solved(game, seats)
-
-    def debrief(decide):
-        def bot(view, ask):
-            if lesson.bots[0] == "partner":
-                return view.seat
-            return choose(lesson.bots[0], game, seats, policy, view, ask, 0.7)
-
-        sides = [
-            play(
-                game,
-                game.deal(seats, Chance(bytes([n]))),
-                n % game.round_hands,
-                lambda v, a, n=n: decide(v, a, n),
-                bot,
-            )
-            for n in range(lesson.hands)
-        ]
-        return lesson.debrief(policy, sides)
-
-    assert debrief(lambda view, ask, n: GOOD[key](view, n)).passed
-    stubborn = debrief(lambda view, ask, n: ask.moves[len(ask.moves) // 2])
-    assert not stubborn.passed
-    assert stubborn.lines[-1] == lesson.moral

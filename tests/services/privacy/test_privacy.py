@@ -101,7 +101,7 @@ async def test_erasing_removes_the_person_and_keeps_others_whole(club):
     table = await play_everything(club, NAME)
     member = await club.member(NAME)
     await club.sql(f"INSERT INTO reads VALUES (1, 'member:{member.id}', 'game', '{{}}')")
-    await club.sql(f"INSERT INTO lessons VALUES ({member.person_id}, 'first', TRUE)")
+    await club.sql(f"INSERT INTO lessons VALUES ({member.person_id}, 'first', TRUE, 1)")
     bobs = await exported(club, "bob")
     await club.do(erase.erase, person(NAME, None))
     assert await exported(club, "bob") == bobs

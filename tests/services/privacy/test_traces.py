@@ -19,7 +19,6 @@ from bot.services.privacy import erase, retention, strays
 from bot.services.schedule import chores
 from bot.services.views import messages
 from bot.storage.files import journals
-from engine.coach.lessons import LESSONS
 from tests.club import GUILD, Clock, Club, person
 from tests.services.privacy.test_privacy import everything
 
@@ -60,7 +59,7 @@ async def traces(club):
 async def leave_traces(club):
     await club.member("bob")
     member = await club.do(members.member_of, zelda())
-    await club.do(lobbies.open_and_start, zelda(None), DM, lessons.terms_of(next(iter(LESSONS))))
+    await club.do(lobbies.open_and_start, zelda(None), DM, lessons.terms_of("first-hand"))
     await club.leave(str(USER))
     await club.do(members.remember_dm_channel, member.person_id, DM)
     named = f"username = '{USERNAME}', name_key = '{NAME}'"
