@@ -56,7 +56,7 @@ def shared_screen(profile: Profile) -> Screen:
 def _untried(profile: Profile, in_server: bool) -> list[tuple[Button, str]]:
     ways = []
     if not profile.stars:
-        solo = Button(say("Play solo"), actions.LESSONS(), "success")
+        solo = Button(say("Play solo"), actions.SOLO(), "success")
         ways.append((solo, say("find a rival's habit, and win stars.")))
     if in_server and not profile.puzzles:
         puzzle = Button(say("Today's puzzle"), actions.DAILY(), "success")
