@@ -75,7 +75,7 @@ STAGES = {
         _CAVE,
         ("timid",),
         Cavers(TIMID),
-        8,
+        7,
         phrase(
             "This rival runs home at the first danger, and leaves you every gem. But with two "
             "dangers showing, about 20 is enough."
