@@ -37,7 +37,7 @@ def fill(tx, weeks):
     scored = {"night_id": f"1 + (i - 1) / {ROUNDS}", "game": GAME, "status": "'scored'"}
     insert("contests", rounds, **scored, **here)
     insert("placings", rounds * PLAYERS, contest_id=group, member_id=member, net="i % 9")
-    daily = {"day": "730000 + i", "kind": "'showdown'", "terms": "'showdown'", "status": "'closed'"}
+    daily = {"day": "730000 + i", "kind": "'daily'", "terms": "'showdown'", "status": "'closed'"}
     insert("open_rounds", 7 * weeks, **daily, **here)
     insert("entries", 7 * weeks * PLAYERS, round_id=group, member_id=member, best_streak=group)
     fill_tables(tx, rounds * TABLES)

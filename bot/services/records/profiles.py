@@ -14,7 +14,7 @@ from bot.services.party import rivalries
 from bot.services.party.rivalries import Rivalry
 from bot.services.people import presence, standing
 from bot.services.people.members import Member
-from bot.services.play import honours
+from bot.services.play import honours, lessons
 from bot.services.play.honours import Honours
 from bot.services.records import history, leaderboards
 from bot.services.records.leaderboards import Record
@@ -73,7 +73,7 @@ def profile(tx: Tx, asker: Member, user: str | None = None) -> Profile:
         streak=streaks.of_member(tx, member),
         seasons_won=archive.won_by(tx, member),
         nights_won=titles.own_nights(tx, member).won,
-        stars=0,
+        stars=lessons.stars_of(tx, member.person_id).earned,
         records=leaderboards.records(tx, member),
         honours=honours.of_member(tx, member.id),
         puzzles=puzzles,

@@ -2,6 +2,8 @@
 
 import json
 
+from bot.services.core.when import DAY
+from tests.chat.commands.test_circuit import press_through
 from tests.chat.commands.test_rivals import duel
 from tests.chat.server import labels, private, text
 
@@ -129,3 +131,25 @@ async def test_hands_has_a_fair_deal_for_each_closed_table_and_a_way_back(server
     await ann.press("Back", page)
     (again,) = [each for each in ann.ephemerals if each.id == page.id]
     assert "Share" in labels(again) and len(again.attachments) == 1
+
+
+async def test_a_puzzle_shows_at_once_and_a_lapsed_streak_leaves_its_record(server):
+    (ann,) = server.people("Ann")
+    await server.fix_puzzle("number")
+    await ann.slash("daily", entry="3")
+    shown = (await ann.slash("stats")).response.message
+    assert "A streak of **1 day**" in text(shown) and "Played: 1 puzzle" in text(shown)
+    assert labels(shown) == ["Share", "Play solo", "Play with friends"]
+    await server.skip(DAY)
+    await ann.slash("daily", entry="3")
+    await server.skip(2 * DAY)
+    assert "Best streak: 2 days" in await card(ann) and "A streak" not in await card(ann)
+
+
+async def test_stars_from_the_circuit_show(server):
+    (ann,) = server.people("Ann")
+    await ann.press("Play solo", (await ann.slash("stats")).response.message)
+    await press_through(ann, ["20", *["All-in 70"] * 11])
+    shown = (await ann.slash("stats")).response.message
+    assert "**3** stars on the circuit" in text(shown) and "Play solo" not in labels(shown)
+    assert "★ 3, on the circuit" in shown.attachments[0].description
