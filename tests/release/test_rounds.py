@@ -1,12 +1,16 @@
 """The open rounds that f5aac35 left go on after an upgrade."""
 
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from sqlalchemy import text
 
-from bot.services.people.members import member_of
-from bot.services.rounds import crowd_rounds, daily, entering, open_rounds, results
+from bot.services.core.runner import running
+from bot.services.people.members import Member, member_of
+from bot.services.rounds import crowd_rounds, daily, entering, open_rounds, results, streaks
+from tests.databases import POSTGRESQL
 from tests.release.test_competitions import caller, club  # noqa: F401
 
 pytestmark = pytest.mark.parametrize("release", ["f5aac35"], indirect=True)
@@ -44,3 +48,21 @@ async def test_a_recount_that_was_under_way_is_finished(club):  # noqa: F811
     await club.pass_time(1)
     assert await club.sql(scores) == right
     assert await club.sql("SELECT due_at, added_to FROM open_rounds WHERE id = 4") == [(None, None)]
+
+
+@pytest.mark.skipif(POSTGRESQL is not None, reason="It edits the release's SQLite file")
+@pytest.mark.parametrize(
+    ("days_ago", "streak"), [(0, (9, 20)), (1, (10, 20)), (2, (4, 20))], ids=str
+)
+async def test_the_longer_of_two_streaks_carries_over(release, released_config, days_ago, streak):
+    """Ann's showdown streak is 4. Her number's is made 9, ending on the same day or before it."""
+    with closing(sqlite3.connect(release.file)) as connection, connection:
+        connection.execute("UPDATE entries SET streak = 9, best_streak = 20 WHERE round_id = 32")
+        connection.execute("UPDATE open_rounds SET day = day - ? WHERE id = 32", [days_ago])
+    ((guild, closes_at),) = (
+        (each["guild_id"], each["closes_at"])
+        for each in release.rows["open_rounds"]
+        if each["id"] == 33
+    )
+    async with running(released_config, lambda: closes_at - 60) as runner:
+        assert await runner.read(streaks.of_member, Member(2, 0, guild, "", "Ann")) == streak

@@ -8,15 +8,13 @@ from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.screens import guide
-from bot.screens.core import actions
+from bot.screens.core import actions, words
 from bot.screens.core.language import say, speaking
 from bot.screens.core.screen import Screen
-from bot.screens.people.wallets import wallet_screen
 from bot.screens.rounds import daily as screens
 from bot.screens.rounds.results import own_screen, result_screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
-from bot.services.people import wallets
 from bot.services.rounds import daily, reminders, results
 from bot.services.rounds.open_rounds import Status
 from engine.moves import Lists
@@ -27,24 +25,13 @@ from engine.reading import BadInput
 @describe(entry="Your entry, if you would rather type than press. Without it, see the puzzle")
 @answered
 async def play_daily(request: Request, entry: str | None = None) -> None:
-    if entry is not None:
-        await _enter(request, entry)
-    await show(request)
+    await (show(request) if entry is None else send_entry(request, entry))
 
 
 @control(actions.DAILY)
 async def show(request: Request) -> None:
-    await request.turn_page(await _screen(request))
-
-
-async def _screen(request: Request) -> Screen:
-    """Someone who cannot play here still gets their chips, and is told why."""
-    wallet = await request.transact(wallets.claim_daily, request.caller)
-    try:
-        today = await request.transact(daily.look, request.caller)
-    except Refusal as refusal:
-        return replace(wallet_screen(wallet), note=say(refusal.reason))
-    return screens.daily_screen(today, wallet)
+    visit = await request.transact(daily.visit, request.caller)
+    await request.turn_page(screens.daily_screen(visit))
 
 
 @control(actions.EDIT_DAILY)
@@ -77,14 +64,14 @@ async def typed(request: Request, day: int) -> None:
 
 @control(actions.SEND_DAILY)
 async def send(request: Request, day: int, text: str) -> None:
-    await _enter(request, text, day)
-    await show(request)
+    await send_entry(request, text, day)
 
 
-async def _enter(request: Request, text: str, day: int | None = None) -> None:
+async def send_entry(request: Request, text: str, day: int | None = None) -> None:
     if request.caller.guild_id:
         request.check_channel()  # The day's card may be posted here.
-    await request.transact(daily.enter, request.caller, request.channel_id, text, day)
+    visit = await request.transact(daily.enter, request.caller, request.channel_id, text, day)
+    await request.turn_page(screens.daily_screen(visit))
 
 
 @control(actions.SHARE_DAILY)
@@ -100,7 +87,10 @@ async def share(request: Request, day: int) -> None:
 @control(actions.REMIND_ME)
 async def remind_me(request: Request, wanted: int) -> None:
     is_on = await request.transact(reminders.preference, request.caller, bool(wanted))
-    await request.turn_page(replace(await _screen(request), note=guide.reminder_line(is_on)))
+    screen = screens.daily_screen(await request.transact(daily.visit, request.caller))
+    await request.turn_page(
+        replace(screen, note=words.spaced(screen.note, guide.reminder_line(is_on)))
+    )
 
 
 @control(actions.MY_ROUND)

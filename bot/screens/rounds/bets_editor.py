@@ -23,7 +23,7 @@ def editor_screen(game: Showdown, day: int, draft: Draft, lines: list[str]) -> S
     (bets, at), stack = draft, game.bets[-1]
     cards = [
         Button(
-            name,
+            f"{name} ♥️",
             actions.EDIT_DAILY(day, Draft(bets, nth).as_text("p")),
             "primary" if nth == at else "secondary",
         )

@@ -7,9 +7,10 @@ from bot.screens.core import actions, words
 from bot.screens.core.language import SPOKEN, say, say_plural
 from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, link
+from bot.screens.people.wallets import wallet_screen
 from bot.screens.rounds import bets_editor, entering, results
 from bot.services.people.wallets import Wallet
-from bot.services.rounds.daily import Today
+from bot.services.rounds.daily import Today, Visit
 from bot.services.rounds.reminders import MOST_MISSED, Reminder
 from bot.services.rounds.results import Result
 from engine.field import Ranked
@@ -20,15 +21,22 @@ from engine.phrases import listed
 from engine.puzzles.base import HOUSE_ENTRIES, TRIES
 
 
-def daily_screen(today: Today, wallet: Wallet) -> Screen:
+def daily_screen(visit: Visit) -> Screen:
+    wallet, today, why_not = visit
+    if today is None:
+        return replace(wallet_screen(wallet), note=say(why_not))
     found, game = today.round, today.round.game
-    rules = [] if today.tries else [say(game.entry_rule()), say(today.example)]
-    lines = [*rules, *filter(None, [say(game.setting_text())])]
+    lines = [say(game.setting_text())] if game.setting_text() else []
+    sections = [_mine(today), Section(_played(today.entrants), _state(today))]
+    if today.move is None:
+        says_it_all = isinstance(game.entry.space, Lists)
+        lines = [say(game.entry_rule()), *([] if says_it_all else lines)]
+        sections.insert(0, Section(say("For example"), [say(today.example)]))
     return Screen(
         note=_chips(wallet),
         title=results.title(found),
         lines=lines,
-        sections=[_mine(today), Section(_played(today.entrants), _state(today))],
+        sections=sections,
         buttons=[_ways_in(today), _others(today)],
         tone=Tone.ACT if today.move is None else Tone.GOOD,
     )
@@ -59,7 +67,7 @@ def _mine(today: Today) -> Section:
         lines += [beaten, f"💡 {say(today.hint)}"]
     elif today.tries:
         lines.append(say("It stands, with no score against the house."))
-    if today.tries:
+    if len(today.tries) > 1:
         lines.append(say("Your tries: {scores}", scores=_scores(today)))
     return Section(say("✅ Your secret entry"), [*lines, _tries_left(today)])
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, select
 
 from bot.services.core.transaction import Refusal, Tx
-from bot.services.people import standing
+from bot.services.people import standing, wallets
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.servers import language_of, settings_of
+from bot.services.people.wallets import Wallet
 from bot.services.rounds import announcing, entering, open_rounds, reminders, streaks
 from bot.services.rounds.open_rounds import OpenRound, Status
 from bot.services.rounds.streaks import Streak
@@ -75,12 +76,28 @@ class Today:
         return best if best and best.score != self.score else None
 
 
+class Visit(NamedTuple):
+    wallet: Wallet
+    today: Today | None
+    why_not: str = ""
+    """Why they have no puzzle here."""
+
+
+def visit(tx: Tx, caller: Caller) -> Visit:
+    """Someone who cannot play here still gets their chips."""
+    wallet = wallets.claim_daily(tx, caller)
+    try:
+        return Visit(wallet, look(tx, caller))
+    except Refusal as refusal:
+        return Visit(wallet, None, refusal.reason)
+
+
 def look(tx: Tx, caller: Caller, day: int | None = None) -> Today:
     """Opens the day, if they are the first. `day` is the one that a button was made for."""
     return _today(tx, *_admitted(tx, caller, day))
 
 
-def enter(tx: Tx, caller: Caller, channel_id: int, text: str, day: int | None = None) -> None:
+def enter(tx: Tx, caller: Caller, channel_id: int, text: str, day: int | None = None) -> Visit:
     """The entry stands. It takes a try if one is left, and it is none of their earlier tries."""
     member, locked, puzzle = _admitted(tx, caller, day)
     move = locked.game.entry.read(text)
@@ -90,13 +107,13 @@ def enter(tx: Tx, caller: Caller, channel_id: int, text: str, day: int | None = 
     stored = json.dumps([(written(each.move), each.score) for each in tries])
     streak = streaks.with_entry(tx, member, locked.day)
     entering.seal(tx, locked, caller, member, channel_id, move, streak, stored)
-    if before is not None:
-        return
-    if (entrants := open_rounds.entrants(tx, locked)) == 1:
+    today = _today(tx, member, locked, puzzle)
+    if before is None and today.entrants == 1:
         announcing.announce(tx, locked)
-    else:
-        wait = min(CARD_SECONDS_EACH * entrants, CARD_SECONDS_AT_MOST)
+    elif before is None:
+        wait = min(CARD_SECONDS_EACH * today.entrants, CARD_SECONDS_AT_MOST)
         announcing.refresh_within(tx, locked, wait)
+    return Visit(wallets.claim_daily(tx, caller), today)
 
 
 def _admitted(tx: Tx, caller: Caller, day: int | None) -> tuple[Member, OpenRound, AnyPuzzle]:

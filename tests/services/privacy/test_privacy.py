@@ -131,8 +131,8 @@ async def test_erasing_is_no_fresh_start(club):
     assert await club.sql("SELECT * FROM placings") == results != []
     with pytest.raises(Refusal, match="barred"):
         await club.lobby(NAME)
-    with pytest.raises(Refusal, match="already claimed"):
-        await club.do(wallets.claim_daily, person(NAME))
+    await club.do(moderation.unbar, person("bob", is_moderator=True), Target(NAME, NAME), "")
+    assert (await club.do(wallets.claim_daily, person(NAME))).just_added == 0
 
 
 async def test_a_removed_server_goes_on_time_and_leaves_the_rest_as_it_was(club):

@@ -26,7 +26,8 @@ async def test_a_showdown_has_a_row_for_each_entry(club):
 
 
 async def test_every_closed_round_is_exported_with_its_game_and_scores(club):
-    await enter(club, Ann=2, Bob=1)
+    await enter(club, Ann=2, Bob=1, Cy=3)
+    await club.pass_time(86_400)
     await play_day(club, "Ann", "Bob")
     await enter(club, Ann=5)
     number, showdown = await club.read(lambda tx: list(results.export(tx, None)))
@@ -39,7 +40,8 @@ async def test_every_closed_round_is_exported_with_its_game_and_scores(club):
         "options": {},
         "entries": [
             {"player": "Bob", "name": "Bob", "move": 1, "score": 100},
-            {"player": "Ann", "name": "Ann", "move": 2, "score": 0},
+            {"player": "Ann", "name": "Ann", "move": 2, "score": 50},
+            {"player": "Cy", "name": "Cy", "move": 3, "score": 0},
         ],
     }
     assert [(row["move"][:5], row["score"]) for row in flat([showdown])] == [

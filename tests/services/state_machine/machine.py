@@ -367,7 +367,7 @@ class ClubMachine(RuleBasedStateMachine):
             nth = place % spread
             entry = {
                 "showdown": "40 " * (8 - nth) + "10 " * nth,
-                "castles": written(today.game.entry.space.sample(nth / 4)) if today else "even",
+                "castles": written(today.game.entry.space.sample(nth / 8)) if today else "even",
                 "number": str(1 + nth),
             }[puzzle]
             self.ask(enter_puzzle, caller(name, guild), CHANNEL, puzzle, entry)

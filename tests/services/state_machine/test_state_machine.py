@@ -170,6 +170,9 @@ def tour(club):
             club.winners = [champion]
             yield club.a_winner_falls(0, how, contest=2 if how == "night" else 0, undone=True)
 
+    for puzzle in ("number", "castles"):
+        yield club.enter_the_daily(NAMES, GUILD, spread=4, puzzle=puzzle)
+        yield club.time_passes(86_400)
     yield club.host_a_round(NAMES[:4], ("two-thirds", ""), move=3, reveal=True)
     yield club.again(round=-1, crowd=NAMES[1:], move=5, reveal=True)
     yield club.disqualify("bob", "round", contest=-1, undo=False)

@@ -32,9 +32,9 @@ class Crowd:
         for nth in range(parties):
             line_up = LINE_UPS[(nth + nth // len(games)) % len(LINE_UPS)]  # Each meets each game.
             Party(self, guilds[nth % len(guilds)], games[nth % len(games)], line_up)
-        strict, ranked, league, *_ = guilds
+        strict, ranked, league, fourth, *_ = guilds
         discord.servers[strict].takes_uploads = False
-        self.numbers = [DailyNumber(self, strict), DailyNumber(self, ranked)]
+        self.numbers = [DailyNumber(self, strict), DailyNumber(self, fourth)]
         self.dailies = [*self.numbers, Showdown(self, league)]
         self.season = Season(self, ranked)
         self.rounds = [Round(self, league), CastlesRound(self, ranked)]

@@ -35,7 +35,7 @@ class Outcome:
 
 async def run(url, folder, kills, hands, seed, processes, lost_replies, restart_command):
     """Faults and choices come from the seed. Timing and deals do not, so no two runs are alike."""
-    guilds = [nth << 22 | 5 for nth in range(3 * processes)]
+    guilds = [nth << 22 | 5 for nth in range(3 * processes + 1)]
     parties = min(max(hands // HANDS_TO_A_PARTY, len(GAMES) * len(LINE_UPS)), MOST_PARTIES)
     database = Database(url)
     async with (
