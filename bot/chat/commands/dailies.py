@@ -70,7 +70,8 @@ async def send(request: Request, day: int, text: str) -> None:
 async def send_entry(request: Request, text: str, day: int | None = None) -> None:
     if request.caller.guild_id:
         request.check_channel()  # The day's card may be posted here.
-    visit = await request.transact(daily.enter, request.caller, request.channel_id, text, day)
+    where = request.caller, request.channel_id
+    visit = await request.transact(daily.visit_with_entry, *where, text, day)
     await request.turn_page(screens.daily_screen(visit))
 
 

@@ -92,12 +92,17 @@ def visit(tx: Tx, caller: Caller) -> Visit:
         return Visit(wallet, None, refusal.reason)
 
 
+def visit_with_entry(tx: Tx, caller: Caller, channel_id: int, text: str, day: int | None) -> Visit:
+    today = enter(tx, caller, channel_id, text, day)
+    return Visit(wallets.claim_daily(tx, caller), today)
+
+
 def look(tx: Tx, caller: Caller, day: int | None = None) -> Today:
     """Opens the day, if they are the first. `day` is the one that a button was made for."""
     return _today(tx, *_admitted(tx, caller, day))
 
 
-def enter(tx: Tx, caller: Caller, channel_id: int, text: str, day: int | None = None) -> Visit:
+def enter(tx: Tx, caller: Caller, channel_id: int, text: str, day: int | None = None) -> Today:
     """The entry stands. It takes a try if one is left, and it is none of their earlier tries."""
     member, locked, puzzle = _admitted(tx, caller, day)
     move = locked.game.entry.read(text)
@@ -113,7 +118,7 @@ def enter(tx: Tx, caller: Caller, channel_id: int, text: str, day: int | None = 
     elif before is None:
         wait = min(CARD_SECONDS_EACH * today.entrants, CARD_SECONDS_AT_MOST)
         announcing.refresh_within(tx, locked, wait)
-    return Visit(wallets.claim_daily(tx, caller), today)
+    return today
 
 
 def _admitted(tx: Tx, caller: Caller, day: int | None) -> tuple[Member, OpenRound, AnyPuzzle]:

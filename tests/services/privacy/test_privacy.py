@@ -131,7 +131,7 @@ async def test_erasing_is_no_fresh_start(club):
     assert await club.sql("SELECT * FROM placings") == results != []
     with pytest.raises(Refusal, match="barred"):
         await club.lobby(NAME)
-    await club.do(moderation.unbar, person("bob", is_moderator=True), Target(NAME, NAME), "")
+    await club.do(moderation.unbar, person("bob", is_moderator=True), Target(NAME, NAME), "Sorry")
     assert (await club.do(wallets.claim_daily, person(NAME))).just_added == 0
 
 

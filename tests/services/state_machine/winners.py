@@ -181,7 +181,8 @@ def _open_rounds(tx, guild, members):
 
 def _won_round(screen):
     """As `honoured`, without the season's leaders."""
-    return honoured(replace(screen, sections=screen.sections[:1]))
+    ranking = [each for each in screen.sections[:1] if each.heading.endswith(" entrants")]
+    return honoured(replace(screen, sections=ranking))
 
 
 def is_fit_to_send(tx, post, screen):
