@@ -75,14 +75,14 @@ STAGES = {
         _CAVE,
         ("timid",),
         Cavers(TIMID),
-        7,
+        8,
         phrase(
-            "This rival runs home at the first danger, and leaves you every gem. But with two "
-            "dangers showing, about 20 is enough."
+            "This rival runs home at the first danger, and leaves you every gem. But at one "
+            "danger about 25 is enough, and fewer with each after that."
         ),
         phrase(
-            "Stay when it leaves. Alone, go home with about 30 gems at one danger, 20 at two, and "
-            "13 at three."
+            "Stay when it leaves. Counting the floor, go home with about 30 gems at no danger, 25 "
+            "at one, 18 at two, and 12 at three."
         ),
     ),
     "find-the-target": Stage(

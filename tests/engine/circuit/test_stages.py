@@ -40,11 +40,6 @@ def home_with(*gems):
     return move
 
 
-def outstay(view, last):
-    is_alone = Point.of(view.line).inside == 1
-    return (home_with(inf, 30, 20, 13) if is_alone else home_with(inf, 20, 13, 10))(view, last)
-
-
 def beat(plan):
     game = STAGES["beat-yourself"].game
     return max(game.entry.moves, key=lambda ours: game.margin(ours, plan))
@@ -65,7 +60,7 @@ ADVICE = {
         "call" if view.seat else "bet" if view.hand else "check"
     ),
     "feel-a-collusion": lambda view, last: 2 if last[1:] == (2, 3) else 1,
-    "outstay-the-timid": outstay,
+    "outstay-the-timid": home_with(30, 25, 18, 12),
     "find-the-target": lambda view, last: 30,
     "make-a-threat": lambda view, last: "steal",
     "beat-the-rock": lambda view, last: all_in_from(QUEEN, view),
