@@ -170,11 +170,13 @@ def form(today: Today, draft: str) -> Form:
         editor = list_editor(today)
         return editor.form(editor.draft(draft), action, "entry")
     title, label, start = say(game.title), say("Your secret pick"), _start(today)
+    hint = say(game.entry.prompt)
     if isinstance(game, Showdown):
         title = say("Your eight bets, from the 7 to the ace")
         label = say("From: {ladder}", ladder=written(game.bets))
         start = bets_editor.draft_of(game, draft, as_list(start)).parts
-    line = Field("entry", label, say(game.entry.prompt), written(start), required=True)
+        hint = say("Eight bets, like {bets}", bets=written(start))
+    line = Field("entry", label, hint, written(start), required=True)
     return Form(title, action, [line])
 
 
