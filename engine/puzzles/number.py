@@ -53,6 +53,6 @@ class NumberPuzzle(Puzzle[SmallestNumber, int]):
 
     def last_advice(self) -> str:
         return phrase(
-            "At the close it meets members, not the house. The fewer they are, the smaller the "
-            "number that wins."
+            "Everyone gets the same hints, so others may end on this number too. At the close it "
+            "meets only members: change it to a small one that none of them will pick."
         )

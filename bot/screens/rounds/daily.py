@@ -125,7 +125,8 @@ def _ways_in(today: Today) -> list[Button]:
     ways = [Button(say("Change it"), change(day, ""))]
     if len(today.tries) < TRIES:
         ways = [Button(say("Try again"), change(day, ""), "success")]
-    if best := today.better_try:
+    # Where the close differs from the house, the best try is no guide.
+    if (best := today.better_try) and not today.last_advice:
         back = actions.SEND_DAILY(day, written(best.move))
         ways.append(Button(say("Back to my best"), back))
     if today.tries:
