@@ -5,6 +5,7 @@ from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Screen, Section, Tone
 from bot.screens.play import buttons, labels, lobby, reveal
 from bot.screens.play.illustrations import illustration
+from bot.screens.play.summary import summary_screen
 from bot.services.play.tables import Phase, Sitter, Status
 from bot.services.views.snapshots import TableView
 
@@ -15,7 +16,7 @@ def table_screen(table: TableView) -> Screen:
     if table.is_drum_roll:
         return drum_roll_screen(table)
     if table.phase == Phase.CLOSED:
-        return _summary(table)
+        return summary_screen(table)
     game = table.terms.game
     is_opening = table.last is None
     return Screen(
@@ -86,19 +87,6 @@ def _buttons(table: TableView) -> list[list[Button]]:
 
 def _seated(table: TableView) -> int:
     return sum(sitter.status == Status.SEATED for sitter in table.sitters)
-
-
-def _summary(table: TableView) -> Screen:
-    results = [*_last_hand(table), reveal.standings(table), *reveal.awards(table)]
-    fair_deal = [buttons.fair_deal(table)] * bool(table.hand_number)
-    return Screen(
-        title=labels.title(table),
-        lines=[say(labels.ENDINGS[table.ending]), *reveal.rivalry(table)],
-        sections=results if table.totals else [],
-        buttons=[[*buttons.play_again(table), *buttons.review(table, table.last), *fair_deal]],
-        tone=Tone.OVER,
-        illustration=illustration(table),
-    )
 
 
 def _moment(table: TableView) -> list[str]:
