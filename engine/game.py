@@ -148,6 +148,10 @@ class Game(ABC, Generic[State]):
     """As `module:function`, what makes its `engine.family.Family` from the game."""
     asks_are_public: ClassVar[bool] = False
     """Whether a step's quick moves depend on no secret, so that a public table may show them."""
+    kind: ClassVar[str] = "other"
+    """What playing it feels like. Games of one kind are not offered side by side."""
+    usual_hands: ClassVar[int] = 10
+    """How many hands a table plays, unless its host says."""
     usual_seconds: ClassVar[int] = 15
     """How long people take over a hand, for planning a night."""
 

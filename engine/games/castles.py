@@ -46,6 +46,8 @@ class Castles(Game[Plans], RoundRobin):
     pitch = phrase("Divide your troops in secret. The larger force takes each castle.")
     seat_range = range(2, 13)
     default_seats = 4
+    kind = "plans"
+    usual_hands = 5
     crowd_seats = 8
     unit_name = "stake"
     family = "engine.families.castles:family"

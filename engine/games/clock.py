@@ -38,6 +38,7 @@ class Clock(Game[Climb]):
     pitch = phrase("The price climbs. The first to lose their nerve pays it.")
     seat_range = range(2, 3)
     default_seats = 2
+    kind = "nerve"
     unit_name = "ante"
     family = "engine.families.ladders:clock"
     asks_are_public = True

@@ -26,6 +26,7 @@ class SealedBets(Game[Deal]):
 
     seat_range = range(2, 11)
     default_seats = 4
+    kind = "bluff"
     crowd_seats = 5
     unit_name = "ante"
     family = "engine.families.ladders:sealed_bets"

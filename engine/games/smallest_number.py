@@ -55,6 +55,7 @@ class SmallestNumber(Game[Picks], Ranked):
     pitch = phrase("Pick the smallest number that nobody else picks.")
     seat_range = range(3, 26)
     default_seats = 3
+    kind = "numbers"
     unit_name = "stake"
     family = "engine.families.unique_numbers:smallest_number"
     asks_are_public = True

@@ -82,6 +82,8 @@ class SplitOrSteal(Game[Bargain]):
     pitch = phrase("Promise in public, talk it over, and then choose in secret.")
     seat_range = range(3, 13)
     default_seats = 4
+    kind = "trust"
+    usual_hands = 5
     crowd_seats = 6
     unit_name = "stake"
     family = "engine.families.split_or_steal:family"

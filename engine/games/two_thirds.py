@@ -46,6 +46,8 @@ class TwoThirds(Game[Guesses], Ranked):
     pitch = phrase("Guess two thirds of the average of everyone's guesses.")
     seat_range = range(3, 26)
     default_seats = 5
+    kind = "numbers"
+    usual_hands = 4
     unit_name = "stake"
     family = "engine.families.two_thirds:family"
     asks_are_public = True
