@@ -5,6 +5,7 @@ import time
 from statistics import median
 
 from benchmarks.crowds.people import PATIENCE, Neighbours, Person
+from tests.wire import night_menu
 from tests.wire.limits import FIRST_RESPONSE_SECONDS
 
 JOINS_A_SECOND = 10
@@ -19,7 +20,7 @@ async def play(stage, report, size, *, takes_dms, paused):
     await _start(stage, people)
     dealt_at = time.time()
     if paused:
-        await host.type("night pause")
+        await _order(stage, host, "Pause")
         await stage.eventually(lambda: not _tables(stage, "phase != 'idle'"), ROUND_SECONDS)
         await asyncio.sleep(3)
         _report_calls(report, people, dealt_at, "before the pause")
@@ -30,7 +31,7 @@ async def play(stage, report, size, *, takes_dms, paused):
             await stage.let_pass(PAUSE_SECONDS)
         for person in people:
             person.look_away()
-        dealt_at = (await host.type("night resume")).sent_at
+        dealt_at = (await _order(stage, host, "Resume")).sent_at
     await stage.eventually(lambda: not _tables(stage, "phase != 'closed'"), ROUND_SECONDS)
     print(f"     the round took {time.time() - dealt_at:.0f} s")
     _report_calls(report, people, dealt_at, "after it" if paused else "to their hand")
@@ -51,6 +52,10 @@ async def check_in(stage, report, size):
     report.at_most("people never called to check in", sum(not each.called_at for each in people), 0)
     _report_seats(stage, report, size)
     neighbours.report(report)
+
+
+async def _order(stage, host, label):
+    return await night_menu.choose(stage, host.user, host.guild, host.board(), label)
 
 
 async def _sign_up(stage, size, takes_dms, **when):

@@ -77,6 +77,18 @@ class Person:
     async def fill(self, shown, **answers):
         return await self._actor(shown._interaction.channel_id).submit_modal(shown, answers)
 
+    async def run_night(self, label, **answers):
+        """Chooses from the latest scoreboard's **Host** menu, and fills in its form, if any."""
+        board = [
+            message
+            for message in self.server.public
+            for row in message.components
+            if (row.children[-1].custom_id or "").startswith("night-host:")
+        ][-1]
+        await self.press(labels(board)[-1], board)
+        pressed = await self.press(label, self.ephemerals[-1])
+        return await self.fill(pressed, **answers) if answers else pressed
+
     async def hands(self):
         """The page under `/stats`."""
         await self.slash("stats")

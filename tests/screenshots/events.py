@@ -33,7 +33,7 @@ async def night(server, shoot):
     await shoot("round-over", ann, next(each for each in ann.dms if "Table closed" in text(each)))
     await shoot("scoreboard", ann, server.public[0])
     await shoot("round-post", ann, server.public[-1])
-    await ann.slash("night skip")
+    await ann.run_night("Skip this round")
     await server.wait(2)
     await shoot("podium", ann, server.public[-1])
 
@@ -74,7 +74,7 @@ async def mishaps(server, shoot):
     await server.wait(61)
     await sam.press("Check in", sam.dms[-1])
     await shoot("checked-in", sam, sam.dms[-1])
-    await mod.slash("night cancel")
+    await mod.run_night("Cancel the night")
     await server.wait(1)
     await shoot("cancelled", sam, sam.dms[-1])
     role = server.guild.create_role("Players")

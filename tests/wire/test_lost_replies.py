@@ -6,6 +6,7 @@ import re
 import pytest
 from aiohttp import web
 
+from tests.wire import night_menu
 from tests.wire.faults.fleet import Database
 from tests.wire.process import serving
 from tests.wire.stand_in import EPHEMERAL, StandIn, buttons, reply, text
@@ -72,6 +73,11 @@ async def command(discord, name, **options):
     return sent
 
 
+async def cancel_night(discord):
+    scoreboard = (await discord.until(lambda: discord.shown(CHANNEL)))[-1]
+    await (await night_menu.choose(discord, ANN, GUILD, scoreboard, "Cancel the night")).answered
+
+
 async def one_copy_is_left(discord, channel, words):
     """Once the bot believes that it has shown everything."""
     lagging = "SELECT id FROM {} WHERE shown_revision < revision"
@@ -134,7 +140,7 @@ async def test_night_show_does_not_strand_a_scoreboard_whose_reply_was_lost(disc
     await discord.lose(POST, command(discord, "night start"), then_fail=POST)
     await command(discord, "night show")
     discord.recover()
-    await command(discord, "night cancel")
+    await cancel_night(discord)
     await one_copy_is_left(discord, CHANNEL, "ancelled")
 
 
@@ -147,7 +153,7 @@ async def test_night_show_removes_the_old_scoreboard_after_an_outage(discord):
     await command(discord, "night show")
     await discord.until(lambda: discord.failures)
     discord.recover()
-    await command(discord, "night cancel")
+    await cancel_night(discord)
     await one_copy_is_left(discord, CHANNEL, "ancelled")
 
 

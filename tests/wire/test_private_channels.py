@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from bot.chat.api.permissions import INVITED_WITH
+from tests.wire import night_menu
 from tests.wire.parts.servers import APPLICATION, BOT_ROLE, PRIVATE_THREAD, VIEW, bits
 from tests.wire.process import serving
 from tests.wire.stand_in import StandIn, buttons, text
@@ -65,7 +66,8 @@ async def test_both_recipes_work_and_notify_me_opens_no_hidden_channel(discord):
     assert discord.member(GUILD, 14).roles == {own}
     assert discord.servers[GUILD].roles.keys() == {BOT_ROLE, STAFF, VIP, CHAMPION, own}
     assert not discord.servers[GUILD].granted(ANN, HIDDEN)
-    await discord.slash(MOD, GUILD, GAMES, "night move", when="in 5 minutes")
+    form = await night_menu.choose(discord, MOD, GUILD, scoreboard, "Change the time")
+    await discord.submit(form, when="in 5 minutes")
     await discord.until(lambda: shown(discord, GAMES, f"<@&{VIP}> <@&{own}>"))
     assert len(discord.servers[GUILD].events) == 1
 

@@ -280,22 +280,14 @@ def _buttons(board: Scoreboard) -> list[list[Button]]:
     night = board.night
     joining = join_button(board, say("Check in") if night.phase == Stage.CHECK_IN else say("Join"))
     leaving = Button(say("Leave"), actions.LEAVE_NIGHT(night.id))
+    host = Button(say("Host"), actions.NIGHT_MENU(night.id))
     if night.phase == Stage.SIGN_UP and night.finalists:
-        return [[joining, leaving]]  # An early start would put out whoever is not there yet.
+        return [[joining, leaving, host]]  # An early start would put out whoever is not there yet.
     if night.phase == Stage.SIGN_UP:
         start = Button(say("Start"), actions.NIGHT_ORDER(night.id, "start"), "primary")
-        notify = [Button(say("Notify me"), actions.NOTIFY_ME(night.id))]
-        return [[joining, leaving, start], notify if night.notifies else []]
-    order = "resume" if night.paused else "pause"
-    return [
-        [joining, _my_hand(board), leaving],
-        [
-            Button(
-                say("Resume") if night.paused else say("Pause"),
-                actions.NIGHT_ORDER(night.id, order),
-            )
-        ],
-    ]
+        notify = [Button(say("Notify me"), actions.NOTIFY_ME(night.id))] if night.notifies else []
+        return [[joining, leaving, start], [*notify, host]]
+    return [[joining, _my_hand(board), leaving], [host]]
 
 
 def download_button(board: Scoreboard) -> Button:

@@ -254,7 +254,7 @@ def move(tx: Tx, caller: Caller, night_id: int, start: str, from_now_on: bool = 
         _check_power(tx, caller, member, night, "move")
         if night.phase != Stage.SIGN_UP:
             raise Refusal(
-                phrase("This night has already started. To take a break, use `/night pause`.")
+                phrase("This night has already started. To take a break, press **Host**.")
             )
         nights.reschedule(tx, night, _read_start(tx, member, start), member.id)
         if from_now_on:
@@ -273,8 +273,32 @@ def keep_repeating(tx: Tx, caller: Caller, night_id: int) -> None:
         night.plans_next = True
 
 
+def open_to(tx: Tx, caller: Caller, night_id: int) -> tuple[Night, list[str]]:
+    """A night, and what the caller may do to it now. Refuses someone who may do nothing."""
+    night = nights.load(tx, night_id)
+    member, deeds = _member(tx, caller, night), ["move"]
+    if night.phase != Stage.SIGN_UP:
+        deeds = ["resume" if night.paused else "pause"]
+        deeds += ["skip"] if night.rules.is_for_all else []
+    try:
+        _check_allowed(tx, caller, member, night, "cancel")
+    except Refusal:
+        if "resume" not in deeds:
+            raise
+        _check_allowed(tx, caller, member, night, "resume")
+        return night, ["resume"]
+    return night, [*deeds, "cancel"]
+
+
 def _check_power(tx: Tx, caller: Caller, member: Member, night: Night, deed: str) -> None:
-    """Refuses all but the host, and moderators who have no stake. Logs a use of their power."""
+    """Refuses whoever may not do the deed, and logs a use of a moderator's power."""
+    _check_allowed(tx, caller, member, night, deed)
+    if member.id != night.host_id or night.is_official:
+        moderator_log.record(tx, member, Deed.NIGHT, "", _LOGGED[deed](night.id))
+
+
+def _check_allowed(tx: Tx, caller: Caller, member: Member, night: Night, deed: str) -> None:
+    """Refuses all but the host, and moderators who have no stake."""
     if member.id == night.host_id and not night.is_official:
         standing.check_not_barred(tx, member)
         return
@@ -287,7 +311,6 @@ def _check_power(tx: Tx, caller: Caller, member: Member, night: Night, deed: str
     is_contested = night.finalists or nights.has_begun(tx, night)
     if is_contested and deed not in ("resume", "repeat"):
         seating.check_impartial(tx, caller, night.id)
-    moderator_log.record(tx, member, Deed.NIGHT, "", _LOGGED[deed](night.id))
 
 
 def meant_night(tx: Tx, caller: Caller, channel_id: int | None, number: int | None) -> int:

@@ -58,8 +58,8 @@ def start(tx: Tx, caller: Caller, channel_id: int, wishes: Wishes, season_id: in
     if season.final_id and wishes.final is not None:
         raise Refusal(
             phrase(
-                "This season's final is planned already, as game night {number}. Use `/night move` "
-                "or `/night cancel` on it.",
+                "This season's final is planned already, as game night {number}. To move or "
+                "cancel it, press **Host** on its scoreboard.",
                 number=season.final_id,
             )
         )

@@ -67,8 +67,8 @@ async def test_without_threads_or_dms_a_player_uses_my_hand(server):
     await ann.press("Ante 10", ann.dm)
     assert "**Bob** wins" in text(bob.ephemerals[-1])
     assert (len(server.public), server.channel.threads) == (1, [])
-    assert "or the host" in private(await bob.slash("night cancel"))
-    await ann.slash("night cancel")
+    assert "or the host" in private(await bob.press("Host"))
+    await ann.run_night("Cancel the night")
     assert "called off" in text(ann.dm)
 
 
@@ -132,7 +132,7 @@ async def test_those_who_signed_up_hear_of_a_cancellation_and_a_calls_dm_answers
     await bob.press("Check in", bob.dms[-1])
     assert "You are checked in" in text(bob.dms[-1])
     assert "Check in" not in labels(bob.dms[-1])
-    await ann.slash("night cancel")
+    await ann.run_night("Cancel the night")
     await server.wait(1.5)
     for told in (bob.dms[-1], cat.dms[-1], server.public[-1]):
         assert "Game night 1 in Friday Club is cancelled" in text(told)
@@ -185,12 +185,12 @@ async def test_stats_and_review_tell_the_truth_after_a_night(server):
 async def test_a_resumed_night_calls_everyone_since_an_edit_notifies_nobody(server):
     ann, bob = server.people("Ann", "Bob")
     await begin(server, ann, bob, games="duel", hands=2)
-    await ann.slash("night pause")
+    await ann.run_night("Pause")
     for person in (ann, bob):
         await person.press("20", person.dm)
     await server.wait(100)
     assert len(bob.dms) == 1
-    await ann.slash("night resume")
+    await ann.run_night("Resume")
     assert "you have 30 seconds" in bob.dms[-1].content
 
 

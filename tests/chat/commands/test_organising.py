@@ -26,7 +26,7 @@ async def test_every_friday_at_eight(server):
     assert "will ping you" in private(await ann.press("Notify me"))
     assert role.id in roles_of(server, ann)
     await ann.press("Join")
-    await mod.slash("night move", when="fri 9pm")
+    await mod.run_night("Change the time", when="fri 9pm")
     await server.wait(1)
     assert "has moved" in text(ann.dms[-1])
     assert [each.start_time.hour for each in await guild.fetch_scheduled_events()] == [21]
@@ -36,7 +36,7 @@ async def test_every_friday_at_eight(server):
     sent = [each.json for each in server.env.http_requests if isinstance(each.json, dict)]
     allowed = [each["allowed_mentions"] for each in sent if each.get("content") == ping.content]
     assert [list(map(int, each["roles"])) for each in allowed] == [[role.id]]
-    await mod.slash("night cancel")
+    await mod.run_night("Cancel the night")
     await mod.press("Skip only this one", mod.ephemerals[-1])
     await server.wait(2)
     assert "Game night 2" in text(server.table) and "repeats every week" in text(server.table)

@@ -1,9 +1,12 @@
 """People who hold nights, play seasons to their finals, and enter open rounds."""
 
+import asyncio
 import time
 from collections import defaultdict
+from contextlib import suppress
 
 from engine.games import Blinds, SmallestNumber, TwoThirds
+from tests.wire import night_menu
 from tests.wire.faults.players import LINE_UPS, Group, Wish
 from tests.wire.faults.reading import (
     night_of,
@@ -13,6 +16,7 @@ from tests.wire.faults.reading import (
     round_revealed,
     title,
 )
+from tests.wire.limits import FIRST_RESPONSE_SECONDS
 from tests.wire.parts.servers import bits
 from tests.wire.stand_in import text
 from tests.wire.typed import Role, User
@@ -74,7 +78,7 @@ class Night(Group):
         board = self.live[night]
         for each in extra:
             if each not in self.finals and self._is_time(("cancel", each)):
-                await self._type(host, "night cancel", night=each)
+                await self._cancel(host, each)
         if not self.discord.exists(board):
             if self.is_quiet and self._is_time("show"):
                 await self._type(host, "night show", night=night)
@@ -83,6 +87,20 @@ class Night(Group):
                 await self._press(person, board, "night-seat")
         else:
             await self._check_in(host, night, board)
+
+    async def _cancel(self, host, night):
+        """Through its menu, which may never come."""
+
+        async def choose(board):
+            with suppress(TimeoutError):
+                async with asyncio.timeout(FIRST_RESPONSE_SECONDS):
+                    where = host.user, self.guild, board
+                    await night_menu.choose(self.discord, *where, "Cancel the night")
+
+        if not self.discord.exists(board := self.live[night]):
+            await self._type(host, "night show", night=night)
+        elif offered(board, "night-host"):
+            self.crowd.tasks.create_task(choose(board))
 
     async def _check_in(self, host, night, board):
         round = numbered(r"Round (\d+) of", text(board)) or 0

@@ -15,7 +15,7 @@ from bot.chat.delivery import repairs
 from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
-from bot.screens.competitions import night_calls
+from bot.screens.competitions import night_calls, night_menu
 from bot.screens.competitions import nights as screens
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
@@ -33,7 +33,6 @@ from engine.formats import FORMATS
 night_group = app_commands.Group(
     name="night", description="Host a game night", allowed_contexts=IN_SERVERS
 )
-_WHICH = "The night's number, if there are several"
 
 
 @night_group.command(name="start", description="Host a game night, now or later. Anyone can.")
@@ -96,46 +95,33 @@ async def _host(request: Request, plan: Plan, role: discord.Role | None = None) 
     await _tell_own_place(request, night_id, warning)
 
 
-@night_group.command(description="Host or moderator: change the time, and tell who signed up.")
-@describe(
-    when="Like 20:30, fri 8pm or in 2h, in the server's time zone",
-    night=_WHICH,
-    from_now_on="For a night that repeats: move the later ones too",
-)
-@autocomplete(when=suggestions.moments)
-@autocomplete(night=suggestions.nights)
-@answered
-async def move(
-    request: Request, when: str, night: int | None = None, from_now_on: bool = False
-) -> None:
-    night_id = await _meant(request, night)
-    moved = await request.transact(night_actions.move, request.caller, night_id, when, from_now_on)
-    await request.tell(night_calls.moved(moved, from_now_on))
+@control(actions.NIGHT_MENU)
+async def open_menu(request: Request, night_id: int) -> None:
+    night, deeds = await request.read(night_actions.open_to, request.caller, night_id)
+    await request.tell(night_menu.menu_screen(night, deeds))
 
 
-def _add_order(order: str, description: str) -> None:
-    @night_group.command(name=order, description=f"Host or moderator: {description}")
-    @describe(night=_WHICH)
-    @autocomplete(night=suggestions.nights)
-    @answered
-    async def give(request: Request, night: int | None = None) -> None:
-        await give_order(request, await _meant(request, night), order)
+@control(actions.OPEN_NIGHT_TIME)
+async def ask_the_time(request: Request, night_id: int, from_now_on: int) -> None:
+    await request.ask(night_menu.time_form(night_id, from_now_on))
 
 
-_add_order("pause", "stop the night after the hands in play.")
-_add_order("resume", "go on with a paused night.")
-_add_order("skip", "drop this round unscored, and go to the next.")
-_add_order("cancel", "end the night now, with no podium.")
+@control(actions.MOVE_NIGHT)
+async def move(request: Request, night_id: int, from_now_on: int) -> None:
+    when, for_good = request.form_answers()["when"], bool(from_now_on)
+    moved = await request.transact(night_actions.move, request.caller, night_id, when, for_good)
+    await request.tell(night_calls.moved(moved, for_good))
 
 
 @night_group.command(
     name="show", description="Bring the scoreboard down to the bottom of the chat."
 )
-@describe(night=_WHICH)
+@describe(night="The night's number, if there are several")
 @autocomplete(night=suggestions.nights)
 @answered
 async def show(request: Request, night: int | None = None) -> None:
-    night_id = await _meant(request, night)
+    where = request.caller, request.channel_id
+    night_id = await request.read(night_actions.meant_night, *where, night)
     planned = await request.read(nights.load, night_id)
     await repairs.check_channel(request.app, request.runner, planned.guild_id, planned.channel_id)
     if lacking := permissions.known_missing(request.app, planned.channel_id):
@@ -191,9 +177,10 @@ async def give_order(request: Request, night_id: int, order: str) -> None:
     await request.transact(night_actions.give_order, request.caller, night_id, order)
     night = await request.read(nights.load, night_id)
     ends_a_series = order == "cancel" and night.repeat_days
-    await request.tell(
-        night_calls.series_cancelled_screen(night) if ends_a_series else say(screens.ORDERS[order])
-    )
+    done = Screen(note=say(screens.ORDERS[order]))
+    # The menu gives way to the answer, so that a second press cannot skip a second round.
+    answer = request.tell if order == "start" else request.turn_page
+    await answer(night_calls.series_cancelled_screen(night) if ends_a_series else done)
 
 
 @control(actions.KEEP_REPEATING)
@@ -225,10 +212,6 @@ async def any_seat(request: Request) -> None:
     if table_id is None:
         raise Refusal(say("You have no seat yet. Press this again once your match has started."))
     await show_seat(request, table_id)
-
-
-async def _meant(request: Request, number: int | None) -> int:
-    return await request.read(night_actions.meant_night, request.caller, request.channel_id, number)
 
 
 async def _tell_own_place(request: Request, night_id: int, warning: str = "") -> None:
