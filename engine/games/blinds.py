@@ -34,7 +34,7 @@ class Blinds(TurnBased[Betting]):
     pitch = phrase("One round of poker for two: fold, call or raise. Low hands win.")
     seat_range = range(2, 3)
     default_seats = 2
-    kind = "bluff"
+    kind = "betting"
     unit_name = "small blind"
     family = "engine.families.blinds:family"
     asks_are_public = True

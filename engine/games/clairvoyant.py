@@ -48,7 +48,7 @@ class Clairvoyant(TurnBased[Streets]):
     pitch = phrase("One of you knows who has won. The other must spot the bluff.")
     seat_range = range(2, 3)
     default_seats = 2
-    kind = "bluff"
+    kind = "betting"
     unit_name = "ante"
     family = "engine.families.clairvoyant:family"
     asks_are_public = True

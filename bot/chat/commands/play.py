@@ -24,19 +24,18 @@ from bot.screens.core.catalogues import ENGLISH
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Screen
-from bot.screens.play.lobby import invitation_screen, settings_form
+from bot.screens.play.lobby import settings_form
 from bot.screens.play.seat import move_editor, move_form
 from bot.screens.play.table import bluff_screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
-from bot.services.party import bluffs, challenges
+from bot.services.party import bluffs
 from bot.services.play import lobbies, moves, seating, tables
 from bot.services.play import terms as limits
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import Terms, read_terms
 from bot.services.rounds.crowd_rounds import open_in
 from bot.services.views import snapshots
-from bot.services.views.messages import Kind
 from engine.game import Ask
 from engine.moves import Lists, written
 from engine.options import as_text
@@ -47,7 +46,7 @@ from engine.reading import BadInput
 @describe(
     game="Which game to play",
     seats="An exact number of seats. Without it, the table fits whoever joins",
-    hands=f"How many hands: 1 to {limits.MOST_HANDS} (usually {limits.DEFAULT_HANDS})",
+    hands=f"How many hands: 1 to {limits.MOST_HANDS} (usually {limits.DEFAULT_HANDS} or fewer)",
     timer=f"Seconds for each move: {limits.SHORTEST_TIMER} to {limits.LONGEST_TIMER:,} "
     f"(usually {limits.DEFAULT_TIMER})",
     bots="Who fills the empty seats (usually nash). Any other makes it practice",
@@ -227,12 +226,6 @@ async def start(request: Request, table_id: int) -> None:
     await redraw(request, table_id)
 
 
-@control(actions.START_WITHOUT_BOTS)
-async def start_without_bots(request: Request, table_id: int) -> None:
-    await request.transact(lobbies.start, request.caller, table_id, without_bots=True)
-    await redraw(request, table_id)
-
-
 @control(actions.SET_PLACE)
 async def set_place(request: Request, table_id: int, in_room: int) -> None:
     await request.transact(lobbies.set_place, request.caller, table_id, bool(in_room))
@@ -250,12 +243,6 @@ async def late_bluff(context: Context, post: Bulletin) -> Screen | None:
     return bluff_screen((await context.runner.read(snapshots.snapshot, post.subject)).table)
 
 
-@bulletin(Topic.PLAY_AGAIN)
-async def invitation(context: Context, post: Bulletin) -> Screen | None:
-    lobby = await context.runner.read(lobbies.invitation, post.subject, post.user or "")
-    return invitation_screen(post.subject, lobby) if lobby else None
-
-
 @control(actions.OPEN_SETTINGS)
 async def table_settings(request: Request, table_id: int) -> None:
     terms = await request.read(lobbies.terms_to_change, request.caller, table_id)
@@ -267,18 +254,6 @@ async def change_terms(request: Request, table_id: int, game: str) -> None:
     terms = read_terms(game, **request.form_answers())
     await request.transact(lobbies.change_terms, request.caller, table_id, terms)
     await redraw(request, table_id)
-
-
-@control(actions.REMATCH)
-async def rematch(request: Request, table_id: int) -> None:
-    request.check_room()
-    if request.pressed == Kind.TABLE:
-        request.check_channel()
-    new_id, is_new = await request.transact(challenges.rematch, request.caller, table_id)
-    if is_new and request.pressed == Kind.TABLE:
-        await show_table(request, new_id)
-    else:
-        await show_seat(request, new_id)
 
 
 @control(actions.MY_HAND)

@@ -78,4 +78,9 @@ def review(table: TableView, last: HandView | None) -> list[Button]:
 
 def play_again(table: TableView) -> list[Button]:
     is_casual = table.contest is None and table.guest is None
-    return [Button(say("Play again"), actions.REMATCH(table.id), "success")] * is_casual
+    if not is_casual:
+        return []
+    return [
+        Button(say("Next game"), actions.NEXT_GAME(table.id), "success"),
+        Button(say("Play again"), actions.REMATCH(table.id), "primary"),
+    ]

@@ -4,6 +4,7 @@ from bot.screens.core import actions, words
 from bot.screens.core.language import say, say_plural
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone
 from bot.screens.play import buttons, labels, reveal
+from bot.screens.play.summary import sitting
 from bot.services.play import house_players
 from bot.services.play import terms as limits
 from bot.services.play.tables import Status, Table
@@ -25,15 +26,9 @@ def lobby_screen(table: TableView) -> Screen:
         f"{'👑' if sitter.member_id == table.host_id else '▫️'} {words.plain(sitter.name, room)}"
         for sitter in seated
     ]
-    lines += bots_to_come(terms, len(seated))
+    lines += bots_to_come(terms.begun_by(len(seated)), len(seated))
     lines += labels.onlookers(table, {sitter.member_id for sitter in seated})
     advice = [say("Friends press **Join**, and the host 👑 presses **Start**."), _where(terms)]
-    starts = [buttons.start(table)]
-    if terms.can_do_without_bots(len(seated)):
-        advice.append(say("Hands with a bot in them miss the main leaderboard."))
-        starts.append(
-            Button(say("Start without bots"), actions.START_WITHOUT_BOTS(table.id), "primary")
-        )
     elsewhere = Button(
         say("Play by DM") if terms.in_room else say("Play here"),
         actions.SET_PLACE(table.id, int(not terms.in_room)),
@@ -43,6 +38,7 @@ def lobby_screen(table: TableView) -> Screen:
         title=labels.title(table),
         lines=_terms(table),
         sections=[
+            *sitting(table),
             Section(
                 say(
                     "Players: {count} of up to {most_people}",
@@ -54,7 +50,7 @@ def lobby_screen(table: TableView) -> Screen:
             Section(say("To begin"), advice),
         ],
         buttons=[
-            [buttons.join(table), *starts],
+            [buttons.join(table), buttons.start(table)],
             [elsewhere, settings, buttons.leave(table)],
             [buttons.rules(table), buttons.fair_deal(table)],
         ],
@@ -81,15 +77,17 @@ def challenge_screen(table: TableView) -> Screen:
     )
 
 
-def invitation_screen(old_id: int, lobby: Table) -> Screen:
+def invitation_screen(old: Table, lobby: Table) -> Screen:
     host = next(each.name for each in lobby.sitters if each.member_id == lobby.host_id)
+    name, game = words.plain(host), lobby.terms.game
+    if game.key != old.terms.game.key:
+        return Screen(
+            note=say("{name} picked the next game: **{game}**.", name=name, game=game.title),
+            buttons=[[Button(say("Join"), actions.MOVE_ON(old.id, game.key), "success")]],
+        )
     return Screen(
-        note=say(
-            "{name} wants another game of {game}.",
-            name=words.plain(host),
-            game=say(lobby.terms.game.title).lower(),
-        ),
-        buttons=[[Button(say("Play again"), actions.REMATCH(old_id), "success")]],
+        note=say("{name} wants another game of {game}.", name=name, game=say(game.title).lower()),
+        buttons=[[Button(say("Play again"), actions.REMATCH(old.id), "success")]],
     )
 
 

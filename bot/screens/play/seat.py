@@ -10,6 +10,7 @@ from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, link
 from bot.screens.play import buttons, labels, night_news, reveal
 from bot.screens.play.illustrations import illustration
+from bot.screens.play.summary import sitting
 from bot.screens.play.table import drum_roll_screen
 from bot.services.core.wording import restored
 from bot.services.play import clock
@@ -237,6 +238,7 @@ def _at_the_end(table: TableView, seat: SeatView) -> Part:
         reveal.standings(table, seat.sitter.member_id),
     )
     sections = [Section(say("Table closed"), [ending, *totals.lines]), *reveal.awards(table)]
+    sections += sitting(table)
     if is_beside_the_table(table):
         own = [line for line in totals.lines if line.endswith(words.own_row(" ", True)[1:])]
         sections = [Section(say("Table closed"), own or [ending])]

@@ -59,14 +59,14 @@ def accept(tx: Tx, caller: Caller, table_id: int) -> None:
         dealer.deal(tx, table)
 
 
-def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
+def rematch(tx: Tx, caller: Caller, table_id: int, terms: Terms | None = None) -> tuple[int, bool]:
     """As `lobbies.rematch`. After a challenge it is another one, so the seats stay theirs."""
     old = tables.load(tx, table_id, caller)
     if not old.was_a_challenge:
-        return lobbies.rematch(tx, caller, table_id)
+        return lobbies.rematch(tx, caller, table_id, terms)
     if (own := old.sitter_for(caller.user)) is None:
         raise Refusal(phrase("This challenge is between two others. Make your own: `/challenge`."))
-    new_id, is_new = lobbies.rematch(tx, caller, table_id)
+    new_id, is_new = lobbies.rematch(tx, caller, table_id, terms)
     if is_new:
         (rival,) = (each for each in old.sitters if each is not own)
         if not (rival.user and _may_be_challenged(tx, old.guild_id, rival.person_id)):

@@ -20,8 +20,8 @@ from engine.outside import check_installed
 from engine.phrases import phrase
 
 HOST_PATIENCE_SECONDS = 120
-INVITE_SECONDS = 1_800
-"""How long after a table's last hand its players are still told of another."""
+SITTING_SECONDS = 1_800
+"""How long after a table's last hand its sitting can go on, and its players are told if it does."""
 
 
 def create(tx: Tx, terms: Terms, **columns: object) -> int:
@@ -51,6 +51,7 @@ def open_table(
     *,
     guild_id: int | None = None,
     known_secret: bytes | None = None,
+    sitting_id: int | None = None,
 ) -> int:
     """Opens a lobby with the caller seated. A known secret makes it a practice table."""
     host = member_of(tx, caller, guild_id)
@@ -60,6 +61,7 @@ def open_table(
         guild_id=host.guild_id,
         channel_id=channel_id,
         host_id=host.id,
+        sitting_id=sitting_id,
         book=None if known_secret else _book(tx, host.guild_id, terms),
         is_public=not terms.lesson,
         warm_up=STAGES[terms.lesson].warm_up if terms.lesson else 0,
@@ -112,7 +114,7 @@ def set_place(tx: Tx, caller: Caller, table_id: int, in_room: bool) -> None:
         seating.keep_lobby_open(tx, table)
 
 
-def start(tx: Tx, caller: Caller, table_id: int, without_bots: bool = False) -> None:
+def start(tx: Tx, caller: Caller, table_id: int) -> None:
     with tables.locked(tx, table_id, caller) as table:
         _check_lobby(tx, table)
         sitter = table.sitter(member_of(tx, caller, table.guild_id).id)
@@ -128,25 +130,34 @@ def start(tx: Tx, caller: Caller, table_id: int, without_bots: bool = False) -> 
                 )
             )
         table.host_id = sitter.member_id
-        if without_bots and table.terms.can_do_without_bots(len(table.seated)):
-            table.terms = replace(table.terms, without_bots=True)
+        table.terms = table.terms.begun_by(len(table.seated))
         seating.add_public_value(table, caller)
         dealer.deal(tx, table)
 
 
-def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
-    """Seats only the caller, at the follow-up table. Returns it, and whether it is new."""
+def rematch(tx: Tx, caller: Caller, table_id: int, terms: Terms | None = None) -> tuple[int, bool]:
+    """Seats only the caller, at the follow-up table. Returns it, and whether it is new.
+
+    Without `terms`, it is the same game again.
+    """
     with tables.locked(tx, table_id, caller) as old:
         if old.phase != Phase.CLOSED:
             raise Refusal(phrase("This table is still playing."))
-        check_installed(old.terms.game)
+        terms = replace(terms or old.terms, without_bots=False)
+        check_installed(terms.game)
         if old.contest_id or old.terms.lesson:
             raise Refusal(phrase("This table has no rematch. Open your own with `/play`."))
         if old.rematch_id is not None:
             with tables.locked(tx, old.rematch_id) as table:
                 if table.phase != Phase.CLOSED:
-                    style = {"in_room": old.terms.in_room, "without_bots": old.terms.without_bots}
-                    if vars(table.terms) | style != vars(old.terms):
+                    if table.terms.game.key != terms.game.key:
+                        raise Refusal(
+                            phrase(
+                                "{game} is already chosen. Press **Next game** to join it.",
+                                game=table.terms.game.title,
+                            )
+                        )
+                    if replace(table.terms, in_room=terms.in_room, without_bots=False) != terms:
                         raise Refusal(
                             phrase("The rematch has new settings. Press **Join** on its lobby.")
                         )
@@ -157,9 +168,14 @@ def rematch(tx: Tx, caller: Caller, table_id: int) -> tuple[int, bool]:
             raise Refusal(
                 phrase("Press **Play again** on the table itself, or use `/play` in the server.")
             )
-        if old.rematch_id is None and not old.was_a_challenge:  # A challenge has its own ping.
+        last = hands.numbered(tx, old.id, old.hand_number)
+        goes_on = bool(last) and tx.now < (last[0].ended_at or 0) + SITTING_SECONDS
+        if goes_on and old.rematch_id is None and not old.was_a_challenge:  # That has its own ping.
             _invite(tx, old, caller.user)
-        old.rematch_id = open_table(tx, caller, old.channel_id, old.terms, guild_id=old.guild_id)
+        sitting_id = (old.sitting_id or old.id) if goes_on else None
+        old.rematch_id = open_table(
+            tx, caller, old.channel_id, terms, guild_id=old.guild_id, sitting_id=sitting_id
+        )
         return old.rematch_id, True
 
 
@@ -170,15 +186,14 @@ def invitation(tx: Tx, table_id: int, user: str) -> Table | None:
 
 
 def _invite(tx: Tx, old: Table, by_user: str) -> None:
-    """Pings those who stayed to the end, if that was lately and the caller played too.
+    """Pings those who stayed to the end, if the caller played too.
 
     It is never a DM: they asked for those only for the table that they joined.
     """
-    last = hands.numbered(tx, old.id, old.hand_number)
-    if not (last and old.sitter_for(by_user) and old.channel_id):
+    if not (old.sitter_for(by_user) and old.channel_id):
         return
     excluded = set(tx.run(standing.cannot_win(old.guild_id)).scalars())
-    for each in old.sitters if tx.now < (last[0].ended_at or 0) + INVITE_SECONDS else ():
+    for each in old.sitters:
         if each.user != by_user and not (
             each.forfeited or each.kicked or each.member_id in excluded
         ):

@@ -111,6 +111,8 @@ class Table:
     missing_permissions: str | None
     """By name, if its channel has refused its message."""
     rematch_id: int | None
+    sitting_id: int | None
+    """The first table of its sitting, if it is a later one."""
     revision: int
     shown_revision: int
     sitters: list[Sitter]

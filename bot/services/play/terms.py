@@ -1,15 +1,15 @@
 """What players agree to when they sit down, read from what the host typed."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.services.core.when import read_duration
-from engine.game import AnyGame
+from engine.game import AnyGame, Game
 from engine.games import make_game
 from engine.opponents import NASH, read_bots, usual_bot
 from engine.reading import LONGEST_TEXT, BadInput, number_between
 
-DEFAULT_HANDS, MOST_HANDS = 10, 100
+DEFAULT_HANDS, MOST_HANDS = Game.usual_hands, 100
 DEFAULT_TIMER, SHORTEST_TIMER, LONGEST_TIMER = 45, 10, 86_400
 
 
@@ -17,7 +17,7 @@ DEFAULT_TIMER, SHORTEST_TIMER, LONGEST_TIMER = 45, 10, 86_400
 class Terms:
     game: AnyGame
     seats: int | None = None
-    """None: people up to the game's maximum, and bots only up to its default."""
+    """None: people up to the game's maximum, and bots at most up to its default."""
     hands: int = DEFAULT_HANDS
     timer: int | None = DEFAULT_TIMER
     """None: no deadlines, as in the terminal."""
@@ -46,9 +46,10 @@ class Terms:
             return max(people, self.game.seat_range[0])
         return self.seats or max(people, self.game.default_seats)
 
-    def can_do_without_bots(self, people: int) -> bool:
-        """Whether bots would join people who are enough by themselves."""
-        return self.game.seat_range[0] <= people < self.seats_for(people) and not self.for_practice
+    def begun_by(self, people: int) -> "Terms":
+        """Friends get only the bots that the game needs, unless the host chose seats or bots."""
+        has_chosen = self.seats is not None or self.bots != (usual_bot(self.game),)
+        return replace(self, without_bots=people > 1 and not has_chosen)
 
 
 def read_terms(
@@ -61,7 +62,7 @@ def read_terms(
 ) -> Terms:
     """Reads what a host typed. Whatever is None or blank takes its default."""
     rules = make_game(game, options or "")
-    wanted = number_between("hands", _given(hands, DEFAULT_HANDS), 1, MOST_HANDS)
+    wanted = number_between("hands", _given(hands, rules.usual_hands), 1, MOST_HANDS)
     return Terms(
         game=rules,
         seats=None if _given(seats, "") == "" else rules.check_seats(_given(seats, "")),

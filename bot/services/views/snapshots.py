@@ -11,7 +11,7 @@ from sqlalchemy import bindparam, func, select
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.core.wording import restored
-from bot.services.party import moments, rivalries
+from bot.services.party import moments, rivalries, sittings
 from bot.services.party.moments import Moment
 from bot.services.party.rivalries import Rivalry
 from bot.services.people import ledger, servers, wallets
@@ -111,6 +111,8 @@ class TableView:
     """Once it has closed."""
     rivalry: Rivalry | None
     """The first sitter's against the second, when just two meet and when they part."""
+    sitting: sittings.Score | None
+    """In the lobby and once it has closed, if it follows another table."""
     guest: str | None
     """The user who is challenged to this lobby."""
     has_pictures: bool
@@ -314,6 +316,7 @@ def _table_view(
         moment=moments.at_table(tx, table.id) if wants_moment else None,
         summary=highlights.summary(tx, table) if is_closed and totals else None,
         rivalry=_rivalry(tx, table),
+        sitting=sittings.score(tx, table) if is_closed or table.phase == Phase.LOBBY else None,
         guest=guest_of(tx, table.id) if table.hand_number == 0 else None,
         has_pictures=guild.pictures is not False,
         language=guild.language,

@@ -125,6 +125,7 @@ tables = Table(
     Column("stated_due_at", Double),
     Column("missing_permissions", Text),
     Column("rematch_id", Id),
+    Column("sitting_id", Id),
     required("revision", BigInteger),
     required("shown_revision", BigInteger),
     Index(None, "due_at", **where("due_at IS NOT NULL")),
@@ -133,6 +134,7 @@ tables = Table(
     Index(None, "guild_id", "phase"),
     Index(None, "host_id"),
     Index(None, "contest_id", **where("contest_id IS NOT NULL")),
+    Index(None, "sitting_id", **where("sitting_id IS NOT NULL")),
     # A button carries a table's id, so an id must never be given out twice.
     sqlite_autoincrement=True,
 )

@@ -63,14 +63,13 @@ async def test_a_shoot_out_gives_the_odds_and_then_after_a_beat_the_shot(server)
         assert "and hit" in text(message) and "+100" in text(message)
 
 
-async def test_two_friends_are_told_of_the_bots_and_one_press_does_without_them(server):
+async def test_someone_alone_gets_bots_and_two_friends_get_none(server):
     ann, bob, cy = server.people("Ann", "Bob", "Cy")
     await ann.slash("play", game="sealed-poker")
     assert "🤖 Hoot 🦉, 🤖 Vix 🦊 and 🤖 Otto 🐙 will fill 3 seats" in text(server.table)
-    assert "Start without bots" not in labels(server.table)
     await bob.press("Join")
-    assert "miss the main leaderboard" in text(server.table)
-    await ann.press("Start without bots")
+    assert "🤖" not in text(server.table)
+    await ann.press("Start")
     assert "🤖" not in text(server.table)
     await cy.press("Join")
     await ann.press("40", ann.dm)
@@ -135,6 +134,6 @@ async def test_play_again_passes_over_the_barred_and_still_seats_a_latecomer(ser
     for person in (ann, bob):
         await person.press("Play again", ended)
     await server.wait(1)
-    await ann.press("Start without bots")
+    await ann.press("Start")
     assert "You have a seat" in private(await cy.press("Play again", cy.dms[-1]))
     assert not any("another game" in each.content for each in dee.dms)
