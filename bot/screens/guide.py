@@ -1,5 +1,7 @@
 """The welcome, help, a game's rules, and personal settings."""
 
+from dataclasses import replace
+
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Screen, Section, in_rows
@@ -8,19 +10,17 @@ from engine.game import AnyGame
 from engine.games import DEFAULT_GAME, GAMES
 from engine.phrases import phrase
 
-_ABOUT = phrase(
-    "Quick games of bluff and second-guessing, with friends or alone: bots fill empty seats."
-)
+_ABOUT = phrase("Quick games of bluff and second-guessing. How do you want to play?")
 _NO_VALUE = phrase("Chips are free, and have no cash value.")
 _COMMANDS = {
     phrase("At a table"): [
         phrase("`/play` opens one, and `/rules` explains its game."),
         phrase("`/bet` or `/pick` makes a move, if you would rather type than press."),
-        phrase("`/table` shows, leaves or ends it, or removes a player."),
+        phrase("`/table show` brings it down the chat, and `/table leave` gives up your seat."),
         phrase("`/settings` turns DMs, challenges and the daily's reminder on or off."),
     ],
     phrase("Together"): [
-        phrase("`/night start` runs a whole game night."),
+        phrase("`/night start` runs a whole game night, and `/night show` finds it."),
         phrase(
             "`/challenge` takes on one member, and `/stats` with their name shows who is ahead."
         ),
@@ -41,71 +41,67 @@ _COMMANDS = {
         phrase("`/season` and `/admin` are for moderators, and `/privacy` for your own data.")
     ],
 }
+_ORGANISING = {
+    phrase("A game night"): [
+        phrase("**Hold a night** opens sign-ups here, for half an hour of games."),
+        phrase("`/night start` can also set a time, the games and a weekly repeat."),
+        phrase("**Host**, on its scoreboard, pauses, skips or cancels it."),
+    ],
+    phrase("A crowd"): [phrase("`/round` is one sealed pick for everyone in the channel.")],
+    phrase("Moderators"): [
+        phrase("`/season start` sets a season's dates, prize and final."),
+        phrase("`/admin` chooses my channels, language and time zone, and settles disputes."),
+    ],
+}
 
 
 def welcome_screen() -> Screen:
-    first = GAMES[DEFAULT_GAME]
-    return Screen(
+    return replace(
+        help_screen(in_server=True),
         title=say("Hello, I am Nashville"),
-        lines=[
-            say(_ABOUT),
-            say(
-                "Try {game} below, or type `/night start` for a whole evening.",
-                game=say(first.title).lower(),
-            ),
-        ],
-        footer=words.spaced(say(_NO_VALUE), say("Moderators can set me up with /admin.")),
-        buttons=[
-            [
-                Button(say("Play here"), actions.PLAY_THERE(first.key, 1), "success"),
-                Button(say("Play by DM"), actions.PLAY_THERE(first.key, 0), "success"),
-                Button(say("More games"), actions.ALL_GAMES()),
-            ]
-        ],
+        footer=words.spaced(say(_NO_VALUE), say("Type /help to see this again.")),
     )
 
 
 def help_screen(in_server: bool) -> Screen:
     """Leads with the three things that people come for."""
-    ways = [
-        Button(say("Play solo"), actions.SOLO(), "success"),
-        Button(say("Play now"), actions.PLAY(DEFAULT_GAME), "success"),
-        Button(say("Hold a night"), actions.HOLD_A_NIGHT(), "success"),
-        Button(say("Today's puzzle"), actions.DAILY(), "success"),
-    ]
+    ways = {
+        Button(say("Play solo"), actions.SOLO(), "success"): say(
+            "Beat one bot after another. Each has a weakness to find."
+        ),
+        Button(say("Play with friends"), actions.PLAY(DEFAULT_GAME), "success"): say(
+            "Open a table in this channel. Friends press **Join**, and you press **Start**."
+        ),
+        Button(say("Today's puzzle"), actions.DAILY(), "success"): say(
+            "Two minutes a day, with a score at once and a streak to keep."
+        ),
+    }
     more = [
         Button(say("All games"), actions.ALL_GAMES()),
         Button(say("All commands"), actions.ALL_COMMANDS()),
+        Button(say("For organisers"), actions.ORGANISING()),
     ]
     return Screen(
         title="Nashville",
         lines=[say(_ABOUT)],
-        sections=[
-            Section(
-                say("Play solo"), [say("Find one rival's leak after another. `/learn` lists them.")]
-            ),
-            Section(
-                say("Play now"),
-                [say("`/play` opens a table. Press **Start**, and you have a hand.")],
-            ),
-            Section(
-                say("Hold a night"),
-                [
-                    say(
-                        "`/night start` runs half an hour of games for the whole channel, down to "
-                        "a podium."
-                    )
-                ],
-            ),
-            Section(
-                say("Today's puzzle"),
-                [say("`/daily` takes a minute a day, and adds up to the season.")],
-            ),
-        ],
+        sections=[Section(button.label, [about]) for button, about in ways.items()],
         footer=say(_NO_VALUE)
         if in_server
         else words.spaced(say("Use the others in a server."), say(_NO_VALUE)),
-        buttons=[ways[:2], ways[2:], more] if in_server else [ways[:1], more],
+        buttons=[[*ways], more] if in_server else [[*ways][:1], more[:2]],
+    )
+
+
+def organisers_screen() -> Screen:
+    return Screen(
+        title=say("For organisers"),
+        sections=[Section(say(topic), [*map(say, lines)]) for topic, lines in _ORGANISING.items()],
+        buttons=[
+            [
+                Button(say("Hold a night"), actions.HOLD_A_NIGHT(), "success"),
+                Button(say("Back"), actions.HELP()),
+            ]
+        ],
     )
 
 

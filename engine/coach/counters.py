@@ -37,7 +37,7 @@ class Counter(NamedTuple):
     def words(self, game: AnyGame, replies: Replies) -> str:
         """As it reads after "can"."""
         if self.high == len(replies.plans):
-            return phrase("just play as `nash` does")
+            return phrase("just play soundly")
         low, high = replies.plans[self.low], replies.plans[self.high]
         if not self.cut:
             return phrase("{move} with every hand", move=high) if len(replies.worth) > 1 else high

@@ -115,14 +115,14 @@ def _sentence(count: Count, holds_hands: bool) -> str:
     play = in_its_setting(count.deed, count.hands, count.place)
     if 0 < times < chances and times > count.chances.sum():
         return phrase(
-            "you {play} more often than `nash`: {tally}, where it would take {theirs}.",
+            "you {play} too often: {tally}, where perfect play would take {theirs}.",
             play=play,
             tally=tally,
             theirs=theirs,
         )
     if 0 < times < chances:
         return phrase(
-            "you {play} less often than `nash`: {tally}, where it would take {theirs}.",
+            "you {play} too seldom: {tally}, where perfect play would take {theirs}.",
             play=play,
             tally=tally,
             theirs=theirs,
@@ -134,20 +134,20 @@ def _sentence(count: Count, holds_hands: bool) -> str:
             count.place,
         )
         return phrase(
-            "you {play}: {tally}, where `nash` would take {theirs}.",
+            "you {play}: {tally}, where perfect play would take {theirs}.",
             play=play,
             tally=tally,
             theirs=theirs,
         )
     if times:
         return phrase(
-            "you always {play}: {tally}, where `nash` would take {theirs}.",
+            "you always {play}: {tally}, where perfect play would take {theirs}.",
             play=play,
             tally=tally,
             theirs=theirs,
         )
     return phrase(
-        "you never {play}: {tally}, where `nash` would take {theirs}.",
+        "you never {play}: {tally}, where perfect play would take {theirs}.",
         play=play,
         tally=tally,
         theirs=theirs,

@@ -64,9 +64,9 @@ def review(
     cost = amounts.about(game.stake * loss)
     lines = [
         phrase("**You {move}.**", move=game.move_text(made)),
-        phrase("Against `nash`, your plan loses **{cost}** a hand on average.", cost=cost)
+        phrase("Against perfect play, your plan loses **{cost}** a hand on average.", cost=cost)
         if loss > TIE
-        else phrase("✅ That costs nothing against `nash`."),
+        else phrase("✅ A sound move."),
         phrase("Castle by castle: {takings}.", takings=joined(" · ", takings)),
     ]
     table = gains(game, garrisons(game, rivals, 1))

@@ -138,7 +138,7 @@ def _review(
         ),
         phrase("Against that, the other choice {outcome}.", outcome=amounts.outcome(instead)),
         phrase(
-            "`nash` steals {chance} of the time, and against it both choices are worth the same.",
+            "Perfect play steals {chance} of the time, and against it both choices are equal.",
             chance=amounts.percent(values.mix[MOVES.index(STEAL)]),
         ),
     ]

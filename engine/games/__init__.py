@@ -61,10 +61,15 @@ def night_programme(rounds: int) -> list[str]:
 def abouts() -> dict[str, str]:
     """A line on each game and preset, by name."""
     presets = {
-        name: phrase("{game} with {options}", game=rules.key, options=rules.presets[name])
+        name: phrase("{game} with {options}", game=rules.title, options=rules.presets[name])
         for name, rules in PRESETS.items()
     }
     return {key: rules.pitch for key, rules in GAMES.items()} | presets
+
+
+def titles() -> dict[str, str]:
+    """What each game and preset is called on screen, by name."""
+    return {key: rules.title for key, rules in GAMES.items()} | {name: name for name in PRESETS}
 
 
 def read_games(text: str) -> list[str]:

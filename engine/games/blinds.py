@@ -42,9 +42,9 @@ class Blinds(TurnBased[Betting]):
     round_hands = 2
     roles = (phrase("small blind"), phrase("big blind"))
     presets = {
-        "Limp or fold": "opens=limp reraise=false",
-        "Min-raise": "opens=min-raise",
-        "Triple or fold": "opens=triple reraise=false",
+        phrase("Limp or fold"): "opens=limp reraise=false",
+        phrase("Min-raise"): "opens=min-raise",
+        phrase("Triple or fold"): "opens=triple reraise=false",
     }
 
     @property

@@ -56,9 +56,9 @@ class Clairvoyant(TurnBased[Streets]):
     round_hands = 2
     roles = (phrase("clairvoyant"), phrase("defender"))
     presets = {
-        "One street": "streets=1",
-        "Two streets": "streets=2",
-        "Flush threat": "streets=2 chance=4/9 redraw=false",
+        phrase("One street"): "streets=1",
+        phrase("Two streets"): "streets=2",
+        phrase("Flush threat"): "streets=2 chance=4/9 redraw=false",
     }
 
     @property

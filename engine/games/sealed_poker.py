@@ -43,7 +43,7 @@ class SealedPoker(SealedBets):
     pitch = phrase("Biggest bet wins. If you both go all-in, the better hand does.")
     only_in_a_tie = phrase("Hands count only in a tie.")
     family = "engine.families.ladders:sealed_poker"
-    presets = {"Thirteen cards": "cards=13", "All or ante": "step=90"}
+    presets = {phrase("Thirteen cards"): "cards=13", phrase("All or ante"): "step=90"}
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "step", self.step or (10 if self.cards else 1))

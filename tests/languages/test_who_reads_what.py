@@ -76,9 +76,9 @@ async def test_a_moderator_chooses_the_channels_language_and_gives_it_back(serve
 
 
 async def test_a_new_language_is_one_file_and_its_gaps_stay_english(server, catalogue_for):
-    catalogue_for("de", {"Play now": "Jetzt spielen"})
+    catalogue_for("de", {"Play with friends": "Jetzt spielen"})
     answer = await server.speaker("Uwe", "de").slash("help")
-    assert labels(answer.response.message)[1:3] == ["Jetzt spielen", "Hold a night"]
+    assert labels(answer.response.message)[1:3] == ["Jetzt spielen", "Today's puzzle"]
 
 
 async def test_a_changed_translation_registers_the_commands_again(server, catalogue_for):

@@ -21,7 +21,7 @@ from engine.games import make_game
 from engine.policy import Policy
 
 
-@command(description="Go over your finished hands beside the equilibrium. Only you see it.")
+@command(description="Go over your finished hands beside perfect play. Only you see it.")
 @describe(table="The table's number. Without it, your latest", hand="The hand's number there")
 @autocomplete(table=suggestions.own_tables, hand=suggestions.own_hands)
 @answered
@@ -43,7 +43,7 @@ async def _review(request: Request, table_id: int | None, hand: int | None) -> S
     return review_screen(await reviews.review(request.runner, request.caller, table_id, hand))
 
 
-@command(description="How the equilibrium plays a game, and what to do with each hand.")
+@command(description="How to play a game well, and what to do with each hand.")
 @describe(
     game="Which game",
     seats="How many seats",

@@ -29,6 +29,11 @@ async def show_help(request: Request) -> None:
     await request.turn_page(guide.help_screen(in_server=request.caller.guild_id is not None))
 
 
+@control(actions.ORGANISING)
+async def for_organisers(request: Request) -> None:
+    await request.turn_page(guide.organisers_screen())
+
+
 @control(actions.ALL_GAMES)
 async def all_games(request: Request) -> None:
     await request.turn_page(guide.all_games_screen(in_server=request.caller.guild_id is not None))

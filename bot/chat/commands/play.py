@@ -49,7 +49,7 @@ from engine.reading import BadInput
     hands=f"How many hands: 1 to {limits.MOST_HANDS} (usually {limits.DEFAULT_HANDS} or fewer)",
     timer=f"Seconds for each move: {limits.SHORTEST_TIMER} to {limits.LONGEST_TIMER:,} "
     f"(usually {limits.DEFAULT_TIMER})",
-    bots="Who fills the empty seats (usually nash). Any other makes it practice",
+    bots="Who fills the empty seats (usually Hoot). Any other makes it practice",
     options="Stakes and variants, like: ante=5 stack=50",
     where=WHERE,
 )
@@ -173,11 +173,6 @@ async def open_table(request: Request, terms: Terms, in_room: bool) -> None:
 @control(actions.PLAY)
 async def play_at_once(request: Request, game: str) -> None:
     await open_table(request, read_terms(game), await is_in_room(request, None))
-
-
-@control(actions.PLAY_THERE)
-async def play_there(request: Request, game: str, in_room: int) -> None:
-    await open_table(request, read_terms(game), bool(in_room))
 
 
 @control(actions.OPEN_TABLE)

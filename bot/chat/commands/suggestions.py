@@ -2,7 +2,7 @@
 
 import asyncio
 import re
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 from zoneinfo import ZoneInfo
@@ -14,7 +14,7 @@ from bot.chat.interactions.callers import caller_of
 from bot.chat.interactions.typed import as_meant
 from bot.screens.competitions.standings import caption
 from bot.screens.core.catalogues import CATALOGUES, name_of
-from bot.screens.core.characters import rival_at
+from bot.screens.core.characters import names_of, rival_at
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.words import bare, day, dotted, duration, signed
 from bot.services.core import when, zones
@@ -28,12 +28,12 @@ from engine import options
 from engine.circuit.stages import STAGES
 from engine.formats import open_round
 from engine.game import AnyGame
-from engine.games import DEFAULT_GAME, GAMES, abouts, make_game, read_games
+from engine.games import DEFAULT_GAME, GAMES, abouts, make_game, read_games, titles
 from engine.moves import written
 from engine.opponents import opponents_for, read_bots
 from engine.outside import stored_game
 from engine.phrases import phrase
-from engine.reading import BadInput, slug, without_labels
+from engine.reading import BadInput, slug
 
 Suggest = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[int]]]]
 
@@ -87,49 +87,61 @@ async def rivals(interaction: Interaction, typed: str) -> list[Choice[str]]:
     return _choices({key: f"{rival_at(key).name}: {game}" for key, game in games.items()}, typed)
 
 
+def _game_choices(names: Iterable[str], typed: str) -> list[Choice[str]]:
+    """Those with what was typed in their name come before those with it in their pitch."""
+    title, about = titles(), abouts()
+    ranked = sorted(names, key=lambda name: _bare(typed) not in _bare(name + say(title[name])))
+    return _choices({name: f"{say(title[name])}: {say(about[name])}" for name in ranked}, typed)
+
+
 async def games(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _choices({key: f"{key}: {say(rules.pitch)}" for key, rules in GAMES.items()}, typed)
+    return _game_choices(GAMES, typed)
 
 
 async def games_and_presets(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _choices({name: f"{name}: {say(about)}" for name, about in abouts().items()}, typed)
+    return _game_choices(titles(), typed)
 
 
 async def games_for_crowds(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    return _choices(
-        {key: f"{key}: {say(GAMES[key].pitch)}" for key in open_round.listed_games()}, typed
-    )
+    return _game_choices(open_round.listed_games(), typed)
 
 
 async def games_for_two(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    able = {name: about for name, about in abouts().items() if 2 in make_game(name).seat_range}
-    return _choices({name: f"{name}: {say(about)}" for name, about in able.items()}, typed)
+    return _game_choices([name for name in titles() if 2 in make_game(name).seat_range], typed)
 
 
 async def programme(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    done, _, last = without_labels(typed, abouts()).rpartition(",")
+    shown = {name: say(title) for name, title in titles().items()}
+    done, _, last = typed.rpartition(",")
     try:
-        before = read_games(done)
+        before = read_games(as_meant("games", done, interaction.locale.value))
     except BadInput:
         return []
-    lists = (
-        ", ".join([*before, name]) for name in abouts() if slug(last[:LONGEST_CHOICE]) in slug(name)
-    )
-    return _choices({each: each for each in lists})
+    wanted = _bare(last[:LONGEST_CHOICE])
+    lists = [[*before, name] for name in shown if wanted in _bare(name + shown[name])]
+    return _choices(_listed(lists, shown))
 
 
 async def bots(interaction: Interaction, typed: str) -> list[Choice[str]]:
     game = _chosen_game(interaction) or make_game(DEFAULT_GAME)
-    able = {name: bot.about for name, bot in opponents_for(game).items()}
-    done, _, last = without_labels(
-        as_meant("bots", typed, interaction.locale.value), able
-    ).rpartition(",")
+    able = opponents_for(game)
+    shown = {name: names_of(name)[0] for name in able}
+    done, _, last = as_meant("bots", typed, interaction.locale.value).rpartition(",")
     try:
         before = read_bots(game, done)
     except BadInput:
         return []
-    lists = {", ".join([*before, n]): able[n] for n in able if slug(last[:LONGEST_CHOICE]) in n}
-    return _choices({value: f"{value}: {say(about)}" for value, about in lists.items()})
+    wanted = slug(last[:LONGEST_CHOICE])
+    lists = _listed([[*before, n] for n in able if wanted in slug(n + shown[n])], shown)
+    return _choices(
+        {value: f"{label}: {say(able[value.split()[-1]].about)}" for value, label in lists.items()}
+    )
+
+
+def _listed(lists: Iterable[Sequence[str]], shown: Mapping[str, str]) -> dict[str, str]:
+    """Each list's label, by its value. One that Discord would cut short could not be read back."""
+    labels = {", ".join(each): ", ".join(shown[name] for name in each) for each in lists}
+    return {value: label for value, label in labels.items() if len(label) <= LONGEST_CHOICE}
 
 
 async def game_options(interaction: Interaction, typed: str) -> list[Choice[str]]:

@@ -1,38 +1,40 @@
 """What a member meant by an option or a field, given their locale and the labels we offer."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Sequence
 
 from bot.chat.interactions import vocabulary
-from bot.screens.core.catalogues import CATALOGUES, ENGLISH, language_of
+from bot.screens.core.catalogues import CATALOGUES, language_of
+from bot.screens.core.characters import names_of
 from bot.screens.core.language import say, speaking
 from bot.services.core.typed import days, languages, places
 from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import unaccented
-from engine.games import GAMES, abouts
+from engine.games import GAMES, abouts, titles
 from engine.opponents import opponents_for
-from engine.reading import LONGEST_TEXT, slug, without_labels
+from engine.reading import LONGEST_TEXT, items, slug, without_labels
 
 Step = Callable[[str, str], str]
 """From the text and the member's locale."""
 _LONGEST_PLACE = 8  # Words.
+_SHORTEST_PART = 4  # Letters, so that `the` names no game.
 
 
 def _game(text: str, code: str) -> str:
-    titles = {key: rules.title for key, rules in GAMES.items()}
-    return _by_title(_unlabelled(without_labels(text, abouts()), abouts(), code), titles, code)
+    return _by_title(_without_pitches(text, code), code)
 
 
 def _games(text: str, code: str) -> str:
-    if language_of(code) is ENGLISH:
-        return text  # Its own reader knows the English labels.
-    return ",".join(_game(each, code) for each in _unlabelled(text, abouts(), code).split(","))
+    listed = items("games", _without_pitches(text, code))
+    return ",".join(_by_title(each, code) for each in listed)
 
 
 def _bots(text: str, code: str) -> str:
-    if ":" not in text or language_of(code) is ENGLISH:
-        return text
-    bots = [bot for rules in GAMES.values() for bot in opponents_for(rules()).values()]
-    return _unlabelled(text, {bot.name: bot.about for bot in bots}, code)
+    bots = {(bot.name, bot.about) for r in GAMES.values() for bot in opponents_for(r()).values()}
+    keys = {name.lower(): key for key, _ in bots for name in names_of(key)}
+    labels = [(name, about) for key, about in sorted(bots) for name in (key, names_of(key)[0])]
+    plain = _unlabelled(text, labels, code)
+    return re.sub(r"\w+", lambda word: keys.get(word[0].lower(), word[0]), plain)
 
 
 def _moment(text: str, code: str) -> str:
@@ -48,15 +50,34 @@ def _moment(text: str, code: str) -> str:
     return languages.plain_date(vocabulary.times(" ".join(words), code), code) + place
 
 
-def _unlabelled(text: str, labels: Mapping[str, str], code: str) -> str:
-    with speaking(code):
-        return without_labels(text, {name: say(about) for name, about in labels.items()})
+def _without_pitches(text: str, code: str) -> str:
+    about = abouts()
+    labels = [(name, about[key]) for key, title in titles().items() for name in (str(key), title)]
+    return _unlabelled(text, labels, code)
 
 
-def _by_title(text: str, titles: Mapping[str, str], code: str) -> str:
+def _unlabelled(text: str, labels: Sequence[tuple[str, str]], code: str) -> str:
+    """Leaves only the name of each `name: about`, in the member's language or in English."""
+    for name, about in labels if ":" in text else ():
+        with speaking(code):
+            text = without_labels(without_labels(text, {say(name): say(about)}), {name: about})
+    return text
+
+
+def _by_title(text: str, code: str) -> str:
+    """The game or preset with that title, or else the only game with that word in its title."""
     with speaking(code):
-        keys = {slug(unaccented(say(title))): key for key, title in titles.items()}
-    return keys.get(slug(unaccented(text)), text)
+        named = [(key, each) for key, title in titles().items() for each in (title, say(title))]
+    typed = _bare(text)
+    exact = [key for key, title in named if typed in (_bare(key), _bare(title))]
+    in_part = {key for key, title in named if key in GAMES and typed in map(_bare, title.split())}
+    if exact:
+        return exact[0]
+    return in_part.pop() if len(in_part) == 1 and len(typed) >= _SHORTEST_PART else text
+
+
+def _bare(text: str) -> str:
+    return slug(unaccented(text))
 
 
 _AMOUNTS = ("amount", "number", "move", "entry", "starting", "daily", "stake_limit")

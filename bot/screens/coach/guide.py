@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.screens.core import words
-from bot.screens.core.language import say, say_as
+from bot.screens.core.language import figure, say, say_as
 from bot.screens.core.screen import Section
 from engine.amounts import ALWAYS
 from engine.coach import guide
@@ -15,8 +15,8 @@ from engine.solvers.tree import public_tree
 
 MOST_POINTS = 16
 _ANY_DIGIT = phrase(
-    "Take a random digit, 0 to 9: the last of the seconds on a clock will do. Make the move "
-    "beside it."
+    "To choose, take a random digit, such as the last of a clock's seconds. Count down the list "
+    "from 0, a digit for each 10%."
 )
 
 
@@ -32,14 +32,12 @@ def table_sections(game: AnyGame, seats: int, policy: Policy) -> list[Section]:
         bands = guide.bands(game, node)
         is_mixed |= any(len(band.options) > 1 for band in bands)
         has_runs |= any(first != last for band in bands for _, first, last in band.options)
-        lines = [
-            f"**{span(game, band.hands)}** → " * (len(bands) > 1) + _options(game, band.options)
-            for band in bands
-        ]
-        sections.append(Section(heading, lines))
+        sections += _band_sections(game, heading, bands, len(policy) == 1)
     notes = []
     if is_mixed:
-        own = say("Use the last digit of your hand. Make the move beside it.")
+        own = say(
+            "Let your hand's last digit choose: count down the list from 0, a digit for each 10%."
+        )
         notes.append(own if guide.has_digits(game) else say(_ANY_DIGIT))
     if has_runs:
         notes.append(say("Where that is a range, take any in it, and vary it."))
@@ -52,6 +50,18 @@ def table_sections(game: AnyGame, seats: int, policy: Policy) -> list[Section]:
     return sections + [Section(say("How to follow it"), notes)] * bool(notes)
 
 
+def _band_sections(
+    game: AnyGame, heading: str, bands: Sequence[guide.Band], is_only_point: bool
+) -> list[Section]:
+    """A line for each range of hands if that fits a phone, or else a section with a move a line."""
+    plays = [(span(game, band.hands), _options(game, band.options)) for band in bands]
+    if len(plays) == 1:
+        return [Section(heading, plays[0][1])]
+    if is_only_point and max(len(play) for _, play in plays) > 2:
+        return [Section(say("With {hands}", hands=hands), play) for hands, play in plays]
+    return [Section(heading, [f"**{hands}** → {', '.join(play)}" for hands, play in plays])]
+
+
 def hand_sections(game: AnyGame, policy: Policy, hand: int) -> list[Section]:
     """The play for one hand, at each point where it may be held."""
     sections, is_mixed = [], False
@@ -61,12 +71,12 @@ def hand_sections(game: AnyGame, policy: Policy, hand: int) -> list[Section]:
         mix = node.mix(hand, game.hand_values)
         if guide.has_digits(game):
             move = guide.move_by_digits(game, node, hand)
-            line, mixes = f"**{words.opening(_name(game, move))}.**", float(mix.max()) < ALWAYS
+            lines, mixes = [f"**{words.opening(_name(game, move))}.**"], float(mix.max()) < ALWAYS
         else:
             options = guide.by_digit(node.actions, mix, guide.DIGITS)
-            line, mixes = _options(game, options), len(options) > 1
+            lines, mixes = _options(game, options), len(options) > 1
         is_mixed |= mixes
-        sections.append(Section(heading, [line]))
+        sections.append(Section(heading, lines))
     note = (
         say("Hands like this mix their moves, so I drew one by your hand's last two digits.")
         if guide.has_digits(game)
@@ -97,15 +107,15 @@ def span(game: AnyGame, hands: range) -> str:
     )
 
 
-def _options(game: AnyGame, options: Sequence[guide.Option]) -> str:
+def _options(game: AnyGame, options: Sequence[guide.Option]) -> list[str]:
     parts = []
     for digits, first, last in options:
-        ends = "–".join(map(str, dict.fromkeys((digits[0], digits[-1]))))
+        chance = figure(len(digits) / guide.DIGITS, ".0%")
         move = _name(game, first)
         if last != first:
             move = say_as("a range of bets", "{move} to {last:,}", move=move, last=last)
-        parts.append(f"`{ends}` {move}" if len(options) > 1 else move)
-    return " · ".join(parts)
+        parts.append(f"{chance} {move}" if len(options) > 1 else move)
+    return parts
 
 
 def _name(game: AnyGame, move: Move) -> str:

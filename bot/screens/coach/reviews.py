@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.screens.coach.strategy import mix_text
+from bot.screens.coach.strategy import PERFECT_PLAY, mix_text
 from bot.screens.core import actions, words
 from bot.screens.core.language import say, say_as
 from bot.screens.core.screen import Button, Screen, Section
@@ -46,7 +46,7 @@ def review_screen(review: Review) -> Screen:
             ),
             Section(say("Your habits"), _habit_lines(review)),
         ],
-        footer=words.spaced(say("The bot nash plays the equilibrium."), say(words.EQUILIBRIUM)),
+        footer=say(PERFECT_PLAY),
         buttons=[nearby],
     )
 
@@ -72,7 +72,7 @@ def _decision_lines(game: AnyGame, decision: Decision) -> list[str]:
     move = in_its_setting(say(game.move_text(decision.made)), held, place)
     return [
         say("**You {move}.**", move=move),
-        say("`nash` here: {mix}.", mix=mix),
+        say("Perfect play here: {mix}.", mix=mix),
         _verdict(game, decision, say(game.move_text(decision.ties[0]))),
     ]
 
@@ -90,7 +90,7 @@ def _clock_lines(game: AnyGame, decisions: Sequence[Decision]) -> list[str]:
     ]
     if not earlier:
         mix = mix_text((say_as("move", "drop"), say_as("move", "stay in")), last.mix)
-        return [lines[0], say("`nash` here: {mix}.", mix=mix), lines[1]]
+        return [lines[0], say("Perfect play here: {mix}.", mix=mix), lines[1]]
     lost = game.unit * sum(each.loss for each in earlier)
     return [
         *lines,
@@ -105,19 +105,19 @@ def _verdict(game: AnyGame, decision: Decision, better: str) -> str:
     if decision.loss:
         cost = say(about(decision.loss * game.unit))
         return say(
-            "Against `nash`, you would average **{cost}** more had you {better}.",
+            "Against perfect play, you would average **{cost}** more had you {better}.",
             cost=cost,
             better=better,
         )
     if (ties := len(decision.ties)) > 1:
-        return say("✅ That costs nothing against `nash`: {ties:,} moves tie.", ties=ties)
-    return say("✅ That costs nothing against `nash`.")
+        return say("✅ A sound move: one of {ties:,} that are equally good.", ties=ties)
+    return say("✅ A sound move.")
 
 
 def _table_lines(review: Review) -> list[str]:
     split, game = review.split, review.game
     play = words.spaced(
-        say("Against `nash`: **{chips}**.", chips=words.signed(split.nash)), _on_play(review)
+        say("Against perfect play: **{chips}**.", chips=words.signed(split.nash)), _on_play(review)
     )
     luck = f"**{words.signed(split.luck)}**"
     if split.read is None:
@@ -160,15 +160,15 @@ def _on_play(review: Review) -> str:
     price = say_as("cost", "nothing") if split.flawless else say_as("cost", "under a chip")
     if review.leak and review.leak.counter:
         return say(
-            "Your moves cost {price} there, but a rival who adapts would punish them: see below.",
+            "Your moves gave away {price}, but you have a habit that a rival could use: see below.",
             price=price,
         )
-    return say("Your moves cost {price} there, though it never punishes a habit.", price=price)
+    return say("Your moves gave away {price}.", price=price)
 
 
 def _on_rivals(review: Review, read: int) -> str:
     if review.only_nash:
-        return say("They were all `nash`, so there was nothing to read.")
+        return say("They were all bots with no habit to spot.")
     if not read:
         return say("The way they played made no difference that I can see.")
     if read < 0:
@@ -221,4 +221,6 @@ def _gain_line(review: Review, leak: Leak) -> str:
             if par > 0
             else say("Their seat usually loses {chips}.", chips=about(par))
         )
-    return words.spaced(*lines, say("That is with `nash` in the other seats.") * (review.seats > 2))
+    return words.spaced(
+        *lines, say("That is with perfect play in the other seats.") * (review.seats > 2)
+    )

@@ -16,11 +16,15 @@ from engine.family import advice_on
 from engine.game import AnyGame, Move
 from engine.games.turns import name as move_name
 from engine.moves import written
+from engine.phrases import phrase
 from engine.policy import Floats, Node, Policy
 
 RARE = 0.0005
 MOST_NAMED = 6
 FEW_ROWS = 52
+PERFECT_PLAY = phrase(
+    "Perfect play is the equilibrium: nobody can do better while the rest use it."
+)
 
 
 def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None) -> Screen:
@@ -38,10 +42,10 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
         for name, label in names.items()
     ]
     return Screen(
-        title=say("{game}: how the equilibrium plays", game=game.title),
+        title=say("{game}: perfect play", game=game.title),
         lines=[*map(say, advice_on(game, seats, policy))],
         sections=table_sections(game, seats, policy),
-        footer=words.dotted(say("{seats} seats", seats=seats), say(game.options_text())),
+        footer=_footer(game, seats),
         picture=Picture((game, seats, chart), draw) if chart else None,
         buttons=[buttons] if len(buttons) > 1 else [],
     )
@@ -50,15 +54,20 @@ def strategy_screen(game: AnyGame, seats: int, policy: Policy, chart: str | None
 def hand_screen(game: AnyGame, seats: int, policy: Policy, hand: int) -> Screen:
     """How the equilibrium plays a hand that someone has typed."""
     return Screen(
-        title=say("{game}: how the equilibrium plays", game=game.title),
+        title=say("{game}: perfect play", game=game.title),
         lines=[
             words.dotted(
                 say("With **{hand}**", hand=game.hand_text(hand)), say(game.hand_hint(hand))
             )
         ],
         sections=hand_sections(game, policy, hand),
-        footer=words.dotted(say("{seats} seats", seats=seats), say(game.options_text())),
+        footer=_footer(game, seats),
     )
+
+
+def _footer(game: AnyGame, seats: int) -> str:
+    terms = words.dotted(say("{seats} seats", seats=seats), say(game.options_text()))
+    return f"{terms}\n{say(PERFECT_PLAY)}"
 
 
 def policy_lines(game: AnyGame, policy: Policy) -> Iterator[str]:

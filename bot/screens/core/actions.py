@@ -20,7 +20,6 @@ class Action(Generic[*Arguments]):
 
 # A table's. The first number is the table, and a move has its hand and step after that.
 PLAY = Action[str]("play")
-PLAY_THERE = Action[str, int]("play-there")
 OPEN_TABLE = Action[str, int, int, int, int, str, str]("open")
 LEAVE_AND_DO = Action[int, str]("anyway")
 JOIN = Action[int, int]("join")
@@ -109,6 +108,7 @@ LEARN = Action[str]("learn")
 
 # The guide, and privacy.
 HELP = Action[()]("help")
+ORGANISING = Action[()]("organising")
 ALL_GAMES = Action[()]("games")
 ALL_COMMANDS = Action[()]("commands")
 GAME_RULES = Action[str]("rules-of")

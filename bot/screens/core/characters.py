@@ -1,4 +1,4 @@
-"""The house bots' names, faces and remarks. Commands and exports use their keys instead."""
+"""The house bots' names, faces and remarks. Exports use their keys instead."""
 
 from typing import NamedTuple
 
@@ -85,6 +85,11 @@ def character(key: str, number: int) -> Character:
     else:
         known = _OTHERS.get(key, Character(key))
     return known._replace(name=f"{known.name} {number}") if number else known
+
+
+def names_of(key: str) -> list[str]:
+    """All that a bot goes by on screen. The first is its usual name."""
+    return [each.name for each in _OF_NASH] if key == NASH else [character(key, 0).name]
 
 
 def rival_at(stage: str) -> Character:

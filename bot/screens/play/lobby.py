@@ -1,6 +1,7 @@
 """A table before its first deal: the lobby, a challenge, and the call to play again."""
 
 from bot.screens.core import actions, words
+from bot.screens.core.characters import names_of
 from bot.screens.core.language import say, say_plural
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone
 from bot.screens.play import buttons, labels, reveal
@@ -11,7 +12,7 @@ from bot.services.play.tables import Status, Table
 from bot.services.play.terms import Terms
 from bot.services.views.snapshots import TableView
 from engine import options
-from engine.opponents import NASH, opponents_for
+from engine.opponents import opponents_for
 from engine.phrases import listed, phrase
 
 PRACTICE = phrase("**Practice:** no balance or board is touched.")
@@ -119,11 +120,14 @@ def _seats_field(terms: Terms) -> Field:
 
 def _bots_field(terms: Terms) -> Field:
     """A select gives each bot once and in its own order, so any other line-up is one choice."""
-    able = {name: f"{name}: {say(bot.about)}" for name, bot in opponents_for(terms.game).items()}
+    able = {
+        name: f"{names_of(name)[0]}: {say(bot.about)}"
+        for name, bot in opponents_for(terms.game).items()
+    }
     value = ",".join(terms.bots)
     if list(terms.bots) != [name for name in able if name in terms.bots]:
         value = " ".join(terms.bots)
-        able = {value: ", ".join(terms.bots)} | able
+        able = {value: ", ".join(names_of(name)[0] for name in terms.bots)} | able
     fits = len(able) <= _MOST_CHOICES and len(value) <= actions.LONGEST_ID
     choices = list(able.items()) if fits else []
     return Field("bots", say("Bots for empty seats"), value=value, choices=choices, most=len(able))
@@ -133,17 +137,12 @@ def bots_to_come(terms: Terms, people: int) -> list[str]:
     bots = house_players.to_fill(terms, people)
     if not bots:
         return []
-    names = [
-        words.player_name(each) + f" ({words.plain(each.bot or '')})" * (each.bot != NASH)
-        for each in bots[:_MOST_BOTS_NAMED]
-    ]
+    names = [words.player_name(each) for each in bots[:_MOST_BOTS_NAMED]]
     if more := len(bots) - len(names):
         names.append(say_plural("{n} more bot", "{n} more bots", more))
     line = say_plural(
         "{names} will fill {n} seat", "{names} will fill {n} seats", len(bots), names=listed(names)
     )
-    if all(each.bot == NASH for each in bots):
-        return [say("{filling}, playing `nash`: no habit to exploit", filling=line)]
     return [line]
 
 

@@ -69,6 +69,6 @@ def _advice(seats: int, policy: Policy) -> tuple[str, str, str]:
     assert isinstance(policy, Solution)
     return (
         phrase("Leave when the others stay, and stay when they leave: whoever is alone takes all."),
-        phrase("So where it is close, `nash` leaves by chance, and nobody can read it."),
+        phrase("So where it is close, leave by chance, and nobody can read you."),
         phrase("It brings home {gems:.1f} gems a hand, on average.", gems=policy.gems),
     )

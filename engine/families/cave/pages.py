@@ -123,14 +123,14 @@ def review(
             continue
         if abs(lead) <= CLOSE:
             verdict = phrase(
-                "✅ It is close: `nash` goes home {chance:.0%} of the time.",
+                "✅ It is close: perfect play goes home {chance:.0%} of the time.",
                 chance=float(values.mix[1]),
             )
         elif lead > 0:
             verdict = phrase("✅ That was right, whatever came next.")
         else:
             verdict = phrase(
-                "Against `nash`, the other move averages **{cost}** more.",
+                "Against perfect play, the other move averages **{cost}** more.",
                 cost=amounts.chips(-lead * game.gem),
             )
         lines.append(sentences(_choice_text(game, Point.of(view.line), made), verdict))

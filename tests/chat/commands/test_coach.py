@@ -8,7 +8,7 @@ async def test_a_review_is_private_and_never_scolds_a_tie(server):
         await ann.slash("pick", number="7")
         await server.wait(4.5)
     review = await ann.press("Review")
-    assert "That costs nothing" in private(review)
+    assert "A sound move" in private(review)
     assert "1 (50%), 2 (25%)" in private(review)
     await ann.press("Earlier hand", review.response.message)
     assert "Hand 1: " in private(review)
@@ -40,8 +40,8 @@ async def test_ten_blind_all_ins_cost_nothing_against_nash_and_much_against_anyo
         await server.wait(4.5)
     review = private(await ann.slash("review"))
     for said in (
-        "Against `nash`: **0**.",
-        "Against these rivals: **0**. They were all `nash`",
+        "Against perfect play: **0**.",
+        "Against these rivals: **0**. They were all bots",
         "You go all-in with every hand: 10 of 10",
         "about **20 chips** a hand",
     ):

@@ -25,8 +25,8 @@ async def test_a_server_is_welcomed_once_and_two_presses_deal_a_hand(server):
     (ann,) = server.people("Ann")
     await invite_again(server, "GUILD_DELETE", "GUILD_CREATE", "GUILD_CREATE")
     (welcome,) = server.public
-    assert "Clairvoyant" in private(await ann.press("More games", welcome))
-    await ann.press("Play by DM", welcome)
+    assert "Clairvoyant" in private(await ann.press("All games", welcome))
+    await ann.press("Play with friends", welcome)
     await ann.press("Start")
     assert "All-in 100" in labels(ann.dm)
 
@@ -49,7 +49,7 @@ async def test_help_leads_to_a_hand_in_two_presses(server, dms):
         ann.close_dms()
     elif dms == "turned off":
         await ann.slash("settings", dms=False)
-    await ann.press("Play now", (await ann.slash("help")).response.message)
+    await ann.press("Play with friends", (await ann.slash("help")).response.message)
     await ann.press("Start")
     (hand,) = [each for each in (*ann.dms, *ann.ephemerals) if "Your hand" in text(each)]
     assert hand.flags.ephemeral == (dms != "open")
@@ -71,6 +71,19 @@ async def test_a_guest_without_dms_gets_their_hand_through_their_join(server):
         lambda tx: tx.connection.exec_driver_sql("SELECT kind FROM messages").all()
     )
     assert left == []
+
+
+async def test_help_and_the_welcome_open_on_three_choices_and_a_route_for_organisers(server):
+    (ann,) = server.people("Ann")
+    await invite_again(server, "GUILD_DELETE", "GUILD_CREATE")
+    (welcome,) = server.public
+    assert labels(welcome) == labels((await ann.slash("help")).response.message)
+    assert labels(welcome)[:3] == ["Play solo", "Play with friends", "Today's puzzle"]
+    assert "Rival 1" in private(await ann.press("Play solo", welcome))
+    assert "/season start" in private(await ann.press("For organisers", welcome))
+    await ann.press("Hold a night", ann.ephemerals[-1])
+    await server.wait(1)
+    assert "Game night" in text(server.table)
 
 
 async def test_rules_without_a_game_lists_them_all(server):

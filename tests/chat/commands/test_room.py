@@ -11,10 +11,11 @@ def dms_opened(server):
     return [each for each in server.env.http_requests if each.path == "/users/@me/channels"]
 
 
-async def test_two_presses_from_the_welcome_bring_a_hand_in_the_channel(server):
+async def test_three_presses_from_the_welcome_bring_a_hand_in_the_channel(server):
     (ann,) = server.people("Ann")
     await invite_again(server, "GUILD_DELETE", "GUILD_CREATE")
-    await ann.press("Play here", server.public[0])
+    await ann.press("Play with friends", server.public[0])
+    await ann.press("Play here")
     await ann.press("Start")
     assert hand_in(ann.ephemerals[-1]) not in text(server.table)
     assert "All-in 100" in labels(server.table)

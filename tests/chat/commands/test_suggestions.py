@@ -2,13 +2,15 @@
 
 from zoneinfo import ZoneInfo
 
+import pytest
+
 from bot.chat.interactions.typed import as_meant
 from bot.screens.core.characters import read_stage
 from bot.services.core import when, zones
 from bot.services.play.terms import read_terms
 from engine.games import GAMES, make_game, read_games
 from engine.reading import one_of
-from tests.chat.server import private
+from tests.chat.server import private, text
 from tests.club import NOON
 
 
@@ -50,8 +52,8 @@ async def test_every_label_means_what_its_value_does(server):
 
 async def test_a_game_a_bot_and_a_bet_are_played_by_their_labels(server):
     (ann,) = server.people("Ann")
-    (game,) = await choices(ann, "play", "game", "sealed-poker: Biggest")
-    await ann.slash("play", game=game, bots="nash: plays the equilibrium")
+    (game,) = await choices(ann, "play", "game", "Sealed poker: Biggest")
+    await ann.slash("play", game=game, bots="Hoot: plays the equilibrium")
     await ann.press("Start")
     assert "All-in 100" in await choices(ann, "bet", "amount")
     assert "bet 100" in private(await ann.slash("bet", amount="All-in 100"))
@@ -74,3 +76,28 @@ async def test_a_numbers_label_finds_its_choice_again(server):
     offered = await choices(bob, "table show", "table")
     (label,) = offered
     assert await choices(bob, "table show", "table", label) == offered
+
+
+@pytest.mark.parametrize("locale", ["en-US", "es-ES", "pt-BR"])
+async def test_every_name_on_offer_is_understood_in_its_readers_language(server, locale):
+    ann = server.speaker("Ann", locale)
+    for label, value in (await choices(ann, "play", "game")).items():
+        for typed in (label, label.partition(":")[0], value):
+            assert as_meant("game", typed, locale) == value
+    for label, value in (await choices(ann, "night start", "games", "poker, ")).items():
+        assert read_games(as_meant("games", label, locale)) == read_games(value)
+    for game in GAMES:
+        for label, value in (await choices(ann, "play", "bots", game=game)).items():
+            for typed in (label, label.partition(":")[0], value):
+                assert as_meant("bots", typed, locale) == value
+
+
+async def test_games_and_bots_go_by_the_names_on_screen(server):
+    ann, eva = server.speaker("Ann", "en-US"), server.speaker("Eva", "es-ES")
+    await ann.slash("play", game="poker", bots="Hoot, finn")
+    assert "Sealed poker" in text(server.table) and "Finn" in text(server.table)
+    assert "Póker sellado" in private(await eva.slash("rules", game="póker"))
+    assert "La cueva" in private(await eva.slash("rules", game="cueva"))
+    assert "There is no game" in private(await ann.slash("rules", game="the"))
+    assert [*await choices(ann, "play", "bots", "hoo")] == ["Hoot: plays the equilibrium"]
+    assert next(iter(await choices(eva, "play", "game", "castil"))).startswith("Castillos: ")

@@ -14,7 +14,7 @@ async def test_zero_is_a_move_when_pressed_typed_or_made_by_default(server):
     assert "all picked 0" in text(server.table)
     assert "Cy · picked 0 by default" in text(server.table)
     assert "picked 0" in text(await ann.hands())
-    assert "That costs nothing" in private(await ann.slash("review"))
+    assert "A sound move" in private(await ann.slash("review"))
 
 
 async def test_the_crowd_follows_the_last_hand_at_a_real_table(server):

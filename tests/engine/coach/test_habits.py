@@ -42,7 +42,7 @@ def leak_of(rules, style, hands, seed=0, rival="nash"):
 def as_a_reader_would(rules, sentence):
     """The style of someone who has only a counter's words to go by."""
     words = sentence.partition(" can ")[2].removesuffix(".").removesuffix(" with every hand")
-    if words == "just play as `nash` does":
+    if words == "just play soundly":
         return bot("nash", *rules)
     if parts := re.fullmatch(r"(.+) with a hand below (.+), and otherwise (.+)", words):
         low, high = (as_a_reader_would(rules, f" can {parts[n]}") for n in (1, 3))

@@ -243,7 +243,7 @@ def test_the_review_tells_a_mistake_from_a_close_call():
 
     assert (
         "**Card 3: you went home**, with 6 gems in hand, 4 on the floor and 1 danger seen. "
-        "✅ It is close: `nash` goes home 40% of the time."
+        "✅ It is close: perfect play goes home 40% of the time."
     ) in review((11, "fire", 17), [], [], range(4))
     assert "the other move averages **" in review((5,), range(4))
 

@@ -56,7 +56,7 @@ def test_a_hands_own_digits_mix_as_well_as_dice():
 def test_a_card_is_played_only_in_the_seat_that_holds_one():
     *points, note = hand_screen(*table("clairvoyant"), 0).sections
     assert all(point.heading.startswith("Clairvoyant") for point in points)
-    assert points[0].lines == ["`0–5` check · `6–9` bet"]
+    assert points[0].lines == ["60% check", "40% bet"]
     assert "random digit" in note.lines[0]
 
 
