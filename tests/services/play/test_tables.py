@@ -218,12 +218,7 @@ async def test_changed_terms_need_each_players_fresh_yes(club, change):
         await club.do(seating.join, person("bob"), table, 1)
     await club.join("cy", table)
     await club.do(lobbies.start, person("ann"), table)
-    assert [each.name for each in (await club.view(table)).hand.players] == [
-        "ann",
-        "cy",
-        None,
-        None,
-    ]
+    assert [each.name for each in (await club.view(table)).hand.players] == ["ann", "cy"]
     assert await club.balance("bob") == 1000
 
 
