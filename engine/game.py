@@ -225,6 +225,10 @@ class Game(ABC, Generic[State]):
     def hand_text(self, hand: int) -> str:
         return str(hand)
 
+    def held_text(self, hand: int) -> str:
+        """A hand as its holder is told it, after "Your hand:"."""
+        return self.hand_text(hand)
+
     def hand_hint(self, hand: int) -> str:
         """How good a hand is, for its owner."""
         return ""

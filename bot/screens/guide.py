@@ -7,7 +7,7 @@ from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Screen, Section, in_rows
 from engine import options
 from engine.game import AnyGame
-from engine.games import DEFAULT_GAME, GAMES
+from engine.games import FIRST_GAME, GAMES
 from engine.phrases import phrase
 
 _ABOUT = phrase("Quick games of bluff and second-guessing. How do you want to play?")
@@ -69,7 +69,7 @@ def help_screen(in_server: bool) -> Screen:
         Button(say("Play solo"), actions.SOLO(), "success"): say(
             "Beat one bot after another. Each has a weakness to find."
         ),
-        Button(say("Play with friends"), actions.PLAY(DEFAULT_GAME), "success"): say(
+        Button(say("Play with friends"), actions.PLAY(FIRST_GAME), "success"): say(
             "Open a table in this channel. Friends press **Join**, and you press **Start**."
         ),
         Button(say("Today's puzzle"), actions.DAILY(), "success"): say(

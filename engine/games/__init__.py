@@ -34,6 +34,8 @@ _LISTED: tuple[type[AnyGame], ...] = (
 GAMES = {rules.key: rules for rules in _LISTED}
 PRESETS = {name: rules for rules in _LISTED for name in rules.presets}
 DEFAULT_GAME = SealedPoker.key
+FIRST_GAME = "Thirteen cards"
+"""What a table deals when nobody names a game: a card is easier to read than a decimal."""
 # In the order of play: the simplest first, no two alike in a row, and all at one table to finish.
 NIGHT_PROGRAMME = [
     rules.key

@@ -43,7 +43,7 @@ class Castles(Game[Plans], RoundRobin):
 
     key = "castles"
     title = phrase("Castles")
-    pitch = phrase("Divide your troops in secret. The larger force takes each castle.")
+    pitch = phrase("A battle of secret plans: the larger force takes each castle.")
     seat_range = range(2, 13)
     default_seats = 4
     kind = "plans"

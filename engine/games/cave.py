@@ -139,16 +139,17 @@ class Cave(Game[Expedition]):
                 carried=trail.carried,
                 floor=trail.floor,
             ),
-            phrase("🔦 Inside: {who}.", who=listed(names[seat] for seat in trail.inside)),
         ]
         if trail.exits:
+            inside = listed(names[seat] for seat in trail.inside)
+            lines.append(phrase("🔦 Inside: {who}.", who=inside))
             safe = joined(
                 ", ", (joined(" ", [names[seat], f"**{gems}**"]) for seat, _, gems in trail.exits)
             )
             lines.append(phrase("🏠 Home: {who}.", who=safe))
         if seen := [_FACES[card] for card in trail.cards if isinstance(card, str)]:
             risk = phrase(
-                "⚠️ **{risk:.0%}** chance of disaster on the next card: another {dangers}.",
+                "⚠️ **{risk:.0%}** risk of disaster: another {dangers}.",
                 risk=trail.points[-1].risk,
                 dangers=either(seen),
             )
@@ -204,7 +205,7 @@ class Cave(Game[Expedition]):
     def seat_text(self, view: View, seat: int) -> str:
         trail: Trail = view.facts
         if left := trail.exit_of(seat):
-            return phrase("went home with {gems}", gems=gems_text(left.gems))
+            return phrase("banked {gems}", gems=gems_text(left.gems))
         if trail.carried:
             return phrase("lost {gems}", gems=gems_text(trail.carried))
         return phrase("found nothing")

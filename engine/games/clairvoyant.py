@@ -234,6 +234,9 @@ class Clairvoyant(TurnBased[Streets]):
     def hand_text(self, hand: int) -> str:
         return phrase_as("card", "winner") if hand == WINNER else phrase_as("card", "loser")
 
+    def held_text(self, hand: int) -> str:
+        return phrase("a winning card") if hand == WINNER else phrase("a losing card")
+
     def hand_hint(self, hand: int) -> str:
         return (
             phrase("you win if it is shown")

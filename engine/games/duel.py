@@ -23,7 +23,7 @@ class Duel(SealedBets):
 
     key = "duel"
     title = phrase("Duel")
-    pitch = phrase("The biggest secret bet wins. Tie for it, and you shoot it out.")
+    pitch = phrase("The biggest bet wins, and an outbid bet is lost. A tie is a shoot-out.")
     family = "engine.families.ladders:duel"
     only_in_a_tie = phrase("Bullets count only in a tie.")
 

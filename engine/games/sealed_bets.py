@@ -154,7 +154,7 @@ class SealedBets(Game[Deal]):
             Feat.COLLISION,
             hero,
             headline,
-            phrase("{count} all-ins met over {pot:,}", count=len(tied), pot=pot),
+            phrase("The pot swelled to {pot:,} chips", pot=pot),
         )
 
     def _outright_story(self, view: View, bets: Sequence[int], winner: int) -> Story | None:

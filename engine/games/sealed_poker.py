@@ -40,7 +40,7 @@ class SealedPoker(SealedBets):
 
     key = "sealed-poker"
     title = phrase("Sealed poker")
-    pitch = phrase("Biggest bet wins. If you both go all-in, the better hand does.")
+    pitch = phrase("The biggest bet wins, and an outbid bet is lost. Hands only break ties.")
     only_in_a_tie = phrase("Hands count only in a tie.")
     family = "engine.families.ladders:sealed_poker"
     presets = {phrase("Thirteen cards"): "cards=13", phrase("All or ante"): "step=90"}

@@ -52,7 +52,7 @@ class SmallestNumber(Game[Picks], Ranked):
 
     key = "smallest-number"
     title = phrase("Smallest number")
-    pitch = phrase("Pick the smallest number that nobody else picks.")
+    pitch = phrase("The smallest number that nobody else picks wins.")
     seat_range = range(3, 26)
     default_seats = 3
     kind = "numbers"

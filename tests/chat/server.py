@@ -89,6 +89,11 @@ class Person:
         pressed = await self.press(label, self.ephemerals[-1])
         return await self.fill(pressed, **answers) if answers else pressed
 
+    async def host(self, label="End table", message=None):
+        """Presses something in a table's **Host** menu."""
+        menu = await self.press("Host", message)
+        return await self.press(label, menu.response.message)
+
     async def hands(self):
         """The page under `/stats`."""
         await self.slash("stats")

@@ -41,7 +41,7 @@ def told(name, state, seat=None):
             "sealed-poker",
             Deal((1, 5000, 9000), 0, (100,) * 3),
             2,
-            "3 go all-in at once. 3 all-ins met over 300",
+            "3 go all-in at once. The pot swelled to 300 chips",
         ),
         ("duel", Deal((2, 8), 0, (50, 50)), 0, "An upset, on a 20% chance. 2 bullets beat 8"),
         (

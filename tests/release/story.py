@@ -170,7 +170,7 @@ async def _odd_corners(club):
     await club.dee.slash("bet", amount="all-in")
     for _ in range(8):  # Gus is short of chips, and Dee's time runs out twice.
         await server.wait(5)
-    await club.dee.slash("table end")
+    await club.dee.host()
     await club.mod.slash("admin take", member=club.bob.member, amount="all", reason="A test")
     await club.bob.press("Rebuy", (await club.bob.slash("balance")).response.message)
     await eve.slash("privacy")

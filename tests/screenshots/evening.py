@@ -42,7 +42,7 @@ async def rivals(server, shoot):
     await shoot("odds", ann, ann.dm)
     await server.wait(2)
     await shoot("shot", ann, ann.dm)
-    await ann.slash("table end")
+    await ann.host()
     await ann.press("Play again", ann.dm)
     await server.wait(1)
     await shoot("play-again", bob, bob.dms[-1])
@@ -74,8 +74,9 @@ async def whole_night(server, shoot):
         while "is over" not in (server.table.embeds[0].title):
             for person in people:
                 own = (person.ephemerals if where == "here" else person.dms)[-1]
-                if own.embeds and (moves := _moves(own)) and "✅ You bet" not in text(own):
-                    await person.press(choices.choice(moves), own)
+                pressed = own if _moves(own) or where == "dm" else server.table
+                if own.embeds and (moves := _moves(pressed)) and "✅ You" not in text(own):
+                    await person.press(choices.choice(moves), pressed)
             own = ann.ephemerals[-1] if where == "here" else ann.dm
             for words in ("Hand 1 of", "Hand 4 of", "so far", "is over"):
                 stage = f"{own.embeds[0].title[:7]} {words}".lower().replace(" ", "-")

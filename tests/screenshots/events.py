@@ -66,7 +66,7 @@ async def mishaps(server, shoot):
     await shoot("call", sam, sam.dms[-1])
     await shoot("board", sam, await sam.slash("leaderboard"))
     await shoot("question", sam, await sam.slash("play", game="duel"))
-    await mod.slash("table end", refund=True)
+    await mod.host("End and refund")
     await shoot("which-hour", sam, await sam.slash("night start", when="tomorrow"))
     await mod.slash("night start", when="in 11m")
     await server.wait(1)

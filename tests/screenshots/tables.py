@@ -99,7 +99,29 @@ async def games(server, shoot):
                 await people[who].slash(typed[0], **{typed[1]: move})
             await server.wait(0 if moves else 9)
             await shoot(f"{game}-{stage}", ann, ann.screen if stage == "hand" else server.table)
-        await ann.slash("table end")
+        await ann.host()
+
+
+async def five(server, shoot):
+    """A table of five in the room: a turn, its menus, and a betrayal."""
+    ann, bob, *_ = people = server.people("Ann", "Bob", "Cy", "Dee", "Eve")
+    await server.start(*people, game="Thirteen cards", where="here")
+    await shoot("first-turn", ann, None)
+    for person, bet in zip(people, ["All-in 100", "70", "40", "20", "Ante 10"], strict=True):
+        await person.press(bet)
+    await server.wait(4.5)
+    await bob.press("40")
+    await shoot("turn", ann, None)
+    await shoot("menu", ann, await ann.press("Menu"))
+    await shoot("host", ann, await ann.press("Host"))
+    await shoot("remove", ann, await ann.host("Remove a player"))
+    await server.moderator().host("End and refund")
+    await server.start(*people, game="split-or-steal", where="here")
+    for person in people:
+        await person.press("Promise to split")
+    for person in people:
+        await person.press("💰 Steal" if person is bob else "🤝 Split")
+    await shoot("betrayal", ann, server.table)
 
 
 async def refusals(server, shoot):
@@ -114,4 +136,4 @@ async def refusals(server, shoot):
     await shoot("time", ann, await ann.slash("night start", when="8:30"))
 
 
-SCENES = [newcomer, friends, absences, games, refusals]
+SCENES = [newcomer, friends, absences, games, five, refusals]

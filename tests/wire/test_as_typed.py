@@ -75,4 +75,4 @@ async def test_a_label_is_taken_for_its_value(sqlite_config, tmp_path):
         await discord.shows(table, "Hand 1", 20)
         offered = [each["name"] for each in await discord.suggest(*where, "bet", amount="")]
         reveal = await answer("bet", nth=offered.index("All-in 100"), amount="")
-        assert re.search(r"user\d+ · [^·]+ · bet 100 · ", reveal)
+        assert re.search(r"user\d+ `[^`]+` bet 100 ", reveal)

@@ -6,6 +6,7 @@ import re
 import pytest
 from aiohttp import web
 
+from bot.screens.core import actions
 from tests.wire import night_menu
 from tests.wire.faults.fleet import Database
 from tests.wire.process import serving
@@ -78,6 +79,13 @@ async def cancel_night(discord):
     await (await night_menu.choose(discord, ANN, GUILD, scoreboard, "Cancel the night")).answered
 
 
+async def end_table(discord):
+    """Sends **End table** from a private message, so that no copy of the table is pressed."""
+    menu = (await command(discord, "balance")).original
+    end = {"custom_id": actions.END_TABLE(1, 0), "component_type": 2}
+    await (await discord.interact(ANN, GUILD, CHANNEL, 3, end, menu)).answered
+
+
 async def one_copy_is_left(discord, channel, words):
     """Once the bot believes that it has shown everything."""
     lagging = "SELECT id FROM {} WHERE shown_revision < revision"
@@ -96,7 +104,7 @@ async def test_table_show_does_not_strand_a_repost_whose_reply_was_lost(discord)
     await discord.lose(POST, join, then_fail=POST)
     await command(discord, "table show")
     discord.recover()
-    await command(discord, "table end")
+    await end_table(discord)
     await one_copy_is_left(discord, CHANNEL, "ended early")
 
 
@@ -109,7 +117,7 @@ async def test_a_press_on_the_old_copy_does_not_strand_the_new_one(discord):
     await discord.lose(POST, discord.slash(ANN + 1, GUILD, CHANNEL, "table leave"), then_fail=POST)
     await (await discord.press(ANN + 2, GUILD, table, "Join")).answered
     discord.recover()
-    await command(discord, "table end")
+    await end_table(discord)
     await one_copy_is_left(discord, CHANNEL, "ended early")
 
 
@@ -132,7 +140,7 @@ async def test_a_response_whose_reply_was_lost_is_found_after_its_title_has_chan
     await (await discord.interact(ANN, GUILD, CHANNEL, 5, form, table)).answered
     await discord.shows(table, "Practice table")
     discord.recover()
-    await command(discord, "table end")
+    await end_table(discord)
     await one_copy_is_left(discord, CHANNEL, "ended early")
 
 

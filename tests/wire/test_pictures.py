@@ -59,3 +59,36 @@ async def test_an_upload_that_hangs_holds_up_no_reveal_and_no_prompt(sqlite_conf
         discord.may_finish.set()
         await discord.press(ANN, None, dm, "40")
         await discord.until(lambda: dm["attachments"] and table["attachments"])
+
+
+class LateUploads(StandIn):
+    """Takes an upload only when it is let, so that later edits overtake it."""
+
+    def __init__(self):
+        super().__init__([GUILD])
+        self.may_land = asyncio.Event()
+
+    @web.middleware
+    async def guard(self, request, handler):
+        if request.content_type == "multipart/form-data":
+            await self.may_land.wait()
+        return await super().guard(request, handler)
+
+
+async def test_a_late_picture_goes_inside_the_card_and_leaves_the_newest_words(
+    sqlite_config, tmp_path
+):
+    async with (
+        LateUploads() as discord,
+        serving(discord, sqlite_config.database.url, tmp_path / "log"),
+    ):
+        opened = await discord.slash(ANN, GUILD, CHANNEL, "play")
+        table = await discord.until(lambda: opened.original)
+        await discord.press(ANN, GUILD, table, "Start")
+        dms = await discord.until(lambda: discord.messages.get(discord.dm_channels.get(ANN)))
+        (dm,) = dms.values()
+        await discord.press(ANN, None, dm, "40")
+        await discord.shows(table, "Hand 2 of", 20)
+        discord.may_land.set()
+        await discord.until(lambda: "image" in table["embeds"][0] and "Hand 2 of" in text(table))
+        assert table["attachments"]

@@ -122,16 +122,20 @@ class Courier:
         )
         return outcome
 
-    async def illustrate(self, message: Message, image: Image, *, is_private: bool) -> bool:
-        """Adds a picture to a message, and changes nothing else. False if it could not be."""
-        files = [illustration(image)]
+    async def illustrate(
+        self, message: Message, screen: Screen, image: Image, *, is_private: bool
+    ) -> bool:
+        """Puts a picture in a message's card, and leaves its buttons. False if it could not."""
+        embed, file = illustration(screen, image)
         if message.live_token(self._runner.clock()):
             internals.leave_token_queues()  # Or a slow upload would hold up the next prompt.
-            return await is_done(self._token(message).edit(address_of(message), {}, files))
+            parts = {"embeds": [embed]}
+            return await is_done(self._token(message).edit(address_of(message), parts, [file]))
         # One more than for who has moved, since those edits come just before a reveal.
         if is_private or not self.take_spare_edit(message.channel_id, SPARE_CHANNEL_EDITS + 1):
             return False
-        return await is_done(self._partial(message).edit(attachments=files))
+        card = discord.Embed.from_dict(embed)
+        return await is_done(self._partial(message).edit(embed=card, attachments=[file]))
 
     async def confirm(self, message: Message, is_title: Callable[[str], bool]) -> Message | None:
         """Finds a public response by its token. None if it gave some other answer, or none."""

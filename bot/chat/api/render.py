@@ -1,6 +1,7 @@
 """Turns screens and forms into what discord.py sends."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
@@ -62,9 +63,10 @@ def files(screen: Screen, image: Image | None) -> list[discord.File]:
     return attached
 
 
-def illustration(image: Image) -> discord.File:
-    """No embed refers to it, so Discord shows it above the words."""
-    return discord.File(BytesIO(image.png), "picture.png", description=image.alt)
+def illustration(screen: Screen, image: Image) -> tuple[dict[str, Any], discord.File]:
+    """The screen's embed with the picture inside it, and the file that it refers to."""
+    file = discord.File(BytesIO(image.png), PICTURE, description=image.alt)
+    return _embed(replace(screen, keeps_files=True)), file
 
 
 def attachments(screen: Screen, files: list[discord.File]) -> dict[str, Any]:
@@ -114,6 +116,7 @@ def form_answers(component: Any) -> dict[str, str]:
 
 
 def _embed(screen: Screen) -> dict[str, Any]:
+    has_image = screen.picture or (screen.illustration and screen.keeps_files)
     embed = {
         "title": screen.title,
         "description": "\n".join(screen.lines),
@@ -123,7 +126,7 @@ def _embed(screen: Screen) -> dict[str, Any]:
             for heading, lines in screen.sections
             for part, text in enumerate(_within_field_limit(lines))
         ],
-        "image": screen.picture and {"url": f"attachment://{PICTURE}"},
+        "image": has_image and {"url": f"attachment://{PICTURE}"},
         "footer": screen.footer and {"text": screen.footer},
     }
     return {name: part for name, part in embed.items() if part}

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import discord
 from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
 
@@ -24,9 +23,10 @@ from bot.screens.core.catalogues import ENGLISH
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Screen
+from bot.screens.play.hosting import host_screen, kick_form
 from bot.screens.play.lobby import settings_form
 from bot.screens.play.seat import move_editor, move_form
-from bot.screens.play.table import bluff_screen
+from bot.screens.play.table import bluff_screen, menu_screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
 from bot.services.party import bluffs
@@ -37,6 +37,7 @@ from bot.services.play.terms import Terms, read_terms
 from bot.services.rounds.crowd_rounds import open_in
 from bot.services.views import snapshots
 from engine.game import Ask
+from engine.games import FIRST_GAME
 from engine.moves import Lists, written
 from engine.options import as_text
 from engine.reading import BadInput
@@ -44,7 +45,7 @@ from engine.reading import BadInput
 
 @command(description="Open a table here. Friends can join, and bots fill the empty seats.")
 @describe(
-    game="Which game to play",
+    game="Which game to play. Without it, poker with thirteen cards",
     seats="An exact number of seats. Without it, the table fits whoever joins",
     hands=f"How many hands: 1 to {limits.MOST_HANDS} (usually {limits.DEFAULT_HANDS} or fewer)",
     timer=f"Seconds for each move: {limits.SHORTEST_TIMER} to {limits.LONGEST_TIMER:,} "
@@ -60,7 +61,7 @@ from engine.reading import BadInput
 @answered
 async def play(
     request: Request,
-    game: str,
+    game: str | None = None,
     seats: int | None = None,
     hands: int | None = None,
     timer: int | None = None,
@@ -68,7 +69,7 @@ async def play(
     options: str | None = None,
     where: Where | None = None,
 ) -> None:
-    terms = read_terms(game, seats, hands, timer, bots, options)
+    terms = read_terms(game or FIRST_GAME, seats, hands, timer, bots, options)
     await open_table(request, terms, await is_in_room(request, where))
 
 
@@ -103,7 +104,7 @@ async def _move(request: Request, verb: str, text: str) -> None:
     await confirm_move(request, made)
 
 
-table_group = app_commands.Group(name="table", description="Show, leave or end a table")
+table_group = app_commands.Group(name="table", description="Show or leave a table")
 _WHICH = "The table's number, if it is not your own"
 
 
@@ -114,11 +115,20 @@ _WHICH = "The table's number, if it is not your own"
 async def table_show(request: Request, table: int | None = None) -> None:
     table_id = await request.read(seating.meant_table, request.caller, request.channel_id, table)
     found = await request.read(tables.load, table_id)
+    is_moderator = request.caller.moderates(found.guild_id)
     if found.channel_id == request.channel_id and found.is_public:
-        request.check_channel()
-        await show_table(request, table_id)
+        try:
+            request.check_channel()
+        except Refusal as barred:
+            if not is_moderator:
+                raise
+            await request.tell(replace(host_screen(found, request.caller), note=say(barred.reason)))
+        else:
+            await show_table(request, table_id)
     elif found.sitter_for(request.caller.user):
         await show_seat(request, table_id)
+    elif is_moderator:  # It may have no message that they could press.
+        await host_menu(request, table_id)
     else:
         raise Refusal(
             say(
@@ -135,26 +145,40 @@ async def table_leave(request: Request) -> None:
     await request.tell(say("You have left. A hand already dealt is played out with default moves."))
 
 
-@table_group.command(name="kick", description="Host or moderator: remove a player from a table.")
-@describe(player="Who to remove. They finish the hand in play")
-@answered
-async def table_kick(request: Request, player: discord.User) -> None:
-    await request.transact(seating.kick, request.caller, str(player.id))
-    await request.tell(
-        say("{mention} is removed from the table, after any hand in play.", mention=player.mention)
-    )
+@control(actions.TABLE_MENU)
+async def table_menu(request: Request, table_id: int) -> None:
+    await request.read(tables.load, table_id, request.caller)
+    snapshot = await request.app.redraws.reader.read(table_id)
+    await request.tell(menu_screen(snapshot.table, snapshot.seat_for(request.caller.user)))
 
 
-@table_group.command(name="end", description="Host or moderator: end a table after this hand.")
-@describe(table=_WHICH, refund="Moderators only: close at once, and refund the hand in play")
-@autocomplete(table=suggestions.open_tables)
-@answered
-async def table_end(request: Request, table: int | None = None, refund: bool = False) -> None:
-    table_id = await request.read(seating.meant_table, request.caller, request.channel_id, table)
-    closed = await request.transact(seating.end, request.caller, table_id, refund)
-    await request.tell(
-        say("The table has ended.") if closed else say("The table ends after this hand.")
-    )
+@control(actions.HOST_TABLE)
+async def host_menu(request: Request, table_id: int) -> None:
+    table = await request.read(seating.to_host, request.caller, table_id)
+    await request.tell(host_screen(table, request.caller))
+
+
+@control(actions.OPEN_KICK_FORM)
+async def open_kick_form(request: Request, table_id: int) -> None:
+    form = kick_form(await request.read(seating.to_host, request.caller, table_id), request.caller)
+    if form is None:
+        raise Refusal(say("Nobody else is at this table."))
+    await request.ask(form)
+
+
+@control(actions.KICK)
+async def kick(request: Request, table_id: int) -> None:
+    user = request.form_answers()["player"]
+    await request.transact(seating.kick, request.caller, table_id, user)
+    told = say("{mention} is removed from the table, after any hand in play.", mention=f"<@{user}>")
+    await request.turn_page(Screen(note=told))
+
+
+@control(actions.END_TABLE)
+async def end_table(request: Request, table_id: int, refund: int) -> None:
+    closed = await request.transact(seating.end, request.caller, table_id, bool(refund))
+    told = say("The table has ended.") if closed else say("The table ends after this hand.")
+    await request.turn_page(Screen(note=told))
 
 
 async def open_table(request: Request, terms: Terms, in_room: bool) -> None:

@@ -9,7 +9,7 @@ from bot.chat.api.refusals import UNDELIVERED
 from bot.chat.interactions.request import Request
 from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
-from bot.services.core.transaction import Refusal
+from bot.screens.play import buttons
 from bot.services.people.servers import settings_of
 from bot.services.play import tables
 from bot.services.play.moves import Made
@@ -68,7 +68,9 @@ async def confirm_move(request: Request, made: Made) -> None:
 async def _show_seat(request: Request, snapshot: Snapshot, in_place: bool) -> None:
     seat = snapshot.seat_for(request.caller.user)
     if seat is None:
-        raise Refusal(say("You have no hand at this table. Press **Join** to be dealt in."))
+        told = say("You have no hand at this table. Press **Join** to be dealt in.")
+        await request.tell(Screen(note=told, buttons=[buttons.join_if_room(snapshot.table)]))
+        return
     if seat.sitter.locale != request.caller.locale:
         await request.transact(tables.note_locale, request.caller, snapshot.table.id)
         snapshot = await request.app.redraws.reader.read(snapshot.table.id)

@@ -204,11 +204,6 @@ def duration(seconds: float) -> str:
     return say_plural("{n:,} second", "{n:,} seconds", whole)
 
 
-def deadline(at: float, seconds: float) -> str:
-    """A countdown, with its length in words, since on a phone it may not tick."""
-    return say("{time} ({length} in all)", time=moment(at), length=duration(seconds))
-
-
 def rules(game: AnyGame) -> list[str]:
     return [f"{number}. {say(line)}" for number, line in enumerate(game.rules(), 1)]
 

@@ -4,6 +4,7 @@ from bot.screens.core import actions
 from bot.screens.core.language import say
 from bot.screens.core.screen import Button, in_rows
 from bot.services.play.moves import TurnId
+from bot.services.play.tables import Status
 from bot.services.views.snapshots import HandView, Offer, TableView
 from engine.moves import Move, written
 
@@ -52,6 +53,11 @@ def join(table: TableView) -> Button:
     return Button(say("Join"), actions.JOIN(table.id, table.terms_version), "success")
 
 
+def join_if_room(table: TableView) -> list[Button]:
+    seated = sum(sitter.status == Status.SEATED for sitter in table.sitters)
+    return [join(table)] if not table.contest and table.terms.most_people > seated else []
+
+
 def leave(table: TableView) -> Button:
     return Button(say("Leave"), actions.LEAVE(table.id))
 
@@ -66,6 +72,14 @@ def rules(table: TableView) -> Button:
 
 def fair_deal(table: TableView) -> Button:
     return Button(say("Fair deal"), actions.FAIR_DEAL(table.id))
+
+
+def menu(table: TableView) -> Button:
+    return Button(say("Menu"), actions.TABLE_MENU(table.id))
+
+
+def host(table: TableView) -> Button:
+    return Button(say("Host"), actions.HOST_TABLE(table.id))
 
 
 def skip(table: TableView) -> Button:

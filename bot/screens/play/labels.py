@@ -5,7 +5,7 @@ import re
 from bot.screens.core import words
 from bot.screens.core.characters import rival_text
 from bot.screens.core.language import say
-from bot.services.play import dealer
+from bot.services.core.transaction import moment
 from bot.services.play.tables import Ending, Status
 from bot.services.views.snapshots import TableView
 from engine.circuit.stages import STAGES
@@ -71,12 +71,7 @@ def hand_heading(table: TableView, number: int | None = None) -> str:
 
 
 def deadline(table: TableView) -> str:
-    seconds = table.step_seconds or table.terms.timer or 0
-    return words.deadline(table.due_at or 0, seconds)
-
-
-def closes(table: TableView) -> str:
-    return words.deadline(table.due_at or 0, dealer.idle_seconds(table.terms.timer))
+    return moment(table.due_at or 0)
 
 
 def onlookers(table: TableView, shown: set[int | None]) -> list[str]:

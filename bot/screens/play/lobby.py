@@ -53,14 +53,14 @@ def lobby_screen(table: TableView) -> Screen:
         buttons=[
             [buttons.join(table), buttons.start(table)],
             [elsewhere, settings, buttons.leave(table)],
-            [buttons.rules(table), buttons.fair_deal(table)],
+            [buttons.rules(table), buttons.fair_deal(table), buttons.host(table)],
         ],
     )
 
 
 def challenge_screen(table: TableView) -> Screen:
     guest = f"<@{table.guest}>" if table.guest else say("Someone")
-    expires = say("It expires {deadline}.", deadline=labels.closes(table))
+    expires = say("It expires {deadline}.", deadline=labels.deadline(table))
     answers = [
         Button(say("Accept"), actions.ACCEPT(table.id), "success"),
         Button(say("Decline"), actions.DECLINE(table.id)),
@@ -73,7 +73,7 @@ def challenge_screen(table: TableView) -> Screen:
         ),
         title=labels.title(table),
         lines=[*_terms(table), _where(table.terms), expires],
-        buttons=[answers, [buttons.rules(table), buttons.fair_deal(table)]],
+        buttons=[answers, [buttons.rules(table), buttons.fair_deal(table), buttons.host(table)]],
         tone=Tone.ACT,
     )
 

@@ -11,6 +11,7 @@ from bot.services.views.snapshots import HandView, TableView
 from engine.drama import Story
 from engine.game import AnyGame
 
+SEATS_A_LINE = 6
 REMARK_EVERY = 3
 """A bot speaks only on a hand with a story, and only on every so many hands."""
 
@@ -58,20 +59,45 @@ def verdict(game: AnyGame, hand: HandView) -> str:
     return say(game.verdict(hand.view, hand.result, [f"**{name}**" for name in names(hand)]))
 
 
-def reveal(game: AnyGame, hand: HandView, story: Story | None = None) -> Section:
-    return _reveal(game, hand, story, SPOKEN.get().code)
+def reveal(
+    game: AnyGame, hand: HandView, story: Story | None = None, is_pictured: bool = False
+) -> Section:
+    """Beside a picture, the seats share one line, for those who cannot see it."""
+    return _reveal(game, hand, story, is_pictured, SPOKEN.get().code)
 
 
 @lru_cache(maxsize=4_096)  # Every message of a table shows it again at each move of the next hand.
-def _reveal(game: AnyGame, hand: HandView, story: Story | None, _language: str) -> Section:
-    lines = [*headline(story), verdict(game, hand)]
+def _reveal(
+    game: AnyGame, hand: HandView, story: Story | None, is_pictured: bool, _language: str
+) -> Section:
+    seats = []
     for won, name, held, moves, payoff, is_mine in seat_lines(game, hand):
-        who = f"{'🏆' if won else '▫️'} {name}"
-        line = words.dotted(who, held and f"`{held}`", moves, f"**{payoff}**")
-        lines.append(words.own_row(line, is_mine))
-    return Section(
-        say("Hand {number} revealed", number=hand.number), (*lines, *_remark(hand, story))
-    )
+        parts = name, held and f"`{held}`", moves, f"**{payoff}**"
+        if is_pictured:
+            seats.append(words.spaced("🏆" if won else "", *parts))
+        else:
+            seats.append(words.own_row(f"{'🏆' if won else '▫️'} {words.dotted(*parts)}", is_mine))
+    lines = [*headline(story), verdict(game, hand), *(run_on(seats) if is_pictured else seats)]
+    return Section(_heading(hand), (*lines, *_remark(hand, story)))
+
+
+def reminder(game: AnyGame, hand: HandView, story: Story | None) -> Section:
+    """The least of a reveal, to stand above the next turn: its headline and every move."""
+    seats = [
+        words.spaced(f"🏆{line.name}" if line.won else line.name, line.moves)
+        for line in seat_lines(game, hand)
+    ]
+    told = [say("⭐ **{headline}!**", headline=story.headline)] if story else []
+    return Section(_heading(hand), [*told, *run_on(seats)])
+
+
+def run_on(seats: list[str]) -> list[str]:
+    """Several seats to a line, but few enough that a line of long names fits an embed's field."""
+    return ["; ".join(seats[at : at + SEATS_A_LINE]) for at in range(0, len(seats), SEATS_A_LINE)]
+
+
+def _heading(hand: HandView) -> str:
+    return say("Hand {number} revealed", number=hand.number)
 
 
 def headline(story: Story | None) -> list[str]:

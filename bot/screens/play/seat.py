@@ -42,10 +42,13 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
     sections = []
     if not is_brief:
         rows[-1] += buttons.review(table, seat.last)
+        if _is_host(table, seat):
+            rows[-1].append(buttons.host(table))
         if table.is_public:
             rows[-1].append(link(say("Table"), table.guild_id, table.channel_id, table.message_id))
         if last := seat.last or table.last:
-            sections.append(reveal.reveal(table.terms.game, last, table.story))
+            is_pictured = table.has_pictures and table.phase != Phase.CLOSED
+            sections.append(reveal.reveal(table.terms.game, last, table.story, is_pictured))
     if seat.sitter.remark and not table.terms.lesson:
         sections.append(Section(say("The shark says"), [say(restored(seat.sitter.remark))]))
     has_no_lobby = bool(table.contest or table.terms.lesson)
@@ -55,7 +58,7 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
         title=labels.title(table),
         lines=_preamble(table, seat, is_brief),
         sections=[*sections, *now],
-        footer=_footer(table, seat),
+        footer="" if is_brief and seat.hand else _footer(table, seat),
         buttons=[*rows[:-1], rows[-1][:5], rows[-1][5:]][:5],
         tone=_tone(table, seat),
         illustration=None if is_brief else illustration(table),
@@ -67,6 +70,11 @@ def is_beside_the_table(table: TableView) -> bool:
     is_in_a_thread = table.contest and table.contest.channel_id != table.channel_id
     is_shown = table.is_public and not table.missing_permissions
     return table.terms.in_room and is_shown and not is_in_a_thread
+
+
+def _is_host(table: TableView, seat: SeatView) -> bool:
+    is_casual = not (table.contest or table.terms.lesson)
+    return is_casual and table.phase != Phase.CLOSED and table.host_id == seat.sitter.member_id
 
 
 def bluff_button(table: TableView, seat: SeatView) -> list[Button]:
@@ -152,17 +160,19 @@ def move_editor(table: TableView, seat: SeatView | None, turn: TurnId, ask: Ask)
 
 def holding(game: AnyGame, hand: HandView) -> list[str]:
     """What a seat is, what it holds, and where the hand stands."""
+    return [*_own_part(game, hand), *reveal.situation(game, hand)]
+
+
+def _own_part(game: AnyGame, hand: HandView) -> list[str]:
     held, seat, lines = hand.view.hand, hand.view.seat, []
     if game.roles and seat is not None:
         role = say(game.roles[seat])
         lines.append(say("You are the **{role}**.", role=role))
     if held is not None:
         hint = say(game.hand_hint(held))
-        shown = words.spaced(
-            say("Your hand: **{hand}**", hand=game.hand_text(held)), _gauge(game, held)
-        )
-        lines.append(shown + f" ({hint})" * bool(hint))
-    return [*lines, *reveal.situation(game, hand)]
+        shown = say("Your hand: **{hand}**", hand=game.held_text(held))
+        lines.append(words.spaced(shown, _gauge(game, held), hint and f"({hint})"))
+    return lines
 
 
 def _gauge(game: AnyGame, hand: int) -> str:
@@ -263,6 +273,8 @@ def _after_a_stage(table: TableView, seat: SeatView, key: str) -> Part:
 
 def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     game, ask = table.terms.game, hand.ask
+    if is_beside_the_table(table) and table.hand and table.hand.offer:
+        return _under_the_moves(table, seat, hand)
     heading = labels.hand_heading(table)
     lines, rules = holding(game, hand), [buttons.rules(table)] * (not is_beside_the_table(table))
     if hand.number <= table.warm_up and hand.step == 0:
@@ -280,11 +292,7 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     chosen = ask.default if hand.move is None and ask.standing else hand.move
     if chosen is None:
         lines += [say(game.pitch)] if (hand.number, hand.step, table.warm_up) == (1, 0, 0) else []
-        is_familiar = hand.number > 1 and is_beside_the_table(table) and game.asks_are_public
-        lines += [
-            *[say(ask.prompt)] * (not is_familiar),
-            say("Time runs out {deadline}.", deadline=deadline),
-        ]
+        lines += [say(ask.prompt), say("Time runs out {deadline}.", deadline=deadline)]
     elif hand.paced:
         lines += [say("✅ You {move}.", move=game.answer_text(hand.view, chosen)), say(ask.prompt)]
     else:
@@ -297,6 +305,30 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
         )
     quick, other = buttons.moves(table, hand, Offer.of(ask), chosen)
     return [Section(heading, lines)], [*quick, [*other, *rules]]
+
+
+def _under_the_moves(table: TableView, seat: SeatView, hand: HandView) -> Part:
+    """Only what is the seat's own. The table just above has the moves, the clock and the score."""
+    game, ask = table.terms.game, hand.ask
+    lines, row = _own_part(game, hand), []
+    chosen = ask.default if ask and ask.standing and hand.move is None else hand.move
+    is_first = (hand.number, hand.step) == (1, 0)
+    if is_first:
+        lines.append(say(game.pitch))
+        row.append(buttons.rules(table))
+    elif not clock.is_live(table.terms.timer) and not bluff_button(table, seat):
+        row.append(link(say("Table"), table.guild_id, table.channel_id, table.message_id))
+    if ask is None:
+        lines.append(say("The others play on."))
+    elif chosen is not None:
+        lines.append(say("✅ You {move}.", move=game.answer_text(hand.view, chosen)))
+    else:
+        if is_first and ask.verb == "pick" and Offer.of(ask).has_others:
+            lines.append(say(ask.prompt))  # A bet's range is on the table already.
+        lines.append(say("☝️ Choose above."))
+    if seat.sitter.kicked:
+        lines.append(say("This is your last hand at this table."))
+    return [Section(labels.hand_heading(table), lines)], [row]
 
 
 def _sitting_out(table: TableView, seat: SeatView) -> Part:

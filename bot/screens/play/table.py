@@ -7,7 +7,7 @@ from bot.screens.play import buttons, labels, lobby, reveal
 from bot.screens.play.illustrations import illustration
 from bot.screens.play.summary import summary_screen
 from bot.services.play.tables import Phase, Sitter, Status
-from bot.services.views.snapshots import TableView
+from bot.services.views.snapshots import SeatView, TableView
 
 
 def table_screen(table: TableView) -> Screen:
@@ -17,15 +17,36 @@ def table_screen(table: TableView) -> Screen:
         return drum_roll_screen(table)
     if table.phase == Phase.CLOSED:
         return summary_screen(table)
-    game = table.terms.game
-    is_opening = table.last is None
+    game, last, picture = table.terms.game, table.last, illustration(table)
+    lines = _moment(table) if last else [say(game.options_text()), *reveal.rivalry(table)]
+    past = [reveal.reveal(game, last, table.story, table.has_pictures)] if last else []
+    if table.terms.in_room and table.hand and last:  # The turn must fit a phone's screen.
+        lines, past = [], [reveal.reminder(game, last, table.story)]
+        if table.hand.step:
+            past, picture = [], None
     return Screen(
         title=labels.title(table),
-        lines=[say(game.options_text()), *reveal.rivalry(table)] if is_opening else _moment(table),
-        sections=[*_last_hand(table), Section(_heading(table), [*_status(table), *_roster(table)])],
+        lines=lines,
+        sections=[*past, Section(_heading(table), [*_status(table), *_roster(table)])],
         buttons=_buttons(table),
         tone=Tone.ACT if table.phase == Phase.HAND else Tone.CALM,
-        illustration=illustration(table),
+        illustration=picture,
+    )
+
+
+def menu_screen(table: TableView, seat: SeatView | None) -> Screen:
+    """What a table in the room has no space for. It offers only what its reader can use."""
+    is_in = seat is not None and seat.sitter.status != Status.LEFT
+    own = [buttons.leave(table)] if is_in else buttons.join_if_room(table)
+    if seat and seat.sitter.status == Status.AWAY:
+        own.insert(0, buttons.back(table))
+    return Screen(
+        title=labels.title(table),
+        lines=[say(table.terms.game.pitch), say(table.terms.game.options_text())],
+        buttons=[
+            [buttons.rules(table), *buttons.review(table, table.last), buttons.fair_deal(table)],
+            own,
+        ],
     )
 
 
@@ -70,31 +91,22 @@ def bluff_screen(table: TableView) -> Screen | None:
 
 
 def _buttons(table: TableView) -> list[list[Button]]:
-    quick: list[list[Button]] = []
-    first = [buttons.my_hand(table)]
-    if table.terms.in_room and table.hand and table.hand.offer:
-        quick, other = buttons.moves(table, table.hand, table.hand.offer)
-        first = [*other, *first]
+    row = [buttons.my_hand(table)]
     if table.phase == Phase.PAUSE:
-        first.append(buttons.skip(table))
-    first += buttons.review(table, table.last)
+        row.append(buttons.skip(table))
+    if table.terms.in_room and table.hand:
+        offer = table.hand.offer
+        quick, other = buttons.moves(table, table.hand, offer) if offer else ([], [])
+        return [*quick[:3], [*other, *row, buttons.menu(table), buttons.host(table)]]
+    row += buttons.review(table, table.last)
     if any(sitter.status == Status.AWAY for sitter in table.sitters):
-        first.append(buttons.back(table))
-    has_room = not table.contest and table.terms.most_people > _seated(table)
-    last = [*[buttons.join(table)] * has_room, buttons.leave(table)]
-    return [*quick[:3], first, [*last, buttons.rules(table), buttons.fair_deal(table)]]
-
-
-def _seated(table: TableView) -> int:
-    return sum(sitter.status == Status.SEATED for sitter in table.sitters)
+        row.append(buttons.back(table))
+    rest = [buttons.leave(table), buttons.rules(table), buttons.fair_deal(table)]
+    return [row, [*buttons.join_if_room(table), *rest, buttons.host(table)]]
 
 
 def _moment(table: TableView) -> list[str]:
     return [words.big_moment(table.moment)] if table.moment else []
-
-
-def _last_hand(table: TableView) -> list[Section]:
-    return [reveal.reveal(table.terms.game, table.last, table.story)] if table.last else []
 
 
 def _heading(table: TableView) -> str:
@@ -113,7 +125,7 @@ def _status(table: TableView) -> list[str]:
     if table.phase == Phase.IDLE and table.suspended:
         return [say("The night is paused.")]
     if table.phase == Phase.IDLE:
-        closes = labels.closes(table)
+        closes = labels.deadline(table)
         return [
             say(
                 "Everyone is sitting out. The table closes {closes} unless someone plays.",
@@ -125,7 +137,9 @@ def _status(table: TableView) -> list[str]:
     lines = reveal.situation(table.terms.game, table.hand)
     if table.hand.waiting:
         lines.append(say("Time runs out {deadline}.", deadline=labels.deadline(table)))
-    return lines + [say("The table ends after this.")] * bool(table.ending)
+    if table.last is None and not table.terms.in_room:
+        lines.append(say("📬 Your hand is in your DMs, and behind **My hand**."))
+    return [*lines, say("The table ends after this.")] if table.ending else lines
 
 
 def _roster(table: TableView) -> list[str]:
@@ -146,7 +160,12 @@ def _roster(table: TableView) -> list[str]:
         remark = _remark(table, sitters[player.member_id]) if player.member_id else ""
         total = words.signed(totals.get(player[:3], 0))
         leads = say("leads") * (leaders == [player[:3]])
-        lines.append(words.dotted(f"{mark} {name}", role, f"**{total}**", leads, remark))
+        if table.terms.in_room:
+            lines.append(words.spaced(mark + name, role, f"**{total}**", leads, remark))
+        else:
+            lines.append(words.dotted(f"{mark} {name}", role, f"**{total}**", leads, remark))
+    if table.terms.in_room:
+        lines = reveal.run_on(lines)
     if any(_lacks_dms(table, player.member_id) for player in players):
         lines.append(say("📵 No DMs: press **My hand** to play here."))
     return lines + labels.onlookers(table, {player.member_id for player in players})

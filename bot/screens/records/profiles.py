@@ -13,7 +13,7 @@ from bot.screens.records.boards import net_in
 from bot.services.nights.ratings import Skill
 from bot.services.party.rivalries import MOST_TABLES, Rivalry
 from bot.services.records.profiles import Profile
-from engine.games import DEFAULT_GAME
+from engine.games import FIRST_GAME
 from engine.outside import stored_game
 from engine.phrases import figure
 
@@ -62,7 +62,7 @@ def _untried(profile: Profile, in_server: bool) -> list[tuple[Button, str]]:
         puzzle = Button(say("Today's puzzle"), actions.DAILY(), "success")
         ways.append((puzzle, say("two minutes, and it starts a streak.")))
     if in_server and not (profile.records or profile.night_rounds):
-        friends = Button(say("Play with friends"), actions.PLAY(DEFAULT_GAME), "success")
+        friends = Button(say("Play with friends"), actions.PLAY(FIRST_GAME), "success")
         ways.append((friends, say("open a table in this channel.")))
     return ways
 

@@ -112,7 +112,8 @@ def _void_hand(tx: Tx, caller: Caller, by: Member, table_id: int, number: int) -
     if table.phase != Phase.CLOSED:
         raise Refusal(
             phrase(
-                "That table is still open. Close it first: `/table end table:{table_id}`.",
+                "That table is still open. End it first: `/table show table:{table_id}` leads to "
+                "its **Host** menu.",
                 table_id=table_id,
             )
         )

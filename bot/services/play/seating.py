@@ -124,13 +124,20 @@ def leave(tx: Tx, caller: Caller, table_id: int | None = None) -> None:
         dealer.reconsider(tx, table)
 
 
-def kick(tx: Tx, caller: Caller, user: str) -> None:
-    table_id = tables.table_of(tx, user)
-    if table_id is None or tables.load(tx, table_id).guild_id != caller.guild_id:
-        raise Refusal(phrase("That member is not at a table in this server."))
+def to_host(tx: Tx, caller: Caller, table_id: int) -> Table:
+    """An open table, for someone who may end it or remove its players."""
+    table = tables.load(tx, table_id, caller)
+    _check_open(table)
+    _check_in_charge(tx, caller, table)
+    return table
+
+
+def kick(tx: Tx, caller: Caller, table_id: int, user: str) -> None:
+    by = member_of(tx, caller, to_host(tx, caller, table_id).guild_id)
+    if tables.table_of(tx, user) != table_id:
+        raise Refusal(phrase("That member is no longer at this table."))
     table = remove(tx, caller, table_id, user)
     if not table.is_hosted_by(caller.user) and (sitter := table.sitter_for(user)):
-        by = member_of(tx, caller)
         kicked = Member(sitter.member_id, sitter.person_id, by.guild_id, by.guild_name, sitter.name)
         moderator_log.record(
             tx, by, Deed.KICK, "", phrase("table {number}", number=table_id), kicked
@@ -159,9 +166,7 @@ def end(tx: Tx, caller: Caller, table_id: int, refund: bool = False) -> bool:
         _check_open(table)
         _check_in_charge(tx, caller, table)
         if refund and not caller.moderates(table.guild_id):
-            raise Refusal(
-                phrase("Only a moderator can refund a dealt hand. End it without `refund`.")
-            )
+            raise Refusal(phrase("Only a moderator can refund a dealt hand."))
         if refund or not table.is_hosted_by(caller.user):
             deed = Deed.REFUND if refund else Deed.END
             moderator_log.record(tx, by, deed, "", phrase("table {number}", number=table_id))
@@ -182,12 +187,14 @@ def meant_table(tx: Tx, caller: Caller, channel_id: int | None, number: int | No
         and caller.guild_id in (None, tables.load(tx, own).guild_id)
     ):
         return own
-    here: dict[int, int] = {row.id: row.channel_id for row in open_tables(tx, caller)}
+    here = open_tables(tx, caller)
     if number is not None:
-        if number not in here:
+        if number not in [row.id for row in here]:
             raise Refusal(phrase("There is no open table {number} in this server.", number=number))
         return number
-    in_channel = [table_id for table_id, channel in here.items() if channel == channel_id]
+    in_channel: list[int] = [
+        row.id for row in here if row.is_public and row.channel_id == channel_id
+    ]
     if len(in_channel) > 1:
         numbers = ", ".join(map(str, in_channel[:10]))
         raise Refusal(
@@ -201,14 +208,15 @@ def meant_table(tx: Tx, caller: Caller, channel_id: int | None, number: int | No
     return in_channel[0]
 
 
-def open_tables(tx: Tx, caller: Caller) -> list[Row[int, int, str]]:
-    """Those in the caller's server whose channel they can see."""
+def open_tables(tx: Tx, caller: Caller) -> list[Row[int, int, str, bool]]:
+    """Those in the caller's server whose channel they can see. A moderator's need not be public."""
     columns = schema.tables.c
     still_open = [phase for phase in Phase if phase != Phase.CLOSED]
-    query = select(columns.id, columns.channel_id, columns.game).order_by(columns.id)
-    query = query.filter_by(guild_id=caller.guild_id, is_public=True)
+    query = select(columns.id, columns.channel_id, columns.game, columns.is_public)
+    query = query.filter_by(guild_id=caller.guild_id).order_by(columns.id)
     rows = tx.run(query.where(columns.phase.in_(still_open)))
-    return [row for row in rows if caller.can_see(row.channel_id)]
+    sees_all = caller.moderates(caller.guild_id or 0)
+    return [row for row in rows if (row.is_public or sees_all) and caller.can_see(row.channel_id)]
 
 
 def check_cover(tx: Tx, table: Table, member: Member) -> None:

@@ -45,14 +45,14 @@ async def test_a_step_closes_when_all_inside_have_pressed_and_the_rest_watch(ser
             assert path(deck[:turned]) in text(message).splitlines()
         await bob.press("Go deeper", bob.dm)
         await cy.slash("pick", number="deeper")
-    assert "chance of disaster on the next card" in text(ann.dm)
+    assert "risk of disaster: another" in text(ann.dm)
     sent = len(ann.dms)
     await bob.press("Go home", bob.dm)
     await server.wait(35)
     assert len(ann.dms) == sent and "time runs out in about" in text(cy.dms[-1])
     await server.wait(12)
     (lapsed,) = [line for line in text(server.table).splitlines() if "by default" in line]
-    assert "Cy · went home with" in lapsed
+    assert "Cy · banked" in lapsed
     (file,) = (await ann.fair_deal()).response.attachments
     written = receipt.parse(server.env.backend.cdn.get(file.url))
     receipt.check(written)

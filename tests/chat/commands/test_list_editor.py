@@ -42,10 +42,11 @@ async def test_a_plan_is_made_by_buttons_and_the_next_starts_from_it(server, whe
     await bob.slash("pick", number="even")
     assert "0 5 5" not in public_parts(server) + text(bob.ephemerals[-1])
     await ann.press("Send", editor)
-    assert "Ann · sent `0 5 5 4 6` · **+9**" in text(server.table)
+    assert "Ann sent `0 5 5 4 6` **+9**" in text(server.table)
     await server.wait(10)
-    assert prefilled(await ann.press("Other…", await hand_of(ann))) == "0 5 5 4 6"
-    editor = await open_editor(ann, await hand_of(ann))
+    moves = await hand_of(ann) if where == "dm" else server.table
+    assert prefilled(await ann.press("Other…", moves)) == "0 5 5 4 6"
+    editor = await open_editor(ann, moves)
     assert labels(editor)[-3:] == ["Last plan", "Even split", "By points"]
     assert "You sent `0 5 5 4 6`" in text(await press_each(ann, editor, "Send"))
 

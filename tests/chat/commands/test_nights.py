@@ -1,4 +1,5 @@
 import json
+import re
 
 import discord
 import pytest
@@ -153,7 +154,8 @@ async def test_a_crowd_without_dms_gets_its_hands_by_join_and_shares_its_calls(s
     await server.wait(10)
     for person in people:
         assert "Fair deal" in labels(person.ephemerals[-1])
-        assert "(30 seconds in all)" in text(person.ephemerals[-1])
+        (due,) = re.findall(r"Time runs out <t:(\d+):R>", text(person.ephemerals[-1]))
+        assert 20 <= int(due) - server.env.now().timestamp() <= 30
     for _ in range(2):
         for person in people:
             await person.slash("pick", number="20")

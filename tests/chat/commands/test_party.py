@@ -10,7 +10,7 @@ async def until_a_bluff_wins(server, ann, bob):
     """Each in turn bets whatever they hold, and the other folds. Returns the bluffer first."""
     while True:
         seer, other = (ann, bob) if "Your hand" in text(ann.dm) else (bob, ann)
-        is_bluff = hand_in(seer.dm) == "loser"
+        is_bluff = hand_in(seer.dm) == "a losing card"
         await seer.press("Bet 20", seer.dm)
         await other.press("Fold", other.dm)
         assert ("Show my bluff" in labels(seer.dm)) == is_bluff
@@ -49,8 +49,9 @@ async def test_a_shoot_out_gives_the_odds_and_then_after_a_beat_the_shot(server)
     ann, bob = server.people("Ann", "Bob")
     bullets = [0]
     while not all(bullets):  # An empty gun makes it no contest.
-        await ann.slash("table end")
-        await server.wait(11 * (len(bullets) > 1))
+        if len(bullets) > 1:
+            await ann.host()
+            await server.wait(11)
         await server.start(ann, bob, game="duel", seats=2, hands=1)
         bullets = [int(hand_in(each.dm).split()[0]) for each in (ann, bob)]
     await ann.press("All-in 100", ann.dm)

@@ -130,7 +130,7 @@ async def test_the_seats_of_a_challenge_stay_theirs_in_its_rematch(server):
     ann, bob, cy = server.people("Ann", "Bob", "Cy")
     await ann.slash("challenge", member=bob.member)
     await bob.press("Accept")
-    await ann.slash("table end")
+    await ann.host()
     for person in (ann, bob):
         await person.slash("bet", amount="20")
     ended = server.table

@@ -3,6 +3,7 @@
 import pytest
 
 from engine.games import GAMES
+from engine.games.sealed_poker import RANKS
 from tests.chat.commands.test_first_minutes import invite_again
 from tests.chat.server import hand_in, labels, private, text
 
@@ -17,7 +18,7 @@ async def test_three_presses_from_the_welcome_bring_a_hand_in_the_channel(server
     await ann.press("Play with friends", server.public[0])
     await ann.press("Play here")
     await ann.press("Start")
-    assert hand_in(ann.ephemerals[-1]) not in text(server.table)
+    assert hand_in(ann.ephemerals[-1]) in RANKS and "Your hand" not in text(server.table)
     assert "All-in 100" in labels(server.table)
     assert ann.dms == dms_opened(server) == []
 

@@ -27,7 +27,7 @@ async def test_promises_are_shown_to_all_and_the_reveal_names_the_liar(server, w
     await cy.slash("pick", number="promise to split")
     await server.wait(1)
     assert "Promised to **split**: Ann, Cy\n💰 Promised to **steal**: Bob" in text(server.table)
-    assert "Promised to **split**: you, Cy\n💰 Promised to **steal**: Bob" in own(ann)
+    assert ("Promised to **split**: you, Cy\n💰" in own(ann)) == (where == "dm")
     await press(ann, "💰 Steal")
     assert "✅ You chose to steal." in own(ann)
     assert "chose" not in text(server.table) + own(bob)
@@ -35,7 +35,7 @@ async def test_promises_are_shown_to_all_and_the_reveal_names_the_liar(server, w
     await cy.slash("pick", number="split")
     shown = text(server.table)
     assert "**Ann** stole alone, and takes the pot.\n🤥 **Ann** and **Bob** lied." in shown
-    assert "Ann · said split, but stole · **+20**" in shown
+    assert "Ann said split, but stole **+20**" in shown
 
 
 async def test_a_double_tap_on_a_promise_chooses_nothing(server):
@@ -63,5 +63,5 @@ async def test_running_out_of_time_makes_nobody_a_liar(server):
     await server.wait(21)
     shown = text(server.table)
     assert "Nobody lied." in shown and "Betrayal" not in shown
-    assert "Ann · made no promise, chose to steal · **+20**" in shown
-    assert "Bob · promised to steal, chose to split by default" in shown
+    assert "Ann made no promise, chose to steal **+20**" in shown
+    assert "Bob promised to steal, chose to split by default" in shown

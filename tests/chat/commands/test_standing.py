@@ -228,9 +228,10 @@ async def test_a_banned_host_has_no_power_by_dm(server, deed):
     ann, bob = await ann_beats_bob(server)
     lobby = (await ann.press("Play again", ann.dm)).response.message
     await bob.press("Join")
+    menu = (await ann.press("Host", lobby)).response.message
     ban(server, ann)
     await server.wait(61)
-    answer = await (ann.press("Start", lobby) if deed == "start" else ann.user.slash("table end"))
+    answer = await (ann.press("Start", lobby) if deed == "start" else ann.press("End table", menu))
     assert "no longer in" in private(answer)
     assert "👑 Bob" in text(server.table)
     assert "Start" in labels(server.table)

@@ -52,7 +52,7 @@ async def test_every_label_means_what_its_value_does(server):
 
 async def test_a_game_a_bot_and_a_bet_are_played_by_their_labels(server):
     (ann,) = server.people("Ann")
-    (game,) = await choices(ann, "play", "game", "Sealed poker: Biggest")
+    (game,) = await choices(ann, "play", "game", "Sealed poker: The biggest")
     await ann.slash("play", game=game, bots="Hoot: plays the equilibrium")
     await ann.press("Start")
     assert "All-in 100" in await choices(ann, "bet", "amount")

@@ -34,7 +34,7 @@ async def test_refusals_are_private_and_leave_the_move_open(server):
     for typed in ("-5", "0", "1e99", "12.5", "abc", "9" * 5000):
         assert "from 10 (the ante) to 100" in private(await ann.slash("bet", amount=typed))
     assert "Press **Join**" in private(await eve.press("My hand"))
-    assert "Only the table's host" in private(await eve.slash("table end"))
+    assert "Only the table's host" in private(await eve.press("Host"))
     assert "⏳ Ann" in text(server.table)
 
 
@@ -62,11 +62,11 @@ async def test_table_show_moves_the_one_message_down(server):
 async def test_kick_leave_and_a_moderators_refund(server):
     ann, bob, cy = server.people("Ann", "Bob", "Cy")
     await server.start(ann, bob, cy)
-    await ann.slash("table kick", player=bob.member)
+    await ann.fill(await ann.host("Remove a player", ann.dm), player=[str(bob.user.id)])
     assert "Bob · **0** · removed" in text(server.table)
     await ann.slash("table leave")
     assert "Cy 👑" in text(server.table)
-    await server.moderator().slash("table end", refund=True)
+    await server.moderator().host("End and refund")
     assert "refunded" in text(cy.dm)
     assert "**1,000** chips" in private(await ann.slash("balance"))
 
@@ -211,7 +211,7 @@ async def test_a_rematch_by_dm_keeps_to_the_allowed_channels(server):
 async def test_a_host_who_ends_the_table_still_has_their_hand_and_sees_the_end(server):
     ann, bob = server.people("Ann", "Bob")
     await server.start(ann, bob, game="blinds")
-    await ann.slash("table end")
+    await ann.host()
     for _ in range(2):
         (mover,) = (each for each in (ann, bob) if "Fold" in labels(each.dm))
         await mover.press("Fold", mover.dm)

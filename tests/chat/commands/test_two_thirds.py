@@ -23,7 +23,9 @@ async def test_the_crowd_follows_the_last_hand_at_a_real_table(server):
     picks = []
     for _ in range(2):
         await ann.press("0", ann.dm)
-        picks.append([*map(int, re.findall(r"Flock \d 🐑 · picked (\d+)", text(server.table)))])
+        picks.append(
+            [*map(int, re.findall(r"Flock \d 🐑 (?:· )?picked (\d+)", text(server.table)))]
+        )
         await server.wait(4.5)
     assert "Practice table" in text(server.table) and min(picks[0]) >= 19
     assert [abs(pick - 2 * sum(picks[0]) / 9) <= 4 for pick in picks[1]] == [True, True]

@@ -15,6 +15,7 @@ async def test_sealed_poker_by_dm_from_lobby_to_leaderboard(server):
         "Leave",
         "Rules",
         "Fair deal",
+        "Host",
     ]
     await bob.press("Join")
     await ann.press("Start")
@@ -33,7 +34,7 @@ async def test_sealed_poker_by_dm_from_lobby_to_leaderboard(server):
     await bob.press("20", bob.dm)
     for seen in (server.table, ann.dm, bob.dm):
         assert "**Ann** wins the pot of 57 with the highest bet, 37." in text(seen)
-        assert f"Bob · `{hands[1]}` · bet 20 · **−20**" in text(seen)
+        assert f"Bob `{hands[1]}` bet 20 **−20**" in text(seen)
 
     await server.wait(4.5)
     assert "Hand 2 of 2" in text(bob.dm)
@@ -140,7 +141,7 @@ async def test_a_deadline_that_passed_while_the_bot_was_down_forfeits_nothing(se
     await server.restart()
     await server.wait(4)
     await ann.press("70", ann.dm)
-    assert "bet 70 ·" in text(server.table)
+    assert "bet 70 **" in text(server.table)
 
 
 async def test_a_slow_player_gets_one_ping_then_sits_out_and_comes_back(server):

@@ -20,7 +20,8 @@ async def test_the_words_go_first_and_the_picture_is_uploaded_once_for_each_mess
         (picture,) = message.attachments
         assert picture.description.startswith("Hand 1 of 10.")
         assert "Hand 2 of 10" in text(message)
-    assert ["embeds" in each.json for each in uploads(server)] == [False] * 3
+        assert message.embeds[0].image.url.endswith(picture.filename)
+    assert ["components" in each.json for each in uploads(server)] == [False] * 3
     await bob.press("20", bob.dm)
     assert [each.description[:6] for each in ann.dm.attachments] == ["Hand 2"]
 

@@ -6,7 +6,7 @@ from tests.chat.server import text
 async def test_each_hand_of_a_slow_table_comes_with_a_new_message(server):
     ann, bob = server.people("Ann", "Bob")
     await server.start(ann, bob, seats=2, timer=900)
-    assert "(15 minutes in all)" in text(ann.dm)
+    assert f"runs out <t:{int(server.env.now().timestamp()) + 900}:R>." in text(ann.dm)
     for person in (ann, bob):
         await person.press("40", person.dm)
     await server.wait(5)

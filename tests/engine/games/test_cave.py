@@ -48,7 +48,7 @@ def test_the_example():
         "💎11 › 🐍 › 🐍\nA second snake! Ann brought home the most: 5 gems."
     )
     assert [CAVE.seat_text(view, seat) for seat in (0, 1)] == [
-        "went home with 5 gems",
+        "banked 5 gems",
         "lost 2 gems",
     ]
 
@@ -62,7 +62,7 @@ def test_those_who_leave_together_share_the_floor_and_the_rest_of_it_stays():
         "💰 **10** in each hand · **2** on the floor",
         "🔦 Inside: Cy and Di.",
         "🏠 Home: Ann **3**, Bob **3**.",
-        "⚠️ **13%** chance of disaster on the next card: another 🔥.",
+        "⚠️ **13%** risk of disaster: another 🔥.",
     ]
 
 

@@ -176,7 +176,7 @@ async def test_a_moderator_has_no_power_over_their_own_final(club):
             await club.do(night_actions.give_order, ann, 1, order)
     await check_in(club, await until_the_final(club), "Ann Bob")
     for power in (
-        lambda: club.do(seating.kick, ann, "Bob"),
+        lambda: club.do(seating.kick, ann, 1, "Bob"),
         lambda: club.do(seating.end, ann, 1, True),
         lambda: club.do(night_actions.give_order, ann, 1, "pause"),
         lambda: club.do(night_actions.give_order, ann, 1, "cancel"),

@@ -79,7 +79,7 @@ async def test_a_moderator_has_no_power_at_any_table_of_their_own_night(club):
     seats = {name: await club.read(tables.table_of, name) for name in "abcd"}
     rival, other = next((name, each) for name, each in seats.items() if each != seats["a"])
     for power, *arguments in (
-        (seating.kick, rival),
+        (seating.kick, other, rival),
         (seating.end, other, True),
         (night_actions.give_order, 1, "skip"),
     ):
@@ -111,7 +111,7 @@ async def test_every_use_of_a_moderators_power_is_logged(club):
     await club.do(night_actions.give_order, mod(name="a"), night, "cancel")
     own, other = await club.lobby("a"), await club.table("b", "c", "d")
     await club.do(seating.end, mod(name="a"), own)
-    await club.do(seating.kick, mod(name="a"), "c")
+    await club.do(seating.kick, mod(name="a"), other, "c")
     await club.do(seating.end, mod(name="a"), other)
     await club.do(seating.end, mod(name="a"), other, True)
     await club.do_chores()

@@ -83,7 +83,7 @@ async def test_a_late_arrival_plays_the_next_round_and_a_drop_out_places_last(cl
     with pytest.raises(Refusal, match="given out by the bot"):
         await club.join("d", table)
     with pytest.raises(Refusal, match="host or a moderator"):
-        await club.do(seating.kick, person("a"), "b")
+        await club.do(seating.kick, person("a"), table, "b")
     await check_in(club, night, "d")
     await club.move(table, c=100)
     await club.do(night_actions.drop_out, person("c"), night)

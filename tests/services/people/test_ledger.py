@@ -56,7 +56,7 @@ async def test_whatever_people_do_the_books_balance(club, seed):
             lambda: club.wait(choices.choice([5, 50])): 8,
             lambda: club.do(moves.skip_pause, person(name), table, 1): 1,
             lambda: club.leave(name): 1,
-            lambda: club.do(seating.kick, person(name), choices.choice(names)): 2,
+            lambda: club.do(seating.kick, person(name), table, choices.choice(names)): 2,
             lambda: club.do(seating.end, person(name), table): 1,
             lambda: club.do(dealer.refund_and_close, table, Ending.FAULT): 0.3,
             lambda: club.do(lobbies.rematch, person(name), table): 1,

@@ -134,7 +134,8 @@ async def test_a_leavers_bet_stands_and_the_host_passes(club):
 async def test_a_host_cannot_win_by_forcing_a_default(club, order, timer, left):
     table = await club.table("ann", "bob", seats=2, timer=timer)
     await club.move(table, ann=11)
-    await club.do(getattr(seating, order), person("ann"), "bob" if order == "kick" else table)
+    whom = ["bob"] if order == "kick" else []
+    await club.do(getattr(seating, order), person("ann"), table, *whom)
     assert (await club.view(table)).due_at == NOON + left
     await club.move(table, bob=12)
     assert (await club.balance("bob"), (await club.statuses(table))["bob"]) == (1011, "left")
@@ -145,11 +146,11 @@ async def test_a_host_cannot_win_by_forcing_a_default(club, order, timer, left):
 async def test_only_the_host_or_a_moderator_is_in_charge_and_only_a_moderator_refunds(club):
     table = await club.table("ann", "bob")
     for caller, service, arguments in [
-        (person("bob"), seating.kick, ["ann"]),
+        (person("bob"), seating.kick, [table, "ann"]),
         (person("bob"), seating.end, [table]),
         (person("ann"), seating.end, [table, True]),
         (person("bob", 2, is_moderator=True), seating.end, [table, True]),
-        (person("mod", 2, is_moderator=True), seating.kick, ["ann"]),
+        (person("mod", 2, is_moderator=True), seating.kick, [table, "ann"]),
     ]:
         with pytest.raises(Refusal):
             await club.do(service, caller, *arguments)

@@ -454,7 +454,12 @@ class ClubMachine(RuleBasedStateMachine):
     @rule(table=which, seat=which, by_host=st.booleans())
     def kick(self, table, seat, by_host):
         name, view = self.sitter(table, seat)
-        self.ask(seating.kick, self.host(view) if by_host else caller("mod", view.guild_id), name)
+        self.ask(
+            seating.kick,
+            self.host(view) if by_host else caller("mod", view.guild_id),
+            view.id,
+            name,
+        )
 
     @precondition(lambda self: self.tables)
     @rule(table=which, how=st.sampled_from(["refund", "moderator", "host"]))

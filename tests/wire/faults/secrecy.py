@@ -14,7 +14,7 @@ _BYTES = re.compile(r"""\bb'(?:[^'\\\n]|\\.)+'|\bb"(?:[^"\\\n]|\\.)+\"""")
 _REVEAL = re.compile(r"Hand (\d+)(?: revealed|: a shoot-out)")
 _PRIVATE = re.compile(r"Your hand:|✅ You |Your secret pick")
 # The ways in which the games word a hand, and a sealed move.
-_HAND = re.compile(r"\b0\.\d{4}\b|\b\d bullets?\b|\b(?:winner|loser)\b")
+_HAND = re.compile(r"\b0\.\d{4}\b|\b\d bullets?\b|\b(?:winner|loser|(?:winning|losing) card)\b")
 _MOVE = re.compile(r"\b(?:bet|picked|bid) \d|chose to |promised to |\d+ \d+ \d")
 _ANOTHERS_MOVE = re.compile(r"^(?!✅ You).*(?:chose to |promised to |sent `)", re.MULTILINE)
 _LIVE_HAND = re.compile(r"Hand (\d+) of ")
