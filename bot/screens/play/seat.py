@@ -325,7 +325,7 @@ def _under_the_moves(table: TableView, seat: SeatView, hand: HandView) -> Part:
     else:
         if is_first and ask.verb == "pick" and Offer.of(ask).has_others:
             lines.append(say(ask.prompt))  # A bet's range is on the table already.
-        lines.append(say("☝️ Choose above."))
+        lines.append(say("Choose on the table."))
     if seat.sitter.kicked:
         lines.append(say("This is your last hand at this table."))
     return [Section(labels.hand_heading(table), lines)], [row]

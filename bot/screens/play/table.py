@@ -161,7 +161,8 @@ def _roster(table: TableView) -> list[str]:
         total = words.signed(totals.get(player[:3], 0))
         leads = say("leads") * (leaders == [player[:3]])
         if table.terms.in_room:
-            lines.append(words.spaced(mark + name, role, f"**{total}**", leads, remark))
+            score = f"{mark.removeprefix('▫️')}{name}\N{NO-BREAK SPACE}**{total}**"
+            lines.append(words.spaced(score, leads, role and f"({role})", remark))
         else:
             lines.append(words.dotted(f"{mark} {name}", role, f"**{total}**", leads, remark))
     if table.terms.in_room:
