@@ -21,7 +21,7 @@ from bot.services.views import snapshots
 from engine.opponents import NASH, choose
 from tests.club import CHANNEL, person
 
-TICK, THINKING, ASKED_FOR = 0.25, (3, 15), 30 * 60
+TICK, THINKING = 0.25, (3, 15)
 MOVING, REVEAL, BREAK = "with a move to make", "at a reveal", "between rounds"
 RIVALS, FINISHED = "waiting for their table", "waiting for other tables"
 
@@ -31,6 +31,7 @@ class Evening:
         self.runner, self.choices = runner, random.Random(seed)
         self.names = [f"player {n}" for n in range(size)]
         self.changed, self.seats, self.acts_at, self.spent = set(), {}, {}, Counter()
+        self.hands, self.news_at, self.longest_lull = {}, {}, Counter()
         runner.on_change = lambda change: self.changed.add(change.table_id)
 
     async def play(self):
@@ -50,8 +51,24 @@ class Evening:
                 night = await runner.glance(nights.load, self.night_id)
             await self._deliver()
             for name in self.names:
-                self.spent[await self._live(name, night)] += TICK
+                doing = await self._live(name, night)
+                self.spent[doing] += TICK
+                self._note_lull(name, doing)
         return runner.clock.now - began
+
+    def _note_lull(self, name, doing):
+        """A lull lasts while they have no move to make, and their table reveals nothing new."""
+        now = self.runner.clock.now
+        if doing == BREAK:
+            self.news_at[name] = None, now
+            return
+        table, hand = self.seats[name]
+        self.hands.setdefault(name, set()).add((table.id, table.hand_number))
+        seen = table.id, table.hand_number, hand and hand.step, table.phase
+        if doing == MOVING or seen != self.news_at[name][0]:
+            self.news_at[name] = seen, now
+        game = table.terms.game.key
+        self.longest_lull[game] = max(self.longest_lull[game], now - self.news_at[name][1])
 
     async def _deliver(self):
         while self.changed:
@@ -87,18 +104,22 @@ class Evening:
 
 async def main(seeds):
     report = Report()
-    for size in (4, 8, 20):
-        lengths, spent = [], Counter()
+    for size in (3, 5, 8, 20):
+        minutes, hands, lulls, spent = [], [], Counter(), Counter()
         for seed in range(seeds):
             async with scratch_runner() as runner:
                 evening = Evening(runner, size, seed)
-                lengths.append(await evening.play())
+                minutes.append(await evening.play() / 60)
+                hands += map(len, evening.hands.values())
+                lulls |= evening.longest_lull
                 spent += evening.spent
         shares = {what: seconds / spent.total() for what, seconds in spent.most_common()}
-        print(f"{size} players: {min(lengths) / 60:.1f} to {max(lengths) / 60:.1f} minutes")
+        print(f"{size} players: {min(minutes):.1f} to {max(minutes):.1f} minutes")
         print("     " + ", ".join(f"{share:.1%} {what}" for what, share in shares.items()))
-        miss = max(abs(each / ASKED_FOR - 1) for each in lengths)
-        report.at_most("furthest from the length asked for", miss, 0.2)
+        report.at_most("minutes away from 30", max(abs(each - 30) for each in minutes), 6)
+        report.at_most("hands, with the unscored", max(hands), 60)
+        ((game, lull),) = lulls.most_common(1)
+        report.at_most(f"seconds with no move or reveal, at {game}", lull, 30)
         idle = 1 - shares[MOVING] - shares[BREAK]  # A break has a result and rules to read.
         report.at_most("share of time with nothing to do", idle, 1 / 3)
     report.finish()

@@ -17,6 +17,8 @@ from engine.moves import Space, has_letters, space_of, written
 from engine.phrases import joined, phrase, sentences
 from engine.reading import LONGEST_TEXT, BadInput, number_between, slug, tidy, whole_number
 
+ONE_TABLE = 12
+"""At a night, up to this many stay together, if the game seats them."""
 State = TypeVar("State")
 
 
@@ -154,6 +156,8 @@ class Game(ABC, Generic[State]):
     """How many hands a table plays, unless its host says."""
     usual_seconds: ClassVar[int] = 15
     """How long people take over a hand, for planning a night."""
+    night_hands: ClassVar[int] = 12
+    """The most scored hands that stay fun in one round of a night."""
 
     @property
     @abstractmethod

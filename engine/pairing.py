@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations, pairwise
 
 from engine.chance import Chance
-from engine.game import AnyGame
+from engine.game import ONE_TABLE, AnyGame
 
 Meetings = Mapping[frozenset[int], int]
 BYE = 0
@@ -16,15 +16,21 @@ def assign(game: AnyGame, players: Sequence[int], met: Meetings, chance: Chance)
     if game.seat_range[-1] == 2:
         return [[player for player in pair if player != BYE] for pair in _pairs(players, met)]
     shuffled = sorted(players, key=lambda player: chance.draw(f"seat {player}"))
-    count = -(-len(players) // (game.crowd_seats or game.seat_range[-1]))
+    count = _tables_for(game, len(players))
     return [shuffled[first::count] for first in range(count)]
 
 
 def by_rank(game: AnyGame, ranked: Sequence[int]) -> list[list[int]]:
     """Makes the tables of a final, where the leaders sit together. `ranked` has the best first."""
-    count = -(-len(ranked) // (game.crowd_seats or game.seat_range[-1]))
+    count = _tables_for(game, len(ranked))
     edges = [-(-len(ranked) * nth // count) for nth in range(count + 1)]
     return [list(ranked[first:last]) for first, last in pairwise(edges)]
+
+
+def _tables_for(game: AnyGame, players: int) -> int:
+    most = game.seat_range[-1]
+    seats = most if players <= min(most, ONE_TABLE) else game.crowd_seats or most
+    return -(-players // seats)
 
 
 def _pairs(players: Sequence[int], met: Meetings) -> list[tuple[int, int]]:

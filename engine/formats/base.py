@@ -20,6 +20,8 @@ class Contest(NamedTuple):
     tables: Sequence[Nets]
     """Empty if it was called off."""
     is_void: bool = False
+    weight: int = 1
+    """How many times its points count."""
 
     @property
     def nets(self) -> Nets:

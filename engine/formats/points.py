@@ -8,6 +8,8 @@ from engine import pairing
 from engine.formats.base import Format, Nets, Past, Round, Seating
 from engine.scoring import Merit, shares_beaten
 
+LAST_ROUND_WEIGHT = 2
+
 
 def round_points(nets: Nets, struck: Collection[int] = ()) -> dict[int, float]:
     """From 0 for last to 100 for first, so that no game's stakes weigh more. A leaver gets 0."""
@@ -17,8 +19,9 @@ def round_points(nets: Nets, struck: Collection[int] = ()) -> dict[int, float]:
 
 def scored_rounds(past: Past) -> list[dict[int, float]]:
     """The points of each round that counts, the earliest first."""
-    found = (round_points(each.nets, past.struck) for each in past.contests if not each.is_void)
-    return list(filter(None, found))
+    counted = (each for each in past.contests if not each.is_void)
+    found = ((each.weight, round_points(each.nets, past.struck)) for each in counted)
+    return [{who: weight * each[who] for who in each} for weight, each in found if each]
 
 
 class Points(Format):

@@ -46,6 +46,7 @@ class TwoThirds(Game[Guesses], Ranked):
     pitch = phrase("Guess two thirds of the average of everyone's guesses.")
     seat_range = range(3, 26)
     default_seats = 5
+    night_hands = 3
     kind = "numbers"
     usual_hands = 4
     unit_name = "stake"

@@ -38,7 +38,9 @@ def test_repeats_are_spread_once_they_must_happen():
 @pytest.mark.parametrize(
     ("game", "players", "sizes"),
     [
-        ("sealed-poker", 8, [4, 4]),
+        ("sealed-poker", 8, [8]),
+        ("cave", 12, [12]),
+        ("cave", 13, [5, 4, 4]),
         ("duel", 11, [4, 4, 3]),
         ("unique-bid", 25, [25]),
         ("unique-bid", 26, [13, 13]),

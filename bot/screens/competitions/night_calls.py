@@ -102,6 +102,17 @@ def moved(night: Night, from_now_on: bool) -> str:
     return f"{told} {later}" if night.repeat_days else told
 
 
+def result_screen(board: Scoreboard, member_id: int) -> Screen | None:
+    """None for someone who has no place."""
+    places = {each.member_id: each.place for each in board.standings}
+    champions = [each.name for each in board.standings if each.place == 1]
+    if not (champions and member_id in places):
+        return None
+    over = say("{night} is over.", night=_which(board))
+    note = words.spaced(over, *words.night_outcome(champions, places[member_id]))
+    return Screen(note=note, buttons=[[link_to(board)]])
+
+
 def cancelled_screen(board: Scoreboard) -> Screen:
     return Screen(note=say("{night} is cancelled.", night=_which(board)))
 

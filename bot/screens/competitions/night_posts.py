@@ -1,25 +1,29 @@
 """What a night posts after each round, and its podium."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.screens.competitions import knockouts, standings
 from bot.screens.competitions.nights import (
     TIE_BREAK,
     download_button,
-    entrant_line,
     join_button,
     link_to,
     picture_of,
     title,
 )
-from bot.screens.core import words
+from bot.screens.core import actions, words
 from bot.screens.core.language import say, say_plural
-from bot.screens.core.screen import Picture, Screen, Section, Tone
+from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, paging
 from bot.screens.pictures.podium import podium_picture
-from bot.services.competitions.scoreboards import RoundResult, Scoreboard
+from bot.services.competitions.scoreboards import Recap, RoundResult, Scoreboard
+from bot.services.core.paging import nearest_page
+from bot.services.nights.recaps import BestRound
 from bot.services.party.progress import Standing
+from engine.game import ONE_TABLE
+from engine.outside import stored_game
 
-MOST_ON_THE_PODIUM = 6
+PLACES_A_PAGE = 25
 
 
 def round_screen(result: RoundResult) -> Screen:
@@ -70,7 +74,9 @@ def round_screen(result: RoundResult) -> Screen:
                     "📈 {name} is {moved}.", name=words.plain(names[climber.member_id]), moved=moved
                 )
             )
-        lines.append(_lead(result, is_before_the_final=number + 1 == len(games)))
+        lines.append(_lead(result))
+    if number + 1 == len(games):
+        lines += _at_stake(result)
     up_next = (
         say("The final") if number + 1 == len(games) else say("Round {number}", number=number + 1)
     )
@@ -91,21 +97,25 @@ def _has_climbed(who: list[Standing]) -> bool:
     return len(who) == 1 and who[0].place < (who[0].place_before or 0)
 
 
-def _lead(result: RoundResult, is_before_the_final: bool) -> str:
+def _lead(result: RoundResult) -> str:
     field = result.progress.standings
     top = max(each.points for each in field)
     leaders = [result.names[each.member_id] for each in field if each.points == top]
-    lead = say_plural(
+    return say_plural(
         "👑 {names} leads on {points:,.0f} points.",
         "👑 {names} lead on {points:,.0f} points.",
         len(leaders),
         names=words.winners(leaders),
         points=top,
     )
-    able = sum(each.is_present and each.points + 100 > top for each in field)
-    return words.spaced(
-        lead, say("{able} players can still win.", able=able) * (is_before_the_final and able > 1)
-    )
+
+
+def _at_stake(result: RoundResult) -> list[str]:
+    weight = result.board.night.weight_of(result.number + 1)
+    lines = [say("**The last round counts double.**")] if weight > 1 else []
+    if able := [result.names[each] for each in result.progress.can_win(100 * weight)]:
+        lines.append(say("Can still win: {names}.", names=words.winners(able, ONE_TABLE)))
+    return lines
 
 
 def _title_settled(board: Scoreboard, winners: list[str]) -> list[str]:
@@ -119,13 +129,75 @@ def _title_settled(board: Scoreboard, winners: list[str]) -> list[str]:
     ).isdisjoint(winners)
 
 
-def podium_screen(board: Scoreboard) -> Screen:
+def places_screen(recap: Recap, page: int) -> Screen:
+    """For a night with more players than its recap has room for."""
+    page, pages = nearest_page(page, len(recap.board.standings), PLACES_A_PAGE)
+    to_page = partial(actions.NIGHT_PLACES, recap.board.night.id)
+    return Screen(
+        title=title(recap.board),
+        lines=_places(recap, page),
+        footer=words.page_of(page, pages),
+        buttons=paging(to_page, page, page + 1 < pages),
+    )
+
+
+def _places(recap: Recap, page: int) -> list[str]:
+    board = recap.board
+    return [
+        words.dotted(
+            f"{words.rank(each.place or 0)} **{words.plain(each.name, 20)}**",
+            "" if board.draw else say("{points:,.0f} points", points=each.points),
+            _deed(recap.best_rounds.get(each.member_id), in_a_bracket=bool(board.draw)),
+        )
+        for each in board.standings[page * PLACES_A_PAGE :][:PLACES_A_PAGE]
+    ]
+
+
+def _deed(best: BestRound | None, in_a_bracket: bool) -> str:
+    if best is None:
+        return ""
+    game = say(stored_game(best.game).title)
+    if best.net is None:
+        return say("sat down to {game}", game=game)
+    if in_a_bracket:
+        return say("made {chips} at {game}", chips=words.signed(best.net), game=game)
+    if best.place == 1:
+        return say("came top at {game}", game=game)
+    return say("came {place} at {game}", place=words.ordinal(best.place), game=game)
+
+
+def _everyone(recap: Recap) -> list[Section]:
+    if not recap.board.standings:
+        return []
+    count = len(recap.board.standings)
+    lines = _places(recap, 0) + words.and_more(max(0, count - PLACES_A_PAGE))
+    sections = [Section(words.players(count), lines)]
+    if best := recap.moment:
+        where = f"**{words.plain(best.hero, 20)}**", say(stored_game(best.game).title)
+        sections.append(Section(say("⭐ Best moment"), [best.headline, words.dotted(*where)]))
+    return sections
+
+
+def _what_next(board: Scoreboard) -> list[list[Button]]:
+    night_id = board.night.id
+    again = Button(say("Another night"), actions.NIGHT_AGAIN(night_id, 0), "success")
+    next_week = Button(say("Same time next week"), actions.NIGHT_AGAIN(night_id, 1), "primary")
+    rest = [link_to(board), download_button(board)]
+    if len(board.standings) > PLACES_A_PAGE:
+        rest.insert(0, Button(say("More places"), actions.NIGHT_PLACES(night_id, 1)))
+    return [[again, next_week], rest]
+
+
+def podium_screen(recap: Recap) -> Screen:
+    board = recap.board
     top = [each for each in board.standings if each.place and each.place <= 3]
     corrected = words.corrected(board.night.corrected_at)
     rounds = words.rounds(board.rounds_scored)
-    buttons = [[link_to(board), download_button(board)]]
     screen = Screen(
-        title=say("{title} is over", title=title(board)), buttons=buttons, tone=Tone.OVER
+        title=say("{title} is over", title=title(board)),
+        sections=_everyone(recap),
+        buttons=_what_next(board),
+        tone=Tone.OVER,
     )
     if draw := board.draw:
         lines = knockouts.outcome(draw)
@@ -163,7 +235,6 @@ def podium_screen(board: Scoreboard) -> Screen:
                 **values,
             ),
             *_title_settled(board, first),
-            *(entrant_line(board, each) for each in top[:MOST_ON_THE_PODIUM]),
             *corrected,
         ],
         footer=say(TIE_BREAK) * is_level,

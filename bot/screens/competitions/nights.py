@@ -76,6 +76,8 @@ def scoreboard_screen(board: Scoreboard) -> Screen:
     if board.draw:
         field = knockouts.matches(board.draw, night.round, board.nets)
     rules = say(SCORING) if not board.rounds_scored or night.is_over else ""
+    if rules and night.weight_of(len(night.planned)) > 1:
+        rules = words.spaced(rules, say("The last round counts double."))
     return Screen(
         title=title(board),
         lines=lines,
@@ -99,7 +101,10 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
     mine = next((each for each in board.standings if each.user == user), None)
     ready = bool(mine and mine.present and mine.ready)
     buttons = [_my_hand(board)]
-    if night.is_over:
+    champions = [each.name for each in board.standings if each.place == 1]
+    if night.phase == Stage.OVER and champions:
+        state = "\n".join(words.night_outcome(champions, mine.place if mine else None))
+    elif night.is_over:
         state = (
             say("This night was cancelled.")
             if night.phase == Stage.CANCELLED
@@ -220,6 +225,8 @@ def state_now(board: Scoreboard, checked_in: bool = False) -> Section:
 
 def _round_name(board: Scoreboard) -> str:
     night, number, total = board.night, board.night.round, len(board.night.games)
+    if night.weight_of(number) > 1:
+        return say("Round {number} of {total}, for double points", number=number, total=total)
     if night.rules.is_for_all:
         return (
             say("Round {number} of {total}, the final", number=number, total=total)
@@ -243,6 +250,8 @@ def _under_way(board: Scoreboard) -> list[str]:
         if tables > 1
         else say("Under way.")
     ]
+    if board.hands_left:
+        lines.append(say("Up to {hands} to go.", hands=words.hands(board.hands_left)))
     best = max((each.net or 0 for each in board.standings), default=0)
     if best > 0 and not board.draw:
         ahead = words.winners([each.name for each in board.standings if each.net == best])

@@ -66,6 +66,8 @@ NIGHT_SEAT = Action[int]("night-seat")
 MATCH_SEAT = Action[()]("seat")
 NOTIFY_ME = Action[int]("notify-me")
 KEEP_REPEATING = Action[int]("night-repeat")
+NIGHT_AGAIN = Action[int, int]("night-again")
+NIGHT_PLACES = Action[int, int]("night-places")
 NIGHT_DATA = Action[int, int]("night-data")
 
 # The daily. An entry has its day, and a text is a draft or an entry.

@@ -126,6 +126,19 @@ def moved(before: int | None, place: int) -> str:
     return say("still {place}", place=ordinal(place)) if place == before else ordinal(place)
 
 
+def night_outcome(champions: Sequence[str], own_place: int | None) -> list[str]:
+    """How a night ended, for one of its players."""
+    won = say_plural(
+        "👑 **{names}** won the night.",
+        "👑 **{names}** won the night.",
+        len(champions),
+        names=winners(champions),
+    )
+    if own_place is None:
+        return [won]
+    return [won, say("Your place: **{place}**.", place=ordinal(own_place))]
+
+
 def big_moment(latest: Moment) -> str:
     line = say("⭐ Hand {number}: {headline}", number=latest.number, headline=latest.headline)
     return f"{line} ({player_name(latest.hero, 20)})" if latest.hero else line

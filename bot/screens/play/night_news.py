@@ -2,10 +2,11 @@
 
 from bot.screens.core import actions, words
 from bot.screens.core.language import say, say_as
-from bot.screens.core.screen import Button, Section
+from bot.screens.core.screen import Button, Section, link
 from bot.services.party.progress import Progress, Standing
 from bot.services.play.tables import Sitter
 from bot.services.views.rounds import LEADERS, Contest
+from engine.formats.points import LAST_ROUND_WEIGHT
 
 
 def sections(contest: Contest, sitter: Sitter) -> list[Section]:
@@ -25,7 +26,18 @@ def sections(contest: Contest, sitter: Sitter) -> list[Section]:
         lines = [_others(progress), *_leaders(contest, progress, member_id)]
         return [Section(say("Round {number} so far", number=contest.round), lines)]
     lines = _result(contest, progress, member_id)
-    if check_in(contest, sitter):
+    if contest.next_is_double:
+        can_win = member_id in progress.can_win(100 * LAST_ROUND_WEIGHT)
+        lines.append(
+            say("The last round counts double, and you can still win.")
+            if can_win
+            else say("The last round counts double. First place is out of reach, so play spoiler.")
+        )
+    elif progress.champions and not contest.has_next_round:
+        names = [contest.names[each] for each in progress.champions]
+        place = next((each.place for each in _own(progress, sitter)), None)
+        return [Section(say("The night is over"), [*lines[:1], *words.night_outcome(names, place)])]
+    if _must_check_in(contest, sitter):
         lines.append(say("Press **Check in** to play on."))
     elif contest.has_next_round and any(each.is_checked_in for each in _own(progress, sitter)):
         lines.append(say("You are in the next round."))
@@ -56,12 +68,24 @@ def _in_a_knockout(contest: Contest, rounds: int, reader: int) -> Section:
 
 
 def check_in(contest: Contest | None, sitter: Sitter) -> list[Button]:
-    """Only someone who left or sat out has to check in again."""
-    if not (contest and contest.night_id and contest.has_next_round) or contest.bracket_rounds:
+    """The ways from a closed table back to its night: to play on, and to watch."""
+    if not (contest and contest.night_id):
         return []
+    row = []
+    if _must_check_in(contest, sitter):
+        row.append(Button(say("Check in"), actions.JOIN_NIGHT(contest.night_id), "success"))
+    is_waiting = contest.is_open or (contest.bracket_rounds and contest.has_next_round)
+    if is_waiting and contest.scoreboard:
+        row.append(link(say("Follow the play"), *contest.scoreboard))
+    return row
+
+
+def _must_check_in(contest: Contest, sitter: Sitter) -> bool:
+    """Only someone who left or sat out has to check in again."""
+    if contest.bracket_rounds or not contest.has_next_round:
+        return False
     is_back = any(each.is_checked_in for each in _own(contest.progress, sitter))
-    is_out = (sitter.forfeited or sitter.kicked) and not is_back
-    return [Button(say("Check in"), actions.JOIN_NIGHT(contest.night_id), "success")] * is_out
+    return (sitter.forfeited or sitter.kicked) and not is_back
 
 
 def _own(progress: Progress | None, sitter: Sitter) -> list[Standing]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sqlalchemy import Select, select
+from sqlalchemy import Select, func, select, update
 
 from bot.services.competitions import finals
 from bot.services.core import outbox, when
@@ -84,6 +84,7 @@ def host(
         seconds = 60 * programmes.DEFAULT_MINUTES
     if plan.hands is not None:
         number_between("hands", plan.hands, 1, programmes.MOST_HANDS)
+    is_for_all = FORMATS[plan.format].is_for_all
     night_id = nights.create(
         tx,
         _programme(plan, named, seconds),
@@ -91,7 +92,9 @@ def host(
         channel_id=channel_id,
         host_id=member.id,
         format=plan.format,
-        hands=plan.hands or programmes.DEFAULT_HANDS,
+        hands=plan.hands or 0,
+        has_arc=is_for_all,
+        picks_games=is_for_all and not named,
         seconds=None if plan.hands else seconds,
         in_room=plan.in_room,
         ranked=plan.ranked,
@@ -115,6 +118,36 @@ def host(
     ):
         join(tx, caller, night_id)
     return night_id
+
+
+def host_again(
+    tx: Tx, caller: Caller, night_id: int, next_week: bool, may: Powers | None = None
+) -> int:
+    """Hosts a night like one that is over, or joins it if someone has planned it already."""
+    # Locks the old night, so that of two presses at once the second finds the first's.
+    tx.run(update(night_rows).filter_by(id=night_id).values(round=night_rows.c.round))
+    old, start = nights.load(tx, night_id), None
+    if caller.guild_id != old.guild_id:
+        raise Refusal(phrase("That night is gone. Host a new one with `/night start`."))
+    is_wanted = night_rows.c.starts_at <= tx.now + nights.REMINDER_SECONDS
+    if next_week:
+        local = nights.weeks_on(old, max(tx.now, old.starts_at) + 1)
+        start = f"{local:%Y-%m-%d %H:%M} {old.zone or 'UTC'}"
+        is_wanted = func.abs(night_rows.c.starts_at - local.timestamp()) < 60
+    here = _unfinished(old.guild_id).filter_by(channel_id=old.channel_id, finalists=None)
+    if planned := tx.run(here.where(is_wanted).order_by(night_rows.c.id.desc())).scalar():
+        join(tx, caller, planned)
+        return int(planned)
+    plan = Plan(
+        start,
+        length=f"{old.seconds / 60:.0f} minutes" if old.seconds else None,
+        games=None if old.picks_games and old.seconds else ", ".join(old.planned),
+        hands=None if old.seconds else old.hands or None,
+        format=old.format,
+        ranked=old.ranked and caller.moderates(old.guild_id),
+        in_room=old.in_room,
+    )
+    return host(tx, caller, old.channel_id, plan, may)
 
 
 def _read_start(tx: Tx, member: Member, text: str | None) -> float:

@@ -10,8 +10,9 @@ from bot.services.competitions import finals
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
-from bot.services.nights import contests, nights, results, round_notes, titles
+from bot.services.nights import contests, nights, recaps, results, round_notes, titles
 from bot.services.nights.nights import Night, Stage
+from bot.services.nights.recaps import BestMoment, BestRound
 from bot.services.nights.titles import PastNight, Record
 from bot.services.party import moments
 from bot.services.party.moments import Moment
@@ -41,6 +42,7 @@ class Entrant(NamedTuple):
     """In the round being played, if they are in it."""
     username: str | None = None
     is_reserve: bool = False
+    member_id: int = 0
 
 
 class Draw(NamedTuple):
@@ -76,6 +78,14 @@ class Scoreboard:
     nets: Mapping[int, int] = field(default_factory=dict)
     """By member, in the round being played."""
     is_tie_break: bool = False
+    hands_left: int = 0
+    """At the slowest table."""
+
+
+class Recap(NamedTuple):
+    board: Scoreboard
+    best_rounds: Mapping[int, BestRound]
+    moment: BestMoment | None
 
 
 class RoundResult(NamedTuple):
@@ -113,6 +123,7 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
             ready=each.ready,
             net=nets.get(each.member_id, 0) if each.member_id in playing else None,
             username=each.username,
+            member_id=each.member_id,
             is_reserve=each.present and not past.berths and each.position > last_finalist,
         )
         for each in listed
@@ -133,6 +144,7 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
         reserves=[each.name for each in line if each.member_id not in known][:_RESERVES_NAMED],
         draw=_draw(tx, night, past, out),
         nets=nets,
+        hands_left=contests.hands_left(tx, contest_id) if contest_id else 0,
         is_tie_break=bool(past.in_round(night.round)),
     )
 
@@ -154,10 +166,17 @@ def of_round(tx: Tx, contest_id: int) -> RoundResult:
     return RoundResult(replace(_heading(tx, night), draw=draw), contest.round, progress, names)
 
 
-def of_podium(tx: Tx, night_id: int) -> Scoreboard:
+def of_result(tx: Tx, night_id: int) -> Scoreboard:
+    """A night that is over, once those at its top are known to be in the server still."""
     board = of_night(tx, night_id)
     presence.confirm(tx, board.night.guild_id, [each.user for each in board.standings[:3]])
     return board
+
+
+def of_podium(tx: Tx, night_id: int) -> Recap:
+    board = of_result(tx, night_id)
+    moment = recaps.best_moment(tx, night_id, [each.member_id for each in board.standings])
+    return Recap(board, recaps.best_rounds(tx, night_id), moment)
 
 
 def for_call(tx: Tx, night_id: int, member_id: int) -> tuple[Scoreboard, bool]:

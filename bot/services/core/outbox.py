@@ -38,6 +38,7 @@ class Topic(StrEnum):
     DAILY_CARD = "daily card"
     CROWD_ROUND = "crowd round"
     NIGHT_MOVED = "night moved"
+    NIGHT_RESULT = "night result"
     NIGHT_SOON = "night soon"
     NIGHT_EVENT = "night event"
     NIGHTS_STOPPED = "nights stopped"

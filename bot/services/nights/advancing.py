@@ -100,11 +100,12 @@ def next_round(tx: Tx, night: Night) -> None:
         nights.finish(tx, night, Stage.OVER)
         return
     if night.seconds_left is not None and night.round:
-        share, took = _share(tx, night), tx.now - (night.round_began_at or tx.now)
+        share, took = _share(night), tx.now - (night.round_began_at or tx.now)
         # Bounded, so that a pause or a skip changes the later rounds only a little.
-        night.seconds_left -= min(max(took + programmes.BREAK_SECONDS, share / 2), 1.5 * share)
+        night.seconds_left -= min(max(took + _break(night), share / 2), 1.5 * share)
     night.round, night.stalled, night.round_began_at = night.round + 1, False, None
     night.phase = Stage.CHECK_IN
+    nights.fit_games(tx, night, sum(each.present for each in nights.players(tx, night.id)))
     if night.paused:
         night.due_at = tx.now + LONGEST_PAUSE
     else:
@@ -127,7 +128,7 @@ def hurry_if_all_ready(tx: Tx, night: Night) -> None:
         and len(nights.checked_in(tx, night)) > 1
         and not _awaited(tx, night)
     ):
-        reading = READING_SECONDS if night.round == 1 else programmes.BREAK_SECONDS
+        reading = READING_SECONDS if night.round == 1 else _break(night)
         night.due_at = min(night.due_at, tx.now + reading)
 
 
@@ -154,10 +155,13 @@ def _refresh(tx: Tx, night: Night) -> None:
     night.due_at = tx.now + max(REFRESH_SECONDS, tables_in_all / TABLES_A_SECOND)
 
 
-def _share(tx: Tx, night: Night) -> float:
+def _share(night: Night) -> float:
     """The seconds that the current round should take."""
-    present = sum(each.present for each in nights.players(tx, night.id))
-    return programmes.share_of(night.games[night.round - 1 :], night.seconds_left or 0, present)
+    return programmes.share_of(night.games[night.round - 1 :], night.seconds_left or 0)
+
+
+def _break(night: Night) -> int:
+    return programmes.LONG_BREAK_SECONDS if night.picks_games else programmes.BREAK_SECONDS
 
 
 def extend_check_ins(tx: Tx, cut_off: Shards, silence: float) -> None:
@@ -190,7 +194,9 @@ def _field(tx: Tx, night: Night) -> list[int]:
 
 
 def _seat(tx: Tx, night: Night) -> None:
-    field, game = _field(tx, night), night.games[night.round - 1]
+    field = _field(tx, night)
+    nights.fit_games(tx, night, len(field))
+    game = night.games[night.round - 1]
     if night.rules.is_for_all and not is_installed(game):
         next_round(tx, night)
         return
@@ -218,9 +224,10 @@ def _begin_round(tx: Tx, night: Night, seating: Seating) -> None:
     game, groups = night.games[night.round - 1], seating.tables
     earlier = select(contest_rows.c.id).filter_by(night_id=night.id, game=game.key)
     warm_up = 0 if tx.run(earlier).first() else game.round_hands
-    hands = night.hands
+    most = game.night_hands if night.has_arc else programmes.MOST_HANDS
+    hands = night.hands or min(programmes.DEFAULT_HANDS, most)
     if night.seconds_left is not None:
-        hands = programmes.hands_for(game, _share(tx, night), warm_up)
+        hands = min(programmes.hands_for(game, _share(night), warm_up), most)
     hands = programmes.in_whole_rounds(game, seating.hands or hands)
     has_threads = night.threads is not None and len(groups) <= MOST_THREADS
     in_channel = night.in_room and len(groups) <= MOST_IN_THE_CHANNEL

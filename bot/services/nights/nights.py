@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import cycle, islice
 from typing import Any
 
-from sqlalchemy import Row, insert, select, update
+from sqlalchemy import Row, func, insert, select, update
 
 from bot.services.core import outbox, zones
 from bot.services.core.outbox import Topic
@@ -17,10 +17,12 @@ from bot.services.core.transaction import Refusal, Tx
 from bot.services.nights import contests
 from bot.storage import schema
 from bot.storage.schema.contests import contests as contest_rows
-from bot.storage.schema.contests import night_players, night_rounds, nights
+from bot.storage.schema.contests import night_players, night_rounds, nights, placings
 from engine.formats import FORMATS
 from engine.formats.base import Format
+from engine.formats.points import LAST_ROUND_WEIGHT
 from engine.game import AnyGame
+from engine.games import fitted
 from engine.outside import stored_game
 from engine.phrases import phrase
 
@@ -46,7 +48,7 @@ class Night:
     planned: tuple[str, ...]
     """Games or presets, in the order of play."""
     hands: int
-    """In each round, if `seconds_left` is None."""
+    """In each round, if `seconds_left` is None. 0 leaves it to each game."""
     seconds_left: float | None
     round_began_at: float | None
     in_room: bool
@@ -77,6 +79,8 @@ class Night:
     seconds: float | None = None
     empty_nights: int | None = None
     plans_next: bool = False
+    has_arc: bool = False
+    picks_games: bool = False
 
     @property
     def rules(self) -> Format:
@@ -105,6 +109,10 @@ class Night:
         """Whether its reminder is due, or past."""
         return now + 1 >= self.starts_at - REMINDER_SECONDS
 
+    def weight_of(self, number: int) -> int:
+        """How many times a round's points count."""
+        return LAST_ROUND_WEIGHT if self.has_arc and 1 < number == len(self.planned) else 1
+
     @property
     def is_at_its_final(self) -> bool:
         return 1 < self.round == len(self.programme)
@@ -122,6 +130,16 @@ def create(tx: Tx, programme: Sequence[str], **columns: Any) -> int:
     rounds = [{"number": number, "game": game} for number, game in enumerate(programme, 1)]
     tx.run(insert(night_rounds).values(night_id=night_id), rounds)
     return night_id
+
+
+def fit_games(tx: Tx, night: Night, players: int) -> None:
+    """Has this round and the later ones seat that many, unless the host named the games."""
+    if night.picks_games:
+        before, night.planned = night.planned, (*fitted(night.planned, night.round - 1, players),)
+        for number, (old, new) in enumerate(zip(before, night.planned, strict=True), 1):
+            if new != old:
+                this = update(night_rounds).filter_by(night_id=night.id, number=number)
+                tx.run(this.values(game=new))
 
 
 def schedule(tx: Tx, night: Night) -> None:
@@ -146,11 +164,15 @@ def reschedule(tx: Tx, night: Night, starts_at: float, by_member: int | None = N
 
 
 def put_off(tx: Tx, night: Night, earliest: float) -> None:
-    """Moves it on by whole weeks, to the same hour on the clock."""
+    reschedule(tx, night, weeks_on(night, earliest).timestamp())
+
+
+def weeks_on(night: Night, earliest: float) -> datetime:
+    """Its start, moved on by whole weeks to the same hour on the clock."""
     local = datetime.fromtimestamp(night.starts_at, zones.load(night.zone or "UTC"))
     while local.timestamp() < earliest:
         local += timedelta(weeks=1)
-    reschedule(tx, night, local.timestamp())
+    return local
 
 
 def load(tx: Tx, night_id: int) -> Night:
@@ -220,6 +242,16 @@ def finish(tx: Tx, night: Night, phase: Stage) -> None:
     outbox.correct(tx, Topic.NIGHT_EVENT, night.id)
     if phase == Stage.OVER:
         outbox.post(tx, Topic.PODIUM, night.id, night.guild_id, night.channel_id)
+        _tell_the_result(tx, night)
+
+
+def _tell_the_result(tx: Tx, night: Night) -> None:
+    """To those who played by DM, and have no table of the last round to learn it from."""
+    last = select(placings.c.member_id, func.max(contest_rows.c.round)).join(contest_rows)
+    last = last.where(contest_rows.c.night_id == night.id).group_by(placings.c.member_id)
+    for member_id, number in () if night.in_room else tx.run(last).all():
+        if night.bracket_rounds or number < len(night.planned):
+            call(tx, night, Topic.NIGHT_RESULT, member_id, is_invited=False)
 
 
 def cancel(tx: Tx, night: Night, by_member: int) -> None:

@@ -6,15 +6,14 @@ from math import ceil
 
 from bot.services.core.transaction import Refusal
 from bot.services.play import dealer
-from engine.game import AnyGame, TurnBased
+from engine.game import AnyGame
 from engine.games import make_game, night_programme
 from engine.phrases import phrase
 
 DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS, MOST_ROUNDS = 30, 8, 30, 12
-ROUND_SECONDS = 360
-FINAL_WEIGHT = 1.25
-LARGE_TABLE = 10  # Beyond this, much of each hand is spent waiting for the slowest.
+ROUND_SECONDS = 300
 BREAK_SECONDS = 12  # For the last round's result, and the next one's rules.
+LONG_BREAK_SECONDS = 30  # Where nobody chose the games, so each may be new to them.
 
 
 def plan(named: list[str], seconds: float | None, hands: int | None) -> list[str]:
@@ -38,10 +37,9 @@ def plan(named: list[str], seconds: float | None, hands: int | None) -> list[str
     return list(islice(cycle(named), rounds)) if named else night_programme(rounds)
 
 
-def share_of(games: Sequence[AnyGame], seconds: float, players: int) -> float:
-    """The first game's part of the time that is left for them all."""
-    weights = [_weight(game, players) for game in games]
-    weights[-1] *= FINAL_WEIGHT
+def share_of(games: Sequence[AnyGame], seconds: float) -> float:
+    """The first game's part of the time left for them all. A game that lasts well gets more."""
+    weights = [game.night_hands * _seconds_a_hand(game) for game in games]
     return seconds * weights[0] / sum(weights)
 
 
@@ -58,11 +56,3 @@ def in_whole_rounds(game: AnyGame, hands: int) -> int:
 
 def _seconds_a_hand(game: AnyGame) -> float:
     return game.usual_seconds + dealer.CONTEST_PAUSE_SECONDS
-
-
-def _weight(game: AnyGame, players: int) -> float:
-    """Games with less waiting get more time. Turns are half waiting, and two at once the least."""
-    if isinstance(game, TurnBased):
-        return 0.5 if players <= LARGE_TABLE else 0.3  # Its tables also finish far apart.
-    seats = min(players, game.crowd_seats or game.seat_range[-1])
-    return 1.75 if game.seat_range[-1] == 2 else 1 if seats <= LARGE_TABLE else 0.6

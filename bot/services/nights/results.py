@@ -38,6 +38,7 @@ def past_of(tx: Tx, night: Night) -> Past:
             stored_game(row.game).seat_range[-1] == 2,
             [*seated[row.id].values()],
             row.is_void,
+            night.weight_of(row.round),
         )
         for row in tx.run(finished.where(contests.c.status != ContestStatus.OPEN))
     ]

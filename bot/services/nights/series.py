@@ -13,6 +13,7 @@ from bot.services.nights.nights import Night, Stage
 from bot.services.people import standing
 from bot.storage.schema.contests import contests
 from bot.storage.schema.contests import nights as night_rows
+from engine.games import night_programme
 
 REPEATS = {"weekly": 7, "fortnightly": 14}
 MOST_EMPTY = 3
@@ -21,7 +22,7 @@ DUE = select(night_rows.c.id, night_rows.c.guild_id).where(
     night_rows.c.plans_next, night_rows.c.due_at.is_(None)
 )
 _KEPT = "guild_id channel_id host_id hands in_room format role_id offers_role has_event"
-_KEPT += " ranked notifies repeat_days zone seconds"
+_KEPT += " ranked notifies repeat_days zone seconds picks_games"
 
 
 def anchor(night: Night, zone: ZoneInfo) -> None:
@@ -53,7 +54,8 @@ def _follow(tx: Tx, last: Night, empty: int) -> None:
         local += gap
     night_id = nights.create(
         tx,
-        last.planned,
+        night_programme(len(last.planned)) if last.picks_games else last.planned,
+        has_arc=last.rules.is_for_all,
         **{name: getattr(last, name) for name in _KEPT.split()},
         starts_at=local.timestamp(),
         wall_time=local.replace(tzinfo=None).isoformat(),

@@ -36,3 +36,16 @@ class Progress(NamedTuple):
         """The best first."""
         playing = (each for each in self.standings if each.net is not None)
         return sorted(playing, key=lambda each: -(each.net or 0))
+
+    @property
+    def champions(self) -> list[int]:
+        return [each.member_id for each in self.standings if each.place == 1 and each.points]
+
+    def can_win(self, at_stake: float) -> list[int]:
+        """Who is near enough to the lead with one round to go, the best first."""
+        field = sorted(self.standings, key=lambda each: each.place)
+        return [
+            each.member_id
+            for each in field
+            if round(field[0].points - each.points, 6) <= (at_stake if each.is_present else 0)
+        ]

@@ -47,6 +47,10 @@ nights = Table(
     Column("seconds", Double),
     Column("empty_nights", Integer),
     flag("plans_next"),
+    # Its games have a cap on their hands, and its last round counts double.
+    flag("has_arc"),
+    # Its host named no games, so they are fitted to whoever comes.
+    flag("picks_games"),
     Index(None, "due_at", **where("due_at IS NOT NULL")),
     Index("ix_nights_recurring", "id", **where_set("plans_next")),
     Index("ix_nights_uncounted", "id", **where_set("is_uncounted")),

@@ -37,6 +37,8 @@ async def test_a_night_of_eight_with_threads_a_restart_and_a_podium(server):
     assert "🥇 A · **100**" in text(scoreboard(server))
     assert "It goes to **you**" in text(people[0].dm)
     assert "Round 1 to **A** on +70" in text(server.public[-1])
+    assert "counts double.**\nCan still win: A, B, C" in text(server.public[-1])
+    assert "you can still win" in text(people[7].dm)
     assert "The final: Blinds" in text(server.public[-1])
 
     await server.restart()
@@ -51,7 +53,12 @@ async def test_a_night_of_eight_with_threads_a_restart_and_a_podium(server):
     podium = server.public[-1]
     assert "🏆 **A** won on points, after 2 rounds." in text(podium)
     assert podium.attachments[0].description
-    assert "🥇 A · **150**" in text(scoreboard(server))
+    assert "🥇 A · **200**" in text(scoreboard(server))
+    assert "**A** · 200 points · came top at Smallest number" in text(podium)
+    assert all(f"**{name}** · " in text(podium) for name in "ABCDEFGH")
+    assert "**A** won the night.\nYour place: **1st**." in text(people[0].dm)
+    assert "Game night 2" in private(await people[1].press("Same time next week", podium))
+    assert "Game night 3" in private(await people[1].press("Another night", podium))
 
 
 async def test_without_threads_or_dms_a_player_uses_my_hand(server):
@@ -97,20 +104,19 @@ async def test_a_deleted_thread_costs_no_hand_and_closed_dms_still_get_the_call(
 
 async def test_a_level_night_names_its_tie_break_and_its_last_round_takes_nobody_new(server):
     ann, bob, cat = server.people("Ann", "Bob", "Cat")
-    await begin(server, ann, bob, games="duel, duel", hands=1)
-    for _ in range(2):
+    await begin(server, ann, bob, games="duel, duel, duel", hands=1)
+    for pause in (5, 15, 15):
         await ann.slash("bet", amount="100")
         await bob.slash("bet", amount="10")
-        await server.wait(5)
-    await server.wait(10)
+        await server.wait(pause)
     assert "too late to join" in private(await cat.press("Join", scoreboard(server)))
     assert "last round" in private(await cat.press("My hand", scoreboard(server)))
     await ann.slash("bet", amount="10")
     await bob.slash("bet", amount="100")
     await server.wait(6)
-    assert "**Bob** won on the tie-break" in text(server.public[-1])
+    assert "**Ann** won on the tie-break" in text(server.public[-1])
     assert "Cat" not in text(scoreboard(server))
-    assert "has ended" in private(await cat.press("My hand", cat.ephemerals[-1]))
+    assert "**Ann** won the night" in private(await cat.press("My hand", cat.ephemerals[-1]))
 
 
 @pytest.mark.slow

@@ -6,7 +6,7 @@ import pytest
 
 from bot.screens.competitions import night_posts, nights
 from bot.screens.play import reveal
-from bot.services.competitions.scoreboards import Entrant, Scoreboard
+from bot.services.competitions.scoreboards import Entrant, Recap, Scoreboard
 from bot.services.nights.nights import Night, Stage
 from bot.services.nights.titles import PastNight
 from bot.services.play.hands import Player
@@ -111,7 +111,7 @@ def test_a_latecomer_to_the_last_round_is_promised_no_other():
 
 
 def test_a_podium_leaves_out_nobody_who_tied():
-    screen = night_posts.podium_screen(scoreboard(Stage.OVER, players=250))
+    screen = night_posts.podium_screen(Recap(scoreboard(Stage.OVER, players=250), {}, None))
     assert "247 others" in screen.lines[0]
     assert len(screen.illustration.draw().alt) <= 1024
 
@@ -131,4 +131,6 @@ def test_a_shared_win_says_only_what_is_true_of_the_title(holders, said):
         standings=[Entrant(1, name, name, 50, True, True, None) for name in "AB"],
         holder=PastNight(1, 0, 3, dict(enumerate(holders))),
     )
-    assert [line for line in night_posts.podium_screen(board).lines if "👑" in line] == said
+    assert [
+        line for line in night_posts.podium_screen(Recap(board, {}, None)).lines if "👑" in line
+    ] == said

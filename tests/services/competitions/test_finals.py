@@ -52,7 +52,7 @@ async def everywhere(club):
     history = await club.read(titles.history, await club.member("Mod"))
     if history.holder:
         assert list(history.holder.winners.values()) == [name]
-        podium = podium_screen(await club.read(scoreboards.of_night, 1))
+        podium = podium_screen(await club.read(scoreboards.of_podium, 1))
         assert f"🏆 **{name}**" in podium.lines[1]
     return name
 
@@ -162,7 +162,7 @@ async def test_a_dispute_over_a_final_corrects_its_champion(club):
     for undo, champion in ((False, "Bob"), (True, "Cy")):
         await strike(club, "Cy", "1", undo)
         assert await everywhere(club) == champion
-    assert "corrected" in podium_screen(await club.read(scoreboards.of_night, 1)).lines[-1]
+    assert "corrected" in podium_screen(await club.read(scoreboards.of_podium, 1)).lines[-1]
     await void(club, "night 1 round 1")
     assert await everywhere(club) == "Ann"
     assert (await page(club, 1)).board.season.corrected_at

@@ -69,6 +69,9 @@ async def test_only_a_new_game_has_a_warm_up_and_no_wallet_is_touched(club):
     assert await places(club, night) == [(1, "a", 100), (2, "c", 50), (3, "b", 0)]
     await tick(club, 12)
     await play(club, a=20, b=30, c=10)
+    # The last round counts double.
+    assert await places(club, night) == [(1, "b", 200), (2, "c", 150), (3, "a", 100)]
+    await club.sql("UPDATE nights SET has_arc = false RETURNING id")  # As before the upgrade.
     # All have 100 points. Two won a round, and of those the later winner goes first.
     assert await places(club, night) == [(1, "b", 100), (2, "a", 100), (3, "c", 100)]
     assert (await board(club, night)).night.phase == "over"
@@ -121,7 +124,7 @@ async def test_a_scheduled_night_reminds_and_waits_out_an_outage(club):
         night_actions.host, person("a"), CHANNEL, Plan("in 2h", "about 30 minutes")
     )
     await check_in(club, night, "b")
-    assert len((await board(club, night)).night.games) == 5
+    assert len((await board(club, night)).night.games) == 6
     await tick(club, 6600)
     assert len(await club.sql("SELECT id FROM bulletins WHERE kind = 'night reminder'")) == 2
     await tick(club, 600)
@@ -211,22 +214,24 @@ def test_a_programme_changes_its_kind_of_game_each_round_and_ends_at_one_table(r
 
 
 async def test_a_quick_round_leaves_more_hands_for_the_next(club):
-    night = await begin(club, "ab", games="duel, duel", length="12 minutes", hands=None)
+    night = await begin(club, "ab", games="duel, duel", length="8 minutes", hands=None)
+    # The same night, before there was a cap on its hands.
+    await club.sql("UPDATE nights SET has_arc = false RETURNING id")
     first = (await club.view(1)).terms.hands
     while (await club.view(1)).phase != "closed":
         await play(club, a=10, b=20)
     await tick(club, 12)
     assert (await board(club, night)).night.round == 2
-    assert 15 < first < (await club.view(2)).terms.hands
+    assert first == 13 and (await club.view(2)).terms.hands > 20
 
 
 async def test_the_leaders_sit_together_in_the_final(club):
-    names = "abcdefgh"
+    names = "abcdefghijklmno"
     await begin(club, names, games="two-thirds, sealed-poker")
     for _ in range(2):
-        await play(club, **{name: 0 if name in "aceg" else 100 for name in names})
+        await play(club, **{name: 0 if name in "acegi" else 100 for name in names})
     await tick(club, 12)
-    assert set(await club.statuses(2)) == set("aceg")
+    assert set(await club.statuses(2)) == set("acegi")
 
 
 async def test_whoever_sat_the_last_round_out_is_not_waited_for(club):

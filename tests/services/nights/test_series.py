@@ -107,7 +107,7 @@ async def test_nothing_happens_in_a_server_until_the_bot_is_back(club):
 
 
 async def test_a_night_in_play_waits_for_the_bot_to_come_back(club):
-    await host(club, "now")
+    await club.do(night_actions.host, person("Ann"), CHANNEL, Plan(games="duel", repeat="weekly"))
     await club.do(night_actions.join, person("Bob"), 1)
     await club.do(night_actions.give_order, person("Ann"), 1, "start")
     await club.pass_time(8)
@@ -137,7 +137,7 @@ async def test_a_night_that_is_played_starts_the_count_again(club):
     for name in ("Bob", "Cy"):
         await club.do(night_actions.join, person(name), 3)
     await club.pass_time(8)
-    for _ in range(5):
+    for _ in range(6):
         await club.do(night_actions.give_order, person("Ann"), 3, "skip")
     await club.pass_time(1)
     assert ((await coming(club)).id, (await coming(club)).empty_nights) == (4, 0)

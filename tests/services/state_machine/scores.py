@@ -18,6 +18,9 @@ def all_agree(tx):
     placings = rows(
         tx,
         f"""SELECT * FROM (SELECT placings.*, contests.guild_id, night_id, name, game, is_void,
+            CASE WHEN contests.round > 1 AND contests.round = (
+                SELECT count(*) FROM night_rounds WHERE night_id = nights.id
+            ) THEN 2 ELSE 1 END AS weight,
             member_id IN (
                 SELECT member_id FROM strikes WHERE strikes.season_id = nights.season_id UNION
                 SELECT member_id FROM night_players WHERE night_id = nights.id AND is_struck
@@ -60,7 +63,7 @@ def _scoreboards(tx, placings):
         if board.night.format == "points":
             scored = _by("member_id", (each for each in field if not each.is_void))
             totals = [
-                (theirs[0].name, round(sum(each.points for each in theirs), 3))
+                (theirs[0].name, round(sum(each.weight * each.points for each in theirs), 3))
                 for member, theirs in scored.items()
                 if member not in out
             ]

@@ -121,7 +121,7 @@ def _nights(tx, reader, profile_of):
         if phase == "over" and not is_uncounted:
             first = {each.name for each in board.standings if each.place == 1}
             assert first == set(past.get(night, {}).values())
-            podium = honoured(night_posts.podium_screen(board))
+            podium = honoured(night_posts.podium_screen(scoreboards.of_podium(tx, board.night.id)))
             assert _named_in(podium, [each.member.name for each in profile_of.values()]) == first
     for member, profile in profile_of.items():
         assert profile.nights_won == sum(member in winners for winners in past.values())

@@ -214,11 +214,12 @@ def _name(message):
 async def _of_nights(database):
     """The patterns that each post must match, by its name."""
     points, patterns = defaultdict(Counter), {}
-    for night, user, scored in await database.rows(
-        'SELECT night_id, people."user", points FROM placings '
+    for night, user, scored, round, last in await database.rows(
+        'SELECT night_id, people."user", points, round, '
+        "(SELECT count(*) FROM night_rounds WHERE night_id = contests.night_id) FROM placings "
         f"JOIN contests ON contests.id = contest_id {_PEOPLE}"
     ):
-        points[night][user] += scored
+        points[night][user] += 2 * scored if 1 < round == last else scored
     for night, round, bracket_rounds in await database.rows(
         "SELECT night_id, contests.round, bracket_rounds FROM contests JOIN nights ON nights.id = "
         "night_id WHERE status = 'scored' AND contests.round < coalesce(bracket_rounds, "

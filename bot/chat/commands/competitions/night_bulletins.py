@@ -108,9 +108,15 @@ async def round_result(context: Context, post: Bulletin) -> Screen:
 
 @bulletin(Topic.PODIUM)
 async def podium(context: Context, post: Bulletin) -> Screen | None:
-    board = await context.runner.read(scoreboards.of_podium, post.subject)
-    is_news = board.rounds_scored or board.draw or post.message_id
-    return night_posts.podium_screen(board) if is_news else None
+    recap = await context.runner.read(scoreboards.of_podium, post.subject)
+    is_news = recap.board.rounds_scored or recap.board.draw or post.message_id
+    return night_posts.podium_screen(recap) if is_news else None
+
+
+@bulletin(Topic.NIGHT_RESULT)
+async def own_result(context: Context, post: Bulletin) -> Screen | None:
+    board = await context.runner.read(scoreboards.of_result, post.subject)
+    return night_calls.result_screen(board, post.member_id)
 
 
 @bulletin(Topic.THREADS)

@@ -15,7 +15,7 @@ from bot.chat.delivery import repairs
 from bot.chat.interactions.app import IN_SERVERS
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
-from bot.screens.competitions import night_calls, night_menu
+from bot.screens.competitions import night_calls, night_menu, night_posts
 from bot.screens.competitions import nights as screens
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
@@ -77,18 +77,36 @@ async def start_now(request: Request) -> None:
     await _host(request, Plan(in_room=await is_in_room(request, None)))
 
 
-async def _host(request: Request, plan: Plan, role: discord.Role | None = None) -> None:
+@control(actions.NIGHT_AGAIN)
+async def start_again(request: Request, night_id: int, next_week: int) -> None:
+    request.check_channel()
+    wish = night_id, bool(next_week), _powers(request)
+    new_id = await request.transact(night_actions.host_again, request.caller, *wish)
+    await _tell_own_place(request, new_id)
+
+
+@control(actions.NIGHT_PLACES)
+async def more_places(request: Request, night_id: int, page: int) -> None:
+    recap = await request.read(scoreboards.of_podium, night_id)
+    await request.member(recap.board.night.guild_id)
+    await request.turn_page(night_posts.places_screen(recap, page))
+
+
+def _powers(request: Request, role: discord.Role | None = None) -> Powers:
     interaction, guild = request.interaction, request.interaction.guild
     granted, own = interaction.app_permissions, interaction.permissions
     is_text = isinstance(interaction.channel, discord.TextChannel)
-    may = Powers(
+    return Powers(
         threads=is_text and granted.create_public_threads and granted.send_messages_in_threads,
         events=(granted.create_events or granted.manage_events)
         and (own.create_events or own.manage_events or request.caller.is_moderator),
         roles=guild is not None and guild.me.guild_permissions.manage_roles,
         named_role=role is not None and permissions.may_assign(interaction.user, role),
     )
-    where = request.caller, request.channel_id
+
+
+async def _host(request: Request, plan: Plan, role: discord.Role | None = None) -> None:
+    where, may = (request.caller, request.channel_id), _powers(request, role)
     night_id, warning = await request.transact(night_actions.host, *where, plan, may), ""
     if (plan.repeat or role) and not may.roles:
         warning = say("This night has no **Notify me** button, since I lack Manage Roles.")
