@@ -83,10 +83,12 @@ def _reveal(
 
 def reminder(game: AnyGame, hand: HandView, story: Story | None) -> Section:
     """The least of a reveal, to stand above the next turn: its headline and every move."""
-    seats = [
-        words.spaced(f"🏆{line.name}" if line.won else line.name, line.moves)
-        for line in seat_lines(game, hand)
-    ]
+    assert hand.result is not None
+    seats = []
+    for seat, name in enumerate(names(hand)):
+        look = game.move_look(hand.view, seat)
+        moves = f"`{look.text}`" if look.kind == "list" else _moves(game, hand, seat)
+        seats.append(words.spaced(f"🏆{name}" if seat in hand.result.winners else name, moves))
     told = [say("⭐ **{headline}!**", headline=story.headline)] if story else []
     return Section(_heading(hand), [*told, *run_on(seats)])
 

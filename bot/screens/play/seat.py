@@ -323,8 +323,8 @@ def _under_the_moves(table: TableView, seat: SeatView, hand: HandView) -> Part:
     elif chosen is not None:
         lines.append(say("✅ You {move}.", move=game.answer_text(hand.view, chosen)))
     else:
-        if is_first and ask.verb == "pick" and Offer.of(ask).has_others:
-            lines.append(say(ask.prompt))  # A bet's range is on the table already.
+        if is_first and ask.verb == "pick" and not reveal.situation(game, hand):
+            lines.append(say(ask.prompt))  # Otherwise the table says what may be played.
         lines.append(say("Choose on the table."))
     if seat.sitter.kicked:
         lines.append(say("This is your last hand at this table."))

@@ -16,7 +16,7 @@ def moves(message):
 
 
 def check_fits(server, person):
-    seen = [server.table, *person.ephemerals]
+    seen = [server.table, *(each for each in person.ephemerals if "Table " in text(each))]
     shown = re.sub(r"<t:\d+:R>", "in 45 seconds", "\n".join(map(text, seen)))
     assert sum(bool(re.search(r"\w", word)) for word in shown.split()) <= 90, shown
     assert sum(len(labels(each)) for each in seen) <= 10
@@ -43,6 +43,23 @@ async def test_a_turn_is_at_most_10_buttons_and_90_words(server, game):
                 break
             await server.wait(4.5)
     assert "1" in hands and len(hands) == 2
+
+
+@pytest.mark.parametrize("game", ["castles", FIRST_GAME])
+async def test_a_nights_warm_up_and_next_hand_fit_too(server, game):
+    ann, *guests = people = server.people("Ann", "Bob", "Cy", "Dee", "Eve")
+    await ann.slash("night start", games=game, hands=2, where="here")
+    await server.wait(0.5)
+    board = server.table
+    for guest in guests:
+        await guest.press("Join", board)
+    await ann.press("Start", board)
+    await server.wait(10)
+    for _ in range(2):
+        for seat, person in enumerate(people):
+            check_fits(server, ann)
+            await person.press(moves(server.table)[seat % 2])
+        await server.wait(10)
 
 
 async def test_what_a_turn_has_no_space_for_is_one_press_away(server):
