@@ -3,6 +3,7 @@
 from copy import deepcopy
 
 import pytest
+from discord import AppCommandOptionType, AppCommandType, Permissions
 
 from bot.chat.client import Nashville
 from tests.wire.stand_in import TOKEN, StandIn
@@ -59,3 +60,30 @@ async def test_the_bot_starts_all_the_same_and_logs_what_is_wrong(discord, start
     await start()
     assert discord.requests["set_commands"] == 1
     assert "not registered" in caplog.text and "Interactions Endpoint URL" in caplog.text
+
+
+FOR_MEMBERS = {
+    *("help", "rules", "settings", "privacy", "play", "bet", "pick", "challenge", "balance"),
+    *("table show", "table leave", "night start", "night show", "round", "daily"),
+    *("leaderboard", "stats", "learn", "review", "strategy"),
+}
+
+
+def as_typed(command):
+    """Each command within one, as a person types it, with its options."""
+    options = command.get("options") or []
+    parts = [each for each in options if each["type"] == AppCommandOptionType.subcommand.value]
+    named = {f"{command['name']} {each['name']}": each.get("options") or [] for each in parts}
+    return named or {command["name"]: options}
+
+
+async def test_a_member_sees_twenty_commands_and_none_of_a_moderators(discord, start):
+    await start()
+    hidden = {each["name"]: each.get("default_member_permissions") for each in discord.commands}
+    hidden = {name: int(needed) for name, needed in hidden.items() if needed is not None}
+    assert hidden == dict.fromkeys(("admin", "season"), Permissions(manage_guild=True).value)
+    shown = [each for each in discord.commands if each["name"] not in hidden]
+    slash = [each for each in shown if each["type"] == AppCommandType.chat_input.value]
+    seen = {name: options for each in slash for name, options in as_typed(each).items()}
+    assert seen.keys() == FOR_MEMBERS and len(seen) == 20
+    assert [each["name"] for each in shown if each not in slash] == ["Challenge"]

@@ -21,7 +21,7 @@ def test_it_is_played_checked_and_simulated_but_not_solved(site, tmp_path):
     site.install_the_example()
     played = nashville("play", "fingers", "--stake", "3", "--hands", "2", typed="0\n2\n")
     assert (played.returncode, played.stderr) == (0, "")
-    assert "🤖 Dice 🎲 (random)" in played.stdout and "Practice: no chips moved" in played.stdout
+    assert "🤖 Dice 🎲 will fill" in played.stdout and "Practice: no chips moved" in played.stdout
     (tmp_path / "receipt.json").write_text(nashville("receipt", "1").stdout, "utf-8")
     assert nashville("verify", "receipt.json").returncode == 0
     (tmp_path / "two.py").write_text("def choose(turn):\n    return 2")

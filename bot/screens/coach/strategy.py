@@ -67,7 +67,7 @@ def hand_screen(game: AnyGame, seats: int, policy: Policy, hand: int) -> Screen:
 
 def _footer(game: AnyGame, seats: int) -> str:
     terms = words.dotted(say("{seats} seats", seats=seats), say(game.options_text()))
-    return f"{terms}\n{say(PERFECT_PLAY)}"
+    return words.spaced(say(PERFECT_PLAY), terms)
 
 
 def policy_lines(game: AnyGame, policy: Policy) -> Iterator[str]:

@@ -27,7 +27,8 @@ def lobby_screen(table: TableView) -> Screen:
         f"{'👑' if sitter.member_id == table.host_id else '▫️'} {words.plain(sitter.name, room)}"
         for sitter in seated
     ]
-    lines += bots_to_come(terms.begun_by(len(seated)), len(seated))
+    bots = bots_to_come(terms.begun_by(len(seated)), len(seated))
+    lines += [say("{filling}, if nobody else joins", filling=line) for line in bots]
     lines += labels.onlookers(table, {sitter.member_id for sitter in seated})
     advice = [say("Friends press **Join**, and the host 👑 presses **Start**."), _where(terms)]
     elsewhere = Button(

@@ -24,9 +24,11 @@ async def test_friends_move_on_with_one_press_each_and_keep_their_score(server, 
     await bob.press("Castles", first)
     assert "Castles is already chosen" in private(await cy.press("The cave", second))
     assert "Castles is already chosen" in private(await cy.press("Play again", ended))
-    await server.wait(1)
-    call = next(each for each in server.public if "picked the next game" in each.content)
-    await ann.press("Join", call)
+    await server.wait(3)
+    calls = [each for each in server.public if "picked the next game" in each.content]
+    called = "".join(each.content for each in calls)
+    assert [called.count(f"<@{each.user.id}>") for each in (ann, bob, cy, dee)] == [1, 0, 1, 1]
+    await ann.press("Join", calls[0])
     await cy.press("Next game", ended)
     await server.wait(1)
     lobby = text(server.table)
