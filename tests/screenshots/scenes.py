@@ -1,6 +1,16 @@
 """Every scene, by name."""
 
-from tests.screenshots import castles, cave, competition, evening, events, personal, seasons, sitting, tables
+from tests.screenshots import (
+    castles,
+    cave,
+    competition,
+    evening,
+    events,
+    personal,
+    seasons,
+    sitting,
+    tables,
+)
 
 SCENES = {
     scene.__name__: scene

@@ -16,11 +16,15 @@ from bot.services.play import lobbies, tables
 @control(actions.NEXT_GAME)
 async def next_game(request: Request, table_id: int) -> None:
     """The first to press chooses the game, and the rest are seated at it."""
-    if game := await request.read(sittings.chosen, request.caller, table_id):
-        await move_on(request, table_id, game)
-    else:
+    old = await request.read(tables.load, table_id, request.caller)
+    chosen = await request.read(sittings.chosen, request.caller, table_id)
+    if chosen is None:
         offers = await request.read(sittings.on_offer, request.caller, table_id)
         await request.tell(next_game_screen(table_id, offers))
+    elif old.was_a_challenge:  # A seat there deals at once, so they see the game first.
+        await request.tell(next_game_screen(table_id, [chosen.terms]))
+    else:
+        await move_on(request, table_id, chosen.terms.game.key)
 
 
 @control(actions.REMATCH)

@@ -17,6 +17,7 @@ from bot.services.play.terms import Terms, read_terms
 from bot.storage import schema
 from bot.storage.prepared import Prepared
 from bot.storage.schema import hand_seats, hands, members
+from engine.games import DEFAULT_GAME, FIRST_GAME
 from engine.variety import next_games
 
 
@@ -62,10 +63,10 @@ def score(tx: Tx, table: Table) -> Score | None:
     return Score(len(nets), ranked) if ranked else None
 
 
-def chosen(tx: Tx, caller: Caller, table_id: int) -> str | None:
-    """The game of the open table that follows this one, if there is one."""
+def chosen(tx: Tx, caller: Caller, table_id: int) -> Table | None:
+    """The open table that follows this one, if there is one."""
     following = tables.load(tx, tables.load(tx, table_id, caller).rematch_id or table_id)
-    return None if following.phase == Phase.CLOSED else following.terms.game.key
+    return None if following.phase == Phase.CLOSED else following
 
 
 def on_offer(tx: Tx, caller: Caller, table_id: int) -> list[Terms]:
@@ -87,7 +88,8 @@ def move_on(tx: Tx, caller: Caller, table_id: int, game: str) -> tuple[int, bool
 def _terms_after(table: Table, game: str) -> Terms:
     if game == table.terms.game.key:
         return table.terms
-    usual = read_terms(game, seats=2 if table.was_a_challenge else None)
+    name = FIRST_GAME if game == DEFAULT_GAME else game
+    usual = read_terms(name, seats=2 if table.was_a_challenge else None)
     return replace(usual, timer=table.terms.timer, in_room=table.terms.in_room)
 
 

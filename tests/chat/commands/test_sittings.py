@@ -78,3 +78,21 @@ def test_three_other_games_of_three_kinds_seat_any_group(people):
         assert played[-1] not in [each.key for each in offered]
         played.append(offered[0].key)
     assert len(set(played[:6])) == 6
+
+
+async def test_a_rival_sees_the_next_challenges_game_before_it_is_dealt(server):
+    ann, bob = server.people("Ann", "Bob")
+    await ann.slash("challenge", member=bob.member, game="sealed-poker")
+    await bob.press("Accept")
+    for _ in range(10):
+        await ann.slash("bet", amount="20")
+        await bob.slash("bet", amount="10")
+        await server.wait(5)
+    ended = server.table
+    await ann.press("Next game", ended)
+    await ann.press("The cave", ann.ephemerals[-1])
+    await bob.press("Next game", ended)
+    assert labels(bob.ephemerals[-1]) == ["The cave"] and "Accept" in labels(server.table)
+    await bob.press("The cave", bob.ephemerals[-1])
+    await server.wait(1)
+    assert "Hand 1 of 4" in text(server.table)
