@@ -23,6 +23,7 @@ class Crowd:
         self.moves = {}  # Each turn's choice.
         self.typed = []  # Every move that was sent as a command.
         self.presses = {}  # When each of the other moves was sent, by token.
+        self.boards = {}  # The public message of each table that changed last.
         self.timers = {}  # What each lobby's form asked for, by table.
         self.awaited = {}  # The choices and wishes that are not yet confirmed, by token.
         self.groups, self.people = {}, {}  # By channel, and by user.
@@ -83,6 +84,7 @@ class Crowd:
             if person.screen is None or table >= (table_of(person.screen) or 0):
                 person.screen = message
         elif group := self.groups.get(discord.threads.get(channel, channel)):
+            self.boards[table] = message
             group.see(message)
 
     def _owner(self, channel, token):

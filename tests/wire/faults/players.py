@@ -133,7 +133,7 @@ class Group:
         return self.is_quiet and (is_lost or not person.takes_dms)
 
     async def _move(self, person):
-        crowd, discord, screen = self.crowd, self.discord, person.screen
+        crowd, discord, screen = self.crowd, self.discord, self._with_moves(person.screen)
         if not (quick := offered(screen, "move")):
             return
         turn = TurnId(person.user, *map(int, quick[0]["custom_id"].split(":")[1:4]))
@@ -158,14 +158,17 @@ class Group:
                 sent = await self._type(person, name, **{option: move})
                 crowd.typed.append(Typed(turn, move, sent_at(sent)))
             else:
-                sent = await self._click(person, self._with_move(quick[0]) or screen, label)
+                sent = await self._click(person, screen, label)
                 crowd.presses[sent.token] = sent_at(sent)
             crowd.awaited[sent.token] = choice
         choice.sent += len(taps)
         self.acted_at = time.time()
 
-    def _with_move(self, button):
-        """The public message that has this move too, if there is one."""
+    def _with_moves(self, own):
+        """In the room, a player's own message sends them to the table for their move."""
+        board = self.crowd.boards.get(table_of(own))
+        is_there = "Choose on the table" in text(own) and board and self.discord.exists(board)
+        return board if is_there else own
 
     def _choose(self, turn, quick, has_form):
         is_clock = self.game == Clock.key
@@ -244,10 +247,6 @@ class Party(Group):
     @property
     def board(self):
         return next(filter(self.discord.exists, reversed(self.shown.values())), None)
-
-    def _with_move(self, button):
-        moves = offered(self.board, "move") if self.board else []
-        return self.board if button["custom_id"] in [each["custom_id"] for each in moves] else None
 
     async def _in_channel(self):
         host, board = self.people[0], self.board
