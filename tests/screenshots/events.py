@@ -33,6 +33,7 @@ async def night(server, shoot):
     await shoot("round-over", ann, next(each for each in ann.dms if "Table closed" in text(each)))
     await shoot("scoreboard", ann, server.public[0])
     await shoot("round-post", ann, server.public[-1])
+    await shoot("host-menu", ann, await ann.press("Host", server.public[0]))
     await ann.run_night("Skip this round")
     await server.wait(2)
     await shoot("podium", ann, server.public[-1])

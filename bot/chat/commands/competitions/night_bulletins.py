@@ -13,7 +13,7 @@ from bot.services.competitions.scoreboards import Scoreboard
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.nights import night_roles, night_threads, programmes
 from bot.services.nights.nights import Stage
-from bot.services.views.messages import Message
+from bot.services.views.messages import Message, takes_dms
 
 
 @bulletin(Topic.SCOREBOARD)
@@ -115,6 +115,8 @@ async def podium(context: Context, post: Bulletin) -> Screen | None:
 
 @bulletin(Topic.NIGHT_RESULT)
 async def own_result(context: Context, post: Bulletin) -> Screen | None:
+    if not takes_dms(bool(post.wants_dms), post.dms_failed_at, context.runner.clock()):
+        return None  # A ping for each would bury the recap.
     board = await context.runner.read(scoreboards.of_result, post.subject)
     return night_calls.result_screen(board, post.member_id)
 
