@@ -14,7 +14,7 @@ from tests.wire.stand_in import EPHEMERAL, StandIn, buttons, reply, text
 
 ANN, GUILD, CHANNEL = 11, 5, 50
 POST, RESPONSE = r"POST .*/channels/\d+/messages$", "POST .*/callback$"
-TOO_MANY_EDITS = 30046
+TOO_MANY_EDITS, MISSING_PERMISSIONS = 30046, 50013
 
 
 class Lossy(StandIn):
@@ -52,6 +52,8 @@ class Lossy(StandIn):
             return reply({"code": 0, "message": "Down"}, 503)
         for pattern, code in self.refused.items():
             if re.match(pattern, line):
+                self.failures += 1
+                self.changed.set()
                 return reply({"code": code, "message": "Refused"}, 400)
         response = await super().guard(request, handler)
         if self._lose and re.match(self._lose, line):
@@ -119,6 +121,19 @@ async def test_a_press_on_the_old_copy_does_not_strand_the_new_one(discord):
     discord.recover()
     await end_table(discord)
     await one_copy_is_left(discord, CHANNEL, "ended early")
+
+
+async def test_an_old_copy_is_removed_once_its_channel_lets_it_be(discord):
+    table = (await command(discord, "play", game="sealed-poker")).original
+    discord.delete(table)
+    await discord.press(ANN + 1, GUILD, table, "Join")
+    await discord.until(lambda: discord.shown(CHANNEL))  # No token reaches this one.
+    await one_copy_is_left(discord, CHANNEL, "Players: 2")
+    discord.refused["DELETE "] = MISSING_PERMISSIONS
+    await command(discord, "table show")
+    await discord.until(lambda: discord.failures)
+    discord.refused.clear()
+    await one_copy_is_left(discord, CHANNEL, "Players: 2")
 
 
 async def test_a_press_on_a_dm_whose_reply_was_lost_keeps_that_dm(discord):

@@ -145,21 +145,21 @@ class Courier:
         is_ours = any(is_title(embed.get("title", "")) for embed in found["embeds"])
         return replace(message, message_id=int(found["id"])) if is_ours else None
 
-    async def find_post(self, channel_id: int, cause: object) -> Message | None:
+    async def find_post(self, channel_id: int, cause: object) -> Sent:
         """Finds a post that is no longer wanted, by repeating its nonce. We cannot read history.
 
         If that post never arrived, this makes one. Either way, the caller removes it.
         """
         channel = self._client.get_partial_messageable(channel_id)
-        _, sent = await attempt(channel.send("Tidying up.", nonce=_nonce(cause), silent=True))
-        return Message(channel_id, sent.id) if sent else None
+        outcome, sent = await attempt(channel.send("Tidying up.", nonce=_nonce(cause), silent=True))
+        return outcome, Message(channel_id, sent.id) if sent else None
 
-    async def remove(self, message: Message, *, ephemeral: bool = False) -> None:
-        """Deletes a message. Only tidiness depends on it, so any refusal is ignored."""
+    async def remove(self, message: Message, *, ephemeral: bool = False) -> Outcome:
+        """Deletes a message, by its token if that will do."""
         has_token = message.live_token(self._runner.clock())
-        is_gone = has_token and await is_done(self._token(message).delete(address_of(message)))
-        if not (is_gone or ephemeral):
-            await is_done(self._partial(message).delete())
+        if has_token and await is_done(self._token(message).delete(address_of(message))):
+            return Outcome.SENT
+        return Outcome.GONE if ephemeral else (await attempt(self._partial(message).delete()))[0]
 
     async def create_thread(self, channel_id: int, name: str) -> int | None:
         """None if there can be none. A channel that has too many is not asked again that night."""

@@ -26,7 +26,7 @@ class Canvas:
     """The latest that Discord was asked to delete. Redraws overlap, and each would ask."""
     barred_until: float = 0
     last_tries: int = 0
-    """How often its channel has refused it since the table closed."""
+    """How often its channel has refused it since the table closed, or it was replaced."""
 
 
 def essentials(table: TableView | None) -> object:

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
-from bot.chat.api.courier import Courier
+from bot.chat.api.courier import Courier, Sent
 from bot.chat.api.pings import Pings
 from bot.chat.delivery.canvas import Canvas, essentials
 from bot.chat.delivery.illustrator import Illustrator
@@ -79,16 +79,15 @@ class Painter:
                 return True
             canvas.screen, canvas.message = None, message  # After an error, it could show either.
             canvas.refused = None
+            if place.is_replaced:
+                return await self._tidy(snapshot, place, canvas)
             outcome = await self._deliver(snapshot, place, screen)
             if outcome not in (None, Outcome.SENT):
                 await self._report(snapshot, place, outcome)
                 if outcome == Outcome.REFUSED and place.kind == Kind.TABLE:
                     canvas.refused = screen
                 is_last = place.kind == Kind.TABLE and snapshot.table.phase == Phase.CLOSED
-                if is_last and outcome == Outcome.BARRED and canvas.last_tries < LAST_TRIES:
-                    # No later change will bring another chance, so this one waits for its own.
-                    canvas.last_tries += 1
-                    canvas.barred_until = self._runner.clock() + 2**canvas.last_tries
+                if is_last and self._tries_later(canvas, outcome):
                     return False
             canvas.screen, canvas.table = screen, snapshot.table
             if screen and outcome == Outcome.SENT and canvas.message:
@@ -138,19 +137,37 @@ class Painter:
             is_private = place.kind == Kind.PRIVATE
             self.illustrator.after_sending(message, screen, place.table_id, is_private=is_private)
 
+    def _tries_later(self, canvas: Canvas, outcome: Outcome) -> bool:
+        """For what no later change will bring another chance: waits out a barred channel."""
+        if outcome != Outcome.BARRED or canvas.last_tries >= LAST_TRIES:
+            return False
+        canvas.last_tries += 1
+        canvas.barred_until = self._runner.clock() + 2**canvas.last_tries
+        return True
+
+    async def _tidy(self, snapshot: Snapshot, place: Place, canvas: Canvas) -> bool:
+        """Removes a replaced message. Returns False if that must be tried again."""
+        stored = snapshot.messages[place]
+        outcome, message = await self._find(snapshot, place, stored)
+        if message and not _is_back_in_use(snapshot, place, message):
+            outcome = await self._remove(snapshot, place, message)
+        if self._tries_later(canvas, outcome):
+            return False
+        await self._runner.transact(messages.forget, place, stored)
+        return True
+
     async def _deliver(
         self, snapshot: Snapshot, place: Place, screen: Screen | None
     ) -> Outcome | None:
         """Edits, posts or removes the place's message. None if nothing could be tried."""
         stored = message = snapshot.messages.get(place)
         if stored and stored.message_id == messages.UNCONFIRMED:
-            message = await self._find(snapshot, place, stored)
+            _, message = await self._find(snapshot, place, stored)
             if message and screen:
                 await self.remember(snapshot, place, message)
         if screen is None:
             assert stored is not None
-            is_spare = message and not _is_back_in_use(snapshot, place, message)
-            if message and is_spare and not await self._is_shared(place, message):
+            if message and not await self._is_shared(place, message):
                 await self._remove(snapshot, place, message)
             await self._runner.transact(messages.forget, place, stored)
             return None
@@ -159,16 +176,18 @@ class Painter:
             outcome = await self._edit(snapshot, place, message, screen)
         return await self._post(snapshot, place, screen) if outcome == Outcome.GONE else outcome
 
-    async def _find(self, snapshot: Snapshot, place: Place, note: Message) -> Message | None:
-        """The message that was noted and never confirmed, if it has to be looked for."""
+    async def _find(self, snapshot: Snapshot, place: Place, note: Message) -> Sent:
+        """The message itself. One that was noted and never confirmed has to be looked for."""
+        if note.message_id != messages.UNCONFIRMED:
+            return Outcome.SENT, note
         if note.token:
-            return await self._courier.confirm(note, partial(is_title_of, snapshot.table))
-        if not place.is_replaced:
-            return None  # If it is still wanted, it is posted again under the same nonce.
+            is_ours = partial(is_title_of, snapshot.table)
+            return Outcome.SENT, await self._courier.confirm(note, is_ours)
         seat = snapshot.seats.get(place.member_id)
         channel_id = seat.sitter.dm_channel_id if seat else note.channel_id
-        cause = _cause(snapshot, place, note)
-        return await self._courier.find_post(channel_id, cause) if channel_id else None
+        if not (place.is_replaced and channel_id):
+            return Outcome.GONE, None  # If it is still wanted, it is posted under the same nonce.
+        return await self._courier.find_post(channel_id, _cause(snapshot, place, note))
 
     async def _is_shared(self, place: Place, message: Message) -> bool:
         if not place.is_ping or message.token:
@@ -204,14 +223,17 @@ class Painter:
             and bool(is_spare_tick or not self._courier.take_spare_edit(message.channel_id))
         )
 
-    async def _remove(self, snapshot: Snapshot, place: Place, message: Message) -> None:
+    async def _remove(self, snapshot: Snapshot, place: Place, message: Message) -> Outcome:
         ephemeral = place.kind == Kind.PRIVATE
         if place.is_ping and message.token:  # A follow-up, which is private unless it is in a DM.
             ephemeral = message.channel_id != snapshot.seats[place.member_id].sitter.dm_channel_id
         canvas = self.canvas(snapshot, place)
-        if message.message_id != messages.UNCONFIRMED and message != canvas.removed:
-            await self._courier.remove(message, ephemeral=ephemeral)
+        if message.message_id == messages.UNCONFIRMED or message == canvas.removed:
+            return Outcome.GONE
+        outcome = await self._courier.remove(message, ephemeral=ephemeral)
+        if outcome != Outcome.BARRED or not place.is_replaced:
             canvas.removed = message
+        return outcome
 
     async def _edit(
         self, snapshot: Snapshot, place: Place, message: Message, screen: Screen
@@ -328,7 +350,7 @@ def _cause(snapshot: Snapshot, place: Place, note: Message | None) -> object:
 def _is_back_in_use(snapshot: Snapshot, place: Place, message: Message) -> bool:
     """A press on a replaced message makes that one the table's, or the player's, again."""
     kind = Kind.DM if place.member_id else Kind.TABLE
-    current = snapshot.messages.get(place._replace(kind=kind)) if place.is_replaced else None
+    current = snapshot.messages.get(place._replace(kind=kind))
     return current is not None and current.message_id == message.message_id
 
 

@@ -239,6 +239,7 @@ def test_who_plays_what():
     assert set.union(*offered.values()) == {
         *("nash", "shark", "textbook", "maniac", "rock", "eager", "patient", "partner", "random"),
         *("timid", "reckless"),
+        *("honest", "fibber", "wary"),
         *("sentry", "besieger"),
         "crowd",
     }
