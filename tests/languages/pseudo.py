@@ -18,8 +18,9 @@ from PIL.ImageDraw import ImageDraw
 from simcord.http import router
 
 from bot.screens.core import catalogues
-from bot.screens.core.characters import character
+from bot.screens.core.characters import character, rival_at
 from bot.services.core.typed import names
+from engine.circuit.stages import STAGES
 from engine.games import GAMES
 from engine.opponents import opponents_for
 from tests.chat.server import simulated_server
@@ -69,6 +70,7 @@ class Watch:
         self._not_ours = {"and", "or", *names.months(), *names.weekdays()}  # Babel's.
         self._not_ours |= {each[:3] for each in self._not_ours}
         self.allow("Nashville")
+        self.allow(" ".join(rival_at(stage).name for stage in STAGES))
         for key in {key for rules in GAMES.values() for key in opponents_for(rules())}:
             self.allow(" ".join(character(key, number).name for number in range(1, 10)))
             self._keys.add(key)

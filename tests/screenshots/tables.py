@@ -99,6 +99,7 @@ async def games(server, shoot):
                 await people[who].slash(typed[0], **{typed[1]: move})
             await server.wait(0 if moves else 9)
             await shoot(f"{game}-{stage}", ann, ann.screen if stage == "hand" else server.table)
+        await server.wait(2)  # A drum roll has no buttons.
         await ann.host()
 
 
