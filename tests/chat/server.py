@@ -66,7 +66,7 @@ class Person:
         return [m for m in self.server.channel.history(viewer=self.member) if m.flags.ephemeral]
 
     async def slash(self, name, /, **options):
-        self.server.reasons.append(options.get("reason", ""))
+        self.server.own_words += [options.get(each, "") for each in ("reason", "name", "prize")]
         return await self.member.slash(self.server.channel, name, **options)
 
     async def press(self, label, message=None):
@@ -124,7 +124,7 @@ class Server:
         self.new_client = new_client
         self.locale = locale
         self.locales = {}  # By user id, of those whose Discord is in another language.
-        self.reasons = []  # As moderators typed them.
+        self.own_words = []  # As moderators typed them.
         self.guild = env.create_guild("Friday Club", preferred_locale=locale)
         self.channel = self.guild.create_text_channel("games")
         self.wait = env.advance_time

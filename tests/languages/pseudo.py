@@ -69,6 +69,7 @@ class Watch:
         self._texts, self._too_long, self._keys = set(), [], set()
         self._not_ours = {"and", "or", *names.months(), *names.weekdays()}  # Babel's.
         self._not_ours |= {each[:3] for each in self._not_ours}
+        self._cut_short = set()
         self.allow("Nashville")
         self.allow(" ".join(rival_at(stage).name for stage in STAGES))
         for key in {key for rules in GAMES.values() for key in opponents_for(rules())}:
@@ -78,7 +79,8 @@ class Watch:
     def allow(self, text):
         """Names and users' own words, which are shown as they came, or cut short."""
         for word in re.findall("[a-z]{2,}", text.lower()):
-            self._not_ours |= {word, *(word[:end] for end in range(4, len(word)))}
+            self._not_ours.add(word)
+            self._cut_short |= {word[:end] for end in range(2, len(word))}
 
     def read(self, text):
         """A bot's key may lead its label or follow its name, since it is what people type."""
@@ -101,10 +103,14 @@ class Watch:
                     self.read(each)
                 self._read_all(each)
 
+    def _english_in(self, line):
+        cut_short = self._cut_short.intersection(re.findall("([a-z]+)…", line.lower()))
+        return words_in(line) - self._not_ours - cut_short
+
     @property
     def faults(self):
         lines = {line for text in self._texts for line in text.splitlines()}
-        found = ((words_in(line) - self._not_ours, line) for line in sorted(lines))
+        found = ((self._english_in(line), line) for line in sorted(lines))
         return self._too_long + [
             f"{sorted(words)} in {line.translate(_REVEAL)!r}" for words, line in found if words
         ]
@@ -153,5 +159,5 @@ async def disguised_server(config):
         *roles,
     ):
         watch.allow(f"{each.name} {getattr(each, 'global_name', '')}")
-    watch.allow(" ".join(server.reasons))
+    watch.allow(" ".join(server.own_words))
     assert not watch.faults, "\n".join(watch.faults)

@@ -88,7 +88,7 @@ async def test_a_slow_database_gets_a_deferred_answer_that_stays_private(
             joined = await discord.press(ANN, GUILD, table, "Join")
             assert [(await each.answered)["type"] for each in (bet, joined)] == [5, 6]
         await discord.until(
-            lambda: len(discord.messages[CHANNEL]) == 3 and "added" in text(bet.original)
+            lambda: len(discord.messages[CHANNEL]) == 3 and "chips are yours" in text(bet.original)
         )
         _, *answers = discord.messages[CHANNEL].values()
         assert [each["flags"] for each in answers] == [EPHEMERAL] * 2
