@@ -41,7 +41,7 @@ _AT_A_NIGHT = (SmallestNumber, Cave, TwoThirds, Castles, SplitOrSteal, SealedPok
 # What a shorter night does without, first to last.
 _SPARED = (TwoThirds, Castles, SplitOrSteal, Cave, SmallestNumber)
 # What takes the place of a game that does not seat those who came, the best first.
-_STAND_INS = (Cave, Blinds, Clairvoyant, Clock, UniqueBid, *_AT_A_NIGHT)
+_STAND_INS = (Cave, Blinds, Clairvoyant, Clock, Duel, UniqueBid, *_AT_A_NIGHT)
 
 
 def night_programme(rounds: int) -> list[str]:
@@ -53,11 +53,12 @@ def night_programme(rounds: int) -> list[str]:
 def fitted(programme: Sequence[str], played: int, players: int) -> list[str]:
     """Swaps each game still to come that does not seat them all, for the least used that does.
 
-    A crowd that is split anyway can play any game but those for two.
+    A crowd that is split anyway plays no game for two, and none that keeps its tables waiting.
     """
     games = list(programme)
-    needed = players if players <= ONE_TABLE else 3
-    suited = [rules.key for rules in _STAND_INS if needed in rules.seat_range]
+    suited = [rules.key for rules in _STAND_INS if players in rules.seat_range]
+    if players > ONE_TABLE:
+        suited = [rules.key for rules in _STAND_INS if 3 in rules.seat_range and rules.keeps_time]
     for nth in range(played, len(games)):
         if suited and games[nth] not in suited:
             games[nth] = min(suited, key=games.count)

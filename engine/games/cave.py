@@ -62,6 +62,7 @@ class Cave(Game[Expedition]):
     seat_range = range(2, 13)
     default_seats = 4
     night_hands = 14
+    keeps_time = False
     kind = "nerve"
     usual_hands = 4
     crowd_seats = 6

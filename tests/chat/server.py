@@ -75,6 +75,7 @@ class Person:
         return await self._actor(message.channel.id).click(message, label=label)
 
     async def fill(self, shown, **answers):
+        self.server.own_words += [answers.get(each, "") for each in ("name", "prize")]
         return await self._actor(shown._interaction.channel_id).submit_modal(shown, answers)
 
     async def run_night(self, label, **answers):

@@ -101,3 +101,9 @@ async def test_the_recap_of_a_crowd_names_everyone_on_pages_that_fit(club):
     assert len({line for page in pages for line in page}) == 250
     assert max(len("\n".join(page)) for page in pages) < 3_000
     assert night_posts.podium_screen(recap).buttons[1][0].label == "More places"
+
+
+def test_a_crowd_is_spared_the_cave_whose_tables_would_finish_far_apart():
+    assert "cave" in fitted(night_programme(6), 0, 12)
+    games = fitted(night_programme(6), 0, 13)
+    assert "cave" not in games and len(set(games)) == 6

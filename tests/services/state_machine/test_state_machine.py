@@ -142,7 +142,8 @@ def tour(club):
     yield club.void_hand(table=0, hand=0)
 
     for game in ("cave", "split-or-steal", "castles"):
-        yield club.open_table(NAMES[:3], GUILD, read_terms(game, hands=1), start=True, insist=False)
+        terms = read_terms(game, seats=4, hands=1)
+        yield club.open_table(NAMES[:3], GUILD, terms, start=True, insist=False)
         yield club.one_moves(table=0, seat=0, move=1)
         yield club.all_play(turns=1, move=0)
         if club.tables:
