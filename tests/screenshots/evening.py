@@ -74,7 +74,7 @@ async def whole_night(server, shoot):
         while "is over" not in (server.table.embeds[0].title):
             for person in people:
                 own = (person.ephemerals if where == "here" else person.dms)[-1]
-                pressed = own if _moves(own) or where == "dm" else server.table
+                pressed = server.table if "Choose on the table" in text(own) else own
                 if own.embeds and (moves := _moves(pressed)) and "✅ You" not in text(own):
                     await person.press(choices.choice(moves), pressed)
             own = ann.ephemerals[-1] if where == "here" else ann.dm

@@ -138,7 +138,7 @@ def _status(table: TableView) -> list[str]:
     if table.hand.waiting:
         lines.append(say("Time runs out {deadline}.", deadline=labels.deadline(table)))
     if table.last is None and not table.terms.in_room:
-        lines.append(say("📬 Your hand is in your DMs, and behind **My hand**."))
+        lines.append(say("📬 Hands go out by DM. **My hand** shows yours here."))
     return [*lines, say("The table ends after this.")] if table.ending else lines
 
 

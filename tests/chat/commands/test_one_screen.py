@@ -77,7 +77,7 @@ async def test_with_no_game_named_a_card_is_dealt_and_the_table_says_where_it_we
     await ann.press("Start")
     assert re.fullmatch(r"[2-9JQKA]|10", hand_in(ann.dm))
     assert "an outbid bet is lost" in text(ann.dm)
-    assert "Your hand is in your DMs" in text(server.table)
+    assert "Hands go out by DM" in text(server.table)
 
 
 async def test_a_moderator_ends_a_table_that_has_no_message(server):
