@@ -89,7 +89,9 @@ async def whole_night(server, shoot):
 
 
 def _moves(message):
-    buttons = [button for row in message.components for button in row.children]
+    buttons = [
+        button for row in message.components for button in row.children if not button.disabled
+    ]
     return [each.label for each in buttons if (each.custom_id or "").startswith("move:")]
 
 
