@@ -174,7 +174,7 @@ def _everyone(recap: Recap) -> list[Section]:
     sections = [Section(words.players(count), lines)]
     if best := recap.moment:
         where = f"**{words.plain(best.hero, 20)}**", say(stored_game(best.game).title)
-        sections.append(Section(say("⭐ Best moment"), [best.headline, words.dotted(*where)]))
+        sections.append(Section(say("⭐ Best moment"), [say(best.headline), words.dotted(*where)]))
     return sections
 
 
