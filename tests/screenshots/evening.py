@@ -73,11 +73,11 @@ async def whole_night(server, shoot):
         await server.wait(9)
         while "is over" not in (server.table.embeds[0].title):
             for person in people:
-                own = (person.ephemerals if where == "here" else person.dms)[-1]
+                own = _own(person, where)
                 pressed = server.table if "Choose on the table" in text(own) else own
-                if own.embeds and (moves := _moves(pressed)) and "✅ You" not in text(own):
+                if (moves := _moves(pressed)) and "✅ You" not in text(own):
                     await person.press(choices.choice(moves), pressed)
-            own = ann.ephemerals[-1] if where == "here" else ann.dm
+            own = _own(ann, where)
             for words in ("Hand 1 of", "Hand 4 of", "so far", "is over"):
                 stage = f"{own.embeds[0].title[:7]} {words}".lower().replace(" ", "-")
                 if words in text(own) and stage not in seen:
@@ -86,6 +86,10 @@ async def whole_night(server, shoot):
             await server.wait(1.3)
         await shoot(f"{where}-podium", ann, server.table)
     await shoot("history", ann, await ann.slash("leaderboard", tab="nights"))
+
+
+def _own(person, where):
+    return person.dm if where == "dm" else [each for each in person.ephemerals if each.embeds][-1]
 
 
 def _moves(message):

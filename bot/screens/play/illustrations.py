@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from pkgutil import iter_modules, resolve_name
 
+from bot.screens.core import words
 from bot.screens.core.characters import character
 from bot.screens.core.language import say
 from bot.screens.core.screen import Image, Picture
@@ -70,7 +71,7 @@ def _in_words(look: HandLook) -> HandLook:
 def _plain_headline(rows: list[Row]) -> str:
     winners = [row for row in rows if row.won]
     if len(winners) == 1:
-        name, chips = winners[0].seat.label[:16], winners[0].payoff
+        name, chips = words.bare(winners[0].seat.label, 16), winners[0].payoff
         return (
             say("{name} wins {chips:,}", name=name, chips=chips)
             if chips > 0
