@@ -16,7 +16,7 @@ from bot.screens.core.language import say
 from bot.services.core.transaction import Refusal
 from bot.services.party import challenges
 from bot.services.play.terms import read_terms
-from engine.games import DEFAULT_GAME
+from engine.games import FIRST_GAME
 
 _IN_SERVERS = app_commands.allowed_contexts(guilds=True, dms=False, private_channels=False)
 
@@ -44,7 +44,7 @@ async def _issue(
     request.check_channel()
     if member.bot:
         raise Refusal(say("Choose a person. To take on a bot, use `/play` with `seats:2`."))
-    terms = replace(read_terms(game or DEFAULT_GAME), in_room=await is_in_room(request, where))
+    terms = replace(read_terms(game or FIRST_GAME), in_room=await is_in_room(request, where))
     user = str(member.id)
     request.check_room()
     table_id = await request.transact(

@@ -9,14 +9,14 @@ from bot.services.core.transaction import Refusal
 from bot.services.nights import nights
 from bot.services.nights.recaps import BestRound
 from bot.services.party.progress import Progress, Standing
-from engine.games import GAMES, fitted, night_programme
+from engine.games import fitted, make_game, night_programme
 from tests.club import person
 from tests.services.nights.test_nights import begin, board, check_in, order, play, tick
 
 
 @pytest.mark.parametrize("players", range(2, 13))
 def test_the_default_games_all_differ_and_seat_everyone(players):
-    games = [GAMES[key] for key in fitted(night_programme(6), 0, players)]
+    games = [make_game(name) for name in fitted(night_programme(6), 0, players)]
     assert len(set(games)) == 6 and all(players in game.seat_range for game in games)
 
 
@@ -107,3 +107,7 @@ def test_a_crowd_is_spared_the_cave_whose_tables_would_finish_far_apart():
     assert "cave" in fitted(night_programme(6), 0, 12)
     games = fitted(night_programme(6), 0, 13)
     assert "cave" not in games and len(set(games)) == 6
+
+
+def test_the_default_nights_poker_deals_cards():
+    assert make_game(night_programme(6)[-1]).cards == 13

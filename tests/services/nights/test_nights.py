@@ -201,13 +201,13 @@ async def test_only_the_first_round_calls_anyone_to_check_in_or_waits_for_them(c
 
 @pytest.mark.parametrize("rounds", range(1, 13))
 def test_a_programme_changes_its_kind_of_game_each_round_and_ends_at_one_table(rounds):
-    kinds = {"duel": "sealed-poker", "unique-bid": "smallest-number"}
+    kinds = {"duel": "Thirteen cards", "unique-bid": "smallest-number"}
     games = night_programme(rounds)
-    assert len(games) == rounds and games[-1] == "sealed-poker"
+    assert len(games) == rounds and games[-1] == "Thirteen cards"
     assert rounds > 6 or len({kinds.get(each, each) for each in games}) == rounds
     for alike in (
         {"smallest-number", "unique-bid", "two-thirds"},
-        {"duel", "sealed-poker"},
+        {"duel", "Thirteen cards"},
         {"blinds", "clairvoyant"},
     ):
         assert not any({*pair} <= alike for pair in pairwise(games))
