@@ -17,6 +17,7 @@ from engine.games.split_or_steal import (
     conduct,
     promises,
 )
+from engine.opponents import TEXTBOOK, house_bot
 from engine.opponents.scripted import Turn, scripted
 from engine.phrases import phrase, plural
 from engine.policy import Policy, Solver
@@ -53,8 +54,11 @@ def family(game: SplitOrSteal) -> Family:
     return Family(
         solver=Solver(lone_thief.equilibrium, lone_thief.measure),
         bots=[
-            scripted(name, about, game, choose, memory=0)
-            for name, (choose, about) in CHARACTERS.items()
+            house_bot(TEXTBOOK),
+            *(
+                scripted(name, about, game, choose, memory=0)
+                for name, (choose, about) in CHARACTERS.items()
+            ),
         ],
         move_values=_move_values,
         learner=Learner(reading.observe, reading.move, reading.noticed),
