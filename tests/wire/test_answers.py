@@ -12,6 +12,8 @@ from tests.wire.process import serving
 from tests.wire.stand_in import EPHEMERAL, StandIn, buttons, text
 from tests.wire.typed import Channel, command_data
 
+pytestmark = pytest.mark.slow  # Each test starts a process.
+
 ANN, GUILD, NO_BOT, CHANNEL, THREAD = 11, 5, 6, 50, 51
 UPLOAD_SECONDS = 3.1
 

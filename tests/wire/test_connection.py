@@ -6,11 +6,14 @@ import time
 from contextlib import asynccontextmanager, suppress
 
 import asyncpg
+import pytest
 from sqlalchemy import make_url
 
 from bot.storage.shard_locks import MIGRATION_LOCK
 from tests.wire.process import NASHVILLE, nashville, serving
 from tests.wire.stand_in import StandIn
+
+pytestmark = pytest.mark.slow  # Each test starts a process.
 
 STAYS, LEAVES = 5, 6
 

@@ -10,6 +10,8 @@ from engine.reading import BadInput
 from tests.wire.process import serving
 from tests.wire.stand_in import StandIn
 
+pytestmark = pytest.mark.slow  # Each test starts a process.
+
 
 @pytest.fixture
 def listener():

@@ -12,6 +12,8 @@ from tests.wire.faults.fleet import Database
 from tests.wire.process import serving
 from tests.wire.stand_in import EPHEMERAL, StandIn, buttons, reply, text
 
+pytestmark = pytest.mark.slow  # Each test starts a process.
+
 ANN, GUILD, CHANNEL = 11, 5, 50
 POST, RESPONSE = r"POST .*/channels/\d+/messages$", "POST .*/callback$"
 TOO_MANY_EDITS, MISSING_PERMISSIONS = 30046, 50013

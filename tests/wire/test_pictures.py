@@ -2,11 +2,14 @@
 
 import asyncio
 
+import pytest
 from aiohttp import web
 
 from bot.chat.interactions.request import DEFER_AFTER_SECONDS
 from tests.wire.process import serving
 from tests.wire.stand_in import StandIn, text
+
+pytestmark = pytest.mark.slow  # Each test starts a process.
 
 ANN, GUILD, CHANNEL = 11, 5, 50
 

@@ -11,6 +11,8 @@ from tests.wire.process import serving
 from tests.wire.stand_in import StandIn, buttons, text
 from tests.wire.typed import Role
 
+pytestmark = pytest.mark.slow  # Each test starts a process.
+
 MOD, ANN, OUTSIDER, GUILD = 11, 12, 13, 5
 GAMES, STAFF_ROOM, HIDDEN, THREAD = 50, 51, 52, 53
 STAFF, VIP, CHAMPION = 60, 61, 62

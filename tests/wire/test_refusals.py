@@ -8,6 +8,8 @@ from tests.wire.parts.servers import ANNOUNCEMENT_THREAD, ANNOUNCEMENTS
 from tests.wire.process import serving
 from tests.wire.stand_in import EPHEMERAL, StandIn, text
 
+pytestmark = pytest.mark.slow  # Each test starts a process.
+
 ANN, BOB, GUILD, CHANNEL = 11, 12, 5, 50
 
 
