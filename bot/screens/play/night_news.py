@@ -25,6 +25,7 @@ def sections(contest: Contest, sitter: Sitter) -> list[Section]:
     if contest.is_open:
         lines = [_others(progress), *_leaders(contest, progress, member_id)]
         return [Section(say("Round {number} so far", number=contest.round), lines)]
+    over = say("Round {number} is over", number=contest.round)
     lines = _result(contest, progress, member_id)
     if contest.next_is_double:
         can_win = member_id in progress.can_win(100 * LAST_ROUND_WEIGHT)
@@ -36,17 +37,13 @@ def sections(contest: Contest, sitter: Sitter) -> list[Section]:
     elif progress.champions and not contest.has_next_round:
         names = [contest.names[each] for each in progress.champions]
         place = next((each.place for each in _own(progress, sitter)), None)
-        return [Section(say("The night is over"), [*lines[:1], *words.night_outcome(names, place)])]
+        night = Section(say("The night is over"), words.night_outcome(names, place))
+        return [Section(over, lines[:1]), night] if lines else [night]
     if _must_check_in(contest, sitter):
         lines.append(say("Press **Check in** to play on."))
     elif contest.has_next_round and any(each.is_checked_in for each in _own(progress, sitter)):
         lines.append(say("You are in the next round."))
-    return [
-        Section(
-            say("Round {number} is over", number=contest.round),
-            lines or [say("It scores nothing.")],
-        )
-    ]
+    return [Section(over, lines or [say("It scores nothing.")])]
 
 
 def _in_a_knockout(contest: Contest, rounds: int, reader: int) -> Section:

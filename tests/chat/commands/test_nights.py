@@ -57,6 +57,7 @@ async def test_a_night_of_eight_with_threads_a_restart_and_a_podium(server):
     assert "**A** · 200 points · came top at Smallest number" in text(podium)
     assert all(f"**{name}** · " in text(podium) for name in "ABCDEFGH")
     assert "**A** won the night.\nYour place: **1st**." in text(people[0].dm)
+    assert re.search("Round 2 is over\n🏆 .*\nThe night is over\n👑", text(people[0].dm))
     assert "Game night 2" in private(await people[1].press("Same time next week", podium))
     assert "Game night 3" in private(await people[1].press("Another night", podium))
 
