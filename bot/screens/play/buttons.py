@@ -87,7 +87,10 @@ def skip(table: TableView) -> Button:
 
 
 def review(table: TableView, last: HandView | None) -> list[Button]:
-    return [Button(say("Review"), actions.REVIEW(table.id, last.number))] if last else []
+    """A stage has none: a review judges against perfect play, and its stars against its rival."""
+    if last is None or table.terms.lesson:
+        return []
+    return [Button(say("Review"), actions.REVIEW(table.id, last.number))]
 
 
 def play_again(table: TableView) -> list[Button]:

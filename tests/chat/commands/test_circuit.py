@@ -25,6 +25,7 @@ async def test_play_solo_deals_a_card_in_one_press_and_leads_up_the_circuit(serv
         assert said in first
     end = await press_through(ann, ["20", *["All-in 70"] * 11])
     assert "**★★★** Your choices took 100%" in end and "**The leak:**" in end
+    assert "Review" not in labels(ann.ephemerals[-1])
     await ann.press("Next rival", ann.ephemerals[-1])
     assert "Rival 2: Blaze" in text(ann.ephemerals[-1])
     await ann.slash("table leave")

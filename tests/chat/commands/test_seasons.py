@@ -140,7 +140,9 @@ async def play_final(server, winner, loser):
     for person in (winner, loser):
         await person.press("Check in", scoreboard)
     await server.wait(91)
-    while not any("You are the champion" in text(each) for each in winner.dms):
+    for _ in range(200):
+        if any("You are the champion" in text(each) for each in winner.dms):
+            break
         await winner.slash("bet", amount="20")
         await loser.slash("bet", amount="10")
         await server.wait(1)
@@ -160,7 +162,7 @@ async def test_three_months_from_one_command(server):
     await ranked_night(server, mod, cy, dee)
     await until(server, "2026-02-01 00:01")
     assert "The top 2 play a live final" in text(latest(server, "(season 1): on to the final"))
-    assert labels(latest(server, "The final of")) == ["Join", "Leave"]
+    assert labels(latest(server, "The final of")) == ["Join", "Leave", "Host"]
     called = " ".join(
         each.content for each in server.public if "a place in the final" in text(each)
     )
@@ -169,7 +171,7 @@ async def test_three_months_from_one_command(server):
     await play_final(server, ann, cy)
     assert "**Ann** is the champion" in text(latest(server, "(season 1) is over"))
     assert holders(server, role) == [ann.user.id]
-    assert "Showdowns" in private(await mod.slash("admin matches", member=ann.member))
+    assert "Dailies" in private(await mod.slash("admin matches", member=ann.member))
     await mod.slash("admin disqualify", member=ann.member, reason="A script", season="1")
     await server.wait(3)
     corrected = text(latest(server, "(season 1) is over"))
