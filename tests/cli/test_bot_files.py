@@ -12,6 +12,8 @@ from engine.reading import BadInput
 from tests.manual import example
 from tests.wire.process import nashville
 
+pytestmark = pytest.mark.slow
+
 ALL_IN = "def choose(turn):\n    return turn.ask.moves[-1]\n"
 
 

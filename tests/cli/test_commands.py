@@ -14,6 +14,8 @@ from engine.games import make_game
 from engine.solvers import solve
 from tests.wire.process import nashville
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def in_process(monkeypatch, capsys):

@@ -12,6 +12,8 @@ from bot.config import load
 from tests.wire.process import NASHVILLE, nashville
 from tests.wire.stand_in import TOKEN, StandIn
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = (Path(__file__).parents[2] / "config.example.toml").read_text("utf-8")
 CONFIG = Path("config.toml")
 PROMPT = b"Enter skips: "

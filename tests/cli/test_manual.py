@@ -13,6 +13,7 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 
 import aiohttp
+import pytest
 
 from bot.chat import health
 from bot.chat.delivery import crowding, redraw, strain
@@ -24,6 +25,8 @@ from tests.databases import postgresql_database
 from tests.manual import DOCS, example
 from tests.wire.process import NASHVILLE, nashville, serving
 from tests.wire.stand_in import TOKEN, StandIn
+
+pytestmark = pytest.mark.slow
 
 PAGE = " ".join((DOCS / "operators.md").read_text("utf-8").split())
 

@@ -9,6 +9,8 @@ from tests.manual import example
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_manuals_game_keeps_the_contract(site, tmp_path):
     site.install_the_example()

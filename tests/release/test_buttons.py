@@ -7,6 +7,8 @@ from tests.chat.server import private, simulated_server, text
 from tests.release import story
 from tests.release.conftest import DROPPED
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def club(release, released_config, sqlite_config):

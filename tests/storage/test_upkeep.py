@@ -25,6 +25,8 @@ from tests.storage.test_backups import noted, sql
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import StandIn
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def database(sqlite_config):

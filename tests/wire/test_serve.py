@@ -14,6 +14,8 @@ from tests.club import person
 from tests.wire.process import nashville, serving
 from tests.wire.stand_in import EPHEMERAL, TOKEN, StandIn, text
 
+pytestmark = pytest.mark.slow
+
 ANN, GUILD, CHANNEL = 11, 5, 50
 
 

@@ -6,6 +6,8 @@ import pytest
 
 from tests.chat.server import labels, private, text
 
+pytestmark = pytest.mark.slow
+
 
 def scoreboard(server):
     return next(each for each in server.public if "Hosted by" in text(each))

@@ -7,6 +7,8 @@ import pytest
 
 from tests.chat.server import Person, labels, private, text
 
+pytestmark = pytest.mark.slow
+
 
 async def ann_beats_bob(server):
     ann, bob = server.people("Ann", "Bob")

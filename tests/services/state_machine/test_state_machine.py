@@ -88,6 +88,7 @@ def test_whatever_happens_a_club_stays_sound(machine, runs, steps):
     print("", *(f"{machine.runs_reaching[name]:4} runs: {name}" for name in DEPTHS), sep="\n")
 
 
+@pytest.mark.slow
 def test_a_club_stays_sound_in_the_states_that_a_few_random_runs_may_miss(machine):
     club = machine()
     try:
