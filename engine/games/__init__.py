@@ -47,7 +47,9 @@ _STAND_INS = (Cave, Blinds, Clairvoyant, Clock, Duel, UniqueBid, *_AT_A_NIGHT)
 def night_programme(rounds: int) -> list[str]:
     """Each round's game, for a night that has not named its own."""
     spared = _SPARED[: max(0, len(_AT_A_NIGHT) - rounds)]
-    return ([_unasked(rules) for rules in _AT_A_NIGHT if rules not in spared] * rounds)[-rounds:]
+    return ([usual_name(rules.key) for rules in _AT_A_NIGHT if rules not in spared] * rounds)[
+        -rounds:
+    ]
 
 
 def fitted(programme: Sequence[str], played: int, players: int) -> list[str]:
@@ -56,18 +58,18 @@ def fitted(programme: Sequence[str], played: int, players: int) -> list[str]:
     A crowd that is split anyway plays no game for two, and none that keeps its tables waiting.
     """
     games = list(programme)
-    suited = [_unasked(rules) for rules in _STAND_INS if players in rules.seat_range]
+    suited = [usual_name(rules.key) for rules in _STAND_INS if players in rules.seat_range]
     if players > ONE_TABLE:
-        suited = [_unasked(r) for r in _STAND_INS if 3 in r.seat_range and r.keeps_time]
+        suited = [usual_name(r.key) for r in _STAND_INS if 3 in r.seat_range and r.keeps_time]
     for nth in range(played, len(games)):
         if suited and games[nth] not in suited:
             games[nth] = min(suited, key=games.count)
     return games
 
 
-def _unasked(rules: type[AnyGame]) -> str:
-    """The name under which a game is played when nobody has chosen it."""
-    return FIRST_GAME if rules is SealedPoker else rules.key
+def usual_name(key: str) -> str:
+    """The name under which a game is played when nobody has chosen its options."""
+    return FIRST_GAME if key == DEFAULT_GAME else key
 
 
 def abouts() -> dict[str, str]:

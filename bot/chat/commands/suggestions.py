@@ -35,8 +35,6 @@ from engine.outside import stored_game
 from engine.phrases import phrase
 from engine.reading import BadInput, slug
 
-Suggest = Callable[[Interaction, str], Coroutine[Any, Any, list[Choice[int]]]]
-
 MOST_CHOICES = 25
 LONGEST_CHOICE = 100
 MOMENTS = (

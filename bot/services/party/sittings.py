@@ -17,7 +17,7 @@ from bot.services.play.terms import Terms, read_terms
 from bot.storage import schema
 from bot.storage.prepared import Prepared
 from bot.storage.schema import hand_seats, hands, members
-from engine.games import DEFAULT_GAME, FIRST_GAME
+from engine.games import usual_name
 from engine.variety import next_games
 
 
@@ -88,7 +88,7 @@ def move_on(tx: Tx, caller: Caller, table_id: int, game: str) -> tuple[int, bool
 def _terms_after(table: Table, game: str) -> Terms:
     if game == table.terms.game.key:
         return table.terms
-    name = FIRST_GAME if game == DEFAULT_GAME else game
+    name = usual_name(game)
     usual = read_terms(name, seats=2 if table.was_a_challenge else None)
     return replace(usual, timer=table.terms.timer, in_room=table.terms.in_room)
 
