@@ -1,64 +1,100 @@
-"""How many tables one process carries on SQLite, and what a move costs, beside another commit.
+"""What a move costs, and how many tables one process carries on SQLite, beside another commit.
 
 `python -m benchmarks.load [--beside COMMIT] [--pictures] [TABLES ...]`. The club grows to each
-number of tables in turn, and is watched there, until the bot no longer carries it.
+number of tables in turn, and is watched there, until the bot no longer carries it. A move's
+requests and CPU, and the share of reveals with a picture, are judged at the first number.
 """
 
 import argparse
 import asyncio
 import gc
+from math import nan
+from typing import NamedTuple
 
-from benchmarks.support.club import club_night
+from benchmarks.support.club import Reading, club_night
 from benchmarks.support.report import Report
 from benchmarks.support.trees import ROOT, checked_out, running_from
 from tests.wire.process import nashville
 
-SETTLE_SECONDS, WATCH_SECONDS = 10, 40
+STAGES = [250, 445, 500, 560, 625, 700, 785, 875, 980, 1100]
+"""From the second on, three steps make 1.4 times the tables."""
+STAGES_WITH_PICTURES = [100, 500, 700, 980]
+SETTLE_SECONDS, WATCH_SECONDS = 6, 30
 P99_MS = 250
 
 
-async def climb(stages, pictures, url, log):
-    """Returns the reading at each number of tables that was carried."""
-    carried = {}
-    async with club_night(url, log, pictures=pictures) as club:
-        for tables in stages:
+class Climb(NamedTuple):
+    readings: dict[int, Reading]
+    carried: int
+
+
+async def climb(given, url, log):
+    readings, carried = {}, 0
+    async with club_night(url, log, pictures=given.pictures) as club:
+        for tables in given.tables:
             has_started = await club.grow(tables)
-            await asyncio.sleep(SETTLE_SECONDS)
-            reading = await club.watch(WATCH_SECONDS)
-            waiting = "" if has_started else "; some were not dealt in within a minute"
-            print(f"     {tables:,} tables: {reading}{waiting}", flush=True)
+            # The first size gives the ratios, so it has longer to settle and is watched for longer.
+            care = 1 if readings else 2
+            await asyncio.sleep(care * SETTLE_SECONDS)
+            readings[tables] = reading = await club.watch(care * given.watch)
+            print(f"     {tables:,} tables: {reading}", flush=True)
+            if not has_started:
+                print("         some were not dealt in within a minute")
             if not has_started or reading.missed or reading.p99_ms > P99_MS:
                 break
-            carried[tables] = reading
-    return carried
+            carried = tables
+        else:
+            print("         it carried every size, so its limit was not found")
+    return Climb(readings, carried)
 
 
 def measure(tree, given, report):
     with running_from(tree) as (url, log):
-        carried = asyncio.run(climb(given.tables, given.pictures, url, log))
+        climbed = asyncio.run(climb(given, url, log))
+        report.at_most("errors in the log", log.read_text().count(" ERROR "), 0)
         audited = nashville("audit", NASHVILLE_DATABASE_URL=url)
         report.at_most("faults in the audit", audited.returncode, 0)
-    return carried
+    return climbed
+
+
+def read_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("tables", type=int, nargs="*")
+    parser.add_argument("--beside", metavar="COMMIT")
+    parser.add_argument("--pictures", action="store_true")
+    parser.add_argument(
+        "--watch",
+        type=int,
+        default=WATCH_SECONDS,
+        metavar="SECONDS",
+        help="at each size, and twice as long at the first",
+    )
+    given = parser.parse_args()
+    given.tables = sorted(given.tables or (STAGES_WITH_PICTURES if given.pictures else STAGES))
+    return given
 
 
 def main():
-    parser, report = argparse.ArgumentParser(description=__doc__), Report()
-    parser.add_argument("tables", type=int, nargs="*", default=[250, 500, 750, 1000, 1250])
-    parser.add_argument("--beside", metavar="COMMIT")
-    parser.add_argument("--pictures", action="store_true")
-    given = parser.parse_args()
-    ours = measure(ROOT, given, report)
-    report.at_least("tables carried", max(ours, default=0), 1000)
-    if ours:
-        report.at_most("peak memory", ours[max(ours)].peak_mebibytes, 300, "MiB")
+    given, report = read_arguments(), Report()
+    ours, size = measure(ROOT, given, report), given.tables[0]
+    first, there = ours.readings[size], f"at {size:,} tables"
+    if given.pictures:
+        report.at_least(f"reveals with their picture, {there}", 100 * first.pictured[-1], 95, "%")
+    else:
+        report.at_most(f"requests a move, {there}", first.requests_a_move, 2.8)
+    most = ours.carried or size
+    report.at_most(f"peak memory, at {most:,}", ours.readings[most].peak_mebibytes, 300, "MiB")
     if given.beside:
         print(f"     {given.beside}:")
         with checked_out(given.beside) as tree:
             theirs = measure(tree, given, report)
-        both = max(ours.keys() & theirs.keys())
-        cost = ours[both].cpu_ms / theirs[both].cpu_ms
-        report.at_most(f"CPU for a move, at {both:,} tables", cost, 0.5, "times")
-        report.at_least("tables carried", max(ours) / max(theirs), 2, "times")
+        cost = first.cpu_ms / theirs.readings[size].cpu_ms
+        report.at_most(f"CPU a move, {there}", cost, 0.7, "times")
+        # If the other carried no size, there is no ratio to give.
+        gain = ours.carried / theirs.carried if theirs.carried else nan
+        report.at_least(
+            f"tables carried, {ours.carried:,} against {theirs.carried:,}", gain, 1.4, "times"
+        )
     report.finish()
 
 

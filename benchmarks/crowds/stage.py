@@ -142,9 +142,9 @@ class Stage(StandIn):
         self._sent.append(sent := await super().interact(*details))
         return sent
 
-    def create(self, channel, body):
-        message = super().create(channel, body)
-        asyncio.get_running_loop().call_soon(self._notify, message)  # Once it has its owner.
+    def create(self, channel, body, owner=None):
+        message = super().create(channel, body, owner)
+        self._notify(message)
         return message
 
     def edit(self, message, body):

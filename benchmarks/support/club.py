@@ -1,32 +1,36 @@
 """Tables of mixed games, whose players act on what they see. One in four types their moves."""
 
 import asyncio
-import json
 import random
 import sqlite3
+import time
+from collections import Counter
 from contextlib import asynccontextmanager, closing
 from itertools import count, cycle
 from typing import NamedTuple
 
 import numpy as np
 
+from benchmarks.support.meter import KINDS, Meter
 from benchmarks.support.players import cpu_seconds, mebibytes
 from bot.screens.core.language import say, speaking
 from tests.wire.faults.reading import offered
 from tests.wire.limits import FIRST_RESPONSE_SECONDS
 from tests.wire.process import serving
-from tests.wire.stand_in import StandIn
 
 GUILDS = range(5, 25)
 GAMES = [
     *[("sealed-poker", 4), ("smallest-number", 4), ("blinds", 2), ("sealed-poker", 4)],
     *[("unique-bid", 4), ("clairvoyant", 2), ("sealed-poker", 4), ("duel", 4), ("clock", 2)],
 ]
-"""With the people at each. The release has them all."""
+"""With the people at each. Every release has them all."""
+TERMS = {"timer": 45, "where": "dm"}
+"""Given, as the seats and hands are, so that no release's defaults change the play."""
 THINKING = {4: (2, 18), 2: (1, 7)}
 """Seconds for a move, by the size of the table. Either makes about one move in five seconds."""
 FIRST_USER, MOST_USERS = 100_000, 10_000
 STAGGER, PATIENCE = 0.14, 60  # Tables start about as fast as the rate limit allows.
+PICTURE_SECONDS = 5  # A reveal that is newer than this is not yet judged.
 
 
 class Answer(NamedTuple):
@@ -42,12 +46,32 @@ class Reading(NamedTuple):
     p99_ms: float
     missed: int
     peak_mebibytes: float
+    requests: dict[str, float]
+    """For each move, by kind."""
+    counted: float
+    """Those of them that count toward the global limit."""
+    pictured: list[float]
+    """The share of reveals that got their picture: on tables, to players, and in all."""
+    own_load: float
+    """The share of a core that the stand-in and its players took."""
+
+    @property
+    def requests_a_move(self):
+        return sum(self.requests.values())
 
     def __str__(self):
-        return (
+        kinds = ", ".join(f"{kind} {each:.2f}" for kind, each in self.requests.items())
+        lines = [
             "{:.0f} moves a second at {:.2f} ms of CPU; first response {:.0f} ms, p99 {:.0f} ms; "
-            "{} missed; peak {:.0f} MiB"
-        ).format(*self)
+            "{} missed; peak {:.0f} MiB".format(*self),
+            f"{self.requests_a_move:.2f} requests a move: {kinds}",
+            f"{self.counted:.2f} of them count toward the global limit, which is "
+            f"{self.counted * self.moves_a_second:.0f} a second; "
+            f"the stand-in took {self.own_load:.0%} of a core",
+        ]
+        if any(self.pictured):
+            lines.append("pictures: {:.1%} on tables, {:.1%} to players".format(*self.pictured))
+        return "\n         ".join(lines)
 
 
 class Club:
@@ -64,10 +88,10 @@ class Club:
         self.parties.append(Party(self, GUILDS[nth % len(GUILDS)], 1000 + nth, *next(self._games)))
         return self.parties[-1]
 
-    async def grow(self, tables, hands=100):
+    async def grow(self, tables):
         """Returns whether that many were dealt in, within a minute of the last one's start."""
         while len(self.parties) < tables:
-            self.start(self.new_party().play(hands))
+            self.start(self.new_party().play_on())
             await asyncio.sleep(STAGGER)
         dealt = [asyncio.create_task(each.is_dealt.wait()) for each in self.parties]
         return not (await asyncio.wait(dealt, timeout=PATIENCE))[1]
@@ -77,16 +101,27 @@ class Club:
         return task
 
     async def watch(self, seconds):
-        self.answers, cpu = [], cpu_seconds(self.process.pid)
+        discord, pid = self.discord, self.process.pid
+        self.answers, discord.kinds = [], Counter()
+        start, counted, cpu, own = (
+            time.time(),
+            discord.counted,
+            cpu_seconds(pid),
+            time.process_time(),
+        )
         await asyncio.sleep(seconds)
-        cpu, moves = cpu_seconds(self.process.pid) - cpu, sum(each.is_move for each in self.answers)
+        cpu, moves = cpu_seconds(pid) - cpu, sum(each.is_move for each in self.answers)
         took = [1000 * (each.took or FIRST_RESPONSE_SECONDS) for each in self.answers]
         return Reading(
             moves / seconds,
             1000 * cpu / moves,
             *np.percentile(took, [50, 99]),
             sum(each.took is None for each in self.answers),
-            mebibytes(self.process.pid, "VmHWM"),
+            mebibytes(pid, "VmHWM"),
+            {kind: discord.kinds[kind] / moves for kind in KINDS},
+            (discord.counted - counted) / moves,
+            discord.picture_shares(start, time.time() - PICTURE_SECONDS),
+            (time.process_time() - own) / seconds,
         )
 
     async def answered(self, sending, is_move=False):
@@ -106,10 +141,15 @@ class Party:
     async def open(self, hands):
         """Returns the answer to `/play`: a lobby, or a refusal."""
         where = self.users[0], self.guild, self.channel
-        play = self.club.discord.slash(*where, "play", game=self.game, hands=hands)
+        terms = TERMS | {"game": self.game, "seats": len(self.users), "hands": hands}
+        play = self.club.discord.slash(*where, "play", **terms)
         return (await self.club.answered(play)).original
 
-    async def play(self, hands):
+    async def play_on(self):
+        while True:
+            await self._play(hands=100)
+
+    async def _play(self, hands):
         """Plays a table to its end. One that is refused is asked for again."""
         club, (host, *guests) = self.club, self.users
         while not (table := await self.open(hands)) or not offered(table, "join"):  # noqa: ASYNC110
@@ -178,28 +218,28 @@ def _open_dms(discord, url):
     """As if all had played before. Discord would take an hour to let a bot open so many."""
     users = range(FIRST_USER, FIRST_USER + MOST_USERS)
     discord.dm_channels |= {user: discord.snowflake() for user in users}
+    discord.dm_owners = {channel: user for user, channel in discord.dm_channels.items()}
     add = "INSERT INTO people (user, wants_dms, dm_channel_id) VALUES (?, 1, ?)"
     with closing(sqlite3.connect(url.removeprefix("sqlite:///"))) as database, database:
         database.executemany(add, discord.dm_channels.items())
 
 
 @asynccontextmanager
-async def club_night(url, log, *, pictures=False, all_new=False, settings="", locale="en-US"):
+async def club_night(url, log, *, pictures=False, settings="", locale="en-US"):
     """One real `nashville serve`, with Discord's delay and its limits, but for that on new DMs."""
     config = log.with_name("config.toml")
     config.write_text(f"[chips]\nstarting = 100_000\n{settings}")
     async with (
-        StandIn(GUILDS, slow=True, any_dms=True) as discord,
+        Meter(GUILDS) as discord,
         serving(discord, url, log, "--config", str(config)) as process,
     ):
         club = Club(discord, process, set(), locale)
         discord.locales |= dict.fromkeys(range(FIRST_USER, FIRST_USER + MOST_USERS), locale)
         for server in discord.servers.values():
             server.locale = locale
-        if not all_new:
-            _open_dms(discord, url)
+        _open_dms(discord, url)
         await asyncio.sleep(4)  # It loads its solvers.
-        if not pictures and '"pictures"' in json.dumps(discord.commands):
+        if not pictures:
             for guild in GUILDS:
                 discord.member(guild, 1).is_moderator = True
             off = (

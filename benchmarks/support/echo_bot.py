@@ -1,4 +1,4 @@
-"""A bare discord.py bot that answers every press with one word: the yardstick for throughput."""
+"""A bare discord.py bot that answers every press with one word: the yardstick for shard 0."""
 
 import os
 

@@ -269,11 +269,11 @@ class StandIn(Moderation):
             raise Refused(404, 10008)
         return self.messages[channel][message_id]
 
-    def create(self, channel, body):
+    def create(self, channel, body, owner=None):
         if channel in self.deleted_channels:
             raise Refused(404, 10003)
         message = Message(self.snowflake(self.backdating), channel, body.get("flags") or 0)
-        message.reached_at, message.pinged = time.time(), pinged(body)
+        message.reached_at, message.pinged, message.owner = time.time(), pinged(body), owner
         self.messages[channel][message["id"]] = message
         return self.edit(message, body)
 

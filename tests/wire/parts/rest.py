@@ -89,8 +89,7 @@ class Rest:
             raise Refused(404, 10062)
         sent, kind, data = grant.unanswered, body["type"], body.get("data") or {}
         if kind in (4, 5):
-            sent.original = discord.create(sent.channel, data)
-            sent.original.owner = sent.user
+            sent.original = discord.create(sent.channel, data, sent.user)
         elif kind in (6, 7):
             sent.original = discord.find(sent.channel, sent.pressed["id"])
             sent.original.reached_at = time.time()
@@ -107,9 +106,7 @@ class Rest:
     async def follow_up(self, request):
         body = await self._read(request)
         grant = self._grant(request)
-        message = self._discord.create(grant.channel, body)
-        message.owner = grant.user
-        return reply(message)
+        return reply(self._discord.create(grant.channel, body, grant.user))
 
     async def change_by_token(self, request):
         body = await self._read(request)
