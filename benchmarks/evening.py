@@ -10,7 +10,7 @@ from collections import Counter
 
 from benchmarks.support.report import Report, arguments
 from benchmarks.support.scratch import scratch_runner
-from bot.services.competitions import night_actions
+from bot.services.competitions import night_actions, night_hosting, night_orders
 from bot.services.nights import nights
 from bot.services.nights.nights import Stage
 from bot.services.play import clock, moves
@@ -37,10 +37,10 @@ class Evening:
     async def play(self):
         """Returns the seconds from the press of Start to the end."""
         runner, host = self.runner, self.names[0]
-        self.night_id = await runner.transact(night_actions.host, person(host), CHANNEL)
+        self.night_id = await runner.transact(night_hosting.host, person(host), CHANNEL)
         for name in self.names[1:]:
             await runner.transact(night_actions.join, person(name), self.night_id)
-        await runner.transact(night_actions.give_order, person(host), self.night_id, "start")
+        await runner.transact(night_orders.give_order, person(host), self.night_id, "start")
         began, night = runner.clock.now, None
         while not (night and night.is_over):
             runner.clock.now += TICK

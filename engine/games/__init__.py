@@ -1,9 +1,9 @@
 """The list of games."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from engine import options
-from engine.game import ONE_TABLE, AnyGame
+from engine.game import AnyGame
 from engine.games.blinds import Blinds
 from engine.games.castles import Castles
 from engine.games.cave import Cave
@@ -36,35 +36,6 @@ PRESETS = {name: rules for rules in _LISTED for name in rules.presets}
 DEFAULT_GAME = SealedPoker.key
 FIRST_GAME = "Thirteen cards"
 """What a table deals when nobody names a game: a card is easier to read than a decimal."""
-# In the order of play: the simplest first, no two alike in a row, and the best known to finish.
-_AT_A_NIGHT = (SmallestNumber, Cave, TwoThirds, Castles, SplitOrSteal, SealedPoker)
-# What a shorter night does without, first to last.
-_SPARED = (TwoThirds, Castles, SplitOrSteal, Cave, SmallestNumber)
-# What takes the place of a game that does not seat those who came, the best first.
-_STAND_INS = (Cave, Blinds, Clairvoyant, Clock, Duel, UniqueBid, *_AT_A_NIGHT)
-
-
-def night_programme(rounds: int) -> list[str]:
-    """Each round's game, for a night that has not named its own."""
-    spared = _SPARED[: max(0, len(_AT_A_NIGHT) - rounds)]
-    return ([usual_name(rules.key) for rules in _AT_A_NIGHT if rules not in spared] * rounds)[
-        -rounds:
-    ]
-
-
-def fitted(programme: Sequence[str], played: int, players: int) -> list[str]:
-    """Swaps each game still to come that does not seat them all, for the least used that does.
-
-    A crowd that is split anyway plays no game for two, and none that keeps its tables waiting.
-    """
-    games = list(programme)
-    suited = [usual_name(rules.key) for rules in _STAND_INS if players in rules.seat_range]
-    if players > ONE_TABLE:
-        suited = [usual_name(r.key) for r in _STAND_INS if 3 in r.seat_range and r.keeps_time]
-    for nth in range(played, len(games)):
-        if suited and games[nth] not in suited:
-            games[nth] = min(suited, key=games.count)
-    return games
 
 
 def usual_name(key: str) -> str:

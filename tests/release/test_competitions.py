@@ -7,7 +7,7 @@ import pytest
 
 from bot.services.admin import disqualifying
 from bot.services.admin.moderation import Target
-from bot.services.competitions import archive, night_actions
+from bot.services.competitions import archive, night_orders
 from bot.services.core.runner import Runner
 from bot.services.nights import nights, titles
 from bot.services.people.members import Caller, member_of
@@ -60,8 +60,8 @@ async def test_the_open_bracket_is_played_to_its_champion(club, release):
 async def test_the_weekly_night_plans_the_next(club, release):
     (night,) = (each["id"] for each in release.rows["nights"] if each["repeat_days"])
     host = await caller(club, "Dee")
-    await club.do(night_actions.give_order, host, night, "cancel")
-    await club.do(night_actions.keep_repeating, host, night)
+    await club.do(night_orders.give_order, host, night, "cancel")
+    await club.do(night_orders.keep_repeating, host, night)
     await club.pass_time(1)
     following = await club.sql("SELECT starts_at FROM nights WHERE repeat_days = 7")
     assert following == [(datetime(2026, 1, 16, 20, tzinfo=UTC).timestamp(),)]

@@ -28,7 +28,7 @@ from engine import options
 from engine.circuit.stages import STAGES
 from engine.formats import open_round
 from engine.game import AnyGame
-from engine.games import DEFAULT_GAME, GAMES, abouts, make_game, read_games, titles
+from engine.games import FIRST_GAME, GAMES, abouts, make_game, read_games, titles
 from engine.moves import written
 from engine.opponents import opponents_for, read_bots
 from engine.outside import stored_game
@@ -71,7 +71,7 @@ def _chosen_game(interaction: Interaction) -> AnyGame | None:
 
 
 def _game_name(interaction: Interaction) -> str:
-    return as_meant("game", interaction.namespace.game or DEFAULT_GAME, interaction.locale.value)
+    return as_meant("game", interaction.namespace.game or FIRST_GAME, interaction.locale.value)
 
 
 def _chosen_table(interaction: Interaction) -> int | None:
@@ -121,7 +121,7 @@ async def programme(interaction: Interaction, typed: str) -> list[Choice[str]]:
 
 
 async def bots(interaction: Interaction, typed: str) -> list[Choice[str]]:
-    game = _chosen_game(interaction) or make_game(DEFAULT_GAME)
+    game = _chosen_game(interaction) or make_game(FIRST_GAME)
     able = opponents_for(game)
     shown = {name: names_of(name)[0] for name in able}
     done, _, last = as_meant("bots", typed, interaction.locale.value).rpartition(",")

@@ -15,7 +15,7 @@ from bot.services.seasons.calendar import Season
 from bot.services.seasons.standings import Ranking, Standing
 from bot.storage.schema.contests import night_players
 from engine.formats.knockout import Knockout
-from engine.games import DEFAULT_GAME
+from engine.games import FIRST_GAME
 from engine.phrases import phrase
 
 USUAL_FINALISTS, MOST_FINALISTS = 4, 32
@@ -47,7 +47,7 @@ def plan(tx: Tx, closing: Season) -> int | None:
         return None
     return nights.create(
         tx,
-        [DEFAULT_GAME],
+        [FIRST_GAME],
         guild_id=closing.guild_id,
         channel_id=closing.terms.channel_id,
         host_id=closing.terms.host_id,

@@ -22,9 +22,9 @@ from engine.formats import FORMATS
 from engine.formats.base import Format
 from engine.formats.points import LAST_ROUND_WEIGHT
 from engine.game import AnyGame
-from engine.games import fitted
 from engine.outside import stored_game
 from engine.phrases import phrase
+from engine.programme import fitted
 
 REMINDER_SECONDS = 600
 LONGEST_PAUSE = 6 * 3_600

@@ -7,8 +7,9 @@ from math import ceil
 from bot.services.core.transaction import Refusal
 from bot.services.play import dealer
 from engine.game import AnyGame
-from engine.games import make_game, night_programme
+from engine.games import make_game
 from engine.phrases import phrase
+from engine.programme import night_programme
 
 DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS, MOST_ROUNDS = 30, 8, 30, 12
 ROUND_SECONDS = 300

@@ -13,7 +13,7 @@ from bot.services.nights.nights import Night, Stage
 from bot.services.people import standing
 from bot.storage.schema.contests import contests
 from bot.storage.schema.contests import nights as night_rows
-from engine.games import night_programme
+from engine.programme import night_programme
 
 REPEATS = {"weekly": 7, "fortnightly": 14}
 MOST_EMPTY = 3

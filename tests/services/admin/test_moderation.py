@@ -7,7 +7,7 @@ from bot.screens.admin import log_screen
 from bot.screens.play.table import table_screen
 from bot.services.admin import disqualifying, moderation, server_setup, voiding
 from bot.services.admin.moderation import Target
-from bot.services.competitions import night_actions
+from bot.services.competitions import night_actions, night_hosting, night_orders
 from bot.services.core.transaction import Refusal
 from bot.services.core.when import DAY
 from bot.services.nights import nights
@@ -135,7 +135,7 @@ async def test_taking_leaves_the_escrow_alone(club):
 
 
 async def test_a_barred_member_finishes_the_hand_and_is_then_kept_out(club):
-    night = await club.do(night_actions.host, person("bob"), CHANNEL)
+    night = await club.do(night_hosting.host, person("bob"), CHANNEL)
     table = await club.table("ann", "bob", seats=2)
     await club.do(moderation.bar, mod(2), ANN, "elsewhere")
     await club.do(moderation.bar, mod(), BOB, "collusion")
@@ -152,22 +152,22 @@ async def test_a_barred_member_finishes_the_hand_and_is_then_kept_out(club):
 
 @pytest.mark.parametrize("started", [False, True])
 async def test_a_barred_host_hands_the_night_on(club, started):
-    night = await club.do(night_actions.host, person("bob"), CHANNEL)
+    night = await club.do(night_hosting.host, person("bob"), CHANNEL)
     await club.do(night_actions.join, person("ann"), night)
     if started:
-        await club.do(night_actions.give_order, person("bob"), night, "start")
+        await club.do(night_orders.give_order, person("bob"), night, "start")
     await club.do(moderation.bar, mod(), BOB, "collusion")
     with pytest.raises(Refusal):
-        await club.do(night_actions.give_order, person("bob"), night, "cancel")
-    await club.do(night_actions.give_order, person("ann"), night, "cancel")
+        await club.do(night_orders.give_order, person("bob"), night, "cancel")
+    await club.do(night_orders.give_order, person("ann"), night, "cancel")
 
 
 async def test_a_barred_host_with_nobody_to_hand_on_to_cannot_run_the_night(club):
-    night = await club.do(night_actions.host, person("bob"), CHANNEL)
+    night = await club.do(night_hosting.host, person("bob"), CHANNEL)
     await club.do(moderation.bar, mod(), BOB, "collusion")
     await club.do(night_actions.join, person("ann"), night)
     with pytest.raises(Refusal, match="barred"):
-        await club.do(night_actions.give_order, person("bob"), night, "cancel")
+        await club.do(night_orders.give_order, person("bob"), night, "cancel")
 
 
 async def test_being_named_by_a_moderator_does_not_change_the_server_of_my_dms(club):

@@ -2,8 +2,14 @@
 
 from bot.services.admin import disqualifying, moderation, voiding
 from bot.services.admin.moderation import Target
-from bot.services.competitions import archive, night_actions, season_actions
-from bot.services.competitions.night_actions import Plan
+from bot.services.competitions import (
+    archive,
+    night_actions,
+    night_hosting,
+    night_orders,
+    season_actions,
+)
+from bot.services.competitions.night_hosting import Plan
 from bot.services.competitions.season_actions import Wishes
 from bot.services.nights import nights
 from bot.services.play import tables
@@ -37,18 +43,18 @@ async def day(club, order):
 async def begin_night(club, names, guild=GUILD, rounds=1, **plan):
     """Hosted by a moderator who does not play."""
     plan = Plan(**{"games": ",".join(["sealed-poker"] * rounds), "hands": 1, "ranked": True} | plan)
-    night = await club.do(night_actions.host, mod(guild), CHANNEL, plan)
+    night = await club.do(night_hosting.host, mod(guild), CHANNEL, plan)
     await club.do(night_actions.drop_out, mod(guild), night)
     for name in names:
         await club.do(night_actions.join, person(name, guild), night)
-    await club.do(night_actions.give_order, mod(guild), night, "start")
+    await club.do(night_orders.give_order, mod(guild), night, "start")
     await club.pass_time(8)
     return night
 
 
 async def play_round(club, order):
     """At each table the first named takes the pot, and each later one loses more."""
-    bets = {name: 10 + nth if nth else 100 for nth, name in enumerate(order.split())}
+    bets = {name: 10 * nth if nth else 100 for nth, name in enumerate(order.split())}
     for table in sorted({await club.read(tables.table_of, name) for name in bets} - {None}):
         here = [name for name in bets if name in await club.statuses(table)]
         while (await club.view(table)).phase != Phase.CLOSED:

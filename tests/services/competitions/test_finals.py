@@ -4,7 +4,7 @@ import pytest
 
 from bot.screens.competitions.night_posts import podium_screen
 from bot.services.competitions import champions as roles
-from bot.services.competitions import night_actions, scoreboards
+from bot.services.competitions import night_actions, night_hosting, night_orders, scoreboards
 from bot.services.competitions.night_actions import WouldBeOut
 from bot.services.core.transaction import Refusal
 from bot.services.nights import nights, titles
@@ -62,6 +62,7 @@ async def test_the_finals_winner_is_the_one_champion_and_it_recurs(club):
     assert (await listed(club), await starts(club)) == (TABLE.split()[:4], "Sat 06 Feb 20:00")
     assert (await champions(club), (await club.read(roles.handover, 1)).give) == ([], {})
     await check_in(club, await until_the_final(club), "Ann Bob Cy Dee")
+    assert (await club.view(1)).terms.game.cards == 13
     await play_round(club, "Dee Cy Bob Ann")
     await play_round(club, "Cy Dee")
     assert await everywhere(club) == "Cy"
@@ -99,7 +100,7 @@ async def test_after_an_outage_the_last_day_counts_and_the_final_is_the_next_wee
     await club.pass_time(15 * DAY)
     await day(club, "Ann Bob Cy Dee")
     await enter_day(club, "Dee Bob Cy Ann")
-    await club.do(night_actions.host, person("Zed"), 99)
+    await club.do(night_hosting.host, person("Zed"), 99)
     await club.pass_time(8 * DAY)
     assert (await listed(club, 2), await starts(club, 2)) == (
         ["Bob", "Ann", "Dee"],
@@ -173,13 +174,13 @@ async def test_a_moderator_has_no_power_over_their_own_final(club):
     ann = mod(name="Ann")
     for order in ("start", "cancel"):
         with pytest.raises(Refusal, match="another moderator"):
-            await club.do(night_actions.give_order, ann, 1, order)
+            await club.do(night_orders.give_order, ann, 1, order)
     await check_in(club, await until_the_final(club), "Ann Bob")
     for power in (
         lambda: club.do(seating.kick, ann, 1, "Bob"),
         lambda: club.do(seating.end, ann, 1, True),
-        lambda: club.do(night_actions.give_order, ann, 1, "pause"),
-        lambda: club.do(night_actions.give_order, ann, 1, "cancel"),
+        lambda: club.do(night_orders.give_order, ann, 1, "pause"),
+        lambda: club.do(night_orders.give_order, ann, 1, "cancel"),
         lambda: bar(club, "Bob", by="Ann"),
         lambda: strike(club, "Bob", "1", by="Ann"),
         lambda: strike(club, "Bob", "night 1", by="Ann"),

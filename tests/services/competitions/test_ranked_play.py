@@ -1,8 +1,14 @@
 import pytest
 
 from bot.screens.admin import log_screen
-from bot.services.competitions import night_actions, scoreboards, season_actions
-from bot.services.competitions.night_actions import Plan
+from bot.services.competitions import (
+    night_actions,
+    night_hosting,
+    night_orders,
+    scoreboards,
+    season_actions,
+)
+from bot.services.competitions.night_hosting import Plan
 from bot.services.core.transaction import Refusal
 from bot.services.nights import ratings
 from bot.services.people import moderator_log, wallets
@@ -21,11 +27,11 @@ from tests.services.competitions.playing import (
 
 async def test_only_a_moderator_hosts_or_directs_a_ranked_night(club):
     with pytest.raises(Refusal, match="Manage Server"):
-        await club.do(night_actions.host, person("Ann"), CHANNEL, Plan(ranked=True))
-    night_id = await club.do(night_actions.host, mod(name="Ann"), CHANNEL, Plan(ranked=True))
+        await club.do(night_hosting.host, person("Ann"), CHANNEL, Plan(ranked=True))
+    night_id = await club.do(night_hosting.host, mod(name="Ann"), CHANNEL, Plan(ranked=True))
     with pytest.raises(Refusal, match="moderator"):  # She is still its host.
-        await club.do(night_actions.give_order, person("Ann"), night_id, "cancel")
-    await club.do(night_actions.give_order, mod(name="Ann"), night_id, "cancel")
+        await club.do(night_orders.give_order, person("Ann"), night_id, "cancel")
+    await club.do(night_orders.give_order, mod(name="Ann"), night_id, "cancel")
 
 
 async def test_nothing_that_members_can_start_by_themselves_moves_the_season(club):
@@ -43,14 +49,14 @@ async def test_a_night_counts_in_the_season_in_which_it_ends_and_not_if_cancelle
     await night(club, "a b", "a b")
     cancelled = await begin_night(club, "ab", rounds=2)
     await play_round(club, "b a")
-    await club.do(night_actions.give_order, mod(), cancelled, "cancel")
+    await club.do(night_orders.give_order, mod(), cancelled, "cancel")
     await club.pass_time(0)
     assert (await table(club, 1), await table(club)) == ({}, {"a": 300, "b": 0})
 
 
 async def test_whoever_never_played_has_no_place_and_no_points(club):
     night_id = await club.do(
-        night_actions.host, mod(), CHANNEL, Plan("in 1h", None, "sealed-poker", 1, ranked=True)
+        night_hosting.host, mod(), CHANNEL, Plan("in 1h", None, "sealed-poker", 1, ranked=True)
     )
     for name in "abcd":
         await club.do(night_actions.join, person(name), night_id)
@@ -81,7 +87,7 @@ async def test_a_moderator_has_no_power_at_any_table_of_their_own_night(club):
     for power, *arguments in (
         (seating.kick, other, rival),
         (seating.end, other, True),
-        (night_actions.give_order, 1, "skip"),
+        (night_orders.give_order, 1, "skip"),
     ):
         with pytest.raises(Refusal, match="another moderator"):
             await club.do(power, mod(name="a"), *arguments)
@@ -107,8 +113,8 @@ async def test_a_night_starts_once_its_second_player_is_out_of_another(club):
 
 async def test_every_use_of_a_moderators_power_is_logged(club):
     await club.do(season_actions.start, mod(name="a"), CHANNEL, season_actions.Wishes())
-    night = await club.do(night_actions.host, person("b"), CHANNEL)
-    await club.do(night_actions.give_order, mod(name="a"), night, "cancel")
+    night = await club.do(night_hosting.host, person("b"), CHANNEL)
+    await club.do(night_orders.give_order, mod(name="a"), night, "cancel")
     own, other = await club.lobby("a"), await club.table("b", "c", "d")
     await club.do(seating.end, mod(name="a"), own)
     await club.do(seating.kick, mod(name="a"), other, "c")

@@ -3,13 +3,14 @@ from collections import Counter
 import pytest
 
 from bot.screens.competitions import night_posts
-from bot.services.competitions import night_actions, scoreboards
+from bot.services.competitions import night_actions, night_hosting, scoreboards
 from bot.services.competitions.scoreboards import Entrant
 from bot.services.core.transaction import Refusal
 from bot.services.nights import nights
 from bot.services.nights.recaps import BestRound
 from bot.services.party.progress import Progress, Standing
-from engine.games import fitted, make_game, night_programme
+from engine.games import make_game
+from engine.programme import fitted, night_programme
 from tests.club import person
 from tests.services.nights.test_nights import begin, board, check_in, order, play, tick
 
@@ -56,7 +57,7 @@ async def a_short_night(club):
 @pytest.mark.parametrize("next_week", [False, True])
 async def test_a_second_press_joins_the_night_that_the_first_planned(club, next_week):
     old = await club.read(nights.load, await a_short_night(club))
-    made = [await club.do(night_actions.host_again, person(n), old.id, next_week) for n in "bbc"]
+    made = [await club.do(night_hosting.host_again, person(n), old.id, next_week) for n in "bbc"]
     assert made == [2, 2, 2]
     new = await board(club, 2)
     assert [each.name for each in new.standings] == ["b", "c"] and new.host_name == "b"
@@ -68,9 +69,9 @@ async def test_a_second_press_joins_the_night_that_the_first_planned(club, next_
 async def test_another_night_is_refused_to_someone_who_may_not_host(club):
     night = await a_short_night(club)
     for _ in range(5):
-        await club.do(night_actions.host, person("b"), 999)
+        await club.do(night_hosting.host, person("b"), 999)
     with pytest.raises(Refusal, match="five nights"):
-        await club.do(night_actions.host_again, person("b"), night, True)
+        await club.do(night_hosting.host_again, person("b"), night, True)
 
 
 async def test_whoever_missed_the_last_round_is_sent_the_result(club):

@@ -1,7 +1,7 @@
 import pytest
 
-from bot.services.competitions import night_actions, scoreboards
-from bot.services.competitions.night_actions import Plan
+from bot.services.competitions import night_actions, night_hosting, night_orders, scoreboards
+from bot.services.competitions.night_hosting import Plan
 from bot.services.core.transaction import Refusal
 from bot.services.nights import titles
 from bot.services.nights.nights import Stage
@@ -16,10 +16,10 @@ NAMES = ["Ann", "Bob", "Cy", "Dee", "Eve", "Fay"]
 
 
 async def begin(club, names):
-    await club.do(night_actions.host, person(names[0]), CHANNEL, Plan(format="knockout", hands=1))
+    await club.do(night_hosting.host, person(names[0]), CHANNEL, Plan(format="knockout", hands=1))
     for name in names[1:]:
         await club.do(night_actions.join, person(name), 1)
-    await club.do(night_actions.give_order, person(names[0]), 1, "start")
+    await club.do(night_orders.give_order, person(names[0]), 1, "start")
     await club.pass_time(8)
 
 
@@ -55,6 +55,11 @@ async def test_a_bracket_is_played_down_to_one_champion(club, size, matches):
     assert list(history.holder.winners.values()) == ["Ann"]
 
 
+async def test_with_no_game_named_it_deals_cards(club):
+    await begin(club, NAMES[:2])
+    assert (await club.view(1)).terms.game.cards == 13
+
+
 async def pairs_of(club):
     """In the first round, each with the higher seed first."""
     draw = (await board(club)).draw
@@ -66,7 +71,7 @@ async def play_level(club):
     table = await club.read(tables.table_of, "Ann")
     while (view := await club.view(table)).phase != Phase.CLOSED:
         odd = view.hand_number % 2
-        await club.move(table, Ann=10 + odd, Bob=11 - odd)
+        await club.move(table, Ann=10 + 10 * odd, Bob=20 - 10 * odd)
         await club.wait(1)
     await club.pass_time(0)
     await club.pass_time(12)
@@ -74,7 +79,7 @@ async def play_level(club):
 
 @pytest.mark.parametrize("is_broken", [True, False])
 async def test_a_level_match_has_two_tie_breaks_and_then_goes_to_the_higher_seed(club, is_broken):
-    await club.do(night_actions.host, person("Ann"), CHANNEL, Plan(format="knockout", hands=2))
+    await club.do(night_hosting.host, person("Ann"), CHANNEL, Plan(format="knockout", hands=2))
     await club.do(night_actions.join, person("Bob"), 1)
     await club.pass_time(600)
     await club.pass_time(8)
@@ -82,7 +87,11 @@ async def test_a_level_match_has_two_tie_breaks_and_then_goes_to_the_higher_seed
         await play_level(club)
         assert (await board(club)).is_tie_break
     ((higher, lower),) = await pairs_of(club)
-    await (play_round(club, lambda name: 10 + (name == lower)) if is_broken else play_level(club))
+    await (
+        play_round(club, lambda name: 20 if name == lower else 10)
+        if is_broken
+        else play_level(club)
+    )
     assert (await board(club)).standings[0].name == (lower if is_broken else higher)
 
 
@@ -112,7 +121,7 @@ async def test_leaving_a_table_or_the_night_is_a_walkover(club):
 )
 async def test_what_a_knockout_cannot_be(club, options, cause):
     with pytest.raises(BadInput, match=cause):
-        await club.do(night_actions.host, MOD, CHANNEL, Plan(**options))
+        await club.do(night_hosting.host, MOD, CHANNEL, Plan(**options))
 
 
 async def test_no_folded_hand_can_be_worked_out_until_the_night_ends(club):

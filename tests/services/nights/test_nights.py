@@ -2,13 +2,13 @@ from itertools import pairwise
 
 import pytest
 
-from bot.services.competitions import night_actions, scoreboards
-from bot.services.competitions.night_actions import Plan
+from bot.services.competitions import night_actions, night_hosting, night_orders, scoreboards
+from bot.services.competitions.night_hosting import Plan
 from bot.services.core.transaction import Refusal
 from bot.services.play import seating, tables
 from bot.services.schedule import outages
 from engine.formats.points import round_points
-from engine.games import night_programme
+from engine.programme import night_programme
 from tests.club import CHANNEL, NOON, person
 
 
@@ -18,7 +18,7 @@ async def tick(club, seconds=0):
 
 
 async def order(club, night, what, by="a"):
-    await club.do(night_actions.give_order, person(by), night, what)
+    await club.do(night_orders.give_order, person(by), night, what)
 
 
 async def check_in(club, night, names):
@@ -27,7 +27,7 @@ async def check_in(club, night, names):
 
 
 async def begin(club, names, **how):
-    night = await club.do(night_actions.host, person(names[0]), CHANNEL, Plan(**{"hands": 1} | how))
+    night = await club.do(night_hosting.host, person(names[0]), CHANNEL, Plan(**{"hands": 1} | how))
     await check_in(club, night, names[1:])
     await order(club, night, "start", names[0])
     await tick(club, 8)
@@ -114,14 +114,14 @@ async def test_pause_resume_skip_and_cancel(club):
         0,
         "called off",
     )
-    await club.do(night_actions.give_order, person("mod", is_moderator=True), night, "cancel")
+    await club.do(night_orders.give_order, person("mod", is_moderator=True), night, "cancel")
     with pytest.raises(Refusal, match="is over"):
         await check_in(club, night, "b")
 
 
 async def test_a_scheduled_night_reminds_and_waits_out_an_outage(club):
     night = await club.do(
-        night_actions.host, person("a"), CHANNEL, Plan("in 2h", "about 30 minutes")
+        night_hosting.host, person("a"), CHANNEL, Plan("in 2h", "about 30 minutes")
     )
     await check_in(club, night, "b")
     assert len((await board(club, night)).night.games) == 6
@@ -178,12 +178,12 @@ async def test_two_hundred_and_one_play_at_once(club):
 )
 async def test_a_night_that_cannot_be_is_refused(club, how, advice):
     with pytest.raises(ValueError, match=advice):
-        await club.do(night_actions.host, person("a"), CHANNEL, Plan(**how))
+        await club.do(night_hosting.host, person("a"), CHANNEL, Plan(**how))
 
 
 async def test_only_the_first_round_calls_anyone_to_check_in_or_waits_for_them(club):
     night = await club.do(
-        night_actions.host, person("a"), CHANNEL, Plan("in 1h", games="duel, duel", hands=1)
+        night_hosting.host, person("a"), CHANNEL, Plan("in 1h", games="duel, duel", hands=1)
     )
     await check_in(club, night, "bc")
     await order(club, night, "start")

@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bot.services.admin import server_setup
-from bot.services.competitions import night_actions
-from bot.services.competitions.night_actions import Plan
+from bot.services.competitions import night_actions, night_hosting, night_orders
+from bot.services.competitions.night_hosting import Plan
 from bot.services.core import outbox
 from bot.services.core.transaction import Refusal
 from bot.services.nights import nights
@@ -18,7 +18,7 @@ MOD = person("Mod", is_moderator=True)
 
 
 async def host(club, start, repeat="weekly"):
-    await club.do(night_actions.host, person("Ann"), CHANNEL, Plan(start, repeat=repeat))
+    await club.do(night_hosting.host, person("Ann"), CHANNEL, Plan(start, repeat=repeat))
 
 
 async def coming(club):
@@ -107,16 +107,16 @@ async def test_nothing_happens_in_a_server_until_the_bot_is_back(club):
 
 
 async def test_a_night_in_play_waits_for_the_bot_to_come_back(club):
-    await club.do(night_actions.host, person("Ann"), CHANNEL, Plan(games="duel", repeat="weekly"))
+    await club.do(night_hosting.host, person("Ann"), CHANNEL, Plan(games="duel", repeat="weekly"))
     await club.do(night_actions.join, person("Bob"), 1)
-    await club.do(night_actions.give_order, person("Ann"), 1, "start")
+    await club.do(night_orders.give_order, person("Ann"), 1, "start")
     await club.pass_time(8)
     await club.do(retention.removed, GUILD, 30)
     await club.pass_time(300)
     await club.pass_time(5)
     assert await club.sql("SELECT phase FROM tables") == [("idle",)]
     await club.do(retention.present, [GUILD])
-    await club.do(night_actions.give_order, person("Ann"), 1, "resume")
+    await club.do(night_orders.give_order, person("Ann"), 1, "resume")
     assert await club.sql("SELECT phase, suspended FROM tables") == [("hand", False)]
 
 
@@ -138,7 +138,7 @@ async def test_a_night_that_is_played_starts_the_count_again(club):
         await club.do(night_actions.join, person(name), 3)
     await club.pass_time(8)
     for _ in range(6):
-        await club.do(night_actions.give_order, person("Ann"), 3, "skip")
+        await club.do(night_orders.give_order, person("Ann"), 3, "skip")
     await club.pass_time(1)
     assert ((await coming(club)).id, (await coming(club)).empty_nights) == (4, 0)
 
@@ -157,8 +157,8 @@ async def test_a_move_tells_those_who_signed_up(club, from_now_on, then):
     await host(club, "8pm")
     await club.do(night_actions.join, person("Bob"), 1)
     with pytest.raises(Refusal, match="or the host"):
-        await club.do(night_actions.move, person("Bob"), 1, "sat 7pm")
-    await club.do(night_actions.move, person("Ann"), 1, "sat 7pm", from_now_on)
+        await club.do(night_orders.move, person("Bob"), 1, "sat 7pm")
+    await club.do(night_orders.move, person("Ann"), 1, "sat 7pm", from_now_on)
     told = await club.sql("SELECT member_id FROM bulletins WHERE kind = 'night moved'")
     assert (told, await starts(club)) == ([((await club.member("Bob")).id,)], "Sat 16 Jan 19:00")
     await nobody_comes(club)
@@ -167,11 +167,11 @@ async def test_a_move_tells_those_who_signed_up(club, from_now_on, then):
 
 async def test_cancelling_stops_it_unless_only_one_is_skipped(club):
     await host(club, "8pm")
-    await club.do(night_actions.give_order, person("Ann"), 1, "cancel")
+    await club.do(night_orders.give_order, person("Ann"), 1, "cancel")
     await club.pass_time(1)
     assert await coming(club) is None
-    await club.do(night_actions.keep_repeating, person("Ann"), 1)
+    await club.do(night_orders.keep_repeating, person("Ann"), 1)
     await club.pass_time(1)
     assert await starts(club) == "Fri 22 Jan 20:00"
     with pytest.raises(Refusal, match="planned already"):
-        await club.do(night_actions.keep_repeating, person("Ann"), 1)
+        await club.do(night_orders.keep_repeating, person("Ann"), 1)

@@ -12,8 +12,14 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from bot.services.admin import books_check, deletions, disqualifying, moderation, voiding, welcome
 from bot.services.admin.moderation import Target
-from bot.services.competitions import champions, night_actions, season_actions
-from bot.services.competitions.night_actions import Plan
+from bot.services.competitions import (
+    champions,
+    night_actions,
+    night_hosting,
+    night_orders,
+    season_actions,
+)
+from bot.services.competitions.night_hosting import Plan
 from bot.services.competitions.season_actions import Wishes
 from bot.services.core import outbox
 from bot.services.core.roster import Sighting
@@ -274,12 +280,12 @@ class ClubMachine(RuleBasedStateMachine):
         host = "referee" if kind == "ranked" else crowd[0]
         plan = Plan(games=",".join(programme), hands=1, ranked=kind == "ranked")
         plan = replace(plan, format="knockout") if kind == "knockout" else plan
-        if night := self.ask(night_actions.host, caller(host), CHANNEL, plan):
+        if night := self.ask(night_hosting.host, caller(host), CHANNEL, plan):
             self.ask(night_actions.drop_out, referee(), night)
             for name in crowd:
                 self.ask(night_actions.join, caller(name), night)
             if start:
-                self.ask(night_actions.give_order, caller(host), night, "start")
+                self.ask(night_orders.give_order, caller(host), night, "start")
                 self.time_passes(8)
         return night
 
@@ -311,7 +317,7 @@ class ClubMachine(RuleBasedStateMachine):
         by=st.sampled_from(["referee", "referee", "mod"]),
     )
     def give_order(self, night, order, by):
-        self.ask(night_actions.give_order, caller(by), pick(self.nights, night), order)
+        self.ask(night_orders.give_order, caller(by), pick(self.nights, night), order)
 
     # Seasons and their finals
 

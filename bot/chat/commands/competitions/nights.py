@@ -21,8 +21,9 @@ from bot.screens.core import actions, words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.records.exports import night_data_screen
-from bot.services.competitions import night_actions, scoreboards
-from bot.services.competitions.night_actions import Plan, Powers, WouldBeOut
+from bot.services.competitions import night_actions, night_hosting, night_orders, scoreboards
+from bot.services.competitions.night_actions import WouldBeOut
+from bot.services.competitions.night_hosting import Plan, Powers
 from bot.services.core.transaction import Refusal
 from bot.services.nights import nights, programmes
 from bot.services.play import tables
@@ -81,7 +82,7 @@ async def start_now(request: Request) -> None:
 async def start_again(request: Request, night_id: int, next_week: int) -> None:
     request.check_channel()
     wish = night_id, bool(next_week), _powers(request)
-    new_id = await request.transact(night_actions.host_again, request.caller, *wish)
+    new_id = await request.transact(night_hosting.host_again, request.caller, *wish)
     await _tell_own_place(request, new_id)
 
 
@@ -107,7 +108,7 @@ def _powers(request: Request, role: discord.Role | None = None) -> Powers:
 
 async def _host(request: Request, plan: Plan, role: discord.Role | None = None) -> None:
     where, may = (request.caller, request.channel_id), _powers(request, role)
-    night_id, warning = await request.transact(night_actions.host, *where, plan, may), ""
+    night_id, warning = await request.transact(night_hosting.host, *where, plan, may), ""
     if (plan.repeat or role) and not may.roles:
         warning = say("This night has no **Notify me** button, since I lack Manage Roles.")
     await _tell_own_place(request, night_id, warning)
@@ -115,7 +116,7 @@ async def _host(request: Request, plan: Plan, role: discord.Role | None = None) 
 
 @control(actions.NIGHT_MENU)
 async def open_menu(request: Request, night_id: int) -> None:
-    night, deeds = await request.read(night_actions.open_to, request.caller, night_id)
+    night, deeds = await request.read(night_orders.open_to, request.caller, night_id)
     await request.tell(night_menu.menu_screen(night, deeds))
 
 
@@ -127,7 +128,7 @@ async def ask_the_time(request: Request, night_id: int, from_now_on: int) -> Non
 @control(actions.MOVE_NIGHT)
 async def move(request: Request, night_id: int, from_now_on: int) -> None:
     when, for_good = request.form_answers()["when"], bool(from_now_on)
-    moved = await request.transact(night_actions.move, request.caller, night_id, when, for_good)
+    moved = await request.transact(night_orders.move, request.caller, night_id, when, for_good)
     await request.tell(night_calls.moved(moved, for_good))
 
 
@@ -192,7 +193,7 @@ async def leave_for_good(request: Request, night_id: int) -> None:
 
 @control(actions.NIGHT_ORDER)
 async def give_order(request: Request, night_id: int, order: str) -> None:
-    await request.transact(night_actions.give_order, request.caller, night_id, order)
+    await request.transact(night_orders.give_order, request.caller, night_id, order)
     night = await request.read(nights.load, night_id)
     ends_a_series = order == "cancel" and night.repeat_days
     done = Screen(note=say(screens.ORDERS[order]))
@@ -203,7 +204,7 @@ async def give_order(request: Request, night_id: int, order: str) -> None:
 
 @control(actions.KEEP_REPEATING)
 async def keep_repeating(request: Request, night_id: int) -> None:
-    await request.transact(night_actions.keep_repeating, request.caller, night_id)
+    await request.transact(night_orders.keep_repeating, request.caller, night_id)
     await request.turn_page(
         Screen(note=say("Only this night is cancelled. I am planning the next."))
     )
