@@ -4,7 +4,8 @@ import random
 
 import discord
 
-from tests.chat.server import Person
+from tests.chat.commands.test_following import begin, followed, pairs
+from tests.chat.server import Person, labels
 
 DAY = 86_400
 NAMES = [
@@ -118,9 +119,9 @@ async def knockout(server, shoot):
     await shoot("draw", ann, next(each for each in server.public if each.id == board.id))
     for number in range(4):
         for _ in range(2):
-            for bet, person in enumerate(people, 10):
-                await person.slash("bet", amount=str(bet))
-            await server.wait(2)
+            for nth, person in enumerate(people):
+                await person.slash("bet", amount=str(10 * max(nth, 1)))
+            await server.wait(3)
         if number == 1:
             await shoot("through", people[-1], people[-1].dm)
             await shoot("round-post", ann, server.table)
@@ -132,4 +133,24 @@ async def knockout(server, shoot):
     )
 
 
-SCENES = [daily_alone, showdown, crowd, knockout]
+async def following(server, shoot):
+    """One match ends early, and its players follow the other."""
+    people = server.people(*NAMES[:4])
+    await begin(server, people, format="knockout", games="cave, Thirteen cards", hands=2)
+    done, playing = await pairs(server, people)
+    for pair, hands in ((done, 3), (playing, 1)):
+        for _ in range(hands):
+            for person in pair:
+                if "Go home" in labels(person.dm):  # A hand can end at its deal.
+                    await person.press("Go home", person.dm)
+            await server.wait(3)
+    await server.wait(10)
+    await shoot("reveal", done[0], done[0].dm)
+    for person in playing:
+        await person.press("Go deeper", person.dm)
+    await server.wait(10)
+    await shoot("so-far", done[0], done[0].dm)
+    await shoot("scoreboard", done[0], followed(server, done[0].dm))
+
+
+SCENES = [daily_alone, showdown, crowd, knockout, following]

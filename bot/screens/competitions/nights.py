@@ -6,6 +6,7 @@ from bot.screens.core import actions, words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Picture, Screen, Section, Tone, link
 from bot.screens.pictures.bracket import bracket_picture
+from bot.screens.play import following
 from bot.services.competitions.scoreboards import Entrant, Scoreboard
 from bot.services.core.transaction import moment
 from bot.services.nights.advancing import CHECK_IN_SECONDS
@@ -75,13 +76,14 @@ def scoreboard_screen(board: Scoreboard) -> Screen:
     field = _standings(board)
     if board.draw:
         field = knockouts.matches(board.draw, night.round, board.nets)
+    play = following.sections(night.games[night.round - 1], board.glimpse) if board.glimpse else []
     rules = say(SCORING) if not board.rounds_scored or night.is_over else ""
     if rules and night.weight_of(len(night.planned)) > 1:
         rules = words.spaced(rules, say("The last round counts double."))
     return Screen(
         title=title(board),
         lines=lines,
-        sections=[state_now(board), field],
+        sections=[state_now(board), *play, field],
         footer=say(knockouts.RULES) if not night.rules.is_for_all else rules,
         buttons=[[download_button(board)]] * bool(night.round)
         if night.is_over
@@ -149,6 +151,9 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
     else:
         state = say("Press **Check in** to be in the next round.")
         buttons.insert(0, join_button(board, say("Check in")))
+    way_back = link_to(board)
+    if night.phase == Stage.PLAYING:
+        way_back = way_back._replace(label=say("Follow the play"))
     return Screen(
         title=title(board),
         lines=[
@@ -160,7 +165,7 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
             ),
         ],
         sections=[state_now(board, checked_in=ready)],
-        buttons=[[*([] if night.is_over else buttons), link_to(board)]],
+        buttons=[[*([] if night.is_over else buttons), way_back]],
     )
 
 

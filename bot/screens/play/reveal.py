@@ -99,6 +99,8 @@ def run_on(seats: list[str]) -> list[str]:
 
 
 def _heading(hand: HandView) -> str:
+    if hand.is_warm_up:
+        return say("Hand {number} revealed: not scored", number=hand.number)
     return say("Hand {number} revealed", number=hand.number)
 
 

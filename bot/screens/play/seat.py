@@ -8,7 +8,7 @@ from bot.screens.core import actions, words
 from bot.screens.core.language import say
 from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, link
-from bot.screens.play import buttons, labels, night_news, reveal
+from bot.screens.play import buttons, following, labels, night_news, reveal
 from bot.screens.play.illustrations import illustration
 from bot.screens.play.summary import sitting
 from bot.screens.play.table import drum_roll_screen
@@ -254,6 +254,8 @@ def _at_the_end(table: TableView, seat: SeatView) -> Part:
         sections = [Section(say("Table closed"), own or [ending])]
     if table.contest:
         sections += night_news.sections(table.contest, seat.sitter)
+        if table.glimpse and table.glimpse.table_id != table.id:
+            sections += following.sections(table.terms.game, table.glimpse)
     return sections, [
         [*buttons.play_again(table), *night_news.check_in(table.contest, seat.sitter)]
     ]

@@ -20,6 +20,7 @@ from bot.services.party.progress import Progress
 from bot.services.people import presence
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
+from bot.services.views.snapshots import Glimpse, glimpse_of
 from bot.storage.schema import guilds, members
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, placings
@@ -80,6 +81,7 @@ class Scoreboard:
     is_tie_break: bool = False
     hands_left: int = 0
     """At the slowest table."""
+    glimpse: Glimpse | None = None
 
 
 class Recap(NamedTuple):
@@ -145,6 +147,7 @@ def of_night(tx: Tx, night_id: int) -> Scoreboard:
         draw=_draw(tx, night, past, out),
         nets=nets,
         hands_left=contests.hands_left(tx, contest_id) if contest_id else 0,
+        glimpse=glimpse_of(tx, contests.followed(tx, contest_id)) if contest_id else None,
         is_tie_break=bool(past.in_round(night.round)),
     )
 

@@ -12,6 +12,7 @@ from sqlalchemy import case, exists, func, insert, literal_column, select, updat
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.nights import ratings
 from bot.services.party import moments
+from bot.services.party.progress import Followed
 from bot.services.people import ledger
 from bot.services.people.members import Caller
 from bot.services.play import dealer, lobbies, seating, tables
@@ -160,6 +161,23 @@ def hands_left(tx: Tx, contest_id: int) -> int:
     left = _TABLES.hands - _TABLES.hand_number + case((_TABLES.phase == Phase.HAND, 1), else_=0)
     query = select(func.max(left)).filter_by(contest_id=contest_id)
     return tx.run(query.where(_TABLES.phase != Phase.CLOSED)).scalar() or 0
+
+
+def followed(tx: Tx, contest_id: int) -> Followed | None:
+    """The first table that is still playing, so that onlookers stay with one until it ends."""
+    current = (hands.c.table_id == _TABLES.id) & (hands.c.number == _TABLES.hand_number)
+    query = (
+        select(_TABLES.id, _TABLES.phase, _TABLES.nudge_at, hands.c.number, hands.c.step)
+        .join(hands, current)
+        .where(_TABLES.contest_id == contest_id, _TABLES.phase != Phase.CLOSED)
+    )
+    row = tx.run(query.order_by(_TABLES.id).limit(1)).first()
+    if row is None:
+        return None
+    if row.phase == Phase.HAND:
+        return Followed(row.id, row.number - 1, row.step)
+    is_drum_roll = row.nudge_at is not None
+    return Followed(row.id, row.number - 1 if is_drum_roll else row.number, 0)
 
 
 def nets(tx: Tx, contest_id: int) -> Counter[int]:

@@ -46,7 +46,8 @@ def progress(tx: Tx, night: Night, contest_id: int) -> Progress:
         if row.member_id in field
     )
     playing = len(contests.open_tables(tx, contest_id))
-    return Progress(len(seated), playing, contests.hands_left(tx, contest_id), tuple(standings))
+    left, followed = contests.hands_left(tx, contest_id), contests.followed(tx, contest_id)
+    return Progress(len(seated), playing, left, tuple(standings), followed)
 
 
 def note(tx: Tx, night: Night, contest_id: int, is_last: bool = False) -> None:

@@ -16,20 +16,33 @@ class Standing(NamedTuple):
     is_checked_in: bool
 
 
+class Followed(NamedTuple):
+    """How far the table has got that is shown to those who are not playing."""
+
+    table_id: int
+    revealed: int
+    """The latest hand whose result is out, or 0."""
+    step: int
+    """Of the hand after that one."""
+
+
 class Progress(NamedTuple):
     tables: int
     tables_playing: int
     hands_left: int
     """At the slowest table."""
     standings: tuple[Standing, ...]
+    followed: Followed | None = None
 
     def as_text(self) -> str:
         return json.dumps(self)
 
     @staticmethod
     def from_text(text: str) -> "Progress":
-        tables, playing, hands_left, standings = json.loads(text)
-        return Progress(tables, playing, hands_left, tuple(map(Standing._make, standings)))
+        tables, playing, hands_left, standings, *rest = json.loads(text)
+        followed = Followed(*rest[0]) if any(rest) else None  # A released round noted none.
+        field = tuple(map(Standing._make, standings))
+        return Progress(tables, playing, hands_left, field, followed)
 
     @property
     def in_the_round(self) -> list[Standing]:

@@ -13,6 +13,7 @@ from bot.services.core.transaction import Tx
 from bot.services.core.wording import restored
 from bot.services.party import moments, rivalries, sittings
 from bot.services.party.moments import Moment
+from bot.services.party.progress import Followed
 from bot.services.party.rivalries import Rivalry
 from bot.services.people import ledger, servers, wallets
 from bot.services.play import hands, highlights, tables
@@ -32,6 +33,7 @@ from engine import stories
 from engine.chance import commitment
 from engine.drama import Story
 from engine.game import AnyGame, Ask, Move, Result, Step, View
+from engine.outside import is_installed
 
 BREAK_SECONDS = 90  # Longer than a reveal's pause and the slowest delivery together.
 
@@ -69,6 +71,17 @@ class HandView:
     move: Move | None = None
     offer: Offer | None = None
     """For the public, where the game says that its asks give nothing away."""
+    is_warm_up: bool = False
+    """Of a finished hand."""
+
+
+class Glimpse(NamedTuple):
+    """What the public may know of a table that is being followed from elsewhere."""
+
+    table_id: int
+    last: HandView | None
+    hand: HandView | None
+    """None until it is past its first step."""
 
 
 @dataclass(frozen=True)
@@ -81,6 +94,8 @@ class TableView:
     is_public: bool
     """Whether it has a message in its channel."""
     contest: Contest | None
+    glimpse: Glimpse | None
+    """Once it has closed, of another table in its round."""
     warm_up: int
     suspended: bool
     terms: Terms
@@ -177,7 +192,7 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
     recent = hands.numbered(tx, table.id, table.hand_number - 1, table.hand_number)
     by_status = {hand.status: hand for hand in recent if hand.rules_version == game.rules_version}
     live, last = by_status.get(HandStatus.OPEN), by_status.get(HandStatus.SETTLED)
-    live_views, last_views = hand_views(game, live), hand_views(game, last)
+    live_views, last_views = hand_views(game, live), hand_views(game, last, table.warm_up)
     balances = {
         each.member_id: ledger.balance(tx, table.book or "", each.member_id)
         for each in table.sitters
@@ -234,7 +249,23 @@ def _follows_a_break(table: Table, live: Hand | None, last: Hand | None) -> bool
     return table.stated_due_at - (table.step_seconds or 0) > last.ended_at + BREAK_SECONDS
 
 
-def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
+def glimpse_of(tx: Tx, followed: Followed | None) -> Glimpse | None:
+    if followed is None:
+        return None
+    table, revealed = tables.load(tx, followed.table_id), followed.revealed
+    game, last, live = table.terms.game, None, None
+    for hand in hands.numbered(tx, table.id, revealed, revealed + 1):
+        if hand.rules_version != game.rules_version or not is_installed(game):
+            return None
+        if hand.number == revealed and hand.status == HandStatus.SETTLED:
+            last = hand_views(game, hand, table.warm_up)[None]
+        elif hand.number > revealed and followed.step:
+            then = hand_views(game, replace(hand, step=followed.step))[None]
+            live = HandView(then.number, then.step, then.players, then.view)
+    return Glimpse(table.id, last, live) if last or live else None
+
+
+def hand_views(game: AnyGame, hand: Hand | None, warm_up: int = 0) -> dict[int | None, HandView]:
     """A hand as each person sees it, by member id, and under None as the public does."""
     if hand is None:
         return {}
@@ -246,7 +277,8 @@ def hand_views(game: AnyGame, hand: Hand | None) -> dict[int | None, HandView]:
         view = hand.view(game, state, seat)
         if not isinstance(step, Step):
             timed_out = frozenset(at for at in range(len(players)) if game.is_by_default(view, at))
-            return HandView(hand.number, hand.step, players, view, step, timed_out)
+            finished = HandView(hand.number, hand.step, players, view, step, timed_out)
+            return replace(finished, is_warm_up=hand.number <= warm_up)
         answers = hand.answers(hand.step, step)
         return HandView(
             hand.number,
@@ -276,6 +308,7 @@ def _table_view(
     (guild,), is_closed = tx.rows(_GUILD, {"guild": table.guild_id}), table.phase == Phase.CLOSED
     story = _story(table, last, totals)
     wants_moment = table.is_public and last and not (story or is_closed)
+    contest = contest_of(tx, table)
     return TableView(
         id=table.id,
         guild_id=table.guild_id,
@@ -283,7 +316,8 @@ def _table_view(
         channel_id=table.channel_id,
         message_id=message.message_id if message else None,
         is_public=table.is_public,
-        contest=contest_of(tx, table),
+        contest=contest,
+        glimpse=glimpse_of(tx, contest.progress.followed) if contest and contest.progress else None,
         warm_up=table.warm_up,
         suspended=table.suspended,
         terms=table.terms,

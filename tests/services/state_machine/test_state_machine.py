@@ -101,8 +101,8 @@ def test_a_club_stays_sound_in_the_states_that_a_few_random_runs_may_miss(machin
 
 @pytest.mark.parametrize("game", ["cave", "split-or-steal", "castles"])
 def test_a_sealed_move_that_shows_is_found(machine, monkeypatch, game):
-    def telling(game, hand):
-        views = hand_views(game, hand)
+    def telling(game, hand, *more):
+        views = hand_views(game, hand, *more)
         for seat, played in hand.moves[hand.step].items() if hand else ():
             if hand.players[seat].bot:
                 views[None] = replace(views[None], move=played.text)
