@@ -55,6 +55,14 @@ def usual_bot(game: AnyGame) -> str:
     return NASH if family_of(game).solver else RANDOM
 
 
+class NoSuchBot(BadInput):
+    """Its reason lists keys. A front end that shows bots by name can word it again."""
+
+    def __init__(self, reason: str, game: AnyGame, typed: str, plays_others: bool) -> None:
+        super().__init__(reason)
+        self.game, self.typed, self.plays_others = game, typed, plays_others
+
+
 def read_bot(game: AnyGame, text: str) -> Bot:
     """The bot that a person means by `text`."""
     text = _unlabelled(game, text)
@@ -65,8 +73,12 @@ def read_bot(game: AnyGame, text: str) -> Bot:
             why = phrase(
                 "`{bot}` does not play {game}, which has no solver.", bot=name, game=game.key
             )
-        raise BadInput(sentences(why, phrase("Choose from: {names}.", names=", ".join(able))))
-    return able[one_of(phrase("{game} bot", game=game.key), text, able)]
+        choices = phrase("Choose from: {names}.", names=", ".join(able))
+        raise NoSuchBot(sentences(why, choices), game, text, plays_others=True)
+    try:
+        return able[one_of(phrase("{game} bot", game=game.key), text, able)]
+    except BadInput as unknown:
+        raise NoSuchBot(unknown.reason, game, text, plays_others=False) from None
 
 
 def read_bots(game: AnyGame, text: str) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from bot.chat.commands import suggestions
 from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
+from bot.chat.interactions.typed import as_move
 from bot.screens.core import actions
 from bot.screens.core.language import say
 from bot.screens.core.list_editor import ListEditor
@@ -17,7 +18,7 @@ from bot.services.core.transaction import Refusal
 from bot.services.rounds import crowd_rounds, results
 from bot.services.rounds.crowd_rounds import USUAL_MINUTES
 from bot.services.rounds.open_rounds import OpenRound, Status
-from engine.moves import Lists
+from engine.moves import Lists, has_letters
 from engine.reading import BadInput
 
 
@@ -83,6 +84,9 @@ async def edit_entry(request: Request, round_id: int, draft: str) -> None:
 
 @control(actions.SEND_ENTRY)
 async def enter(request: Request, round_id: int, text: str) -> None:
+    if has_letters(text):
+        ask = (await _still_open(request, round_id)).game.entry
+        text = as_move(text, ask, request.interaction.locale.value)
     found, move = await request.transact(crowd_rounds.enter, request.caller, round_id, text)
     await request.turn_page(Screen(note=entering.entered(found, move)))
 

@@ -18,6 +18,7 @@ from bot.chat.commands.showing import (
 from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control, route
 from bot.chat.interactions.request import Request, answered
+from bot.chat.interactions.typed import as_move
 from bot.screens.core import actions
 from bot.screens.core.catalogues import ENGLISH
 from bot.screens.core.language import SPOKEN, say
@@ -38,7 +39,7 @@ from bot.services.rounds.crowd_rounds import open_in
 from bot.services.views import snapshots
 from engine.game import Ask
 from engine.games import FIRST_GAME
-from engine.moves import Lists, written
+from engine.moves import Lists
 from engine.options import as_text
 from engine.reading import BadInput
 
@@ -98,8 +99,7 @@ async def pick(request: Request, number: str) -> None:
 async def _move(request: Request, verb: str, text: str) -> None:
     if " " in text and SPOKEN.get() is not ENGLISH:  # It may be a label that was suggested.
         ask = await request.runner.glance(moves.open_ask_of, request.caller.user)
-        for label, move in ask.quick.items() if ask else ():
-            text = written(move) if request.meant({"move": say(label)})["move"] == text else text
+        text = as_move(text, ask, request.interaction.locale.value) if ask else text
     made = await request.transact(moves.move_by_command, request.caller, verb, text)
     await confirm_move(request, made)
 

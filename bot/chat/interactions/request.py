@@ -22,6 +22,7 @@ from bot.chat.interactions.relay import Role
 from bot.chat.interactions.typed import as_meant
 from bot.screens.core import actions
 from bot.screens.core.catalogues import language_of
+from bot.screens.core.characters import refusal_by_name
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.screen import Form, Screen
 from bot.screens.people.wallets import rebuy_buttons
@@ -33,6 +34,7 @@ from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.play.seating import ShortOfChips, WouldLeave
 from bot.services.views.messages import Kind, Message
+from engine.opponents import NoSuchBot
 from engine.reading import BadInput
 
 log = logging.getLogger(__name__)
@@ -139,6 +141,8 @@ class Request:
                 await self.tell(say("Your table has that, and is slow just now. It will catch up."))
         except WouldLeave as question:
             await self.tell(leave_question_screen(question, self.action))
+        except NoSuchBot as refusal:
+            await self.tell(say(refusal_by_name(refusal)))
         except BadInput as refusal:
             offer = rebuy_buttons(refusal.wallet) if isinstance(refusal, ShortOfChips) else []
             await self.tell(Screen(note=say(refusal.reason), buttons=offer))

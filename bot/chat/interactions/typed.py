@@ -10,7 +10,9 @@ from bot.screens.core.language import say, speaking
 from bot.services.core.typed import days, languages, places
 from bot.services.core.typed.lengths import MARK
 from bot.services.core.typed.names import unaccented
+from engine.game import Ask
 from engine.games import GAMES, abouts, titles
+from engine.moves import has_letters, written
 from engine.opponents import opponents_for
 from engine.reading import LONGEST_TEXT, items, slug, without_labels
 
@@ -100,6 +102,14 @@ def as_meant(name: str, text: str, locale: str) -> str:
     for step in _BY_NAME.get(name, ()) if len(text) <= LONGEST_TEXT else ():
         text = step(text, locale)
     return text
+
+
+def as_move(text: str, ask: Ask, locale: str) -> str:
+    """The move whose button has that label in the member's language, or else the text itself."""
+    with speaking(locale):
+        labelled = {_bare(as_meant("move", say(label), locale)): label for label in ask.quick}
+    label = labelled.get(_bare(text)) if has_letters(text) and len(text) <= LONGEST_TEXT else None
+    return text if label is None else written(ask.quick[label])
 
 
 def prepare() -> None:

@@ -46,4 +46,4 @@ def record_line(record: Record) -> str:
 def _night(night: PastNight) -> str:
     winners = list(night.winners.values())
     won = f"🏆 {words.winners(winners, 2)}" if winners else say("no winner")
-    return words.dotted(f"`{night.id}` {moment(night.at, 'd')}", won, words.players(night.players))
+    return words.dotted(moment(night.at, "d"), won, words.players(night.players))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.screens.core import actions
 from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Field, Form, Screen, in_rows
-from bot.services.nights.nights import Night
+from bot.services.nights.nights import Night, Stage
 from engine.phrases import phrase
 
 _ORDERS = {
@@ -29,6 +29,8 @@ def menu_screen(night: Night, deeds: Sequence[str]) -> Screen:
             button = Button(say(label), actions.NIGHT_ORDER(night.id, order))
             if order == "cancel":
                 button = button._replace(style="danger")
+                if night.phase == Stage.SIGN_UP:
+                    effect = phrase("It will not be played. Those who signed up are told.")
             offers.append((button, say(effect)))
     return Screen(
         title=say("Game night {number}", number=night.id),

@@ -22,8 +22,13 @@ from bot.services.nights.recaps import BestRound
 from bot.services.party.progress import Standing
 from engine.game import ONE_TABLE
 from engine.outside import stored_game
+from engine.phrases import phrase
 
 PLACES_A_PAGE = 25
+_SHARED = phrase(
+    "They were level in every round, so they share the night. Level players split the points "
+    "for their places."
+)
 
 
 def round_screen(result: RoundResult) -> Screen:
@@ -142,15 +147,16 @@ def places_screen(recap: Recap, page: int) -> Screen:
 
 
 def _places(recap: Recap, page: int) -> list[str]:
-    board = recap.board
-    return [
-        words.dotted(
+    """Each player's deed has a line of its own, since a phone would break it anywhere."""
+    board, entries = recap.board, []
+    for each in board.standings[page * PLACES_A_PAGE :][:PLACES_A_PAGE]:
+        place = words.dotted(
             f"{words.rank(each.place or 0)} **{words.plain(each.name, 20)}**",
             "" if board.draw else say("{points:,.0f} points", points=each.points),
-            _deed(recap.best_rounds.get(each.member_id), in_a_bracket=bool(board.draw)),
         )
-        for each in board.standings[page * PLACES_A_PAGE :][:PLACES_A_PAGE]
-    ]
+        deed = _deed(recap.best_rounds.get(each.member_id), in_a_bracket=bool(board.draw))
+        entries.append(f"{place}\n↳ {deed}" if deed else place)
+    return entries
 
 
 def _deed(best: BestRound | None, in_a_bracket: bool) -> str:
@@ -234,6 +240,7 @@ def podium_screen(recap: Recap) -> Screen:
                 len(first),
                 **values,
             ),
+            *([say(_SHARED)] if len(first) > 1 else []),
             *_title_settled(board, first),
             *corrected,
         ],

@@ -174,9 +174,9 @@ def _title_at_stake(board: Scoreboard) -> list[str]:
         return []
     holders = words.winners(list(board.holder.winners.values()))
     holder = say(
-        "👑 Title holder: **{holders}**, from night {number}",
+        "👑 Title holder: **{holders}**, won on {date}",
         holders=holders,
-        number=board.holder.id,
+        date=moment(board.holder.at, "d"),
     )
     return [holder, *map(record_line, board.records)]
 

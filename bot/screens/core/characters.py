@@ -1,11 +1,22 @@
 """The house bots' names, faces and remarks. Exports use their keys instead."""
 
+from difflib import get_close_matches
 from typing import NamedTuple
 
 from engine.circuit.stages import STAGES
-from engine.opponents import MANIAC, NASH, PARTNER, RANDOM, ROCK, SHARK, TEXTBOOK
-from engine.phrases import phrase
-from engine.reading import LONGEST_WORD, one_of, slug
+from engine.opponents import (
+    MANIAC,
+    NASH,
+    PARTNER,
+    RANDOM,
+    ROCK,
+    SHARK,
+    TEXTBOOK,
+    NoSuchBot,
+    opponents_for,
+)
+from engine.phrases import phrase, sentences
+from engine.reading import LONGEST_WORD, echo, one_of, slug
 
 
 class Character(NamedTuple):
@@ -90,6 +101,23 @@ def character(key: str, number: int) -> Character:
 def names_of(key: str) -> list[str]:
     """All that a bot goes by on screen. The first is its usual name."""
     return [each.name for each in _OF_NASH] if key == NASH else [character(key, 0).name]
+
+
+def refusal_by_name(refused: NoSuchBot) -> str:
+    """Why a bot cannot be seated, and which can, by the names on screen."""
+    game, typed = refused.game, slug(refused.typed[:LONGEST_WORD])
+    shown = {key: names_of(key)[0] for key in opponents_for(game)}
+    choices = phrase("Choose from: {names}.", names=", ".join(shown.values()))
+    if refused.plays_others:
+        about = {"bot": names_of(typed)[0], "game": game.title}
+        why = phrase("`{bot}` does not play {game}.", **about)
+        if NASH not in shown:
+            why = phrase("`{bot}` does not play {game}, which has no solver.", **about)
+        return sentences(why, choices)
+    meant = shown | {slug(name): name for key in shown for name in names_of(key)}
+    near = get_close_matches(typed, meant, n=1)
+    hint = phrase("Did you mean `{name}`?", name=meant[near[0]]) if near else ""
+    return sentences(phrase("There is no bot {typed}.", typed=echo(refused.typed)), hint, choices)
 
 
 def rival_at(stage: str) -> Character:

@@ -189,6 +189,9 @@ def _preamble(table: TableView, seat: SeatView, is_brief: bool) -> list[str]:
     lines = (
         [] if table.terms.in_room else [f"{words.plain(table.guild_name)} · <#{table.channel_id}>"]
     )
+    was_refused = seat.sitter.wants_dms and seat.sitter.member_id in table.without_dms
+    if was_refused and not table.terms.in_room and table.hand_number == 1:
+        lines.append(say("Discord would not let me DM you, so your hand comes here."))
     if table.missing_permissions and table.host_id == seat.sitter.member_id:
         lines.append(
             say(

@@ -53,7 +53,7 @@ def next_game_screen(table_id: int, offers: Sequence[Terms]) -> Screen:
             )
             for each in offers
         ],
-        footer=say("Pick one. The others follow with one press, and the score carries on."),
+        footer=say("Pick one, and I call the others in the channel. The score carries on."),
         buttons=[
             [
                 Button(say(each.game.title), actions.MOVE_ON(table_id, each.game.key), "primary")

@@ -80,7 +80,7 @@ async def test_strategy_gives_the_move_for_a_typed_hand(server):
 
 async def test_a_practice_table_says_so(server):
     (ann,) = server.people("Ann")
-    assert "does not play sealed-poker" in private(
+    assert "does not play Sealed poker. Choose from: Hoot" in private(
         await ann.slash("play", game="sealed-poker", bots="eager")
     )
     await server.start(ann, bots="maniac, rock")

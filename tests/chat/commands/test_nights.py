@@ -56,11 +56,12 @@ async def test_a_night_of_eight_with_threads_a_restart_and_a_podium(server):
     assert "🏆 **A** won on points, after 2 rounds." in text(podium)
     assert podium.attachments[0].description
     assert "🥇 A · **200**" in text(scoreboard(server))
-    assert "**A** · 200 points · came top at Smallest number" in text(podium)
+    assert "**A** · 200 points\n↳ came top at Smallest number" in text(podium)
     assert all(f"**{name}** · " in text(podium) for name in "ABCDEFGH")
     assert "**A** won the night.\nYour place: **1st**." in text(people[0].dm)
     assert re.search("Round 2 is over\n🏆 .*\nThe night is over\n👑", text(people[0].dm))
-    assert "Game night 2" in private(await people[1].press("Same time next week", podium))
+    planned = private(await people[1].press("Same time next week", podium))
+    assert "Game night 2" in planned and "This plans one night." in planned
     assert "Game night 3" in private(await people[1].press("Another night", podium))
 
 
@@ -74,6 +75,8 @@ async def test_without_threads_or_dms_a_player_uses_my_hand(server):
     await ann.slash("night show")
     await server.wait(0.5)
     await bob.press("My hand", scoreboard(server))
+    assert "would not let me DM you" in text(bob.ephemerals[-1])
+    assert "would not let me DM you" not in text(ann.dm)
     await bob.press("20", bob.ephemerals[-1])
     await ann.press("Ante 10", ann.dm)
     assert "**Bob** wins" in text(bob.ephemerals[-1])
@@ -251,7 +254,7 @@ async def test_the_title_is_held_defended_and_lost_and_obeys_bars_and_erasure(se
     assert "None yet" in await history()
     assert "👑" not in "".join(await night_won_by(server, ann, bob))
     board, podium = await night_won_by(server, ann, bob)
-    assert "Title holder: **Ann**, from night 1" in board and "title is defended" in podium
+    assert "Title holder: **Ann**, won on <t:" in board and "title is defended" in podium
     assert "passes from Ann" in (await night_won_by(server, bob, ann))[1]
     for line in ("holder: **Bob**", "Most nights won: Ann, **2**", "Biggest round: Ann, **+30**"):
         assert line in await history()

@@ -119,3 +119,10 @@ async def test_a_round_of_lists_keeps_its_options_when_it_is_repeated(server):
     assert "**40 troops**, in secret, among castles worth 1, 2 and 4" in text(server.public[-1])
     await play(server, [ann, bob], "0,10,30 0,20,20")
     assert "Average now: `0 15 25`" in text(server.public[-1])
+
+
+async def test_pick_takes_a_buttons_label_in_the_readers_language(server):
+    ann, eva, rui = map(server.speaker, ("Ann", "Eva", "Rui"), ("en-US", "es-ES", "pt-BR"))
+    await ann.slash("round", game="castles")
+    for person, label in ((ann, "By points"), (eva, "segun los puntos"), (rui, "Pelos pontos")):
+        assert "1 3 4 5 7" in private(await person.slash("pick", number=label))

@@ -27,7 +27,7 @@ async def test_refusals_are_private_and_leave_the_move_open(server):
     assert "/play" in private(await ann.slash("bet", amount="10"))
     assert "play" not in ann.user.available_commands()
     assert "from 2 to 10" in private(await ann.slash("play", game="sealed-poker", seats=11))
-    assert "Did you mean `nash`" in private(
+    assert "Did you mean `Hoot`? Choose from: Hoot, " in private(
         await ann.slash("play", game="sealed-poker", bots="nsh")
     )
     await server.start(ann)

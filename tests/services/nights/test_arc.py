@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from bot.screens.competitions import night_posts
-from bot.services.competitions import night_actions, night_hosting, scoreboards
+from bot.screens.competitions import night_menu, night_posts
+from bot.services.competitions import night_actions, night_hosting, night_orders, scoreboards
 from bot.services.competitions.scoreboards import Entrant
 from bot.services.core.transaction import Refusal
 from bot.services.nights import nights
@@ -88,9 +88,9 @@ async def test_whoever_missed_the_last_round_is_sent_the_result(club):
 async def test_the_recap_of_a_crowd_names_everyone_on_pages_that_fit(club):
     recap = await club.read(scoreboards.of_podium, await a_short_night(club))
     assert night_posts.podium_screen(recap).sections[0].lines == [
-        "🥇 **a** · 100 points · came top at Sealed poker",
-        "🥈 **c** · 50 points · came 2nd at Sealed poker",
-        "🥉 **b** · 0 points · came 3rd at Sealed poker",
+        "🥇 **a** · 100 points\n↳ came top at Sealed poker",
+        "🥈 **c** · 50 points\n↳ came 2nd at Sealed poker",
+        "🥉 **b** · 0 points\n↳ came 3rd at Sealed poker",
     ]
     crowd = [
         Entrant(n, f"{n}{'_' * 30}", None, 700, True, True, 0, member_id=n) for n in range(1, 251)
@@ -112,3 +112,22 @@ def test_a_crowd_is_spared_the_cave_whose_tables_would_finish_far_apart():
 
 def test_the_default_nights_poker_deals_cards():
     assert make_game(night_programme(6)[-1]).cards == 13
+
+
+async def test_joint_winners_are_told_why_they_have_under_100_points(club):
+    night = await begin(club, "abcde", games="two-thirds")
+    for _ in range(2):
+        await play(club, a=30, b=30, c=60, d=60, e=60)
+    podium = night_posts.podium_screen(await club.read(scoreboards.of_podium, night))
+    assert "88 points" in podium.sections[0].lines[0] and "split the points" in podium.lines[1]
+
+
+async def test_the_hosts_menu_says_what_cancelling_does_before_and_after_the_start(club):
+    async def offer():
+        menu = await club.read(night_orders.open_to, person("a"), night)
+        return night_menu.menu_screen(*menu).lines[-1]
+
+    night = await club.do(night_hosting.host, person("a"), 999)
+    assert "will not be played" in await offer()
+    await order(club, night, "start")
+    assert "It ends now" in await offer()

@@ -83,7 +83,9 @@ async def start_again(request: Request, night_id: int, next_week: int) -> None:
     request.check_channel()
     wish = night_id, bool(next_week), _powers(request)
     new_id = await request.transact(night_hosting.host_again, request.caller, *wish)
-    await _tell_own_place(request, new_id)
+    is_one_off = next_week and not (await request.read(nights.load, new_id)).repeat_days
+    note = say("This plans one night. For every week, use `/night start` with `repeat`.")
+    await _tell_own_place(request, new_id, note if is_one_off else "")
 
 
 @control(actions.NIGHT_PLACES)
