@@ -1,4 +1,12 @@
-"""The exact whole-chip equilibrium of sealed poker. docs/games.md explains the method."""
+"""The exact whole-chip equilibrium of sealed poker, built directly.
+
+The worst hand can only lose its ante, so it must be indifferent among all bets. Going up the
+ladder, that fixes how often each bet is made. Within a bet, a better hand earns more, since it wins
+more ties. So for any payoff level, each bet has a mass of hands that earn less, and their sum is
+the hand at that level. A range of hands mixes the bets as those masses grow across it.
+
+The clock has the same equilibrium, since a drop price is a sealed bet by another name.
+"""
 
 from typing import TypeVar
 

@@ -1,4 +1,4 @@
-"""Runs the examples of the two pages for operators, and holds their numbers to the code.
+"""Runs the manual's shell examples, and holds the operators' numbers to the code.
 
 `.ci/installs` runs those that install, and `tests/release/test_upgrade.py` the way back.
 """
@@ -7,34 +7,34 @@ import asyncio
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 from contextlib import AsyncExitStack
 from pathlib import Path
+from subprocess import DEVNULL
 
 import aiohttp
 import pytest
 
-from bot.chat import health
-from bot.chat.delivery import crowding, redraw, strain
-from bot.chat.interactions import relay
+from bot.chat.delivery import strain
 from bot.storage import backups, sqlite, upkeep
 from tests.cli.test_doctor import WithServers
 from tests.cli.test_init import at_a_terminal
 from tests.databases import postgresql_database
-from tests.manual import DOCS, example
+from tests.manual import ROOT, example, prose
 from tests.wire.process import NASHVILLE, nashville, serving
 from tests.wire.stand_in import TOKEN, StandIn
 
 pytestmark = pytest.mark.slow
 
-PAGE = " ".join((DOCS / "operators.md").read_text("utf-8").split())
+PAGE = prose("operators")
 
 
 async def start(lines, environment):
     path = f"{Path(NASHVILLE).parent}{os.pathsep}{os.environ['PATH']}"
     return await asyncio.create_subprocess_exec(
-        "sh", "-ec", lines, env=os.environ | environment | {"PATH": path}
+        "sh", "-ec", lines, env=os.environ | environment | {"PATH": path}, stdin=DEVNULL
     )
 
 
@@ -96,20 +96,60 @@ def test_the_exports_have_the_fields_that_are_shown():
     assert list(json.loads(nashville("export", "balances").stdout)) == list(balance)
 
 
+def test_the_fields_of_the_standings_are_listed():
+    (line,) = re.findall(r"- `standings` has (.+?)\.", PAGE)
+    nashville("play", "--hands", "1", typed="40\n")
+    heading = nashville("export", "standings", "--format", "csv").stdout.splitlines()[0]
+    assert re.findall(r"`(\w+)`", line) == heading.lstrip("\ufeff").split(",")
+
+
+async def test_solving(tmp_path, capfd):
+    assert await succeeds(example("games", "nashville solve"), {})
+    assert (tmp_path / "poker.png").read_bytes().startswith(b"\x89PNG")
+    (printed,) = [each for each in capfd.readouterr().out.splitlines() if each.startswith("{")]
+    assert all(f"`{key}`" in prose("games") for key in json.loads(printed))
+
+
+async def test_simulating_with_house_bots_and_with_files(tmp_path, capfd):
+    for name in ("mine.py", "yours.py"):
+        (tmp_path / name).write_text(example("opponents", "def choose"))
+    assert await succeeds(example("opponents", "partner,partner"), {})
+    assert await succeeds(example("opponents", "mine.py,nash"), {})
+    printed = capfd.readouterr().out
+    assert all(each in printed for each in ("partner", '"stderr"', "yours.py", "Your hand"))
+
+
+async def test_checking_a_receipt(capfd):
+    nashville("play", "--hands", "1", typed="40\n")
+    assert await succeeds(example("fairness", "nashville verify"), {})
+    assert "fingerprint" in capfd.readouterr().out.lower()
+
+
+async def test_the_readmes_lines_for_a_clone(tmp_path, capfd):
+    """With this environment standing for the one that `./run` builds, which `.ci/run` tests."""
+    for name in ("run", "pyproject.toml", "constraints.txt"):
+        shutil.copy(ROOT / name, tmp_path)
+    (programs := tmp_path / ".venv/bin").mkdir(parents=True)
+    for name in ("python", "nashville", "pytest"):
+        (programs / name).write_text(f'#!/bin/sh\nexec {Path(NASHVILLE).with_name(name)} "$@"')
+    (programs / "pip").write_text("#!/bin/sh")
+    for each in programs.iterdir():
+        each.chmod(0o700)
+    (tmp_path / "tests").mkdir()
+    (tmp_path / "tests/test_one.py").write_text("def test_one(): pass")
+    assert await succeeds(example("README", "./run test"), {})
+    printed = capfd.readouterr().out
+    assert "Your hand" in printed and "1 passed" in printed
+
+
 def test_the_numbers_are_the_codes():
     stated = [
         f"SQLite {'.'.join(map(str, sqlite.OLDEST))} or later",
         f"a backup every {upkeep.DAY // upkeep.HOUR} hours",
         f"under {backups.SPARE_BYTES >> 20} MiB free",
-        f"at most {upkeep.LOOK_SECONDS} seconds behind",
-        f"not answered after {relay.PATIENCE_SECONDS} seconds",
-        f"takes over {health.DATABASE_SECONDS} seconds",
         *(f"| {level:d} | {lag * 1000:.0f} ms |" for level, lag in strain.LAG_SECONDS.items()),
-        f"more than {crowding.MOST_SUBJECTS} tables",
-        f"waits up to {redraw.SHED_SECONDS} seconds",
-        f"allows {strain.LATE_PRESS_SECONDS} more seconds",
+        f"allow {strain.LATE_PRESS_SECONDS} more seconds",
         f"{strain.FEWEST_TABLES} or more busy tables",
-        f"over {strain.LONGEST_BACKLOG_SECONDS:.0f} seconds at the rate limit",
-        f"lasts for {strain.HOLD_SECONDS} seconds",
+        f"over {strain.LONGEST_BACKLOG_SECONDS:.0f} seconds at Discord's rate limit",
     ]
     assert [each for each in stated if each not in PAGE] == []

@@ -1,11 +1,11 @@
 """No command, option, flag or key that a release's manual shows has gone unannounced."""
 
 import re
-from pathlib import Path
 
 from bot import config
 from bot.chat.client import Nashville
 from bot.services.core.runner import Runner
+from tests.manual import source
 from tests.release import surface
 
 
@@ -23,7 +23,7 @@ def check_still_accepted(released, found):
 async def test_slash_commands_stay_or_the_changelog_says_what_to_use(release, sqlite_config):
     async with Nashville(Runner(sqlite_config)) as client:
         found = surface.slash_commands(client.tree)
-    changes = (Path(__file__).parents[2] / "CHANGELOG.md").read_text("utf-8").splitlines()
+    changes = source("CHANGELOG").splitlines()
     gone = [each.split("|")[1] for each in changes if each.startswith("| `/")]
     kept = {
         command: {
@@ -49,3 +49,15 @@ def test_config_keys_keep_their_meaning_and_defaults(release):
             assert found[section].items() >= keys.items()
     for variable, key in released["environment"].items():
         assert list(config.ENVIRONMENT[variable]) == key
+
+
+async def test_what_replaces_each_removed_command_is_named_and_exists(sqlite_config):
+    async with Nashville(Runner(sqlite_config)) as client:
+        found = surface.slash_commands(client.tree)
+    rows = [each.split("|") for each in source("CHANGELOG").splitlines() if each.startswith("| `/")]
+    assert rows
+    for _, gone, use, _ in rows:
+        assert not set(re.findall(r"`/([a-z -]+)`(?!:)", gone)) & set(found), gone
+        assert use.strip(), gone
+        for named in re.findall(r"`/([a-z]+(?: [a-z]+\b(?!:))?)", use):
+            assert named in found, named
