@@ -344,7 +344,6 @@ async def test_the_examples_of_times_and_numbers_are_understood(server):
         "An amount": ("/admin settings starting:{}", "Settings"),
         "A zone": ("/admin settings timezone:{}", "Settings"),
     }
-    await until(server, "2026-07-01 12:30")  # It is 14:30 in Berlin.
     for kind, (command, words) in commands.items():
         (row,) = re.findall(rf"\| {kind} \|.+", manual.source("organisers"))
         for typed in re.findall("`(.+?)`", row):
