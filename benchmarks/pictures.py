@@ -30,8 +30,8 @@ async def pictures_of(club, game, seats, options, choices):
         names = ["".join(choices.sample(_LETTERS, 9)).title() for _ in range(seats)]
         table = await club.table(*names, game=game, seats=seats, hands=HANDS, options=options)
         while (view := await club.view(table)).phase != Phase.CLOSED or view.is_drum_roll:
-            if view.phase == Phase.PAUSE and not view.is_drum_roll:
-                reveals.append(illustration(view))
+            if (picture := illustration(view)) and picture not in reveals:
+                reveals.append(picture)
             for seat in view.hand.waiting if view.hand else ():
                 name = view.hand.players[seat].name
                 move = choices.choice((await club.seat(table, name)).hand.ask.moves[:100])

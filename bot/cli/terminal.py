@@ -126,7 +126,7 @@ class Terminal:
         if seat.hand:
             self._take_turn(table, seat.hand)
         elif seat.sitter.status == Status.SEATED:
-            self._do(moves.skip_pause, caller, table.id, table.hand_number)
+            self._do(dealer.end_pause, table.id)
         elif seat.rebuy_would_cover:
             self._do(seating.rebuy_and_return, caller, table.id)
             self._say_rebuy(self._runner.config.chips.rebuy - seat.balance)

@@ -32,6 +32,8 @@ def as_in_schema_0009(rows):
         night["zone"] = None  # None of the fixture's named one.
         night["is_knockout"] = night["format"] == "knockout"
         night["league_id"] = night["season_id"] if night["finalists"] else None
+    for sitter in rows["sitters"]:
+        sitter["skips_pause"] = False
     for season in rows["seasons"]:
         rules = (season["ladder_rules"] or f"{season['best_days']} 1 0").split()
         names = "most_matches", "least_matches", "most_meetings"

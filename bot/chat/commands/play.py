@@ -337,9 +337,3 @@ async def _editor(request: Request, turn: TurnId, ask: Ask) -> ListEditor | None
         return None
     snapshot = await request.app.redraws.reader.read(turn.table_id)
     return move_editor(snapshot.table, snapshot.seat_for(request.caller.user), turn, ask)
-
-
-@control(actions.SKIP_PAUSE)
-async def skip_pause(request: Request, table_id: int, hand: int) -> None:
-    await request.transact(moves.skip_pause, request.caller, table_id, hand)
-    await redraw(request, table_id)

@@ -50,7 +50,6 @@ OPEN_MOVE_FORM = Action[int, int, int]("form")
 EDIT_MOVE = Action[int, int, int, str]("draft")
 TYPE_DRAFT = Action[int, int, int, str]("draft-form")
 TYPED_MOVE = Action[int, int, int]("typed")
-SKIP_PAUSE = Action[int, int]("skip")
 
 # Events.
 HOLD_A_NIGHT = Action[()]("night-now")

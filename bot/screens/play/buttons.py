@@ -82,10 +82,6 @@ def host(table: TableView) -> Button:
     return Button(say("Host"), actions.HOST_TABLE(table.id))
 
 
-def skip(table: TableView) -> Button:
-    return Button(say("Next hand"), actions.SKIP_PAUSE(table.id, table.hand_number), "primary")
-
-
 def review(table: TableView, last: HandView | None) -> list[Button]:
     """A stage has none: a review judges against perfect play, and its stars against its rival."""
     if last is None or table.terms.lesson:

@@ -12,6 +12,7 @@ from engine.drama import Story
 from engine.game import AnyGame
 
 SEATS_A_LINE = 6
+BRIEF_VERDICT_WORDS = 12
 REMARK_EVERY = 3
 """A bot speaks only on a hand with a story, and only on every so many hands."""
 
@@ -82,14 +83,16 @@ def _reveal(
 
 
 def reminder(game: AnyGame, hand: HandView, story: Story | None) -> Section:
-    """The least of a reveal, to stand above the next turn: its headline and every move."""
+    """The least of a reveal, to stand above the next turn: what happened, and every move."""
     assert hand.result is not None
-    seats = []
-    for seat, name in enumerate(names(hand)):
-        look = game.move_look(hand.view, seat)
+    seats, looks = [], [game.move_look(hand.view, seat) for seat in range(len(hand.players))]
+    for seat, (name, look) in enumerate(zip(names(hand), looks, strict=True)):
         moves = f"`{look.text}`" if look.kind == "list" else _moves(game, hand, seat)
         seats.append(words.spaced(f"🏆{name}" if seat in hand.result.winners else name, moves))
     told = [say("⭐ **{headline}!**", headline=story.headline)] if story else []
+    why, has_lists = verdict(game, hand), looks[0].kind == "list"
+    if len(why.split()) <= BRIEF_VERDICT_WORDS and not has_lists:
+        told.append(why)
     return Section(_heading(hand), [*told, *run_on(seats)])
 
 
@@ -100,7 +103,7 @@ def run_on(seats: list[str]) -> list[str]:
 
 def _heading(hand: HandView) -> str:
     if hand.is_warm_up:
-        return say("Hand {number} revealed: not scored", number=hand.number)
+        return say("Warm-up: not scored")
     return say("Hand {number} revealed", number=hand.number)
 
 

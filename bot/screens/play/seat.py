@@ -44,6 +44,8 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
         rows[-1] += buttons.review(table, seat.last)
         if _is_host(table, seat):
             rows[-1].append(buttons.host(table))
+        if table.terms.lesson and seat.hand:  # It has no public table to leave from.
+            rows[-1].append(buttons.leave(table))
         if table.is_public:
             rows[-1].append(link(say("Table"), table.guild_id, table.channel_id, table.message_id))
         if last := seat.last or table.last:
@@ -223,24 +225,16 @@ def _now(table: TableView, seat: SeatView) -> Part:
         return [Section(say("Paused"), [say("The next hand comes when the night goes on.")])], [
             [leave]
         ]
-    skip = buttons.skip(table)._replace(disabled=seat.sitter.skips_pause)
-    if is_beside_the_table(table):
-        return [Section(say("Up next"), [*_own_result(table, seat), say(labels.NEXT_HAND)])], [
-            [skip]
-        ]
-    return [Section(say("Up next"), [say(labels.NEXT_HAND)])], [[skip, leave]]
+    return [Section(say("Up next"), [say(labels.NEXT_HAND)])], [[leave]]
 
 
-def _own_result(table: TableView, seat: SeatView) -> list[str]:
-    lines = reveal.seat_lines(table.terms.game, seat.last) if seat.last else []
-    return [
-        words.dotted(
-            say("✅ You {move}", move=line.moves) if line.moves else say("You"),
-            f"**{line.payoff}**",
-        )
-        for line in lines
-        if line.is_mine
-    ]
+def _own_result(seat: SeatView) -> list[str]:
+    if not (seat.last and seat.last.result and seat.last.view.seat is not None):
+        return []
+    if seat.last.is_warm_up:
+        return []
+    chips = words.signed(seat.last.result.payoffs[seat.last.view.seat])
+    return [say("Last hand: **{chips}**", chips=chips)]
 
 
 def _at_the_end(table: TableView, seat: SeatView) -> Part:
@@ -315,7 +309,8 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
 def _under_the_moves(table: TableView, seat: SeatView, hand: HandView) -> Part:
     """Only what is the seat's own. The table just above has the moves, the clock and the score."""
     game, ask = table.terms.game, hand.ask
-    lines, row = _own_part(game, hand), []
+    result = _own_result(seat) if hand.follows_a_reveal and hand.move is None else []
+    lines, row = [*result, *_own_part(game, hand)], []
     chosen = ask.default if ask and ask.standing and hand.move is None else hand.move
     is_first = (hand.number, hand.step) == (1, 0)
     if is_first:
@@ -327,7 +322,7 @@ def _under_the_moves(table: TableView, seat: SeatView, hand: HandView) -> Part:
         lines.append(say("The others play on."))
     elif chosen is not None:
         lines.append(say("✅ You {move}.", move=game.answer_text(hand.view, chosen)))
-    else:
+    elif not result:  # Whoever has just played a hand knows where its buttons are.
         if is_first and ask.verb == "pick" and not reveal.situation(game, hand):
             lines.append(say(ask.prompt))  # Otherwise the table says what may be played.
         lines.append(say("Choose on the table."))

@@ -21,9 +21,11 @@ def table_screen(table: TableView) -> Screen:
     lines = _moment(table) if last else [say(game.options_text()), *reveal.rivalry(table)]
     past = [reveal.reveal(game, last, table.story, table.has_pictures)] if last else []
     if table.terms.in_room and table.hand and last:  # The turn must fit a phone's screen.
-        lines, past = [], [reveal.reminder(game, last, table.story)]
-        if table.hand.step:
+        lines = []
+        if not table.hand.follows_a_reveal:
             past, picture = [], None
+        elif table.has_pictures:
+            past = [reveal.reminder(game, last, table.story)]
     return Screen(
         title=labels.title(table),
         lines=lines,
@@ -92,8 +94,6 @@ def bluff_screen(table: TableView) -> Screen | None:
 
 def _buttons(table: TableView) -> list[list[Button]]:
     row = [buttons.my_hand(table)]
-    if table.phase == Phase.PAUSE:
-        row.append(buttons.skip(table))
     if table.terms.in_room and table.hand:
         offer = table.hand.offer
         quick, other = buttons.moves(table, table.hand, offer) if offer else ([], [])

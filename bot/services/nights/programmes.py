@@ -5,7 +5,7 @@ from itertools import cycle, islice
 from math import ceil
 
 from bot.services.core.transaction import Refusal
-from bot.services.play import dealer
+from bot.services.play import clock
 from engine.game import AnyGame
 from engine.games import make_game
 from engine.phrases import phrase
@@ -56,4 +56,4 @@ def in_whole_rounds(game: AnyGame, hands: int) -> int:
 
 
 def _seconds_a_hand(game: AnyGame) -> float:
-    return game.usual_seconds + dealer.CONTEST_PAUSE_SECONDS
+    return game.usual_seconds + clock.READING_SECONDS

@@ -14,6 +14,7 @@ LONGEST_DELIVERY_SECONDS = 60
 RESTATE_SHARE = 0.2  # Of the timer. A shorter delay is not worth an edit of every message.
 LAST_CALL_SECONDS = 10
 LIVE_TIMER_SECONDS = 120
+READING_SECONDS = 4  # Added to the step that comes with a reveal.
 LAG_SECONDS = 1  # Added to a paced step, for a press that is still on its way.
 
 _TABLES = schema.tables.c
@@ -38,14 +39,16 @@ def wait(tx: Tx, table: Table, phase: Phase, seconds: float) -> None:
     table.due_at = tx.now + seconds if table.terms.timer else None
 
 
-def open_step(tx: Tx, table: Table, step: Step) -> None:
+def open_step(tx: Tx, table: Table, step: Step, follows_a_reveal: bool) -> None:
     seconds = step.pace + LAG_SECONDS if step.pace else table.terms.timer or 0
+    if follows_a_reveal:
+        seconds += READING_SECONDS
     wait(tx, table, Phase.HAND, seconds + LONGEST_DELIVERY_SECONDS)
     if table.due_at is not None:
         table.step_seconds, table.timed_from = seconds, table.revision
         if not step.pace:
             table.stated_due_at = tx.now + seconds
-            table.nudge_at = table.due_at - warning_seconds(seconds)
+            table.nudge_at = table.due_at - warning_seconds(table.terms.timer or 0)
 
 
 def warning_seconds(timer: float) -> float:

@@ -8,16 +8,15 @@ from bot.services.core.transaction import Tx
 from bot.services.people import ledger
 from bot.services.play import clock, hands, honours, house_players, lessons, stakes
 from bot.services.play.hands import Hand, HandStatus, Played, Player
-from bot.services.play.tables import Ending, Phase, Sitter, Status, Table, touch
+from bot.services.play.tables import Ending, Phase, Sitter, Status, Table, locked, touch
 from bot.storage import schema
 from engine.chance import hand_seed
-from engine.game import Result, Step
+from engine.game import AnyGame, Result, Step
 from engine.moves import written
 
-PAUSE_SECONDS = 4
-CONTEST_PAUSE_SECONDS = 0.5  # The reveal stays in sight, and a whole field waits for the slowest.
+REBUY_SECONDS = 8  # How long a deal waits for someone who has just run short of chips.
 DRUM_ROLL_SECONDS = 1.5
-WATCH_SECONDS = 2.5  # For each step that bots play on, once the people are out of the hand.
+WATCH_SECONDS = 2.5  # For a step that only bots play, if people would otherwise miss something.
 IDLE_SECONDS = 600
 SUSPENDED_SECONDS = 86_400  # Longer than its night can stay paused.
 MISSES_TO_SIT_OUT = 2
@@ -25,15 +24,16 @@ MISSES_TO_SIT_OUT = 2
 
 def deal(tx: Tx, table: Table) -> None:
     """Starts the next hand, if there is anyone to play it."""
-    for sitter in table.sitters:
-        sitter.skips_pause = False
     if _mid_round(table):
         (hand,) = hands.numbered(tx, table.id, table.hand_number + 1)
     elif table.suspended:
         clock.wait(tx, table, Phase.IDLE, SUSPENDED_SECONDS)
         return
     else:
-        _sit_out_the_short(tx, table)
+        has_run_short = _sit_out_the_short(tx, table)
+        if has_run_short and table.hand_number and table.seated and not table.contest_id:
+            clock.wait(tx, table, Phase.PAUSE, REBUY_SECONDS)
+            return
         if len(table.seated) < table.least_people:  # No bot sits in on a challenge.
             close(tx, table, Ending.FORFEITED)
             return
@@ -43,6 +43,13 @@ def deal(tx: Tx, table: Table) -> None:
         hand = _stake_round(tx, table)
     table.hand_number = hand.number
     play_on(tx, table, hand, fresh=True)
+
+
+def end_pause(tx: Tx, table_id: int) -> None:
+    """Deals at a table with no timer, where each reveal waits to be read."""
+    with locked(tx, table_id) as table:
+        if table.phase == Phase.PAUSE:
+            deal(tx, table)
 
 
 def idle_seconds(timer: int | None) -> int:
@@ -69,12 +76,12 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
         watched = any(
             each.member_id == seat.member_id for each in table.seated for seat in hand.players
         )
-        is_a_show = bool(step.out) and all(hand.players[seat].bot for seat in step.asks)
+        is_a_show = _is_a_show(game, hand, state, step)
         if waiting or ((step.pace or is_a_show) and table.terms.timer and watched and not late):
             if hand.step != stored_step:
                 hands.save_step(tx, hand)
             if fresh and (waiting or step.pace):
-                clock.open_step(tx, table, step)
+                clock.open_step(tx, table, step, hand.follows_a_reveal)
             elif fresh:
                 clock.wait(tx, table, Phase.HAND, WATCH_SECONDS)
                 table.step_seconds = WATCH_SECONDS  # All that an outage then gives back.
@@ -85,14 +92,30 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
         hand.step += 1
         fresh, late = True, False
     house_players.learn(tx, table, hand, state)
-    shown, is_watched = hand.view(game, state, None), bool(table.seated and table.terms.timer)
+    shown = hand.view(game, state, None)
     if story := game.story(shown, step):
         hands.save_story(tx, hand, story)
     honours.count_promises(tx, table, hand, shown)
+    has_drum_roll = bool(table.seated and table.terms.timer and game.odds(shown))
     _finish_hand(tx, table, hand, step)
-    if is_watched and table.phase in (Phase.PAUSE, Phase.CLOSED) and game.odds(shown):
+    if has_drum_roll:
         table.nudge_at = tx.now + DRUM_ROLL_SECONDS
-        table.due_at = table.due_at and tx.now + PAUSE_SECONDS
+    elif table.phase == Phase.PAUSE and (table.terms.timer or not table.seated):
+        deal(tx, table)
+
+
+def _is_a_show(game: AnyGame, hand: Hand, state: Any, step: Step) -> bool:
+    """Whether a step of bots alone must stay in sight for a moment.
+
+    People who are out of the hand are watching it. Or it ends a hand in which no person was asked
+    to move, so that its reveal would replace the last before that could be read.
+    """
+    if not all(hand.players[seat].bot for seat in step.asks):
+        return False
+    return bool(step.out) or (
+        hand.follows_a_reveal
+        and not isinstance(game.next_step(game.advance(state, hand.answers(hand.step, step))), Step)
+    )
 
 
 def reconsider(tx: Tx, table: Table) -> None:
@@ -101,8 +124,8 @@ def reconsider(tx: Tx, table: Table) -> None:
     if table.phase == Phase.HAND:
         play_on(tx, table, current_hand(tx, table))
     elif table.phase != Phase.CLOSED and not _close_if_over(tx, table):
-        all_skip = table.phase == Phase.PAUSE and all(each.skips_pause for each in table.seated)
-        if all_skip or (table.phase == Phase.IDLE and table.seated):
+        waits_for_nothing = table.phase == (Phase.IDLE if table.seated else Phase.PAUSE)
+        if waits_for_nothing:
             deal(tx, table)
 
 
@@ -195,7 +218,7 @@ def _answer_for_others(
 
 def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
     stakes.settle(tx, table, hand, result)
-    clock.wait(tx, table, Phase.PAUSE, CONTEST_PAUSE_SECONDS if table.contest_id else PAUSE_SECONDS)
+    clock.wait(tx, table, Phase.PAUSE, DRUM_ROLL_SECONDS)
     if not _mid_round(table):
         for sitter in table.sitters:
             if sitter.kicked:
@@ -204,10 +227,7 @@ def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
             if table.terms.lesson and table.ending == Ending.FINISHED:
                 lessons.conclude(tx, table)
             return
-        _sit_out_the_short(tx, table)  # Now, so that they can rebuy during the pause.
     pass_the_host(tx, table)
-    if not table.seated:
-        deal(tx, table)  # Nobody is watching: play out the round, or go idle.
 
 
 def _close_if_over(tx: Tx, table: Table) -> bool:
@@ -222,7 +242,9 @@ def _close_if_over(tx: Tx, table: Table) -> bool:
     return table.phase == Phase.CLOSED
 
 
-def _sit_out_the_short(tx: Tx, table: Table) -> None:
+def _sit_out_the_short(tx: Tx, table: Table) -> bool:
+    """Returns whether anyone had too few chips for the stake."""
+    seated = len(table.seated)
     if table.book:
         # In the ledger's own order, so that two writers cannot deadlock.
         for sitter in sorted(table.seated, key=lambda each: each.member_id):
@@ -232,6 +254,7 @@ def _sit_out_the_short(tx: Tx, table: Table) -> None:
             ):
                 sitter.status = Status.SHORT
         pass_the_host(tx, table)
+    return len(table.seated) < seated
 
 
 def holds_stake_of(tx: Tx, table: Table, member_id: int) -> bool:

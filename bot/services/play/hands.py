@@ -108,6 +108,12 @@ class Hand:
             if played.by_default
         )
 
+    @property
+    def follows_a_reveal(self) -> bool:
+        """Whether the last hand's reveal is still news: only bots have moved since."""
+        movers = (seat for step in range(self.step) for seat in self.moves[step])
+        return self.number > 1 and all(self.players[seat].bot for seat in movers)
+
     def timed_out(self, member_id: int) -> bool:
         seat = self.seat_of(member_id)
         return any(step[seat].by_default for step in self.moves.values() if seat in step)

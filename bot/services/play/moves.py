@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Caller
-from bot.services.play import dealer, hands, tables
+from bot.services.play import clock, dealer, hands, tables
 from bot.services.play.hands import Hand, Played
 from bot.services.play.seating import NOT_SEATED
 from bot.services.play.tables import Phase, Sitter, Status, Table
@@ -67,7 +67,18 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
             raise Refusal(
                 sentences(phrase("This game takes `/{verb}`.", verb=ask.verb), ask.prompt)
             )
+        if caller.sent_at and _is_for_the_last_hand(tx, hand, sitter, caller.sent_at):
+            raise Refusal(HAND_OVER)
         return _play(tx, table, sitter, hand, seat, ask.read(text), caller.sent_at)
+
+
+def _is_for_the_last_hand(tx: Tx, hand: Hand, sitter: Sitter, sent_at: float) -> bool:
+    """Whether a typed move came before the deal could be seen, or just after its time ran out."""
+    if not hand.follows_a_reveal:
+        return False
+    (last,) = hands.numbered(tx, hand.table_id, hand.number - 1)
+    margin = clock.READING_SECONDS if last.timed_out(sitter.member_id) else clock.LAG_SECONDS
+    return sent_at < (last.ended_at or 0) + margin
 
 
 def ask_for(tx: Tx, caller: Caller, turn: TurnId) -> Ask:
@@ -80,17 +91,6 @@ def open_ask_of(tx: Tx, user: str) -> Ask | None:
         if table_id := tables.table_of(tx, user):
             return _open_ask(tx, user, tables.load(tx, table_id), None)[-1]
     return None
-
-
-def skip_pause(tx: Tx, caller: Caller, table_id: int, hand_number: int) -> None:
-    """Asks for the next hand, which comes early once all have. A late press does nothing."""
-    with tables.locked(tx, table_id, caller) as table:
-        sitter = table.sitter_for(caller.user)
-        if sitter is None:
-            raise Refusal(phrase("Only this table's players can do that. Press **Join** to play."))
-        if table.phase == Phase.PAUSE and table.hand_number == hand_number:
-            sitter.skips_pause = True
-            dealer.reconsider(tx, table)
 
 
 def _open_ask(

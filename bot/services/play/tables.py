@@ -23,7 +23,7 @@ from engine.phrases import phrase
 class Phase(StrEnum):
     LOBBY = "lobby"
     HAND = "hand"
-    PAUSE = "pause"  # A reveal is sinking in.
+    PAUSE = "pause"  # Between hands: for a drum roll, a rebuy, or the terminal's reader.
     IDLE = "idle"  # Everyone is sitting out.
     CLOSED = "closed"
 
@@ -60,10 +60,8 @@ class Sitter:
     forfeited: bool = False
     """Left or sat out before the end, which in a contest places last."""
     misses: int = 0
-    skips_pause: bool = False
     remark: str | None = None
     """For their eyes only: what the shark has noticed, or a lesson's debrief, as stored."""
-    """How many of their DMs for this table are no longer kept current."""
     # The rest is read from the member and the person.
     user: str | None = None
     name: str = ""

@@ -67,6 +67,7 @@ class HandView:
     waiting: frozenset[int] = frozenset()
     """For the public, and for a seat that is not asked."""
     paced: bool = False
+    follows_a_reveal: bool = False
     ask: Ask | None = None
     move: Move | None = None
     offer: Offer | None = None
@@ -288,6 +289,7 @@ def hand_views(game: AnyGame, hand: Hand | None, warm_up: int = 0) -> dict[int |
             moved=frozenset(() if step.pace or seat is not None else answers),
             waiting=frozenset(() if step.pace or seat in step.asks else step.asks.keys() - answers),
             paced=bool(step.pace),
+            follows_a_reveal=hand.follows_a_reveal,
             ask=None if seat is None else step.asks.get(seat),
             move=None if seat is None else answers.get(seat),
             offer=Offer.of(next(iter(step.asks.values())))

@@ -150,7 +150,6 @@ sitters = Table(
     required("kicked", Boolean),
     required("forfeited", Boolean),
     required("misses", Integer),
-    required("skips_pause", Boolean),
     Column("remark", Text),
     Index("ix_sitters_one_seat", "person_id", unique=True, **where("status != 'left'")),
     Index(None, "member_id", "table_id"),

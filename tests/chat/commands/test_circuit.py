@@ -5,10 +5,8 @@ from tests.chat.server import labels, private, text
 
 
 async def press_through(person, presses):
-    for number, label in enumerate(presses):
+    for label in presses:
         await person.server.wait(1)
-        if number:
-            await person.press("Next hand", person.ephemerals[-1])
         await person.press(label, person.ephemerals[-1])
     return text(person.ephemerals[-1])
 

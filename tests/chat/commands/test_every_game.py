@@ -13,8 +13,8 @@ async def test_a_game_is_played_to_its_end_by_buttons_alone(server, game):
     for _ in range(30):
         if "Play again" in labels(ann.dm):
             break
-        if "a shoot-out!" in text(ann.dm):
-            await server.wait(2)
+        if "a shoot-out!" in text(ann.dm) or "The bots play on" in text(ann.dm):
+            await server.wait(3)
             continue
         drops = [label for label in labels(ann.dm) if label.startswith("Drop")]
         await ann.press([*drops, *labels(ann.dm)][0], ann.dm)

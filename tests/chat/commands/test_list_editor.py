@@ -42,7 +42,8 @@ async def test_a_plan_is_made_by_buttons_and_the_next_starts_from_it(server, whe
     await bob.slash("pick", number="even")
     assert "0 5 5" not in public_parts(server) + text(bob.ephemerals[-1])
     await ann.press("Send", editor)
-    assert "Ann sent `0 5 5 4 6` **+9**" in text(server.table)
+    shown = "Ann sent `0 5 5 4 6` **+9**" if where == "dm" else "🏆Ann `0 5 5 4 6`"
+    assert shown in text(server.table)
     await server.wait(10)
     moves = await hand_of(ann) if where == "dm" else server.table
     assert prefilled(await ann.press("Other…", moves)) == "0 5 5 4 6"

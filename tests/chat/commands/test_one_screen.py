@@ -38,11 +38,11 @@ async def test_a_turn_is_at_most_10_buttons_and_90_words(server, game):
                 for each in people:
                     check_fits(server, each)
                 await person.press(offered[(seat + step) % len(offered)])
+        if len(hands) > 2:
+            break
         if not moves(server.table):
-            if len(hands) > 1:
-                break
             await server.wait(4.5)
-    assert "1" in hands and len(hands) == 2
+    assert len(hands) == 3
 
 
 @pytest.mark.parametrize("game", ["castles", FIRST_GAME])

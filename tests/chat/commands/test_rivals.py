@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.services.play.dealer import REBUY_SECONDS
 from tests.chat.server import labels, private, text
 
 
@@ -112,7 +113,7 @@ async def test_no_bot_sits_in_when_one_of_the_two_runs_short(server):
     await bob.press("Accept")
     await ann.press("40", ann.dm)
     await bob.press("20", bob.dm)
-    await server.wait(4.5)
+    await server.wait(REBUY_SECONDS + 0.5)
     assert "Too few players" in text(server.table) and "🤖" not in text(server.table)
 
 

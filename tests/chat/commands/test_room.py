@@ -32,7 +32,7 @@ async def test_a_move_is_one_press_on_the_table_and_is_confirmed_only_to_its_mak
     assert "not in this hand" in private(await cy.press("40"))
     await bob.fill(await bob.press("Other…"), move="33")
     assert "bet 70" in text(server.table) and "bet 33" in text(server.table)
-    assert "You bet 33 · **−33**" in text(bob.ephemerals[-1])
+    assert "Last hand: **−33**" in text(bob.ephemerals[-1])
 
 
 async def test_the_table_and_each_hand_follow_the_chat_down_and_leave_nothing_behind(server):

@@ -35,7 +35,7 @@ async def test_promises_are_shown_to_all_and_the_reveal_names_the_liar(server, w
     await cy.slash("pick", number="split")
     shown = text(server.table)
     assert "**Ann** stole alone, and takes the pot.\n🤥 **Ann** and **Bob** lied." in shown
-    assert "Ann said split, but stole **+20**" in shown
+    assert "Ann said split, but stole" in shown and "**+20**" in shown
 
 
 async def test_a_double_tap_on_a_promise_chooses_nothing(server):

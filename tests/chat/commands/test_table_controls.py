@@ -43,7 +43,6 @@ async def test_a_form_from_the_last_hand_is_refused(server):
     await server.start(ann)
     form = await ann.press("Other…", ann.dm)
     await ann.press("20", ann.dm)
-    await ann.press("Next hand", ann.dm)
     assert "That hand is over" in private(await ann.fill(form, move="100"))
     assert "⏳ Ann" in text(server.table)
 
@@ -91,7 +90,7 @@ async def test_a_deleted_table_or_dm_is_posted_again(server):
     for message in (server.table, ann.dm):
         server.env.backend.delete_message(message.channel.id, message.id)
     await bob.press("40", bob.dm)
-    assert ["Hand 1 revealed" in text(each) for each in [*server.public, *ann.dms]] == [True, True]
+    assert ["Hand 1 revealed" in text(each) for each in [*server.public, ann.dm]] == [True, True]
 
 
 async def test_a_failed_edit_is_mended(server):
@@ -110,7 +109,7 @@ async def test_expired_tokens_fall_back_to_the_channel(server):
     server.env.bot.sweeper.stop()
     await server.wait(16 * 60)
     await bob.press("40", bob.dm)
-    assert ["Hand 1 revealed" in text(each) for each in [*server.public, *ann.dms]] == [True, True]
+    assert ["Hand 1 revealed" in text(each) for each in [*server.public, ann.dm]] == [True, True]
 
 
 async def test_a_deleted_channel_refunds_the_hand(server):
@@ -193,10 +192,10 @@ async def test_someone_who_leaves_and_returns_gets_a_dm_that_is_no_repeat(server
     await ann.press("20", ann.dm)
     await server.wait(1)
     await bob.press("Join")
-    await server.wait(4)
+    await ann.press("20", ann.dm)
     path = f"/channels/{bob.user.dm_channel.id}/messages"
     first, second = (each.json["nonce"] for each in server.env.http_requests if each.path == path)
-    assert (first != second, "Hand 2 of 10" in text(bob.dm)) == (True, True)
+    assert (first != second, "Hand 3 of 10" in text(bob.dm)) == (True, True)
 
 
 async def test_a_rematch_by_dm_keeps_to_the_allowed_channels(server):

@@ -72,9 +72,6 @@ async def test_smallest_number_with_dms_closed_and_turned_off(server):
     assert "**Ann** wins with 4" in text(bob.ephemerals[-1])
 
     for person in (bob, cy):
-        await person.press("Next hand", person.ephemerals[-1])
-    await ann.press("Next hand", ann.dm)
-    for person in (bob, cy):
         assert "Hand 2 of 2" in text(person.ephemerals[-1])
         await person.press("2", person.ephemerals[-1])
     await ann.press("2", ann.dm)
@@ -160,8 +157,8 @@ async def test_a_slow_player_gets_one_ping_then_sits_out_and_comes_back(server):
     await server.wait(10)
     assert "You are sitting out" in text(bob.dm)
     await bob.press("I'm back", bob.dm)
-    await server.wait(4.5)
-    assert "Hand 3 of 10" in text(bob.dm)
+    await ann.press("20", ann.dm)
+    assert "Hand 4 of 10" in text(bob.dm)
 
 
 async def test_without_dms_the_ping_is_in_the_channel_and_leads_to_the_hand(server):

@@ -87,7 +87,7 @@ async def test_on_a_crowded_bot_who_has_moved_is_shown_a_little_later(server):
     for ann, _ in pairs:
         await ann.press("40", ann.dm)
     assert "40" in text(ann.dm) and text(server.table) == before
-    await server.wait(2)
+    await server.wait(5.5)
     assert text(server.table) != before
 
 

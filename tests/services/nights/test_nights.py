@@ -222,7 +222,7 @@ async def test_a_quick_round_leaves_more_hands_for_the_next(club):
         await play(club, a=10, b=20)
     await tick(club, 12)
     assert (await board(club, night)).night.round == 2
-    assert first == 13 and (await club.view(2)).terms.hands > 20
+    assert first == 12 and (await club.view(2)).terms.hands == 18
 
 
 async def test_the_leaders_sit_together_in_the_final(club):

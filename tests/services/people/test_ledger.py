@@ -8,7 +8,7 @@ from sqlalchemy.exc import IntegrityError
 from bot.services.core.transaction import Refusal
 from bot.services.people import ledger, wallets
 from bot.services.people.ledger import HOUSE, MINT, Transfer, wallet
-from bot.services.play import dealer, lobbies, moves, seating
+from bot.services.play import dealer, lobbies, seating
 from bot.services.play.tables import Ending
 from engine.games import GAMES
 from engine.reading import BadInput
@@ -54,7 +54,6 @@ async def test_whatever_people_do_the_books_balance(club, seed):
         actions = {
             lambda: club.join(name, table): 8,
             lambda: club.wait(choices.choice([5, 50])): 8,
-            lambda: club.do(moves.skip_pause, person(name), table, 1): 1,
             lambda: club.leave(name): 1,
             lambda: club.do(seating.kick, person(name), table, choices.choice(names)): 2,
             lambda: club.do(seating.end, person(name), table): 1,

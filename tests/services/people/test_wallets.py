@@ -4,7 +4,7 @@ from bot.services.admin import server_setup
 from bot.services.core.runner import running
 from bot.services.core.transaction import Refusal
 from bot.services.people import wallets
-from bot.services.play import seating
+from bot.services.play import dealer, seating
 from bot.services.records import exports, history, leaderboards
 from bot.services.records.leaderboards import Tab
 from tests.club import NOON, person
@@ -60,7 +60,7 @@ async def test_someone_short_is_told_before_the_deal_and_the_others_play_on(club
     await club.move(table, ann=100, bob=90)
     seat = await club.seat(table, "bob")
     assert (seat.sitter.status, seat.rebuy_would_cover) == ("short", True)
-    await club.wait(4)
+    await club.wait(dealer.REBUY_SECONDS)
     assert [each.bot for each in (await club.view(table)).hand.players] == [None, "nash"]
     await club.do(seating.rebuy_and_return, person("bob", None), table)
     assert (await club.balance("bob"), (await club.statuses(table))["bob"]) == (200, "seated")

@@ -8,7 +8,7 @@ from bot.services.views import snapshots
 async def pass_undelivered(club, table, seconds):
     club.runner.clock.now += seconds
     await club.do(deadlines.enforce, table)
-    return (await club.view(table)).phase
+    return "revealed" if (await club.view(table)).last else "hand"
 
 
 async def deliver(club, table):
@@ -21,14 +21,14 @@ async def test_a_late_prompt_gets_its_whole_timer_and_says_so(club):
     await deliver(club, table)
     assert (await club.view(table)).due_at == club.runner.clock.now + 30
     assert await pass_undelivered(club, table, 29.9) == "hand"
-    assert await pass_undelivered(club, table, 0.1) == "pause"
+    assert await pass_undelivered(club, table, 0.1) == "revealed"
 
 
 async def test_a_prompt_that_never_arrives_stalls_the_table_only_until_the_bound(club):
     table = await club.table("ann", timer=30)
     assert await pass_undelivered(club, table, 29.9 + clock.LONGEST_DELIVERY_SECONDS) == "hand"
     await deliver(club, table)
-    assert await pass_undelivered(club, table, 0.1) == "pause"
+    assert await pass_undelivered(club, table, 0.1) == "revealed"
 
 
 async def test_a_short_delay_is_given_back_without_an_edit(club):
@@ -48,7 +48,7 @@ async def test_neither_an_older_prompt_nor_a_second_delivery_starts_a_timer(club
     await deliver(club, table)
     club.runner.clock.now += 20
     await deliver(club, table)
-    assert await pass_undelivered(club, table, 10) == "pause"
+    assert await pass_undelivered(club, table, 10) == "revealed"
 
 
 async def test_after_an_outage_the_timer_waits_to_be_shown_again(club):

@@ -4,7 +4,7 @@ import pytest
 
 from bot.services.core.runner import running
 from bot.services.people.members import Caller
-from bot.services.play import lessons, lobbies, moves
+from bot.services.play import dealer, lessons, lobbies, moves
 from bot.services.play.moves import TurnId
 from bot.services.play.tables import Phase
 from bot.services.views import snapshots
@@ -32,5 +32,5 @@ async def test_a_stages_advice_earns_three_stars_at_a_real_table(sqlite_config, 
                 turn = TurnId(table_id, hand.number, hand.step)
                 await runner.transact(moves.move, ANN, turn, written(move))
             else:
-                await runner.transact(moves.skip_pause, ANN, table_id, seen.table.hand_number)
+                await runner.transact(dealer.end_pause, table_id)
         assert await runner.read(lessons.progress, ANN) == {key: 3}

@@ -66,7 +66,8 @@ async def test_the_last_move_and_the_deadline_settle_once(club, race):
             (deadlines.enforce, table),
         ] * 2
     await race(calls)
-    assert await club.sql("SELECT status, count(*) FROM hands GROUP BY status") == [("settled", 8)]
+    counted = "SELECT number, status, count(*) FROM hands GROUP BY number, status ORDER BY number"
+    assert await club.sql(counted) == [(1, "settled", 8), (2, "open", 8)]
 
 
 async def test_a_burst_of_grants_pays_once(club, race):

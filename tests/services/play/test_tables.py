@@ -1,9 +1,10 @@
+from contextlib import suppress
 from hashlib import sha256
 
 import pytest
 
 from bot.services.core.transaction import Refusal
-from bot.services.play import deadlines, lobbies, moves, seating
+from bot.services.play import deadlines, dealer, lobbies, moves, seating
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import read_terms
 from bot.services.records import receipts
@@ -62,13 +63,48 @@ async def test_an_old_button_or_a_strangers_changes_nothing(club):
     assert (await club.view(table)).hand.moved == frozenset()
 
 
-async def test_the_pause_ends_by_itself_or_when_all_skip(club):
-    table = await club.table("ann", "bob", seats=2)
+async def test_a_reveal_comes_with_the_next_deal_and_time_to_read_it(club):
+    table = await club.table("ann", "bob", seats=2, timer=20)
     await club.move(table, ann=20, bob=30)
-    await club.do(moves.skip_pause, person("ann"), table, 1)
-    assert (await club.view(table)).phase == "pause"
-    await club.do(moves.skip_pause, person("bob"), table, 1)
-    assert (await club.view(table)).hand.number == 2
+    view = await club.view(table)
+    assert (view.last.number, view.hand.number, view.step_seconds) == (1, 2, 24)
+
+
+async def test_a_move_typed_as_a_hand_ends_does_not_land_on_the_next(club):
+    async def types(name, after):
+        late = person(name, sent_at=club.runner.clock() + after)
+        with suppress(Refusal):
+            await club.do(moves.move_by_command, late, "bet", "40")
+        return (await club.seat(table, name)).hand.move
+
+    table = await club.table("ann", "bob", "cy", seats=3)
+    await club.move(table, ann=20, cy=20)
+    await club.wait(45)
+    assert [await types("ann", 0.5), await types("ann", 2)] == [None, 40]
+    assert [await types("bob", 2), await types("bob", 5)] == [None, 40]
+
+
+async def test_no_reveal_is_replaced_at_once_by_a_hand_that_a_bot_ends(club):
+    table, seen, held = await club.table("ann", game="blinds", hands=40, bots="rock"), set(), 0
+    while (view := await club.view(table)).hand:
+        seen |= {view.last.number} if view.last else set()
+        if ask := (await club.seat(table, "ann")).hand.ask:
+            await club.move(table, ann=ask.moves[0])
+        else:
+            held += 1
+            await club.wait(dealer.WATCH_SECONDS)
+    assert held and seen == set(range(1, 40))
+
+
+async def test_a_deal_waits_for_someone_who_has_just_run_short(club):
+    table = await club.table("ann", "bob", seats=2)
+    await club.set_balance("ann", 0)
+    while (await club.view(table)).phase == "hand":
+        await club.move(table, ann=10, bob=100)
+    assert (await club.statuses(table))["ann"] == "short"
+    await club.do(seating.rebuy_and_return, person("ann"), table)
+    await club.wait(dealer.REBUY_SECONDS)
+    assert (await club.seat(table, "ann")).hand
 
 
 async def test_two_misses_sit_a_player_out_and_pass_the_host(club):

@@ -28,7 +28,6 @@ from bot.services.people import wallets
 from bot.services.play import lessons, lobbies, moves, seating, tables
 from bot.services.play.clock import LONGEST_DELIVERY_SECONDS
 from bot.services.play.moves import TurnId
-from bot.services.play.tables import Phase
 from bot.services.play.terms import read_terms
 from bot.services.privacy import erase, retention
 from bot.services.rounds import crowd_rounds, open_rounds
@@ -618,16 +617,14 @@ class ClubMachine(RuleBasedStateMachine):
                 return
 
     def take_turn(self, table, move, only=None):
-        """Those who are asked move, or skip the pause. Returns whether anyone did."""
+        """Those who are asked move. Returns whether anyone did."""
         snapshot = self.world.snapshot(table)
         view, acted = snapshot.table, False
         for place, seat in enumerate(snapshot.seats.values()):
             if seat.sitter.user is None or only not in (None, seat.sitter.user):
                 continue
             who, hand = caller(seat.sitter.user, None), seat.hand
-            if view.phase == Phase.PAUSE:
-                acted |= self.ask(moves.skip_pause, who, table, view.hand_number)
-            elif hand and hand.ask:
+            if hand and hand.ask:
                 chosen = pick(list(hand.ask.quick.values()), move + place * (1 + move // 4))
                 turn = TurnId(table, hand.number, hand.step)
                 acted |= bool(self.ask(moves.move, who, turn, written(chosen)))
