@@ -17,6 +17,7 @@ from bot.services.play.hands import HandStatus
 from bot.services.play.totals import ALL_GAMES, period_keys
 from bot.storage.schema import accounts, hand_seats, hands, members, people, tables, totals
 
+MOST_HANDS = 500
 _BEYOND = 2**62  # Further from 0 than any score.
 
 
@@ -142,7 +143,7 @@ def _entries(tx: Tx, scores: Subquery, first: int, above: dict[int, int]) -> lis
     return entries
 
 
-def winnings(tx: Tx, member: Member, net: int, most: int = 500) -> list[tuple[float, int]]:
+def winnings(tx: Tx, member: Member, net: int) -> list[tuple[float, int]]:
     """The running net after each of the member's latest hands, ending on `net`."""
     query = (
         select(hands.c.ended_at, hand_seats.c.payoff)
@@ -152,7 +153,7 @@ def winnings(tx: Tx, member: Member, net: int, most: int = 500) -> list[tuple[fl
         .order_by(hand_seats.c.hand_id.desc())
     )
     points = []
-    for ended_at, payoff in tx.run(query.limit(most)):
+    for ended_at, payoff in tx.run(query.limit(MOST_HANDS)):
         points.append((ended_at, net))
         net -= payoff
     return points[::-1]
