@@ -66,6 +66,8 @@ async def aged_database(path, months=MONTHS, servers=SERVERS, large=None):
 
 async def aged_databases(ages, servers=SERVERS, large=None, now=None):
     """`ages` has the months for each path. They share their last month, which ends before `now`."""
+    for path in filter(Path.exists, ages):
+        migrate(f"sqlite:///{path}")
     if not (ages := {path: months for path, months in ages.items() if not path.exists()}):
         return
     ends_at, copies = (now or time.time()) // DAY * DAY, {"large": [0, 0], "small": [1, servers]}
@@ -109,7 +111,7 @@ def _build(path, samples, months, copies, servers):
 
 def _mark_delivered(sql, sample):
     sql(f"DELETE FROM {sample}.bulletins WHERE member_id != 0")
-    sql(f"UPDATE {sample}.bulletins SET shown_revision = revision, message_id = id")
+    sql(f"UPDATE {sample}.bulletins SET shown_revision = revision")
     sql(f"UPDATE {sample}.tables SET shown_revision = revision")
 
 
@@ -150,9 +152,9 @@ def _copied(column):
         return f"{name} - {DAY} * :days_ago"
     if column.name in ("day", "first_day", "last_day"):
         return f"{name} - :days_ago"
-    contest = _monthly("substr(book, 9)")
+    guild, contest = "(substr(book, 7) + nth)", _monthly("substr(book, 9)")
     return {
-        "book": f"iif(book LIKE 'g%', 'guild:' || (substr(book, 7) + nth), 'contest:' || {contest})",
+        "book": f"iif(book LIKE 'g%', 'guild:' || {guild}, 'contest:' || {contest})",
         "key": "key || '/' || :month || '/' || nth",
         "period": "iif(period = 'all' OR :days_ago = 0, period, period || '/' || :month)",
         "number": "number + :month" if column.table.name == "seasons" else name,

@@ -9,8 +9,8 @@ from sqlalchemy import insert, select
 from benchmarks.support.scratch import scratch_runner
 from bot.services.admin import moderation
 from bot.services.admin.moderation import Target
-from bot.services.competitions import night_actions
-from bot.services.competitions.night_actions import Plan
+from bot.services.competitions import night_actions, night_hosting, night_orders
+from bot.services.competitions.night_hosting import Plan
 from bot.services.core.when import DAY
 from bot.services.nights import nights
 from bot.services.people.members import Caller, member_of
@@ -125,11 +125,11 @@ class _Month(Club):
         server, host = self._server, self._as(self._moderator)
         games = ",".join(["sealed-poker"] * server.rounds)
         plan = Plan(games=games, hands=server.hands, ranked=True)
-        night = await self.do(night_actions.host, host, self._channel, plan)
+        night = await self.do(night_hosting.host, host, self._channel, plan)
         await self.do(night_actions.drop_out, host, night)
         for user in self._players[: server.night_size]:
             await self.do(night_actions.join, self._as(user), night)
-        await self.do(night_actions.give_order, host, night, "start")
+        await self.do(night_orders.give_order, host, night, "start")
         while not (await self.read(nights.load, night)).is_over:
             await self._bet()
 

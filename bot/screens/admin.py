@@ -132,8 +132,8 @@ def log_screen(log: Page) -> Screen:
         title=say("Audit log"),
         lines=[] if log.entries else [say("No moderator has done anything yet.")],
         sections=[Section(say(_HEADINGS[entry.deed]), _lines(entry)) for entry in log.entries],
-        footer=words.page_of(log.page, log.pages),
-        buttons=paging(to_page, log.page, log.page + 1 < log.pages, by_date=True),
+        footer=words.page_of(log.page, log.pages or 0),
+        buttons=paging(to_page, log.page, log.page + 1 != log.pages, by_date=True),
     )
 
 

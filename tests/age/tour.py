@@ -19,6 +19,7 @@ from bot.services.core.when import DAY
 from bot.services.records.leaderboards import Tab
 from bot.services.schedule import chores
 from engine.reading import BadInput
+from tests.chat.commands.test_party import until_a_bluff_wins
 from tests.chat.server import Person, Server
 from tests.club import Club
 
@@ -83,6 +84,7 @@ class Tour:
 
     async def go(self):
         await self.sql(f"UPDATE departures SET due_at = {aged.HELD_UNTIL}")  # The small servers.
+        await self.sql(f"UPDATE seasons SET role_id = {self.role.id}")
         for part in (
             self._guide,
             self._records,
@@ -172,7 +174,9 @@ class Tour:
         await self.press(ann, do.OPEN_SETTINGS(table), do.SET_PLACE(table, 0))
         await self.submit(ann, do.CHANGE_TERMS(table, "sealed-poker"), hands="3", timer="30")
         version = await self.newest("tables", f"id = {table}", "terms_version")
-        await self.press(bob, do.JOIN(table, version), do.LEAVE(table), do.COME_BACK(table, version))
+        await self.press(
+            bob, do.JOIN(table, version), do.LEAVE(table), do.COME_BACK(table, version)
+        )
         await self.press(cy, do.JOIN(table, version))
         await self.press(ann, do.OPEN_KICK_FORM(table), do.HOST_TABLE(table))
         await self.submit(ann, do.KICK(table), player=str(cy.user.id))
@@ -181,7 +185,6 @@ class Tour:
         await self.press(ann, do.MY_HAND(table), do.SEAT_HERE(table), do.MATCH_SEAT())
         await self.press(ann, do.OPEN_MOVE_FORM(table, 1, 0), do.MOVE(table, 1, 0, "20"))
         await self.submit(bob, do.TYPED_MOVE(table, 1, 0), move="30")
-        await self.press(ann, do.SKIP_PAUSE(table, 1))
         await wait(5)
         await self.mod.slash("admin take", member=bob.member, amount="all", reason="A test")
         await self.bet(ann)
@@ -193,11 +196,14 @@ class Tour:
         await bob.slash("table leave")
         await self.press(ann, do.LEAVE_AND_DO(await self.newest("tables"), do.PLAY("duel")))
         await ann.slash("table leave")
+        await self.press(ann, do.PLAY("duel"))
+        await ann.slash("table leave")
         await self.press(ann, do.OPEN_TABLE("castles", 2, 1, 30, 0, "", ""))
         table = await self.newest("tables")
         await self.press(ann, do.START(table), do.EDIT_MOVE(table, 1, 0, ""))
         await self.press(ann, do.TYPE_DRAFT(table, 1, 0, ""))
         await ann.slash("pick", number=PLAN)
+        await ann.slash("review")
 
     async def _challenges(self):
         ann, bob, cy = self.ann, self.bob, self.cy
@@ -206,10 +212,13 @@ class Tour:
         await ann.slash("challenge", member=bob.member, game="sealed-poker")
         table = await self.newest("tables")
         await self.press(bob, do.ACCEPT(table))
-        for hand in range(1, 7):  # Ann bets more, so she bluffs as soon as she has the worse hand.
-            await self.bet(ann, bob)
-            await self.press(ann, do.SHOW_BLUFF(table, hand))
-            await self.server.wait(6)
+        await self.press(self.mod, do.END_TABLE(table, 1))
+        await self.server.start(ann, bob, game="One street", options="chance=1/1000000")
+        table, (bluffer, _) = (
+            await self.newest("tables"),
+            await until_a_bluff_wins(self.server, ann, bob),
+        )
+        await self.press(bluffer, do.SHOW_BLUFF(table, 1))
         await self.press(self.mod, do.END_TABLE(table, 1))
 
     async def _rounds(self):
@@ -256,8 +265,9 @@ class Tour:
         self.night = night = await self._night(ann, bob, ranked=True)
         await self.press(ann, do.NIGHT_SEAT(night))
         await ann.slash("night show")
-        await self.bet(ann, bob)
-        await self.server.wait(15)
+        while await self.newest("nights", "due_at IS NOT NULL"):
+            await self.bet(ann, bob)
+            await self.server.wait(5)
         await self.press(mod, do.NIGHT_PLACES(night, 0), do.NIGHT_DATA(self.guild, night))
         for hosting in (do.NIGHT_AGAIN(night, 0), do.HOLD_A_NIGHT()):
             await self.press(mod, hosting)
@@ -297,7 +307,7 @@ class Tour:
         table = await self.newest("tables", "book LIKE 'guild%'")
         season = await self.newest("seasons", "closed_at > 0", "number")
         await mod.slash("admin matches", **ann)
-        for which in (f"round {daily}", f"night {self.night}", str(season)):
+        for which in (f"round {daily}", f"night {self.night}", str(season), "1"):
             for undo in (False, True):
                 await mod.slash("admin disqualify", season=which, undo=undo, **ann, **why)
                 await self.server.wait(1)
@@ -310,7 +320,9 @@ class Tour:
 
     async def _suggestions(self):
         for command in (each for each in _COMMANDS if isinstance(each, Command)):
-            person = self.mod if command.qualified_name.startswith(("admin", "season")) else self.ann
+            person = (
+                self.mod if command.qualified_name.startswith(("admin", "season")) else self.ann
+            )
             names = [each.name for each in command.parameters]
             for option in (each.name for each in command.parameters if each.autocomplete):
                 for filled in [{}, {"member": self.ann.member}][: 1 + ("member" in names)]:
@@ -326,6 +338,8 @@ class Tour:
         await self.sql(
             "INSERT INTO people (\"user\", wants_dms, expires_at) VALUES ('stray', true, 1)"
         )
-        await self.sql("INSERT INTO guilds (id, name, deleting) VALUES (1, '', true), (2, '', false)")
+        await self.sql(
+            "INSERT INTO guilds (id, name, deleting) VALUES (1, '', true), (2, '', false)"
+        )
         await self.sql("INSERT INTO departures (guild_id, removed_at, due_at) VALUES (2, 1, 1)")
         await server.wait(1)

@@ -12,7 +12,9 @@ from typing import NamedTuple
 
 import pytest
 
+from bot.services.core.runner import running
 from bot.services.core.transaction import Tx
+from tests.club import Club
 
 _SERVICES = str(Path(sys.modules[Tx.__module__].__file__).parents[1])
 _STEPS_A_TICK, _STEPS_A_READ = 10, 4
@@ -60,6 +62,14 @@ async def work_of(doing):
     with counting_work() as most:
         await doing
     return most.total()
+
+
+async def plan_as_if_large(config):
+    """Turns off the plans that PostgreSQL prefers for a few rows, wherever it has another."""
+    name = config.database.url.rpartition("/")[2]
+    async with running(config) as runner:
+        for plan in ("seqscan", "hashjoin", "mergejoin", "bitmapscan"):
+            await Club(runner).sql(f"ALTER DATABASE {name} SET enable_{plan} = off")
 
 
 def _query():

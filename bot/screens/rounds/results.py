@@ -231,15 +231,17 @@ def own_screen(mine: OwnResult) -> Screen:
         points = words.points(mine.against_house)
         lines.append(say("It beat **{points}%** of the house.", points=points))
     if mine.score is not None and mine.place:
-        met = sum(map(len, mine.meetings))  # This leaves out the disqualified.
         lines.append(
             say(
                 "**{points}** points: {place} of {entrants:,}.",
                 points=words.points(mine.score),
                 place=words.ordinal(mine.place),
-                entrants=1 + met if met else mine.result.entrants,
+                entrants=mine.result.entrants,
             )
         )
+    if mine.is_sample:
+        met = sum(map(len, mine.meetings))
+        lines.append(say("What follows is an estimate, from {met:,} of your rivals.", met=met))
     return Screen(
         title=title(found),
         lines=lines,

@@ -21,7 +21,6 @@ from bot.storage.schema.contests import nights as night_rows
 from bot.storage.schema.seasons import standings, strikes
 from engine.phrases import phrase
 
-_UNCOUNTED = night_rows.c.due_at.is_not(None) | night_rows.c.is_uncounted
 _PICK_ONE = phrase("Pick the season, a night or a round from the list in `season`.")
 
 
@@ -80,21 +79,21 @@ def _from_season(tx: Tx, by: Member, member: Member, season: Season, is_struck: 
         raise _no_change(is_struck)
     strike = {"season_id": season.id, "member_id": member.id}
     tx.run(insert(strikes).values(strike) if is_struck else delete(strikes).filter_by(**strike))
-    theirs = (
-        select(night_rows.c.id).join(night_players).where(night_players.c.member_id == member.id)
-    )
+    its_nights = select(night_rows.c.id).filter_by(season_id=season.id)
     if season.closed_at is None and season.starts_at <= tx.now:
-        under_way = theirs.where(night_rows.c.ranked, night_rows.c.season_id.is_(None), _UNCOUNTED)
-        for night_id in tx.run(under_way).scalars().all():
-            _strike_from_night(tx, member, night_id, is_struck)
-    for night_id in tx.run(theirs.where(night_rows.c.season_id == season.id)).scalars().all():
+        for night in withdrawal.uncounted_nights(tx, season.guild_id, member.id):
+            if night.ranked and night.season_id is None:
+                _strike_from_night(tx, member, night.id, is_struck)
+    for night_id in tx.run(its_nights.where(withdrawal.has_joined(member.id))).scalars().all():
         if is_struck:
             withdrawal.from_night(tx, night_id, member.id)
         corrections.recount(tx, night_id, repost=False)
     finals.reconsider(tx, season, member.id)
-    its_nights = select(night_rows.c.id).filter_by(season_id=season.id)
-    played = (contests.c.ladder_id == season.id) | contests.c.night_id.in_(its_nights)
-    _rate_again(tx, member, played)
+    _rate_again(tx, member, contests.c.night_id.in_(its_nights))
+    if season.ladder_rules:
+        _rate_again(
+            tx, member, (contests.c.guild_id == by.guild_id) & (contests.c.ladder_id == season.id)
+        )
     has_days = dailies.recount_around(tx, season, member.id)
     totals.add_up_nights(tx, season)
     totals.add_up(tx, season, [member.id])
@@ -140,7 +139,7 @@ def _strike_from_night(tx: Tx, member: Member, night_id: int, is_struck: bool) -
 
 
 def _rate_again(tx: Tx, member: Member, played: ColumnElement[bool]) -> None:
-    these = select(contests.c.id).filter_by(guild_id=member.guild_id).where(played)
+    these = select(contests.c.id).where(played)
     theirs = (placings.c.member_id == member.id) & placings.c.contest_id.in_(these)
     ratings.reconsider(tx, member.guild_id, theirs)
 

@@ -77,9 +77,12 @@ class Record(NamedTuple):
 
 def record(tx: Tx, by: Member, member: Member, user: str) -> Record:
     own = select(placings, contests).join(contests).where(placings.c.member_id == member.id)
-    own = own.where(~contests.c.is_void).order_by(contests.c.id.desc()).limit(MOST_ROUNDS)
+    own = own.where(~contests.c.is_void).order_by(placings.c.contest_id.desc()).limit(MOST_ROUNDS)
     found = tx.run(own).all()
     with_moderator = select(placings.c.contest_id).filter_by(member_id=by.id)
+    with_moderator = with_moderator.where(
+        placings.c.contest_id.in_(row.contest_id for row in found)
+    )
     shared = set(tx.run(with_moderator).scalars()) if by.id != member.id else set()
     played = [row for row in found if row.contest_id not in shared]
     scored = select(entries.c.round_id, entries.c.score).filter_by(member_id=member.id)

@@ -10,7 +10,7 @@ from bot.services.people.members import Caller, Member, member_named
 from bot.services.people.moderator_log import Deed, Entry
 from bot.services.play import seating, tables
 from bot.services.privacy import withdrawal
-from bot.storage.schema.contests import night_players, nights
+from bot.storage.schema.contests import nights
 from bot.storage.schema.servers import bars
 from engine import amounts
 from engine.options import MOST_CHIPS
@@ -48,12 +48,13 @@ def bar(tx: Tx, caller: Caller, target: Target, reason: str) -> Entry:
     by, member = moderator_and_member(tx, caller, target)
     if member.id == by.id:
         raise Refusal(phrase("You cannot bar yourself."))
-    contested = select(nights.c.id).join(night_players).filter_by(member_id=member.id, present=True)
+    contested = select(nights.c.id).filter_by(guild_id=member.guild_id)
+    contested = contested.where(withdrawal.has_joined(member.id, present=True))
     is_on = nights.c.finalists.is_not(None) | (nights.c.round > 0)
     for night_id in tx.run(contested.where(nights.c.due_at.is_not(None), is_on)).scalars().all():
         seating.check_impartial(tx, caller, night_id)
     with withdrawal.reconsidering(tx, member.guild_id, member.id):
-        if not tx.add_if_new(bars, member_id=member.id):
+        if not tx.add_if_new(bars, member_id=member.id, guild_id=member.guild_id):
             raise Refusal(phrase("They are barred already. `/admin unbar` lifts it."))
         withdrawal.from_events(tx, member.id)
     table_id = tables.table_of(tx, target.user)

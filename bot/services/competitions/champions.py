@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import delete, exists, func, select
 
 from bot.services.competitions import corrections, finals
 from bot.services.core import outbox
@@ -118,21 +118,32 @@ def _honours(tx: Tx, season: Season) -> tuple[list[int], list[int]]:
 
 def _watched(tx: Tx, guild_id: int) -> list[Season]:
     """The latest, any whose final is to come, and for each role all back to its holder's."""
-    closed = calendar.closed(guild_id)
-    unfinished = select(night_rows.c.id).where(night_rows.c.due_at.is_not(None))
-    found = calendar.listed(tx, closed.limit(_WATCHED))
-    found += calendar.listed(tx, closed.where(seasons.c.final_id.in_(unfinished)))
-    was_played = exists().where(standings.c.season_id == seasons.c.id)
-    for_a_role = closed.where(
-        seasons.c.role_id.is_not(None), was_played | seasons.c.final_id.is_not(None)
+    found = calendar.listed(tx, calendar.closed(guild_id).limit(_WATCHED))
+    finals_to_come = select(seasons).join(night_rows, night_rows.c.season_id == seasons.c.id)
+    finals_to_come = finals_to_come.where(
+        night_rows.c.guild_id == guild_id,
+        night_rows.c.due_at.is_not(None),
+        night_rows.c.id == seasons.c.final_id,
+        seasons.c.closed_at.is_not(None),
     )
-    held = set()
-    for season in calendar.listed(tx, for_a_role):
-        if season.terms.role_id not in held:
-            found.append(season)
-            if title_of(tx, season).champions:
-                held.add(season.terms.role_id)
+    found += calendar.listed(tx, finals_to_come)
+    next_role, role_id = select(func.min(seasons.c.role_id)).filter_by(guild_id=guild_id), 0
+    while role_id := tx.run(next_role.where(seasons.c.role_id > role_id)).scalar() or 0:
+        found += [title.season for title in _back_to_holder(tx, guild_id, role_id)]
     return list(dict.fromkeys(found))
+
+
+def _back_to_holder(tx: Tx, guild_id: int, role_id: int) -> list[Title]:
+    """Of the seasons that were played for a role: from the latest to the last with a champion."""
+    was_played = exists().where(standings.c.season_id == seasons.c.id)
+    query = calendar.closed(guild_id).filter_by(role_id=role_id)
+    query = query.where(was_played | seasons.c.final_id.is_not(None)).limit(1)
+    titles: list[Title] = []
+    while not (titles and titles[-1].champions):
+        if not (earlier := calendar.listed(tx, query.offset(len(titles)))):
+            break
+        titles.append(title_of(tx, earlier[0]))
+    return titles
 
 
 def check_role(*, assignable: bool, caller_may: bool, bot_may: bool) -> None:
@@ -158,9 +169,8 @@ def handover(tx: Tx, season_id: int) -> Handover:
     """Who should now hold a season's role. A season with no champion leaves it with the last."""
     season = calendar.load(tx, season_id)
     role_id = season.terms.role_id or 0
-    played_for = calendar.listed(tx, calendar.closed(season.guild_id).filter_by(role_id=role_id))
-    winners = (title_of(tx, each).champions for each in played_for)
-    give = {each.member_id: each.user for each in next(filter(None, winners), []) if each.user}
+    titles = _back_to_holder(tx, season.guild_id, role_id)
+    give = {each.member_id: each.user for title in titles for each in title.champions if each.user}
     holders = (
         select(champions.c.member_id, people.c.user)
         .select_from(champions.join(members).join(people))

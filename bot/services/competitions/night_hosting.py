@@ -54,8 +54,11 @@ def host(
     standing.admit(tx, caller, member)
     if plan.ranked:
         standing.check_moderator(caller)
-    hosted = unfinished(member.guild_id).filter_by(host_id=member.id, finalists=None)
-    if len(tx.run(hosted).all()) >= 5:
+    planned = unfinished(member.guild_id).filter_by(finalists=None)
+    if (
+        sum(row.host_id == member.id for row in tx.run(planned.add_columns(night_rows.c.host_id)))
+        >= 5
+    ):
         raise Refusal(phrase("You are hosting five nights already. Finish or cancel one first."))
     named = read_games(plan.games or "")
     seconds = when.read_duration(plan.length) if plan.length else None

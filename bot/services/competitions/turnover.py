@@ -30,9 +30,10 @@ DUE = select(seasons.c.guild_id).where(_HAS_ENDED, ~_UNSCORED_DAY, ~_UNCOUNTED_N
 def catch_up(tx: Tx, guild_id: int) -> None:
     """Locks the server's seasons, and closes those that are due."""
     calendar.lock(tx, guild_id)
-    due = DUE.with_only_columns(seasons.c.id).filter_by(guild_id=guild_id)
-    while season_id := tx.run(due.order_by(seasons.c.first_day), {"now": tx.now}).scalar():
-        _roll_on(tx, calendar.load(tx, season_id), calendar.today(tx, guild_id))
+    while (unclosed := calendar.unclosed(tx, guild_id)) and unclosed[0].ends_at <= tx.now:
+        if not tx.run(DUE.where(seasons.c.id == unclosed[0].id), {"now": tx.now}).first():
+            return
+        _roll_on(tx, unclosed[0], calendar.today(tx, guild_id))
 
 
 def is_being_scored(tx: Tx, season: Season) -> bool:

@@ -48,12 +48,13 @@ def best_moment(tx: Tx, night_id: int, placed: Collection[int]) -> BestMoment | 
     is_hero = (hand_seats.c.hand_id == hands.c.id) & (hand_seats.c.seat == hands.c.hero)
     query = (
         select(contests.c.game, hands.c.headline, members.c.name, hand_seats.c.payoff)
+        .add_columns(hand_seats.c.member_id)
         .select_from(hands.join(tables).join(contests).join(hand_seats, is_hero))
         .join(members, members.c.id == hand_seats.c.member_id)
         .where(contests.c.night_id == night_id, contests.c.status == "scored", ~contests.c.is_void)
-        .where(hands.c.for_chips, hands.c.headline.is_not(None), members.c.id.in_(placed))
+        .where(hands.c.for_chips, hands.c.headline.is_not(None))
     )
-    rows = tx.run(query.order_by(hands.c.id.desc())).all()
+    rows = [row for row in tx.run(query.order_by(hands.c.id.desc())) if row.member_id in placed]
     games = map(stored_game, {row.game for row in rows})
     stakes = {game.key: game.most_at_stake() for game in games if is_installed(game)}
     known = (row for row in rows if row.game in stakes)

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from itertools import groupby
 from typing import Any, NamedTuple
 
 from sqlalchemy import Select, exists, func, select
@@ -62,11 +61,13 @@ def holder(tx: Tx, before: Night) -> PastNight | None:
 
 
 def history(tx: Tx, member: Member, page: int = 0) -> History:
-    past = with_winners(tx, member.guild_id, finished(member.guild_id).limit(MOST_NIGHTS))
-    page, pages = nearest_page(page, len(past), PAGE_SIZE)
-    latest = next((each for each in past[:_LOOK_BACK] if each.winners), None)
-    records = [*_title_records(past), *biggest_round(tx, member.guild_id)]
-    shown = past[page * PAGE_SIZE :][:PAGE_SIZE]
+    guild_id = member.guild_id
+    ids = tx.run(finished(guild_id).limit(MOST_NIGHTS)).scalars().all()
+    page, pages = nearest_page(page, len(ids), PAGE_SIZE)
+    first = with_winners(tx, guild_id, finished(guild_id).limit(_LOOK_BACK))
+    shown = with_winners(tx, guild_id, finished(guild_id).offset(page * PAGE_SIZE).limit(PAGE_SIZE))
+    latest = next((each for each in first if each.winners), None)
+    records = [*_title_records([*_named(tx, guild_id, ids).values()]), *biggest_round(tx, guild_id)]
     return History(page, pages, shown, latest, records, own_nights(tx, member))
 
 
@@ -99,22 +100,28 @@ def with_winners(tx: Tx, guild_id: int, which: Select[Any]) -> list[PastNight]:
         _PLAYER.night_id.in_(ids), _PLAYER.place > 0
     )
     sizes = {row[0]: row[1] for row in tx.run(counted.group_by(_PLAYER.night_id))}
-    past = {row.id: PastNight(row.id, row.ended_at, sizes[row.id], {}) for row in rows}
-    named = _winners(guild_id).add_columns(members.c.name).join_from(night_players, members)
-    for night_id, member_id, name in tx.run(
-        named.where(nights.c.id.in_(ids)).order_by(members.c.id)
-    ):
-        past[night_id].winners[member_id] = name
-    return list(past.values())
+    winners = _named(tx, guild_id, ids)
+    return [PastNight(row.id, row.ended_at, sizes[row.id], winners[row.id]) for row in rows]
 
 
-def _title_records(past: Sequence[PastNight]) -> list[Record]:
-    names = {member_id: name for night in past for member_id, name in night.winners.items()}
-    titles = Counter(member_id for night in past for member_id in night.winners)
-    streaks = {
-        each: max(len(list(run)) for won, run in groupby(each in n.winners for n in past) if won)
-        for each in titles
-    }
+def _named(tx: Tx, guild_id: int, night_ids: Sequence[int]) -> dict[int, dict[int, str]]:
+    """Each night's winners, with their names."""
+    winners: dict[int, dict[int, str]] = {each: {} for each in night_ids}
+    query = _winners(guild_id).add_columns(members.c.name).join_from(night_players, members)
+    for night_id, member_id, name in sorted(tx.run(query.where(nights.c.id.in_(night_ids)))):
+        winners[night_id][member_id] = name
+    return winners
+
+
+def _title_records(past: Sequence[dict[int, str]]) -> list[Record]:
+    """From each night's winners, in order."""
+    names = {member_id: name for winners in past for member_id, name in winners.items()}
+    titles, streaks, run = Counter[int](), Counter[int](), dict[int, int]()
+    for winners in past:
+        titles.update(winners.keys())
+        run = {each: run.get(each, 0) + 1 for each in winners}
+        for each, length in run.items():
+            streaks[each] = max(streaks[each], length)
     return [
         Record(kind, [names[each] for each in figures if figures[each] == best], best)
         for kind, figures in (("titles", titles), ("streak", streaks))
@@ -125,16 +132,23 @@ def _title_records(past: Sequence[PastNight]) -> list[Record]:
 def biggest_round(tx: Tx, guild_id: int) -> list[Record]:
     """The most chips won in one round. Empty if nobody has won any."""
     past = tx.run(finished(guild_id).limit(MOST_NIGHTS)).scalars().all()
-    is_placed = exists().where(
-        _PLAYER.night_id == contests.c.night_id,
-        _PLAYER.member_id == placings.c.member_id,
-        _PLAYER.place > 0,
+    rounds = select(contests.c.id).where(contests.c.night_id.in_(past), ~contests.c.is_void)
+    is_placed = select(_PLAYER.place).where(
+        _PLAYER.night_id == contests.c.night_id, _PLAYER.member_id == placings.c.member_id
     )
+    may_hold_it = (
+        (placings.c.contest_id == contests.c.id)
+        & (placings.c.net > 0)
+        & (is_placed.correlate(contests, placings).scalar_subquery() > 0)
+        & placings.c.member_id.not_in(standing.cannot_win(guild_id))
+    )
+    # Each round's best is read off the end of an index, whatever the size of its field.
+    most = select(placings.c.net).where(may_hold_it).order_by(placings.c.net.desc()).limit(1)
+    best_first = func.coalesce(most.scalar_subquery(), 0).desc(), contests.c.id
     query = (
         select(members.c.name, placings.c.net, contests.c.game)
-        .select_from(placings.join(contests).join(members, members.c.id == placings.c.member_id))
-        .where(contests.c.night_id.in_(past), ~contests.c.is_void, placings.c.net > 0)
-        .where(is_placed, members.c.id.not_in(standing.cannot_win(guild_id)))
+        .select_from(contests.join(placings).join(members, members.c.id == placings.c.member_id))
+        .where(contests.c.id == tx.run(rounds.order_by(*best_first).limit(1)).scalar(), may_hold_it)
     )
-    best = tx.run(query.order_by(placings.c.net.desc(), contests.c.id).limit(1))
+    best = tx.run(query.order_by(placings.c.net.desc(), members.c.id).limit(1))
     return [Record("round", [name], net, game) for name, net, game in best]

@@ -134,11 +134,14 @@ def _may_be_challenged(tx: Tx, guild_id: int, person_id: int) -> bool:
 
 def _check_not_pestering(tx: Tx, sender: int, person_id: int) -> None:
     """Counts across servers. Both are people's ids."""
+    # Subqueries, so that the day's challenges lead to their tables, and not a host's past to them.
+    its = select(members.c.person_id).join_from(schema.tables, members)
+    its = its.where(_TABLES.id == challenges.c.table_id, _TABLES.hand_number == 0)
+    host, ending = its.scalar_subquery(), its.with_only_columns(_TABLES.ending).scalar_subquery()
     unaccepted = tx.run(
-        select(challenges, members.c.person_id.label("sender"), _TABLES.ending)
-        .select_from(challenges.join(schema.tables).join(members))
-        .where(_TABLES.hand_number == 0, challenges.c.made_at > tx.now - DAY)
-        .where((members.c.person_id == sender) | (challenges.c.person_id == person_id))
+        select(challenges, host.label("sender"), ending.label("ending"))
+        .where(challenges.c.made_at > tx.now - DAY)
+        .where((host == sender) | ((challenges.c.person_id == person_id) & host.is_not(None)))
     ).all()
     for row in unaccepted:
         again_at = row.made_at + (DAY if row.ending == Ending.DECLINED else HOUR)

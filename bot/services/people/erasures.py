@@ -41,6 +41,7 @@ def unlink(tx: Tx, person_id: int, user: str) -> None:
     tx.add_if_new(schema.notes, name=KEY_NOTE, value=secrets.token_hex(32))
     digest = _digest(notes.get(tx, KEY_NOTE) or "", user)
     tx.run(insert(erasures).values(person_id=person_id, digest=digest))
+    mark_members(tx, person_id, True)
     blank = {"user": None, "wants_dms": False, "dm_channel_id": None, "dms_failed_at": None}
     tx.run(
         update(people)
@@ -54,8 +55,13 @@ def relink(tx: Tx, user: str) -> int | None:
     if person_id is not None:
         tx.run(update(people).filter_by(id=person_id).values(user=user, wants_dms=True))
         tx.run(delete(erasures).filter_by(person_id=person_id))
+        mark_members(tx, person_id, False)
         _restore_honours(tx, person_id)
     return person_id
+
+
+def mark_members(tx: Tx, person_id: int, is_erased: bool) -> None:
+    tx.run(update(schema.members).filter_by(person_id=person_id).values(is_erased=is_erased))
 
 
 def _restore_honours(tx: Tx, person_id: int) -> None:

@@ -129,6 +129,8 @@ def member_named(tx: Tx, by: Member, user: str, name: str, username: str | None 
     found = tx.rows(_MEMBER, {"person": person_id, "guild": by.guild_id})
     # They have not used this server themselves, so it must not become the one that a DM means.
     (row,) = found or _enrol(tx, by.guild_id, person_id, seen_at=0)
+    if erased and not found:
+        erasures.mark_members(tx, erased, True)
     name = row.name if erased else rename(tx, row, name, username)
     return Member(row.id, person_id, by.guild_id, by.guild_name, name)
 

@@ -19,6 +19,7 @@ from bot.storage.schema import guilds, members
 from bot.storage.schema.servers import audit_log
 from engine.phrases import phrase
 
+MOST_PAGES_AHEAD = 100
 PAGE_SIZE = 8
 LONGEST_REASON = 200
 
@@ -67,7 +68,8 @@ class Entry(NamedTuple):
 class Page:
     guild_id: int
     page: int
-    pages: int
+    pages: int | None
+    """None if there are too many more to be worth counting."""
     entries: list[Entry]
 
 
@@ -122,7 +124,9 @@ def page_of(tx: Tx, caller: Caller, page: int = 0, guild_id: int | None = None) 
     """Newest first."""
     guild_id = check_moderator(caller, guild_id)
     log, by, to = audit_log.c, members.alias(), members.alias()
-    count = tx.run(select(func.count()).where(log.guild_id == guild_id)).scalar_one()
+    most = (max(page, 0) + MOST_PAGES_AHEAD) * PAGE_SIZE
+    some = select(log.id).filter_by(guild_id=guild_id).limit(most).subquery()
+    count = tx.run(select(func.count()).select_from(some)).scalar_one()
     page, pages = nearest_page(page, count, PAGE_SIZE)
     query = (
         select(log.made_at, log.deed, log.detail, log.reason)
@@ -133,6 +137,5 @@ def page_of(tx: Tx, caller: Caller, page: int = 0, guild_id: int | None = None) 
         .order_by(log.id.desc())
     )
     rows = tx.run(query.offset(page * PAGE_SIZE).limit(PAGE_SIZE))
-    return Page(
-        guild_id, page, pages, [from_row(Entry, row, detail=restored(row.detail)) for row in rows]
-    )
+    entries = [from_row(Entry, row, detail=restored(row.detail)) for row in rows]
+    return Page(guild_id, page, pages if count < most else None, entries)

@@ -14,10 +14,12 @@ _TOLD_APART = re.compile(r"(.*?)(?: \((@[^\s()]+)\))?", re.DOTALL)
 # The other Hangul fillers are normalised to these two. The robot is taken out of people's names.
 _BLANK_LETTERS = "\u115f\u1160\u2800🤖"
 _SAVE = Prepared(update(members).where(members.c.id == bindparam("member")))
+# Where three or more are alike, all are marked already. So two others are enough to look at.
 _ALIKE = Prepared(
-    select(members.c.id, members.c.name, members.c.username).where(
-        members.c.guild_id == bindparam("guild"), members.c.name_key == bindparam("key")
-    )
+    select(members.c.id, members.c.name, members.c.username)
+    .where(members.c.guild_id == bindparam("guild"), members.c.name_key == bindparam("key"))
+    .where(members.c.id != bindparam("member"))
+    .limit(2)
 )
 
 
@@ -38,16 +40,22 @@ def give(
 ) -> str:
     """Names a member, and marks or unmarks their namesakes. Returns how they are now shown."""
     name = _visible(name, username)
-    key, labels = _key(name), {}
-    tx.rows(_SAVE, {"member": member_id, "name": name, "username": username, "name_key": key})
+    key, label = _key(name), name
     for each in dict.fromkeys(filter(None, (key, old_key))):
-        alike = tx.rows(_ALIKE, {"guild": guild_id, "key": each})
-        for row in alike:
-            mark = f" (@{row.username})" if row.username and len(alike) > 1 else ""
-            labels[row.id] = split(row.name)[0] + mark
-            if labels[row.id] != row.name:
-                tx.rows(_SAVE, {"member": row.id, "name": labels[row.id]})
-    return labels.get(member_id, name)
+        others = tx.rows(_ALIKE, {"guild": guild_id, "key": each, "member": member_id})
+        if others and each == key:
+            label = _marked(name, username)
+        for row in others:
+            plain = split(row.name)[0]
+            shown = _marked(plain, row.username) if each == key or len(others) > 1 else plain
+            if shown != row.name:
+                tx.rows(_SAVE, {"member": row.id, "name": shown})
+    tx.rows(_SAVE, {"member": member_id, "name": label, "username": username, "name_key": key})
+    return label
+
+
+def _marked(name: str, username: str | None) -> str:
+    return f"{name} (@{username})" if username else name
 
 
 def _visible(name: str, username: str | None) -> str:

@@ -17,7 +17,7 @@ from bot.storage.schema import members
 from bot.storage.schema.contests import night_players, nights
 from bot.storage.schema.rounds import entries
 from bot.storage.schema.seasons import season_absences, strikes
-from bot.storage.schema.servers import bars, erasures
+from bot.storage.schema.servers import bars
 from engine.phrases import phrase, plural, sentences
 
 LOST_ROLE = phrase(
@@ -98,18 +98,14 @@ def cannot_win(
 
 
 def barred(guild_id: int) -> Select[int]:
-    is_here = select(members.c.guild_id).where(members.c.id == bars.c.member_id).scalar_subquery()
-    return select(bars.c.member_id).where(is_here == guild_id)
+    return select(bars.c.member_id).filter_by(guild_id=guild_id)
 
 
 def gone(guild_id: int) -> list[Select[int]]:
     """Those who have left or been banned, and those who have erased their data."""
     own = members.alias()
-    left = select(own.c.id).filter_by(guild_id=guild_id).where(own.c.left_at.is_not(None))
-    # From the few erasures to their members, rather than through all of a large server.
-    theirs = select(own.c.id).filter_by(guild_id=guild_id, person_id=erasures.c.person_id)
-    erased = theirs.correlate(erasures).scalar_subquery()
-    return [left, select(erased).select_from(erasures).where(erased.is_not(None))]
+    here = select(own.c.id).filter_by(guild_id=guild_id)
+    return [here.where(own.c.left_at.is_not(None)), here.where(own.c.is_erased)]
 
 
 def absent_from(season_id: int | ColumnElement[int]) -> Select[int]:

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import func, select
+from sqlalchemy import exists, func, select
 
 from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.core.when import start_of
 from bot.services.people import ledger, standing
 from bot.services.people.members import TERMINAL_GUILD, Caller, Member, member_of
 from bot.services.people.servers import Settings, settings_of
-from bot.storage.schema import hand_seats, hands, sitters, tables
+from bot.storage.schema import hand_seats, hands, tables
 from bot.storage.schema.servers import claims, rebuys
 from engine.phrases import phrase, sentences
 
@@ -112,18 +112,13 @@ def wallet_of(tx: Tx, member: Member, just_added: int = 0) -> Wallet:
 
 def _in_play(tx: Tx, member: Member) -> int:
     """A member's chips in escrow. It counts whole stakes, so that it gives no bet away."""
-    open_tables = (
-        select(tables.c.id)
-        .join(sitters)
-        .where(sitters.c.member_id == member.id)
-        .where(tables.c.book == member.book, tables.c.phase != "closed")
+    dealt = select(tables.c.id).filter_by(guild_id=member.guild_id, book=member.book)
+    dealt = dealt.where(tables.c.phase.in_(["hand", "pause", "idle"]))
+    is_theirs = exists().where(
+        hand_seats.c.hand_id == hands.c.id, hand_seats.c.member_id == member.id
     )
-    held = (
-        select(func.coalesce(func.sum(hands.c.stake), 0))
-        .join(hand_seats)
-        .where(hands.c.table_id.in_(open_tables), hands.c.status == "open")
-        .where(hand_seats.c.member_id == member.id)
-    )
+    held = select(func.coalesce(func.sum(hands.c.stake), 0))
+    held = held.where(hands.c.table_id.in_(dealt), hands.c.status == "open", is_theirs)
     return int(tx.run(held).scalar_one())
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, func, insert, select, update
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
@@ -17,6 +17,8 @@ from engine.chance import Chance
 from engine.coach import decisions
 from engine.drama import Story
 from engine.game import AnyGame, Move, Step, View
+
+MOST_SEARCHED = 5_000
 
 
 class HandStatus(StrEnum):
@@ -172,6 +174,14 @@ def load(tx: Tx, query: Select[Any]) -> list[Hand]:
     rows = tx.run(query).all()
     these = hands.c.id.in_([row.id for row in rows])
     return _assemble(rows, tx.run(_SEATS.where(these)), tx.run(_MOVES.where(these)))
+
+
+def seated_lately(member_id: int | None) -> ColumnElement[bool]:
+    """A member's latest rows of `hand_seats`. It ends a search for a kind that they seldom play."""
+    own = hand_seats.alias()
+    newest = select(own.c.hand_id).filter_by(member_id=member_id).order_by(own.c.hand_id.desc())
+    too_old = func.coalesce(newest.offset(MOST_SEARCHED).limit(1).scalar_subquery(), 0)
+    return (hand_seats.c.member_id == member_id) & (hand_seats.c.hand_id > too_old)
 
 
 def numbered(tx: Tx, table_id: int, first: int, last: int | None = None) -> list[Hand]:

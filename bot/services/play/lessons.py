@@ -34,7 +34,8 @@ def conclude(tx: Tx, table: Table) -> None:
     assert terms.lesson
     stage = STAGES[terms.lesson]
     played = hands.numbered(tx, table.id, 1, terms.hands)
-    result = grade(stage, [hand.side_of(terms.game, learner.member_id) for hand in played])
+    sides = tuple(hand.side_of(terms.game, learner.member_id) for hand in played)
+    result = tx.policies.result(grade, stage, sides, wanted_by=learner.member_id)
     learner.remark = stored(debrief(stage, result))
     stars, passed = result.stars, result.stars > 0
     keep_best = {

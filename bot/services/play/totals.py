@@ -49,4 +49,5 @@ def count(tx: Tx, guild_id: int, game: str, hand: Hand, times: int = 1) -> None:
     tx.rows(_COUNT, *rows)
     if times < 0:
         players = [player.member_id for player in hand.players if player.member_id]
-        tx.run(delete(totals).where(totals.c.member_id.in_(players), totals.c.hands <= 0))
+        theirs = totals.c.member_id.in_(players) & totals.c.period.in_(list(periods))
+        tx.run(delete(totals).where(theirs, totals.c.hands <= 0))

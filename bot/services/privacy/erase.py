@@ -3,14 +3,14 @@
 import re
 from contextlib import ExitStack
 
-from sqlalchemy import Select, delete, select, update
+from sqlalchemy import Select, delete, exists, select, update
 
 from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.people import erasures
 from bot.services.people.members import Caller
 from bot.services.play import dealer, seating, tables
 from bot.services.play.hands import HandStatus
-from bot.services.play.tables import Ending
+from bot.services.play.tables import Ending, Phase
 from bot.services.privacy import strays, withdrawal
 from bot.storage import schema
 from bot.storage.database import leave_no_trace
@@ -85,10 +85,15 @@ def erase_again(tx: Tx, user: str) -> None:
 
 def _tables_in_play(user: str) -> Select[int]:
     """The tables at which they were dealt a hand that is not over."""
-    dealt_in = select(hands.c.table_id).select_from(
-        hand_seats.join(hands).join(members).join(people)
+    theirs = select(members.c.id).join(people).where(people.c.user == user)
+    table, unclosed = schema.tables.c, [phase for phase in Phase if phase != Phase.CLOSED]
+    in_play = select(table.id).where(table.phase.in_(unclosed))
+    in_play = in_play.where(table.guild_id.in_(theirs.with_only_columns(members.c.guild_id)))
+    is_dealt_in = exists().where(
+        hand_seats.c.hand_id == hands.c.id, hand_seats.c.member_id.in_(theirs)
     )
-    return dealt_in.where(people.c.user == user, hands.c.status == HandStatus.OPEN)
+    open_hands = select(hands.c.table_id).filter_by(status=HandStatus.OPEN)
+    return open_hands.where(hands.c.table_id.in_(in_play), is_dealt_in)
 
 
 def _unmention(tx: Tx, guild_id: int, user: str) -> None:

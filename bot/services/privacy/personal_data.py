@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import LargeBinary, RowMapping, Select, Table, or_, select
+from sqlalchemy import LargeBinary, RowMapping, Select, Table, literal_column, select, union
 
 from bot.services.core.transaction import Tx
 from bot.services.core.wording import restored
@@ -43,13 +43,21 @@ def queries(person_id: int, mine: Sequence[int]) -> Iterator[tuple[str, Select[*
     yield "people", select(people).filter_by(id=person_id)
     yield "guilds", select(schema.guilds).join(members).where(members.c.id.in_(mine))
     yield "hands", _finished_hands(mine)
-    yield "accounts", select(accounts).filter_by(kind="member").where(accounts.c.owner.in_(mine))
-    ends = (
-        (transfers.c[f"{end}_kind"] == "member") & transfers.c[f"{end}_owner"].in_(mine)
-        for end in ("source", "target")
-    )
-    yield "transfers", select(transfers).where(or_(*ends)).order_by(transfers.c.made_at.desc())
-    yield "reads", select(reads).where(reads.c.subject.in_([f"member:{each}" for each in mine]))
+    theirs = union(
+        *(
+            select(transfers).where(
+                transfers.c[f"{end}_kind"] == literal_column("'member'"),  # As its index spells it.
+                transfers.c[f"{end}_owner"].in_(mine),
+            )
+            for end in ("source", "target")
+        )
+    ).subquery()
+    wallets = select(accounts).filter_by(kind="member").where(accounts.c.owner.in_(mine))
+    yield "accounts", wallets.where(accounts.c.book.in_(select(theirs.c.book)))
+    yield "transfers", select(theirs).order_by(theirs.c.made_at.desc())
+    servers = select(members.c.guild_id).where(members.c.id.in_(mine))
+    of_them = reads.c.subject.in_([f"member:{each}" for each in mine])
+    yield "reads", select(reads).where(reads.c.guild_id.in_(servers), of_them)
     closed = _shown(entries).join(open_rounds).where(open_rounds.c.status == Status.CLOSED)
     closed = closed.add_columns(open_rounds.c.kind, open_rounds.c.terms)
     yield "entries", closed.where(entries.c.member_id.in_(mine))

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
-from sqlalchemy import delete, select
+from sqlalchemy import ColumnElement, Row, delete, select, union
 
 from bot.services.competitions import champions, corrections
 from bot.services.core import outbox
@@ -33,12 +34,13 @@ def from_events(tx: Tx, member_id: int, until: float | None = None) -> None:
 
     An entry in an open round stays, and counts if they are back by the close.
     """
-    signed_up = select(night_players.c.night_id).filter_by(member_id=member_id, present=True)
     night = night_rows.c
-    theirs = night.id.in_(signed_up) | (night.host_id == member_id)
+    theirs = has_joined(member_id, present=True) | (night.host_id == member_id)
     if until:
         theirs &= night.starts_at < until
-    unfinished = select(night.id).where(theirs, night.due_at.is_not(None)).order_by(night.id)
+    here = select(members.c.guild_id).filter_by(id=member_id).scalar_subquery()
+    unfinished = select(night.id).where(night.guild_id == here, night.due_at.is_not(None))
+    unfinished = unfinished.where(theirs).order_by(night.id)
     for night_id in tx.run(unfinished).scalars().all():
         _leave_night(tx, night_id, member_id)
 
@@ -67,11 +69,21 @@ def reconsidering(tx: Tx, guild_id: int, member_id: int) -> Iterator[None]:
     for was, now in zip(before, titles.with_winners(tx, guild_id, latest), strict=True):
         if was.winners.keys() != now.winners.keys():
             corrections.mark(tx, now.id)
-    theirs = select(night_rows).join(night_players).where(night_players.c.member_id == member_id)
-    for row in tx.run(
-        theirs.where(night_rows.c.due_at.is_not(None) | night_rows.c.is_uncounted)
-    ).all():
+    for row in uncounted_nights(tx, guild_id, member_id):
         outbox.post(tx, Topic.SCOREBOARD, row.id, row.guild_id, row.channel_id)
+
+
+def has_joined(member_id: int, **columns: bool) -> ColumnElement[bool]:
+    """For a query on a few nights. A join would go through all of the member's past ones."""
+    theirs = select(night_players.c.night_id).filter_by(member_id=member_id, **columns)
+    return theirs.where(night_players.c.night_id == night_rows.c.id).exists()
+
+
+def uncounted_nights(tx: Tx, guild_id: int, member_id: int) -> list[Row[Any]]:
+    """The nights that a member has joined, and whose places are not yet stored."""
+    theirs = select(night_rows).filter_by(guild_id=guild_id).where(has_joined(member_id))
+    unfinished = theirs.where(night_rows.c.due_at.is_not(None))
+    return list(tx.run(union(unfinished, theirs.where(night_rows.c.is_uncounted))))
 
 
 def _leave_night(tx: Tx, night_id: int, member_id: int) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import Select, select
+from sqlalchemy import ColumnElement, Select, select
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
@@ -40,9 +40,11 @@ class OwnHand(NamedTuple):
 
 def own_tables(tx: Tx, guild_id: int | None, user: str) -> Numbered:
     """The tables that a user has played at. In a DM, those of every server."""
-    query = _TABLES.select_from(tables.join(sitters).join(people)).where(people.c.user == user)
-    query = query.where(tables.c.hand_number > 0)
-    return _first(tx, query.where(tables.c.guild_id == guild_id) if guild_id else query)
+    person = select(people.c.id).filter_by(user=user).scalar_subquery()
+    theirs = sitters.c.member_id == _member(guild_id, user)
+    query = select(tables.c.id, tables.c.game).join(sitters).where(tables.c.hand_number > 0)
+    query = query.where(theirs if guild_id else sitters.c.person_id == person)
+    return _first(tx, query.order_by(sitters.c.table_id.desc()))
 
 
 def own_hands(tx: Tx, guild_id: int | None, user: str, table_id: int | None) -> list[OwnHand]:
@@ -91,29 +93,33 @@ def all_seasons(tx: Tx, guild_id: int) -> list[Season]:
 
 def nights_of(tx: Tx, guild_id: int, user: str | None) -> list[int]:
     """The latest that have begun: those that a user joined, if one is named."""
-    query = select(nights.c.id).filter_by(guild_id=guild_id).where(nights.c.round > 0)
+    query = select(nights.c.id).where(nights.c.round > 0).limit(MOST)
     if user:
-        theirs = select(night_players.c.night_id).join_from(night_players, members).join(people)
-        theirs = theirs.where(people.c.user == user)
-        query = query.where(nights.c.id.in_(theirs))
-    return list(tx.run(query.order_by(nights.c.id.desc()).limit(MOST)).scalars())
+        query = query.join(night_players).where(
+            night_players.c.member_id == _member(guild_id, user)
+        )
+        return list(tx.run(query.order_by(night_players.c.night_id.desc())).scalars())
+    return list(tx.run(query.filter_by(guild_id=guild_id).order_by(nights.c.id.desc())).scalars())
 
 
 def closed_rounds(
     tx: Tx, caller: Caller, user: str | None = None, number: int | None = None
 ) -> list[OpenRound]:
     """The latest open rounds that stand: those that a user entered, or the one with that number."""
-    query = select(round_rows).filter_by(
-        guild_id=caller.guild_id, status=Status.CLOSED, is_void=False
-    )
-    if user:
-        theirs = select(entries.c.round_id).join_from(entries, members).join(people)
-        theirs = theirs.where(people.c.user == user)
-        query = query.where(round_rows.c.id.in_(theirs))
+    query = select(round_rows).filter_by(status=Status.CLOSED, is_void=False)
     if number:
         query = query.filter_by(id=number)
-    latest = tx.run(query.order_by(round_rows.c.id.desc()).limit(_MOST_OPEN_ROUNDS))
-    return list(map(open_rounds.of_row, latest))
+    if user:
+        query = query.join(entries).where(entries.c.member_id == _member(caller.guild_id, user))
+        query = query.order_by(entries.c.round_id.desc())
+    else:
+        query = query.filter_by(guild_id=caller.guild_id).order_by(round_rows.c.closes_at.desc())
+    return list(map(open_rounds.of_row, tx.run(query.limit(_MOST_OPEN_ROUNDS))))
+
+
+def _member(guild_id: int | None, user: str) -> ColumnElement[int]:
+    found = select(members.c.id).filter_by(guild_id=guild_id).join(people).filter_by(user=user)
+    return found.scalar_subquery()
 
 
 def _first(tx: Tx, query: Select[*tuple[Any, ...]]) -> Numbered:

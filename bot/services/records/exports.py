@@ -57,7 +57,7 @@ def of_night(tx: Tx, caller: Caller, member: Member, night_id: int) -> list[dict
         raise Refusal(phrase("Only the night's host or a moderator can download its hands."))
     if not night.is_over:
         raise Refusal(phrase("This night's hands can be downloaded once it is over."))
-    return list(hands(tx, night.guild_id, night_id))
+    return list(hands(tx, None, night_id))
 
 
 def balances(tx: Tx, guild_id: int | None) -> Iterator[dict[str, Any]]:

@@ -13,7 +13,7 @@ from bot.services.core.transaction import Tx
 from bot.services.people import presence, standing
 from bot.services.people.members import Member
 from bot.services.people.servers import settings_of
-from bot.services.play.hands import HandStatus
+from bot.services.play.hands import HandStatus, seated_lately
 from bot.services.play.totals import ALL_GAMES, period_keys
 from bot.storage.schema import accounts, hand_seats, hands, members, people, tables, totals
 
@@ -148,7 +148,7 @@ def winnings(tx: Tx, member: Member, net: int) -> list[tuple[float, int]]:
     query = (
         select(hands.c.ended_at, hand_seats.c.payoff)
         .select_from(hand_seats.join(hands).join(tables))
-        .where(hand_seats.c.member_id == member.id, tables.c.book == member.book)
+        .where(seated_lately(member.id), tables.c.book == member.book)
         .where(hands.c.status == HandStatus.SETTLED)
         .order_by(hand_seats.c.hand_id.desc())
     )

@@ -61,9 +61,7 @@ def profile(tx: Tx, asker: Member, user: str | None = None) -> Profile:
     member = _other(tx, asker, user) if user else asker
     is_own, season = member.id == asker.id, calendar.running(tx, member.guild_id)
     closest_rival = _closest_rival(tx, member) if is_own else None
-    entered = select(func.count(open_rounds.c.day), func.count()).join_from(entries, open_rounds)
-    entered = entered.where(entries.c.member_id == member.id, ~entries.c.is_struck)
-    puzzles, all_entries = tx.run(entered).one()
+    puzzles, crowd_rounds = _rounds_entered(tx, member)
     a_hand = history.SETTLED.join(hand_seats).where(hand_seats.c.member_id == member.id).limit(1)
     return Profile(
         member=member,
@@ -77,13 +75,22 @@ def profile(tx: Tx, asker: Member, user: str | None = None) -> Profile:
         records=leaderboards.records(tx, member),
         honours=honours.of_member(tx, member.id),
         puzzles=puzzles,
-        crowd_rounds=all_entries - puzzles,
+        crowd_rounds=crowd_rounds,
         night_rounds=scoreboards.of_member(tx, member.id),
         skills=ratings.of_member(tx, member.id),
         has_hands=tx.run(a_hand).first() is not None,
         closest_rival=closest_rival,
         rivalry=None if is_own else rivalries.between(tx, asker.id, member.id),
     )
+
+
+def _rounds_entered(tx: Tx, member: Member) -> tuple[int, int]:
+    """Dailies, and crowds' rounds."""
+    entered = select(func.count(open_rounds.c.day), func.count()).join_from(entries, open_rounds)
+    dailies, both = tx.run(
+        entered.where(entries.c.member_id == member.id, ~entries.c.is_struck)
+    ).one()
+    return dailies, both - dailies
 
 
 def _closest_rival(tx: Tx, member: Member) -> Rival | None:

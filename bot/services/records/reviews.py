@@ -87,16 +87,17 @@ def _gather(tx: Tx, caller: Caller, table_id: int | None, member_id: int | None)
     if sitter is None:
         raise Refusal(nothing)
     check_installed(game)
-    mine = finished.where(
-        seats.member_id == sitter.member_id, columns.rules_version == game.rules_version
-    )
-    session = hands.load(tx, mine.where(columns.table_id == table.id))[::-1]
+    same_rules = finished.where(columns.rules_version == game.rules_version)
+    here = select(columns.id).filter_by(table_id=table.id).correlate(None)
+    mine = seats.member_id == sitter.member_id
+    session = hands.load(tx, same_rules.where(mine, seats.hand_id.in_(here)))[::-1]
     if not session:
         raise Refusal(nothing)
     same_game = (schema.tables.c.game == game.key) & (
         schema.tables.c.options == options.as_text(game)
     )
-    alike = hands.load(tx, mine.join(schema.tables).where(same_game).limit(MOST_HANDS))
+    lately = same_rules.join(schema.tables).where(hands.seated_lately(sitter.member_id))
+    alike = hands.load(tx, lately.where(same_game).limit(MOST_HANDS))
     return Material(table.id, sitter.member_id, game, session, alike, table.warm_up)
 
 

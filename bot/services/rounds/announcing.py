@@ -40,8 +40,10 @@ def reconsider(tx: Tx, guild_id: int, member_id: int) -> None:
         rival.c.score > entries.c.score,
         rival.c.member_id.not_in(standing.cannot_win(guild_id)),
     )
-    recent = select(rows).join(entries).where(entries.c.member_id == member_id)
-    recent = recent.where(rows.c.closes_at > tx.now - NEWS_SECONDS)
+    news = select(rows.c.id).filter_by(guild_id=guild_id)
+    news = news.where(rows.c.closes_at > tx.now - NEWS_SECONDS).correlate(None)
+    recent = select(rows).join(entries)
+    recent = recent.where(entries.c.member_id == member_id, entries.c.round_id.in_(news))
     has_topped = entries.c.score.is_not(None) & ~is_beaten
     is_listed = entries.c.score.is_(None) & rows.c.day.is_not(None)
     for row in tx.run(recent.where(has_topped | is_listed)).all():

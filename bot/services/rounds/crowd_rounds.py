@@ -67,7 +67,8 @@ def again(tx: Tx, caller: Caller, channel_id: int, round_id: int) -> OpenRound:
 
 
 def open_in(tx: Tx, guild_id: int | None, channel_id: int) -> OpenRound | None:
-    query = select(rows).filter_by(guild_id=guild_id, kind=Kind.CROWD, channel_id=channel_id)
+    query = select(rows).filter_by(guild_id=guild_id, day=None, channel_id=channel_id)
+    query = query.where(rows.c.due_at.is_not(None))
     query = query.where(rows.c.status == Status.OPEN, rows.c.closes_at > tx.now)
     return next(map(open_rounds.of_row, tx.run(query)), None)
 

@@ -79,6 +79,7 @@ class OpenRound:
     counts: str | None = None
     prize: int | None = None
     streak: int | None = None
+    scored: int | None = None
 
     @property
     def game(self) -> FieldGame:

@@ -7,7 +7,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, select
+from sqlalchemy import (
+    ColumnElement,
+    CompoundSelect,
+    Select,
+    func,
+    literal_column,
+    select,
+    union_all,
+)
 
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import standing
@@ -28,6 +36,8 @@ from engine.phrases import phrase
 from engine.scoring import places
 
 MOST_RANKED = 10
+MOST_MET = 500
+"""In a larger field, an entrant's own meetings and advice are against only this many."""
 NO_RESULT = phrase("That round has no result here.")
 
 _NAMED = select(members.c.id, members.c.name, entries.c.move, entries.c.score).join_from(
@@ -77,6 +87,8 @@ class OwnResult(NamedTuple):
     """The rivals beaten, drawn with and lost to."""
     change: Change | None = None
     against_house: float | None = None
+    is_sample: bool = False
+    """Whether the meetings, and the change, are against only part of the field."""
 
 
 class Line(NamedTuple):
@@ -127,6 +139,8 @@ def in_brief(tx: Tx, found: OpenRound) -> Result:
         return Result(found, open_rounds.entrants(tx, found))
     winning, counts = _winning_picks(found), found.picks
     query = _may_win(found).where(entries.c.move.in_(map(written, winning)))
+    if found.scored:
+        query = query.where(entries.c.place == literal_column("1"))  # As its index spells it.
     winners = tx.run(query.order_by(members.c.id)).all()
     top = [Placed(1, row.name, row.score or 0, int(row.move)) for row in winners[:MOST_RANKED]]
     is_passed_over = len(winners) < sum(counts[pick] for pick in winning)
@@ -138,36 +152,41 @@ def in_brief(tx: Tx, found: OpenRound) -> Result:
 
 def own_result(tx: Tx, member: Member, round_id: int) -> OwnResult:
     found = closed(tx, member.guild_id, round_id)
-    shown, game = in_brief(tx, found), found.game
-    mine = tx.run(_NAMED.where(entries.c.round_id == found.id, members.c.id == member.id)).first()
-    if mine is None:
+    game = found.game
+    shown = in_brief(tx, found) if isinstance(game, Ranked) else Result(found, found.scored or 0)
+    theirs = select(entries, _is_out(found).label("is_out")).filter_by(round_id=found.id)
+    if (mine := tx.run(theirs.filter_by(member_id=member.id)).first()) is None:
         return OwnResult(shown, None)
-    own = OwnResult(shown, game.entry.space.restore(mine.move), mine.score)
-    may_win = tx.run(_may_win(found).where(members.c.id == member.id)).first() is not None
-    own = own._replace(is_out=not may_win)
+    own = OwnResult(shown, game.entry.space.restore(mine.move), mine.score, is_out=mine.is_out)
     if puzzle := open_rounds.puzzle_of(tx, found):
         own = own._replace(against_house=puzzle.score(own.move))
-    if may_win and mine.score is not None:
-        scored = _may_win(found).where(entries.c.score.is_not(None))
-        field = tx.run(scored.with_only_columns(entries.c.member_id, entries.c.score)).all()
-        own = own._replace(place=places(dict(field))[member.id])
-    if not isinstance(game, RoundRobin):
-        return own._replace(has_won=may_win and own.move in _winning_picks(found))
-    rivals = open_rounds.field_of(tx, found)
-    if (move := rivals.pop(member.id, None)) is None or not rivals:
+    if not mine.is_out and mine.score is not None and mine.place:
+        ahead = select(func.count()).where(entries.c.round_id == found.id, _is_out(found))
+        passed_over = tx.run(ahead.where(entries.c.score > mine.score)).scalar_one()
+        own = own._replace(place=mine.place - passed_over)
+    if isinstance(game, RoundRobin):
+        return _with_meetings(tx, own._replace(has_won=own.place == 1), game, member.id)
+    return own._replace(has_won=not mine.is_out and own.move in _winning_picks(found))
+
+
+def _with_meetings(tx: Tx, own: OwnResult, game: RoundRobin, member_id: int) -> OwnResult:
+    found, who = own.result.round, entries.c.member_id
+    field = _NAMED.where(entries.c.round_id == found.id, who.not_in(_struck(found)))
+    rivals = tx.run(field.where(who != member_id).order_by(who).limit(MOST_MET + 1)).all()
+    if not rivals or own.move is None or not tx.run(field.where(who == member_id)).first():
         return own
-    margins = dict(zip(rivals, game.margins([move], [*rivals.values()])[0], strict=True))
-    best_first = _NAMED.where(entries.c.round_id == found.id).order_by(*_BEST_FIRST)
-    met = [(row.name, margins[row.id]) for row in tx.run(best_first) if row.id in margins]
-    return own._replace(
-        has_won=own.place == 1,
-        meetings=(
-            [name for name, margin in met if margin > 0],
-            [name for name, margin in met if margin == 0],
-            [name for name, margin in met if margin < 0],
-        ),
-        change=open_round.best_change(game, move, [*rivals.values()]),
-    )
+    is_sample = len(rivals) > MOST_MET
+    rivals = sorted(rivals[:MOST_MET], key=lambda row: (row.score is None, -(row.score or 0)))
+    moves = [game.entry.space.restore(row.move) for row in rivals]
+    met = list(zip(rivals, game.margins([own.move], moves)[0], strict=True))
+    beaten = [row.name for row, margin in met if margin > 0]
+    level = [row.name for row, margin in met if margin == 0]
+    lost_to = [row.name for row, margin in met if margin < 0]
+    change = open_round.best_change(game, own.move, moves)
+    if change and is_sample:
+        gain = change.score - 100 * (len(beaten) + len(level) / 2) / len(met)
+        change = change._replace(score=min(100, (own.score or 0) + gain))
+    return own._replace(meetings=(beaten, level, lost_to), change=change, is_sample=is_sample)
 
 
 def lines(tx: Tx, found: OpenRound) -> list[Line]:
@@ -260,9 +279,15 @@ def _with_house(tx: Tx, shown: Result) -> Result:
 
 
 def _has_struck_entry(tx: Tx, found: OpenRound) -> bool:
-    from_season = entries.c.member_id.in_(standing.struck_from_season(found.season_id or 0))
-    struck = select(entries.c.member_id).filter_by(round_id=found.id)
-    return tx.run(struck.where(entries.c.is_struck | from_season).limit(1)).first() is not None
+    theirs = select(entries.c.member_id).filter_by(round_id=found.id)
+    return (
+        tx.run(theirs.where(entries.c.member_id.in_(_struck(found))).limit(1)).first() is not None
+    )
+
+
+def _struck(found: OpenRound) -> CompoundSelect[int]:
+    from_season = standing.struck_from_season(found.season_id or 0)
+    return union_all(from_season, standing.struck_from_round(found.id))
 
 
 def _winning_picks(found: OpenRound) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, select, update
+from sqlalchemy import bindparam, case, func, select, update
 
 from bot.services.core.transaction import Tx
 from bot.services.people import ledger, presence
@@ -19,8 +19,6 @@ from engine.field import Ranked, RoundRobin
 from engine.formats import open_round
 
 SCORES_A_STEP = 500
-RANKS_A_STEP = 10_000
-"""Where no entries meet, a score costs little more than its row."""
 
 _SCORE = Prepared(
     update(entries).filter_by(round_id=bindparam("round"), member_id=bindparam("member"))
@@ -41,7 +39,7 @@ def score(tx: Tx, sealed: OpenRound) -> tuple[list[int], bool]:
     if isinstance(game, Ranked) and sealed.counts is None:
         _count_and_pay(tx, sealed, game, field)
     done = bisect_right(list(field), sealed.scored_to)
-    block = slice(done, done + (RANKS_A_STEP if isinstance(game, Ranked) else SCORES_A_STEP))
+    block = slice(done, done + SCORES_A_STEP)
     member_ids = list(field)[block]
     scores: Sequence[float | None] = [None] * len(member_ids)
     if len(field) >= sealed.occasion.fewest:
@@ -50,6 +48,8 @@ def score(tx: Tx, sealed: OpenRound) -> tuple[list[int], bool]:
     tx.rows(_SCORE, *({"round": sealed.id, "member": m, "score": each} for m, each in scored))
     if has_more := block.stop < len(field):
         open_rounds.change(tx, sealed, scored_to=member_ids[-1])
+    else:
+        _place(tx, sealed)
     return member_ids, has_more
 
 
@@ -68,8 +68,21 @@ def rescore(tx: Tx, closed: OpenRound) -> None:
             scores = dict(zip(field, open_round.scores(game, [*field.values()]), strict=True))
     changed = [who for who, _, each in every if each != scores.get(who)]
     tx.rows(_SCORE, *({"round": closed.id, "member": m, "score": scores.get(m)} for m in changed))
+    _place(tx, closed)
     if isinstance(game, Ranked):
         open_rounds.change(tx, closed, counts=_as_stored(Counter(field.values())))
+
+
+def _place(tx: Tx, found: OpenRound) -> None:
+    """Stores each entry's place, so that **My result** need not read the field."""
+    score, in_round = entries.c.score, entries.c.round_id == found.id
+    place = case((score.is_not(None), func.rank().over(order_by=score.desc().nulls_last())))
+    ranked = select(entries.c.member_id, place.label("place")).where(in_round).subquery()
+    theirs = update(entries).where(in_round, entries.c.member_id == ranked.c.member_id)
+    has_moved = entries.c.place.is_distinct_from(ranked.c.place)
+    tx.run(theirs.where(has_moved).values(place=ranked.c.place))
+    scored = tx.run(select(func.count(score)).where(in_round)).scalar_one()
+    open_rounds.change(tx, found, scored=scored)
 
 
 def _as_stored(counts: Mapping[Any, int]) -> str:

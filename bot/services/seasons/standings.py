@@ -67,6 +67,7 @@ def store(tx: Tx, season_id: int, member_ids: Collection[int], totals: Mapping[i
         add = upsert(tx.connection, standing_bands)
         grown = {"size": standing_bands.c.size + add.excluded.size}
         tx.run(add.on_conflict_do_update(index_elements=["season_id", "band"], set_=grown), rows)
+        tx.run(delete(standing_bands).filter_by(season_id=season_id, size=0))
 
 
 def leaders(tx: Tx, season: Season) -> list[Standing]:

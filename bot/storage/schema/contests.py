@@ -53,9 +53,11 @@ nights = Table(
     flag("picks_games"),
     Index(None, "due_at", **where("due_at IS NOT NULL")),
     Index("ix_nights_recurring", "id", **where_set("plans_next")),
-    Index("ix_nights_uncounted", "id", **where_set("is_uncounted")),
+    Index("ix_nights_uncounted", "guild_id", **where_set("is_uncounted")),
     Index(None, "season_id", **where("season_id IS NOT NULL")),
-    Index(None, "guild_id"),
+    Index("ix_nights_unfinished", "guild_id", "id", **where("due_at IS NOT NULL")),
+    Index(None, "guild_id", "id"),
+    Index(None, "guild_id", "phase", "ended_at", "id"),
     Index(None, "host_id"),
     sqlite_autoincrement=True,
 )
@@ -85,7 +87,7 @@ night_players = Table(
     Column("place", Integer),
     Column("score", Double),
     Index(None, "night_id", "place"),
-    Index(None, "member_id"),
+    Index(None, "member_id", "night_id"),
 )
 
 # A knockout's bracket. Slots 2n and 2n + 1 meet, for slot n of the next round. Seed 1 is the best.
@@ -118,7 +120,7 @@ contests = Table(
     # The past ladder that it was played in.
     Column("ladder_id", BigInteger),
     Index("ix_contests_open", "id", **where("status = 'open'")),
-    Index(None, "guild_id"),
+    Index(None, "guild_id", "night_id"),
     Index(None, "night_id"),
     sqlite_autoincrement=True,
 )
@@ -139,6 +141,8 @@ placings = Table(
     flag("is_rated"),
     # A dispute has changed something that its rating rests on.
     flag("is_stale"),
+    Index(None, "contest_id", "net"),
+    Index(None, "member_id", "contest_id"),
     Index(None, "member_id", "turn"),
     Index(None, "turn", **where("turn IS NOT NULL")),
     Index("ix_placings_stale", "turn", **where_set("is_stale")),

@@ -58,7 +58,10 @@ members = Table(
     Column("name_key", Text),
     # When we learnt that they had left the server or been banned.
     Column("left_at", Double),
+    # Their person is in `erasures`. This finds one server's without reading every server's.
+    flag("is_erased"),
     UniqueConstraint("person_id", "guild_id"),
+    Index("ix_members_erased", "guild_id", **where_set("is_erased")),
     Index(None, "guild_id", "name_key"),
     Index("ix_members_left", "guild_id", **where("left_at IS NOT NULL")),
 )
@@ -87,6 +90,8 @@ transfers = Table(
     required("made_at", Double),
     CheckConstraint("amount > 0", name="positive"),
     Index(None, "book"),
+    Index(None, "source_owner", **where("source_kind = 'member'")),
+    Index(None, "target_owner", **where("target_kind = 'member'")),
 )
 
 tables = Table(
@@ -131,7 +136,7 @@ tables = Table(
     Index(None, "due_at", **where("due_at IS NOT NULL")),
     Index(None, "nudge_at", **where("nudge_at IS NOT NULL")),
     Index("ix_tables_lagging", "id", **where("shown_revision < revision")),
-    Index(None, "guild_id", "phase"),
+    Index(None, "guild_id", "phase", "id"),
     Index(None, "host_id"),
     Index(None, "contest_id", **where("contest_id IS NOT NULL")),
     Index(None, "sitting_id", **where("sitting_id IS NOT NULL")),
@@ -153,7 +158,7 @@ sitters = Table(
     Column("remark", Text),
     Index("ix_sitters_one_seat", "person_id", unique=True, **where("status != 'left'")),
     Index(None, "member_id", "table_id"),
-    Index(None, "person_id"),
+    Index(None, "person_id", "table_id"),
 )
 
 hands = Table(
@@ -307,6 +312,7 @@ bulletins = Table(
     required("shown_revision", BigInteger),
     UniqueConstraint("kind", "subject", "member_id"),
     Index(None, "guild_id"),
+    Index(None, "member_id"),
     Index("ix_bulletins_lagging", "id", **where("shown_revision < revision")),
     sqlite_autoincrement=True,
 )

@@ -13,7 +13,7 @@ from sqlalchemy import (
     UniqueConstraint,
 )
 
-from bot.storage.schema.columns import Id, flag, key, metadata, required, where
+from bot.storage.schema.columns import Id, flag, key, metadata, required, where, where_set
 
 open_rounds = Table(
     "open_rounds",
@@ -47,7 +47,10 @@ open_rounds = Table(
     Column("secret", LargeBinary),
     # A daily's: the days in a row on which anyone here has played, if someone plays this one.
     Column("streak", Integer),
+    # How many entries have a score. NULL until they all have.
+    Column("scored", Integer),
     UniqueConstraint("guild_id", "kind", "day"),
+    Index(None, "guild_id", "closes_at"),
     Index(None, "guild_id", "day"),
     Index(None, "due_at", **where("due_at IS NOT NULL")),
     Index("ix_open_rounds_unscored", "guild_id", "day", **where("due_at IS NOT NULL")),
@@ -72,7 +75,11 @@ entries = Table(
     flag("is_struck"),
     # JSON: each entry that was tried against the house, with its score.
     Column("tries", Text),
+    # By its score. It takes no account of who has been barred or has gone since.
+    Column("place", Integer),
     Index(None, "member_id", "round_id"),
+    Index("ix_entries_first", "round_id", "member_id", **where("place = 1")),
+    Index("ix_entries_struck", "round_id", "member_id", **where_set("is_struck")),
 )
 
 # Those who have asked to be reminded of the daily.

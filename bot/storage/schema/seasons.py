@@ -35,6 +35,14 @@ seasons = Table(
     # A past ladder has no days. These are its most and least matches, and most meetings.
     Column("ladder_rules", Text),
     Index(None, "guild_id", "number", unique=True),
+    Index(None, "guild_id", "first_day"),
+    Index(None, "guild_id", "last_day"),
+    Index(None, "guild_id", "ends_at", "id"),
+    Index(
+        "ix_seasons_role", "guild_id", "role_id", "ends_at", "id", **where("role_id IS NOT NULL")
+    ),
+    Index("ix_seasons_unclosed", "guild_id", "first_day", **where("closed_at IS NULL")),
+    Index(None, "host_id"),
     Index("ix_seasons_open", "ends_at", **where("closed_at IS NULL")),
     sqlite_autoincrement=True,
 )

@@ -41,7 +41,13 @@ past_zones = Table(
     Index(None, "guild_id"),
 )
 
-bars = Table("bars", metadata, key("member_id", Id, ForeignKey("members.id")))
+bars = Table(
+    "bars",
+    metadata,
+    key("member_id", Id, ForeignKey("members.id")),
+    Column("guild_id", BigInteger),
+    Index(None, "guild_id"),
+)
 
 # The end of the day in which a member last claimed their daily chips.
 claims = Table(

@@ -11,7 +11,7 @@ async def test_one_members_odd_tables_do_not_starve_another():
     policies, finished = Policies(), []
 
     async def need(ante, member):
-        await policies.prepare(Unsolved((make_game("clock", f"ante={ante}"), 2), member))
+        await policies.solved(make_game("clock", f"ante={ante}"), 2, member)
         finished.append(member)
 
     await asyncio.gather(*(need(ante, 1) for ante in range(11, 17)), need(10, 2))
