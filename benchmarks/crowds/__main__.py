@@ -22,7 +22,6 @@ BENCHMARKS = {
     "new-dms-resumed": (partial(nights.play, takes_dms=True, paused=True), 250),
     "closed-dms-resumed": (partial(nights.play, takes_dms=False, paused=True), 100),
     "check-in": (nights.check_in, 120),
-    "midnight": (daily_numbers.midnight, 2_000),
     "picks": (daily_numbers.picks, 2_000),
     "charts": (floods.charts, 40),
     "exports": (floods.exports, 30),

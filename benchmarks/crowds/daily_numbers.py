@@ -1,61 +1,13 @@
-"""The daily number: many servers' reveals at one midnight, and a rush of picks in one."""
+"""A rush of picks for the daily number, in one server."""
 
 import asyncio
 import time
-from datetime import UTC, datetime
 
-from benchmarks.crowds.people import PATIENCE, Neighbours, open_tables
-from benchmarks.support.players import mebibytes
+from benchmarks.crowds.people import PATIENCE, open_tables
 from benchmarks.support.scratch import insert_rows
 from tests.wire.stand_in import text
 
-TABLES, ENTRANTS = 25, 10
-REVEAL_SECONDS = 300
-PICKS_A_SECOND = 200
-FIRST_CHANNEL = 100_000
-
-
-async def midnight(stage, report, servers):
-    await stage.start()
-    await stage.stop()
-    with stage.filling() as tx:
-        _enter(tx, servers)
-    for guild in range(1, servers + 1):
-        stage.add_server(guild, FIRST_CHANNEL + guild)
-    neighbours, places = Neighbours(stage), [stage.new_server() for _ in range(TABLES)]
-    await stage.start()
-    await open_tables(stage, places, hands=100)
-    await neighbours.begin()
-    start, waiting, reveals = time.time(), range(FIRST_CHANNEL + 1, FIRST_CHANNEL + servers + 1), []
-    stage.rows(f"UPDATE open_rounds SET closes_at = {start}, due_at = {start}")
-    while waiting and time.time() < start + REVEAL_SECONDS:
-        await asyncio.sleep(1)
-        found = {channel: stage.public(channel, "the smallest made") for channel in waiting}
-        reveals += filter(None, found.values())
-        waiting = [channel for channel, reveal in found.items() if not reveal]
-    seconds = (time.time() - start) * servers / max(len(reveals), 1)
-    what = f"all reveals, at the pace of the first {len(reveals):,}" if waiting else "all reveals"
-    print(f"     peak memory: {mebibytes(stage.process.pid, 'VmHWM'):.0f} MiB")
-    report.at_most(what, seconds, REVEAL_SECONDS, "s")
-    report.at_most("reveals without their chart", sum(not r["attachments"] for r in reveals), 0)
-    missed, made = stage.moves(missed=True), stage.moves(missed=False)
-    report.at_most(f"missed moves, of {missed + made:,} at {TABLES} tables", missed, 0)
-    neighbours.report(report)
-
-
-def _enter(tx, servers):
-    """The picks differ from server to server, so that no two share a chart."""
-    now, entrants, server = datetime.now(UTC), servers * ENTRANTS, f"1 + (i - 1) / {ENTRANTS}"
-    day, later = str(now.toordinal()), str(now.timestamp() + 3_600)
-    insert_rows(tx, "guilds", servers, id="i", name="'Server ' || i")
-    insert_rows(tx, "people", entrants, id="i", user="i")
-    member = {"guild_id": server, "person_id": "i", "name": "'user' || i"}
-    insert_rows(tx, "members", entrants, id="i", seen_at=str(now.timestamp() - 3_600), **member)
-    state = {"kind": "'daily'", "status": "'open'", "closes_at": later, "due_at": later}
-    state["terms"] = "'smallest-number'"
-    insert_rows(tx, "open_rounds", servers, id="i", guild_id="i", day=day, **state)
-    pick = {"move": "1 + i * i * 7919 % 100003 % 12", "channel_id": f"{FIRST_CHANNEL} + {server}"}
-    insert_rows(tx, "entries", entrants, round_id=server, member_id="i", streak="1", **pick)
+TABLES, PICKS_A_SECOND = 25, 200
 
 
 async def picks(stage, report, size):

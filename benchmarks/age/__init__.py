@@ -1,0 +1,1 @@
+"""Two years of use, on a real `nashville serve`."""
