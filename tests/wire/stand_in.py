@@ -11,7 +11,7 @@ from itertools import count
 from aiohttp import web
 
 from tests.wire import limits
-from tests.wire.parts.gateway import Gateway
+from tests.wire.parts.gateway import DIRECT_MESSAGES, GUILD_MESSAGES, Gateway
 from tests.wire.parts.moderation import Moderation
 from tests.wire.parts.payloads import (
     EPHEMERAL,
@@ -211,6 +211,12 @@ class StandIn(Moderation):
 
     async def announce(self, guild, event, payload):
         await self.gateway.dispatch(self.gateway.shard_of(guild), event, payload)
+
+    async def announce_post(self, message):
+        guild = self.guild_of.get(int(message["channel_id"]))
+        payload = message | {"guild_id": str(guild)} if guild else message
+        intent = GUILD_MESSAGES if guild else DIRECT_MESSAGES
+        await self.gateway.dispatch(self.gateway.shard_of(guild), "MESSAGE_CREATE", payload, intent)
 
     def delete(self, message):
         self.messages[int(message["channel_id"])].pop(message["id"], None)

@@ -291,3 +291,22 @@ async def test_a_scheduled_event_is_made_changed_and_removed(discord, http):
     assert await (await http.get("guilds/5/scheduled-events")).json() == [made | {"name": "b"}]
     await http.delete(path)
     assert await code(http.delete(path)) == 10070
+
+
+@pytest.mark.parametrize(("intents", "heard"), [(1, []), (1 << 9, ["50"]), (1 << 12, ["60"])])
+async def test_a_post_comes_back_once_with_its_nonce_given_the_intent(
+    discord, http, intents, heard
+):
+    discord.add_channel(5, 50)
+    socket = await connect(discord, http, 2, intents=intents)
+    await discord.until(lambda: discord.sockets)
+    for channel in (50, 50, 60):
+        body = {"content": "Hello", "nonce": f"n{channel}", "enforce_nonce": True}
+        posted = await (await http.post(f"channels/{channel}/messages", json=body)).json()
+        assert (posted["nonce"], [posted["id"]]) == (body["nonce"], [*discord.messages[channel]])
+    await discord.announce(5, "LAST", {})
+    posts = []
+    while (frame := await socket.receive_json())["t"] != "LAST":
+        if frame["t"] == "MESSAGE_CREATE":
+            posts.append((frame["d"]["channel_id"], frame["d"]["nonce"]))
+    assert posts == [(channel, f"n{channel}") for channel in heard]

@@ -94,6 +94,33 @@ async def doubled_tables(database):
     return [f"interaction {each} opened {n} tables" for each, n in openers.items() if n > 1]
 
 
+async def table_posts(database, crowd):
+    """Returns the lost and the repeated. Each public table that dealt must be in its channel.
+
+    A night's table that ends before its thread first shows it is not posted: its round's result is.
+    """
+    discord, public, private = crowd.discord, defaultdict(list), Counter()
+    for channel, messages in discord.messages.items():
+        for message in messages.values():
+            if table := not message["flags"] & EPHEMERAL and table_of(message):
+                if discord.is_public(message):
+                    public[table].append(channel)
+                else:
+                    private[table, channel] += 1
+    lost = [
+        f"table {table} has no message in channel {channel}"
+        for table, channel in await database.rows(
+            "SELECT id, channel_id FROM tables WHERE is_public AND hand_number > 0"
+        )
+        if channel not in public[table] and channel not in discord.deleted_channels
+        if table in crowd.boards or channel not in discord.threads
+    ]
+    repeated = [f"table {table} is in channels {at}" for table, at in public.items() if len(at) > 1]
+    return lost, repeated + [
+        f"table {table} is {n} times in DM {dm}" for (table, dm), n in private.items() if n > 1
+    ]
+
+
 async def stale_messages(database, discord):
     """Returns those that are the newest of their table in a channel or DM, and then the others."""
     tables = {

@@ -1,12 +1,23 @@
 """Everyone who plays: shows each what is theirs to see, and gives each their turn to act."""
 
 import asyncio
+import time
 from contextlib import suppress
 from itertools import count
 
 from engine.games import GAMES
-from tests.wire.faults.events import CastlesRound, DailyNumber, Night, Round, Season, Showdown
+from tests.wire.faults.events import (
+    CastlesRound,
+    DailyCastles,
+    DailyNumber,
+    Knockout,
+    Night,
+    Round,
+    Season,
+    Showdown,
+)
 from tests.wire.faults.fleet import OUTAGES
+from tests.wire.faults.pastimes import Learner, Sitting
 from tests.wire.faults.players import LINE_UPS, Party, Person
 from tests.wire.faults.reading import table_of, title
 
@@ -27,20 +38,22 @@ class Crowd:
         self.timers = {}  # What each lobby's form asked for, by table.
         self.awaited = {}  # The choices and wishes that are not yet confirmed, by token.
         self.groups, self.people = {}, {}  # By channel, and by user.
+        self.ended_after = {}  # Seconds until each kind of event first ended.
         self.channels, self.users = count(10_000), count(100_000)
         self.tasks = asyncio.TaskGroup()
         games, guilds = list(GAMES), discord.gateway.guilds
         for nth in range(parties):
             line_up = LINE_UPS[(nth + nth // len(games)) % len(LINE_UPS)]  # Each meets each game.
             Party(self, guilds[nth % len(guilds)], games[nth % len(games)], line_up)
-        strict, ranked, league, fourth, *_ = guilds
+        strict, ranked, league, fourth, fifth, *_ = guilds
         discord.servers[strict].takes_uploads = False
         self.numbers = [DailyNumber(self, strict), DailyNumber(self, fourth)]
-        self.dailies = [*self.numbers, Showdown(self, league)]
+        self.dailies = [*self.numbers, Showdown(self, league), DailyCastles(self, fifth)]
         self.season = Season(self, ranked)
         self.rounds = [Round(self, league), CastlesRound(self, ranked)]
-        self.nights = [Night(self, strict), self.season]
-        self.events = [*self.dailies, *self.nights, *self.rounds]
+        self.nights = [Night(self, strict), Knockout(self, fifth), self.season]
+        pastimes = [Sitting(self, league), Learner(self, fourth)]
+        self.events = [*self.dailies, *self.nights, *self.rounds, *pastimes]
         discord.onlookers.append(self._see)
 
     @property
@@ -65,12 +78,15 @@ class Crowd:
                         await group.act()
 
     async def _hurry(self, database):
+        began = time.time()
         while True:
             await asyncio.sleep(HURRY_SECONDS)
             with suppress(*OUTAGES):
                 await database.change([sql for each in self.events for sql in each.shortcuts()])
                 for each in self.events:
                     await each.consult(database)
+                    if each.has_finished:
+                        self.ended_after.setdefault(each.name, time.time() - began)
 
     def _see(self, message, token):
         discord, channel, table = self.discord, int(message["channel_id"]), table_of(message)

@@ -3,6 +3,7 @@
 import re
 import time
 from collections import Counter, defaultdict
+from datetime import date
 
 from numpy import sign, subtract
 
@@ -11,6 +12,7 @@ from tests.wire.faults.reading import lines, night_of, offered, round_offered, r
 from tests.wire.stand_in import text
 
 _PEOPLE = "JOIN members ON members.id = member_id JOIN people ON people.id = person_id"
+_SUBJECT = re.compile(r"\D+\d+")
 
 
 async def unfinished(database, crowd):
@@ -173,28 +175,46 @@ async def wrong_roles(database, crowd):
 
 
 async def wrong_posts(database, crowd):
-    """Each post is there once, and says what the database does. There are no others."""
-    posted, wrong = defaultdict(list), []
+    """Returns the lost, the repeated and the untrue. Each result has one post, in its channel."""
+    posted, lost, repeated, untrue = defaultdict(list), [], [], []
     for group in crowd.events:
-        for message in filter(
-            crowd.discord.is_public, crowd.discord.messages[group.channel].values()
-        ):
-            if name := _name(message):
-                posted[name].append(message)
+        for message in crowd.discord.messages[group.channel].values():
+            if name := crowd.discord.is_public(message) and _name(message):
+                posted[group.channel, name].append(message)
     expected = await _of_nights(database) | await _of_seasons(database)
-    expected |= await _of_showdowns(database, wrong) | await _of_crowds(database)
-    expected |= await _of_castles(database)
-    for name, patterns in (expected | await _of_numbers(database, crowd, wrong)).items():
-        copies = posted.pop(name, [])
-        if len(copies) != 1:
+    expected |= await _of_scored_days(database, untrue) | await _of_crowds(database)
+    expected |= await _of_castles(database) | await _of_numbers(database, crowd, untrue)
+    homes = await _homes(database, crowd)
+    expected = {(homes[_SUBJECT.match(name)[0]], name): each for name, each in expected.items()}
+    for (channel, name), patterns in (expected | await _of_leagues(database)).items():
+        copies = posted.pop((channel, name), [])
+        if not copies:
+            lost.append(f"{name} is not in channel {channel}")
+        elif len(copies) > 1:
             times = [round(each.created_at - copies[0].created_at) for each in copies]
-            wrong.append(f"{name} is there {len(copies)} times, at seconds {times}")
+            repeated.append(f"{name} is there {len(copies)} times, at seconds {times}")
         for copy in copies:
             missing = [each for each in patterns if not re.search(each, "\n".join(lines(copy)))]
             if offered(copy, "night-leave"):
                 missing.append("no buttons")
-            wrong += [f"{name} should have {each!r}: {lines(copy)}" for each in missing]
-    return wrong + [f"{name} should not have been posted" for name in posted]
+            untrue += [f"{name} should have {each!r}: {lines(copy)}" for each in missing]
+    untrue += [f"{name} should not be in channel {channel}" for channel, name in posted]
+    return lost, repeated, untrue
+
+
+async def _homes(database, crowd):
+    """The channel of each night, open round and season that a moderator set up."""
+    played_in = {each.guild: each.channel for each in crowd.dailies}
+    days = await database.rows("SELECT id, guild_id FROM open_rounds WHERE day > 0")
+    return {f"open round {number}": played_in[guild] for number, guild in days} | {
+        f"{kind} {number}": channel
+        for kind, query in {
+            "night": "id, channel_id FROM nights",
+            "open round": "id, channel_id FROM open_rounds WHERE kind = 'crowd'",
+            "Season": "number, channel_id FROM seasons WHERE NOT is_automatic",
+        }.items()
+        for number, channel in await database.rows(f"SELECT {query}")
+    }
 
 
 def _name(message):
@@ -208,6 +228,8 @@ def _name(message):
         return f"night {night}"
     heading = title(message).replace(": on to the final", " is over")  # One post, at two stages.
     found = re.search(r"(night|Season) \d+( is over| · after (round \d+|the))?", heading)
+    if not found and heading.endswith(" is over"):
+        return heading
     return found and found[0]
 
 
@@ -268,6 +290,17 @@ async def _of_seasons(database):
     return patterns
 
 
+async def _of_leagues(database):
+    """The months that closed with a table, by channel and name, since each server has its own."""
+    return {
+        (channel, f"The {date.fromordinal(first_day):%B %Y} season is over"): []
+        for channel, first_day in await database.rows(
+            "SELECT channel_id, first_day FROM seasons WHERE is_automatic "
+            "AND closed_at IS NOT NULL AND id IN (SELECT season_id FROM standings)"
+        )
+    }
+
+
 async def _of_crowds(database):
     picks, patterns = defaultdict(dict), {}
     for round, repeats, user, number in await database.rows(
@@ -289,7 +322,8 @@ async def _of_castles(database):
     plans, patterns = defaultdict(dict), {}
     for round, user, plan in await database.rows(
         'SELECT round_id, people."user", move FROM entries '
-        f"JOIN open_rounds ON open_rounds.id = round_id {_PEOPLE} WHERE terms LIKE 'castles%'"
+        f"JOIN open_rounds ON open_rounds.id = round_id {_PEOPLE} "
+        "WHERE kind = 'crowd' AND terms LIKE 'castles%'"
     ):
         plans[round][user] = [*map(int, plan.split())]
     for round, sent in plans.items():
@@ -304,18 +338,18 @@ async def _of_castles(database):
     return patterns
 
 
-async def _of_showdowns(database, wrong):
-    """Also adds to `wrong` each day that is not scored whole."""
+async def _of_scored_days(database, wrong):
+    """Of showdowns and castles. Also adds to `wrong` each day that is not scored whole."""
     scores, patterns = defaultdict(dict), {}
     for round, user, score in await database.rows(
         f'SELECT round_id, people."user", score FROM entries {_PEOPLE} '
-        "WHERE round_id IN (SELECT id FROM open_rounds WHERE terms LIKE 'showdown%')"
+        "JOIN open_rounds ON open_rounds.id = round_id WHERE day > 0 AND terms != 'smallest-number'"
     ):
         scores[round][user] = score
     for round, scored in scores.items():
         counts = len(scored) > 2
         if counts and (None in scored.values() or abs(sum(scored.values()) - 150) > 0.01):
-            wrong.append(f"showdown {round} has the scores {scored}")
+            wrong.append(f"open round {round} has the scores {scored}")
         else:
             lines = [rf"user{user}.*\*\*{each or 0:g}\*\*" for user, each in scored.items()]
             patterns[f"open round {round}"] = lines if counts else ["of the house"]

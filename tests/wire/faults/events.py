@@ -1,11 +1,12 @@
 """People who hold nights, play seasons to their finals, and enter open rounds."""
 
 import asyncio
+import re
 import time
 from collections import defaultdict
 from contextlib import suppress
 
-from engine.games import Blinds, SmallestNumber, TwoThirds
+from engine.games import Blinds, Castles, Duel, SmallestNumber, TwoThirds
 from tests.wire import night_menu
 from tests.wire.faults.players import LINE_UPS, Group, Wish
 from tests.wire.faults.reading import (
@@ -28,6 +29,7 @@ class Night(Group):
     """Two short rounds, night after night. A repeated command's extra night is cancelled."""
 
     name, ranked, where = "night", False, "here"
+    last_round = "Round 2 of"
 
     def __init__(self, crowd, guild, game=SmallestNumber.key, line_up=LINE_UPS[4] + LINE_UPS[3]):
         super().__init__(crowd, guild, game, line_up)
@@ -45,6 +47,10 @@ class Night(Group):
         return self.crowd.opening
 
     @property
+    def _programme(self):
+        return {"games": f"{self.game}, {self.game}"}
+
+    @property
     def board(self):
         return next(iter(self.live.values()), None)
 
@@ -52,7 +58,7 @@ class Night(Group):
         night = night_of(message)
         if night and self.discord.is_public(message) and night not in self.over:
             self.live[night] = message
-            if "Round 2 of" in text(message):
+            if self.last_round in text(message):
                 self.at_last_round.add(night)
             if title(message).startswith("Final"):
                 self.finals.add(night)
@@ -71,8 +77,8 @@ class Night(Group):
         host = self.people[0]
         if not self.live:
             if self._may_host and self._is_time("start"):
-                terms = {"games": f"{self.game}, {self.game}", "hands": 2, "ranked": self.ranked}
-                await self._type(host, "night start", where=self.where, **terms)
+                terms = {"hands": 2, "ranked": self.ranked, "where": self.where}
+                await self._type(host, "night start", **terms, **self._programme)
             return
         night, *extra = [each for each in self.live if each not in self.finals] or self.live
         board = self.live[night]
@@ -118,6 +124,27 @@ class Night(Group):
         if not (wish := self.check_ins[key]).confirmed and self._is_time(key):
             (button,) = offered(board, "night-join")
             self.crowd.awaited[(await self._click(person, board, button["label"])).token] = wish
+
+
+class Knockout(Night):
+    """Four people, in threads: two semi-finals and a final."""
+
+    name, where, last_round = "knockout", "dm", "The final"
+
+    def __init__(self, crowd, guild):
+        super().__init__(crowd, guild, Duel.key, LINE_UPS[0] + LINE_UPS[1])
+        self.discord.add_channel(guild, self.channel)
+
+    @property
+    def _programme(self):
+        return {"games": self.game, "format": "knockout"}
+
+    def shortcuts(self):
+        return [
+            *super().shortcuts(),
+            f"UPDATE nights SET due_at = {time.time()} WHERE channel_id = {self.channel} "
+            "AND phase = 'check-in' AND NOT paused AND bracket_rounds > 0",
+        ]
 
 
 class Season(Night):
@@ -299,10 +326,11 @@ class CastlesRound(Round):
 class DailyNumber(Group):
     """Its day ends once every pick is confirmed. No two days have a number in common."""
 
-    name, entrants = "number", 4
+    puzzle, entrants = "number", 4
 
     def __init__(self, crowd, guild):
         super().__init__(crowd, guild, None, LINE_UPS[3] * self.entrants)
+        self.name = f"daily {self.puzzle}"
         self.days = []  # Each day's picks, by user.
         self.is_picking = self.is_fixed = False
         self.posted_at = {}  # By public message: when it was first seen.
@@ -331,8 +359,8 @@ class DailyNumber(Group):
             f"WHERE {self._its_rounds} AND status = 'open' AND closes_at > {now}"
         )
         fix = (
-            f"INSERT INTO settings (guild_id, puzzle) SELECT id, '{self.name}' FROM guilds "
-            f"WHERE id = {self.guild} ON CONFLICT (guild_id) DO UPDATE SET puzzle = '{self.name}'"
+            f"INSERT INTO settings (guild_id, puzzle) SELECT id, '{self.puzzle}' FROM guilds "
+            f"WHERE id = {self.guild} ON CONFLICT (guild_id) DO UPDATE SET puzzle = '{self.puzzle}'"
         )
         if not self.is_fixed:
             return [fix]
@@ -378,7 +406,7 @@ class DailyNumber(Group):
 class Showdown(DailyNumber):
     """An entry is a number whose bits say which cards go all-in. No two days share one."""
 
-    name, entrants = "showdown", 3
+    puzzle, entrants = "showdown", 3
 
     def _draw(self):
         return (4 * len(self.days) + self.crowd.choices.randint(0, 3)) % 256
@@ -389,3 +417,36 @@ class Showdown(DailyNumber):
     async def _enter(self, person, value):
         bets = " ".join("all-in" if bit == "1" else "ante" for bit in f"{value:08b}")
         return await self._type(person, "daily", entry=bets)
+
+
+class DailyCastles(DailyNumber):
+    """An entry is a number whose digits, in base 4, are the troops at the first three castles."""
+
+    puzzle, entrants = "castles", 3
+
+    def __init__(self, crowd, guild):
+        super().__init__(crowd, guild)
+        self._terms = None  # Today's, once someone has looked.
+
+    async def consult(self, database):
+        today = f"SELECT terms FROM open_rounds WHERE {self._its_rounds} AND status = 'open'"
+        self._terms = next((terms for (terms,) in await database.rows(today)), None)
+        await super().consult(database)
+
+    def _draw(self):
+        return (4 * len(self.days) + self.crowd.choices.randint(0, 3)) % 64
+
+    def value_of(self, stored):
+        return int("".join(stored.split()[:3]), 4)
+
+    async def _in_channel(self):
+        if self._terms:
+            await super()._in_channel()
+        elif not self._all_have_picked and self._is_time(("look", len(self.days))):
+            await self._type(self.people[0], "daily")
+
+    async def _enter(self, person, value):
+        terms = {"troops": Castles.troops} | dict(re.findall(r"(\w+)=(\S+)", self._terms))
+        plan = [value // 16, value // 4 % 4, value % 4] + [0] * (terms["worth"].count(",") - 2)
+        plan[-1] = int(terms["troops"]) - sum(plan)
+        return await self._type(person, "daily", entry=" ".join(map(str, plan)))

@@ -248,17 +248,15 @@ class Party(Group):
     def board(self):
         return next(filter(self.discord.exists, reversed(self.shown.values())), None)
 
+    @property
+    def _rests(self):
+        return self.crowd.has_played_enough and self.table and not self.is_hasty
+
     async def _in_channel(self):
         host, board = self.people[0], self.board
         if not self.is_open:
-            rests = self.crowd.has_played_enough and self.table and not self.is_hasty
-            if self.crowd.opening and not rests and self._is_time("play"):
-                # Each of a clock's prices takes 4 s, and each card that bots turn alone 2.5 s.
-                hands = 2 if self.game in (Clock.key, Cave.key) else self.crowd.hands
-                timer = 10 if self.is_hasty else 120
-                await self._type(
-                    host, "play", game=self.game, hands=hands, timer=timer, where=self.where
-                )
+            if self.crowd.opening and not self._rests and self._is_time("play"):
+                await self._open(host)
         elif board is None:
             if self.is_quiet and self._is_time("show"):
                 await self._type(host, "table show")
@@ -270,13 +268,22 @@ class Party(Group):
                 if self._must_ask_for_hand(person) or (is_new and not person.takes_dms):
                     await self._press(person, board, "hand")
 
+    async def _open(self, host):
+        # Each of a clock's prices takes 4 s, and each card that bots turn alone 2.5 s.
+        hands = 2 if self.game in (Clock.key, Cave.key) else self.crowd.hands
+        timer = 10 if self.is_hasty else 120
+        await self._type(host, "play", game=self.game, hands=hands, timer=timer, where=self.where)
+
+    async def _change_terms(self, host, board, wish, field):
+        if self._is_time("settings"):
+            (button,) = offered(board, "settings")
+            await self._fill_in(host, board, button, wish, **{field: str(wish.value)})
+
     async def _in_lobby(self, host, board):
         if self.line_up == LINE_UPS[2]:
             wish = self.crowd.timers.setdefault(self.table, Wish(100 + self.table % 20))
             if not wish.confirmed:
-                if self._is_time("settings"):
-                    (button,) = offered(board, "settings")
-                    await self._fill_in(host, board, button, wish, timer=str(wish.value))
+                await self._change_terms(host, board, wish, "timer")
                 return
         absent = [each for each in self.people if f"user{each.user}" not in text(board)]
         await self._press(*((absent[0], board, "join") if absent else (host, board, "start")))

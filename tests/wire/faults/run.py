@@ -1,6 +1,7 @@
 """The run itself: play under faults, stand still, play every table out, and check."""
 
 import asyncio
+import json
 import random
 import time
 from collections import Counter
@@ -29,13 +30,15 @@ class Outcome:
     events: dict[str, int]
     confirmed_moves: int
     slowest_stop: float
+    ended_after: dict[str, float]
+    """Seconds until each kind of event first ended. A short run lasts as long as the slowest."""
     problems: dict[str, list[str]]
     """By check. All are empty after a good run."""
 
 
 async def run(url, folder, kills, hands, seed, processes, lost_replies, restart_command):
     """Faults and choices come from the seed. Timing and deals do not, so no two runs are alike."""
-    guilds = [nth << 22 | 5 for nth in range(3 * processes + 1)]
+    guilds = [nth << 22 | 5 for nth in range(3 * processes + 2)]
     parties = min(max(hands // HANDS_TO_A_PARTY, len(GAMES) * len(LINE_UPS)), MOST_PARTIES)
     database = Database(url)
     async with (
@@ -68,6 +71,9 @@ async def run(url, folder, kills, hands, seed, processes, lost_replies, restart_
     keys = [key for (key,) in await database.rows("SELECT secret FROM tables")]
     keys += [seed for *_, seed, _ in dealt]
     played = await database.rows("SELECT DISTINCT game FROM tables WHERE ending = 'finished'")
+    lost_tables, repeated_tables = await checks.table_posts(database, crowd)
+    lost, repeated, untrue = await event_checks.wrong_posts(database, crowd)
+    (folder / "messages.json").write_text(json.dumps(discord.messages, ensure_ascii=False))
     problems = {
         "kinds of fault that never struck": mishaps.missing(),
         "games never played to the end": sorted(GAMES.keys() - {game for (game,) in played}),
@@ -81,7 +87,9 @@ async def run(url, folder, kills, hands, seed, processes, lost_replies, restart_
         ),
         "rounds and seasons not scored once": await event_checks.misscored(database),
         "roles that are not the champion's": await event_checks.wrong_roles(database, crowd),
-        "posts missing, repeated or untrue": await event_checks.wrong_posts(database, crowd),
+        "lost posts": lost_tables + lost,
+        "duplicate posts": repeated_tables + repeated,
+        "untrue posts": untrue,
         "picks shown before their close": await event_checks.early_picks(database, crowd),
         "hands not settled once or refunded": await checks.unsettled_hands(database),
         "tables and events stuck": stalled + stuck,
@@ -103,19 +111,24 @@ async def run(url, folder, kills, hands, seed, processes, lost_replies, restart_
         events=await _events(database, crowd),
         confirmed_moves=sum(choice.confirmed for choice in crowd.moves.values()),
         slowest_stop=max((seconds for _, seconds in fleet.stops), default=0),
+        ended_after=crowd.ended_after,
         problems=problems,
     )
 
 
 async def _events(database, crowd):
     counted = {
-        "nights": "nights WHERE phase = 'over'",
+        "points nights": "nights WHERE phase = 'over' AND format = 'points'",
+        "knockouts": "nights WHERE phase = 'over' AND format = 'knockout' AND finalists IS NULL",
         "finals": "nights WHERE phase = 'over' AND finalists > 0",
         "disqualifications": "strikes",
         "rounds for a crowd": "open_rounds WHERE kind = 'crowd'",
         "seasons": "seasons WHERE closed_at IS NOT NULL",
         "daily numbers": "open_rounds WHERE terms = 'smallest-number' AND day > 0",
         "showdowns": "open_rounds WHERE terms LIKE 'showdown%'",
+        "daily castles": "open_rounds WHERE terms LIKE 'castles%' AND day > 0",
+        "next games": "tables WHERE sitting_id IS NOT NULL AND ending = 'finished'",
+        "stages": "tables WHERE lesson IS NOT NULL AND ending = 'finished'",
         "tables in the room": "tables WHERE in_room",
     }
     forms = [*crowd.timers.values(), *(each for each in crowd.moves.values() if each.by_form)]

@@ -12,11 +12,13 @@ from tests.wire.parts.payloads import TOKEN, guild_payload, ready_payload
 
 KEPT_EVENTS = 1000
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, INVALID_SESSION, HELLO, ACK = 0, 1, 2, 6, 9, 10, 11
+GUILD_MESSAGES, DIRECT_MESSAGES = 1 << 9, 1 << 12  # Intents.
 
 
 class Session:
-    def __init__(self, shard, socket):
+    def __init__(self, shard, socket, intents):
         self.id, self.shard, self.socket = secrets.token_hex(8), shard, socket
+        self.intents = intents
         self.sequence = 0
         self.frames = deque(maxlen=KEPT_EVENTS)
 
@@ -56,11 +58,11 @@ class Gateway:
         """DMs have no guild, and arrive on shard 0."""
         return ((guild or 0) >> 22) % self.shard_count
 
-    async def dispatch(self, shard, name, payload):
-        """As on Discord, every session of the shard gets it, and with none it is lost."""
-        data = json.dumps(payload)
-        for session in [each for each in self._sessions.values() if each.shard == shard]:
-            await session.send(name, data)
+    async def dispatch(self, shard, name, payload, intent=0):
+        """Every session of the shard that has the intent gets it. With none, it is lost."""
+        for session in list(self._sessions.values()):
+            if session.shard == shard and session.intents & intent == intent:
+                await session.send(name, json.dumps(payload))
 
     async def drop(self, shard):
         """Ends the connection, but not its session."""
@@ -100,7 +102,7 @@ class Gateway:
         elif op in (IDENTIFY, RESUME) and data["token"] != TOKEN:
             await socket.close(code=4004)
         elif op == IDENTIFY:
-            await self._identify(socket, *data.get("shard", (0, 1)))
+            await self._identify(socket, *data.get("shard", (0, 1)), data.get("intents", 0))
         elif op == RESUME:
             session = self._sessions.get(data["session_id"])
             if session and await session.resume(socket, data["seq"] or 0):
@@ -109,7 +111,7 @@ class Gateway:
             else:
                 await socket.send_json({"op": INVALID_SESSION, "d": False})
 
-    async def _identify(self, socket, shard, count):
+    async def _identify(self, socket, shard, count, intents):
         if not 0 <= shard < count:
             await socket.close(code=4010)
             return
@@ -119,7 +121,7 @@ class Gateway:
         self.shard_count = count
         self.logins.append(time.monotonic())
         self.identified[shard] += 1
-        session = Session(shard, socket)
+        session = Session(shard, socket, intents)
         self._sessions = {
             each.id: each
             for each in (*self._sessions.values(), session)

@@ -99,6 +99,8 @@ class Rest:
         sent.took = request[SENT_AT] - sent.sent_at
         if not sent.answered.done():  # Whoever waited may have given up, which cancels it.
             sent.answered.set_result(body)
+        if kind in (4, 5):
+            await discord.announce_post(sent.original)
         if request.query.get("with_response", "").lower() not in ("1", "true"):
             return web.Response(status=204)
         return reply(payloads.callback_payload(sent, kind))
@@ -106,7 +108,9 @@ class Rest:
     async def follow_up(self, request):
         body = await self._read(request)
         grant = self._grant(request)
-        return reply(self._discord.create(grant.channel, body, grant.user))
+        message = self._discord.create(grant.channel, body, grant.user)
+        await self._discord.announce_post(message)
+        return reply(message)
 
     async def change_by_token(self, request):
         body = await self._read(request)
@@ -119,12 +123,15 @@ class Rest:
         body, now = await self._read(request), time.time()
         channel, nonce = int(request.match_info["channel"]), body.get("nonce")
         await self._admit_post(channel)
-        if not body.get("enforce_nonce"):
-            return reply(self._discord.create(channel, body))
         limits.forget_oldest(self._nonces, lambda sent: now > sent[0] + limits.NONCE_SECONDS)
-        if nonce not in self._nonces:
-            self._nonces[nonce] = now, self._discord.create(channel, body)
-        return reply(self._nonces[nonce][1])
+        echo = {} if nonce is None else {"nonce": nonce}
+        if body.get("enforce_nonce") and nonce in self._nonces:
+            return reply(self._nonces[nonce][1] | echo)
+        message = self._discord.create(channel, body)
+        if echo:
+            self._nonces.setdefault(nonce, (now, message))
+        await self._discord.announce_post(message | echo)
+        return reply(message | echo)
 
     async def change_in_channel(self, request):
         body = await self._read(request)
