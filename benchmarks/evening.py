@@ -1,15 +1,18 @@
 """How long a default night lasts, and how its players spend it: `python -m benchmarks.evening`.
 
-The real services run on a clock that is stepped. Players think for 3 to 15 s over every move, then
-play as `nash` does. Messages take no time.
+The real services run on a clock that is stepped. Players read a hand's reveal for 3 s, think for
+3 to 15 s over every move, and then play as `nash` does. Messages take no time. It takes two
+arguments: how many nights to play at each size, and one size in place of the usual four.
 """
 
 import asyncio
 import random
 from collections import Counter
+from statistics import fmean
 
 from benchmarks.support.report import Report, arguments
 from benchmarks.support.scratch import scratch_runner
+from bot.screens.play.seat import seat_screen
 from bot.services.competitions import night_actions, night_hosting, night_orders
 from bot.services.nights import nights
 from bot.services.nights.nights import Stage
@@ -21,8 +24,9 @@ from bot.services.views import snapshots
 from engine.opponents import NASH, choose
 from tests.club import CHANNEL, person
 
-TICK, THINKING = 0.25, (3, 15)
-MOVING, REVEAL, BREAK = "with a move to make", "at a reveal", "between rounds"
+SIZES = 3, 5, 8, 20
+TICK, READING_SECONDS, THINKING = 0.25, 3, (3, 15)
+MOVING, READING, BREAK = "choosing a move", "reading a reveal", "between rounds"
 RIVALS, FINISHED = "waiting for their table", "waiting for other tables"
 
 
@@ -32,6 +36,8 @@ class Evening:
         self.names = [f"player {n}" for n in range(size)]
         self.changed, self.seats, self.acts_at, self.spent = set(), {}, {}, Counter()
         self.hands, self.news_at, self.longest_lull = {}, {}, Counter()
+        self.followed, self.reads_until = {}, {}
+        self.rounds, self.finished_early = Counter(), Counter()
         runner.on_change = lambda change: self.changed.add(change.table_id)
 
     async def play(self):
@@ -50,21 +56,26 @@ class Evening:
             if due or not night:
                 night = await runner.glance(nights.load, self.night_id)
             await self._deliver()
+            if night.phase == Stage.PLAYING:
+                self.rounds[night.programme[night.round - 1]] += TICK
             for name in self.names:
                 doing = await self._live(name, night)
                 self.spent[doing] += TICK
+                if doing == FINISHED:
+                    self.finished_early[name, night.round] += TICK
                 self._note_lull(name, doing)
         return runner.clock.now - began
 
     def _note_lull(self, name, doing):
-        """A lull lasts while they have no move to make, and their table reveals nothing new."""
+        """A lull lasts while they have no move to make, and their message shows no new play."""
         now = self.runner.clock.now
         if doing == BREAK:
             self.news_at[name] = None, now
             return
         table, hand = self.seats[name]
-        self.hands.setdefault(name, set()).add((table.id, table.hand_number))
+        self.hands.setdefault(name, {})[table.id] = table.hand_number
         seen = table.id, table.hand_number, hand and hand.step, table.phase
+        seen += (self.followed.get(name),)
         if doing == MOVING or seen != self.news_at[name][0]:
             self.news_at[name] = seen, now
         game = table.terms.game.key
@@ -78,17 +89,31 @@ class Evening:
                 await self.runner.transact(clock.start, table_id, snapshot.revision)
             for seat in snapshot.seats.values():
                 self.seats[seat.sitter.name] = snapshot.table, seat.hand
+                if snapshot.table.glimpse:
+                    self._note_what_is_followed(snapshot.table, seat)
+
+    def _note_what_is_followed(self, table, seat):
+        """Reads it from the player's own screen, so that only what they are sent counts."""
+        for section in seat_screen(table, seat).sections:
+            if section.heading.startswith("👀"):
+                self.followed[seat.sitter.name] = section
 
     async def _live(self, name, night):
         """Does what the player would in this tick, and returns how they spend it."""
         if night.phase != Stage.PLAYING:
             return BREAK
         table, hand = self.seats[name]
+        if table.phase == Phase.CLOSED:
+            return FINISHED
         if table.phase != Phase.HAND:
-            return FINISHED if table.phase == Phase.CLOSED else REVEAL
+            return RIVALS
+        turn, now = TurnId(table.id, hand.number, hand.step), self.runner.clock.now
+        if hand.follows_a_reveal:
+            about = name, table.id, hand.number
+            if now < self.reads_until.setdefault(about, now + READING_SECONDS):
+                return READING
         if hand.ask is None or (hand.move is not None and not hand.paced):
             return RIVALS
-        turn = TurnId(table.id, hand.number, hand.step)
         if not hand.paced and self._has_thought((name, turn)):
             game, seats = table.terms.game, len(hand.players)
             policy = await self.runner.policies.solved(game, seats, 0)
@@ -102,28 +127,39 @@ class Evening:
         return now >= self.acts_at.setdefault(about, now + self.choices.uniform(*THINKING))
 
 
-async def main(seeds):
+async def measure(report, size, seeds):
+    minutes, hands, lulls, rounds, spent, early = [], [], Counter(), Counter(), Counter(), [0]
+    for seed in range(seeds):
+        async with scratch_runner() as runner:
+            evening = Evening(runner, size, seed)
+            minutes.append(await evening.play() / 60)
+            hands += (sum(each.values()) for each in evening.hands.values())
+            lulls |= evening.longest_lull
+            rounds += evening.rounds
+            spent += evening.spent
+            early += evening.finished_early.values()
+    shares = {what: seconds / spent.total() for what, seconds in spent.most_common()}
+    lengths = (f"{game} {seconds / seeds / 60:.1f}" for game, seconds in rounds.items())
+    print(
+        f"{size} players: {min(minutes):.1f} to {max(minutes):.1f} minutes, {fmean(minutes):.1f} on average"
+    )
+    print("     " + ", ".join(f"{share:.1%} {what}" for what, share in shares.items()))
+    print(f"     minutes a round: {', '.join(lengths)}")
+    print(f"     longest wait for other tables: {max(early):.0f} s")
+    report.at_most("minutes away from 30", max(abs(each - 30) for each in minutes), 6)
+    report.at_most("hands, with the unscored", max(hands), 60)
+    ((game, lull),) = lulls.most_common(1)
+    report.at_most(f"seconds with no move or reveal, at {game}", lull, 30)
+    waiting = shares.get(RIVALS, 0) + shares.get(FINISHED, 0)
+    report.at_most("share of time spent waiting", waiting, 1 / 3)
+
+
+async def main(seeds, only_size):
     report = Report()
-    for size in (3, 5, 8, 20):
-        minutes, hands, lulls, spent = [], [], Counter(), Counter()
-        for seed in range(seeds):
-            async with scratch_runner() as runner:
-                evening = Evening(runner, size, seed)
-                minutes.append(await evening.play() / 60)
-                hands += map(len, evening.hands.values())
-                lulls |= evening.longest_lull
-                spent += evening.spent
-        shares = {what: seconds / spent.total() for what, seconds in spent.most_common()}
-        print(f"{size} players: {min(minutes):.1f} to {max(minutes):.1f} minutes")
-        print("     " + ", ".join(f"{share:.1%} {what}" for what, share in shares.items()))
-        report.at_most("minutes away from 30", max(abs(each - 30) for each in minutes), 6)
-        report.at_most("hands, with the unscored", max(hands), 60)
-        ((game, lull),) = lulls.most_common(1)
-        report.at_most(f"seconds with no move or reveal, at {game}", lull, 30)
-        idle = 1 - shares[MOVING] - shares[BREAK]  # A break has a result and rules to read.
-        report.at_most("share of time with nothing to do", idle, 1 / 3)
+    for size in [only_size] if only_size else SIZES:
+        await measure(report, size, seeds)
     report.finish()
 
 
 if __name__ == "__main__":
-    asyncio.run(main(*arguments(5)))
+    asyncio.run(main(*arguments(5, 0)))

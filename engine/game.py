@@ -156,8 +156,6 @@ class Game(ABC, Generic[State]):
     """How many hands a table plays, unless its host says."""
     usual_seconds: ClassVar[int] = 15
     """How long people take over a hand, for planning a night."""
-    keeps_time: ClassVar[bool] = True
-    """Whether its hands are alike in length, so that a crowd's tables finish together."""
     night_hands: ClassVar[int] = 12
     """The most scored hands that stay fun in one round of a night."""
 

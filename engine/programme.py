@@ -35,12 +35,12 @@ def night_programme(rounds: int) -> list[str]:
 def fitted(programme: Sequence[str], played: int, players: int) -> list[str]:
     """Swaps each game still to come that does not seat them all, for the least used that does.
 
-    A crowd that is split anyway plays no game for two, and none that keeps its tables waiting.
+    A crowd that is split anyway plays no game for two.
     """
     games = list(programme)
     suited = [usual_name(rules.key) for rules in _STAND_INS if players in rules.seat_range]
     if players > ONE_TABLE:
-        suited = [usual_name(r.key) for r in _STAND_INS if 3 in r.seat_range and r.keeps_time]
+        suited = [usual_name(r.key) for r in _STAND_INS if 3 in r.seat_range]
     for nth in range(played, len(games)):
         if suited and games[nth] not in suited:
             games[nth] = min(suited, key=games.count)

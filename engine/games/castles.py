@@ -46,7 +46,7 @@ class Castles(Game[Plans], RoundRobin):
     pitch = phrase("A battle of secret plans: the larger force takes each castle.")
     seat_range = range(2, 13)
     default_seats = 4
-    night_hands = 4
+    night_hands = 7
     kind = "plans"
     usual_hands = 5
     crowd_seats = 8

@@ -61,8 +61,7 @@ class Cave(Game[Expedition]):
     pitch = phrase("Push your luck together, and get out before disaster strikes.")
     seat_range = range(2, 13)
     default_seats = 4
-    night_hands = 14
-    keeps_time = False
+    night_hands = 10
     kind = "nerve"
     usual_hands = 4
     crowd_seats = 6

@@ -55,7 +55,7 @@ class SmallestNumber(Game[Picks], Ranked):
     pitch = phrase("The smallest number that nobody else picks wins.")
     seat_range = range(3, 26)
     default_seats = 3
-    night_hands = 6
+    night_hands = 10
     kind = "numbers"
     unit_name = "stake"
     family = "engine.families.unique_numbers:smallest_number"

@@ -82,7 +82,7 @@ class SplitOrSteal(Game[Bargain]):
     pitch = phrase("Promise in public, talk it over, and then choose in secret.")
     seat_range = range(3, 13)
     default_seats = 4
-    night_hands = 14
+    night_hands = 12
     kind = "trust"
     usual_hands = 5
     crowd_seats = 6

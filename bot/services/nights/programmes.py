@@ -14,7 +14,7 @@ from engine.programme import night_programme
 DEFAULT_MINUTES, DEFAULT_HANDS, MOST_HANDS, MOST_ROUNDS = 30, 8, 30, 12
 ROUND_SECONDS = 300
 BREAK_SECONDS = 12  # For the last round's result, and the next one's rules.
-LONG_BREAK_SECONDS = 30  # Where nobody chose the games, so each may be new to them.
+LONG_BREAK_SECONDS = 45  # Where nobody chose the games, so each may be new to them.
 
 
 def plan(named: list[str], seconds: float | None, hands: int | None) -> list[str]:
@@ -40,7 +40,7 @@ def plan(named: list[str], seconds: float | None, hands: int | None) -> list[str
 
 def share_of(games: Sequence[AnyGame], seconds: float) -> float:
     """The first game's part of the time left for them all. A game that lasts well gets more."""
-    weights = [game.night_hands * _seconds_a_hand(game) for game in games]
+    weights = [_longest_round(game) for game in games]
     return seconds * weights[0] / sum(weights)
 
 
@@ -53,6 +53,11 @@ def hands_for(game: AnyGame, seconds: float, warm_up: int) -> int:
 def in_whole_rounds(game: AnyGame, hands: int) -> int:
     """Roles must come out even."""
     return ceil(hands / game.round_hands) * game.round_hands
+
+
+def _longest_round(game: AnyGame) -> float:
+    """In seconds, with its warm-up and the break, so that a short game keeps its few hands."""
+    return (game.night_hands + game.round_hands) * _seconds_a_hand(game) + BREAK_SECONDS
 
 
 def _seconds_a_hand(game: AnyGame) -> float:

@@ -51,14 +51,13 @@ async def test_a_knockout_is_followed_by_who_waits_and_then_by_who_is_out(server
         await play_hand(server, through, out)
     waiting, board = through.dm.id, followed(server, through.dm).id
 
-    for number in (1, 2):
+    for heading in ("Warm-up: not scored", "Hand 2 revealed"):
         await play_hand(server, strong, weak)
         await strong.press("70", strong.dm)
         await server.wait(10)
         for message in (through.dm, followed(server, through.dm)):
             assert strong.user.global_name in glimpse(message).splitlines()[0]
-            assert f"Hand {number} revealed" in glimpse(message)
-            assert ("not scored" in glimpse(message)) == (number == 1)
+            assert heading in glimpse(message)
             assert "bet 20" in glimpse(message) and "70" not in glimpse(message)
         assert (through.dm.id, followed(server, through.dm).id) == (waiting, board)
     await play_hand(server, strong, weak)
@@ -92,5 +91,5 @@ async def test_whoever_follows_sees_a_hand_unfold_and_no_card_that_stays_hidden(
     await press(("Raise", "Min-raise"), playing)
     await server.wait(10)
     for message in (done[0].dm, followed(server, done[0].dm)):
-        assert "Hand 1 revealed" in glimpse(message) and "Hand 2 so far" in glimpse(message)
+        assert "folded" in glimpse(message) and "Hand 2 so far" in glimpse(message)
         assert not any(hand in text(message) for hand in held)

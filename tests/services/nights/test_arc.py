@@ -6,7 +6,7 @@ from bot.screens.competitions import night_menu, night_posts
 from bot.services.competitions import night_actions, night_hosting, night_orders, scoreboards
 from bot.services.competitions.scoreboards import Entrant
 from bot.services.core.transaction import Refusal
-from bot.services.nights import nights
+from bot.services.nights import nights, programmes
 from bot.services.nights.recaps import BestRound
 from bot.services.party.progress import Progress, Standing
 from engine.games import make_game
@@ -104,10 +104,17 @@ async def test_the_recap_of_a_crowd_names_everyone_on_pages_that_fit(club):
     assert night_posts.podium_screen(recap).buttons[1][0].label == "More places"
 
 
-def test_a_crowd_is_spared_the_cave_whose_tables_would_finish_far_apart():
-    assert "cave" in fitted(night_programme(6), 0, 12)
-    games = fitted(night_programme(6), 0, 13)
-    assert "cave" not in games and len(set(games)) == 6
+@pytest.mark.parametrize("players", [13, 20, 250])
+def test_a_crowd_plays_the_same_games_as_a_table_of_friends(players):
+    assert fitted(night_programme(6), 0, players) == night_programme(6)
+
+
+def test_a_default_night_has_at_most_60_hands_and_time_for_each_games_own():
+    games = [make_game(name) for name in night_programme(6)]
+    assert sum(game.night_hands + game.round_hands for game in games) <= 60
+    for nth, game in enumerate(games):
+        share = programmes.share_of(games[nth:] + games[:nth], 60 * programmes.DEFAULT_MINUTES)
+        assert programmes.hands_for(game, share, game.round_hands) >= game.night_hands
 
 
 def test_the_default_nights_poker_deals_cards():
