@@ -140,9 +140,8 @@ async def measure(report, size, seeds):
             early += evening.finished_early.values()
     shares = {what: seconds / spent.total() for what, seconds in spent.most_common()}
     lengths = (f"{game} {seconds / seeds / 60:.1f}" for game, seconds in rounds.items())
-    print(
-        f"{size} players: {min(minutes):.1f} to {max(minutes):.1f} minutes, {fmean(minutes):.1f} on average"
-    )
+    spread = f"{min(minutes):.1f} to {max(minutes):.1f} minutes"
+    print(f"{size} players: {spread}, {fmean(minutes):.1f} on average")
     print("     " + ", ".join(f"{share:.1%} {what}" for what, share in shares.items()))
     print(f"     minutes a round: {', '.join(lengths)}")
     print(f"     longest wait for other tables: {max(early):.0f} s")
