@@ -21,8 +21,8 @@ from tests.wire.faults.reading import offered
 from tests.wire.process import nashville
 
 ORDER = ["pictures", "who_moved", "new_tables"]
-HASTE, SECONDS = 8, 60
-"""The pauses between hands stay, so this offers between two and three times the moves."""
+HASTE, SECONDS = 2.25, 60
+"""Requests and drum rolls take as long as ever, so this offers about twice the moves."""
 
 
 async def metrics(port):

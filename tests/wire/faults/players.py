@@ -1,6 +1,7 @@
 """People who press what they see, and remember which of their moves were confirmed."""
 
 import asyncio
+import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ from tests.wire.stand_in import text
 RETRY_SECONDS, LONGEST_RETRY_SECONDS = 2, 8
 FORM = 9  # A type of response.
 PLAYER_FAULTS = ["double tap", "overlapping interactions", "missed turn"]
+_SENT_TO_TABLE = re.compile("Choose on the table|Last hand: ")
+_NOT_ASKED = re.compile("The others play on|✅ You")
 
 # Whether each person takes DMs, and whether they type their moves. Bots fill the empty seats.
 LINE_UPS = [
@@ -114,8 +117,7 @@ class Group:
         for person in self.people:
             if self.discord.exists(person.screen):
                 await self._move(person)
-                for action in ("skip", "back"):
-                    await self._press(person, person.screen, action)
+                await self._press(person, person.screen, "back")
 
     async def consult(self, database):
         """Looks up what the run needs to know, and no message says."""
@@ -167,8 +169,8 @@ class Group:
     def _with_moves(self, own):
         """In the room, a player's own message sends them to the table for their move."""
         board = self.crowd.boards.get(table_of(own))
-        is_there = "Choose on the table" in text(own) and board and self.discord.exists(board)
-        return board if is_there else own
+        is_asked = _SENT_TO_TABLE.search(text(own)) and not _NOT_ASKED.search(text(own))
+        return board if is_asked and self.discord.exists(board) else own
 
     def _choose(self, turn, quick, has_form):
         is_clock = self.game == Clock.key

@@ -12,6 +12,7 @@ from tests.wire.stand_in import TOKEN, TOKEN_MARK, text
 _KEY = re.compile(r"[0-9a-f]{64}")
 _BYTES = re.compile(r"""\bb'(?:[^'\\\n]|\\.)+'|\bb"(?:[^"\\\n]|\\.)+\"""")
 _REVEAL = re.compile(r"Hand (\d+)(?: revealed|: a shoot-out)")
+_WARM_UP = "Warm-up: not scored"  # The heading of a first hand's reveal, at a night.
 _PRIVATE = re.compile(r"Your hand:|✅ You |Your secret pick")
 # The ways in which the games word a hand, and a sealed move.
 _HAND = re.compile(r"\b0\.\d{4}\b|\b\d bullets?\b|\b(?:winner|loser|(?:winning|losing) card)\b")
@@ -36,7 +37,7 @@ class Secrecy:
         ids = json.dumps(message["components"])
         for key in _KEY.findall(words + ids):
             self._seen_at.setdefault(key, now)
-        for hand in _REVEAL.findall(words):
+        for hand in _REVEAL.findall(words.replace(_WARM_UP, "Hand 1 revealed")):
             self.revealed_at.setdefault((table, int(hand)), now)
         if self._discord.is_public(message) and (slip := _slip(message)):
             self._slips.append(f"table {table} showed {slip!r} in public")
@@ -103,7 +104,7 @@ def _live(message):
         heading = ""
         for field in embed.get("fields", ()):
             heading = field["name"].strip("\u200b") or heading
-            is_past = _REVEAL.match(heading) or heading == "Awards"
+            is_past = _REVEAL.match(heading) or heading in ("Awards", _WARM_UP)
             lines += [] if is_past else [field["name"], field["value"]]
     return "\n".join(lines)
 
