@@ -3,6 +3,7 @@
 from itertools import count
 
 from bot.services.admin import books_check
+from bot.services.core import messages
 from bot.services.people import ledger, members, wallets
 from bot.services.people.members import Caller
 from bot.services.play import clock, deadlines, lobbies, moves, seating
@@ -124,3 +125,8 @@ class Club:
 
     async def faults(self):
         return await self.read(books_check.faults)
+
+
+def lagging(tx, source, *shards):
+    """The ids of the tables, or the bulletins, that are out of date on Discord."""
+    return [each.id for each in messages.lagging(tx, *shards) if each.source == source]

@@ -112,6 +112,12 @@ def _build(path, samples, months, copies, servers):
 def _mark_delivered(sql, sample):
     sql(f"DELETE FROM {sample}.bulletins WHERE member_id != 0")
     sql(f"UPDATE {sample}.bulletins SET shown_revision = revision")
+    sql(
+        f"INSERT INTO {sample}.messages (bulletin_id, member_id, kind, channel_id, message_id, "
+        "token_expires_at, is_original) "
+        f"SELECT id, 0, 'public', channel_id, id, 0, false FROM {sample}.bulletins WHERE true "
+        "ON CONFLICT DO NOTHING"
+    )
     sql(f"UPDATE {sample}.tables SET shown_revision = revision")
 
 

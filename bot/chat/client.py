@@ -8,7 +8,6 @@ import discord
 
 from bot.chat.api import application, internals, permissions, sightings
 from bot.chat.api.courier import Courier
-from bot.chat.api.pings import Pings
 from bot.chat.api.refusals import LostAnswers
 from bot.chat.api.throttle import before_counted_requests, global_throttle, wait_to_log_in
 from bot.chat.commands import COMMANDS
@@ -20,6 +19,7 @@ from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.strain import Strain
 from bot.chat.delivery.sweeper import Sweeper
+from bot.chat.delivery.tables import Tables
 from bot.chat.delivery.tasks import Tasks
 from bot.chat.interactions import controls, typed
 from bot.chat.interactions.app import App, Interaction
@@ -27,6 +27,7 @@ from bot.chat.interactions.flood import FloodGuard
 from bot.chat.interactions.relay import Relay
 from bot.chat.interactions.request import Request
 from bot.services.admin import welcome
+from bot.services.core.messages import Source
 from bot.services.core.roster import Sighting
 from bot.services.core.runner import Runner
 from bot.services.core.shards import DM_SHARD
@@ -34,7 +35,7 @@ from bot.services.privacy import retention
 
 log = logging.getLogger(__name__)
 
-FINISH_SECONDS = 2
+LAST_REQUEST_SECONDS, FINISH_SECONDS = 0.75, 2
 
 
 class Nashville(App):
@@ -43,7 +44,7 @@ class Nashville(App):
         super().__init__(
             shard_count=shards.count,
             shard_ids=sorted(shards.ids),
-            http_trace=before_counted_requests(throttle),
+            http_trace=internals.with_prompt_replies(before_counted_requests(throttle)),
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
@@ -58,15 +59,13 @@ class Nashville(App):
         self.lost_answers = LostAnswers(runner.clock)
         self.strain = Strain(runner.clock, throttle)
         self.relay = Relay(self, runner, self.tasks, controls.table_named_by)
-        pings = Pings(self.courier)
-        illustrator = Illustrator(self.courier, self.tasks, self.strain, runner.clock)
-        self.painter = Painter(runner, self.courier, pings, illustrator, self.strain)
-        self.redraws = Redraws(runner, self.tasks, self.painter, self.strain)
-        bulletins = Bulletins(runner, self.courier, pings, illustrator)
-        self.sweeper = Sweeper(
-            runner, self.courier, self.redraws, bulletins, self.tasks, self.strain
-        )
-        runner.on_change, runner.roster.look_up = self.redraws.wake, self._look_up
+        illustrator = Illustrator(self.courier.gallery, self.tasks, self.strain)
+        painter = Painter(runner, self.courier, illustrator, self.strain)
+        self.tables, bulletins = Tables(runner, painter), Bulletins(runner, self.courier)
+        planners = {Source.TABLE: self.tables.plan, Source.BULLETIN: bulletins.plan}
+        redraws = Redraws(runner, self.tasks, painter, self.strain, planners)
+        self.sweeper = Sweeper(runner, self.courier, redraws, self.tables, self.tasks, self.strain)
+        runner.on_change, runner.roster.look_up = redraws.wake, self._look_up
         self.tree = Tree(self)
         for command in COMMANDS:
             self.tree.add_command(command)
@@ -157,6 +156,16 @@ class Nashville(App):
     async def on_guild_role_delete(self, role: discord.Role) -> None:
         await repairs.role_gone(self.runner, role.guild, role.id)
 
+    async def on_guild_channel_update(self, _: object, channel: discord.abc.GuildChannel) -> None:
+        await repairs.permissions_changed(self.runner, channel.guild.id)
+
+    async def on_guild_role_update(self, _: object, role: discord.Role) -> None:
+        await repairs.permissions_changed(self.runner, role.guild.id)
+
+    async def on_member_update(self, _: object, me: discord.Member) -> None:
+        """Without a privileged intent, Discord tells only of the bot's own changes."""
+        await repairs.permissions_changed(self.runner, me.guild.id)
+
     async def _look_up(self, guild_id: int, user: str) -> Sighting | None:
         self.tasks.adopt_current()
         return await sightings.look_up(self, self.runner, guild_id, user)
@@ -169,9 +178,13 @@ class Nashville(App):
         kinds = discord.InteractionType
         if interaction.type in (kinds.component, kinds.modal_submit):
             await Request(interaction).handle(controls.route)
+            if interaction.message and interaction.guild_id and not self.tasks.finishing:
+                await repairs.remove_if_stray(self.runner, interaction.message)
 
     async def close(self) -> None:
         self._online.clear()
         self.sweeper.stop()
+        # A post that is still on its way at the end could not be stored, so the last starts early.
+        asyncio.get_running_loop().call_later(LAST_REQUEST_SECONDS, self.strain.throttle.shut)
         await self.tasks.finish(FINISH_SECONDS)
         await super().close()

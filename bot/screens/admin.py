@@ -29,6 +29,7 @@ _HEADINGS = {
     Deed.DISQUALIFY: phrase_as("deed", "Disqualify"),
     Deed.REINSTATE: phrase_as("deed", "Reinstate"),
     Deed.REPAIR: phrase_as("deed", "Repair"),
+    Deed.UNSENT: phrase_as("deed", "Not posted"),
 }
 
 

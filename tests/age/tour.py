@@ -228,7 +228,9 @@ class Tour:
         await self.press(bob, do.OPEN_ROUND_FORM(first), do.EDIT_ENTRY(first, ""))
         await self.press(bob, do.TYPE_ENTRY_DRAFT(first, ""), do.SEND_ENTRY(first, PLAN))
         await self.submit(ann, do.TYPED_ROUND(first), number="4 4 4 4 4")
+        self.server.env.inject_error("POST", "/channels/*", status=403, code=50013, times=2)
         await self.press(ann, do.REVEAL_ROUND(first), do.MY_ROUND(self.guild, first))
+        await self.server.wait(3)  # Its result is held, and tried again.
         await self.press(ann, do.ROUND_DATA(self.guild, first), do.ROUND_AGAIN(first))
         await ann.slash("pick", number=PLAN)
 

@@ -18,6 +18,7 @@ RELEASES = sorted(path.parent.name for path in Path(__file__).parent.glob("*/dat
 DROPPED = {
     # The bot's own bookkeeping, which it no longer needs.
     "past_dms",
+    "retired_id",
     "passes",
     "queue",
     "queue_calls",

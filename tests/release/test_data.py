@@ -32,6 +32,14 @@ def as_in_schema_0009(rows):
         night["zone"] = None  # None of the fixture's named one.
         night["is_knockout"] = night["format"] == "knockout"
         night["league_id"] = night["season_id"] if night["finalists"] else None
+    sent = {each["bulletin_id"]: each["message_id"] for each in rows["messages"]}
+    for post in rows["bulletins"]:
+        post["message_id"] = sent.get(post["id"])
+    rows["messages"] = [
+        each | {"kind": each["kind"].replace("public", "table")}
+        for each in rows["messages"]
+        if each["table_id"]
+    ]
     for sitter in rows["sitters"]:
         sitter["skips_pause"] = False
     for season in rows["seasons"]:

@@ -7,7 +7,7 @@ import pytest
 from aiohttp import web
 
 from bot.screens.core import actions
-from tests.wire import night_menu
+from tests.wire import limits, night_menu
 from tests.wire.faults.fleet import Database
 from tests.wire.process import serving
 from tests.wire.stand_in import EPHEMERAL, StandIn, buttons, reply, text
@@ -93,9 +93,10 @@ async def end_table(discord):
 async def one_copy_is_left(discord, channel, words):
     """Once the bot believes that it has shown everything."""
     lagging = "SELECT id FROM {} WHERE shown_revision < revision"
+    held = "SELECT id FROM messages WHERE retry_at IS NOT NULL"
     async with asyncio.timeout(20):
         while await discord.database.rows(  # noqa: ASYNC110
-            f"{lagging.format('tables')} UNION {lagging.format('bulletins')}"
+            f"{lagging.format('tables')} UNION {lagging.format('bulletins')} UNION {held}"
         ):
             await asyncio.sleep(0.05)
     assert [words in text(each) for each in discord.shown(channel)] == [True]
@@ -190,7 +191,27 @@ async def test_a_new_scoreboard_is_stored_before_the_old_one_is_removed(discord)
     await command(discord, "night show")
     await discord.until(lambda: discord.failures)
     (new,) = [each for each in discord.shown(CHANNEL) if each is not old]
-    assert await discord.database.rows(f"SELECT 1 FROM bulletins WHERE message_id = {new['id']}")
+    assert await discord.database.rows(f"SELECT 1 FROM messages WHERE message_id = {new['id']}")
     discord.recover()
     await one_copy_is_left(discord, CHANNEL, "Sign-up")
-    assert await discord.database.rows("SELECT kind FROM bulletins") == [("night",)]
+    assert await discord.database.rows("SELECT kind FROM messages") == [("public",)]
+
+
+async def test_a_post_that_uses_up_its_channels_rate_limit_is_stored_before_a_stop(
+    config, tmp_path
+):
+    async with StandIn([GUILD]) as discord:
+        async with serving(discord, config.database.url, tmp_path / "log") as process:
+            for user in range(ANN, ANN + limits.CHANNEL_WRITES):
+                await discord.slash(user, GUILD, CHANNEL, "night start", when=f"in {user} days")
+            shown = discord.messages[CHANNEL].values()
+            await discord.until(
+                lambda: (
+                    sum(not each["flags"] & EPHEMERAL for each in shown) == limits.CHANNEL_WRITES
+                )
+            )
+            process.terminate()
+            await process.wait()
+        stored = await Database(config.database.url).rows("SELECT message_id FROM messages")
+    posted = [(int(each["id"]),) for each in shown if not each["flags"] & EPHEMERAL]
+    assert sorted(stored) == sorted(posted)

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 from aiohttp import web
 
+from bot.chat.delivery.illustrator import UPLOAD_SECONDS
 from bot.chat.interactions.request import DEFER_AFTER_SECONDS
 from tests.wire.process import serving
 from tests.wire.stand_in import StandIn, text
@@ -44,7 +45,7 @@ async def test_a_file_that_is_slow_to_be_refused_is_not_sent_again(sqlite_config
     assert discord.refusals[400001] == 1
 
 
-async def test_an_upload_that_hangs_holds_up_no_reveal_and_no_prompt(sqlite_config, tmp_path):
+async def test_an_upload_that_hangs_holds_up_its_words_only_briefly(sqlite_config, tmp_path):
     async with (
         SlowUploads() as discord,
         serving(discord, sqlite_config.database.url, tmp_path / "log"),
@@ -56,10 +57,10 @@ async def test_an_upload_that_hangs_holds_up_no_reveal_and_no_prompt(sqlite_conf
         (dm,) = dms.values()
         await discord.press(ANN, None, dm, "40")
         await discord.until(lambda: discord.waiting == 2)
-        assert "Hand 1 revealed" in text(dm) and "Hand 1 revealed" in text(table)
         for message in (dm, table):
-            await discord.shows(message, "Hand 2 of", 20)
+            await discord.shows(message, "Hand 2 of", UPLOAD_SECONDS + 5)
         discord.may_finish.set()
+        await asyncio.sleep(1)
         await discord.press(ANN, None, dm, "40")
         await discord.until(lambda: dm["attachments"] and table["attachments"])
 
@@ -78,9 +79,7 @@ class LateUploads(StandIn):
         return await super().guard(request, handler)
 
 
-async def test_a_late_picture_goes_inside_the_card_and_leaves_the_newest_words(
-    sqlite_config, tmp_path
-):
+async def test_an_upload_that_lands_late_does_not_leave_its_old_words(sqlite_config, tmp_path):
     async with (
         LateUploads() as discord,
         serving(discord, sqlite_config.database.url, tmp_path / "log"),
@@ -92,6 +91,9 @@ async def test_a_late_picture_goes_inside_the_card_and_leaves_the_newest_words(
         (dm,) = dms.values()
         await discord.press(ANN, None, dm, "40")
         await discord.shows(table, "Hand 2 of", 20)
+        await discord.shows(dm, "Hand 2 of", 20)
+        await discord.press(ANN, None, dm, "40")
+        await discord.shows(table, "Hand 3 of", 20)
         discord.may_land.set()
-        await discord.until(lambda: "image" in table["embeds"][0] and "Hand 2 of" in text(table))
+        await discord.until(lambda: "image" in table["embeds"][0] and "Hand 3 of" in text(table))
         assert table["attachments"]

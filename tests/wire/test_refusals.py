@@ -88,7 +88,7 @@ async def test_a_night_that_gets_no_thread_asks_once_and_plays_by_dm(discord, co
         await discord.until(lambda: discord.refusals[160006])
         for user in (ANN, BOB):
             await (await discord.slash(user, GUILD, CHANNEL, "bet", amount="40")).answered
-        await discord.until(lambda: shown(discord, "Hand 1 revealed"))
+        await discord.until(lambda: shown(discord, "Hand 2 of"))
         await asyncio.sleep(2)  # A retry would come within half a second.
     assert discord.requests["start_thread"] == 1
     assert not any("Your hand" in text(each) for each in public(discord))
@@ -121,12 +121,12 @@ async def test_a_table_that_automod_blocks_is_not_retried_and_play_goes_on(
         await discord.slash(ANN, GUILD, CHANNEL, "bet", amount="40")
         await discord.until(lambda: dm_with(discord, "AutoMod") or shown(discord, "AutoMod"))
         await asyncio.sleep(2)
-        assert discord.refusals[200000] == 1
+        assert discord.refusals[200000] == 2  # With its picture, and without.
         await discord.until(lambda: dm_with(discord, "Hand 2 of") or shown(discord, "Hand 2 of"))
         last = await discord.slash(ANN, GUILD, CHANNEL, "bet", amount="40")
         await discord.until(lambda: shown(discord, "All hands are played"))
         await asyncio.sleep(3)
-    assert discord.refusals[200000] <= 3  # Its last screen too, and removing the one before.
+    assert discord.refusals[200000] <= 5  # Its last screen too, and removing the one before.
     assert last.original["flags"] & EPHEMERAL
     assert not any("Your hand" in text(each) for each in public(discord))
     assert "Traceback" not in (tmp_path / "log").read_text()
@@ -141,4 +141,4 @@ async def test_a_refused_bulletin_is_tried_once(discord, config, tmp_path):
         await asyncio.sleep(2)
     assert discord.refusals[240000] == 1
     logged = (tmp_path / "log").read_text()
-    assert "bulletin was dropped" in logged and "Traceback" not in logged
+    assert "A channel has refused bulletin" in logged and "Traceback" not in logged

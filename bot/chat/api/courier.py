@@ -9,6 +9,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from hashlib import sha256
+from typing import Any
 
 import discord
 
@@ -23,19 +24,20 @@ from bot.chat.api.refusals import (
     is_lasting,
     outcome_of,
 )
-from bot.chat.api.render import attachments, illustration, message_parts, payload, shows
+from bot.chat.api.render import payload, shows
 from bot.chat.api.sightings import NOT_A_MEMBER
 from bot.chat.api.throttle import Throttle
-from bot.screens.core.screen import Image, Screen
+from bot.screens.core.screen import Screen
+from bot.services.core.messages import Message, Outcome
 from bot.services.core.runner import Runner
 from bot.services.people import members
-from bot.services.views.messages import Message, Outcome
 
 # A channel takes about five writes in five seconds. Most are kept for prompts and reveals.
 SPARE_CHANNEL_EDITS, CHANNEL_SECONDS = 2, 5
 # Edits to a message over an hour old can draw a 429, which discord.py sleeps through five times.
 EDITABLE_SECONDS = 55 * 60
 NO_THREADS_SECONDS = 6 * 60 * 60  # Longer than a game night.
+SILENT = discord.MessageFlags.suppress_notifications.flag
 
 Sent = tuple[Outcome, Message | None]
 """With the new message, if it was sent."""
@@ -51,13 +53,13 @@ class Courier:
         self._first_dms = FirstDms(client, runner)
         self._no_threads_until: dict[int, float] = {}
 
-    def take_spare_edit(self, channel_id: int, most: int = SPARE_CHANNEL_EDITS) -> bool:
+    def take_spare_edit(self, channel_id: int) -> bool:
         """Whether the rate limits have room for an edit that could be done without."""
         now = self._runner.clock()
         while self._spare_edits and self._spare_edits[0][0] <= now - CHANNEL_SECONDS:
             self._spare_edits.popleft()
         used = sum(channel == channel_id for _, channel in self._spare_edits)
-        if used >= most or self._global_throttle.is_tight:
+        if used >= SPARE_CHANNEL_EDITS or self._global_throttle.is_tight:
             return False
         self._spare_edits.append((now, channel_id))
         return True
@@ -122,21 +124,6 @@ class Courier:
         )
         return outcome
 
-    async def illustrate(
-        self, message: Message, screen: Screen, image: Image, *, is_private: bool
-    ) -> bool:
-        """Puts a picture in a message's card, and leaves its buttons. False if it could not."""
-        embed, file = illustration(screen, image)
-        if message.live_token(self._runner.clock()):
-            internals.leave_token_queues()  # Or a slow upload would hold up the next prompt.
-            parts = {"embeds": [embed]}
-            return await is_done(self._token(message).edit(address_of(message), parts, [file]))
-        # One more than for who has moved, since those edits come just before a reveal.
-        if is_private or not self.take_spare_edit(message.channel_id, SPARE_CHANNEL_EDITS + 1):
-            return False
-        card = discord.Embed.from_dict(embed)
-        return await is_done(self._partial(message).edit(embed=card, attachments=[file]))
-
     async def confirm(self, message: Message, is_title: Callable[[str], bool]) -> Message | None:
         """Finds a public response by its token. None if it gave some other answer, or none."""
         _, found = await attempt(self._token(message).original()) if message.token else (0, None)
@@ -150,9 +137,10 @@ class Courier:
 
         If that post never arrived, this makes one. Either way, the caller removes it.
         """
-        channel = self._client.get_partial_messageable(channel_id)
-        outcome, sent = await attempt(channel.send("Tidying up.", nonce=_nonce(cause), silent=True))
-        return outcome, Message(channel_id, sent.id) if sent else None
+        quietly = {"content": "Tidying up.", "flags": SILENT}
+        post = internals.Channel(self._client, channel_id).post(quietly, None, _nonce(cause))
+        outcome, sent = await attempt(post)
+        return outcome, Message(channel_id, int(sent["id"])) if sent else None
 
     async def remove(self, message: Message, *, ephemeral: bool = False) -> Outcome:
         """Deletes a message, by its token if that will do."""
@@ -199,27 +187,32 @@ class Courier:
 
     async def _post(self, channel_id: int, screen: Screen, cause: object) -> Message:
         """Posts under a nonce. Discord answers a repeated nonce with the message it made then."""
-        channel = self._client.get_partial_messageable(channel_id)
-        nonce = _nonce(cause)
-        sent = await self.gallery.send(
-            screen,
-            lambda each, files: channel.send(nonce=nonce, files=files, **message_parts(each)),
-        )
-        message = Message(channel_id, sent.id)
-        if not shows(sent, screen):  # An earlier try got through, with an older screen.
+        channel, nonce = internals.Channel(self._client, channel_id), _nonce(cause)
+        shown = screen
+
+        async def post(screen: Screen, files: list[discord.File]) -> Any:
+            nonlocal shown
+            shown = screen
+            return await channel.post(payload(screen), files or None, nonce)
+
+        sent = await self.gallery.send(screen, post)
+        message = Message(channel_id, int(sent["id"]))
+        if not shows(sent, shown):  # An earlier try got through, with an older screen.
             try:
                 await self.gallery.send(screen, partial(self._edit_in_channel, message))
             except discord.HTTPException as error:
                 if error.code != MESSAGE_DELETED:
                     raise
                 # The same nonce would keep bringing back the one that is gone.
-                return await self._post(channel_id, screen, sent.id)
+                return await self._post(channel_id, screen, message.message_id)
         return message
 
     async def _edit_in_channel(
         self, message: Message, screen: Screen, files: list[discord.File]
     ) -> None:
-        await self._partial(message).edit(**message_parts(screen), **attachments(screen, files))
+        listed = None if screen.keeps_files else files
+        channel = internals.Channel(self._client, message.channel_id)
+        await channel.edit(message.message_id, payload(screen), listed)
 
     def _partial(self, message: Message) -> discord.PartialMessage:
         channel = self._client.get_partial_messageable(message.channel_id)

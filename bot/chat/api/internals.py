@@ -3,10 +3,13 @@
 import asyncio
 import json
 from collections.abc import Callable
+from contextvars import ContextVar, copy_context
 from copy import copy
+from http import HTTPStatus
 from typing import Any
 from weakref import WeakValueDictionary
 
+import aiohttp
 import discord
 import yarl
 from discord.app_commands import Choice, Command
@@ -19,6 +22,8 @@ from bot.config import DiscordConfig
 __all__ = ["HTTPClient", "ReconnectWebSocket"]
 ORIGINAL = "@original"
 _COMMANDS = "/applications/{application_id}/commands"
+_MESSAGES = "/channels/{channel_id}/messages"
+_REPLY: ContextVar[asyncio.Future[Any] | None] = ContextVar("reply", default=None)
 Files = list[discord.File] | None
 """None leaves a message's files as they are."""
 
@@ -98,17 +103,52 @@ async def member_data(client: discord.Client, guild_id: int, user: str) -> Any:
     return await client.http.get_member(guild_id, user)
 
 
-class ReadyMadeRows(discord.ui.View):
-    """Components that are JSON already. Building discord.py's buttons costs more than the rest."""
+def with_prompt_replies(trace: aiohttp.TraceConfig) -> aiohttp.TraceConfig:
+    """Lets `Channel` have each reply as soon as it has come."""
 
-    def __init__(self, rows: list[dict[str, Any]]) -> None:
-        super().__init__(timeout=None)
-        self._rows = rows
-        # A stopped view is not kept by discord.py. Presses go to our router, even after a restart.
-        self.stop()
+    async def ended(_session: Any, context: Any, end: aiohttp.TraceRequestEndParams) -> None:
+        context.is_a_message = end.response.status == HTTPStatus.OK
 
-    def to_components(self) -> list[dict[str, Any]]:
-        return self._rows
+    async def read(_session: Any, context: Any, body: Any) -> None:
+        if (reply := _REPLY.get()) and context.is_a_message and not reply.done():
+            reply.set_result(json.loads(body.chunk))
+
+    trace.on_request_end.append(ended)
+    trace.on_response_chunk_received.append(read)
+    return trace
+
+
+class Channel:
+    """Posts and edits in a channel, as plain JSON.
+
+    When a reply uses up the channel's rate limit, discord.py sleeps that out before it returns.
+    A stop in those seconds would lose a post's id, so the reply is taken as it arrives.
+    """
+
+    def __init__(self, client: discord.Client, channel_id: int) -> None:
+        self._http, self._channel_id = client.http, channel_id
+
+    async def post(self, message: dict[str, Any], files: Files, nonce: str) -> Any:
+        route = Route("POST", _MESSAGES, channel_id=self._channel_id)
+        return await self._send(route, message | {"nonce": nonce, "enforce_nonce": True}, files)
+
+    async def edit(self, message_id: int, message: dict[str, Any], files: Files) -> None:
+        path = _MESSAGES + "/{message_id}"
+        route = Route("PATCH", path, channel_id=self._channel_id, message_id=message_id)
+        await self._send(route, message, files)
+
+    async def _send(self, route: Route, message: dict[str, Any], files: Files) -> Any:
+        body = _body(_listing(message, files), files)
+        parts = {"form": body["multipart"], "files": files} if files else {"json": body["payload"]}
+        reply, context = asyncio.get_running_loop().create_future(), copy_context()
+        context.run(_REPLY.set, reply)
+        request = asyncio.create_task(self._http.request(route, **parts), context=context)
+        try:
+            await asyncio.wait([reply, request], return_when=asyncio.FIRST_COMPLETED)
+        except asyncio.CancelledError:
+            request.cancel()
+            raise
+        return (reply if reply.done() else request).result()
 
 
 class Token:

@@ -7,13 +7,14 @@ from typing import TypeVar
 import aiohttp
 import discord
 
+from bot.services.core.messages import Outcome
 from bot.services.core.runner import Clock
-from bot.services.views.messages import Outcome
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 UNDELIVERED = (discord.HTTPException, aiohttp.ClientError)
+NO_UPLOADS = 400001
 NO_SUCH_CHANNEL, MESSAGE_DELETED, ALREADY_ANSWERED, TOO_LATE = 10003, 10008, 40060, 10062
 _OUTCOMES = {
     MESSAGE_DELETED: Outcome.GONE,
@@ -28,6 +29,7 @@ _OUTCOMES = {
     160005: Outcome.BARRED,  # A locked thread.
     20026: Outcome.REFUSED,  # The bot's DMs are quarantined.
     40003: Outcome.REFUSED,  # DMs were opened too fast.
+    NO_UPLOADS: Outcome.REFUSED,
 }
 _NOT_ABOUT_THE_REQUEST = (401, 408, 429)
 """A reset bot token, a timeout and a rate limit. What they stop must still be sent later."""

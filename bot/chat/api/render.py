@@ -1,13 +1,11 @@
 """Turns screens and forms into what discord.py sends."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from io import BytesIO
 from typing import Any
 
 import discord
 
-from bot.chat.api.internals import ReadyMadeRows
 from bot.screens.core.screen import Button, Field, Form, Image, Screen
 
 FIELD_LIMIT, LABEL_LIMIT, HINT_LIMIT = 1_024, 45, 100
@@ -28,30 +26,22 @@ def payload(screen: Screen, ephemeral: bool = False) -> dict[str, Any]:
     } | ({"flags": discord.MessageFlags.ephemeral.flag} if ephemeral else {})
 
 
-def message_parts(screen: Screen) -> dict[str, Any]:
-    """The payload, as the arguments of discord.py's own methods."""
-    parts = payload(screen)
-    pinged = [discord.Object(user) for user in screen.pings]
-    roles = [discord.Object(role) for role in screen.role_pings]
-    return {
-        "content": parts["content"],
-        "embeds": list(map(discord.Embed.from_dict, parts["embeds"])),
-        "view": ReadyMadeRows(parts["components"]),
-        "allowed_mentions": discord.AllowedMentions(
-            everyone=False, roles=roles or False, replied_user=False, users=pinged
-        ),
-    }
+def shows(message: dict[str, Any], screen: Screen) -> bool:
+    """Whether a message, as JSON, has the screen's embed, as far as its words go."""
+
+    def words(embeds: list[dict[str, Any]]) -> list[str]:
+        fields = [field for each in embeds for field in each.get("fields", ())]
+        parts = [each.get("description") for each in embeds]
+        parts += [field[part] for field in fields for part in ("name", "value")]
+        parts += [each["footer"]["text"] for each in embeds if each.get("footer")]
+        return " ".join(filter(None, parts)).split()  # Discord trims spaces.
+
+    has_its_picture = bool(message.get("attachments") or _images(message)) or not screen.picture
+    return has_its_picture and words(message["embeds"]) == words(payload(screen)["embeds"])
 
 
-def shows(message: discord.Message, screen: Screen) -> bool:
-    """Whether a message has the screen's embed, as far as its words go."""
-
-    def words(embeds: list[discord.Embed]) -> list[str]:
-        fields = [part for each in embeds for f in each.fields for part in (f.name, f.value)]
-        parts = [part for each in embeds for part in (each.description, each.footer.text)]
-        return " ".join(filter(None, [*parts, *fields])).split()  # Discord trims spaces.
-
-    return words(message.embeds) == words(message_parts(screen)["embeds"])
+def _images(message: dict[str, Any]) -> list[Any]:
+    return [each["image"] for each in message["embeds"] if each.get("image")]
 
 
 def files(screen: Screen, image: Image | None) -> list[discord.File]:
@@ -61,17 +51,6 @@ def files(screen: Screen, image: Image | None) -> list[discord.File]:
     if document := screen.document:
         attached.append(discord.File(BytesIO(document.content), document.name))
     return attached
-
-
-def illustration(screen: Screen, image: Image) -> tuple[dict[str, Any], discord.File]:
-    """The screen's embed with the picture inside it, and the file that it refers to."""
-    file = discord.File(BytesIO(image.png), PICTURE, description=image.alt)
-    return _embed(replace(screen, keeps_files=True)), file
-
-
-def attachments(screen: Screen, files: list[discord.File]) -> dict[str, Any]:
-    """An edit's files, as an argument. An edit that lists none keeps those that are there."""
-    return {} if screen.keeps_files else {"attachments": files}
 
 
 def modal(form: Form) -> discord.ui.Modal:

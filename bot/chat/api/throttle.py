@@ -20,6 +20,7 @@ class Throttle:
         self._queue = FairQueue()
         self._last_turn = float("-inf")
         self._sent_at: deque[float] = deque(maxlen=int(rate.per_second) + rate.burst)
+        self._is_shut = False
         self.waiting = 0
         """The requests in the queue that play depends on."""
 
@@ -40,6 +41,10 @@ class Throttle:
         since = time.monotonic() - 1
         return min(1, sum(at > since for at in self._sent_at) / self._rate.per_second)
 
+    def shut(self) -> None:
+        """Lets no more requests start. They wait until they are cancelled."""
+        self._is_shut = True
+
     async def wait(self) -> None:
         is_for_play = not ASKER.get().can_wait
         self.waiting += is_for_play
@@ -47,6 +52,8 @@ class Throttle:
             await self._wait()
         finally:
             self.waiting -= is_for_play
+        if self._is_shut:
+            await asyncio.Event().wait()
 
     async def _wait(self) -> None:
         async with self._queue.turn():

@@ -13,7 +13,7 @@ from bot.services.core.outbox import Bulletin, Topic
 from bot.services.party import challenges
 from bot.services.play import tables
 from bot.services.rounds import reminders
-from bot.services.views import messages
+from bot.services.views.dms import dm_preference
 from engine.games import make_game
 
 
@@ -73,7 +73,7 @@ async def _settings(
     request: Request, dms: bool | None, takes_challenges: bool | None, reminder: bool | None = None
 ) -> Screen:
     return guide.settings_screen(
-        await request.transact(messages.dm_preference, request.caller, dms),
+        await request.transact(dm_preference, request.caller, dms),
         await request.transact(challenges.preference, request.caller, takes_challenges),
         await request.transact(reminders.preference, request.caller, reminder),
     )

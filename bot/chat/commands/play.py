@@ -100,8 +100,8 @@ async def _move(request: Request, verb: str, text: str) -> None:
     if " " in text and SPOKEN.get() is not ENGLISH:  # It may be a label that was suggested.
         ask = await request.runner.glance(moves.open_ask_of, request.caller.user)
         text = as_move(text, ask, request.interaction.locale.value) if ask else text
-    made = await request.transact(moves.move_by_command, request.caller, verb, text)
-    await confirm_move(request, made)
+    table_id = await request.transact(moves.move_by_command, request.caller, verb, text)
+    await confirm_move(request, table_id)
 
 
 table_group = app_commands.Group(name="table", description="Show or leave a table")
@@ -148,7 +148,7 @@ async def table_leave(request: Request) -> None:
 @control(actions.TABLE_MENU)
 async def table_menu(request: Request, table_id: int) -> None:
     await request.read(tables.load, table_id, request.caller)
-    snapshot = await request.app.redraws.reader.read(table_id)
+    snapshot = await request.app.tables.read(table_id)
     await request.tell(menu_screen(snapshot.table, snapshot.seat_for(request.caller.user)))
 
 
@@ -287,8 +287,8 @@ async def seat_here(request: Request, table_id: int) -> None:
 
 @control(actions.MOVE)
 async def move(request: Request, table_id: int, hand: int, step: int, text: str) -> None:
-    turn = TurnId(table_id, hand, step)
-    await confirm_move(request, await request.transact(moves.move, request.caller, turn, text))
+    await request.transact(moves.move, request.caller, TurnId(table_id, hand, step), text)
+    await confirm_move(request, table_id)
 
 
 @control(actions.OPEN_MOVE_FORM)
@@ -335,5 +335,5 @@ async def _editor(request: Request, turn: TurnId, ask: Ask) -> ListEditor | None
     """None unless the move is a list."""
     if not isinstance(ask.space, Lists):
         return None
-    snapshot = await request.app.redraws.reader.read(turn.table_id)
+    snapshot = await request.app.tables.read(turn.table_id)
     return move_editor(snapshot.table, snapshot.seat_for(request.caller.user), turn, ask)

@@ -128,5 +128,5 @@ async def fair_deal(request: Request, table_id: int) -> None:
         member, can_see = await request.member(table.guild_id), request.caller.can_see
         screen = receipt_screen(await request.read(receipts.for_member, member, table_id, can_see))
     else:
-        screen = fair_deal_screen((await request.app.redraws.reader.read(table_id)).table)
+        screen = fair_deal_screen((await request.app.tables.read(table_id)).table)
     await request.tell(screen)

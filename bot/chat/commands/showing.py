@@ -6,15 +6,15 @@ from functools import partial
 from typing import Literal
 
 from bot.chat.api.refusals import UNDELIVERED
+from bot.chat.delivery.tables import Note
 from bot.chat.interactions.request import Request
 from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.play import buttons
+from bot.services.core.messages import PUBLIC, UNCONFIRMED, Kind, Message, Place
 from bot.services.people.servers import settings_of
 from bot.services.play import tables
-from bot.services.play.moves import Made
-from bot.services.views import contacts, messages
-from bot.services.views.messages import Kind, Message, Place
+from bot.services.views import contacts
 from bot.services.views.snapshots import Snapshot
 
 Where = Literal["dm", "here"]
@@ -23,7 +23,7 @@ WHERE = "dm: hands come by DM. here: all in this channel. Without it, as the ser
 
 async def redraw(request: Request, table_id: int) -> None:
     """Answers a press by bringing the message that it is on up to date."""
-    if request.pressed == Kind.TABLE:
+    if request.pressed == Kind.PUBLIC:
         await show_table(request, table_id, in_place=True)
     else:
         await show_seat(request, table_id, in_place=request.pressed is not None)
@@ -32,13 +32,11 @@ async def redraw(request: Request, table_id: int) -> None:
 async def show_table(
     request: Request, table_id: int, *, in_place: bool = False, pings: Sequence[str] = ()
 ) -> None:
-    snapshot, place = await request.app.redraws.reader.read(table_id), Place(table_id)
-    respond = (
-        partial(_update, request, place)
-        if in_place
-        else partial(_post_table, request, place, pings)
-    )
-    await request.app.painter.answer(snapshot, place, respond)
+    snapshot = await request.app.tables.read(table_id)
+    if in_place:
+        await _update(request, snapshot, PUBLIC)
+    else:
+        await request.app.tables.answer(snapshot, PUBLIC, partial(_post_table, request, pings))
     if snapshot.seat_for(request.caller.user):
         await keep_in_touch(request, snapshot.table.terms.in_room)
 
@@ -52,20 +50,16 @@ async def is_in_room(request: Request, where: Where | None) -> bool:
 async def keep_in_touch(request: Request, in_room: bool = False) -> None:
     """After a press is answered: keeps its token, to bring a hand that no DM could."""
     if request.caller.guild_id:
-        press = request.reached_by_token(messages.UNCONFIRMED)
+        press = request.reached_by_token(UNCONFIRMED)
         await request.transact(contacts.keep, request.caller, press, in_room)
 
 
+async def confirm_move(request: Request, table_id: int) -> None:
+    await show_seat(request, table_id, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
+
+
 async def show_seat(request: Request, table_id: int, *, in_place: bool = False) -> None:
-    await _show_seat(request, await request.app.redraws.reader.read(table_id), in_place)
-
-
-async def confirm_move(request: Request, made: Made) -> None:
-    snapshot = await request.app.redraws.reader.after(made)
-    await _show_seat(request, snapshot, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
-
-
-async def _show_seat(request: Request, snapshot: Snapshot, in_place: bool) -> None:
+    snapshot = await request.app.tables.read(table_id)
     seat = snapshot.seat_for(request.caller.user)
     if seat is None:
         told = say("You have no hand at this table. Press **Join** to be dealt in.")
@@ -73,42 +67,40 @@ async def _show_seat(request: Request, snapshot: Snapshot, in_place: bool) -> No
         return
     if seat.sitter.locale != request.caller.locale:
         await request.transact(tables.note_locale, request.caller, snapshot.table.id)
-        snapshot = await request.app.redraws.reader.read(snapshot.table.id)
+        snapshot = await request.app.tables.read(snapshot.table.id)
     if request.caller.guild_id != snapshot.table.guild_id and not snapshot.table.terms.lesson:
         request.runner.roster.check_now_and_then(snapshot.table.guild_id, request.caller.user)
     kind = Kind.DM if in_place and request.pressed == Kind.DM else Kind.PRIVATE
-    place = Place(snapshot.table.id, seat.sitter.member_id, kind)
-    await request.app.painter.answer(
-        snapshot,
-        place,
-        partial(_update, request, place)
-        if in_place
-        else lambda _, screen: request.send(screen, ephemeral=True),
-    )
+    place = Place(seat.sitter.member_id, kind)
+    if in_place:
+        await _update(request, snapshot, place)
+    else:
+        await request.app.tables.answer(
+            snapshot, place, lambda _snapshot, _note, screen: request.send(screen, ephemeral=True)
+        )
 
 
-async def _update(request: Request, place: Place, snapshot: Snapshot, screen: Screen) -> Message:
-    screen = request.app.painter.illustrator.before_edit(
-        request.pressed_message().message_id, screen
-    )
-    try:
-        return await request.update(screen)
-    except UNDELIVERED:
-        if not request.runner.shards.include(snapshot.table.guild_id):
-            # It may have landed all the same, and the table's own process must know.
-            await request.transact(messages.remember, place, request.pressed_message())
-        raise
+async def _update(request: Request, snapshot: Snapshot, place: Place) -> None:
+    async def respond(snapshot: Snapshot, note: Note, screen: Screen) -> Message:
+        try:
+            return await request.update(screen)
+        except UNDELIVERED:
+            if not request.runner.shards.include(snapshot.table.guild_id):
+                # It may have landed all the same, and the table's own process must know.
+                await note(request.pressed_message())
+            raise
+
+    await request.app.tables.answer(snapshot, place, respond, request.pressed_message().message_id)
 
 
 async def _post_table(
-    request: Request, place: Place, pings: Sequence[str], snapshot: Snapshot, screen: Screen
+    request: Request, pings: Sequence[str], snapshot: Snapshot, note: Note, screen: Screen
 ) -> Message | None:
     """Responds with the table. Returns None if that is left to a redraw, as when we were slow."""
-    old, message = snapshot.messages.get(place), None
-    if old is None or old.message_id != messages.UNCONFIRMED or snapshot.table.missing_permissions:
+    old, message = snapshot.messages.get(PUBLIC), None
+    if old is None or old.is_confirmed or snapshot.table.missing_permissions:
         # Noted first, so that a redraw can find it even if Discord's reply never comes.
-        unconfirmed = request.reached_by_token(messages.UNCONFIRMED)
-        await request.app.painter.remember(snapshot, place, unconfirmed)
+        await note(request.reached_by_token(UNCONFIRMED))
         message = await request.respond(replace(screen, pings=pings), ephemeral=False)
     if message is None:
         await request.tell(say("The table is on its way."))

@@ -1,38 +1,39 @@
-"""What the painter remembers of each of a table's messages."""
+"""What the painter remembers of each message. Losing any of it costs one more edit."""
 
 import asyncio
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import Any
 
 from bot.screens.core.screen import Screen
-from bot.services.views.messages import Message
-from bot.services.views.snapshots import TableView
+from bot.screens.core.wanted import Gist
+from bot.services.core.messages import Message
 
 
 @dataclass
 class Canvas:
-    """What we believe one message shows. Only a cache: losing it costs one more edit."""
-
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
-    screen: Screen | None = None
+    revision: int = 0
+    """Plans older than this are no longer worth drawing."""
     message: Message | None = None
     """As it was stored when drawn. If that has changed, another process has edited it."""
-    table: TableView | None = None
-    """What the screen was drawn from."""
-    revision: int = 0
-    """Snapshots older than this are no longer worth drawing."""
-    refused: Screen | None = None
-    """The latest screen that its channel refused for good, which is not sent again."""
+    screen: Screen | None = None
+    gist: Gist | None = None
+    fold: asyncio.Task[None] | None = None
+    """The time for which a change that is not in the gist waits to share an edit."""
+    picture: Hashable = None
+    """The key of the one that it has."""
+    picture_given_up: Hashable = None
+    late_picture: asyncio.Future[Any] | None = None
+    """A drawing or an upload that the words went without. They are sent again once it ends."""
+    refused: tuple[int, Screen] | None = None
+    """A channel, and the screen that it refused for good, which is not sent again."""
+    quiet_until: float = 0
+    """Until when that channel is sent nothing more but a final screen."""
     removed: Message | None = None
     """The latest that Discord was asked to delete. Redraws overlap, and each would ask."""
-    barred_until: float = 0
-    last_tries: int = 0
-    """How often its channel has refused it since the table closed, or it was replaced."""
 
-
-def essentials(table: TableView | None) -> object:
-    """Leaves out who has moved, and a clock's price where it is only for onlookers."""
-    if table is None or table.hand is None:
-        return table
-    if table.hand.paced and not table.terms.in_room:
-        return table.hand_number, table.sitters, table.ending
-    return replace(table, hand=replace(table.hand, moved=frozenset(), waiting=frozenset()))
+    def end_fold(self) -> None:
+        if self.fold:
+            self.fold.cancel()
+            self.fold = None

@@ -1,113 +1,97 @@
-"""Adds a screen's illustration once its words are out, so that a picture delays nothing."""
+"""Sends a screen's illustration with its words, unless that would delay them or lose them."""
 
 import asyncio
 import logging
-from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
 
-import aiohttp
-import discord
-from cachetools import LRUCache
-
-from bot.chat.api.courier import Courier
-from bot.chat.delivery.crowding import Crowding
+from bot.chat.api import internals
+from bot.chat.api.courier import Sent
+from bot.chat.api.gallery import Gallery
+from bot.chat.api.refusals import UNDELIVERED
+from bot.chat.delivery.canvas import Canvas
 from bot.chat.delivery.strain import Shed, Strain
 from bot.chat.delivery.tasks import Tasks
-from bot.screens.core.screen import Picture, Screen
-from bot.services.core.fair_queue import ASKER, Asker
-from bot.services.core.runner import Clock
-from bot.services.views.messages import Message, Outcome
+from bot.screens.core.screen import Image, Picture, Screen
+from bot.services.core.fair_queue import ASKER
+from bot.services.core.messages import Outcome
 
 log = logging.getLogger(__name__)
 
-MOST_REMEMBERED = 5_000
+DRAWING_SECONDS = 0.5
+UPLOAD_SECONDS = 2
+CHANNEL_UPLOAD_SECONDS = 10  # A channel's rate limit can take five of these.
+MOST_DRAWINGS = 50  # About a second's work.
 
-
-@dataclass
-class _Hung:
-    key: Hashable
-    """Of the picture that the message should have. None if it should have none."""
-    screen: Screen
-    """The latest that the message was given."""
-    is_there: bool = False
-    upload: asyncio.Task[None] | None = None
-    """The latest. It is never cancelled, since that can leave discord.py's locks held."""
+Send = Callable[[Screen], Awaitable[Sent]]
 
 
 class Illustrator:
-    """What it remembers is only a cache. Without it, an edit clears a picture and adds it anew."""
-
-    def __init__(self, courier: Courier, tasks: Tasks, strain: Strain, clock: Clock) -> None:
-        self._strain = strain
-        self._courier = courier
+    def __init__(self, gallery: Gallery, tasks: Tasks, strain: Strain) -> None:
+        self._gallery = gallery
         self._tasks = tasks
-        self._hung: LRUCache[int, _Hung] = LRUCache(MOST_REMEMBERED)
-        self._crowding = Crowding(clock)
+        self._strain = strain
 
-    def before_edit(self, message_id: int, screen: Screen) -> Screen:
-        """The screen as it should be sent: it keeps a picture that is still right."""
-        hung, picture = self._hung.get(message_id), screen.illustration
-        if hung is None:
-            return screen
-        hung.screen = screen
-        if picture is None or hung.key != picture.key:
-            hung.key = None
-        elif hung.upload and not hung.is_there:  # It may land first, and must not be wiped.
-            return replace(screen, keeps_files=True, illustration=None)
-        return _as_sent(hung)
+    async def send(self, canvas: Canvas, screen: Screen, send: Send, *, by_token: bool) -> Sent:
+        """Makes a request that may be made twice: an edit, or a post under a nonce."""
+        picture, had, canvas.picture = screen.illustration, canvas.picture, None
+        if picture and picture.key == had:
+            sent = await send(replace(screen, keeps_files=True))
+            canvas.picture = had
+            return sent
+        if picture and (drawing := self._start(canvas, picture)):
+            is_patient = ASKER.get().can_wait
+            await asyncio.wait([drawing], timeout=None if is_patient else DRAWING_SECONDS)
+            if not drawing.done():
+                canvas.late_picture = drawing
+            elif sent_with_it := await self._upload(canvas, screen, send, drawing, by_token):
+                canvas.picture = picture.key
+                return sent_with_it
+            else:
+                canvas.picture_given_up = picture.key
+        return await send(screen)
 
-    def after_sending(
-        self, message: Message, screen: Screen, subject: Hashable, *, is_private: bool = False
-    ) -> None:
-        picture, old = screen.illustration, self._hung.get(message.message_id)
-        if picture is None or (old and old.key == picture.key) or self._tasks.finishing:
-            return
-        self._crowding.note(subject)
-        is_dropped = self._crowding.is_crowded or self._strain.level >= Shed.PICTURES
-        self._strain.shed[Shed.PICTURES] += is_dropped
-        hung = _Hung(picture.key, screen, upload=old.upload if old else None)
-        if not is_dropped:
-            upload = self._upload(message, picture, subject, is_private, hung, hung.upload)
-            hung.upload = asyncio.create_task(upload)
-        self._hung[message.message_id] = hung
+    def follow(self, canvas: Canvas, screen: Screen) -> None:
+        """Has a picture follow words that went where none can: in a first response, say."""
+        canvas.picture = None
+        if screen.illustration and (drawing := self._start(canvas, screen.illustration)):
+            canvas.late_picture = drawing
+
+    def _start(self, canvas: Canvas, picture: Picture) -> asyncio.Task[Image] | None:
+        """The drawing of a picture. None if the message must do without, at least for now."""
+        if canvas.late_picture or canvas.picture_given_up == picture.key:
+            return None
+        is_swamped = self._gallery.unfinished > MOST_DRAWINGS and not ASKER.get().can_wait
+        if is_swamped or self._tasks.finishing or self._strain.level >= Shed.PICTURES:
+            self._strain.shed[Shed.PICTURES] += 1
+            canvas.picture_given_up = picture.key
+            return None
+        return self._gallery.drawing(picture)
 
     async def _upload(
-        self,
-        message: Message,
-        picture: Picture,
-        subject: Hashable,
-        is_private: bool,
-        hung: _Hung,
-        earlier: asyncio.Task[None] | None,
-    ) -> None:
+        self, canvas: Canvas, screen: Screen, send: Send, drawn: asyncio.Task[Image], by_token: bool
+    ) -> Sent | None:
+        """None if the words must go alone."""
+        if error := drawn.exception():
+            log.error("A picture could not be drawn", exc_info=error)
+            return None
+        # It is never cancelled, since that can leave discord.py's locks held.
+        upload = asyncio.create_task(self._try(send, replace(screen, picture=screen.illustration)))
+        seconds = UPLOAD_SECONDS if by_token else CHANNEL_UPLOAD_SECONDS
+        await asyncio.wait([upload], timeout=None if ASKER.get().can_wait else seconds)
+        if by_token:
+            self._strain.note_upload(was_slow=not upload.done())
+        if upload.done():
+            return upload.result()
+        canvas.late_picture = upload
+        return None
+
+    async def _try(self, send: Send, screen: Screen) -> Sent | None:
         self._tasks.adopt_current()
-        ASKER.set(Asker(ASKER.get().guild_id, ("picture", subject), can_wait=True))
+        internals.leave_token_queues()  # Or the words alone would wait behind it.
         try:
-            image = await self._courier.gallery.image(picture)
-            if earlier:  # It must not land after this one.
-                await asyncio.wait([earlier])
-            if hung.key == picture.key:
-                sent = hung.screen
-                try:
-                    hung.is_there = await self._courier.illustrate(
-                        message, sent, image, is_private=is_private
-                    )
-                finally:
-                    await self._catch_up(message, sent, is_private)
-        except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
+            outcome, message = await send(screen)
+        except (*UNDELIVERED, OSError) as error:
             log.warning("A picture did not reach Discord: %s", error)
-        except Exception:
-            log.exception("A picture could not be drawn")
-        hung.upload = None
-
-    async def _catch_up(self, message: Message, sent: Screen, is_private: bool) -> None:
-        """An upload carries the card's words, so it undoes any edit that overtook it."""
-        while (hung := self._hung.get(message.message_id)) and hung.screen is not sent:
-            sent, screen = hung.screen, _as_sent(hung)
-            outcome = await self._courier.edit_by_token(message, screen)
-            if outcome == Outcome.GONE and not is_private:
-                await self._courier.edit_in_channel(message, screen)
-
-
-def _as_sent(hung: _Hung) -> Screen:
-    return replace(hung.screen, keeps_files=hung.key is not None and hung.is_there)
+            return None
+        return (outcome, message) if outcome == Outcome.SENT else None

@@ -1,184 +1,153 @@
-"""Redraws the messages of any table that has changed.
+"""The one reconciler: makes the messages of each table and bulletin match its plan.
 
-One mechanism merges bursts and mends failed edits, deleted messages and crashes: draw what the
-database says now, and note the revision once all of it is shown.
+It merges bursts, and mends failed edits, deleted messages and crashes, all in one way: draw what
+the database says now, and note the revision once all of it is shown.
 """
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Mapping
+from collections import Counter
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
+from math import inf
 
 from bot.chat.delivery.painter import Painter
-from bot.chat.delivery.strain import Shed, Strain
+from bot.chat.delivery.plan import Plan
+from bot.chat.delivery.strain import Strain
 from bot.chat.delivery.tasks import Tasks
-from bot.screens.play.layout import Wanted, wanted_messages
+from bot.services.core import messages
 from bot.services.core.fair_queue import ASKER, Asker
+from bot.services.core.messages import Lag, Place, Source, Subject, SubjectGone
+from bot.services.core.outbox import Topic
 from bot.services.core.runner import Runner
 from bot.services.core.transaction import Change, Tx
-from bot.services.play import clock, dealer
-from bot.services.play.tables import Phase
-from bot.services.views import contacts, messages
-from bot.services.views.messages import Kind, Message, Place
-from bot.services.views.snapshots import Snapshot
-from bot.storage.database import is_outage
+from bot.services.play import clock
+from bot.services.views import contacts
 
 log = logging.getLogger(__name__)
 
-FOLD_SECONDS = 1.25
-"""On a crowded bot, how long news of who has moved waits for other news to share its edit."""
-SHED_SECONDS = 30
-"""The same on an overloaded one. By then, most hands have been revealed."""
+Planner = Callable[[int], Awaitable[Plan]]
+"""Takes a subject's id. Raises `SubjectGone` if there is nothing to draw."""
 
 
 class Redraws:
-    def __init__(self, runner: Runner, tasks: Tasks, painter: Painter, strain: Strain) -> None:
-        self.reader = painter.reader
+    def __init__(
+        self,
+        runner: Runner,
+        tasks: Tasks,
+        painter: Painter,
+        strain: Strain,
+        planners: Mapping[Source, Planner],
+    ) -> None:
         self._runner = runner
         self._tasks = tasks
         self._painter = painter
         self._strain = strain
-        self._passes: dict[int, int] = {}
-        self._unread: set[int] = set()
-        self._folded_until: dict[int, float] = {}
-        self._shown: dict[int, int] = {}
-        self._prompted: dict[int, int] = {}
+        self._planners = planners
+        self._passes: Counter[Subject] = Counter()
+        self._unread: set[Subject] = set()
+        self._shown: dict[Subject, int] = {}
+        self._prompted: dict[Subject, int] = {}
 
     def wake(self, change: Change) -> None:
         """Redraws a changed table. Redraws may overlap, so a slow message holds up no other."""
-        table_id = change.table_id
-        self.reader.heard_of(table_id, change.revision)
-        if self._runner.shards.include(change.guild_id) and table_id not in self._unread:
-            self._unread.add(table_id)
-            self._strain.tables.note(table_id)
-            self._tasks.start(object(), partial(self._redraw_once, table_id))
+        subject = Subject(Source.TABLE, change.table_id)
+        if self._runner.shards.include(change.guild_id) and subject not in self._unread:
+            self._unread.add(subject)
+            self._strain.tables.note(subject)
+            self._tasks.start(object(), partial(self._redraw_once, subject))
 
-    def catch_up(self, table_id: int, revision: int) -> None:
-        """Redraws a table that still lags, unless that is under way. Failures back off."""
-        self.reader.heard_of(table_id, revision)
-        is_under_way = table_id in self._passes or table_id in self._unread
-        is_folded = self._runner.clock() < self._folded_until.get(table_id, 0)
-        if not (is_under_way or is_folded or self._shown.get(table_id, 0) >= revision):
-            self._tasks.start(f"Redrawing table {table_id}", partial(self._redraw, table_id))
+    def catch_up(self, subject: Subject, lag: Lag) -> None:
+        """Redraws what still lags, unless that is under way. Failures back off."""
+        is_under_way = subject in self._passes or subject in self._unread
+        if not is_under_way and self._shown.get(subject, 0) < lag.revision:
+            asker = Asker(lag.guild_id, subject, bool(lag.topic and Topic(lag.topic).can_wait))
+            self._tasks.start(f"Redrawing {subject}", partial(self._redraw, subject, asker))
 
     async def store_shown(self) -> None:
         """Notes what has been drawn, in one commit. If that is lost, it is only drawn again."""
-        self.reader.tidy()
         shown, prompted = dict(self._shown), dict(self._prompted)
         if shown or prompted:
             await self._runner.transact(_note_progress, shown, prompted)
             self._shown = dict(self._shown.items() - shown.items())
             self._prompted = dict(self._prompted.items() - prompted.items())
 
-    async def set_aside(self, table_id: int, error: Exception) -> None:
-        """Refunds and closes a table that raised `error`. A database outage is raised again."""
-        if is_outage(error):
-            raise error
-        log.error("Table %s is broken, so it is refunded and closed", table_id, exc_info=error)
-        self._painter.forget(table_id)
-        await self._runner.transact(dealer.set_aside, table_id)
-
-    async def _redraw_once(self, table_id: int) -> None:
-        kept = self.reader.kept(table_id)
-        if kept and kept.shown and self._strain.tables.is_crowded:
-            self._unread.discard(table_id)  # Only who has moved is new. The sweep will draw it.
-            seconds = SHED_SECONDS if self._strain.sheds(Shed.WHO_MOVED) else FOLD_SECONDS
-            self._folded_until.setdefault(table_id, self._runner.clock() + seconds)
-            return
+    async def _redraw_once(self, subject: Subject) -> None:
         try:
-            await self._redraw(table_id)
-        except Exception as error:  # The table still lags, so the sweep will come back to it.
-            log.warning("Table %s is not redrawn yet: %s %s", table_id, type(error), error)
+            await self._redraw(subject, Asker())
+        except Exception as error:  # It still lags, so the sweep will come back to it.
+            log.warning("The redraw of %s must wait: %s %s", subject, type(error), error)
 
-    async def _redraw(self, table_id: int) -> None:
-        self._unread.discard(table_id)
-        self._folded_until.pop(table_id, None)
-        self._passes[table_id] = self._passes.get(table_id, 0) + 1
-        is_reusable = False
+    async def _redraw(self, subject: Subject, asker: Asker) -> None:
+        ASKER.set(asker)
+        self._unread.discard(subject)
+        self._passes[subject] += 1
         try:
-            is_reusable = await self._show(table_id)
+            await self._show(await self._planners[subject.source](subject.id))
+        except SubjectGone:
+            self._painter.forget(subject, inf)
         finally:
-            if not is_reusable:
-                self.reader.forget(table_id)
-            self._passes[table_id] -= 1
-            if not self._passes[table_id]:
-                del self._passes[table_id]
+            self._passes[subject] -= 1
+            if not self._passes[subject]:
+                del self._passes[subject]
 
-    async def _show(self, table_id: int) -> bool:
-        """Returns whether the snapshot is still true, as it is not once a message is let go."""
-        try:
-            snapshot = await self.reader.latest(table_id)
-            kept = self.reader.kept(table_id)
-            kept = kept if kept and kept.snapshot is snapshot else None
-            current = _unchanged_seats(kept.shown, snapshot) if kept and kept.shown else ()
-            wanted = wanted_messages(snapshot, self._runner.clock(), current)
-        except Exception as error:
-            await self.set_aside(table_id, error)
-            return False
-        ASKER.set(Asker(snapshot.table.guild_id, f"table {table_id}"))
-        if not await self._draw(snapshot, wanted):
-            return False
-        if final := [place for place, each in wanted.items() if each.final]:
-            if privates := _worth_keeping(snapshot, final):
-                await self._runner.transact(contacts.carry_over, privates)
-            await self._runner.transact(messages.mark_shown, table_id, snapshot.revision, final)
+    async def _show(self, plan: Plan) -> None:
+        ASKER.set(plan.asker)
+        places, subject = list({**plan.placed, **plan.wanted}), plan.subject
+        prompts = [place for place, each in plan.wanted.items() if each.is_prompt]
+        if plan.timer_waits:
+            rest = [place for place in places if place not in prompts]
+            is_shown = await _all_succeed(self._prompt(plan, prompts), self._draw(plan, rest))
         else:
-            self._shown[table_id] = max(self._shown.get(table_id, 0), snapshot.revision)
-        if snapshot.table.phase == Phase.CLOSED:
-            self._painter.forget(table_id)
-        if kept:
-            self.reader.note_shown(kept, snapshot)
-        return not final and all(each.screen for each in wanted.values())
+            is_shown = await self._draw(plan, places)
+        unfinished = [place for place in places if self._painter.is_unfinished(plan, place)]
+        if not (
+            is_shown and await _all_succeed(*(self._painter.finish(plan, p) for p in unfinished))
+        ):
+            return
+        if final := [place for place, each in plan.wanted.items() if each.final]:
+            await self._runner.transact(_note_finished, plan, final)
+        else:
+            self._shown[subject] = max(self._shown.get(subject, 0), plan.revision)
+        if plan.is_at_rest:
+            self._painter.forget(subject, plan.revision)
 
-    async def _draw(self, snapshot: Snapshot, wanted: Mapping[Place, Wanted]) -> bool:
-        """Returns whether all is shown. The timer starts as soon as the prompts are."""
+    async def _draw(self, plan: Plan, places: list[Place]) -> bool:
+        """Returns whether all is shown. Only a message that needs a request costs a task."""
+        due = [place for place in places if not self._painter.is_current(plan, place)]
+        return await _all_succeed(*(self._painter.draw(plan, place) for place in due))
 
-        async def draw(places: list[Place], starts_timer: bool) -> bool:
-            each = (self._painter.draw(snapshot, place, wanted[place].screen) for place in places)
-            is_shown = await _all_succeed(*each)
-            if is_shown and starts_timer:
-                await self._start_timer(snapshot.table.id, snapshot.revision)
-            return is_shown
-
-        if not snapshot.timer_waits:
-            return await draw(list(wanted), False)
-        return await _all_succeed(
-            draw([place for place in wanted if wanted[place].is_prompt], True),
-            draw([place for place in wanted if not wanted[place].is_prompt], False),
-        )
-
-    async def _start_timer(self, table_id: int, revision: int) -> None:
+    async def _prompt(self, plan: Plan, prompts: list[Place]) -> bool:
+        """Draws the prompts, and starts the timer as soon as they are shown."""
+        if not await self._draw(plan, prompts):
+            return False
         if self._strain.tables.is_crowded:  # It can share the sweep's commit.
-            self._prompted[table_id] = max(self._prompted.get(table_id, 0), revision)
+            self._prompted[plan.subject] = max(self._prompted.get(plan.subject, 0), plan.revision)
         else:
-            await self._runner.transact(clock.start, table_id, revision)
+            await self._runner.transact(clock.start, plan.subject.id, plan.revision)
+        return True
 
 
-def _note_progress(tx: Tx, shown: Mapping[int, int], prompted: Mapping[int, int]) -> None:
-    for table_id in sorted({*shown, *prompted}):
-        if table_id in prompted:
-            clock.start(tx, table_id, prompted[table_id])
-        if table_id in shown:
-            messages.mark_shown(tx, table_id, shown[table_id], ())
+def _note_progress(tx: Tx, shown: Mapping[Subject, int], prompted: Mapping[Subject, int]) -> None:
+    # Tables before bulletins, which is the order in which services lock them.
+    for subject in sorted(
+        {*shown, *prompted}, key=lambda each: (each.source != Source.TABLE, each)
+    ):
+        if subject in prompted:
+            clock.start(tx, subject.id, prompted[subject])
+        if subject in shown:
+            messages.mark_shown(tx, subject, shown[subject])
 
 
-def _unchanged_seats(shown: Snapshot, snapshot: Snapshot) -> list[int]:
-    return [member for member, seat in snapshot.seats.items() if seat is shown.seats[member]]
-
-
-def _worth_keeping(snapshot: Snapshot, final: list[Place]) -> dict[int, Message]:
-    """By member: the private messages whose tokens can bring the hand of a night's next round."""
-    contest = snapshot.table.contest
-    return {
-        place.member_id: message
-        for place, message in snapshot.messages.items()
-        if contest and contest.has_next_round and place in final and place.kind == Kind.PRIVATE
-        if place.member_id not in snapshot.contacts and message.channel_id == contest.channel_id
-    }
+def _note_finished(tx: Tx, plan: Plan, final: list[Place]) -> None:
+    contacts.carry_over(tx, plan.lasting_tokens)
+    messages.mark_shown(tx, plan.subject, plan.revision, final)
 
 
 async def _all_succeed(*work: Awaitable[bool]) -> bool:
     """Waits for them all, even if one fails, and then raises its error."""
+    if len(work) <= 1:
+        return all([await each for each in work])
     outcomes = await asyncio.gather(*work, return_exceptions=True)
     for outcome in outcomes:
         if isinstance(outcome, BaseException):

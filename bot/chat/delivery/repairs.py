@@ -1,4 +1,4 @@
-"""Finds channels and roles that a server relies on and has deleted, and has them replaced."""
+"""Mends what has changed in a server: a deleted channel or role, a permission, a stray post."""
 
 from contextlib import suppress
 
@@ -6,8 +6,12 @@ import discord
 
 from bot.chat.api import permissions
 from bot.chat.api.refusals import NO_SUCH_CHANNEL
+from bot.chat.delivery.routes import title_hash
 from bot.services.admin import deletions
+from bot.services.core import messages
+from bot.services.core.messages import Message
 from bot.services.core.runner import Runner
+from bot.services.schedule import undelivered
 
 
 async def channel_gone(
@@ -48,3 +52,18 @@ async def check_all(client: discord.Client, runner: Runner) -> None:
             with suppress(discord.HTTPException):  # A gate is closed only on Discord's own word.
                 for role_id in missing - {role.id for role in await guild.fetch_roles()}:
                     await role_gone(runner, guild, role_id)
+
+
+async def permissions_changed(runner: Runner, guild_id: int) -> None:
+    """Tries at once whatever a server's channels have refused."""
+    for message_id in await runner.glance(undelivered.held_in, guild_id):
+        await runner.transact(undelivered.try_again, message_id)
+
+
+async def remove_if_stray(runner: Runner, pressed: discord.Message) -> None:
+    is_a_response = pressed.webhook_id or pressed.interaction_metadata or pressed.flags.ephemeral
+    if pressed.embeds and not is_a_response:
+        title = title_hash(pressed.embeds[0].title or "")
+        copy = Message(pressed.channel.id, pressed.id, title_hash=title)
+        if subject := await runner.glance(messages.original_of, copy):
+            await runner.transact(messages.discard, subject, copy)

@@ -26,6 +26,7 @@ LONGEST_BACKLOG_SECONDS = LONGEST_DELIVERY_SECONDS / 2
 FEWEST_TABLES = 25  # With fewer in play, lag has some other cause, which shedding would not mend.
 HOLD_SECONDS = 10  # Shedding lowers the lag, which must not end it at once.
 LATE_PRESS_SECONDS = 5
+SLOW_UPLOADS, NO_UPLOADS_SECONDS = 5, 60  # So many in a row, and pictures rest for so long.
 _LARGEST_SAMPLE, _WEIGHT = 0.5, 0.1  # So that one stall is not taken for overload.
 
 
@@ -39,6 +40,7 @@ class Strain:
         """The last `Shed` that is in force."""
         self.shed: Counter[Shed] = Counter()
         self._clock = clock
+        self._slow_uploads = 0
         self._until = dict.fromkeys(Shed, 0.0)
 
     def sample(self, lag: float) -> None:
@@ -46,11 +48,17 @@ class Strain:
         now, is_busy = self._clock(), self.tables.count() >= FEWEST_TABLES
         for each, most in LAG_SECONDS.items():
             if (is_busy and self.lag > most) or self.throttle.backlog > LONGEST_BACKLOG_SECONDS:
-                self._until[each] = now + HOLD_SECONDS
+                self._until[each] = max(self._until[each], now + HOLD_SECONDS)
         level = max((each for each in Shed if now < self._until[each]), default=0)
         if level == Shed.NEW_TABLES != self.level:
             log.warning("Overloaded: new tables are refused until those in play have room")
         self.level = level
+
+    def note_upload(self, was_slow: bool) -> None:
+        """Each slow one has held up a reveal."""
+        self._slow_uploads = self._slow_uploads + 1 if was_slow else 0
+        if self._slow_uploads >= SLOW_UPLOADS:
+            self._until[Shed.PICTURES] = self._clock() + NO_UPLOADS_SECONDS
 
     def sheds(self, what: Shed) -> bool:
         """Whether to do without one. If so, it is counted."""

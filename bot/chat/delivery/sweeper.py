@@ -7,12 +7,13 @@ from discord.ext import tasks as loops
 from discord.utils import utcnow
 
 from bot.chat.api.courier import Courier
-from bot.chat.delivery.bulletins import Bulletins
 from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.strain import Strain
+from bot.chat.delivery.tables import Tables
 from bot.chat.delivery.tasks import Tasks
-from bot.services.core import outbox
+from bot.services.core import messages
 from bot.services.core.fair_queue import ASKER, Asker
+from bot.services.core.messages import Lag, Outcome, Source, Subject
 from bot.services.core.runner import Runner
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Tx
@@ -20,8 +21,7 @@ from bot.services.people.members import Recipient
 from bot.services.play import uninstalled
 from bot.services.schedule import chores, outages
 from bot.services.schedule.chores import Chore
-from bot.services.views import contacts, messages
-from bot.services.views.messages import Outcome
+from bot.services.views import contacts, dms
 
 SWEEP_SECONDS = 0.25
 
@@ -32,7 +32,7 @@ class Sweeper:
         runner: Runner,
         courier: Courier,
         redraws: Redraws,
-        bulletins: Bulletins,
+        tables: Tables,
         tasks: Tasks,
         strain: Strain,
     ) -> None:
@@ -40,9 +40,9 @@ class Sweeper:
         self._runner = runner
         self._courier = courier
         self._redraws = redraws
-        self._bulletins = bulletins
+        self._tables = tables
         self._tasks = tasks
-        self._lagged: set[int] = set()
+        self._lagged: set[Subject] = set()
         self._connected: set[int] = set()
         self._unannounced: set[int] = set()
         self._last_heartbeat = 0.0
@@ -72,18 +72,16 @@ class Sweeper:
     async def _sweep(self) -> None:
         now, shards = self._runner.clock(), self._runner.shards.only(self._connected)
         await self._beat(now, shards)
-        due, lagging, posts, newcomers = await self._runner.glance(
+        due, lagging, newcomers = await self._runner.glance(
             _work_waiting, shards, self._strain.patience
         )
         for chore, subject in due:
             self._tasks.start(f"{chore.name} {subject}", partial(self._do, chore, subject))
-        # A change that has only just been committed is about to be shown by whoever made it.
-        for table_id in self._lagged.intersection(lagging):
-            self._redraws.catch_up(table_id, lagging[table_id])
+        for lagger, lag in lagging.items():
+            # A table's change that has only just been committed is about to be shown by its maker.
+            if lagger.source == Source.BULLETIN or lagger in self._lagged:
+                self._redraws.catch_up(lagger, lag)
         self._lagged = set(lagging)
-        for bulletin_id, asker in posts.items():
-            send = partial(self._bulletins.send, bulletin_id, asker)
-            self._tasks.start(f"Bulletin {bulletin_id}", send)
         if newcomers:
             self._tasks.start("Opening DMs", partial(self._open_dms, newcomers))
 
@@ -96,7 +94,7 @@ class Sweeper:
                 return
             self._last_opened_for = guild_id
             if outcome == Outcome.REFUSED:
-                await self._runner.transact(messages.close_dms, newcomers[guild_id].person_id)
+                await self._runner.transact(dms.close_dms, newcomers[guild_id].person_id)
 
     async def _beat(self, now: float, shards: Shards) -> None:
         """Writes the heartbeat before any chore, so that an outage is made up for first."""
@@ -116,20 +114,18 @@ class Sweeper:
         except Exception as error:
             if not chore.of_table:
                 raise
-            await self._redraws.set_aside(subject, error)
+            await self._tables.set_aside(subject, error)
 
 
 class _Work(NamedTuple):
     due: list[tuple[Chore, int]]
-    lagging_tables: dict[int, int]
-    bulletins: dict[int, Asker]
+    lagging: dict[Subject, Lag]
     newcomers: dict[int, Recipient]
 
 
 def _work_waiting(tx: Tx, shards: Shards, patience: float) -> _Work:
     return _Work(
         chores.due(tx, shards, patience),
-        messages.lagging_tables(tx, shards),
-        outbox.lagging(tx, shards),
+        messages.lagging(tx, shards),
         contacts.without_a_dm_channel(tx, shards),
     )

@@ -4,9 +4,8 @@ import discord
 
 from bot.chat.api.courier import Courier
 from bot.chat.api.refusals import LostAnswers
-from bot.chat.delivery.painter import Painter
-from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.strain import Strain
+from bot.chat.delivery.tables import Tables
 from bot.chat.delivery.tasks import Tasks
 from bot.chat.interactions.flood import FloodGuard
 from bot.chat.interactions.relay import Relay
@@ -22,8 +21,7 @@ class App(discord.AutoShardedClient):
     flood_guard: FloodGuard
     courier: Courier
     lost_answers: LostAnswers
-    painter: Painter
-    redraws: Redraws
+    tables: Tables
     strain: Strain
     relay: Relay
 

@@ -29,11 +29,11 @@ from bot.screens.people.wallets import rebuy_buttons
 from bot.screens.play.seat import leave_question_screen
 from bot.services.core import relayed
 from bot.services.core.fair_queue import ASKER, Asker
+from bot.services.core.messages import Kind, Message
 from bot.services.core.runner import P, Service, T
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.play.seating import ShortOfChips, WouldLeave
-from bot.services.views.messages import Kind, Message
 from engine.opponents import NoSuchBot
 from engine.reading import BadInput
 
@@ -84,7 +84,7 @@ class Request:
             return None
         if message.flags.ephemeral:
             return Kind.PRIVATE
-        return Kind.TABLE if self.interaction.guild_id else Kind.DM
+        return Kind.PUBLIC if self.interaction.guild_id else Kind.DM
 
     def meant(self, given: dict[str, Any]) -> dict[str, Any]:
         """Options, with what was typed settled by the caller's locale. A fixed choice is kept."""
@@ -255,15 +255,15 @@ class Request:
             if listed:
                 await self._defer(thinking=False)
             async with self._first_response:
-                if self._answered:
-                    which = address_of(self.pressed_message())
-                    await self._token.edit(which, render.payload(screen), listed)
-                else:
+                if not self._answered:
                     with self._answering():
                         await self._token.update_pressed(
                             self.interaction.id, render.payload(screen), listed
                         )
                     self._owns_pressed = True
+                    return
+            which = address_of(self.pressed_message())
+            await self._token.edit(which, render.payload(screen), listed)
 
         await self._with_files(screen, edit)
         return self.pressed_message()

@@ -84,7 +84,7 @@ class Screen:
     picture: Picture | None = None
     document: Document | None = None
     illustration: Picture | None = None
-    """A picture that the words can do without. It joins them later, if there is time."""
+    """A picture that the words can do without. It goes with them if it is ready in time."""
     keeps_files: bool = False
     """Whether an edit leaves the message's files as they are."""
 

@@ -1,10 +1,9 @@
 """Which messages a table should have now. Delivery makes Discord match."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from dataclasses import replace
 
 from bot.screens.core.language import speaking
-from bot.screens.core.screen import Screen
+from bot.screens.core.wanted import Gist, Wanted
 from bot.screens.play.seat import (
     bluff_button,
     call_screen,
@@ -14,71 +13,75 @@ from bot.screens.play.seat import (
     seat_screen,
 )
 from bot.screens.play.table import table_screen
+from bot.services.core.messages import PUBLIC, Kind, Place
 from bot.services.play import clock
 from bot.services.play.tables import Phase, Status
-from bot.services.views.messages import UNCONFIRMED, Kind, Place
-from bot.services.views.snapshots import SeatView, Snapshot
+from bot.services.views.snapshots import SeatView, Snapshot, TableView
+
+WHO_MOVED_SECONDS, PRICE_SECONDS = 5, 30
+"""How long a crowded bot may hold back who has moved, and a price that only onlookers need."""
 
 
-class Wanted(NamedTuple):
-    screen: Screen | None
-    """None: the message should be removed."""
-    final: bool = False
-    """Once drawn, it is left as it is for good."""
-    is_prompt: bool = False
-    """The step's timer waits for it."""
-
-
-def wanted_messages(
-    snapshot: Snapshot, now: float, current: Collection[int] = ()
-) -> dict[Place, Wanted]:
-    """Leaves out the screens of the members in `current`, which are known to need no change."""
+def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
+    """Any message that is left out is removed."""
     table, placed = snapshot.table, snapshot.messages
     closed = table.phase == Phase.CLOSED
     is_over = closed and not table.is_drum_roll
     has_more_news = bool(table.contest and table.contest.night_id and table.contest.is_open)
-    # The table's old message stays until there is a new one, which Discord may yet refuse.
-    old_stays = table.message_id == UNCONFIRMED and not closed
-    wanted = {place: Wanted(None) for place in placed if place.member_id or not old_stays}
-    prompts_in_public = False
+    wanted, prompts_in_public = {}, False
     for seat in snapshot.seats.values():
         own = _own_places(snapshot, seat, now)
         is_asked = bool(seat.hand and seat.hand.ask) and seat.sitter.status == Status.SEATED
         prompts_in_public |= is_asked and (not own or table.terms.in_room)
-        if seat.sitter.member_id in current and all(place in placed for place in own):
-            wanted = {place: each for place, each in wanted.items() if place not in own}
-        elif own:
-            is_gone = seat.sitter.status == Status.LEFT and not seat.hand
-            final = is_over and not has_more_news if closed else is_gone
-            wanted |= dict.fromkeys(own, Wanted(screen_at(snapshot, own[0]), final, is_asked))
-            if _plays_elsewhere(snapshot, seat, own, now):
+        is_gone = seat.sitter.status == Status.LEFT and not seat.hand
+        final = is_over and not has_more_news if closed else is_gone
+        for place in own:
+            if place.kind == Kind.DM and _plays_elsewhere(snapshot, seat, own, now):
                 with speaking(seat.sitter.locale):
-                    wanted[own[-1]] = Wanted(elsewhere_screen(table))
+                    wanted[place] = Wanted(elsewhere_screen(table), by_dm=True)
+            else:
+                wanted[place] = wanted_at(snapshot, place)._replace(final=final, is_prompt=is_asked)
         if is_asked:
-            is_public = seat.sitter.member_id in table.without_dms
-            with speaking(table.language if is_public else seat.sitter.locale):
-                wanted |= _ping(snapshot, seat, own, now)
-    if table.is_public and (not closed or Place(table.id) in placed):
-        public = Place(table.id)
-        wanted[public] = Wanted(screen_at(snapshot, public), is_over, prompts_in_public)
+            wanted |= _ping(snapshot, seat, own, now)
+    if table.is_public and (not closed or PUBLIC in placed):
+        public = wanted_at(snapshot, PUBLIC)
+        wanted[PUBLIC] = public._replace(final=is_over, is_prompt=prompts_in_public)
     return wanted
 
 
-def screen_at(snapshot: Snapshot, place: Place) -> Screen:
-    if place.kind == Kind.TABLE:
-        with speaking(snapshot.table.language):
-            return table_screen(snapshot.table)
+def wanted_at(snapshot: Snapshot, place: Place) -> Wanted:
+    table, edition = snapshot.table, _edition_at(snapshot, place)
+    if place == PUBLIC:
+        with speaking(table.language):
+            return Wanted(table_screen(table), edition=edition, gist=_gist(table))
     seat = snapshot.seats[place.member_id]
     with speaking(seat.sitter.locale):
-        return seat_screen(snapshot.table, seat)
+        screen = seat_screen(table, seat)
+    if place.kind == Kind.DM:
+        return Wanted(screen, by_dm=True)
+    earlier = snapshot.messages.get(place)
+    if earlier and earlier.edition >= edition:
+        earlier = None  # If it has gone, its owner dismissed it.
+    carriers = snapshot.contacts.get(place.member_id), earlier
+    return Wanted(screen, edition=edition, carriers=tuple(filter(None, carriers)))
 
 
-def edition_at(snapshot: Snapshot, place: Place) -> int:
+def _gist(table: TableView) -> Gist | None:
+    """A live table without who has moved, and without a price that its players get by DM."""
+    if table.hand is None or not clock.is_live(table.terms.timer):
+        return None
+    if table.hand.paced and not table.terms.in_room:
+        return Gist((table.hand_number, table.sitters, table.ending), PRICE_SECONDS)
+    hand = replace(table.hand, moved=frozenset(), waiting=frozenset())
+    return Gist(replace(table, hand=hand), WHO_MOVED_SECONDS)
+
+
+def _edition_at(snapshot: Snapshot, place: Place) -> int:
     """In the room, each reveal brings the table to the foot of the chat, and each deal a hand."""
     table, seat = snapshot.table, snapshot.seats.get(place.member_id)
     if not table.terms.in_room:
         return 0
-    if place.kind == Kind.TABLE:
+    if place == PUBLIC:
         return table.last.number if table.last and not table.missing_permissions else 0
     if place.kind != Kind.PRIVATE or seat is None or _awaits_table(snapshot):
         return 0
@@ -92,15 +95,10 @@ def edition_at(snapshot: Snapshot, place: Place) -> int:
     return 0 if needs_nothing and seat.hand.view.hand is None else seat.hand.number
 
 
-def is_buried(snapshot: Snapshot, place: Place) -> bool:
-    """Whether chat may have scrolled past its message, so that a new one is due."""
-    return snapshot.messages[place].edition < edition_at(snapshot, place)
-
-
 def _own_places(snapshot: Snapshot, seat: SeatView, now: float) -> list[Place]:
     """Where a seat's own screen belongs: by DM, in a private message, in both or nowhere."""
     table, placed, member_id = snapshot.table, snapshot.messages, seat.sitter.member_id
-    dm, private = Place(table.id, member_id, Kind.DM), Place(table.id, member_id, Kind.PRIVATE)
+    dm, private = Place(member_id, Kind.DM), Place(member_id, Kind.PRIVATE)
     is_news = table.phase != Phase.LOBBY and seat.sitter.status != Status.LEFT and _has_news(seat)
     places = [private] if private in placed and placed[private].live_token(now) else []
     if member_id not in table.without_dms:
@@ -134,7 +132,7 @@ def _awaits_table(snapshot: Snapshot) -> bool:
     table = snapshot.table
     if not is_beside_the_table(table):
         return False
-    return not table.message_id or is_buried(snapshot, Place(table.id))
+    return not table.message_id or snapshot.messages[PUBLIC].edition < _edition_at(snapshot, PUBLIC)
 
 
 def _ping(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> dict[Place, Wanted]:
@@ -143,22 +141,37 @@ def _ping(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> d
     if hand is None or table.hand is None or hand.view.seat not in table.hand.waiting:
         return {}
     by_dm = member_id not in table.without_dms
+    beside = snapshot.messages.get(Place(member_id, Kind.DM if by_dm else Kind.PRIVATE))
     if table.time_is_short:
-        return {Place(table.id, member_id, Kind.NUDGE): Wanted(nudge_screen(table, not by_dm))}
+        kind, screen = Kind.NUDGE, nudge_screen
+    elif _is_called(snapshot, seat, own, now):
+        kind, screen = Kind.CALL, call_screen
+    else:
+        return {}
+    # A private follow-up notifies nobody, so it suits only someone who has just been looking.
+    can_follow = beside and (by_dm or (beside.is_original and kind == Kind.NUDGE))
+    with speaking(seat.sitter.locale if by_dm else table.language):
+        ping = Wanted(screen(table, not by_dm), is_prompt=kind == Kind.CALL, by_dm=by_dm)
+    place = Place(member_id, f"{kind} {hand.number} {hand.step}")
+    return {place: ping._replace(carriers=(beside,)) if beside and can_follow else ping}
+
+
+def _is_called(snapshot: Snapshot, seat: SeatView, own: list[Place], now: float) -> bool:
+    """Whether a player may not be watching as their turn begins."""
+    table, hand = snapshot.table, seat.hand
+    assert hand is not None
+    by_dm = seat.sitter.member_id not in table.without_dms
     sent = [snapshot.messages[place] for place in own if place in snapshot.messages]
     is_watching = any(each.is_original and each.live_token(now) for each in sent)
     if not clock.is_live(table.terms.timer) and not table.terms.lesson:
-        is_called = bool(seat.last or hand.step) or not (by_dm or is_watching)
-    elif table.contest and table.terms.in_room:
+        return bool(seat.last or hand.step) or not (by_dm or is_watching)
+    if table.contest and table.terms.in_room:
         first = 2 if seat.last and not seat.last.step else 1  # A hand can end at its deal.
         is_opening = (hand.number, hand.step) == (first, 0)
-        is_called = snapshot.is_resumed or is_opening or not (own or table.is_public)
-    elif table.contest:  # A first DM notifies them itself, and a private message never does.
-        is_called = snapshot.is_resumed or not (by_dm or is_watching)
-    else:  # A casual table's own message has called them, right after their Join.
-        is_called = snapshot.is_resumed and not is_watching
-    call = Place(table.id, member_id, f"{Kind.CALL} {hand.number} {hand.step}")
-    return {call: Wanted(call_screen(table, not by_dm), is_prompt=True)} if is_called else {}
+        return snapshot.is_resumed or is_opening or not (own or table.is_public)
+    if table.contest:  # A first DM notifies them itself, and a private message never does.
+        return snapshot.is_resumed or not (by_dm or is_watching)
+    return snapshot.is_resumed and not is_watching  # The table has called them, after their Join.
 
 
 def _has_news(seat: SeatView) -> bool:

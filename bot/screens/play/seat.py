@@ -282,11 +282,17 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
         lines.append(say("This is your last hand at this table."))
     deadline = labels.deadline(table)
     if ask is None:
-        others = ", ".join(name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting)
-        wait = say(
-            "Waiting for {others}: time runs out {deadline}.", others=others, deadline=deadline
-        )
-        lines.append(wait if others else say("The bots play on…"))
+        awaited = [name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting]
+        if len(awaited) == 1:
+            lines.append(
+                say(
+                    "Waiting for {others}: time runs out {deadline}.",
+                    others=awaited[0],
+                    deadline=deadline,
+                )
+            )
+        else:
+            lines.append(say("The others play on.") if awaited else say("The bots play on…"))
         return [Section(heading, lines)], [rules]
     chosen = ask.default if hand.move is None and ask.standing else hand.move
     if chosen is None:

@@ -137,7 +137,7 @@ def _move_bulletins(tx: Tx, guild_id: int, channel_id: int, home: int, was_publi
     unsent = unsent.where(bulletins.c.shown_revision < bulletins.c.revision)
     if not was_public:
         unsent = unsent.where(bulletins.c.kind.in_(_FOR_THE_WHOLE_SERVER))
-    return bool(tx.run(unsent.values(channel_id=home, message_id=None)).rowcount)
+    return bool(tx.run(unsent.values(channel_id=home, revision=bulletins.c.revision + 1)).rowcount)
 
 
 def _move_seasons(tx: Tx, guild_id: int, channel_id: int, home: int) -> list[str]:
@@ -179,11 +179,13 @@ def _cancel_play(tx: Tx, guild_id: int, channel_id: int) -> None:
         cancelled = phrase(
             "cancelled game night {number}, whose channel was deleted", number=night_id
         )
-        moderator_log.record_repair(tx, guild_id, cancelled)
+        moderator_log.record_own(tx, guild_id, moderator_log.Deed.REPAIR, cancelled)
 
 
 def _tell(tx: Tx, guild_id: int, channel_id: int | None, changes: list[str]) -> None:
     if changes:
-        entry_id = moderator_log.record_repair(tx, guild_id, listed(changes))
+        entry_id = moderator_log.record_own(
+            tx, guild_id, moderator_log.Deed.REPAIR, listed(changes)
+        )
         if channel_id:
             outbox.post(tx, Topic.NOTICE, entry_id, guild_id, channel_id)

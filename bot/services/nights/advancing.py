@@ -72,7 +72,7 @@ def _miss(tx: Tx, night: Night) -> None:
         return
     nights.finish(tx, night, Stage.CANCELLED)
     skipped = phrase("skipped game night {number}, since I was away at its start", number=night.id)
-    entry_id = moderator_log.record_repair(tx, night.guild_id, skipped)
+    entry_id = moderator_log.record_own(tx, night.guild_id, moderator_log.Deed.REPAIR, skipped)
     outbox.post(tx, Topic.NOTICE, entry_id, night.guild_id, night.channel_id)
 
 

@@ -22,13 +22,12 @@ def move_into_thread(tx: Tx, night_id: int, table_id: int, thread_id: int) -> No
             table.channel_id, table.is_public = thread_id, True
 
 
-def leave_thread(tx: Tx, table: tables.Table) -> int:
-    """Makes a contest's table private, its thread being gone. Returns the table's revision."""
+def leave_thread(tx: Tx, table: tables.Table) -> None:
+    """Makes a contest's table private, its thread being gone."""
     night_id = contests.night_of(tx, table.contest_id)
     if night_id is None or not table.is_public:
-        return table.revision
+        return
     with nights.locked(tx, night_id) as night, tables.locked(tx, table.id) as table:
         kept = [each for each in (night.threads or "").split() if int(each) != table.channel_id]
         night.threads = " ".join(kept)
         table.channel_id, table.is_public = night.channel_id, False
-    return table.revision

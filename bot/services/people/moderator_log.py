@@ -40,6 +40,7 @@ class Deed(StrEnum):
     DISQUALIFY = "disqualify"
     REINSTATE = "reinstate"
     REPAIR = "repair"  # The bot's own, after something that it relied on was deleted.
+    UNSENT = "unsent"  # The bot's own, when a channel refuses a post.
 
 
 _NEED_A_REASON = (
@@ -109,9 +110,9 @@ def ruling(tx: Tx, entry_id: int) -> tuple[Entry, str]:
     return from_row(Entry, row, moderator=None, member=None, detail=restored(row.detail)), row.name
 
 
-def record_repair(tx: Tx, guild_id: int, detail: str) -> int:
-    """Returns the entry's id."""
-    entry = {"guild_id": guild_id, "deed": Deed.REPAIR, "detail": stored(detail), "reason": ""}
+def record_own(tx: Tx, guild_id: int, deed: Deed, detail: str) -> int:
+    """Logs something that the bot did by itself. Returns the entry's id."""
+    entry = {"guild_id": guild_id, "deed": deed, "detail": stored(detail), "reason": ""}
     add = insert(audit_log).values(**entry, made_at=tx.now)
     return int(tx.run(add.returning(audit_log.c.id)).scalar_one())
 

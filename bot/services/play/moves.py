@@ -31,18 +31,7 @@ class TurnId(NamedTuple):
     step: int
 
 
-class Made(NamedTuple):
-    """A move that has been stored."""
-
-    table_id: int
-    revision: int
-    seat: int
-    move: Move
-    is_all: bool
-    """Whether it is the whole of what changed at that revision: the step still waits."""
-
-
-def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> Made:
+def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> None:
     with tables.locked(tx, turn.table_id, caller) as table:
         sitter, hand, seat, ask = _open_ask(tx, caller.user, table, turn)
         named, least = whole_number(text), ask.moves[0]
@@ -53,11 +42,11 @@ def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> Made:
             and named < least
         ):
             text = str(least)  # An order that came too late is met as soon as it can be.
-        return _play(tx, table, sitter, hand, seat, ask.read(text), caller.sent_at)
+        _play(tx, table, sitter, hand, seat, ask.read(text), caller.sent_at)
 
 
-def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
-    """A move at whichever table the caller sits."""
+def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
+    """A move at whichever table the caller sits. Returns that table's id."""
     table_id = tables.table_of(tx, caller.user)
     if table_id is None:
         raise NotSeated(NOT_SEATED)
@@ -69,7 +58,8 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Made:
             )
         if caller.sent_at and _is_for_the_last_hand(tx, hand, sitter, caller.sent_at):
             raise Refusal(HAND_OVER)
-        return _play(tx, table, sitter, hand, seat, ask.read(text), caller.sent_at)
+        _play(tx, table, sitter, hand, seat, ask.read(text), caller.sent_at)
+    return table_id
 
 
 def _is_for_the_last_hand(tx: Tx, hand: Hand, sitter: Sitter, sent_at: float) -> bool:
@@ -130,15 +120,10 @@ def _open_ask(
 
 def _play(
     tx: Tx, table: Table, sitter: Sitter, hand: Hand, seat: int, move: Move, sent_at: float | None
-) -> Made:
-    def all_else() -> object:
-        return hand.step, hand.moves[hand.step].keys() - {seat}, table.due_at, sitter.misses
-
+) -> None:
     # A lock, a retry or the relay can hold a press up until after the next.
     if sent_at and hand.has_moved_since(seat, sent_at):
         raise Refusal(phrase("That reached me after a later move of yours, which stands."))
-    before = all_else()
     sitter.misses = 0
     hands.record(tx, hand, {seat: Played(written(move), sent_at=sent_at)})
     dealer.play_on(tx, table, hand)
-    return Made(table.id, table.revision, seat, move, all_else() == before)

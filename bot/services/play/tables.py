@@ -8,6 +8,8 @@ from typing import Any
 
 from sqlalchemy import bindparam, insert, literal_column, select, update
 
+from bot.services.core import messages
+from bot.services.core.messages import Source, Subject
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Change, Refusal, Tx
 from bot.services.people.members import Caller
@@ -142,10 +144,10 @@ class Table:
 _GONE = phrase("That table is gone. Open a new one with `/play`.")
 _SITTER_COLUMNS = [column for column in sitters.c if column.name != "table_id"]
 _BY_ID = tables.c.id == bindparam("table")
-_RAISE = update(tables).where(_BY_ID).values(revision=tables.c.revision + 1)
 _READ = Prepared(select(tables).where(_BY_ID))
-_LOCK = Prepared(_RAISE.returning(tables))
-_TOUCH = Prepared(_RAISE.returning(tables.c.revision, tables.c.guild_id))
+_LOCK = Prepared(
+    update(tables).where(_BY_ID).values(revision=tables.c.revision + 1).returning(tables)
+)
 _SAVE = Prepared(update(tables).where(_BY_ID))
 _ADD_SITTER = Prepared(insert(sitters))
 _SAVE_SITTER = Prepared(
@@ -211,9 +213,7 @@ def locked(tx: Tx, table_id: int, caller: Caller | None = None) -> Iterator[Tabl
 
 def touch(tx: Tx, table_id: int) -> int:
     """Marks a table's messages as out of date. Returns its new revision."""
-    ((revision, guild_id),) = tx.rows(_TOUCH, {"table": table_id})
-    tx.changed_tables[table_id] = Change(table_id, guild_id, revision)
-    return int(revision)
+    return messages.touch(tx, Subject(Source.TABLE, table_id))
 
 
 def touch_open(tx: Tx, guild_id: int) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Delete, Select, bindparam, delete, select, update
 
+from bot.services.core import outbox
 from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.people import ledger
@@ -50,7 +51,7 @@ def step(tx: Tx, guild_id: int) -> bool:
     if not (work.clear(links, [guild_id]) and work.clear_books([ledger.guild_book(guild_id)])):
         return True
     if tx.run(delete(departures).filter_by(guild_id=guild_id)).rowcount:
-        tx.run(delete(bulletins).filter_by(guild_id=guild_id))
+        outbox.detach(tx, Topic.WELCOME, guild_id)
         tx.run(delete(guilds).filter_by(id=guild_id))
     else:  # It has invited the bot back meanwhile, and starts afresh.
         tx.run(update(guilds).filter_by(id=guild_id).values(deleting=False))
@@ -99,7 +100,10 @@ class _Step:
 
 
 def _among(column: Column[Any]) -> ColumnElement[bool]:
-    return column.in_(bindparam("values", expanding=True))
+    wanted = column.in_(bindparam("values", expanding=True))
+    if column.table is bulletins:  # A server that is back keeps its new welcome.
+        return wanted & (bulletins.c.kind != Topic.WELCOME)
+    return wanted
 
 
 @cache
@@ -109,7 +113,4 @@ def _parents(column: Column[Any]) -> Select[Any]:
 
 @cache
 def _leaves(column: Column[Any], dialect: str) -> Delete:
-    wanted = _among(column)
-    if column.table is bulletins:  # A server that is back keeps its new welcome.
-        wanted &= bulletins.c.kind != Topic.WELCOME
-    return delete_some(dialect, column.table, wanted)
+    return delete_some(dialect, column.table, _among(column))

@@ -13,7 +13,7 @@ from bot.services.party import challenges
 from bot.services.play import deadlines
 from bot.services.privacy import purge, retention, strays
 from bot.services.rounds import reminders
-from bot.services.schedule import outages
+from bot.services.schedule import outages, undelivered
 from bot.services.views import contacts
 from bot.storage.prepared import Prepared
 from bot.storage.schema.servers import departures
@@ -60,6 +60,7 @@ CHORES: list[Chore] = [
         can_wait=True,
         forgets=True,
     ),
+    Chore("The refused message", undelivered.DUE, undelivered.try_again, can_wait=True),
     Chore("The ratings of server", ratings.DUE, ratings.replay, can_wait=True),
 ]
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
+from bot.services.core import messages
+from bot.services.core.messages import PUBLIC, Message, Place, Source, Subject
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.core.wording import restored
@@ -20,11 +22,9 @@ from bot.services.play import hands, highlights, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.hands import Hand, HandStatus, Player
 from bot.services.play.highlights import Summary
-from bot.services.play.moves import Made
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.services.play.terms import Terms
-from bot.services.views import contacts, messages
-from bot.services.views.messages import Message, Place
+from bot.services.views import contacts, dms
 from bot.services.views.rounds import Contest, contest_of
 from bot.storage import schema
 from bot.storage.prepared import Prepared
@@ -63,9 +63,9 @@ class HandView:
     timed_out: frozenset[int] = frozenset()
     """Of a finished hand: the seats that had a move made for them."""
     moved: frozenset[int] = frozenset()
-    """For the public alone, so that one seat's move leaves the other seats' views as they are."""
+    """For the public alone, so that one seat's move changes no other seat's message."""
     waiting: frozenset[int] = frozenset()
-    """For the public, and for a seat that is not asked."""
+    """For the public: who has yet to move. For a seat that is not asked: the people who are."""
     paced: bool = False
     follows_a_reveal: bool = False
     ask: Ask | None = None
@@ -210,38 +210,11 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
         )
         for sitter in table.sitters
     }
-    placed = messages.of_table(tx, table.id)
+    placed = messages.placed(tx, Subject(Source.TABLE, table.id))
     public = _table_view(tx, table, placed, live_views.get(None), last_views.get(None))
     tokens = contacts.at_table(tx, table) if public.without_dms else {}
     timer_waits, is_resumed = table.timed_from is not None, _follows_a_break(table, live, last)
     return Snapshot(table.revision, public, seats, placed, tokens, timer_waits, is_resumed)
-
-
-def after(before: Snapshot, made: Made) -> Snapshot:
-    """What `snapshot` would read, if that move is all that has changed. It saves the read."""
-
-    def with_move(hand: HandView) -> HandView:
-        if hand.view.seat == made.seat:
-            return replace(hand, move=made.move)
-        if hand.paced or hand.ask:
-            return hand
-        moved = hand.moved | {made.seat} if hand.view.seat is None else hand.moved
-        return replace(hand, moved=moved, waiting=hand.waiting - {made.seat})
-
-    seats = dict(before.seats)
-    for member_id, seat in seats.items():
-        if seat.hand and (hand := with_move(seat.hand)) is not seat.hand:
-            seats[member_id] = replace(seat, hand=hand)
-    assert before.table.hand is not None
-    table = replace(before.table, hand=with_move(before.table.hand))
-    return replace(before, revision=made.revision, table=table, seats=seats)
-
-
-def with_private(before: Snapshot, place: Place, message: Message) -> Snapshot:
-    """Likewise, for a private message. Its seat is a copy, which marks it as one to draw again."""
-    seats = before.seats | {place.member_id: replace(before.seats[place.member_id])}
-    placed = before.messages | {place: message}
-    return replace(before, revision=before.revision + 1, seats=seats, messages=placed)
 
 
 def _follows_a_break(table: Table, live: Hand | None, last: Hand | None) -> bool:
@@ -281,13 +254,15 @@ def hand_views(game: AnyGame, hand: Hand | None, warm_up: int = 0) -> dict[int |
             finished = HandView(hand.number, hand.step, players, view, step, timed_out)
             return replace(finished, is_warm_up=hand.number <= warm_up)
         answers = hand.answers(hand.step, step)
+        people_asked = {at for at in step.asks if not players[at].bot}
+        asked = step.asks.keys() - answers if seat is None else people_asked
         return HandView(
             hand.number,
             hand.step,
             players,
             view,
             moved=frozenset(() if step.pace or seat is not None else answers),
-            waiting=frozenset(() if step.pace or seat in step.asks else step.asks.keys() - answers),
+            waiting=frozenset(() if step.pace or seat in step.asks else asked),
             paced=bool(step.pace),
             follows_a_reveal=hand.follows_a_reveal,
             ask=None if seat is None else step.asks.get(seat),
@@ -304,7 +279,7 @@ def hand_views(game: AnyGame, hand: Hand | None, warm_up: int = 0) -> dict[int |
 def _table_view(
     tx: Tx, table: Table, placed: dict[Place, Message], hand: HandView | None, last: HandView | None
 ) -> TableView:
-    message = placed.get(Place(table.id))
+    message = placed.get(PUBLIC)
     rows = tx.rows(_TOTALS, {"table": table.id, "warm_up": table.warm_up})
     totals = {from_row(Player, row): int(row.net) for row in rows}
     (guild,), is_closed = tx.rows(_GUILD, {"guild": table.guild_id}), table.phase == Phase.CLOSED
@@ -341,7 +316,7 @@ def _table_view(
             for each in table.sitters
             if table.terms.lesson
             or table.terms.in_room
-            or not messages.takes_dms(each.wants_dms, each.dms_failed_at, tx.now)
+            or not dms.takes_dms(each.wants_dms, each.dms_failed_at, tx.now)
         ),
         totals=totals,
         commitment=commitment(table.secret),

@@ -68,7 +68,9 @@ async def test_a_guest_without_dms_gets_their_hand_through_their_join(server):
     assert "Table closed" in text(bob.ephemerals[0])
     assert ann.ephemerals == []
     left = await server.env.bot.runner.read(
-        lambda tx: tx.connection.exec_driver_sql("SELECT kind FROM messages").all()
+        lambda tx: tx.connection.exec_driver_sql(
+            "SELECT kind FROM messages WHERE table_id > 0"
+        ).all()
     )
     assert left == []
 

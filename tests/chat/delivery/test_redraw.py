@@ -1,9 +1,9 @@
-from itertools import chain
+from collections import Counter
 
 import pytest
 
-from bot.chat.delivery.painter import BARRED_SECONDS
-from bot.services.views.messages import Place
+from bot.services.core.messages import PUBLIC, Source, Subject
+from bot.services.schedule.undelivered import FIRST_WAIT_SECONDS
 from tests.chat.server import private, text
 
 TOKEN_LIFE = 15 * 60
@@ -33,7 +33,8 @@ async def test_a_channel_that_bars_the_bot_is_tried_again_later(server):
     server.env.inject_error("PATCH", path, status=403, code=50013, times=1)
     await bob.press("20", bob.dm)
     assert "I cannot update the table" in text(ann.dm)
-    await server.wait(BARRED_SECONDS)
+    await server.restart()
+    await server.wait(FIRST_WAIT_SECONDS + 1)
     await ann.press("20", ann.dm)
     assert "Hand 1 revealed" in text(server.table)
     assert "I cannot update the table" not in text(ann.dm)
@@ -67,28 +68,28 @@ async def test_a_table_that_closes_while_barred_is_shown_once_it_can_be(server):
 
 async def test_a_message_keeps_its_lock_for_as_long_as_it_is_being_drawn(server):
     await server.start(*server.people("Ann"))
-    painter, snapshot = server.env.bot.painter, await server.env.bot.redraws.reader.read(1)
-    canvas = painter.canvas(snapshot, Place(1))
+    painter, table = server.env.bot.tables._painter, Subject(Source.TABLE, 1)
+    canvas = painter.canvas(table, server.guild.id, PUBLIC)
     async with canvas.lock:
-        painter.forget(1)
-        assert painter.canvas(snapshot, Place(1)) is canvas
-    painter.forget(1)
-    assert painter.canvas(snapshot, Place(1)) is not canvas
+        painter.forget(table, canvas.revision)
+    painter.forget(table, canvas.revision - 1)
+    assert painter.canvas(table, server.guild.id, PUBLIC) is canvas
+    painter.forget(table, canvas.revision)
+    assert painter.canvas(table, server.guild.id, PUBLIC) is not canvas
 
 
-async def test_on_a_crowded_bot_who_has_moved_is_shown_a_little_later(server):
-    pairs = [server.people(f"Ann{n}", f"Bob{n}") for n in range(10)]
-    for pair in pairs:
-        await server.start(*pair, seats=2)
-    for person in chain(*pairs):
-        await person.press("20", person.dm)
-    await server.wait(4.5)
-    before = text(server.table)
-    for ann, _ in pairs:
-        await ann.press("40", ann.dm)
-    assert "40" in text(ann.dm) and text(server.table) == before
-    await server.wait(5.5)
-    assert text(server.table) != before
+async def test_a_hand_changes_each_dm_once_and_who_has_moved_changes_none(server):
+    people = server.people("Ann", "Bob", "Cy", "Dee")
+    await server.start(*people)
+    for each in people:
+        await each.press("20", each.dm)
+    before = len(server.env.http_requests)
+    for each in people:
+        await each.press("20", each.dm)
+    await server.wait(5)
+    made = Counter(each.method for each in server.env.http_requests[before:])
+    assert made == {"POST": 4, "PATCH": 3 + 4 + 1}  # Answers; who has moved, each DM and the table.
+    assert all("Hand 2 revealed" in text(each.dm) and "Hand 3" in text(each.dm) for each in people)
 
 
 async def test_a_typists_dm_rests_until_they_ask_for_it(server):

@@ -1,6 +1,7 @@
 import pytest
+from discord import Embed
 
-from bot.chat.api.render import message_parts
+from bot.chat.api.render import payload
 from bot.screens.core.words import plain
 from bot.screens.play.seat import seat_screen
 from bot.screens.play.table import table_screen
@@ -48,7 +49,7 @@ async def test_a_full_table_of_long_names_fits_one_message(club, game, seats):
             table_screen(snapshot.table),
             seat_screen(snapshot.table, snapshot.seats[1]),
         ):
-            (embed,) = message_parts(screen)["embeds"]
+            (embed,) = map(Embed.from_dict, payload(screen)["embeds"])
             parts = [part for field in embed.fields for part in (field.name, field.value)]
             assert max(map(units, parts)) <= 1024
             parts += filter(None, [embed.title, embed.description, embed.footer.text])

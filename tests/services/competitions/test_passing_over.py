@@ -10,7 +10,7 @@ from bot.services.competitions.champions import handover
 from bot.services.core import outbox
 from bot.services.nights import nights
 from bot.services.privacy import erase
-from tests.club import person
+from tests.club import lagging, person
 from tests.services.competitions.playing import (
     DAY,
     bar,
@@ -76,7 +76,7 @@ async def test_an_invitation_that_is_still_unsent_is_dropped_by_a_bar(club):
     await day(club, "Ann Bob Cy")
     await club.pass_time(16 * DAY)
     await bar(club, "Ann")
-    waiting = [await club.read(outbox.load, each) for each in await club.read(outbox.lagging)]
+    waiting = [await club.read(outbox.load, each) for each in await club.read(lagging, "bulletin")]
     invited = [
         post.user
         for post in waiting

@@ -6,12 +6,11 @@ import pytest
 from bot.services.admin import server_setup
 from bot.services.competitions import night_actions, night_hosting, night_orders
 from bot.services.competitions.night_hosting import Plan
-from bot.services.core import outbox
 from bot.services.core.transaction import Refusal
 from bot.services.nights import nights
 from bot.services.privacy import retention
 from bot.services.schedule import outages
-from tests.club import CHANNEL, GUILD, person
+from tests.club import CHANNEL, GUILD, lagging, person
 
 HOUR, DAY = 3_600, 86_400
 MOD = person("Mod", is_moderator=True)
@@ -98,7 +97,7 @@ async def test_nothing_happens_in_a_server_until_the_bot_is_back(club):
     assert ((await club.view(table)).ending, await club.balance("Bob")) == ("bot removed", 1_000)
     for seconds in (8 * HOUR - 600, 600, DAY):
         await club.pass_time(seconds)
-        assert (await calls(club), await club.read(outbox.lagging)) == ([], {})
+        assert (await calls(club), await club.read(lagging, "bulletin")) == ([], [])
     with pytest.raises(Refusal, match="no longer in that server"):
         await club.do(night_actions.join, person("Bob", None), 1)
     await club.do(retention.present, [GUILD])

@@ -1,7 +1,8 @@
+from bot.services.core import messages
+from bot.services.core.messages import Source, Subject
 from bot.services.core.runner import running
 from bot.services.people import members
 from bot.services.schedule import chores
-from bot.services.views import messages
 from tests.club import Clock, Club, person
 
 
@@ -16,9 +17,9 @@ async def test_a_hand_costs_the_database_no_more_in_a_larger_server(sqlite_confi
         before = len(steps)
         table = await club.table(*names, hands=1, seats=2)
         await club.move(table, **dict.fromkeys(names, 10))
-        for sweep in (messages.lagging_tables, chores.due):
+        for sweep in (messages.lagging, chores.due):
             await club.read(sweep)
-        await club.do(messages.mark_shown, table, 1_000, [])
+        await club.do(messages.mark_shown, Subject(Source.TABLE, table), 1_000)
         return len(steps) - before
 
     async with running(sqlite_config, Clock()) as runner:

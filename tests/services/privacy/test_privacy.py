@@ -68,7 +68,7 @@ async def test_an_export_has_my_past_and_nothing_live_or_of_others(club):
         bob=37,
     )
     assert await exported(club, "bob") == before
-    assert [(hand["moves"], hand["payoff"]) for hand in before["hands"]] == [(["11"], -11)] * 2 + [
+    assert [(hand["moves"], hand["payoff"]) for hand in before["hands"]] == [(["10"], -10)] * 2 + [
         (["20"], -20)
     ]
     assert {"placings", "transfers", "members"} <= before.keys()

@@ -3,17 +3,15 @@ import asyncio
 import pytest
 
 from bot.services.admin import welcome
-from bot.services.core import outbox
 from bot.services.core.runner import running
 from bot.services.core.transaction import Refusal
 from bot.services.core.when import DAY
 from bot.services.people import ledger, members
 from bot.services.privacy import purge, retention
 from bot.services.schedule import chores
-from bot.services.views import messages
 from bot.storage.schema import guilds, metadata, people
 from bot.storage.schema.links import links_to
-from tests.club import CHANNEL, GUILD, Club, person
+from tests.club import CHANNEL, GUILD, Club, lagging, person
 from tests.services.privacy.test_privacy import NAME, everything, play_everything
 
 GOING = 2
@@ -90,10 +88,10 @@ async def test_it_goes_on_after_a_restart_as_the_servers_only_chore(club, config
 
 async def test_nothing_is_shown_of_a_half_deleted_server(club, tiny_steps):
     await expired(club)
-    assert await club.read(messages.lagging_tables)
+    assert await club.read(lagging, "table")
     assert await club.sql("SELECT id FROM bulletins WHERE shown_revision < revision")
     assert await club.do(retention.delete_if_due, GOING)
-    assert not await club.read(messages.lagging_tables) and not await club.read(outbox.lagging)
+    assert not await club.read(lagging, "table") and not await club.read(lagging, "bulletin")
 
 
 async def test_a_seat_in_a_half_deleted_server_holds_nobody_back(club, tiny_steps):
@@ -126,7 +124,7 @@ async def test_a_server_that_is_back_in_mid_deletion_starts_afresh(club, tiny_st
         "guilds": 1,
         "bulletins": 1,
     }
-    assert len(await club.read(outbox.lagging)) == 1
+    assert len(await club.read(lagging, "bulletin")) == 1
     assert await club.balance("bob", GOING) == club.runner.config.chips.starting
     await play_everything(club, NAME, GOING)
 

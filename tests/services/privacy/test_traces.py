@@ -17,7 +17,7 @@ from bot.services.people import members
 from bot.services.play import lessons, lobbies
 from bot.services.privacy import erase, retention, strays
 from bot.services.schedule import chores
-from bot.services.views import messages
+from bot.services.views import dms
 from bot.storage.files import journals
 from tests.club import GUILD, Clock, Club, person
 from tests.services.privacy.test_privacy import everything
@@ -87,7 +87,7 @@ async def test_an_expired_server_leaves_nothing(club):
 
 
 async def test_someone_who_only_used_settings_expires_with_the_server(club):
-    await club.do(messages.dm_preference, zelda(), False)
+    await club.do(dms.dm_preference, zelda(), False)
     await club.do(retention.removed, GUILD, 30)
     await club.wait(30 * DAY - 1)
     await club.do_chores()
@@ -100,7 +100,7 @@ async def test_someone_who_only_used_settings_expires_with_the_server(club):
 async def test_people_of_no_server_expire_in_steps_unless_they_join_one(club, monkeypatch):
     monkeypatch.setattr(strays, "PEOPLE_A_STEP", 2)
     for name in ("ann", "bob", "cy"):
-        await club.do(messages.dm_preference, person(name, None), False)
+        await club.do(dms.dm_preference, person(name, None), False)
     await club.do(retention.reconcile, [GUILD], 1)
     await club.member("bob")
     club.runner.clock.now += DAY
@@ -110,7 +110,7 @@ async def test_people_of_no_server_expire_in_steps_unless_they_join_one(club, mo
 
 
 async def test_erasing_someone_of_no_server_keeps_not_even_a_hash(club):
-    await club.do(messages.dm_preference, zelda(), False)
+    await club.do(dms.dm_preference, zelda(), False)
     await club.do(erase.erase, zelda())
     assert {name for name, rows in (await everything(club)).items() if rows} == {"notes"}
 

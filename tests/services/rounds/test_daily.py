@@ -104,12 +104,9 @@ async def test_the_card_is_edited_ever_more_seldom_and_ends_where_most_played(cl
         await club.pass_time(10)
     ((channel, revision),) = await club.sql("SELECT channel_id, revision FROM bulletins")
     assert channel == 5 and 3 <= revision <= 12
-    await club.do(lambda tx: tx.connection.exec_driver_sql("UPDATE bulletins SET message_id = 77"))
     await club.pass_time(DAY)
-    assert await club.sql("SELECT kind, subject, channel_id FROM bulletins ORDER BY kind") == [
-        (Topic.DAILY_CARD, 1, CHANNEL),
-        (Topic.REPLACED, 77, 5),
-    ]
+    afresh = [(Topic.DAILY_CARD, 1, CHANNEL, 1)]
+    assert await club.sql("SELECT kind, subject, channel_id, edition FROM bulletins") == afresh
 
 
 async def test_a_reminder_is_for_those_who_asked_and_may_play_and_it_lapses(club):

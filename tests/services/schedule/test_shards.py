@@ -7,8 +7,8 @@ from bot.services.core.runner import running
 from bot.services.core.shards import Shards, read_shards
 from bot.services.privacy import retention
 from bot.services.schedule import chores, outages
-from bot.services.views import messages
 from engine.reading import BadInput
+from tests.club import lagging
 
 EVEN, ODD = 2 << 22, 3 << 22
 FIRST, SECOND = Shards(2, frozenset({0})), Shards(2, frozenset({1}))
@@ -39,7 +39,7 @@ async def test_each_process_finds_only_its_own_work(club):
     club.runner.clock.now += 2 * 86_400
     for shards, table, to_delete in zip((FIRST, SECOND), tables, ([], [gone]), strict=True):
         assert await club.due_tables(shards) == [table]
-        assert list(await club.read(messages.lagging_tables, shards)) == [table]
+        assert list(await club.read(lagging, "table", shards)) == [table]
         due = await club.read(chores.due, shards)
         assert [subject for chore, subject in due if not chore.of_table] == to_delete
 

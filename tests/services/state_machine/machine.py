@@ -21,7 +21,6 @@ from bot.services.competitions import (
 )
 from bot.services.competitions.night_hosting import Plan
 from bot.services.competitions.season_actions import Wishes
-from bot.services.core import outbox
 from bot.services.core.roster import Sighting
 from bot.services.party import challenges
 from bot.services.people import wallets
@@ -37,7 +36,7 @@ from bot.services.seasons.calendar import Length
 from engine.formats import open_round
 from engine.moves import written
 from engine.puzzles import PUZZLES
-from tests.club import CHANNEL, GUILD, person
+from tests.club import CHANNEL, GUILD, lagging, person
 from tests.dailies import enter_puzzle
 from tests.services.state_machine import checks, leaks, scores, winners
 from tests.services.state_machine.depths import depths
@@ -147,7 +146,7 @@ class ClubMachine(RuleBasedStateMachine):
         if (facts := self.world.read(winners.facts)) != self.facts:
             self.world.read(winners.pages_are_true)
             self.facts = facts
-        if not (self.world.read(chores.due) or self.world.read(outbox.lagging)):
+        if not (self.world.read(chores.due) or self.world.read(lagging, "bulletin")):
             self.world.read(winners.discord_is_true, self.world.posts, self.world.roles)
         self.reached |= self.world.read(depths)
         self.look_around()

@@ -11,16 +11,16 @@ import bot.chat.commands  # noqa: F401 (It registers the bulletins' writers.)
 from bot.chat.delivery.bulletins import WRITERS, Context
 from bot.screens.play.layout import wanted_messages
 from bot.services.admin import roll_call
-from bot.services.core import outbox
+from bot.services.core import messages, outbox
+from bot.services.core.messages import PUBLIC, Message, Outcome, Source, Subject
 from bot.services.core.roster import Sighting
 from bot.services.core.runner import running
 from bot.services.people.members import Caller
 from bot.services.play import clock
 from bot.services.schedule import chores
-from bot.services.views import messages, snapshots
-from bot.services.views.messages import Outcome
+from bot.services.views import snapshots
 from engine.reading import BadInput
-from tests.club import Clock
+from tests.club import Clock, lagging
 from tests.services.state_machine import winners
 
 MOST_SWEEPS = 500
@@ -100,26 +100,29 @@ class World:
 
     def deliver(self):
         """Words each message that is out of date, and notes that it has reached Discord."""
-        for table in self.read(messages.lagging_tables):
+        for table in self.read(lagging, "table"):
             snapshot = self.snapshot(table)
             wanted_messages(snapshot, self.now)
             if snapshot.timer_waits:
                 self.do(clock.start, table, snapshot.revision)
-            self.do(messages.mark_shown, table, snapshot.revision, [])
-        for each in self.read(outbox.lagging):
+            self.do(messages.mark_shown, Subject(Source.TABLE, table), snapshot.revision)
+        for each in self.read(lagging, "bulletin"):
             post = self.read(outbox.load, each)
             screen = self._loop.run(WRITERS[post.kind](Context(self.runner, courier=self), post))
             if screen:
                 self.read(winners.is_fit_to_send, post, screen)
                 self.posts[post.kind, post.subject] = screen
-            is_in_the_channel = (screen or post.message_id) and not post.member_id
-            self.do(outbox.mark_shown, post, post.id if is_in_the_channel else None)
+            subject, revision = Subject(Source.BULLETIN, each), post.revision
+            if screen and not (post.member_id or post.message_id):
+                sent = Message(post.channel_id, post.id)
+                revision = self.do(messages.remember, subject, PUBLIC, sent)
+            self.do(messages.mark_shown, subject, revision)
 
     def catch_up(self):
         """Until no chore is due, and no bulletin waits."""
         for _ in range(MOST_SWEEPS):
             self.settle()
-            if not self.read(outbox.lagging):
+            if not self.read(lagging, "bulletin"):
                 return
             self.deliver()
         raise AssertionError("Bulletins are sent again and again.")
