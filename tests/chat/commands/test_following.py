@@ -93,3 +93,24 @@ async def test_whoever_follows_sees_a_hand_unfold_and_no_card_that_stays_hidden(
     for message in (done[0].dm, followed(server, done[0].dm)):
         assert "folded" in glimpse(message) and "Hand 2 so far" in glimpse(message)
         assert not any(hand in text(message) for hand in held)
+
+
+async def test_in_the_room_a_waiting_player_follows_in_one_private_message(server):
+    people = server.people(*"ABCDEF")
+    await begin(server, people, games="Thirteen cards", format="knockout", hands=2, where="here")
+    done, playing = await pairs(server, people)
+
+    async def play(pair):
+        for person, amount in zip(pair, ("100", "20"), strict=True):
+            await person.slash("bet", amount=amount)
+        await server.wait(3)
+
+    for _ in range(3):
+        await play(done)
+    shown_in = set()
+    for heading in ("Warm-up: not scored", "Hand 2 revealed"):
+        await play(playing)
+        await server.wait(10)
+        assert heading in glimpse(done[0].ephemerals[-1])
+        shown_in.add(done[0].ephemerals[-1].id)
+    assert len(shown_in) == 1 and not done[0].dms
