@@ -13,7 +13,6 @@ from discord.app_commands import Command, Group
 from bot.chat.commands import COMMANDS
 from bot.screens.core import actions
 from bot.services.records.leaderboards import Tab
-from tests.wire.stand_in import text
 from tests.wire.typed import User
 
 TURNS, ASKERS = 9, 4
@@ -35,7 +34,7 @@ async def compare(report, young, old, large):
     assert not (left := _every_command() - visits[0].times.keys()), f"Not timed: {left}"
     for what, answer in visits[1].answers.items():
         month, years = (1000 * median(each.times[what]) for each in visits)
-        figures = f"{month:,.0f} to {years:,.0f} ms, for {answer[:40]!r}"
+        figures = f"{month:,.0f} to {years:,.0f} ms, for {answer[:30]!r}"
         if what in EXPORTS:
             print(f"     {what}: {figures}")
         else:
@@ -96,7 +95,7 @@ class _Visits:
         await self._type(user, "pick", number="20")
         await self._press(user, "Reveal now", actions.REVEAL_ROUND(crowd_round))
         await self._type(user, "night start", when="in 2h")
-        await self._type(user, "night show")
+        self._under[user] = (await self._type(user, "night show")).original
         await self._press(user, "Cancel", actions.NIGHT_ORDER(self._newest("nights"), "cancel"))
         return table, crowd_round
 
@@ -142,5 +141,6 @@ class _Visits:
                 lambda: edited.done() or requests["follow_up"] > before, PATIENCE
             )
         self.times[what].append(time.perf_counter() - start)
-        self.answers[what] = text(sent.original) if sent.original else ""
+        message = sent.original or {"embeds": [], "content": ""}
+        self.answers[what] = (message["embeds"] or [{}])[0].get("title") or message["content"]
         return sent

@@ -17,7 +17,7 @@ from bot.services.nights.nights import Stage
 from bot.services.people import standing
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
-from bot.services.seasons.standings import Ranking, leaders
+from bot.services.seasons.standings import Ranking, is_off_the_podium, leaders
 from bot.storage.schema import members, people
 from bot.storage.schema.contests import nights as night_rows
 from bot.storage.schema.seasons import champions, seasons, standings
@@ -99,7 +99,11 @@ def correct(tx: Tx, season: Season) -> None:
 @contextmanager
 def watching(tx: Tx, guild_id: int, member_id: int) -> Iterator[None]:
     """Around a change in whether a member may win: corrects the latest results that it alters."""
-    before = [(season, _honours(tx, season)) for season in _watched(tx, guild_id)]
+    before = [
+        (season, _honours(tx, season))
+        for season in _watched(tx, guild_id)
+        if season.final_id or not is_off_the_podium(tx, season, member_id)
+    ]
     yield
     for season, (top, winners) in before:
         finals.reconsider(tx, season, member_id)

@@ -28,6 +28,8 @@ LOST_CHANNELS = phrase(
     "Games are closed here, because their channel was deleted. A moderator can open them with "
     "`/admin channels`."
 )
+# Made once, since an alias takes longer to make than its query takes to run.
+_OWN, _PLAYER, _NIGHT, _ENTRY = (each.alias() for each in (members, night_players, nights, entries))
 _BAR = Prepared(select(bars).where(bars.c.member_id == bindparam("member")))
 
 
@@ -77,9 +79,9 @@ def check_not_barred(tx: Tx, member: Member) -> None:
 
 
 def cannot_win(
-    guild_id: int,
+    guild_id: int | ColumnElement[int],
     *,
-    season_id: int | None = None,
+    season_id: int | ColumnElement[int] | None = None,
     night_id: int | None = None,
     round_id: int | None = None,
 ) -> CompoundSelect[int]:
@@ -88,7 +90,7 @@ def cannot_win(
     Every podium, title, role, invitation and export asks this.
     """
     out = [barred(guild_id), *gone(guild_id)]
-    if season_id:
+    if season_id is not None:
         out += [struck_from_season(season_id), absent_from(season_id)]
     if night_id:
         out += struck_from_night(night_id)
@@ -97,15 +99,14 @@ def cannot_win(
     return union_all(*out)
 
 
-def barred(guild_id: int) -> Select[int]:
+def barred(guild_id: int | ColumnElement[int]) -> Select[int]:
     return select(bars.c.member_id).filter_by(guild_id=guild_id)
 
 
-def gone(guild_id: int) -> list[Select[int]]:
+def gone(guild_id: int | ColumnElement[int]) -> list[Select[int]]:
     """Those who have left or been banned, and those who have erased their data."""
-    own = members.alias()
-    here = select(own.c.id).filter_by(guild_id=guild_id)
-    return [here.where(own.c.left_at.is_not(None)), here.where(own.c.is_erased)]
+    here = select(_OWN.c.id).filter_by(guild_id=guild_id)
+    return [here.where(_OWN.c.left_at.is_not(None)), here.where(_OWN.c.is_erased)]
 
 
 def absent_from(season_id: int | ColumnElement[int]) -> Select[int]:
@@ -118,15 +119,13 @@ def struck_from_season(season_id: int | ColumnElement[int]) -> Select[int]:
 
 def struck_from_night(night_id: int) -> list[Select[int]]:
     """Those disqualified from the night itself, and from the season that it counts for."""
-    player, night = night_players.alias(), nights.alias()
-    its_season = select(night.c.season_id).filter_by(id=night_id).scalar_subquery()
-    own = select(player.c.member_id).filter_by(night_id=night_id, is_struck=True)
+    its_season = select(_NIGHT.c.season_id).filter_by(id=night_id).scalar_subquery()
+    own = select(_PLAYER.c.member_id).filter_by(night_id=night_id, is_struck=True)
     return [own, struck_from_season(its_season)]
 
 
 def struck_from_round(round_id: int | ColumnElement[int]) -> Select[int]:
-    entry = entries.alias()
-    return select(entry.c.member_id).where(entry.c.round_id == round_id, entry.c.is_struck)
+    return select(_ENTRY.c.member_id).where(_ENTRY.c.round_id == round_id, _ENTRY.c.is_struck)
 
 
 def check_moderator(caller: Caller, guild_id: int | None = None) -> int:

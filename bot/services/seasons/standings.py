@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, delete, func, insert, select, union_all
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, union_all
 
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.people import standing
 from bot.services.seasons.calendar import Season
 from bot.storage.database import upsert
+from bot.storage.prepared import Prepared
 from bot.storage.schema import members, people
 from bot.storage.schema.seasons import standing_bands, standings
 
@@ -23,6 +24,22 @@ _NAMED = (
     .add_columns(standings.c.counted, standings.c.played, standings.c.nights)
     .add_columns(people.c.user, members.c.name, members.c.username)
     .select_from(standings.join(members).join(people))
+)
+_MAY_WIN = (standings.c.season_id == bindparam("season")) & standings.c.member_id.not_in(
+    standing.cannot_win(bindparam("guild"), season_id=bindparam("season"))
+)
+_BEST = select(standings.c.merit).where(_MAY_WIN, standings.c.merit.is_not(None))
+_BEST = _BEST.order_by(standings.c.merit.desc())
+_LEADERS = Prepared(
+    _NAMED.where(
+        _MAY_WIN, standings.c.merit == _BEST.limit(1).correlate(None).scalar_subquery()
+    ).order_by(standings.c.member_id.desc())
+)
+_PODIUM = Prepared(_BEST.limit(3))
+_MERIT = Prepared(
+    select(standings.c.merit).filter_by(
+        season_id=bindparam("season"), member_id=bindparam("member")
+    )
 )
 
 
@@ -72,12 +89,15 @@ def store(tx: Tx, season_id: int, member_ids: Collection[int], totals: Mapping[i
 
 def leaders(tx: Tx, season: Season) -> list[Standing]:
     """The best of those who may win. It places nobody else, so a list of seasons stays quick."""
-    each, out = standings.c, standing.cannot_win(season.guild_id, season_id=season.id)
-    may_win = (each.season_id == season.id) & each.member_id.not_in(out)
-    if (merit := _best_merit(tx, may_win)) is None:
-        return []
-    rows = tx.run(_NAMED.where(may_win, each.merit == merit).order_by(each.member_id.desc()))
+    rows = tx.rows(_LEADERS, {"guild": season.guild_id, "season": season.id})
     return [from_row(Standing, row, place=1) for row in rows]
+
+
+def is_off_the_podium(tx: Tx, season: Season, member_id: int) -> bool:
+    """Whether they took no part, or three who may win are ahead of them."""
+    own = tx.rows(_MERIT, {"season": season.id, "member": member_id})
+    top = tx.rows(_PODIUM, {"guild": season.guild_id, "season": season.id})
+    return not own or sum(row.merit > (own[0].merit or 0) for row in top) == 3
 
 
 def _best_merit(tx: Tx, among: ColumnElement[bool]) -> int | None:
