@@ -7,6 +7,8 @@ from itertools import cycle
 from benchmarks.crowds.people import Neighbours, open_tables
 from benchmarks.support import aged
 from benchmarks.support.players import mebibytes
+from bot.screens.core.actions import MY_ROUND
+from tests.wire.stand_in import EPHEMERAL, buttons
 
 TABLES, COMMANDS_A_SECOND, SECONDS = 25, 4, 300
 _COMMANDS = "daily", "leaderboard", "balance", "stats", "help"
@@ -53,7 +55,11 @@ async def measure(report, stage, large, servers):
 
 
 def _result(stage, channel):
-    return stage.public(channel, "the smallest made")
+    for message in stage.messages[channel].values():
+        ids = (each.get("custom_id", "") for each in buttons(message))
+        if not message["flags"] & EPHEMERAL and any(each.startswith(MY_ROUND.name) for each in ids):
+            return message
+    return None
 
 
 async def _ask(stage, large, servers):
