@@ -1,8 +1,12 @@
 """Which messages a table should have now. Delivery makes Discord match."""
 
 from dataclasses import replace
+from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from bot.screens.core.language import speaking
+from bot.screens.core.screen import Screen
 from bot.screens.core.wanted import Gist, Wanted
 from bot.screens.play.seat import (
     bluff_button,
@@ -18,8 +22,18 @@ from bot.services.play import clock
 from bot.services.play.tables import Phase, Status
 from bot.services.views.snapshots import SeatView, Snapshot, TableView
 
-WHO_MOVED_SECONDS, PRICE_SECONDS = 5, 30
-"""How long a crowded bot may hold back who has moved, and a price that only onlookers need."""
+IN_THE_ROOM_SECONDS, ONLOOKERS_SECONDS, PRICE_SECONDS = 2, 6, 30
+"""How long a crowded bot may hold back who has moved; any step, or a price, that goes by DM."""
+
+
+class _Drawn(NamedTuple):
+    table: TableView
+    """As far as seats' screens depend on it."""
+    seats: dict[int, tuple[SeatView, Screen]]
+
+
+_LAST_DRAWN: LRUCache[int, _Drawn] = LRUCache(2_000)
+"""By table. A move changes only its maker's screen, and the others took a tenth of its time."""
 
 
 def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
@@ -28,7 +42,7 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
     closed = table.phase == Phase.CLOSED
     is_over = closed and not table.is_drum_roll
     has_more_news = bool(table.contest and table.contest.night_id and table.contest.is_open)
-    wanted, prompts_in_public = {}, False
+    wanted, prompts_in_public, drawn = {}, False, _last_drawn(table)
     for seat in snapshot.seats.values():
         own = _own_places(snapshot, seat, now)
         is_asked = bool(seat.hand and seat.hand.ask) and seat.sitter.status == Status.SEATED
@@ -40,7 +54,8 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
                 with speaking(seat.sitter.locale):
                     wanted[place] = Wanted(elsewhere_screen(table), by_dm=True)
             else:
-                wanted[place] = wanted_at(snapshot, place)._replace(final=final, is_prompt=is_asked)
+                shown = _seat_wanted(snapshot, place, drawn)
+                wanted[place] = shown._replace(final=final, is_prompt=is_asked)
         if is_asked:
             wanted |= _ping(snapshot, seat, own, now)
     if table.is_public and (not closed or PUBLIC in placed):
@@ -50,13 +65,31 @@ def wanted_messages(snapshot: Snapshot, now: float) -> dict[Place, Wanted]:
 
 
 def wanted_at(snapshot: Snapshot, place: Place) -> Wanted:
-    table, edition = snapshot.table, _edition_at(snapshot, place)
-    if place == PUBLIC:
-        with speaking(table.language):
-            return Wanted(table_screen(table), edition=edition, gist=_gist(table))
-    seat = snapshot.seats[place.member_id]
-    with speaking(seat.sitter.locale):
-        screen = seat_screen(table, seat)
+    table = snapshot.table
+    if place != PUBLIC:
+        return _seat_wanted(snapshot, place, _last_drawn(table))
+    with speaking(table.language):
+        return Wanted(table_screen(table), edition=_edition_at(snapshot, place), gist=_gist(table))
+
+
+def _last_drawn(table: TableView) -> _Drawn:
+    table, drawn = _without_who_has_moved(table), _LAST_DRAWN.get(table.id)
+    if drawn is None or drawn.table != table:
+        drawn = _Drawn(table, {})
+    if table.hand:
+        _LAST_DRAWN[table.id] = drawn
+    else:
+        _LAST_DRAWN.pop(table.id, None)
+    return drawn
+
+
+def _seat_wanted(snapshot: Snapshot, place: Place, drawn: _Drawn) -> Wanted:
+    seat, edition = snapshot.seats[place.member_id], _edition_at(snapshot, place)
+    as_it_was, screen = drawn.seats.get(place.member_id, (None, Screen()))
+    if as_it_was != seat:
+        with speaking(seat.sitter.locale):
+            screen = seat_screen(drawn.table, seat)
+        drawn.seats[place.member_id] = seat, screen
     if place.kind == Kind.DM:
         return Wanted(screen, by_dm=True)
     earlier = snapshot.messages.get(place)
@@ -67,13 +100,18 @@ def wanted_at(snapshot: Snapshot, place: Place) -> Wanted:
 
 
 def _gist(table: TableView) -> Gist | None:
-    """A live table without who has moved, and without a price that its players get by DM."""
+    """A live table without who has moved, and without the steps if its players get them by DM."""
     if table.hand is None or not clock.is_live(table.terms.timer):
         return None
-    if table.hand.paced and not table.terms.in_room:
-        return Gist((table.hand_number, table.sitters, table.ending), PRICE_SECONDS)
-    hand = replace(table.hand, moved=frozenset(), waiting=frozenset())
-    return Gist(replace(table, hand=hand), WHO_MOVED_SECONDS)
+    if table.terms.in_room or table.without_dms:
+        return Gist(_without_who_has_moved(table), IN_THE_ROOM_SECONDS)
+    facts = table.hand_number, table.last, table.sitters, table.ending, table.has_pictures
+    return Gist(facts, PRICE_SECONDS if table.hand.paced else ONLOOKERS_SECONDS)
+
+
+def _without_who_has_moved(table: TableView) -> TableView:
+    hand = table.hand and replace(table.hand, moved=frozenset(), waiting=frozenset())
+    return replace(table, hand=hand)
 
 
 def _edition_at(snapshot: Snapshot, place: Place) -> int:
