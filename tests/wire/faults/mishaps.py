@@ -30,6 +30,7 @@ class Mishaps:
             "refusal to open DMs": self.refuse_new_dms,
             "deleted channel": self.delete_channel,
             "withdrawn permission": self.withdraw_permission,
+            "refused post": self.refuse_posts,
             "dead token": self.expire_tokens,
             "locked database": self.lock_database,
             **({"full database": self.fill_database} if database.is_sqlite else {}),
@@ -124,6 +125,22 @@ class Mishaps:
             self.discord.delete(party.board)  # Its token would need no permission.
             restore, seconds = self.discord.barred.pop, self.choices.uniform(1, 4)
             asyncio.get_running_loop().call_later(seconds, restore, party.channel)
+
+    async def refuse_posts(self):
+        """Some events' channels refuse the bot for seconds. It counts if they refuse a post."""
+        discord = self.discord
+
+        def restore(channel):
+            del discord.barred[channel]
+            self.faults["refused post"] += discord.refused_posts.pop(channel, 0)
+
+        for group in self.choices.sample(self.crowd.events, 3):
+            if group.channel not in discord.barred:
+                discord.barred[group.channel] = 50013
+                seconds = self.choices.uniform(2, 6)
+                asyncio.get_running_loop().call_later(seconds, restore, group.channel)
+        if not self.faults["refused post"]:  # It comes again at once, which would bar them all.
+            await asyncio.sleep(3)
 
     async def expire_tokens(self):
         if party := self._playing():

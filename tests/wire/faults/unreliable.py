@@ -35,6 +35,7 @@ class Unreliable(StandIn):
         super().__init__(guilds, any_dms=True)
         self.choices, self.faulty, self.faults = choices, True, Counter()
         self._chances = dict.fromkeys(REQUEST_FAULTS, CHANCE) | {"lost reply": lost_replies}
+        self.refused_posts = Counter()  # By channel.
         self.onlookers = []  # Each is called with a changed message, and the token that did it.
 
     def is_public(self, message):
@@ -73,6 +74,8 @@ class Unreliable(StandIn):
             met := REFUSALS.get(json.loads(response.body or "{}").get("code"))
         ):
             self.faults[met] += 1
+            if request.match_info.handler.__name__ == "post":
+                self.refused_posts[int(request.match_info["channel"])] += 1
         return response
 
     def edit(self, message, body):
