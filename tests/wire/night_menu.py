@@ -6,7 +6,13 @@ from tests.wire.stand_in import buttons
 async def choose(discord, user, guild, scoreboard, label):
     """Returns the press of that choice."""
     opened = await discord.press(user, guild, scoreboard, "Host")
-    await discord.until(  # After a slow answer, the original is the scoreboard itself.
-        lambda: opened.original and label in [each["label"] for each in buttons(opened.original)]
-    )
-    return await discord.press(user, guild, opened.original, label)
+
+    def menu():
+        """After a slow answer it is a follow-up, and not the answer itself."""
+        for message in reversed(discord.messages[opened.channel].values()):
+            is_new = message.owner == user and message.reached_at >= opened.sent_at
+            if is_new and label in [each["label"] for each in buttons(message)]:
+                return message
+        return None
+
+    return await discord.press(user, guild, await discord.until(menu), label)
