@@ -49,6 +49,7 @@ STATED = {
         f"silent for {lobbies.HOST_PATIENCE_SECONDS // 60} minutes",
         f"idle for {dealer.IDLE_SECONDS // 60} minutes",
         f"timer of over {timers.LIVE_TIMER_SECONDS // 60} minutes",
+        f"has {timers.READING_SECONDS} more seconds",
         f"after {timers.LONGEST_DELIVERY_SECONDS} seconds at the latest",
         f"at most {CHIPS.stake_limit:,} of a player's chips",
         f"send {challenges.MOST_SENT} challenges an hour",
@@ -186,6 +187,12 @@ def test_the_operators_page_names_every_subcommand_and_help_explains_every_flag(
     commands, page = typer.main.get_command(app).commands, prose("operators")
     assert set(re.findall(r"`nashville ([a-z][a-z-]+)", page)) == set(commands)
     assert all(option.help for each in commands.values() for option in each.params)
+
+
+def test_the_log_lines_that_the_operators_page_quotes_are_the_bots():
+    quoted = re.findall(r'^\| "(.+?)" \|', source("operators"), re.MULTILINE)
+    bot = " ".join(code("bot/**/*.py").values())
+    assert quoted and [each for each in quoted if each not in bot] == []
 
 
 def test_the_operators_page_names_the_invite_links_permissions():
