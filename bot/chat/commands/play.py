@@ -24,9 +24,9 @@ from bot.screens.core.catalogues import ENGLISH
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Screen
+from bot.screens.play.forms import move_editor, move_form
 from bot.screens.play.hosting import host_screen, kick_form
 from bot.screens.play.lobby import settings_form
-from bot.screens.play.seat import move_editor, move_form
 from bot.screens.play.table import bluff_screen, menu_screen
 from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal

@@ -26,7 +26,7 @@ from bot.screens.core.characters import refusal_by_name
 from bot.screens.core.language import SPOKEN, say
 from bot.screens.core.screen import Form, Screen
 from bot.screens.people.wallets import rebuy_buttons
-from bot.screens.play.seat import leave_question_screen
+from bot.screens.play.forms import leave_question_screen
 from bot.services.core import relayed
 from bot.services.core.fair_queue import ASKER, Asker
 from bot.services.core.messages import Kind, Message

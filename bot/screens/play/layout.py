@@ -8,14 +8,8 @@ from cachetools import LRUCache
 from bot.screens.core.language import speaking
 from bot.screens.core.screen import Screen
 from bot.screens.core.wanted import Gist, Wanted
-from bot.screens.play.seat import (
-    bluff_button,
-    call_screen,
-    elsewhere_screen,
-    is_beside_the_table,
-    nudge_screen,
-    seat_screen,
-)
+from bot.screens.play.pings import call_screen, nudge_screen
+from bot.screens.play.seat import bluff_button, elsewhere_screen, is_beside_the_table, seat_screen
 from bot.screens.play.table import table_screen
 from bot.services.core.messages import PUBLIC, Kind, Place
 from bot.services.play import clock

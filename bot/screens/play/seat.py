@@ -1,13 +1,10 @@
 """One player's private screen: the same by DM and behind the My hand button."""
 
-from functools import partial
 from itertools import pairwise
-from math import inf
 
 from bot.screens.core import actions, words
 from bot.screens.core.language import say
-from bot.screens.core.list_editor import ListEditor
-from bot.screens.core.screen import Button, Field, Form, Screen, Section, Tone, link
+from bot.screens.core.screen import Button, Screen, Section, Tone, link
 from bot.screens.play import buttons, following, labels, night_news, reveal
 from bot.screens.play.illustrations import illustration
 from bot.screens.play.summary import sitting
@@ -15,12 +12,10 @@ from bot.screens.play.table import drum_roll_screen
 from bot.services.core.wording import restored
 from bot.services.play import clock
 from bot.services.play.dealer import MISSES_TO_SIT_OUT
-from bot.services.play.moves import TurnId
-from bot.services.play.seating import WouldLeave
 from bot.services.play.tables import Ending, Phase, Status
 from bot.services.views.snapshots import HandView, Offer, SeatView, TableView
 from engine.circuit.stages import STAGES
-from engine.game import AnyGame, Ask
+from engine.game import AnyGame
 from engine.phrases import phrase
 from engine.stories import hidden_bluff
 
@@ -95,68 +90,6 @@ def elsewhere_screen(table: TableView) -> Screen:
             "Your hand at {title} is now in my reply to your last move.", title=labels.title(table)
         ),
         buttons=[[Button(say("Show it here"), actions.SEAT_HERE(table.id), "primary")]],
-    )
-
-
-def call_screen(table: TableView, in_channel: bool) -> Screen:
-    return _ping(
-        table, say("you have {length}", length=words.duration(table.terms.timer or 0)), in_channel
-    )
-
-
-def nudge_screen(table: TableView, in_channel: bool) -> Screen:
-    left = min(clock.warning_seconds(table.terms.timer or 0), table.step_seconds or inf)
-    return _ping(
-        table, say("time runs out in about {length}", length=words.duration(left)), in_channel
-    )
-
-
-def _ping(table: TableView, how_long: str, in_channel: bool) -> Screen:
-    """The words after a mention. A contest's name no table, so that one message can call all."""
-    if table.contest and in_channel:
-        button = Button(say("My hand"), actions.MATCH_SEAT(), "primary")
-        return Screen(note=say("your move: {how_long}.", how_long=how_long), buttons=[[button]])
-    return Screen(
-        note=say("your move at {title}: {how_long}.", title=labels.title(table), how_long=how_long),
-        buttons=[[buttons.my_hand(table)]] if in_channel else [],
-    )
-
-
-def leave_question_screen(question: WouldLeave, action: str | None) -> Screen:
-    """Asks before a seat is given up. `action` is what they were trying to do."""
-    go = Button(say("Leave it and go on"), actions.LEAVE_AND_DO(question.table_id, action or ""))
-    if not action or len(go.action) > actions.LONGEST_ID:
-        go = Button(say("Leave it"), actions.LEAVE(question.table_id))
-    stay = Button(say("Stay"), actions.MY_HAND(question.table_id), "primary")
-    return Screen(
-        note=words.spaced(say(question.reason), say("Leave it?")),
-        buttons=[[go._replace(style="danger"), stay]],
-    )
-
-
-def move_form(turn: TurnId, ask: Ask) -> Form:
-    label = say("Your pick") if ask.verb == "pick" else say("Your bet")
-    return Form(
-        label, actions.TYPED_MOVE(*turn), [Field("move", label, say(ask.prompt), required=True)]
-    )
-
-
-def move_editor(table: TableView, seat: SeatView | None, turn: TurnId, ask: Ask) -> ListEditor:
-    own = {}
-    if seat and seat.hand and seat.hand.move is not None:
-        own[say("As sent")] = seat.hand.move
-    if seat and seat.last:
-        view = seat.last.view
-        made = (move for who, move in view.actions if who == view.seat and ask.allows(move))
-        own |= {say("Last plan"): move for move in made}
-    return ListEditor(
-        title=say(table.terms.game.title),
-        ask=ask,
-        own=own,
-        edit=partial(actions.EDIT_MOVE, *turn),
-        type_in=partial(actions.TYPE_DRAFT, *turn),
-        send=partial(actions.MOVE, *turn),
-        lines=[say("Time runs out {deadline}.", deadline=labels.deadline(table))],
     )
 
 
