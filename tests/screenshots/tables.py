@@ -22,7 +22,7 @@ async def newcomer(server, shoot):
     await shoot("form", cy, await cy.press("Other…", cy.ephemerals[-1]))
     for _ in range(10):
         await cy.press("40", cy.ephemerals[-1])
-        await server.wait(4.5)
+        await server.wait(1)
     await shoot("closed", cy, cy.ephemerals[-1])
     await shoot("summary", cy, server.table)
 
@@ -43,6 +43,7 @@ async def friends(server, shoot):
     await bob.press("All-in 100", bob.dm)
     await cy.slash("bet", amount="25")
     await shoot("reveal", ann, server.table)
+    await shoot("next-hand", ann, ann.dm)
     await shoot("typists-dm", cy, cy.dms[-1])
 
 
@@ -110,7 +111,6 @@ async def five(server, shoot):
     await shoot("first-turn", ann, None)
     for person, bet in zip(people, ["All-in 100", "70", "40", "20", "Ante 10"], strict=True):
         await person.press(bet)
-    await server.wait(4.5)
     await bob.press("40")
     await shoot("turn", ann, None)
     await shoot("menu", ann, await ann.press("Menu"))
@@ -137,4 +137,12 @@ async def refusals(server, shoot):
     await shoot("time", ann, await ann.slash("night start", when="8:30"))
 
 
-SCENES = [newcomer, friends, absences, games, five, refusals]
+async def refused_post(server, shoot):
+    mod = server.moderator()
+    server.env.inject_error("POST", "/channels/*", status=403, code=50013, times=None)
+    await mod.slash("round", game="two-thirds")
+    await server.wait(1)
+    await shoot("log", mod, await mod.slash("admin log"))
+
+
+SCENES = [refused_post, newcomer, friends, absences, games, five, refusals]

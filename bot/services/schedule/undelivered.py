@@ -34,8 +34,8 @@ _NAMES = {
     Topic.SCOREBOARD: phrase("a game night's scoreboard"),
     Topic.ROUND: phrase("the result of a game night's round"),
     Topic.PODIUM: phrase("a game night's recap"),
-    Topic.DAILY_CARD: phrase("the daily's card or result"),
-    Topic.CROWD_ROUND: phrase("a `/round`, or its result"),
+    Topic.DAILY_CARD: phrase("the daily"),
+    Topic.CROWD_ROUND: phrase("a `/round`"),
     Topic.SEASON_CLOSED: phrase("a season's result"),
 }
 
@@ -122,9 +122,10 @@ def _log(tx: Tx, refused: Refused, tries_again: bool) -> None:
     facts = {"what": what, "channel_id": refused.channel_id, "lacking": refused.lacking}
     detail = (
         phrase(
-            "will try for a week to post {what} in <#{channel_id}>, and need: {lacking}", **facts
+            "could not post {what} in <#{channel_id}>, and will keep trying for a week. "
+ "I need: {lacking}", **facts
         )
         if tries_again
-        else phrase("could not post {what} in <#{channel_id}>, and need: {lacking}", **facts)
+        else phrase("gave up posting {what} in <#{channel_id}>. I need: {lacking}", **facts)
     )
     moderator_log.record_own(tx, refused.guild_id, Deed.UNSENT, detail)

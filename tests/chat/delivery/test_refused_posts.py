@@ -32,7 +32,7 @@ async def test_a_result_is_posted_once_its_channel_lets_it_be_and_is_logged_mean
     await mod.press("Reveal now")
     await server.wait(3)
     logged = private(await mod.slash("admin log"))
-    assert logged.count("will try for a week to post a `/round`, or its result") == 1
+    assert logged.count("could not post a `/round`") == 1
     await server.restart()
     await server.wait(8)
     (result,) = server.public
@@ -67,7 +67,7 @@ async def test_a_channel_that_refuses_for_a_week_is_given_up(server):
     tried = posts(server)
     await server.skip(GIVE_UP_SECONDS)
     assert posts(server) == tried
-    assert "could not post a `/round`" in private(await mod.slash("admin log"))
+    assert "gave up posting a `/round`" in private(await mod.slash("admin log"))
 
 
 async def test_a_stray_copy_that_is_pressed_removes_itself(server):
