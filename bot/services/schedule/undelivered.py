@@ -123,7 +123,8 @@ def _log(tx: Tx, refused: Refused, tries_again: bool) -> None:
     detail = (
         phrase(
             "could not post {what} in <#{channel_id}>, and will keep trying for a week. "
- "I need: {lacking}", **facts
+            "I need: {lacking}",
+            **facts,
         )
         if tries_again
         else phrase("gave up posting {what} in <#{channel_id}>. I need: {lacking}", **facts)
