@@ -97,3 +97,22 @@ async def test_an_upload_that_lands_late_does_not_leave_its_old_words(sqlite_con
         discord.may_land.set()
         await discord.until(lambda: "image" in table["embeds"][0] and "Hand 3 of" in text(table))
         assert table["attachments"]
+
+
+async def test_a_table_whose_picture_is_refused_is_sent_no_more(sqlite_config, tmp_path):
+    async with (
+        StandIn([GUILD]) as discord,
+        serving(discord, sqlite_config.database.url, tmp_path / "log"),
+    ):
+        discord.servers[GUILD].takes_uploads, discord.rate_limits = False, False
+        opened = await discord.slash(ANN, GUILD, CHANNEL, "play")
+        table = await discord.until(lambda: opened.original)
+        await discord.press(ANN, GUILD, table, "Start")
+        dms = await discord.until(lambda: discord.messages.get(discord.dm_channels.get(ANN)))
+        (dm,) = dms.values()
+        for hand in range(2, 7):
+            await discord.press(ANN, None, dm, "40")
+            for message in (dm, table):
+                await discord.shows(message, f"Hand {hand} of")
+    assert dm["attachments"] and not table["attachments"]
+    assert discord.refusals[400001] <= 2  # By its token, and through the channel.

@@ -24,6 +24,8 @@ class Canvas:
     picture: Hashable = None
     """The key of the one that it has."""
     picture_given_up: Hashable = None
+    refuses_pictures: bool = False
+    """Whether it took words that it had refused with a picture. Discord counts its refusals."""
     late_picture: asyncio.Future[Any] | None = None
     """A drawing or an upload that the words went without. They are sent again once it ends."""
     refused: tuple[int, Screen] | None = None

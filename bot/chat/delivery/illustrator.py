@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.chat.api import internals
 from bot.chat.api.courier import Sent
 from bot.chat.api.gallery import Gallery
-from bot.chat.api.refusals import UNDELIVERED
+from bot.chat.api.refusals import UNDELIVERED, is_lasting
 from bot.chat.delivery.canvas import Canvas
 from bot.chat.delivery.strain import Shed, Strain
 from bot.chat.delivery.tasks import Tasks
@@ -39,17 +39,20 @@ class Illustrator:
             sent = await send(replace(screen, keeps_files=True))
             canvas.picture = had
             return sent
+        tried: Sent | None = None
         if picture and (drawing := self._start(canvas, picture)):
-            is_patient = ASKER.get().can_wait
-            await asyncio.wait([drawing], timeout=None if is_patient else DRAWING_SECONDS)
+            await asyncio.wait([drawing], timeout=None if ASKER.get().can_wait else DRAWING_SECONDS)
             if not drawing.done():
                 canvas.late_picture = drawing
-            elif sent_with_it := await self._upload(canvas, screen, send, drawing, by_token):
+                return await send(screen)
+            tried = await self._upload(canvas, screen, send, drawing, by_token)
+            if tried and tried[0] == Outcome.SENT:
                 canvas.picture = picture.key
-                return sent_with_it
-            else:
-                canvas.picture_given_up = picture.key
-        return await send(screen)
+                return tried
+            canvas.picture_given_up = picture.key
+        sent = await send(screen)
+        canvas.refuses_pictures |= tried is not None and sent[0] == Outcome.SENT
+        return sent
 
     def follow(self, canvas: Canvas, screen: Screen) -> None:
         """Has a picture follow words that went where none can: in a first response, say."""
@@ -59,7 +62,7 @@ class Illustrator:
 
     def _start(self, canvas: Canvas, picture: Picture) -> asyncio.Task[Image] | None:
         """The drawing of a picture. None if the message must do without, at least for now."""
-        if canvas.late_picture or canvas.picture_given_up == picture.key:
+        if canvas.late_picture or canvas.refuses_pictures or canvas.picture_given_up == picture.key:
             return None
         is_swamped = self._gallery.unfinished > MOST_DRAWINGS and not ASKER.get().can_wait
         if is_swamped or self._tasks.finishing or self._strain.level >= Shed.PICTURES:
@@ -71,7 +74,7 @@ class Illustrator:
     async def _upload(
         self, canvas: Canvas, screen: Screen, send: Send, drawn: asyncio.Task[Image], by_token: bool
     ) -> Sent | None:
-        """None if the words must go alone."""
+        """None if Discord has not answered."""
         if error := drawn.exception():
             log.error("A picture could not be drawn", exc_info=error)
             return None
@@ -90,8 +93,7 @@ class Illustrator:
         self._tasks.adopt_current()
         internals.leave_token_queues()  # Or the words alone would wait behind it.
         try:
-            outcome, message = await send(screen)
+            return await send(screen)
         except (*UNDELIVERED, OSError) as error:
             log.warning("A picture did not reach Discord: %s", error)
-            return None
-        return (outcome, message) if outcome == Outcome.SENT else None
+            return (Outcome.REFUSED, None) if is_lasting(error) else None
