@@ -1,7 +1,7 @@
 """Counts the database's own work, so that a scan shows at any machine's speed.
 
-On SQLite the unit is an instruction of its virtual machine. On PostgreSQL it is a row or a page
-read, weighted to be about the same.
+On SQLite the unit is an instruction of its virtual machine. On PostgreSQL it is a row or an
+index entry read, weighted to be about the same.
 """
 
 import sys
@@ -18,10 +18,8 @@ from tests.club import Club
 
 _SERVICES = str(Path(sys.modules[Tx.__module__].__file__).parents[1])
 _STEPS_A_TICK, _STEPS_A_READ = 10, 4
-_READS = (
-    "SELECT sum(pg_stat_get_xact_tuples_returned(oid) + pg_stat_get_xact_blocks_fetched(oid)) "
-    "FROM pg_class WHERE oid >= 16384"  # Lower ones are PostgreSQL's own.
-)
+# Lower ids are PostgreSQL's own.
+_READS = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE oid >= 16384"
 
 
 class Query(NamedTuple):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sqlalchemy import delete, exists, func, select
+from sqlalchemy import delete, func, select
 
 from bot.services.competitions import corrections, finals
 from bot.services.core import outbox
@@ -139,7 +139,8 @@ def _watched(tx: Tx, guild_id: int) -> list[Season]:
 
 def _back_to_holder(tx: Tx, guild_id: int, role_id: int) -> list[Title]:
     """Of the seasons that were played for a role: from the latest to the last with a champion."""
-    was_played = exists().where(standings.c.season_id == seasons.c.id)
+    anyone = select(standings.c.member_id).where(standings.c.season_id == seasons.c.id).limit(1)
+    was_played = anyone.scalar_subquery().is_not(None)
     query = calendar.closed(guild_id).filter_by(role_id=role_id)
     query = query.where(was_played | seasons.c.final_id.is_not(None)).limit(1)
     titles: list[Title] = []

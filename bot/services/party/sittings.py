@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, select, union_all
 
 from bot.services.core.transaction import Tx
 from bot.services.party import challenges
@@ -28,10 +28,14 @@ class Score(NamedTuple):
 
 
 _TABLES = schema.tables.c
-_SO_FAR = (
-    select(_TABLES.id, _TABLES.game)
-    .where((_TABLES.id == bindparam("first")) | (_TABLES.sitting_id == bindparam("first")))
-    .where(_TABLES.id <= bindparam("last"), _TABLES.phase == Phase.CLOSED)
+_IN_SITTING = union_all(
+    *(
+        select(_TABLES.id).where(each == bindparam("first"))
+        for each in (_TABLES.id, _TABLES.sitting_id)
+    )
+)
+_SO_FAR = select(_TABLES.id, _TABLES.game).where(
+    _TABLES.id.in_(_IN_SITTING), _TABLES.id <= bindparam("last"), _TABLES.phase == Phase.CLOSED
 )
 _WHO = hands.c.table_id, hand_seats.c.member_id, hand_seats.c.bot, hand_seats.c.bot_number
 _NETS = Prepared(

@@ -64,8 +64,9 @@ def own_hands(tx: Tx, guild_id: int | None, user: str, table_id: int | None) -> 
 def voidable(tx: Tx, caller: Caller, number: int | None) -> Worded:
     """The latest rounds and hands, or those of the night or table with that number."""
     rounds = select(contests.c.night_id, contests.c.round, contests.c.game).distinct()
+    night_ids = [number] if number else nights_of(tx, caller.guild_id or 0, None)[:_MOST_OF_A_KIND]
     rounds = rounds.filter_by(guild_id=caller.guild_id, status="scored", is_void=False)
-    rounds = rounds.where(contests.c.night_id == number if number else contests.c.night_id > 0)
+    rounds = rounds.where(contests.c.night_id.in_(night_ids))
     rounds = rounds.order_by(contests.c.night_id.desc(), contests.c.round).limit(_MOST_OF_A_KIND)
     closed = _TABLES.where(tables.c.guild_id == caller.guild_id, _VOIDABLE)
     latest = (closed.where(tables.c.id == number) if number else closed).limit(MOST).subquery()

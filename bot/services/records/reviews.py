@@ -87,16 +87,16 @@ def _gather(tx: Tx, caller: Caller, table_id: int | None, member_id: int | None)
     if sitter is None:
         raise Refusal(nothing)
     check_installed(game)
-    same_rules = finished.where(columns.rules_version == game.rules_version)
-    here = select(columns.id).filter_by(table_id=table.id).correlate(None)
-    mine = seats.member_id == sitter.member_id
-    session = hands.load(tx, same_rules.where(mine, seats.hand_id.in_(here)))[::-1]
+    same_rules = columns.rules_version == game.rules_version
+    here = select(schema.hands).filter_by(table_id=table.id, status=HandStatus.SETTLED)
+    played = hands.load(tx, here.where(same_rules).order_by(columns.number))
+    session = [hand for hand in played if hand.seat_of(sitter.member_id) is not None]
     if not session:
         raise Refusal(nothing)
     same_game = (schema.tables.c.game == game.key) & (
         schema.tables.c.options == options.as_text(game)
     )
-    lately = same_rules.join(schema.tables).where(hands.seated_lately(sitter.member_id))
+    lately = finished.join(schema.tables).where(same_rules, hands.seated_lately(sitter.member_id))
     alike = hands.load(tx, lately.where(same_game).limit(MOST_HANDS))
     return Material(table.id, sitter.member_id, game, session, alike, table.warm_up)
 
