@@ -79,14 +79,14 @@ def small_pasts(tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    ("service", "index"),
+    ("service", "indexes"),
     [
-        (chores.due, "ix_open_rounds_unscored"),
+        (chores.due, "ix_open_rounds_unscored ix_open_rounds_due_at"),
         (lambda tx: personal_data.collect(tx, person("Newcomer")), "ix_transfers_source_owner"),
     ],
     ids=["the sweep at a season's end", "a newcomer's export"],
 )
-async def test_growth_is_seen_once_an_index_is_dropped(small_pasts, tmp_path, service, index):
+async def test_growth_is_seen_once_an_index_is_dropped(small_pasts, tmp_path, service, indexes):
     with_it, without_it = [], []
     for path in small_pasts:
         copy = shutil.copy(path, tmp_path / f"{len(with_it)}.db")
@@ -98,7 +98,8 @@ async def test_growth_is_seen_once_an_index_is_dropped(small_pasts, tmp_path, se
                 with counting_work() as counted:
                     await club.do(service)
                 work.append(counted)
-                await club.sql(f"DROP INDEX IF EXISTS {index}")
+                for index in indexes.split():
+                    await club.sql(f"DROP INDEX IF EXISTS {index}")
     assert not _grown(*with_it)
     assert _grown(*without_it)
 

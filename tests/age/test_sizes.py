@@ -10,10 +10,12 @@ from bot.screens.rounds.results import own_screen
 from bot.services.admin import disqualifying, moderation
 from bot.services.admin.moderation import Target
 from bot.services.competitions import dailies
+from bot.services.core.runner import running
 from bot.services.core.transaction import Refusal
 from bot.services.nights import titles
 from bot.services.people import standing
 from bot.services.people.members import Caller, member_of
+from bot.services.people.servers import MOST_IN_SMALL
 from bot.services.play import lessons, lobbies, moves
 from bot.services.privacy import erase
 from bot.services.rounds import open_rounds, results, scoring
@@ -22,7 +24,7 @@ from bot.storage.schema.rounds import entries
 from engine.circuit import stars
 from engine.moves import written
 from tests.age.work import work_of
-from tests.club import CHANNEL, GUILD, person
+from tests.club import CHANNEL, GUILD, Clock, Club, person
 from tests.dailies import fix_puzzle
 from tests.services.competitions.playing import DAY, bar, begin_night, mod, strike
 
@@ -54,7 +56,7 @@ async def test_my_result_does_not_grow_with_the_field(club, monkeypatch, puzzle)
     work = []
     for guild, round_id in rounds.items():
         member = await club.member("p3", guild)
-        work.append(await work_of(club.read(results.own_result, member, round_id)))
+        work.append(await work_of(club, club.read(results.own_result, member, round_id)))
     assert work[1] < work[0] + SLACK
     screen = own_screen(await club.read(results.own_result, member, round_id))
     assert "of 90" in screen.lines[-1 - (puzzle == "showdown")]
@@ -96,13 +98,13 @@ async def test_a_disqualification_is_in_proportion_to_the_entries(club):
             await club.do(disqualifying.disqualify, mod(guild), Target("p1", "p1"), "A ring")
             await club.pass_time(0)
 
-        work.append(await work_of(disqualify()))
+        work.append(await work_of(club, disqualify()))
     assert work[1] < 4.5 * work[0]
 
 
 async def test_the_fortieth_namesake_costs_no_more_than_the_fourth(club):
     sams = (Caller(str(nth), "Sam", GUILD, "", username=f"sam{nth}") for nth in range(40))
-    work = [await work_of(club.do(member_of, each)) for each in sams]
+    work = [await work_of(club, club.do(member_of, each)) for each in sams]
     assert work[-1] < work[3] + SLACK
     assert await club.sql("SELECT count(*) FROM members WHERE name LIKE 'Sam (@sam%%'") == [(40,)]
 
@@ -112,11 +114,11 @@ async def test_bars_and_erasures_in_other_servers_cost_nothing(club):
         return tx.run(standing.cannot_win(GUILD)).all()
 
     await club.member("Ann")
-    before = await work_of(club.read(who_is_out))
+    before = await work_of(club, club.read(who_is_out))
     for name in map(str, range(30)):
         await club.do(moderation.bar, mod(2), Target(name, name), "Spam")
         await club.do(erase.erase, person(name, 2))
-    assert await work_of(club.read(who_is_out)) < before + SLACK
+    assert await work_of(club, club.read(who_is_out)) < before + SLACK
 
 
 async def test_someone_erased_is_out_in_a_server_where_a_moderator_first_names_them(club):
@@ -140,9 +142,9 @@ async def test_own_nights_and_the_biggest_round_do_not_grow_with_a_nights_field(
                     await club.do(moves.move_by_command, person(name), "bet", str(10 + nth))
             await club.pass_time(15)
         member = await club.member(names[0], guild)
-        own = await work_of(club.read(titles.own_nights, member))
+        own = await work_of(club, club.read(titles.own_nights, member))
         assert await club.read(titles.biggest_round, guild)
-        work.append(own + await work_of(club.read(titles.biggest_round, guild)))
+        work.append(own + await work_of(club, club.read(titles.biggest_round, guild)))
     assert work[1] < work[0] + 2 * SLACK
 
 
@@ -161,3 +163,18 @@ async def test_a_stage_is_graded_off_the_event_loop(club, monkeypatch):
         await club.wait(15)
     assert len(threads) == 1 and threads[0] is not threading.current_thread()
     assert await club.sql("SELECT count(*) FROM lessons") == [(1,)]
+
+
+async def test_only_a_large_servers_day_is_closed_on_a_thread(sqlite_config, monkeypatch):
+    threads, score = [], scoring.score
+
+    def watched(*arguments):
+        threads.append(threading.current_thread())
+        return score(*arguments)
+
+    monkeypatch.setattr(scoring, "score", watched)
+    async with running(sqlite_config, Clock()) as runner:
+        for guild, size in ((1, MOST_IN_SMALL), (2, MOST_IN_SMALL + 1)):
+            await runner.transact(enter_crowd, size, "number", guild)
+            await Club(runner).pass_time(DAY)
+    assert [each is threading.current_thread() for each in threads] == [True, False]

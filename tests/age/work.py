@@ -15,9 +15,10 @@ import pytest
 from bot.services.core.runner import running
 from bot.services.core.transaction import Tx
 from tests.club import Club
+from tests.databases import POSTGRESQL
 
 _SERVICES = str(Path(sys.modules[Tx.__module__].__file__).parents[1])
-_STEPS_A_TICK, _STEPS_A_READ = 10, 4
+_STEPS_A_TICK, _STEPS_A_READ = 10, 2
 # Lower ids are PostgreSQL's own.
 _READS = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE oid >= 16384"
 
@@ -56,7 +57,9 @@ def counting_work():
         yield most
 
 
-async def work_of(doing):
+async def work_of(club, doing):
+    if POSTGRESQL:
+        await club.sql("ANALYZE")  # As its autovacuum would.
     with counting_work() as most:
         await doing
     return most.total()

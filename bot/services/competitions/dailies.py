@@ -8,12 +8,14 @@ from collections.abc import Sequence
 from sqlalchemy import bindparam, delete, false, select, update
 
 from bot.services.competitions import champions, totals, turnover
-from bot.services.core.transaction import Tx, lengthy
+from bot.services.core.transaction import Tx, lengthy_if
 from bot.services.people import standing
+from bot.services.people.servers import is_large
 from bot.services.rounds import announcing, open_rounds, scoring
 from bot.services.rounds.open_rounds import OpenRound, Status
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
+from bot.storage.prepared import Prepared
 from bot.storage.schema import members
 from bot.storage.schema.rounds import entries
 from bot.storage.schema.rounds import open_rounds as rows
@@ -22,6 +24,7 @@ from engine.formats import open_round
 _IS_DUE = rows.c.due_at <= bindparam("now")
 DUE = select(rows.c.id, rows.c.guild_id).where(_IS_DUE, rows.c.day.is_not(None))
 CROWDS_DUE = select(rows.c.id, rows.c.guild_id).where(_IS_DUE, rows.c.day.is_(None))
+_SERVER = Prepared(select(rows.c.guild_id).filter_by(id=bindparam("round")))
 
 
 def _score(tx: Tx, sealed: OpenRound) -> bool:
@@ -105,7 +108,11 @@ def _add_up_block(tx: Tx, last: OpenRound, season_id: int) -> bool:
     return False
 
 
-@lengthy
+def _is_in_a_large_server(tx: Tx, round_id: int) -> bool:
+    return any(is_large(tx, guild_id) for (guild_id,) in tx.rows(_SERVER, {"round": round_id}))
+
+
+@lengthy_if(_is_in_a_large_server)
 def advance(tx: Tx, round_id: int) -> bool:
     """Takes the next step. Returns whether there is another."""
     locking = update(rows).filter_by(id=round_id).where(_IS_DUE).values(kind=rows.c.kind)

@@ -7,8 +7,9 @@ from sqlalchemy import bindparam, exists, insert, select, union_all
 from bot.services.competitions import champions, finals
 from bot.services.core import outbox
 from bot.services.core.outbox import Topic
-from bot.services.core.transaction import Tx, lengthy
+from bot.services.core.transaction import Tx, lengthy_if
 from bot.services.people import presence, standing
+from bot.services.people.servers import is_large
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Length, Season, Terms
 from bot.services.seasons.standings import Ranking
@@ -26,7 +27,7 @@ _HAS_ENDED = seasons.c.closed_at.is_(None) & (seasons.c.ends_at <= bindparam("no
 DUE = select(seasons.c.guild_id).where(_HAS_ENDED, ~_UNSCORED_DAY, ~_UNCOUNTED_NIGHT)
 
 
-@lengthy
+@lengthy_if(is_large)
 def catch_up(tx: Tx, guild_id: int) -> None:
     """Locks the server's seasons, and closes those that are due."""
     calendar.lock(tx, guild_id)

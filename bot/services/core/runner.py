@@ -64,7 +64,9 @@ class Runner:
             if service not in LENGTHY:
                 return await self.database.write(work)
             async with self._lengthy_writes.turn():  # Singly, so a move waits for one at most.
-                return await self.database.write(work, lengthy=True)
+                test = LENGTHY[service]
+                is_long = test is None or await self.glance(test, *args, **kwargs)
+                return await self.database.write(work, lengthy=is_long)
 
         self.writes_waiting += 1
         try:

@@ -20,7 +20,8 @@ F = TypeVar("F", bound=Callable[..., Any])
 GuestBots = Mapping[tuple[str | None, int], Bot]
 """The terminal's bots, by name and by number from 1. Some may have come from files."""
 
-LENGTHY: set[Callable[..., Any]] = set()
+LENGTHY: dict[Callable[..., Any], Callable[..., bool] | None] = {}
+"""Each such service, with any test of whether one call of it will take long."""
 
 
 class Refusal(BadInput):
@@ -68,8 +69,21 @@ class Tx:
 
 def lengthy(service: F) -> F:
     """Marks a service whose time grows with a server's size, so that it is run off the loop."""
-    LENGTHY.add(service)
+    LENGTHY[service] = None
     return service
+
+
+def lengthy_if(test: Callable[..., bool]) -> Callable[[F], F]:
+    """`lengthy`, but a call stays on the loop unless `test`, given the same arguments, is true.
+
+    Beside a busy loop, a thread waits for Python's lock at every row, so small jobs crawl there.
+    """
+
+    def mark(service: F) -> F:
+        LENGTHY[service] = test
+        return service
+
+    return mark
 
 
 def moment(seconds: float, style: str = "R") -> str:

@@ -9,7 +9,7 @@ from sqlalchemy import bindparam, func, insert, select
 from bot.services.core import zones
 from bot.services.core.transaction import Tx
 from bot.storage.prepared import Prepared
-from bot.storage.schema import guilds
+from bot.storage.schema import guilds, members
 from bot.storage.schema.servers import past_zones, settings
 
 UTC = ZoneInfo("UTC")
@@ -21,6 +21,10 @@ _LANGUAGE = Prepared(
     select(LANGUAGE)
     .select_from(guilds.outerjoin(settings))
     .where(guilds.c.id == bindparam("guild"))
+)
+MOST_IN_SMALL = 50
+_BEYOND_SMALL = Prepared(
+    select(members.c.id).filter_by(guild_id=bindparam("guild")).offset(MOST_IN_SMALL).limit(1)
 )
 
 
@@ -94,3 +98,8 @@ def zone_at(tx: Tx, guild_id: int, at: float) -> ZoneInfo:
     query = select(past_zones.c.timezone).filter_by(guild_id=guild_id)
     name = tx.run(query.where(past_zones.c.until > at).order_by(past_zones.c.id)).scalar()
     return zones.load(name) if name else settings_of(tx, guild_id).timezone
+
+
+def is_large(tx: Tx, guild_id: int) -> bool:
+    """Whether work on all of its members would hold up the event loop."""
+    return bool(tx.rows(_BEYOND_SMALL, {"guild": guild_id}))

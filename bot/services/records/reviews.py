@@ -93,11 +93,12 @@ def _gather(tx: Tx, caller: Caller, table_id: int | None, member_id: int | None)
     session = [hand for hand in played if hand.seat_of(sitter.member_id) is not None]
     if not session:
         raise Refusal(nothing)
-    same_game = (schema.tables.c.game == game.key) & (
-        schema.tables.c.options == options.as_text(game)
-    )
-    lately = finished.join(schema.tables).where(same_rules, hands.seated_lately(sitter.member_id))
-    alike = hands.load(tx, lately.where(same_game).limit(MOST_HANDS))
+    # A subquery, so that the member's hands lead to their tables, and not the other way about.
+    its = schema.tables.c
+    is_alike = select((its.game == game.key) & (its.options == options.as_text(game)))
+    is_alike = is_alike.where(its.id == columns.table_id)
+    lately = finished.where(same_rules, hands.seated_lately(sitter.member_id))
+    alike = hands.load(tx, lately.where(is_alike.scalar_subquery()).limit(MOST_HANDS))
     return Material(table.id, sitter.member_id, game, session, alike, table.warm_up)
 
 
