@@ -6,7 +6,7 @@ from typing import Any
 
 import discord
 
-from bot.screens.core.screen import Button, Field, Form, Image, Screen
+from bot.screens.core.screen import Button, Field, Form, Image, Screen, Section
 
 FIELD_LIMIT, LABEL_LIMIT, HINT_LIMIT = 1_024, 45, 100
 PICTURE = "chart.png"
@@ -18,7 +18,7 @@ def payload(screen: Screen, ephemeral: bool = False) -> dict[str, Any]:
     roles = {"roles": list(map(str, screen.role_pings))} if screen.role_pings else {}
     return {
         "content": screen.note or None,
-        "embeds": [_embed(screen)] if screen.title else [],
+        "embeds": _embeds(screen) if screen.title else [],
         "components": [
             {"type": 1, "components": list(map(_button, row))} for row in screen.buttons if row
         ],
@@ -94,21 +94,33 @@ def form_answers(component: Any) -> dict[str, str]:
     return {name: text for child in children for name, text in form_answers(child).items()}
 
 
-def _embed(screen: Screen) -> dict[str, Any]:
+def _embeds(screen: Screen) -> list[dict[str, Any]]:
+    """A picture ends its embed, so any sections under it take a second one."""
     has_image = screen.picture or (screen.illustration and screen.keeps_files)
-    embed = {
-        "title": screen.title,
-        "description": "\n".join(screen.lines),
-        "color": int(screen.tone),
-        "fields": [
-            {"name": "\u200b" if part else heading, "value": text, "inline": False}
-            for heading, lines in screen.sections
-            for part, text in enumerate(_within_field_limit(lines))
-        ],
-        "image": has_image and {"url": f"attachment://{PICTURE}"},
-        "footer": screen.footer and {"text": screen.footer},
-    }
-    return {name: part for name, part in embed.items() if part}
+    cut = len(screen.sections) - (screen.under_the_picture if has_image else 0)
+    embeds = [
+        {
+            "title": screen.title,
+            "description": "\n".join(screen.lines),
+            "fields": _fields(screen.sections[:cut]),
+            "image": has_image and {"url": f"attachment://{PICTURE}"},
+        }
+    ]
+    if under := screen.sections[cut:]:
+        embeds.append({"fields": _fields(under)})
+    embeds[-1]["footer"] = screen.footer and {"text": screen.footer}
+    return [
+        {"color": int(screen.tone), **{name: part for name, part in each.items() if part}}
+        for each in embeds
+    ]
+
+
+def _fields(sections: Sequence[Section]) -> list[dict[str, Any]]:
+    return [
+        {"name": "\u200b" if part else heading, "value": text, "inline": False}
+        for heading, lines in sections
+        for part, text in enumerate(_within_field_limit(lines))
+    ]
 
 
 def _within_field_limit(lines: Sequence[str]) -> Iterator[str]:

@@ -177,7 +177,13 @@ async def kick(request: Request, table_id: int) -> None:
 @control(actions.END_TABLE)
 async def end_table(request: Request, table_id: int, refund: int) -> None:
     closed = await request.transact(seating.end, request.caller, table_id, bool(refund))
-    told = say("The table has ended.") if closed else say("The table ends after this hand.")
+    table = await request.read(tables.load, table_id)
+    if closed:
+        told = say("The table has ended.")
+    elif table.hand_number % table.terms.game.round_hands:
+        told = say("The table ends once everyone has had each role.")
+    else:
+        told = say("The table ends after this hand.")
     await request.turn_page(Screen(note=told))
 
 

@@ -95,7 +95,9 @@ class Routes:
             if outcome == Outcome.GONE and in_channel:
                 outcome = await self._courier.edit_in_channel(message, screen)
                 if outcome == Outcome.SENT and was_refused:
-                    await self._runner.transact(undelivered.channel_works, plan.subject)
+                    await self._runner.transact(
+                        undelivered.channel_works, plan.subject, plan.guild_id
+                    )
             return outcome, message
 
         if not (by_token or in_channel):
@@ -127,6 +129,8 @@ class Routes:
             await self.remember(plan, place, canvas, message)
             if old and place.kind == Kind.PRIVATE:
                 await self.remove(plan, place, canvas, old)
+            elif old and old.refused_at and place == PUBLIC:
+                await self._runner.transact(undelivered.channel_works, plan.subject, plan.guild_id)
         return outcome
 
     async def _post_noted(self, plan: Plan, place: Place, canvas: Canvas, screen: Screen) -> Sent:

@@ -17,14 +17,18 @@ RULES = phrase(
 )
 
 
+def byes(draw: Draw, number: int) -> list[int]:
+    """The members who have no rival in a round."""
+    return [match.sides[0].player for match in draw.bracket.matches(number) if not match.sides[1:]]
+
+
 def matches(draw: Draw, number: int, nets: Mapping[int, int] | None = None) -> Section:
     bracket = draw.bracket
     found = [match for match in bracket.matches(number) if match.sides[1:]]
-    alone = [match.sides[0].player for match in bracket.matches(number) if not match.sides[1:]]
     lines = [_line(draw, match, nets or {}) for match in found[:MOST_SHOWN]]
     lines += words.and_more(len(found) - MOST_SHOWN)
-    if byes := [draw.names[each][0] for each in alone if each in draw.names]:
-        lines.append(say("▫️ Byes: {names}", names=words.winners(byes, 8)))
+    if alone := [draw.names[each][0] for each in byes(draw, number) if each in draw.names]:
+        lines.append(say("▫️ Byes: {names}", names=words.winners(alone, 8)))
     several = {1: say("Semi-finals"), 2: say("Quarter-finals")}.get(bracket.rounds - number)
     return Section(several or words.opening(words.stage(number, bracket.rounds)), lines)
 

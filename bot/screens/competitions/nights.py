@@ -112,14 +112,14 @@ def own_screen(board: Scoreboard, user: str) -> Screen:
             if night.phase == Stage.CANCELLED
             else say("This night has ended.")
         )
-    elif board.draw:
-        is_in = mine and mine.present
-        state = (
-            say("✅ You are still in.")
-            if is_in
-            else say("You are not in the next round, but can watch.")
+    elif board.draw and not (mine and mine.present):
+        state, buttons = say("You are not in the next round, but can watch."), []
+    elif board.draw and mine and mine.member_id in knockouts.byes(board.draw, night.round):
+        state = say(
+            "✅ You have a bye, so you go through to the next round. The scoreboard shows the play."
         )
-        buttons = buttons if is_in else []
+    elif board.draw:
+        state = say("✅ You are still in.")
     elif board.season and mine is None:
         state, buttons = (
             say(

@@ -85,6 +85,8 @@ class Screen:
     document: Document | None = None
     illustration: Picture | None = None
     """A picture that the words can do without. It goes with them if it is ready in time."""
+    under_the_picture: int = 0
+    """How many of the last sections come after it, because it shows what went before them."""
     keeps_files: bool = False
     """Whether an edit leaves the message's files as they are."""
 

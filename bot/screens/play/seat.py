@@ -39,7 +39,7 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
         rows[-1] += buttons.review(table, seat.last)
         if _is_host(table, seat):
             rows[-1].append(buttons.host(table))
-        if table.terms.lesson and seat.hand:  # It has no public table to leave from.
+        elif seat.hand and seat.sitter.status != Status.LEFT and not table.contest:
             rows[-1].append(buttons.leave(table))
         if table.is_public:
             rows[-1].append(link(say("Table"), table.guild_id, table.channel_id, table.message_id))
@@ -59,6 +59,7 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
         buttons=[*rows[:-1], rows[-1][:5], rows[-1][5:]][:5],
         tone=_tone(table, seat),
         illustration=None if is_brief else illustration(table),
+        under_the_picture=len(now) if table.hand else 0,
     )
 
 
@@ -211,7 +212,7 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     lines, rules = holding(game, hand), [buttons.rules(table)] * (not is_beside_the_table(table))
     if hand.number <= table.warm_up and hand.step == 0:
         lines = [*words.rules(game), "", *lines]
-    if seat.sitter.kicked or table.ending:
+    if (seat.sitter.kicked or table.ending) and hand.number % game.round_hands == 0:
         lines.append(say("This is your last hand at this table."))
     deadline = labels.deadline(table)
     if ask is None:
@@ -265,7 +266,7 @@ def _under_the_moves(table: TableView, seat: SeatView, hand: HandView) -> Part:
         if is_first and ask.verb == "pick" and not reveal.situation(game, hand):
             lines.append(say(ask.prompt))  # Otherwise the table says what may be played.
         lines.append(say("Choose on the table."))
-    if seat.sitter.kicked:
+    if seat.sitter.kicked and hand.number % game.round_hands == 0:
         lines.append(say("This is your last hand at this table."))
     return [Section(labels.hand_heading(table), lines)], [row]
 

@@ -33,6 +33,7 @@ def table_screen(table: TableView) -> Screen:
         buttons=_buttons(table),
         tone=Tone.ACT if table.phase == Phase.HAND else Tone.CALM,
         illustration=picture,
+        under_the_picture=1 if table.hand else 0,
     )
 
 
@@ -139,7 +140,8 @@ def _status(table: TableView) -> list[str]:
         lines.append(say("Time runs out {deadline}.", deadline=labels.deadline(table)))
     if table.last is None and not table.terms.in_room:
         lines.append(say("📬 Hands go out by DM. **My hand** shows yours here."))
-    return [*lines, say("The table ends after this.")] if table.ending else lines
+    is_last = table.ending and table.hand_number % table.terms.game.round_hands == 0
+    return [*lines, say("The table ends after this.")] if is_last else lines
 
 
 def _roster(table: TableView) -> list[str]:

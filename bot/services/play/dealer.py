@@ -10,7 +10,7 @@ from bot.services.play import clock, hands, honours, house_players, lessons, sta
 from bot.services.play.hands import Hand, HandStatus, Played, Player
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table, locked, touch
 from bot.storage import schema
-from engine.chance import hand_seed
+from engine.chance import Chance, hand_seed
 from engine.game import AnyGame, Result, Step
 from engine.moves import written
 
@@ -96,12 +96,26 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
     if story := game.story(shown, step):
         hands.save_story(tx, hand, story)
     honours.count_promises(tx, table, hand, shown)
-    has_drum_roll = bool(table.seated and table.terms.timer and game.odds(shown))
+    is_watched = bool(table.seated and table.terms.timer)
     _finish_hand(tx, table, hand, step)
-    if has_drum_roll:
+    if is_watched and game.odds(shown):
         table.nudge_at = tx.now + DRUM_ROLL_SECONDS
-    elif table.phase == Phase.PAUSE and (table.terms.timer or not table.seated):
+    elif table.phase != Phase.PAUSE:
+        return
+    elif is_watched and _next_ends_at_its_deal(table, len(hand.players)):
+        clock.wait(tx, table, Phase.PAUSE, clock.READING_SECONDS)
+    elif is_watched or not table.seated:
         deal(tx, table)
+
+
+def _next_ends_at_its_deal(table: Table, seats: int) -> bool:
+    """If so, its reveal would replace this one at once."""
+    game, seed = table.terms.game, _seed(table, table.hand_number + 1)
+    return not isinstance(game.next_step(game.deal(seats, Chance(seed))), Step)
+
+
+def _seed(table: Table, number: int) -> bytes:
+    return hand_seed(table.secret, table.public_values.split(), number)
 
 
 def _is_a_show(game: AnyGame, hand: Hand, state: Any, step: Step) -> bool:
@@ -181,8 +195,7 @@ def _stake_round(tx: Tx, table: Table) -> Hand:
     staked = []
     for turn in range(terms.game.round_hands):
         number = table.hand_number + 1 + turn
-        seed = hand_seed(table.secret, table.public_values.split(), number)
-        rotated = players[turn:] + players[:turn]
+        seed, rotated = _seed(table, number), players[turn:] + players[:turn]
         for_chips = table.book is not None and number > table.warm_up
         staked.append(hands.create(tx, table.id, number, terms.game, seed, rotated, for_chips))
         stakes.to_escrow(tx, table, staked[-1])

@@ -17,6 +17,7 @@ from engine.reading import whole_number
 HAND_OVER = phrase(
     "That hand is over, so nothing changed. Your newest message has the one in play."
 )
+LATE_SECONDS = 8  # About as long as a command takes to type on a phone.
 
 
 class NotSeated(Refusal):
@@ -67,7 +68,7 @@ def _is_for_the_last_hand(tx: Tx, hand: Hand, sitter: Sitter, sent_at: float) ->
     if not hand.follows_a_reveal:
         return False
     (last,) = hands.numbered(tx, hand.table_id, hand.number - 1)
-    margin = clock.READING_SECONDS if last.timed_out(sitter.member_id) else clock.LAG_SECONDS
+    margin = LATE_SECONDS if last.timed_out(sitter.member_id) else clock.LAG_SECONDS
     return sent_at < (last.ended_at or 0) + margin
 
 

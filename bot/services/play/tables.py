@@ -25,7 +25,7 @@ from engine.phrases import phrase
 class Phase(StrEnum):
     LOBBY = "lobby"
     HAND = "hand"
-    PAUSE = "pause"  # Between hands: for a drum roll, a rebuy, or the terminal's reader.
+    PAUSE = "pause"  # Between hands: for a drum roll or a rebuy, say.
     IDLE = "idle"  # Everyone is sitting out.
     CLOSED = "closed"
 

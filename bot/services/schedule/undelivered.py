@@ -83,16 +83,19 @@ def in_channel(tx: Tx, refused: Refused) -> int | None:
     this = update(schema.messages).filter_by(**subject.key, **place._asdict())
     tx.run(this.values(refused_at=since, retry_at=tx.now + wait if tries_again else None))
     if place == PUBLIC and (message.refused_at is None or tx.now >= since + GIVE_UP_SECONDS):
-        _log(tx, refused, tries_again)
+        _log_refusal(tx, refused, tries_again)
     return revision
 
 
-def channel_works(tx: Tx, subject: Subject) -> None:
+def channel_works(tx: Tx, subject: Subject, guild_id: int) -> None:
+    """After a refusal, the subject's post has got through."""
     messages.touch(tx, subject)
     this = update(schema.messages).filter_by(**subject.key, **PUBLIC._asdict())
     tx.run(this.values(refused_at=None, retry_at=None))
     if subject.source == Source.TABLE:
         tx.run(update(schema.tables).filter_by(id=subject.id).values(missing_permissions=None))
+    detail = phrase("posted {what} after all", what=_name(tx, subject))
+    moderator_log.record_own(tx, guild_id, Deed.REPAIR, detail)
 
 
 def try_again(tx: Tx, message_id: int) -> None:
@@ -114,11 +117,15 @@ def _tell_the_host(tx: Tx, table_id: int, lacking: str) -> None:
             table.missing_permissions = stored(lacking)
 
 
-def _log(tx: Tx, refused: Refused, tries_again: bool) -> None:
-    what = phrase("table {number}", number=refused.subject.id)
-    if refused.subject.source == Source.BULLETIN:
-        bulletin = outbox.load(tx, refused.subject.id)
-        what = (bulletin and _NAMES.get(bulletin.kind)) or phrase("a notice")
+def _name(tx: Tx, subject: Subject) -> str:
+    if subject.source == Source.TABLE:
+        return phrase("table {number}", number=subject.id)
+    bulletin = outbox.load(tx, subject.id)
+    return (bulletin and _NAMES.get(bulletin.kind)) or phrase("a notice")
+
+
+def _log_refusal(tx: Tx, refused: Refused, tries_again: bool) -> None:
+    what = _name(tx, refused.subject)
     facts = {"what": what, "channel_id": refused.channel_id, "lacking": refused.lacking}
     detail = (
         phrase(

@@ -24,7 +24,9 @@ async def test_a_picture_is_uploaded_once_for_each_message_with_its_words_and_bu
         (picture,) = message.attachments
         assert picture.description.startswith("Hand 1 of 10.")
         assert "Hand 2 of 10" in text(message)
-        assert message.embeds[0].image.url.endswith(picture.filename)
+        reveal, turn = message.embeds  # Or the last hand's cards would stand beside the buttons.
+        assert reveal.image.url.endswith(picture.filename)
+        assert turn.fields[0].name == "Hand 2 of 10"
     assert ["components" in each.json for each in uploads(server)] == [True] * 3
     await bob.press("20", bob.dm)
     assert [each.description[:6] for each in ann.dm.attachments] == ["Hand 2"]

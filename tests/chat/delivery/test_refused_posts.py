@@ -37,6 +37,7 @@ async def test_a_result_is_posted_once_its_channel_lets_it_be_and_is_logged_mean
     await server.wait(8)
     (result,) = server.public
     assert "Ann" in text(result) and "Reveal now" not in str(result.components)
+    assert "I posted a `/round` after all" in private(await mod.slash("admin log"))
 
 
 async def test_a_refused_post_goes_as_soon_as_the_permission_is_back(server):

@@ -81,19 +81,21 @@ async def test_a_move_typed_as_a_hand_ends_does_not_land_on_the_next(club):
     await club.move(table, ann=20, cy=20)
     await club.wait(45)
     assert [await types("ann", 0.5), await types("ann", 2)] == [None, 40]
-    assert [await types("bob", 2), await types("bob", 5)] == [None, 40]
+    assert [await types("bob", 6), await types("bob", 9)] == [None, 40]
 
 
-async def test_no_reveal_is_replaced_at_once_by_a_hand_that_a_bot_ends(club):
-    table, seen, held = await club.table("ann", game="blinds", hands=40, bots="rock"), set(), 0
-    while (view := await club.view(table)).hand:
+@pytest.mark.parametrize(("game", "bots"), [("blinds", "rock"), ("cave", None)])
+async def test_no_reveal_is_replaced_at_once_by_a_hand_that_asks_nobody(club, game, bots):
+    table, seen, held = await club.table("ann", game=game, hands=60, bots=bots), set(), 0
+    while (view := await club.view(table)).phase != "closed":
         seen |= {view.last.number} if view.last else set()
-        if ask := (await club.seat(table, "ann")).hand.ask:
-            await club.move(table, ann=ask.moves[0])
+        hand = (await club.seat(table, "ann")).hand
+        if hand and hand.ask:
+            await club.move(table, ann=hand.ask.default)
         else:
-            held += 1
-            await club.wait(dealer.WATCH_SECONDS)
-    assert held and seen == set(range(1, 40))
+            held += hand is None or hand.follows_a_reveal
+            await club.wait(5)
+    assert held and seen == set(range(1, 60))
 
 
 async def test_a_deal_waits_for_someone_who_has_just_run_short(club):
