@@ -1,6 +1,7 @@
 """Closes a month's last daily of thousands while a table plays, and disqualifies one entrant."""
 
 import asyncio
+import gc
 import os
 import sys
 import time
@@ -13,7 +14,7 @@ from sqlalchemy import insert, text
 from benchmarks.support.players import mebibytes
 from benchmarks.support.report import Report
 from benchmarks.support.scratch import insert_rows, scratch_runner
-from bot.chat.api.render import message_parts
+from bot.chat.api.render import payload
 from bot.screens.rounds.results import result_screen
 from bot.services.admin import disqualifying
 from bot.services.admin.moderation import Target
@@ -94,9 +95,9 @@ async def close(report, size, puzzle):
             start, before = time.perf_counter(), mebibytes(os.getpid(), "VmRSS")
             await finish(runner, round_id)
             result = await runner.read(results.result, GUILD, round_id)
-            (embed,) = message_parts(result_screen(result))["embeds"]
+            (embed,) = payload(result_screen(result))["embeds"]
             seconds, grown = time.perf_counter() - start, mebibytes(os.getpid(), "VmHWM") - before
-        assert result.entrants == size and len(embed) <= 4_096
+        assert result.entrants == size and len(embed["description"]) <= 4_096
         times = []
         for who in range(1, 10):
             start = time.perf_counter()
@@ -139,7 +140,9 @@ async def recount(report, size):
 
 
 if __name__ == "__main__":
-    sys.setswitchinterval(0.0005)  # As when serving.
+    sys.setswitchinterval(0.0005)  # These three are as when serving.
+    gc.set_threshold(50_000, 20, 100)
+    gc.freeze()
     report = Report()
     for size, puzzle in product((SIZE, entering.MOST_ENTRIES), ("showdown", "castles", "number")):
         asyncio.run(close(report, size, puzzle))

@@ -46,7 +46,8 @@ def score(tx: Tx, sealed: OpenRound) -> tuple[list[int], bool]:
         scores = open_round.scores(game, list(field.values()), block)
     scored = zip(member_ids, scores, strict=True)
     tx.rows(_SCORE, *({"round": sealed.id, "member": m, "score": each} for m, each in scored))
-    if has_more := block.stop < len(field):
+    # A field of several blocks is placed in a step of its own.
+    if has_more := bool(member_ids) and len(field) > SCORES_A_STEP:
         open_rounds.change(tx, sealed, scored_to=member_ids[-1])
     else:
         _place(tx, sealed)

@@ -117,7 +117,7 @@ async def test_a_crowd_is_scored_in_blocks_and_is_refused_at_the_limit(club, mon
     assert await club.do(dailies.advance, 1)
     assert await exported(club) == []
     assert await posts(club, "daily card") == [(1, 1)]
-    assert [await club.do(dailies.advance, 1) for _ in range(2)] == [True, False]
+    assert [await club.do(dailies.advance, 1) for _ in range(3)] == [True, True, False]
     assert dict(await standings(club)) == {
         "Ann": 87.5,
         "Eve": 87.5,
