@@ -144,7 +144,7 @@ def in_brief(tx: Tx, found: OpenRound) -> Result:
     winners = tx.run(query.order_by(members.c.id)).all()
     top = [Placed(1, row.name, row.score or 0, int(row.move)) for row in winners[:MOST_RANKED]]
     is_passed_over = len(winners) < sum(counts[pick] for pick in winning)
-    is_ruled_on = _has_struck_entry(tx, found)
+    is_ruled_on = _how_many(tx, found, _struck(found)) > 0
     if is_ruled_on:  # Its prize may have gone to someone else.
         found = replace(found, prize=0)
     return Result(found, sum(counts.values()), top, len(winners), is_passed_over or is_ruled_on)
@@ -161,8 +161,7 @@ def own_result(tx: Tx, member: Member, round_id: int) -> OwnResult:
     if puzzle := open_rounds.puzzle_of(tx, found):
         own = own._replace(against_house=puzzle.score(own.move))
     if not mine.is_out and mine.score is not None and mine.place:
-        ahead = select(func.count()).where(entries.c.round_id == found.id, _is_out(found))
-        passed_over = tx.run(ahead.where(entries.c.score > mine.score)).scalar_one()
+        passed_over = _how_many(tx, found, _out(found), entries.c.score > mine.score)
         own = own._replace(place=mine.place - passed_over)
     if isinstance(game, RoundRobin):
         return _with_meetings(tx, own._replace(has_won=own.place == 1), game, member.id)
@@ -278,11 +277,14 @@ def _with_house(tx: Tx, shown: Result) -> Result:
     return shown
 
 
-def _has_struck_entry(tx: Tx, found: OpenRound) -> bool:
-    theirs = select(entries.c.member_id).filter_by(round_id=found.id)
-    return (
-        tx.run(theirs.where(entries.c.member_id.in_(_struck(found))).limit(1)).first() is not None
-    )
+def _how_many(
+    tx: Tx, found: OpenRound, few: CompoundSelect[int], *only: ColumnElement[bool]
+) -> int:
+    """Of a few members' entries. It looks each one up, where a join might read the whole field."""
+    each = few.subquery()
+    theirs = select(entries.c.member_id).filter_by(round_id=found.id, member_id=each.c[0])
+    entered = theirs.where(*only).scalar_subquery()
+    return int(tx.run(select(func.count(entered.distinct())).select_from(each)).scalar_one())
 
 
 def _struck(found: OpenRound) -> CompoundSelect[int]:
@@ -300,5 +302,8 @@ def _may_win(found: OpenRound) -> Select[Any]:
 
 
 def _is_out(found: OpenRound) -> ColumnElement[bool]:
-    out = standing.cannot_win(found.guild_id, season_id=found.season_id, round_id=found.id)
-    return entries.c.member_id.in_(out)
+    return entries.c.member_id.in_(_out(found))
+
+
+def _out(found: OpenRound) -> CompoundSelect[int]:
+    return standing.cannot_win(found.guild_id, season_id=found.season_id, round_id=found.id)
