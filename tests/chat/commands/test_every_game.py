@@ -34,7 +34,10 @@ async def test_a_turn_shows_the_pot_the_price_and_only_legal_moves(server):
     await server.start(ann, bob, game="Min-raise")
     hands = [hand_in(ann.dm), hand_in(bob.dm)]
     assert labels(ann.dm) == ["Fold", "Min-raise to 20", "Rules", "Host", "Table"]
-    assert ("Waiting for Ann" in text(bob.dm), labels(bob.dm)) == (True, ["Rules", "Table"])
+    assert ("Waiting for Ann" in text(bob.dm), labels(bob.dm)) == (
+        True,
+        ["Rules", "Leave", "Table"],
+    )
     assert "`fold` or `min-raise`" in private(await ann.slash("bet", amount="limp"))
     await ann.slash("bet", amount="20")
     for shown in ("Your turn", "Ann raised to 20", "The pot is **30**. A call costs **10**."):

@@ -34,6 +34,7 @@ async def test_every_friday_at_eight(server):
     await server.wait(1)
     (ping,) = [each for each in server.public if f"<@&{role.id}>" in each.content]
     sent = [each.json for each in server.env.http_requests if isinstance(each.json, dict)]
+    sent = [each for each in sent if "nonce" in each]  # An edit notifies nobody.
     allowed = [each["allowed_mentions"] for each in sent if each.get("content") == ping.content]
     assert [list(map(int, each["roles"])) for each in allowed] == [[role.id]]
     await mod.run_night("Cancel the night")

@@ -128,7 +128,7 @@ async def test_a_missing_permission_is_named(server):
     assert "for: Embed Links." in private(await ann.slash("play", game="sealed-poker"))
 
 
-async def test_a_withdrawn_permission_is_told_to_the_host_and_not_retried(server):
+async def test_a_withdrawn_permission_is_told_to_the_host_and_seldom_retried(server):
     (ann,) = server.people("Ann")
     await server.start(ann)
     server.env.inject_error(
@@ -140,7 +140,9 @@ async def test_a_withdrawn_permission_is_told_to_the_host_and_not_retried(server
     await ann.press("20", ann.dm)
     await server.wait(6)
     assert "View Channel" in text(ann.dm)
-    assert sum(str(server.channel.id) in each.path for each in server.counted_requests()) == 1
+    await server.wait(60)
+    tries = sum(str(server.channel.id) in each.path for each in server.counted_requests())
+    assert tries <= 10  # At doubling intervals, and some with a picture first.
 
 
 @pytest.mark.expect_errors

@@ -150,7 +150,7 @@ async def test_a_slow_player_gets_one_ping_then_sits_out_and_comes_back(server):
     assert "time runs out" in bob.dms[-1].content
     sent = [each.json for each in server.env.http_requests if isinstance(each.json, dict)]
     (ping,) = [each for each in sent if "your move" in str(each.get("content"))]
-    assert ping["allowed_mentions"] == {"parse": [], "users": [bob.user.id]}
+    assert ping["allowed_mentions"] == {"parse": [], "users": [str(bob.user.id)]}
     await server.wait(6)
     assert "bet 10 by default" in text(bob.dm)
     await ann.press("20", ann.dm)

@@ -102,7 +102,8 @@ def scoreboard(stage, games="duel,duel", players=1, ready=True):
 def test_a_night_asks_for_a_check_in_only_when_one_is_due(stage, ready, said, labels):
     screen = nights.own_screen(scoreboard(stage, ready=ready), "0")
     assert said in screen.lines[0]
-    assert [button.label for button in screen.buttons[0]] == [*labels, "Scoreboard"]
+    link = "Follow the play" if stage == "playing" else "Scoreboard"
+    assert [button.label for button in screen.buttons[0]] == [*labels, link]
     assert ("**Check in**" in str(screen)) == ("Check in" in labels)
 
 
