@@ -127,12 +127,16 @@ def _entries(tx: Tx, member: Member) -> list[PastEntry]:
 
 
 def _rivals(tx: Tx, member: Member, played: dict[int, Any]) -> list[Rival]:
+    own = placings.alias()
+    same_table = (own.c.contest_id == placings.c.contest_id) & own.c.table_id.is_not_distinct_from(
+        placings.c.table_id
+    )
     query = select(placings, members.c.name, people.c.user)
-    query = query.select_from(placings.join(members).join(people))
+    query = query.select_from(placings.join(members).join(people).join(own, same_table))
+    query = query.where(own.c.contest_id.in_(played), own.c.member_id == member.id)
     meetings = defaultdict(list)
-    for row in tx.run(query.where(placings.c.contest_id.in_(played), members.c.id != member.id)):
-        if row.table_id == played[row.contest_id].table_id:
-            meetings[row.member_id].append(row)
+    for row in tx.run(query.where(members.c.id != member.id)):
+        meetings[row.member_id].append(row)
     rivals = (
         Rival(
             rows[0].name,
