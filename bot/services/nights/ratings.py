@@ -47,11 +47,11 @@ _IN_CHAINS = (
     .where(_EACH.contest_id == bindparam("contest"))
 )
 _TABLE = Prepared(_IN_CHAINS.where(_EACH.table_id == bindparam("table")))
+_GAME = select(contests.c.game).where(contests.c.id == _EACH.contest_id).scalar_subquery()
 _NEXT = Prepared(
     select(_EACH.contest_id)
-    .join(contests)
     .where(_EACH.member_id == bindparam("member"), _EACH.turn > bindparam("after"))
-    .where(contests.c.game == bindparam("of_game"))
+    .where(bindparam("of_game") == _GAME)
     .order_by(_EACH.turn)
     .limit(1)
 )
