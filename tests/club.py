@@ -3,12 +3,12 @@
 from itertools import count
 
 from bot.services.admin import books_check
-from bot.services.core import messages
 from bot.services.people import ledger, members, wallets
 from bot.services.people.members import Caller
 from bot.services.play import clock, deadlines, lobbies, moves, seating
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import read_terms
+from bot.services.posts import messages
 from bot.services.schedule import chores
 from bot.services.views import snapshots
 

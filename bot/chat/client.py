@@ -27,10 +27,10 @@ from bot.chat.interactions.flood import FloodGuard
 from bot.chat.interactions.relay import Relay
 from bot.chat.interactions.request import Request
 from bot.services.admin import welcome
-from bot.services.core.messages import Source
 from bot.services.core.roster import Sighting
 from bot.services.core.runner import Runner
 from bot.services.core.shards import DM_SHARD
+from bot.services.posts.messages import Source
 from bot.services.privacy import retention
 
 log = logging.getLogger(__name__)

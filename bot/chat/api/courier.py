@@ -28,9 +28,9 @@ from bot.chat.api.render import payload, shows
 from bot.chat.api.sightings import NOT_A_MEMBER
 from bot.chat.api.throttle import Throttle
 from bot.screens.core.screen import Screen
-from bot.services.core.messages import Message, Outcome
 from bot.services.core.runner import Runner
 from bot.services.people import members
+from bot.services.posts.messages import Message, Outcome
 
 # A channel takes about five writes in five seconds. Most are kept for prompts and reveals.
 SPARE_CHANNEL_EDITS, CHANNEL_SECONDS = 2, 5

@@ -7,8 +7,8 @@ from typing import TypeVar
 import aiohttp
 import discord
 
-from bot.services.core.messages import Outcome
 from bot.services.core.runner import Clock
+from bot.services.posts.messages import Outcome
 
 log = logging.getLogger(__name__)
 T = TypeVar("T")

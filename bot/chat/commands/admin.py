@@ -25,10 +25,10 @@ from bot.screens.core.screen import Screen
 from bot.services.admin import moderation, server_setup
 from bot.services.admin.moderation import Target
 from bot.services.competitions import archive
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
 from bot.services.people import moderator_log, standing
 from bot.services.people.servers import USUAL_REBUYS
+from bot.services.posts.outbox import Bulletin, Topic
 
 Channel = discord.TextChannel | discord.VoiceChannel | discord.ForumChannel
 

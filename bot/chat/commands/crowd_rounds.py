@@ -13,8 +13,8 @@ from bot.screens.core.list_editor import ListEditor
 from bot.screens.core.screen import Screen
 from bot.screens.rounds import entering
 from bot.screens.rounds.results import data_screen, result_screen, title
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
+from bot.services.posts.outbox import Bulletin, Topic
 from bot.services.rounds import crowd_rounds, results
 from bot.services.rounds.crowd_rounds import USUAL_MINUTES
 from bot.services.rounds.open_rounds import OpenRound, Status

@@ -13,8 +13,8 @@ from bot.screens.core.language import say, speaking
 from bot.screens.core.screen import Screen
 from bot.screens.rounds import daily as screens
 from bot.screens.rounds.results import own_screen, result_screen
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
+from bot.services.posts.outbox import Bulletin, Topic
 from bot.services.rounds import daily, reminders, results
 from bot.services.rounds.open_rounds import Status
 from engine.moves import Lists

@@ -9,9 +9,9 @@ from bot.chat.interactions.request import Request, answered
 from bot.screens import guide
 from bot.screens.core import actions
 from bot.screens.core.screen import Screen
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.party import challenges
 from bot.services.play import tables
+from bot.services.posts.outbox import Bulletin, Topic
 from bot.services.rounds import reminders
 from bot.services.views.dms import dm_preference
 from engine.games import make_game

@@ -28,13 +28,13 @@ from bot.screens.play.forms import move_editor, move_form
 from bot.screens.play.hosting import host_screen, kick_form
 from bot.screens.play.lobby import settings_form
 from bot.screens.play.table import bluff_screen, menu_screen
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
 from bot.services.party import bluffs
 from bot.services.play import lobbies, moves, seating, tables
 from bot.services.play import terms as limits
 from bot.services.play.moves import TurnId
 from bot.services.play.terms import Terms, read_terms
+from bot.services.posts.outbox import Bulletin, Topic
 from bot.services.rounds.crowd_rounds import open_in
 from bot.services.views import snapshots
 from engine.game import Ask

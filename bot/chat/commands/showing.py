@@ -11,9 +11,9 @@ from bot.chat.interactions.request import Request
 from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.play import buttons
-from bot.services.core.messages import PUBLIC, UNCONFIRMED, Kind, Message, Place
 from bot.services.people.servers import settings_of
 from bot.services.play import tables
+from bot.services.posts.messages import PUBLIC, UNCONFIRMED, Kind, Message, Place
 from bot.services.views import contacts
 from bot.services.views.snapshots import Snapshot
 

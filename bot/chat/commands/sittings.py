@@ -8,9 +8,9 @@ from bot.screens.core import actions
 from bot.screens.core.screen import Screen
 from bot.screens.play.lobby import invitation_screen
 from bot.screens.play.summary import next_game_screen
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.party import sittings
 from bot.services.play import lobbies, tables
+from bot.services.posts.outbox import Bulletin, Topic
 
 
 @control(actions.NEXT_GAME)

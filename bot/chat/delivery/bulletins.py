@@ -9,13 +9,13 @@ from bot.chat.delivery.plan import Plan
 from bot.screens.core.language import speaking
 from bot.screens.core.screen import Screen
 from bot.screens.core.wanted import Wanted
-from bot.services.core import outbox
-from bot.services.core.messages import PUBLIC, Kind, Place, Source, Subject, SubjectGone
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.runner import Runner
 from bot.services.core.transaction import Tx
 from bot.services.people.members import Recipient
 from bot.services.people.servers import language_of, settings_of
+from bot.services.posts import outbox
+from bot.services.posts.messages import PUBLIC, Kind, Place, Source, Subject, SubjectGone
+from bot.services.posts.outbox import Bulletin, Topic
 from bot.services.views import dms
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.screens.core.screen import Screen
 from bot.screens.core.wanted import Gist
-from bot.services.core.messages import Message
+from bot.services.posts.messages import Message
 
 
 @dataclass

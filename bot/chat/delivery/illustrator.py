@@ -14,7 +14,7 @@ from bot.chat.delivery.strain import Shed, Strain
 from bot.chat.delivery.tasks import Tasks
 from bot.screens.core.screen import Image, Picture, Screen
 from bot.services.core.fair_queue import ASKER
-from bot.services.core.messages import Outcome
+from bot.services.posts.messages import Outcome
 
 log = logging.getLogger(__name__)
 

@@ -10,11 +10,11 @@ from bot.chat.delivery.canvas import Canvas
 from bot.chat.delivery.illustrator import Illustrator
 from bot.chat.delivery.plan import Plan
 from bot.chat.delivery.routes import Routes
-from bot.chat.delivery.strain import Shed, Strain
+from bot.chat.delivery.strain import Strain
 from bot.screens.core.screen import Screen
-from bot.services.core import messages
-from bot.services.core.messages import PUBLIC, Message, Outcome, Place, Subject
 from bot.services.core.runner import Runner
+from bot.services.posts import messages
+from bot.services.posts.messages import PUBLIC, Message, Outcome, Place, Subject
 from bot.services.schedule import undelivered
 from bot.services.schedule.undelivered import Refused
 from engine.phrases import phrase
@@ -22,7 +22,6 @@ from engine.phrases import phrase
 log = logging.getLogger(__name__)
 
 QUIET_SECONDS = 60
-OVERLOADED_FOLD_SECONDS = 30  # By then, most hands have been revealed.
 RENEW_TOKEN_SECONDS = 6 * 60
 _UNBLOCKING = phrase("a look at what blocks my messages, such as AutoMod")
 
@@ -144,8 +143,7 @@ class Painter:
         if not (is_known and wanted.gist and wanted.gist == canvas.gist):
             return False
         if canvas.fold or (self._strain.tables.is_crowded and not has_folded):
-            is_shed = self._strain.sheds(Shed.WHO_MOVED)
-            seconds = OVERLOADED_FOLD_SECONDS if is_shed else wanted.gist.patience
+            seconds = self._strain.fold_seconds(wanted.gist.patience)
             canvas.fold = canvas.fold or asyncio.create_task(asyncio.sleep(seconds))
             return True
         has_token = message.live_token(self._runner.clock())

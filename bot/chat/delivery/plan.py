@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 from bot.screens.core.wanted import Wanted
 from bot.services.core.fair_queue import Asker
-from bot.services.core.messages import Message, Place, Subject
 from bot.services.people.members import Recipient
+from bot.services.posts.messages import Message, Place, Subject
 
 
 @dataclass(frozen=True)

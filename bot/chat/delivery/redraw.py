@@ -15,13 +15,13 @@ from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.plan import Plan
 from bot.chat.delivery.strain import Strain
 from bot.chat.delivery.tasks import Tasks
-from bot.services.core import messages
 from bot.services.core.fair_queue import ASKER, Asker
-from bot.services.core.messages import Lag, Place, Source, Subject, SubjectGone
-from bot.services.core.outbox import Topic
 from bot.services.core.runner import Runner
 from bot.services.core.transaction import Change, Tx
 from bot.services.play import clock
+from bot.services.posts import messages
+from bot.services.posts.messages import Lag, Place, Source, Subject, SubjectGone
+from bot.services.posts.outbox import Topic
 from bot.services.views import contacts
 
 log = logging.getLogger(__name__)

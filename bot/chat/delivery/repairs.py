@@ -8,9 +8,9 @@ from bot.chat.api import permissions
 from bot.chat.api.refusals import NO_SUCH_CHANNEL
 from bot.chat.delivery.routes import title_hash
 from bot.services.admin import deletions
-from bot.services.core import messages
-from bot.services.core.messages import Message
 from bot.services.core.runner import Runner
+from bot.services.posts import messages
+from bot.services.posts.messages import Message
 from bot.services.schedule import undelivered
 
 

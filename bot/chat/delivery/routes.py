@@ -10,9 +10,9 @@ from bot.chat.delivery.canvas import Canvas
 from bot.chat.delivery.illustrator import Illustrator
 from bot.chat.delivery.plan import Plan
 from bot.screens.core.screen import Screen
-from bot.services.core import messages
-from bot.services.core.messages import PUBLIC, UNCONFIRMED, Kind, Message, Outcome, Place
 from bot.services.core.runner import Runner
+from bot.services.posts import messages
+from bot.services.posts.messages import PUBLIC, UNCONFIRMED, Kind, Message, Outcome, Place
 from bot.services.schedule import undelivered
 from bot.services.views import contacts
 

@@ -26,6 +26,8 @@ LONGEST_BACKLOG_SECONDS = LONGEST_DELIVERY_SECONDS / 2
 FEWEST_TABLES = 25  # With fewer in play, lag has some other cause, which shedding would not mend.
 HOLD_SECONDS = 10  # Shedding lowers the lag, which must not end it at once.
 LATE_PRESS_SECONDS = 5
+FOLD_SECONDS_A_TABLE = 0.12
+OVERLOADED_FOLD_SECONDS = 30  # By then, most hands have been revealed.
 SLOW_UPLOADS, NO_UPLOADS_SECONDS = 5, 60  # So many in a row, and pictures rest for so long.
 _LARGEST_SAMPLE, _WEIGHT = 0.5, 0.1  # So that one stall is not taken for overload.
 
@@ -59,6 +61,12 @@ class Strain:
         self._slow_uploads = self._slow_uploads + 1 if was_slow else 0
         if self._slow_uploads >= SLOW_UPLOADS:
             self._until[Shed.PICTURES] = self._clock() + NO_UPLOADS_SECONDS
+
+    def fold_seconds(self, patience: float) -> float:
+        """How long minor news waits to share an edit: longer, the more tables are busy."""
+        if self.sheds(Shed.WHO_MOVED):
+            return OVERLOADED_FOLD_SECONDS
+        return min(patience, self.tables.count() * FOLD_SECONDS_A_TABLE)
 
     def sheds(self, what: Shed) -> bool:
         """Whether to do without one. If so, it is counted."""

@@ -11,14 +11,14 @@ from bot.chat.delivery.redraw import Redraws
 from bot.chat.delivery.strain import Strain
 from bot.chat.delivery.tables import Tables
 from bot.chat.delivery.tasks import Tasks
-from bot.services.core import messages
 from bot.services.core.fair_queue import ASKER, Asker
-from bot.services.core.messages import Lag, Outcome, Source, Subject
 from bot.services.core.runner import Runner
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Tx
 from bot.services.people.members import Recipient
 from bot.services.play import uninstalled
+from bot.services.posts import messages
+from bot.services.posts.messages import Lag, Outcome, Source, Subject
 from bot.services.schedule import chores, outages
 from bot.services.schedule.chores import Chore
 from bot.services.views import contacts, dms

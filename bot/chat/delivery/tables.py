@@ -11,11 +11,11 @@ from bot.screens.core.screen import Screen
 from bot.screens.core.wanted import Wanted
 from bot.screens.play.labels import is_title_of
 from bot.screens.play.layout import wanted_at, wanted_messages
-from bot.services.core.messages import Kind, Message, Place, Source, Subject, SubjectGone
 from bot.services.core.runner import Runner
 from bot.services.people.members import Recipient
 from bot.services.play import dealer
 from bot.services.play.tables import Phase
+from bot.services.posts.messages import Kind, Message, Place, Source, Subject, SubjectGone
 from bot.services.views import snapshots
 from bot.services.views.snapshots import Snapshot
 from bot.storage.database import is_outage

@@ -29,11 +29,11 @@ from bot.screens.people.wallets import rebuy_buttons
 from bot.screens.play.forms import leave_question_screen
 from bot.services.core import relayed
 from bot.services.core.fair_queue import ASKER, Asker
-from bot.services.core.messages import Kind, Message
 from bot.services.core.runner import P, Service, T
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.play.seating import ShortOfChips, WouldLeave
+from bot.services.posts.messages import Kind, Message
 from engine.opponents import NoSuchBot
 from engine.reading import BadInput
 

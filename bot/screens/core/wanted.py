@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from bot.screens.core.screen import Screen
-from bot.services.core.messages import Message
+from bot.services.posts.messages import Message
 
 
 class Gist(NamedTuple):
@@ -11,7 +11,7 @@ class Gist(NamedTuple):
 
     facts: object
     patience: float
-    """Seconds that the rest waits for other news, on a crowded bot."""
+    """The most seconds that the rest waits for other news, on a crowded bot."""
 
 
 class Wanted(NamedTuple):

@@ -11,12 +11,12 @@ from bot.screens.core.wanted import Gist, Wanted
 from bot.screens.play.pings import call_screen, nudge_screen
 from bot.screens.play.seat import bluff_button, elsewhere_screen, is_beside_the_table, seat_screen
 from bot.screens.play.table import table_screen
-from bot.services.core.messages import PUBLIC, Kind, Place
 from bot.services.play import clock
 from bot.services.play.tables import Phase, Status
+from bot.services.posts.messages import PUBLIC, Kind, Place
 from bot.services.views.snapshots import SeatView, Snapshot, TableView
 
-IN_THE_ROOM_SECONDS, ONLOOKERS_SECONDS, PRICE_SECONDS = 2, 6, 30
+IN_THE_ROOM_SECONDS, ONLOOKERS_SECONDS, PRICE_SECONDS = 2, 10, 30
 """How long a crowded bot may hold back who has moved; any step, or a price, that goes by DM."""
 
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 from sqlalchemy import select, update
 
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.nights import nights
 from bot.services.people import moderator_log, servers
 from bot.services.play import tables
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons.calendar import Season
 from bot.storage import schema
 from bot.storage.schema import bulletins

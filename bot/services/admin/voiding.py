@@ -9,8 +9,6 @@ from sqlalchemy import select, update
 
 from bot.services.admin import round_rulings
 from bot.services.competitions import champions, corrections
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, lengthy
 from bot.services.nights import nights, ratings
 from bot.services.nights.contests import ContestStatus
@@ -21,6 +19,8 @@ from bot.services.people.moderator_log import Deed, Entry
 from bot.services.play import hands, honours, seating, tables, totals
 from bot.services.play.hands import Hand, HandStatus
 from bot.services.play.tables import Phase
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.storage import schema
 from bot.storage.schema.contests import contests, placings

@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 
 from sqlalchemy import select
 
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.people.servers import settings_of
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.privacy import retention
 from bot.storage.schema import guilds
 

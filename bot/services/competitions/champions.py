@@ -9,12 +9,12 @@ from typing import NamedTuple
 from sqlalchemy import delete, func, select
 
 from bot.services.competitions import corrections, finals
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.nights import nights, results
 from bot.services.nights.nights import Stage
 from bot.services.people import standing
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
 from bot.services.seasons.standings import Ranking, is_off_the_podium, leaders

@@ -3,11 +3,11 @@
 from sqlalchemy import select
 
 from bot.services.competitions import totals
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.nights import nights, results
 from bot.services.nights.nights import Night
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
 from bot.storage.schema.contests import night_players

@@ -3,12 +3,12 @@
 from sqlalchemy import select, update
 
 from bot.services.competitions import champions, totals, turnover
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.nights import nights, ratings, results
 from bot.services.nights.nights import Night
 from bot.services.people import standing
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.storage.schema.contests import contests, night_players, placings
 from bot.storage.schema.contests import nights as night_rows

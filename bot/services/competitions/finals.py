@@ -5,11 +5,11 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, update
 
 from bot.services.core import zones
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.nights import advancing, nights, programmes, results
 from bot.services.nights.nights import Night, Stage
 from bot.services.people.servers import settings_of
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
 from bot.services.seasons.standings import Ranking, Standing

@@ -3,14 +3,14 @@
 from sqlalchemy import Select, select
 
 from bot.services.competitions import finals
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.nights import advancing, contests, nights, results
 from bot.services.nights.nights import Night, Stage
 from bot.services.people import standing
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.play import seating, tables
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.storage.schema.contests import night_players
 from bot.storage.schema.contests import nights as night_rows

@@ -7,8 +7,6 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 
 from bot.services.competitions import finals
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.nights import contests, nights, recaps, results, round_notes, titles
 from bot.services.nights.nights import Night, Stage
@@ -18,6 +16,8 @@ from bot.services.party import moments
 from bot.services.party.moments import Moment
 from bot.services.party.progress import Progress
 from bot.services.people import presence
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
 from bot.services.views.snapshots import Glimpse, glimpse_of

@@ -7,13 +7,14 @@ from typing import Any
 from sqlalchemy import delete
 
 from bot.services.competitions import finals, turnover
-from bot.services.core import outbox, when
-from bot.services.core.outbox import Topic
+from bot.services.core import when
 from bot.services.core.transaction import Refusal, Tx, lengthy, moment
 from bot.services.people import moderator_log
 from bot.services.people.members import Caller, Member
 from bot.services.people.moderator_log import Deed
 from bot.services.people.servers import settings_of
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Length, Season, Terms
 from bot.services.seasons.standings import Ranking

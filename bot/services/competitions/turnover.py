@@ -5,11 +5,11 @@ from dataclasses import replace
 from sqlalchemy import bindparam, exists, insert, select, union_all
 
 from bot.services.competitions import champions, finals
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx, lengthy_if
 from bot.services.people import presence, standing
 from bot.services.people.servers import is_large
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Length, Season, Terms
 from bot.services.seasons.standings import Ranking

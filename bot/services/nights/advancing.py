@@ -5,8 +5,6 @@ from typing import Any
 
 from sqlalchemy import Row, bindparam, select, update
 
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.nights import contests, nights, programmes, results, round_notes
@@ -15,6 +13,8 @@ from bot.services.nights.nights import LONGEST_PAUSE, REMINDER_SECONDS, Night, S
 from bot.services.people import moderator_log
 from bot.services.play import tables
 from bot.services.play.terms import Terms
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players

@@ -10,11 +10,12 @@ from typing import Any
 
 from sqlalchemy import Row, func, insert, select, update
 
-from bot.services.core import outbox, zones
-from bot.services.core.outbox import Topic
+from bot.services.core import zones
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.nights import contests
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.storage import schema
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, night_rounds, nights, placings

@@ -5,12 +5,13 @@ from zoneinfo import ZoneInfo
 
 from sqlalchemy import select, update
 
-from bot.services.core import outbox, zones
-from bot.services.core.outbox import Topic
+from bot.services.core import zones
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.nights import nights
 from bot.services.nights.nights import Night, Stage
 from bot.services.people import standing
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.storage.schema.contests import contests
 from bot.storage.schema.contests import nights as night_rows
 from engine.programme import night_programme

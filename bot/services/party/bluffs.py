@@ -1,13 +1,13 @@
 """Showing a bluff that the rules kept hidden. Only its owner can."""
 
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import standing
 from bot.services.people.members import Caller, member_of
 from bot.services.play import hands, honours, tables
 from bot.services.play.hands import HandStatus
 from bot.services.play.tables import Phase
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from engine.game import Result
 from engine.phrases import phrase
 from engine.stories import hidden_bluff

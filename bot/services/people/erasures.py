@@ -5,9 +5,10 @@ import secrets
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from bot.services.core import notes, outbox
-from bot.services.core.outbox import Topic
+from bot.services.core import notes
 from bot.services.core.transaction import Tx
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.storage import schema
 from bot.storage.erased import KEY_NOTE, Erasures
 from bot.storage.schema import people

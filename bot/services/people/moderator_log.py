@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from sqlalchemy import func, insert, select
 
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.paging import nearest_page
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.core.wording import restored, stored
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.standing import check_moderator
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.storage.schema import guilds, members
 from bot.storage.schema.servers import audit_log
 from engine.phrases import phrase

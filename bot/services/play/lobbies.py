@@ -5,8 +5,6 @@ from dataclasses import replace
 
 from sqlalchemy import insert
 
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.people import ledger, servers, standing
 from bot.services.people.members import Caller, member_of
@@ -14,6 +12,8 @@ from bot.services.play import dealer, hands, seating, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.tables import Phase, Status, Table
 from bot.services.play.terms import Terms
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.storage import schema
 from engine.circuit.stages import STAGES
 from engine.outside import check_installed

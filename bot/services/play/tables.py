@@ -8,12 +8,12 @@ from typing import Any
 
 from sqlalchemy import bindparam, insert, literal_column, select, update
 
-from bot.services.core import messages
-from bot.services.core.messages import Source, Subject
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Change, Refusal, Tx
 from bot.services.people.members import Caller
 from bot.services.play.terms import Terms
+from bot.services.posts import messages
+from bot.services.posts.messages import Source, Subject
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members, people, sitters, tables
 from bot.storage.schema.contests import contests, nights

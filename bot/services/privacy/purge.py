@@ -10,11 +10,11 @@ from typing import Any
 
 from sqlalchemy import Column, ColumnElement, Delete, Select, bindparam, delete, select, update
 
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx, lengthy
 from bot.services.people import ledger
 from bot.services.play.tables import Ending, Phase, Status
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.privacy import strays
 from bot.storage.database import delete_some, leave_no_trace
 from bot.storage.schema import bulletins, guilds, members, sitters, tables

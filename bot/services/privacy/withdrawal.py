@@ -7,12 +7,12 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, delete, select, union
 
 from bot.services.competitions import champions, corrections
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.nights import advancing, contests, nights, titles
 from bot.services.people.members import Caller
 from bot.services.play import seating, tables
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.rounds import announcing
 from bot.services.rounds.open_rounds import Status
 from bot.storage.schema import members, people

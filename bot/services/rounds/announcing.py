@@ -2,11 +2,11 @@
 
 from sqlalchemy import exists, func, select, update
 
-from bot.services.core import outbox
-from bot.services.core.outbox import NEWS_SECONDS
 from bot.services.core.transaction import Tx
 from bot.services.people import standing
 from bot.services.people.servers import settings_of
+from bot.services.posts import outbox
+from bot.services.posts.outbox import NEWS_SECONDS
 from bot.services.rounds import open_rounds
 from bot.services.rounds.open_rounds import OpenRound
 from bot.storage.schema.rounds import entries

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 from sqlalchemy import bindparam, func, select, update
 
 from bot.services.core import when
-from bot.services.core.outbox import Topic
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.people import standing
 from bot.services.people.servers import settings_of
+from bot.services.posts.outbox import Topic
 from bot.services.rounds import streaks
 from bot.storage.prepared import Prepared
 from bot.storage.schema.rounds import entries, open_rounds

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, delete, select, update
 
-from bot.services.core import outbox, when
-from bot.services.core.outbox import Topic
+from bot.services.core import when
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.people import standing
 from bot.services.people.members import Caller, Member, member_of
 from bot.services.people.servers import settings_of
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.services.rounds import open_rounds, streaks
 from bot.storage.prepared import Prepared
 from bot.storage.schema import guilds, members, people

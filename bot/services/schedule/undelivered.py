@@ -6,9 +6,6 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, func, select, update
 
 from bot.services.admin import deletions
-from bot.services.core import messages, outbox
-from bot.services.core.messages import PUBLIC, Outcome, Place, Source, Subject
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.core.wording import stored
 from bot.services.nights import night_threads
@@ -16,6 +13,9 @@ from bot.services.people import moderator_log
 from bot.services.people.moderator_log import Deed
 from bot.services.play import dealer, tables
 from bot.services.play.tables import Ending, Phase
+from bot.services.posts import messages, outbox
+from bot.services.posts.messages import PUBLIC, Outcome, Place, Source, Subject
+from bot.services.posts.outbox import Topic
 from bot.services.views import dms
 from bot.storage import schema
 from engine.phrases import phrase

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from sqlalchemy import Double, bindparam, delete, select
 
-from bot.services.core.messages import UNCONFIRMED, Message
 from bot.services.core.rows import from_row
 from bot.services.core.shards import Shards
 from bot.services.core.transaction import Tx
 from bot.services.people.members import Caller, Recipient
 from bot.services.play import tables
+from bot.services.posts.messages import UNCONFIRMED, Message
 from bot.services.views.dms import DM_RETRY_SECONDS, takes_dms
 from bot.storage.prepared import Prepared
 from bot.storage.schema import contacts, members, people, sitters

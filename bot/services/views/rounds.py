@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
-from bot.services.core import outbox
-from bot.services.core.outbox import Topic
 from bot.services.core.transaction import Tx
 from bot.services.party.progress import Progress
 from bot.services.play.tables import Phase, Table
+from bot.services.posts import outbox
+from bot.services.posts.outbox import Topic
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members
 from bot.storage.schema.contests import berths, contests, night_rounds, nights

@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
 
-from bot.services.core import messages
-from bot.services.core.messages import PUBLIC, Message, Place, Source, Subject
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
 from bot.services.core.wording import restored
@@ -24,6 +22,8 @@ from bot.services.play.hands import Hand, HandStatus, Player
 from bot.services.play.highlights import Summary
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.services.play.terms import Terms
+from bot.services.posts import messages
+from bot.services.posts.messages import PUBLIC, Message, Place, Source, Subject
 from bot.services.views import contacts, dms
 from bot.services.views.rounds import Contest, contest_of
 from bot.storage import schema

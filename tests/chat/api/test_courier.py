@@ -8,8 +8,8 @@ from discord import HTTPException
 from bot.chat.client import Nashville
 from bot.screens.charts import winnings_chart
 from bot.screens.core.screen import Picture, Screen
-from bot.services.core.messages import Message, Outcome
 from bot.services.people.members import Recipient
+from bot.services.posts.messages import Message, Outcome
 from tests.wire.stand_in import Grant, StandIn
 
 ANN, GUILD, CHANNEL = 11, 5, 50

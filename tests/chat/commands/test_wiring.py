@@ -2,7 +2,7 @@ from bot.chat import commands
 from bot.chat.delivery.bulletins import WRITERS
 from bot.chat.interactions.controls import HANDLERS
 from bot.screens.core import actions
-from bot.services.core.outbox import Topic
+from bot.services.posts.outbox import Topic
 
 
 def test_every_action_has_a_handler_and_every_topic_a_writer():

@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from bot.services.core.messages import PUBLIC, Source, Subject
+from bot.services.posts.messages import PUBLIC, Source, Subject
 from bot.services.schedule.undelivered import FIRST_WAIT_SECONDS
 from tests.chat.server import private, text
 

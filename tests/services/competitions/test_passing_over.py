@@ -7,8 +7,8 @@ from bot.chat.delivery.bulletins import WRITERS, Context
 from bot.services.admin import moderation
 from bot.services.admin.moderation import Target
 from bot.services.competitions.champions import handover
-from bot.services.core import outbox
 from bot.services.nights import nights
+from bot.services.posts import outbox
 from bot.services.privacy import erase
 from tests.club import lagging, person
 from tests.services.competitions.playing import (

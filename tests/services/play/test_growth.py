@@ -1,7 +1,7 @@
-from bot.services.core import messages
-from bot.services.core.messages import Source, Subject
 from bot.services.core.runner import running
 from bot.services.people import members
+from bot.services.posts import messages
+from bot.services.posts.messages import Source, Subject
 from bot.services.schedule import chores
 from tests.club import Clock, Club, person
 

@@ -5,7 +5,7 @@ import pytest
 
 from bot.services.admin import moderation, server_setup
 from bot.services.admin.moderation import Target
-from bot.services.core.outbox import Topic
+from bot.services.posts.outbox import Topic
 from bot.services.privacy import erase, personal_data
 from bot.services.rounds import daily, reminders, results
 from engine.moves import written

@@ -9,10 +9,10 @@ from dataclasses import replace
 from bot.screens.competitions import night_posts
 from bot.services.competitions import archive, champions, scoreboards
 from bot.services.competitions.champions import Decided
-from bot.services.core.outbox import NEWS_SECONDS, Topic
 from bot.services.core.rows import from_row
 from bot.services.nights import titles
 from bot.services.people.members import Member
+from bot.services.posts.outbox import NEWS_SECONDS, Topic
 from bot.services.records import leaderboards, profiles
 from bot.services.records.leaderboards import Tab
 from bot.services.rounds import results

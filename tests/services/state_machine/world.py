@@ -11,12 +11,12 @@ import bot.chat.commands  # noqa: F401 (It registers the bulletins' writers.)
 from bot.chat.delivery.bulletins import WRITERS, Context
 from bot.screens.play.layout import wanted_messages
 from bot.services.admin import roll_call
-from bot.services.core import messages, outbox
-from bot.services.core.messages import PUBLIC, Message, Outcome, Source, Subject
 from bot.services.core.roster import Sighting
 from bot.services.core.runner import running
 from bot.services.people.members import Caller
 from bot.services.play import clock
+from bot.services.posts import messages, outbox
+from bot.services.posts.messages import PUBLIC, Message, Outcome, Source, Subject
 from bot.services.schedule import chores
 from bot.services.views import snapshots
 from engine.reading import BadInput

@@ -11,8 +11,8 @@ from bot.screens import admin as screens
 from bot.screens.competitions.inquiries import record_screen
 from bot.screens.core.screen import Screen
 from bot.services.admin import disqualifying, inquiries, moderation, voiding
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.people import moderator_log
+from bot.services.posts.outbox import Bulletin, Topic
 
 
 @admin.command(description="Look into a member's record: their rivals, early leaves and dailies.")

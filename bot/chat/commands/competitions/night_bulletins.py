@@ -10,10 +10,10 @@ from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.services.competitions import scoreboards
 from bot.services.competitions.scoreboards import Scoreboard
-from bot.services.core.messages import Message
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.nights import night_roles, night_threads, programmes
 from bot.services.nights.nights import Stage
+from bot.services.posts.messages import Message
+from bot.services.posts.outbox import Bulletin, Topic
 from bot.services.views.dms import takes_dms
 
 

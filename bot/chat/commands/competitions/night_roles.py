@@ -7,10 +7,10 @@ from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request
 from bot.screens.core import actions
 from bot.screens.core.language import say, speaking
-from bot.services.core.messages import Outcome
 from bot.services.core.transaction import Refusal
 from bot.services.nights import night_roles, nights
 from bot.services.people.servers import language_of, settings_of
+from bot.services.posts.messages import Outcome
 from engine.phrases import phrase
 
 CANNOT_GIVE = phrase("I cannot give out that role. Ask a moderator for it.")

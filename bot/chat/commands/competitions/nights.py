@@ -24,10 +24,10 @@ from bot.screens.records.exports import night_data_screen
 from bot.services.competitions import night_actions, night_hosting, night_orders, scoreboards
 from bot.services.competitions.night_actions import WouldBeOut
 from bot.services.competitions.night_hosting import Plan, Powers
-from bot.services.core.messages import Kind
 from bot.services.core.transaction import Refusal
 from bot.services.nights import nights, programmes
 from bot.services.play import tables
+from bot.services.posts.messages import Kind
 from bot.services.records import exports
 from engine.formats import FORMATS
 

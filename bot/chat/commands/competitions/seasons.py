@@ -19,10 +19,10 @@ from bot.screens.core.screen import Screen
 from bot.services.competitions import archive, champions, season_actions
 from bot.services.competitions.finals import USUAL_FINALISTS
 from bot.services.competitions.season_actions import Wishes
-from bot.services.core.messages import Outcome
-from bot.services.core.outbox import Bulletin, Topic
 from bot.services.core.transaction import Refusal
 from bot.services.people import standing
+from bot.services.posts.messages import Outcome
+from bot.services.posts.outbox import Bulletin, Topic
 from bot.services.seasons.calendar import Length, Season
 
 season_group = app_commands.Group(

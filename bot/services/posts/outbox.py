@@ -5,9 +5,9 @@ from enum import StrEnum
 
 from sqlalchemy import bindparam, case, delete, select, update
 
-from bot.services.core.messages import PUBLIC, Message, Place, Source, Subject, placed
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Tx
+from bot.services.posts.messages import PUBLIC, Message, Place, Source, Subject, placed
 from bot.storage.database import upsert
 from bot.storage.prepared import Prepared
 from bot.storage.schema import bulletins, members, messages, people

@@ -1,0 +1,1 @@
+"""What waits to be sent to Discord, and where each message is once it has been."""
