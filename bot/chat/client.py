@@ -2,8 +2,9 @@
 
 import asyncio
 import logging
-from functools import partial
+from functools import cached_property, partial
 
+import aiohttp
 import discord
 
 from bot.chat.api import application, internals, permissions, sightings
@@ -69,6 +70,10 @@ class Nashville(App):
         self.tree = Tree(self)
         for command in COMMANDS:
             self.tree.add_command(command)
+
+    @cached_property
+    def token_session(self) -> aiohttp.ClientSession:
+        return internals.token_session()
 
     async def setup_hook(self) -> None:
         if about := self.application:
@@ -187,4 +192,5 @@ class Nashville(App):
         # A post that is still on its way at the end could not be stored, so the last starts early.
         asyncio.get_running_loop().call_later(LAST_REQUEST_SECONDS, self.strain.throttle.shut)
         await self.tasks.finish(FINISH_SECONDS)
+        await self.token_session.close()
         await super().close()

@@ -151,6 +151,12 @@ class Channel:
         return (reply if reply.done() else request).result()
 
 
+def token_session() -> aiohttp.ClientSession:
+    """For a client's `token_session`. Its own would trace each request, to throttle others."""
+    unlimited = aiohttp.TCPConnector(limit=0)
+    return aiohttp.ClientSession(connector=unlimited, cookie_jar=aiohttp.DummyCookieJar())
+
+
 class Token:
     """Requests by a stored interaction token, as plain JSON.
 
@@ -159,7 +165,7 @@ class Token:
 
     def __init__(self, client: discord.Client, token: str) -> None:
         self._application_id, self._token = client.application_id, token
-        self._session = client.http._HTTPClient__session  # type: ignore[attr-defined]
+        self._session = client.token_session  # type: ignore[attr-defined]
 
     async def respond(self, interaction_id: int, message: dict[str, Any], files: Files) -> int:
         """A first response that is a new message. Returns its id."""

@@ -9,7 +9,7 @@ from bot.services.people.members import Recipient
 from bot.services.posts.messages import Message, Place, Subject
 
 
-@dataclass(frozen=True)
+@dataclass
 class Plan:
     subject: Subject
     revision: int

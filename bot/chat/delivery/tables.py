@@ -4,6 +4,9 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
+from math import inf
+
+from cachetools import TTLCache
 
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.plan import Plan
@@ -17,7 +20,7 @@ from bot.services.play import dealer
 from bot.services.play.tables import Phase
 from bot.services.posts.messages import Kind, Message, Place, Source, Subject, SubjectGone
 from bot.services.views import snapshots
-from bot.services.views.snapshots import Snapshot
+from bot.services.views.snapshots import BACKDROP_SECONDS, Backdrop, Snapshot
 from bot.storage.database import is_outage
 
 log = logging.getLogger(__name__)
@@ -30,6 +33,7 @@ class Tables:
     def __init__(self, runner: Runner, painter: Painter) -> None:
         self._runner = runner
         self._painter = painter
+        self._backdrops: TTLCache[int, Backdrop] = TTLCache(inf, BACKDROP_SECONDS, runner.clock)
         self._next_read: dict[int, asyncio.Task[Snapshot]] = {}
 
     async def read(self, table_id: int) -> Snapshot:
@@ -75,7 +79,11 @@ class Tables:
 
     async def _read(self, table_id: int) -> Snapshot:
         del self._next_read[table_id]  # Later callers need a new read, to see their own commits.
-        return await self._runner.glance(snapshots.snapshot, table_id)
+        earlier = self._backdrops.get(table_id)
+        snapshot = await self._runner.glance(snapshots.snapshot, table_id, earlier)
+        if snapshot.backdrop is not earlier:
+            self._backdrops[table_id] = snapshot.backdrop
+        return snapshot
 
 
 def _plan(snapshot: Snapshot, wanted: Mapping[Place, Wanted]) -> Plan:

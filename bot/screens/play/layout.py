@@ -1,6 +1,5 @@
 """Which messages a table should have now. Delivery makes Discord match."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -104,8 +103,8 @@ def _gist(table: TableView) -> Gist | None:
 
 
 def _without_who_has_moved(table: TableView) -> TableView:
-    hand = table.hand and replace(table.hand, moved=frozenset(), waiting=frozenset())
-    return replace(table, hand=hand)
+    hand = table.hand and table.hand._replace(moved=frozenset(), waiting=frozenset())
+    return table._replace(hand=hand)
 
 
 def _edition_at(snapshot: Snapshot, place: Place) -> int:

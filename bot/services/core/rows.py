@@ -9,15 +9,22 @@ T = TypeVar("T")
 
 def from_row(record: type[T], row: Any, **more: Any) -> T:
     """Builds the record. Other columns are left out, and a field typed as an enum gets one."""
-    for name, place, enum in _fields(record, row._fields):  # type: ignore[arg-type]
-        more.setdefault(name, enum(row[place]) if enum and row[place] else row[place])
-    return record(**more)
+    names, places, enums = _fields(record, row._fields)  # type: ignore[arg-type]
+    given = dict(zip(names, map(row.__getitem__, places), strict=False))
+    for name, enum in enums:
+        given[name] = given[name] and enum(given[name])
+    return record(**given | more)
 
 
 @cache
-def _fields(record: type, columns: tuple[str, ...]) -> list[tuple[str, int, type[Enum] | None]]:
+def _fields(
+    record: type, columns: tuple[str, ...]
+) -> tuple[list[str], list[int], list[tuple[str, type[Enum]]]]:
+    """The record's fields that are among the columns, their places, and those that are enums."""
     hints = get_type_hints(record)
-    return [(name, at, _enum_in(hints[name])) for at, name in enumerate(columns) if name in hints]
+    names = [name for name in dict.fromkeys(columns) if name in hints]
+    enums = [(name, enum) for name in names if (enum := _enum_in(hints[name]))]
+    return names, list(map(columns.index, names)), enums
 
 
 def _enum_in(hint: Any) -> type[Enum] | None:

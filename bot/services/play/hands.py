@@ -154,10 +154,10 @@ _MOVES = select(moves).join(hands)
 _IS_NUMBERED = (hands.c.table_id == bindparam("table")) & hands.c.number.between(
     bindparam("first"), bindparam("last")
 )
-_NUMBERED = [
+_OUTLINES, _NUMBERED_SEATS, _NUMBERED_MOVES = (
     Prepared(query.where(_IS_NUMBERED))
     for query in (select(hands).order_by(hands.c.number), _SEATS, _MOVES)
-]
+)
 _ADD = Prepared(insert(hands).returning(hands))
 _ADD_SEAT = Prepared(insert(hand_seats))
 _RECORD = Prepared.put(moves, "move", "by_default", "sent_at")
@@ -185,8 +185,27 @@ def seated_lately(member_id: int | None) -> ColumnElement[bool]:
 
 
 def numbered(tx: Tx, table_id: int, first: int, last: int | None = None) -> list[Hand]:
-    which = {"table": table_id, "first": first, "last": last or first}
-    return _assemble(*(tx.rows(query, which) for query in _NUMBERED))
+    return filled_in(tx, outlines(tx, table_id, first, last or first))
+
+
+def outlines(tx: Tx, table_id: int, first: int, last: int) -> list[Any]:
+    """The rows of the hands with those numbers, which have no seats or moves."""
+    return tx.rows(_OUTLINES, {"table": table_id, "first": first, "last": last})
+
+
+def filled_in(tx: Tx, rows: Sequence[Any]) -> list[Hand]:
+    if not rows:
+        return []
+    which = {"table": rows[0].table_id, "first": rows[0].number, "last": rows[-1].number}
+    return _assemble(rows, tx.rows(_NUMBERED_SEATS, which), tx.rows(_NUMBERED_MOVES, which))
+
+
+def in_play(tx: Tx, row: Any, players: list[Player]) -> Hand:
+    """An open hand whose seats are known already."""
+    which = {"table": row.table_id, "first": row.number, "last": row.number}
+    (hand,) = _assemble([row], (), tx.rows(_NUMBERED_MOVES, which))
+    hand.players = players
+    return hand
 
 
 def _assemble(rows: Iterable[Any], seats: Iterable[Any], played: Iterable[Any]) -> list[Hand]:

@@ -3,7 +3,7 @@
 Screens are drawn from these alone, so a secret can leave only through its owner's `SeatView`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, func, select
@@ -36,6 +36,7 @@ from engine.game import AnyGame, Ask, Move, Result, Step, View
 from engine.outside import is_installed
 
 BREAK_SECONDS = 90  # Longer than a reveal's pause and the slowest delivery together.
+BACKDROP_SECONDS = 60  # A balance or a total can change without a new revision.
 
 
 class Offer(NamedTuple):
@@ -51,8 +52,7 @@ class Offer(NamedTuple):
         return Offer(tuple(ask.quick.items()), has_others, tuple(ask.spent.items()))
 
 
-@dataclass(frozen=True)
-class HandView:
+class HandView(NamedTuple):
     """A hand as one seat sees it, or as the public does."""
 
     number: int
@@ -85,8 +85,7 @@ class Glimpse(NamedTuple):
     """None until it is past its first step."""
 
 
-@dataclass(frozen=True)
-class TableView:
+class TableView(NamedTuple):
     id: int
     guild_id: int
     guild_name: str
@@ -135,8 +134,7 @@ class TableView:
     language: str | None
 
 
-@dataclass(frozen=True)
-class SeatView:
+class SeatView(NamedTuple):
     sitter: Sitter
     balance: int
     rebuy_would_cover: bool
@@ -145,8 +143,25 @@ class SeatView:
     last: HandView | None
 
 
-@dataclass(frozen=True)
-class Snapshot:
+class Backdrop(NamedTuple):
+    """What stays the same while a hand is played. It is over half of a snapshot's cost."""
+
+    players: list[Player]
+    """Of the hand in play."""
+    last_views: dict[int | None, HandView]
+    last_ended_at: float | None
+    balances: dict[int, int]
+    totals: dict[Player, int]
+    story: Story | None
+    moment: Moment | None
+    rivalry: Rivalry | None
+    commitment: str
+    basis: object
+    """It is read again once this has changed."""
+    read_at: float
+
+
+class Snapshot(NamedTuple):
     revision: int
     table: TableView
     seats: dict[int, SeatView]
@@ -157,6 +172,7 @@ class Snapshot:
     """Whether the step's timer starts once its prompts are delivered."""
     is_resumed: bool
     """Whether the hand opens after a break, so that its players may have looked away."""
+    backdrop: Backdrop
 
     def seat_for(self, user: str) -> SeatView | None:
         return next((seat for seat in self.seats.values() if seat.sitter.user == user), None)
@@ -187,17 +203,16 @@ _GUILD = Prepared(
 )
 
 
-def snapshot(tx: Tx, table_id: int) -> Snapshot:
+def snapshot(tx: Tx, table_id: int, earlier: Backdrop | None = None) -> Snapshot:
+    """`earlier` is the backdrop of any earlier snapshot. It is used if it still holds."""
     table = tables.load(tx, table_id)
     game = table.terms.game
-    recent = hands.numbered(tx, table.id, table.hand_number - 1, table.hand_number)
-    by_status = {hand.status: hand for hand in recent if hand.rules_version == game.rules_version}
-    live, last = by_status.get(HandStatus.OPEN), by_status.get(HandStatus.SETTLED)
-    live_views, last_views = hand_views(game, live), hand_views(game, last, table.warm_up)
-    balances = {
-        each.member_id: ledger.balance(tx, table.book or "", each.member_id)
-        for each in table.sitters
-    }
+    backdrop, live = _backdrop(tx, table, earlier)
+    live_views, last_views, balances = (
+        hand_views(game, live),
+        backdrop.last_views,
+        backdrop.balances,
+    )
     seats = {
         sitter.member_id: SeatView(
             sitter=sitter,
@@ -211,16 +226,53 @@ def snapshot(tx: Tx, table_id: int) -> Snapshot:
         for sitter in table.sitters
     }
     placed = messages.placed(tx, Subject(Source.TABLE, table.id))
-    public = _table_view(tx, table, placed, live_views.get(None), last_views.get(None))
+    public = _table_view(tx, table, placed, live_views.get(None), backdrop)
     tokens = contacts.at_table(tx, table) if public.without_dms else {}
-    timer_waits, is_resumed = table.timed_from is not None, _follows_a_break(table, live, last)
-    return Snapshot(table.revision, public, seats, placed, tokens, timer_waits, is_resumed)
+    timer_waits = table.timed_from is not None
+    is_resumed = _follows_a_break(table, live, backdrop.last_ended_at)
+    return Snapshot(
+        table.revision, public, seats, placed, tokens, timer_waits, is_resumed, backdrop
+    )
 
 
-def _follows_a_break(table: Table, live: Hand | None, last: Hand | None) -> bool:
-    if not (live and live.step == 0 and last and last.ended_at and table.stated_due_at):
+def _backdrop(tx: Tx, table: Table, earlier: Backdrop | None) -> tuple[Backdrop, Hand | None]:
+    """With the hand in play."""
+    game, numbers = table.terms.game, (table.hand_number - 1, table.hand_number)
+    rows = hands.outlines(tx, table.id, *numbers)
+    basis = table.phase, table.sitters, [(row.id, row.status, row.bluff_shown) for row in rows]
+    is_fresh = earlier and tx.now < earlier.read_at + BACKDROP_SECONDS
+    if earlier and is_fresh and earlier.players and earlier.basis == basis:
+        return earlier, hands.in_play(tx, rows[-1], earlier.players)
+    recent = hands.filled_in(tx, rows)
+    by_status = {hand.status: hand for hand in recent if hand.rules_version == game.rules_version}
+    live, last = by_status.get(HandStatus.OPEN), by_status.get(HandStatus.SETTLED)
+    last_views = hand_views(game, last, table.warm_up)
+    sums = tx.rows(_TOTALS, {"table": table.id, "warm_up": table.warm_up})
+    totals = {from_row(Player, row): int(row.net) for row in sums}
+    story = _story(table, last_views.get(None), totals)
+    wants_moment = table.is_public and last and not story and table.phase != Phase.CLOSED
+    return Backdrop(
+        players=live.players if live else [],
+        last_views=last_views,
+        last_ended_at=last.ended_at if last else None,
+        balances={
+            each.member_id: ledger.balance(tx, table.book or "", each.member_id)
+            for each in table.sitters
+        },
+        totals=totals,
+        story=story,
+        moment=moments.at_table(tx, table.id) if wants_moment else None,
+        rivalry=_rivalry(tx, table),
+        commitment=commitment(table.secret),
+        basis=basis,
+        read_at=tx.now,
+    ), live
+
+
+def _follows_a_break(table: Table, live: Hand | None, last_ended_at: float | None) -> bool:
+    if not (live and live.step == 0 and last_ended_at and table.stated_due_at):
         return False
-    return table.stated_due_at - (table.step_seconds or 0) > last.ended_at + BREAK_SECONDS
+    return table.stated_due_at - (table.step_seconds or 0) > last_ended_at + BREAK_SECONDS
 
 
 def glimpse_of(tx: Tx, followed: Followed | None) -> Glimpse | None:
@@ -246,45 +298,46 @@ def hand_views(game: AnyGame, hand: Hand | None, warm_up: int = 0) -> dict[int |
     state = hand.state(game)
     step = game.next_step(state)
     players = tuple(hand.players)
-
-    def seen_from(seat: int | None) -> HandView:
-        view = hand.view(game, state, seat)
-        if not isinstance(step, Step):
-            timed_out = frozenset(at for at in range(len(players)) if game.is_by_default(view, at))
-            finished = HandView(hand.number, hand.step, players, view, step, timed_out)
-            return replace(finished, is_warm_up=hand.number <= warm_up)
-        answers = hand.answers(hand.step, step)
-        people_asked = {at for at in step.asks if not players[at].bot}
-        asked = step.asks.keys() - answers if seat is None else people_asked
-        return HandView(
-            hand.number,
-            hand.step,
-            players,
-            view,
-            moved=frozenset(() if step.pace or seat is not None else answers),
-            waiting=frozenset(() if step.pace or seat in step.asks else asked),
-            paced=bool(step.pace),
-            follows_a_reveal=hand.follows_a_reveal,
-            ask=None if seat is None else step.asks.get(seat),
-            move=None if seat is None else answers.get(seat),
-            offer=Offer.of(next(iter(step.asks.values())))
-            if seat is None and game.asks_are_public
-            else None,
-        )
-
-    people = {each.member_id: seat for seat, each in enumerate(players) if each.member_id}
-    return {member_id: seen_from(seat) for member_id, seat in (people | {None: None}).items()}
+    seats: dict[int | None, int | None] = {
+        each.member_id: seat for seat, each in enumerate(players) if each.member_id
+    }
+    views = {who: hand.view(game, state, seat) for who, seat in (seats | {None: None}).items()}
+    if not isinstance(step, Step):
+        return {
+            who: HandView(
+                *(hand.number, hand.step, players, view, step),
+                timed_out=frozenset(
+                    at for at in range(len(players)) if game.is_by_default(view, at)
+                ),
+                is_warm_up=hand.number <= warm_up,
+            )
+            for who, view in views.items()
+        }
+    answers, public = hand.answers(hand.step, step), views.pop(None)
+    sealed = {} if step.pace else step.asks
+    common = HandView(hand.number, hand.step, players, public)._replace(
+        paced=bool(step.pace), follows_a_reveal=hand.follows_a_reveal
+    )
+    people_asked = frozenset(at for at in sealed if not players[at].bot)
+    seen = {
+        who: common._replace(view=view, ask=step.asks[seat], move=answers.get(seat))
+        if (seat := seats[who]) is not None and seat in step.asks
+        else common._replace(view=view, waiting=people_asked)
+        for who, view in views.items()
+    }
+    seen[None] = common._replace(
+        moved=frozenset(sealed.keys() & answers),
+        waiting=frozenset(sealed.keys() - answers),
+        offer=Offer.of(next(iter(step.asks.values()))) if game.asks_are_public else None,
+    )
+    return seen
 
 
 def _table_view(
-    tx: Tx, table: Table, placed: dict[Place, Message], hand: HandView | None, last: HandView | None
+    tx: Tx, table: Table, placed: dict[Place, Message], hand: HandView | None, backdrop: Backdrop
 ) -> TableView:
     message = placed.get(PUBLIC)
-    rows = tx.rows(_TOTALS, {"table": table.id, "warm_up": table.warm_up})
-    totals = {from_row(Player, row): int(row.net) for row in rows}
     (guild,), is_closed = tx.rows(_GUILD, {"guild": table.guild_id}), table.phase == Phase.CLOSED
-    story = _story(table, last, totals)
-    wants_moment = table.is_public and last and not (story or is_closed)
     contest = contest_of(tx, table)
     return TableView(
         id=table.id,
@@ -318,15 +371,15 @@ def _table_view(
             or table.terms.in_room
             or not dms.takes_dms(each.wants_dms, each.dms_failed_at, tx.now)
         ),
-        totals=totals,
-        commitment=commitment(table.secret),
+        totals=backdrop.totals,
+        commitment=backdrop.commitment,
         hand=hand,
-        last=last,
-        story=story,
+        last=backdrop.last_views.get(None),
+        story=backdrop.story,
         is_drum_roll=table.phase != Phase.HAND and table.nudge_at is not None,
-        moment=moments.at_table(tx, table.id) if wants_moment else None,
-        summary=highlights.summary(tx, table) if is_closed and totals else None,
-        rivalry=_rivalry(tx, table),
+        moment=backdrop.moment,
+        summary=highlights.summary(tx, table) if is_closed and backdrop.totals else None,
+        rivalry=backdrop.rivalry,
         sitting=sittings.score(tx, table) if is_closed or table.phase == Phase.LOBBY else None,
         guest=guest_of(tx, table.id) if table.hand_number == 0 else None,
         has_pictures=guild.pictures is not False,

@@ -1,7 +1,6 @@
 """Changes each secret for a moment. Only its owner may see a difference."""
 
 from contextlib import contextmanager
-from dataclasses import replace
 from unittest.mock import patch
 
 from sqlalchemy import update
@@ -86,6 +85,6 @@ def _seen(snapshot, but=None):
             return seat
         view = seat.hand.view
         others = tuple(held for at, held in enumerate(view.hands) if at != view.seat)
-        return replace(seat, hand=replace(seat.hand, view=view._replace(hands=others)))
+        return seat._replace(hand=seat.hand._replace(view=view._replace(hands=others)))
 
     return snapshot.table, [blind(seat) for owner, seat in snapshot.seats.items() if owner != but]
