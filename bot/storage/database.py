@@ -49,6 +49,10 @@ class Database(ABC):
         """A read of a few indexed rows, which can take a shorter way."""
         return await self.read(work)
 
+    def space_commits(self, seconds: float) -> None:
+        """Has writes wait that long for others, where they can share a commit."""
+        return
+
     @abstractmethod
     def claimed(self, claim: Claim) -> AbstractAsyncContextManager[None]:
         """Raises `BadInput` if another process serves any of the same shards."""

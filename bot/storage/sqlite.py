@@ -83,6 +83,9 @@ class SQLite(Database):
     async def write(self, work: Callable[[Connection], T], *, lengthy: bool = False) -> T:
         return await self._writer.run(work, lengthy)
 
+    def space_commits(self, seconds: float) -> None:
+        self._writer.gather_seconds = seconds
+
     async def read(self, work: Callable[[Connection], T]) -> T:
         async with self._readers.begin() as connection:
             await connection.exec_driver_sql("BEGIN")

@@ -41,12 +41,15 @@ class Job(NamedTuple):
 
 class Writer:
     def __init__(self, engine: Engine) -> None:
+        self.gather_seconds = 0.0
+        """The least time from one commit to the next."""
+        self._began_at = 0.0
         self._engine = engine
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
         self._waiting: deque[Job] = deque()
         self._draining: asyncio.Task[None] | None = None
         self._connection: Connection | None = None
-        self._closing = self._checkpoints = False
+        self._is_busy = self._closing = self._checkpoints = False
         self._retrying: asyncio.Task[None] | None = None
 
     async def run(self, work: Callable[[Connection], T], lengthy: bool) -> T:
@@ -69,7 +72,7 @@ class Writer:
     @property
     def idle_connection(self) -> Connection | None:
         """Its cache is warm, where any other connection's is emptied by each commit."""
-        is_idle = self._draining and self._draining.done() and not self._closing
+        is_idle = self._draining and not (self._is_busy or self._closing)
         return self._connection if is_idle else None
 
     async def close(self) -> None:
@@ -82,13 +85,16 @@ class Writer:
 
     async def _drain(self) -> None:
         while self._waiting:
+            await self._gather()
             batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), LARGEST_BATCH))]
+            self._is_busy = True
             try:
                 outcomes = await self._commit(batch)
             except Exception as error:
                 outcomes = [(None, error)] * len(batch)
             if self._connection and self._connection.info.pop(ERASED, False):
                 await self._empty_log(self._connection)
+            self._is_busy = False
             for job, (result, failure) in zip(batch, outcomes, strict=True):
                 if job.done.cancelled():
                     continue
@@ -96,6 +102,14 @@ class Writer:
                     job.done.set_exception(failure)
                 else:
                     job.done.set_result(result)
+
+    async def _gather(self) -> None:
+        """Lets more jobs come. Moves that are handled together take a fifth less CPU."""
+        seconds = self._began_at + self.gather_seconds - time.monotonic()
+        is_enough = len(self._waiting) >= LARGEST_BATCH or self._waiting[0].lengthy
+        if seconds > 0 and not is_enough:
+            await asyncio.sleep(seconds)
+        self._began_at = time.monotonic()
 
     async def _commit(self, batch: list[Job]) -> list[Outcome]:
         connection = self._connection = self._connection or await self._on_thread(self._connect)

@@ -173,9 +173,10 @@ class Server:
         await self.wait(0.5)
 
     async def restart(self, other_config=None):
-        old = self.env.bot.runner
+        old = self.env.bot
         await self.env.restart_bot(self.new_client(other_config))
-        await old.database.close()
+        await old.token_session.close()
+        await old.runner.database.close()
 
     def counted_requests(self):
         """Those that count against Discord's global limit."""

@@ -65,6 +65,7 @@ class Sweeper:
     async def _tick(self) -> None:
         if next_due := self._tick.next_iteration:
             self._strain.sample((utcnow() - next_due).total_seconds() + SWEEP_SECONDS)
+        self._runner.database.space_commits(self._strain.gather_seconds)
         if self._connected:
             self._tasks.start("The sweep", self._sweep)
             self._tasks.start("Noting what is shown", self._redraws.store_shown)
