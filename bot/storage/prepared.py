@@ -7,6 +7,7 @@ database's, so these go straight to the driver. Elsewhere they run as any other 
 import sqlite3
 from collections import namedtuple
 from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import Boolean, Connection, Table
@@ -29,7 +30,8 @@ class Prepared:
         self._on_postgresql = statement if on_postgresql is None else on_postgresql
         self._compiled: dict[tuple[str, ...], _Compiled] = {}
         returned = statement.exported_columns
-        self._row: Any = namedtuple("Row", map(str, returned.keys()), rename=True)  # type: ignore[misc]
+        row: Any = namedtuple("Row", map(str, returned.keys()), rename=True)  # type: ignore[misc]
+        self._row = partial(tuple.__new__, row)
         self._flags = [at for at, column in enumerate(returned) if isinstance(column.type, Boolean)]
 
     @classmethod
@@ -63,12 +65,10 @@ class Prepared:
         self, connection: Connection, parameter_sets: Sequence[Mapping[str, Any]]
     ) -> list[Any]:
         text, constants = self._compile(tuple(parameter_sets[0]))
-        rows = [
-            row
-            for parameters in parameter_sets
-            for row in directly(connection, text, {**constants, **parameters})
-        ]
-        return list(map(self._row._make, map(self._with_flags, rows) if self._flags else rows))
+        rows = []
+        for parameters in parameter_sets:
+            rows += directly(connection, text, {**constants, **parameters})
+        return list(map(self._row, map(self._with_flags, rows) if self._flags else rows))
 
     def _compile(self, keys: tuple[str, ...]) -> _Compiled:
         """An INSERT or an UPDATE sets the columns that its parameters name."""

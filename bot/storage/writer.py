@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Outcome = tuple[Any, Exception | None]
 
-LARGEST_BATCH = 32
+ENOUGH_TO_GATHER, LARGEST_BATCH = 12, 32
 BUSY_SECONDS = 10
 CACHE_KIB = 8_192
 CHECKPOINT_PAGES = 1_000
@@ -42,8 +42,8 @@ class Job(NamedTuple):
 class Writer:
     def __init__(self, engine: Engine) -> None:
         self.gather_seconds = 0.0
-        """The least time from one commit to the next."""
-        self._began_at = 0.0
+        """How long after one commit the next waits for more jobs."""
+        self._began_at, self._gathered = 0.0, asyncio.Event()
         self._engine = engine
         self._thread = ThreadPoolExecutor(1, thread_name_prefix="writer")
         self._waiting: deque[Job] = deque()
@@ -55,6 +55,8 @@ class Writer:
     async def run(self, work: Callable[[Connection], T], lengthy: bool) -> T:
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
         self._waiting.append(Job(work, lengthy, done))
+        if self._has_gathered():
+            self._gathered.set()
         if self._draining is None or self._draining.done():
             self._draining = asyncio.create_task(self._drain())
         return await done
@@ -106,10 +108,14 @@ class Writer:
     async def _gather(self) -> None:
         """Lets more jobs come. Moves that are handled together take a fifth less CPU."""
         seconds = self._began_at + self.gather_seconds - time.monotonic()
-        is_enough = len(self._waiting) >= LARGEST_BATCH or self._waiting[0].lengthy
-        if seconds > 0 and not is_enough:
-            await asyncio.sleep(seconds)
+        if seconds > 0 and not self._has_gathered():
+            self._gathered.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._gathered.wait(), seconds)
         self._began_at = time.monotonic()
+
+    def _has_gathered(self) -> bool:
+        return len(self._waiting) >= ENOUGH_TO_GATHER or self._waiting[0].lengthy
 
     async def _commit(self, batch: list[Job]) -> list[Outcome]:
         connection = self._connection = self._connection or await self._on_thread(self._connect)

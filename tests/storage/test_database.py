@@ -12,6 +12,7 @@ from bot.cli import books
 from bot.services.core import notes
 from bot.services.core.runner import running
 from bot.storage.schema import metadata
+from bot.storage.writer import ENOUGH_TO_GATHER
 from engine.reading import BadInput
 from tests.club import Club
 
@@ -83,3 +84,15 @@ async def test_an_audit_that_cannot_read_says_so_plainly(club, config):
     with pytest.raises(BadInput, match=r"Cannot read the database: .*transfers"):
         await books.audit(config)
     await club.sql("ALTER TABLE mislaid RENAME TO transfers")
+
+
+async def test_spaced_commits_are_shared_and_a_full_batch_does_not_wait(sqlite_config):
+    async with running(sqlite_config) as runner:
+        await runner.transact(notes.put, "first", "")
+        runner.database.space_commits(3_600)
+        waiting = [asyncio.create_task(runner.transact(notes.put, "early", "yes"))]
+        await asyncio.sleep(0.05)
+        assert await runner.glance(notes.get, "early") is None
+        waiting += [runner.transact(notes.put, str(n), "") for n in range(ENOUGH_TO_GATHER - 1)]
+        await asyncio.wait_for(asyncio.gather(*waiting), 30)
+        assert await runner.glance(notes.get, "early") == "yes"
