@@ -108,7 +108,7 @@ class Writer:
     async def _gather(self) -> None:
         """Lets more jobs come. Moves that are handled together take a fifth less CPU."""
         seconds = self._began_at + self.gather_seconds - time.monotonic()
-        if seconds > 0 and not self._has_gathered():
+        if self.gather_seconds and seconds > 0 and not self._has_gathered():
             self._gathered.clear()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._gathered.wait(), seconds)

@@ -19,8 +19,8 @@ class Canvas:
     """As it was stored when drawn. If that has changed, another process has edited it."""
     screen: Screen | None = None
     gist: Gist | None = None
-    fold: asyncio.Task[None] | None = None
-    """The time for which a change that is not in the gist waits to share an edit."""
+    is_behind: bool = False
+    """Whether a change that is not in the gist is waiting to share an edit."""
     picture: Hashable = None
     """The key of the one that it has."""
     picture_given_up: Hashable = None
@@ -34,8 +34,3 @@ class Canvas:
     """Until when that channel is sent nothing more but a final screen."""
     removed: Message | None = None
     """The latest that Discord was asked to delete. Redraws overlap, and each would ask."""
-
-    def end_fold(self) -> None:
-        if self.fold:
-            self.fold.cancel()
-            self.fold = None

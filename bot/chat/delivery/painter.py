@@ -60,7 +60,7 @@ class Painter:
             return False
         is_settled = canvas.revision == plan.revision and not canvas.lock.locked()
         if is_current := is_settled and (message, wanted.screen) == (canvas.message, canvas.screen):
-            canvas.gist = wanted.gist
+            canvas.gist, canvas.is_behind = wanted.gist, False
         return is_current
 
     async def draw(self, plan: Plan, place: Place) -> bool:
@@ -80,19 +80,25 @@ class Painter:
             return True
 
     async def finish(self, plan: Plan, place: Place) -> bool:
-        """Waits for what `draw` has put off, and does it. Returns as `draw` does."""
+        """Waits for a late picture, and draws the message again. Returns as `draw` does."""
         canvas = self.canvas(plan.subject, plan.guild_id, place)
-        while place in plan.wanted and (awaited := canvas.late_picture or canvas.fold):
+        while awaited := canvas.late_picture:
             await asyncio.wait([awaited])
             if not await self.draw(plan, place):
                 return False
-            if awaited in (canvas.late_picture, canvas.fold):  # No screen is wanted there now.
+            if awaited is canvas.late_picture:  # No screen is wanted there now.
                 break
         return True
 
-    def is_unfinished(self, plan: Plan, place: Place) -> bool:
-        canvas = self.canvas(plan.subject, plan.guild_id, place)
-        return bool(canvas.late_picture or canvas.fold)
+    def awaiting_pictures(self, plan: Plan) -> list[Place]:
+        canvases = self._canvases[plan.subject]
+        return [
+            place for place in plan.wanted if place in canvases and canvases[place].late_picture
+        ]
+
+    def is_behind(self, subject: Subject) -> bool:
+        """Whether its post has news that is waiting to share an edit."""
+        return self._canvases[subject][PUBLIC].is_behind
 
     async def answer(
         self, plan: Plan, place: Place, canvas: Canvas, respond: Respond, pressed_id: int | None
@@ -106,8 +112,7 @@ class Painter:
         assert wanted.screen is not None
         if not (old and old == canvas.message and old.message_id == pressed_id):
             canvas.picture = None
-        canvas.screen = canvas.refused = None
-        canvas.end_fold()
+        canvas.screen, canvas.refused, canvas.is_behind = None, None, False
 
         async def send(screen: Screen) -> Sent:
             return Outcome.SENT, await respond(screen)
@@ -127,9 +132,7 @@ class Painter:
     def _can_stay(self, plan: Plan, place: Place, canvas: Canvas) -> bool:
         """Whether a message needs no edit just now."""
         wanted, message = plan.wanted[place], plan.placed.get(place)
-        has_folded = bool(canvas.fold and canvas.fold.done())
-        if has_folded:
-            canvas.fold = None
+        canvas.is_behind = False
         if canvas.late_picture and canvas.late_picture.done():
             canvas.late_picture = canvas.screen = canvas.picture = None
         if canvas.refused == (plan.channel_id, wanted.screen):
@@ -142,9 +145,8 @@ class Painter:
         is_known = canvas.screen is not None and message == canvas.message
         if not (is_known and wanted.gist and wanted.gist == canvas.gist):
             return False
-        if canvas.fold or (self._strain.tables.is_crowded and not has_folded):
-            seconds = self._strain.fold_seconds(wanted.gist.patience)
-            canvas.fold = canvas.fold or asyncio.create_task(asyncio.sleep(seconds))
+        if self._strain.tables.is_crowded and not plan.is_overdue:
+            canvas.is_behind = True
             return True
         has_token = message.live_token(self._runner.clock())
         return not (has_token or self._courier.take_spare_edit(message.channel_id))
@@ -154,7 +156,6 @@ class Painter:
         if stored != canvas.message:
             canvas.picture = None
         canvas.screen, canvas.message = None, stored  # After an error, it could show either.
-        canvas.end_fold()
         outcome = await self.routes.put_up(plan, place, canvas, screen)
         if outcome == Outcome.SENT:
             canvas.screen, canvas.gist, canvas.refused = screen, plan.wanted[place].gist, None

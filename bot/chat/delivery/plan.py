@@ -34,6 +34,8 @@ class Plan:
     """Tells a response with its screen from any other answer to the same command."""
     lasting_tokens: Mapping[int, Message] = field(default_factory=dict)
     """By member: final messages whose tokens will be needed after it."""
+    is_overdue: bool = False
+    """Whether its minor news has waited long enough."""
 
     @property
     def asker(self) -> Asker:

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from math import inf
+from typing import NamedTuple
 
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.plan import Plan
@@ -20,7 +21,7 @@ from bot.services.core.runner import Runner
 from bot.services.core.transaction import Change, Tx
 from bot.services.play import clock
 from bot.services.posts import messages
-from bot.services.posts.messages import Lag, Place, Source, Subject, SubjectGone
+from bot.services.posts.messages import PUBLIC, Lag, Place, Source, Subject, SubjectGone
 from bot.services.posts.outbox import Topic
 from bot.services.views import contacts
 
@@ -28,6 +29,12 @@ log = logging.getLogger(__name__)
 
 Planner = Callable[[int], Awaitable[Plan]]
 """Takes a subject's id. Raises `SubjectGone` if there is nothing to draw."""
+
+
+class _Calm(NamedTuple):
+    revision: int
+    """All that cannot wait has been shown, up to this."""
+    patience: float
 
 
 class Redraws:
@@ -46,20 +53,32 @@ class Redraws:
         self._planners = planners
         self._passes: Counter[Subject] = Counter()
         self._unread: set[Subject] = set()
+        self._calm: dict[Subject, _Calm] = {}
+        self._folded_until: dict[Subject, float] = {}
         self._shown: dict[Subject, int] = {}
         self._prompted: dict[Subject, int] = {}
 
     def wake(self, change: Change) -> None:
         """Redraws a changed table. Redraws may overlap, so a slow message holds up no other."""
         subject = Subject(Source.TABLE, change.table_id)
-        if self._runner.shards.include(change.guild_id) and subject not in self._unread:
+        if not self._runner.shards.include(change.guild_id) or subject in self._unread:
+            return
+        self._strain.tables.note(subject)
+        calm = self._calm.get(subject)
+        is_minor = change.is_minor and self._strain.tables.is_crowded
+        if is_minor and calm and calm.revision == change.revision - 1:
+            self._fold(subject, _Calm(change.revision, calm.patience))
+        else:
             self._unread.add(subject)
-            self._strain.tables.note(subject)
             self._tasks.start(object(), partial(self._redraw_once, subject))
 
     def catch_up(self, subject: Subject, lag: Lag) -> None:
         """Redraws what still lags, unless that is under way. Failures back off."""
         is_under_way = subject in self._passes or subject in self._unread
+        calm = self._calm.get(subject)
+        is_folded = calm and self._runner.clock() < self._folded_until.get(subject, 0)
+        if calm and is_folded and calm.revision >= lag.revision:
+            return
         if not is_under_way and self._shown.get(subject, 0) < lag.revision:
             asker = Asker(lag.guild_id, subject, bool(lag.topic and Topic(lag.topic).can_wait))
             self._tasks.start(f"Redrawing {subject}", partial(self._redraw, subject, asker))
@@ -71,6 +90,13 @@ class Redraws:
             await self._runner.transact(_note_progress, shown, prompted)
             self._shown = dict(self._shown.items() - shown.items())
             self._prompted = dict(self._prompted.items() - prompted.items())
+
+    def _fold(self, subject: Subject, calm: _Calm) -> None:
+        """Leaves minor news to the sweep, unless other news comes first and carries it."""
+        self._calm[subject] = calm
+        if subject not in self._folded_until:
+            seconds = self._strain.fold_seconds(calm.patience)
+            self._folded_until[subject] = self._runner.clock() + seconds
 
     async def _redraw_once(self, subject: Subject) -> None:
         try:
@@ -86,6 +112,8 @@ class Redraws:
             await self._show(await self._planners[subject.source](subject.id))
         except SubjectGone:
             self._painter.forget(subject, inf)
+            self._calm.pop(subject, None)
+            self._folded_until.pop(subject, None)
         finally:
             self._passes[subject] -= 1
             if not self._passes[subject]:
@@ -94,17 +122,26 @@ class Redraws:
     async def _show(self, plan: Plan) -> None:
         ASKER.set(plan.asker)
         places, subject = list({**plan.placed, **plan.wanted}), plan.subject
+        plan.is_overdue = self._runner.clock() >= self._folded_until.get(subject, inf)
         prompts = [place for place, each in plan.wanted.items() if each.is_prompt]
         if plan.timer_waits:
             rest = [place for place in places if place not in prompts]
             is_shown = await _all_succeed(self._prompt(plan, prompts), self._draw(plan, rest))
         else:
             is_shown = await self._draw(plan, places)
-        unfinished = [place for place in places if self._painter.is_unfinished(plan, place)]
-        if not (
-            is_shown and await _all_succeed(*(self._painter.finish(plan, p) for p in unfinished))
-        ):
+        late = self._painter.awaiting_pictures(plan) if is_shown else []
+        if is_shown and await _all_succeed(*(self._painter.finish(plan, each) for each in late)):
+            await self._note_drawn(plan)
+
+    async def _note_drawn(self, plan: Plan) -> None:
+        subject, gist = plan.subject, plan.wanted[PUBLIC].gist if PUBLIC in plan.wanted else None
+        if gist and self._painter.is_behind(subject):
+            self._fold(subject, _Calm(plan.revision, gist.patience))
             return
+        self._folded_until.pop(subject, None)
+        self._calm.pop(subject, None)
+        if gist:
+            self._calm[subject] = _Calm(plan.revision, gist.patience)
         if final := [place for place, each in plan.wanted.items() if each.final]:
             await self._runner.transact(_note_finished, plan, final)
         else:

@@ -74,9 +74,9 @@ class Routes:
             title_hash=title_hash(wanted.screen.title) if wanted.screen else None,
         )
         canvas.message = None
-        canvas.revision = await self._runner.transact(
-            messages.remember, plan.subject, place, message
-        )
+        is_renewal = place.kind == Kind.PRIVATE and old and old.edition == message.edition
+        store = messages.renew if is_renewal and not canvas.late_picture else messages.remember
+        canvas.revision = await self._runner.transact(store, plan.subject, place, message)
         canvas.message = message
 
     async def _edit(

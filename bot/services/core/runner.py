@@ -57,7 +57,7 @@ class Runner:
             result = service(tx, *args, **kwargs)
             for change in tx.changed_tables.values():
                 if not self.shards.include(change.guild_id):
-                    self.database.announce(connection, " ".join(map(str, change)))
+                    self.database.announce(connection, " ".join(map(str, change[:3])))
             return result, tx
 
         async def attempt() -> tuple[T, Tx]:
@@ -104,7 +104,8 @@ class Runner:
         """Claims our shards, and hears of the changes that other processes make."""
 
         def hear(notice: str) -> None:
-            self.on_change(Change(*map(int, notice.split())))
+            table_id, guild_id, revision = map(int, notice.split())
+            self.on_change(Change(table_id, guild_id, revision))
 
         shards = self.shards
         claim = Claim(

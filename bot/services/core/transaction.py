@@ -34,6 +34,8 @@ class Change(NamedTuple):
     table_id: int
     guild_id: int
     revision: int
+    is_minor: bool = False
+    """Whether it is news only to its maker, who is answered, and to onlookers."""
 
 
 @dataclass
@@ -50,6 +52,9 @@ class Tx:
     guest_bots: GuestBots = field(default_factory=dict)
     changed_tables: dict[int, Change] = field(default_factory=dict)
     """The latest of each, by table."""
+
+    def mark_minor(self, table_id: int) -> None:
+        self.changed_tables[table_id] = self.changed_tables[table_id]._replace(is_minor=True)
 
     def run(self, statement: Executable, parameters: Any = None) -> CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, parameters)

@@ -127,4 +127,7 @@ def _play(
         raise Refusal(phrase("That reached me after a later move of yours, which stands."))
     sitter.misses = 0
     hands.record(tx, hand, {seat: Played(written(move), sent_at=sent_at)})
+    before = hand.step, table.due_at
     dealer.play_on(tx, table, hand)
+    if before == (hand.step, table.due_at) and table.nudge_at:  # No nudge is out, to be removed.
+        tx.mark_minor(table.id)

@@ -212,6 +212,13 @@ def remember(tx: Tx, subject: Subject, place: Place, message: Message) -> int:
     return revision
 
 
+def renew(tx: Tx, subject: Subject, place: Place, message: Message) -> int:
+    """Stores a private message in place of another, which changes no other message."""
+    revision = remember(tx, subject, place, message)
+    tx.mark_minor(subject.id)
+    return revision
+
+
 def _put(tx: Tx, subject: Subject, place: Place, message: Message) -> None:
     tx.rows(_OF[subject.source].put, subject.key | place._asdict() | vars(message))
 
