@@ -206,6 +206,7 @@ async def simulated_server(config, locale="en-US"):
         env.raise_errors()
         assert await runners[-1].read(books_check.faults) == []
     finally:
+        await env.bot.token_session.close()  # simcord never calls the client's own `close`.
         await env.shutdown()
         for runner in runners:
             await runner.database.close()
