@@ -19,6 +19,7 @@ DROPPED = {
     # The bot's own bookkeeping, which it no longer needs.
     "past_dms",
     "retired_id",
+    "skips_pause",
     "passes",
     "queue",
     "queue_calls",

@@ -40,8 +40,6 @@ def as_in_schema_0009(rows):
         for each in rows["messages"]
         if each["table_id"]
     ]
-    for sitter in rows["sitters"]:
-        sitter["skips_pause"] = False
     for season in rows["seasons"]:
         rules = (season["ladder_rules"] or f"{season['best_days']} 1 0").split()
         names = "most_matches", "least_matches", "most_meetings"

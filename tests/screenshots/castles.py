@@ -22,7 +22,8 @@ async def castles(server, shoot):
         await person.slash("pick", number=written(Castles().entry.space.sample(draws.random())))
     await server.wait(2)
     await shoot("reveal", ann, server.table)
-    await shoot("review", ann, await ann.press("Review"))
+    menu = (await ann.press("Menu")).response.message
+    await shoot("review", ann, await ann.press("Review", menu))
     await shoot("strategy", ann, await ann.slash("strategy", game="castles"))
 
 

@@ -43,6 +43,7 @@ async def rivals(server, shoot):
     await server.wait(2)
     await shoot("shot", ann, ann.dm)
     await ann.host()
+    await server.wait(13)  # The last call, and perhaps a drum roll.
     await ann.press("Play again", ann.dm)
     await server.wait(1)
     await shoot("play-again", bob, bob.dms[-1])

@@ -22,7 +22,7 @@ from engine.outside import check_installed
 from engine.phrases import phrase
 from engine.policy import Policy
 
-MOST_HANDS = 500
+MOST_HANDS = 200
 
 
 class Material(NamedTuple):
