@@ -75,7 +75,10 @@ async def whole_night(server, shoot):
         while "is over" not in (server.table.embeds[0].title):
             for person in people:
                 own = _own(person, where)
-                pressed = server.table if "Choose on the table" in text(own) else own
+                is_awaited = where == "here" and f"⏳{person.user.global_name}" in text(
+                    server.table
+                )
+                pressed = server.table if is_awaited and not _moves(own) else own
                 if (moves := _moves(pressed)) and "✅ You" not in text(own):
                     await person.press(choices.choice(moves), pressed)
             own = _own(ann, where)

@@ -65,7 +65,10 @@ def nothing_is_stuck(tx):
         has_a_future = subject in moving if kind == "contest" else due_at is not None
         assert has_a_future, f"Nothing will ever happen to {kind} {subject}."
     for each in (each for each in tables if each.phase == "hand"):
-        assert each.due_at <= tx.now + each.timer + clock.LONGEST_DELIVERY_SECONDS, each
+        assert (
+            each.due_at
+            <= tx.now + each.timer + clock.READING_SECONDS + clock.LONGEST_DELIVERY_SECONDS
+        ), each
     rounds = rows(
         tx,
         f"""SELECT id, phase, (SELECT count(*) FROM contests WHERE night_id = nights.id
