@@ -89,6 +89,7 @@ def _work_so_far(connection):
     info = connection.info
     if "steps" not in info:
         info["steps"] = 0
+        connection.exec_driver_sql("SELECT 1 FROM notes LIMIT 0")  # A new one reads the schema.
 
         def tick():
             info["steps"] += _STEPS_A_TICK

@@ -27,6 +27,7 @@ from bot.services.people import wallets
 from bot.services.play import lessons, lobbies, moves, seating, tables
 from bot.services.play.clock import LONGEST_DELIVERY_SECONDS
 from bot.services.play.moves import TurnId
+from bot.services.play.tables import Phase
 from bot.services.play.terms import read_terms
 from bot.services.privacy import erase, retention
 from bot.services.rounds import crowd_rounds, open_rounds
@@ -629,7 +630,7 @@ class ClubMachine(RuleBasedStateMachine):
                 acted |= bool(self.ask(moves.move, who, turn, written(chosen)))
         if view.hand and view.hand.paced and only is None:
             self.time_passes(4)
-        elif view.hand and not view.hand.waiting and only is None:  # Only bots play on.
+        elif only is None and (view.phase == Phase.PAUSE or (view.hand and not view.hand.waiting)):
             self.time_passes(4)
             return True
         return acted

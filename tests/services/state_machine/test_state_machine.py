@@ -10,7 +10,6 @@ import shutil
 import sys
 from collections import Counter
 from contextlib import ExitStack, closing, contextmanager
-from dataclasses import replace
 from itertools import count
 from tempfile import TemporaryDirectory
 from types import SimpleNamespace
@@ -105,7 +104,7 @@ def test_a_sealed_move_that_shows_is_found(machine, monkeypatch, game):
         views = hand_views(game, hand, *more)
         for seat, played in hand.moves[hand.step].items() if hand else ():
             if hand.players[seat].bot:
-                views[None] = replace(views[None], move=played.text)
+                views[None] = views[None]._replace(move=played.text)
         return views
 
     hand_views = snapshots.hand_views
