@@ -114,7 +114,7 @@ class Routes:
             self._illustrator.follow(canvas, addressed)
         elif place.kind == Kind.PRIVATE:  # Only a press can make a new one.
             if old:
-                await self._runner.transact(messages.forget, plan.subject, place, old)
+                await self._runner.transact(messages.lose, plan.subject, place, old)
             return None
         elif self._is_barred(plan, place, canvas):
             return None

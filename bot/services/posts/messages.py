@@ -234,6 +234,12 @@ def forget(tx: Tx, subject: Subject, place: Place, message: Message) -> None:
     tx.run(delete(messages).filter_by(**this, message_id=message.message_id))
 
 
+def lose(tx: Tx, subject: Subject, place: Place, message: Message) -> None:
+    """Forgets a private message that is out of reach. Its owner's DM may have to take over."""
+    touch(tx, subject)
+    forget(tx, subject, place, message)
+
+
 def let_go_if_shared(tx: Tx, subject: Subject, place: Place, ping: Message) -> bool:
     """Forgets a place's ping, unless it is the last place to have it, which must remove it."""
     this = {"channel_id": ping.channel_id, "message_id": ping.message_id}

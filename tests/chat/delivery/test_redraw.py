@@ -121,3 +121,13 @@ async def test_a_typists_dm_wakes_when_time_is_short_and_at_the_end(server):
     assert "Hand 2 of 2" in text(ann.dm)
     await ann.slash("bet", amount="20")
     assert "Table closed" in text(ann.dm)
+
+
+async def test_a_typists_dm_wakes_when_their_reply_is_out_of_reach(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob)
+    await ann.slash("bet", amount="20")
+    assert not ann.dms[0].embeds
+    server.env.inject_error("PATCH", "/webhooks/*/messages/*", status=401, code=50027, times=None)
+    await bob.slash("bet", amount="20")
+    assert "Hand 2 of" in text(ann.dm)

@@ -20,6 +20,7 @@ from tests.wire.faults.fleet import OUTAGES
 from tests.wire.faults.pastimes import Learner, Sitting
 from tests.wire.faults.players import LINE_UPS, Party, Person
 from tests.wire.faults.reading import table_of, title
+from tests.wire.stand_in import EPHEMERAL
 
 GLANCE_SECONDS = 0.1
 HURRY_SECONDS = 0.5
@@ -99,6 +100,7 @@ class Crowd:
             person = self.people[self._owner(channel, token)]
             if person.screen is None or table >= (table_of(person.screen) or 0):
                 person.screen = message
+                person.reply = message if message["flags"] & EPHEMERAL else person.reply
         elif group := self.groups.get(discord.threads.get(channel, channel)):
             self.boards[table] = message
             group.see(message)

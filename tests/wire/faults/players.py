@@ -89,6 +89,8 @@ class Person:
     takes_dms: bool
     types: bool
     screen: dict | None = None
+    reply: dict | None = None
+    """Their latest screen in the channel, to which a resting DM sends them."""
 
 
 class Group:
@@ -115,6 +117,8 @@ class Group:
         if self.channel not in self.discord.deleted_channels:
             await self._in_channel()
         for person in self.people:
+            if person.screen and offered(person.screen, "seat-here"):
+                person.screen = person.reply
             if self.discord.exists(person.screen):
                 await self._move(person)
                 await self._press(person, person.screen, "back")
