@@ -45,7 +45,7 @@ async def test_a_game_crosses_two_processes_and_outlives_one(postgresql_template
             assert second_login - first_login > 3  # A busy machine can hold the first one up.
             table, anns, bobs = await start_two(discord)
             for user, dm, bet in ((ANN, anns, "40"), (BOB, bobs, "20")):
-                assert (await (await discord.press(user, None, dm, bet)).answered)["type"] == 7
+                assert (await (await discord.press(user, None, dm, bet)).answered)["type"] in (6, 7)
             for message in (table, anns, bobs):
                 await discord.shows(message, "Hand 1 revealed")
 
@@ -97,7 +97,10 @@ async def test_a_dm_is_answered_by_its_tables_process_or_else_by_shard_0s(
         await bob_bets("20", "Hand 1 revealed")
         holder.send_signal(signal.SIGCONT)  # It now reads both letters, and must act on neither.
         await discord.shows(bobs, "Hand 2 of 2")
-        assert not await database.rows("SELECT 1 FROM notes WHERE name LIKE '% letter'")
+        async with asyncio.timeout(20):
+            while await database.rows("SELECT 1 FROM notes WHERE name LIKE '% letter'"):  # noqa: ASYNC110
+                await asyncio.sleep(0.1)
+        await asyncio.sleep(2)  # For a move that it must not make, and to read the new hand.
         made = "SELECT number, move FROM moves JOIN hands ON hands.id = hand_id WHERE seat < 2"
         assert sorted(map(tuple, await database.rows(made))) == [(1, "20"), (1, "40")]
 

@@ -98,6 +98,7 @@ class Bulletins:
 
 
 def _load(tx: Tx, bulletin_id: int) -> tuple[Bulletin, _Server]:
-    if (found := outbox.load(tx, bulletin_id)) is None:
+    found = outbox.load(tx, bulletin_id)
+    if found is None or found.shown_revision >= found.revision:  # Since the sweep looked.
         raise SubjectGone(bulletin_id)
     return found, _Server(language_of(tx, found.guild_id), settings_of(tx, found.guild_id).pictures)

@@ -78,7 +78,6 @@ class Illustrator:
         if error := drawn.exception():
             log.error("A picture could not be drawn", exc_info=error)
             return None
-        # It is never cancelled, since that can leave discord.py's locks held.
         upload = asyncio.create_task(self._try(send, replace(screen, picture=screen.illustration)))
         seconds = UPLOAD_SECONDS if by_token else CHANNEL_UPLOAD_SECONDS
         await asyncio.wait([upload], timeout=None if ASKER.get().can_wait else seconds)
@@ -86,7 +85,9 @@ class Illustrator:
             self._strain.note_upload(was_slow=not upload.done())
         if upload.done():
             return upload.result()
-        canvas.late_picture = upload
+        if not by_token:  # discord.py would queue the words behind it. It may land all the same.
+            upload.cancel()
+        canvas.late_picture = upload if by_token else asyncio.create_task(asyncio.sleep(seconds))
         return None
 
     async def _try(self, send: Send, screen: Screen) -> Sent | None:

@@ -40,7 +40,7 @@ class Subject(NamedTuple):
 
 
 class SubjectGone(Exception):
-    """Its row was deleted while it was being drawn."""
+    """There is nothing left to draw, as when its row has been deleted meanwhile."""
 
 
 class Kind(StrEnum):

@@ -80,6 +80,7 @@ class Bulletin:
     edition: int
     """Raised when it is to be sent as a new message, rather than edited."""
     revision: int
+    shown_revision: int
     user: str | None
     person_id: int | None
     wants_dms: bool | None
