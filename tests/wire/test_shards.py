@@ -35,6 +35,12 @@ async def start_two(discord):
     return opened.original, *await discord.until(dms)
 
 
+async def until_stored(database, rows):
+    async with asyncio.timeout(20):
+        while not await database.rows(f"SELECT 1 {rows}"):  # noqa: ASYNC110
+            await asyncio.sleep(0.1)
+
+
 async def test_a_game_crosses_two_processes_and_outlives_one(postgresql_template, tmp_path):
     log = tmp_path / "log"
     with postgresql_database() as url:  # Empty, so that both set out to migrate it.
@@ -91,15 +97,18 @@ async def test_a_dm_is_answered_by_its_tables_process_or_else_by_shard_0s(
         await discord.shows(typed.original, "You bet 30")
         assert len(await database.rows("SELECT 1 FROM notes WHERE name LIKE 'relayed%'")) == 1
 
+        # It must not be stopped with the table locked.
+        await until_stored(database, f"FROM messages WHERE token = '{typed.token}'")
+        await until_stored(database, "FROM tables WHERE shown_revision = revision")
         holder.send_signal(signal.SIGSTOP)
         again = await discord.slash(ANN, None, discord.dm_channels[ANN], "bet", amount="40")
         await again.answered
         await bob_bets("20", "Hand 1 revealed")
         holder.send_signal(signal.SIGCONT)  # It now reads both letters, and must act on neither.
         await discord.shows(bobs, "Hand 2 of 2")
-        async with asyncio.timeout(20):
-            while await database.rows("SELECT 1 FROM notes WHERE name LIKE '% letter'"):  # noqa: ASYNC110
-                await asyncio.sleep(0.1)
+        await until_stored(
+            database, "WHERE NOT EXISTS (SELECT FROM notes WHERE name LIKE '% letter')"
+        )
         await asyncio.sleep(2)  # For a move that it must not make, and to read the new hand.
         made = "SELECT number, move FROM moves JOIN hands ON hands.id = hand_id WHERE seat < 2"
         assert sorted(map(tuple, await database.rows(made))) == [(1, "20"), (1, "40")]
@@ -123,16 +132,11 @@ async def test_a_dm_follows_its_table_after_the_other_process_has_answered_first
     log, url = tmp_path / "log", postgresql_config.database.url
     database = Database(url)
 
-    async def until_stored(rows):
-        async with asyncio.timeout(20):
-            while not await database.rows(f"SELECT 1 {rows}"):  # noqa: ASYNC110
-                await asyncio.sleep(0.1)
-
     async with StandIn([ON_SECOND_SHARD]) as discord, AsyncExitStack() as stack:
         starting = (serving_shard(discord, url, log, shard) for shard in (0, 1))
         _, holder = await asyncio.gather(*map(stack.enter_async_context, starting))
         _, anns, bobs = await start_two(discord)
-        await until_stored("FROM tables WHERE shown_revision = revision")
+        await until_stored(database, "FROM tables WHERE shown_revision = revision")
         async with database.locked() if defers else nullcontext():
             holder.send_signal(signal.SIGSTOP)
             sent = await (
@@ -145,7 +149,7 @@ async def test_a_dm_follows_its_table_after_the_other_process_has_answered_first
             apology = {"type": 4, "data": {"content": "Sorry.", "flags": EPHEMERAL}}
             async with aiohttp.request("POST", callback, json=apology):
                 await discord.until(lambda: discord.refusals[40060])
-        await until_stored(f"FROM messages WHERE token = '{sent.token}'")
+        await until_stored(database, f"FROM messages WHERE token = '{sent.token}'")
         holder.send_signal(signal.SIGCONT)
         await discord.shows(anns, "You bet 40", seconds=10)
         await discord.press(BOB, None, bobs, "20")
