@@ -13,6 +13,7 @@ from bot.screens.core.screen import Screen
 from bot.screens.play import buttons
 from bot.services.people.servers import settings_of
 from bot.services.play import tables
+from bot.services.play.tables import Phase
 from bot.services.posts.messages import PUBLIC, UNCONFIRMED, Kind, Message, Place
 from bot.services.views import contacts
 from bot.services.views.snapshots import Snapshot
@@ -97,6 +98,9 @@ async def _post_table(
     request: Request, pings: Sequence[str], snapshot: Snapshot, note: Note, screen: Screen
 ) -> Message | None:
     """Responds with the table. Returns None if that is left to a redraw, as when we were slow."""
+    if snapshot.table.phase == Phase.CLOSED:  # Its last post is final, so this would be a second.
+        await request.tell(screen)
+        return None
     old, message = snapshot.messages.get(PUBLIC), None
     if old is None or old.is_confirmed or snapshot.table.missing_permissions:
         # Noted first, so that a redraw can find it even if Discord's reply never comes.
