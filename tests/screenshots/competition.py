@@ -4,7 +4,7 @@ import random
 
 import discord
 
-from tests.chat.commands.test_following import begin, followed, pairs
+from tests.chat.commands.test_following import begin, pairs
 from tests.chat.server import Person, labels
 
 DAY = 86_400
@@ -138,22 +138,25 @@ async def following(server, shoot):
     people = server.people(*NAMES[:4])
     await begin(server, people, format="knockout", games="cave, Thirteen cards", hands=2)
     done, playing = await pairs(server, people)
-    for pair, until in ((done, "Follow the play"), (playing, None)):
-        for _ in range(12 if until else 1):
-            if until in labels(pair[0].dm):
-                break
+    for pair, hands in ((done, 3), (playing, 1)):
+        for _ in range(hands):
             for person in pair:
                 if "Go home" in labels(person.dm):  # A hand can end at its deal.
                     await person.press("Go home", person.dm)
-            await server.wait(2)
+            await server.wait(3)
     await server.wait(10)
     await shoot("reveal", done[0], done[0].dm)
     for person in playing:
-        if "Go deeper" in labels(person.dm):
-            await person.press("Go deeper", person.dm)
+        await person.press("Go deeper", person.dm)
     await server.wait(10)
     await shoot("so-far", done[0], done[0].dm)
-    await shoot("scoreboard", done[0], followed(server, done[0].dm))
+    (board,) = [each for each in server.public if _has_a_host_menu(each)]
+    await shoot("scoreboard", done[0], board)
+
+
+def _has_a_host_menu(message):
+    ids = (button.custom_id or "" for row in message.components for button in row.children)
+    return any(each.startswith("night-host:") for each in ids)
 
 
 SCENES = [daily_alone, showdown, crowd, knockout, following]
