@@ -86,6 +86,7 @@ class StandIn(Moderation):
         self.rate_limits, self.recommended_shards = rate_limits, recommended_shards
         self.delay, self._delays = limits.DELAY if slow else None, random.Random(seed)
         self.token_seconds, self.token_limit = limits.TOKEN_SECONDS, True
+        self.nonce_seconds = limits.NONCE_SECONDS
         self.new_dms_a_minute = MOST_NEW_DMS if any_dms else limits.NEW_DMS_A_MINUTE
         self.environment = {"NASHVILLE_NEW_DMS_A_MINUTE": str(MOST_NEW_DMS)} if any_dms else {}
         self.dm_refusal = None  # 20026 or 40003, for every DM that the bot tries to open.
@@ -261,12 +262,12 @@ class StandIn(Moderation):
             return None, {}
         return self._rates.admit(request.match_info.get("channel"))
 
-    def reach(self, channel):
+    def reach(self, channel, to_write=True):
         """A channel's server, if the bot has access to the channel."""
         server = self.servers[self.guild_of.get(channel)]
         if channel in self.deleted_channels:
             raise Refused(404, 10003)
-        if channel in self.barred or not server.bot_sees(channel):
+        if (to_write and channel in self.barred) or not server.bot_sees(channel):
             raise Refused(403, self.barred.get(channel, 50001))
         return server
 

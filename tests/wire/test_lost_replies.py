@@ -9,6 +9,8 @@ from aiohttp import web
 from bot.screens.core import actions
 from tests.wire import limits, night_menu
 from tests.wire.faults.fleet import Database
+from tests.wire.parts.payloads import user_payload
+from tests.wire.parts.servers import APPLICATION, BOT_ROLE, bits
 from tests.wire.process import serving
 from tests.wire.stand_in import EPHEMERAL, StandIn, buttons, reply, text
 
@@ -41,7 +43,8 @@ class Lossy(StandIn):
         self._failing = None
 
     def shown(self, channel):
-        return [each for each in self.messages[channel].values() if not each["flags"] & EPHEMERAL]
+        public = (each for each in self.messages[channel].values() if not each["flags"] & EPHEMERAL)
+        return [each for each in public if each["author"] == user_payload(APPLICATION)]
 
     @web.middleware
     async def guard(self, request, handler):
@@ -195,6 +198,48 @@ async def test_a_new_scoreboard_is_stored_before_the_old_one_is_removed(discord)
     discord.recover()
     await one_copy_is_left(discord, CHANNEL, "Sign-up")
     assert await discord.database.rows("SELECT kind FROM messages") == [("public",)]
+
+
+@pytest.mark.parametrize("chatter", [0, 250])
+async def test_a_post_is_found_in_its_channel_once_its_nonce_is_forgotten(discord, chatter):
+    discord.nonce_seconds = 0
+    for _ in range(chatter):
+        discord.create(CHANNEL, {"content": "Hello"})["author"] = user_payload(ANN)
+    await discord.lose(POST, command(discord, "night start"), then_fail=f"GET |{POST}")
+    await (await discord.press(ANN + 1, GUILD, discord.shown(CHANNEL)[-1], "Join")).answered
+    discord.recover()
+    await one_copy_is_left(discord, CHANNEL, f"user{ANN + 1}")
+
+
+async def test_a_post_is_found_by_the_words_of_the_try_that_arrived(discord):
+    discord.nonce_seconds = 0
+    table = (await command(discord, "play", game="sealed-poker")).original
+    discord.fail(POST)
+    discord.delete(table)
+    await discord.press(ANN + 1, GUILD, table, "Join")
+    await discord.until(lambda: discord.failures)
+    await (await discord.slash(ANN + 1, GUILD, CHANNEL, "table leave")).answered
+    failures = discord.failures
+    await discord.until(lambda: discord.failures > failures + 1)
+    discord.recover()
+    await discord.lose(POST, asyncio.sleep(0), then_fail=None)
+    await one_copy_is_left(discord, CHANNEL, "Players: 1")
+
+
+async def test_a_dm_is_found_once_its_nonce_is_forgotten(discord):
+    discord.nonce_seconds = 0
+    table = (await command(discord, "play", game="sealed-poker")).original
+    await discord.lose(POST, discord.press(ANN, GUILD, table, "Start"), then_fail=None)
+    await one_copy_is_left(discord, discord.dm_channels[ANN], "Hand 1 of")
+
+
+async def test_without_the_history_a_post_is_found_by_its_nonce(discord):
+    server = discord.servers[GUILD]
+    server.everyone &= ~bits("read_message_history")
+    server.roles[BOT_ROLE].permissions &= ~bits("read_message_history")
+    await discord.lose(POST, command(discord, "night start"), then_fail=None)
+    await one_copy_is_left(discord, CHANNEL, "Sign-up")
+    assert discord.requests["history"]
 
 
 async def test_a_post_that_uses_up_its_channels_rate_limit_is_stored_before_a_stop(

@@ -5,8 +5,9 @@ Requests by an interaction token are exempt from the limit of 50 a second for th
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
+from datetime import UTC, datetime
 from functools import partial
 from hashlib import sha256
 from typing import Any
@@ -24,7 +25,7 @@ from bot.chat.api.refusals import (
     is_lasting,
     outcome_of,
 )
-from bot.chat.api.render import payload, shows
+from bot.chat.api.render import payload, shows, words_hash
 from bot.chat.api.sightings import NOT_A_MEMBER
 from bot.chat.api.throttle import Throttle
 from bot.screens.core.screen import Screen
@@ -37,7 +38,7 @@ SPARE_CHANNEL_EDITS, CHANNEL_SECONDS = 2, 5
 # Edits to a message over an hour old can draw a 429, which discord.py sleeps through five times.
 EDITABLE_SECONDS = 55 * 60
 NO_THREADS_SECONDS = 6 * 60 * 60  # Longer than a game night.
-SILENT = discord.MessageFlags.suppress_notifications.flag
+CLOCK_ERROR_SECONDS, MOST_HISTORY_PAGES = 60, 5
 
 Sent = tuple[Outcome, Message | None]
 """With the new message, if it was sent."""
@@ -132,15 +133,23 @@ class Courier:
         is_ours = any(is_title(embed.get("title", "")) for embed in found["embeds"])
         return replace(message, message_id=int(found["id"])) if is_ours else None
 
-    async def find_post(self, channel_id: int, cause: object) -> Sent:
-        """Finds a post that is no longer wanted, by repeating its nonce. We cannot read history.
-
-        If that post never arrived, this makes one. Either way, the caller removes it.
-        """
-        quietly = {"content": "Tidying up.", "flags": SILENT}
-        post = internals.Channel(self._client, channel_id).post(quietly, None, _nonce(cause))
-        outcome, sent = await attempt(post)
-        return outcome, Message(channel_id, int(sent["id"])) if sent else None
+    async def find_post(self, channel_id: int, note: Message, known: Collection[int]) -> Sent:
+        """Looks in a channel for a post whose reply was lost, among ours that are not `known`."""
+        channel, me = internals.Channel(self._client, channel_id), self._client.user
+        since = datetime.fromtimestamp((note.tried_at or 0) - CLOCK_ERROR_SECONDS, UTC)
+        last_seen = discord.utils.time_snowflake(since)
+        for _ in range(MOST_HISTORY_PAGES if note.tried_at else 0):
+            outcome, page = await attempt(channel.after(last_seen))
+            if page is None:
+                return outcome, None
+            for each in page:
+                is_ours = me and int(each["author"]["id"]) == me.id and int(each["id"]) not in known
+                if is_ours and words_hash(each) == note.words_hash:
+                    return outcome, Message(channel_id, int(each["id"]), attempt=note.attempt)
+            if len(page) < internals.HISTORY_PAGE:
+                break
+            last_seen = max(int(each["id"]) for each in page)
+        return Outcome.SENT, None
 
     async def remove(self, message: Message, *, ephemeral: bool = False) -> Outcome:
         """Deletes a message, by its token if that will do."""

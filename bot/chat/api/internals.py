@@ -21,6 +21,7 @@ from bot.config import DiscordConfig
 
 __all__ = ["HTTPClient", "ReconnectWebSocket"]
 ORIGINAL = "@original"
+HISTORY_PAGE = 100
 _COMMANDS = "/applications/{application_id}/commands"
 _MESSAGES = "/channels/{channel_id}/messages"
 _REPLY: ContextVar[asyncio.Future[Any] | None] = ContextVar("reply", default=None)
@@ -119,7 +120,7 @@ def with_prompt_replies(trace: aiohttp.TraceConfig) -> aiohttp.TraceConfig:
 
 
 class Channel:
-    """Posts and edits in a channel, as plain JSON.
+    """Posts, edits and reads in a channel, as plain JSON.
 
     When a reply uses up the channel's rate limit, discord.py sleeps that out before it returns.
     A stop in those seconds would lose a post's id, so the reply is taken as it arrives.
@@ -136,6 +137,10 @@ class Channel:
         path = _MESSAGES + "/{message_id}"
         route = Route("PATCH", path, channel_id=self._channel_id, message_id=message_id)
         await self._send(route, message, files)
+
+    async def after(self, message_id: int) -> Any:
+        """A page of the next messages. It is empty without Read Message History."""
+        return await self._http.logs_from(self._channel_id, HISTORY_PAGE, after=message_id)
 
     async def _send(self, route: Route, message: dict[str, Any], files: Files) -> Any:
         body = _body(_listing(message, files), files)

@@ -13,10 +13,9 @@ _NAMES = {
 }
 
 
-INVITED_WITH = discord.Permissions(
-    **dict.fromkeys(_NAMES, True), create_public_threads=True, create_events=True, manage_roles=True
-)
-"""What a table needs, and the optional three: a night's threads, its event, and roles."""
+_OPTIONAL = "create_public_threads", "create_events", "manage_roles", "read_message_history"
+"""For a night's threads and its event, for roles, and to find a post whose reply was lost."""
+INVITED_WITH = discord.Permissions(**dict.fromkeys([*_NAMES, *_OPTIONAL], True))
 
 
 def invite_link(application_id: int) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from io import BytesIO
 from typing import Any
+from zlib import crc32
 
 import discord
 
@@ -28,16 +29,23 @@ def payload(screen: Screen, ephemeral: bool = False) -> dict[str, Any]:
 
 def shows(message: dict[str, Any], screen: Screen) -> bool:
     """Whether a message, as JSON, has the screen's embed, as far as its words go."""
-
-    def words(embeds: list[dict[str, Any]]) -> list[str]:
-        fields = [field for each in embeds for field in each.get("fields", ())]
-        parts = [each.get("description") for each in embeds]
-        parts += [field[part] for field in fields for part in ("name", "value")]
-        parts += [each["footer"]["text"] for each in embeds if each.get("footer")]
-        return " ".join(filter(None, parts)).split()  # Discord trims spaces.
-
     has_its_picture = bool(message.get("attachments") or _images(message)) or not screen.picture
-    return has_its_picture and words(message["embeds"]) == words(payload(screen)["embeds"])
+    return has_its_picture and _words(message) == _words(payload(screen))
+
+
+def words_hash(message: dict[str, Any]) -> int:
+    """The same for a message that we send as for what Discord stores of it."""
+    headings = [message["content"] or "", *(each.get("title", "") for each in message["embeds"])]
+    return crc32(" ".join([*" ".join(headings).split(), *_words(message)]).encode())
+
+
+def _words(message: dict[str, Any]) -> list[str]:
+    embeds = message["embeds"]
+    fields = [field for each in embeds for field in each.get("fields", ())]
+    parts = [each.get("description") for each in embeds]
+    parts += [field[part] for field in fields for part in ("name", "value")]
+    parts += [each["footer"]["text"] for each in embeds if each.get("footer")]
+    return " ".join(filter(None, parts)).split()  # Discord trims spaces.
 
 
 def _images(message: dict[str, Any]) -> list[Any]:

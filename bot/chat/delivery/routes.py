@@ -6,6 +6,7 @@ from zlib import crc32
 
 from bot.chat.api.courier import Courier, Sent
 from bot.chat.api.pings import Pings
+from bot.chat.api.render import payload, words_hash
 from bot.chat.delivery.canvas import Canvas
 from bot.chat.delivery.illustrator import Illustrator
 from bot.chat.delivery.plan import Plan
@@ -32,8 +33,7 @@ class Routes:
         """Edits the place's message, or else posts one. None if nothing could be tried."""
         message = plan.placed.get(place)
         if message and not message.is_confirmed:
-            if message := await self._confirm(plan, message):
-                await self.remember(plan, place, canvas, message)
+            message = await self._recover(plan, place, canvas, message, screen)
         elif message and plan.is_outdated(place, message):
             message = None
         if message:
@@ -73,6 +73,9 @@ class Routes:
             edition=old.edition if old and is_same else wanted.edition,
             title_hash=title_hash(wanted.screen.title) if wanted.screen else None,
         )
+        if wanted.screen and not message.is_confirmed:
+            words = words_hash(payload(wanted.screen))
+            message = replace(message, tried_at=self._runner.clock(), words_hash=words)
         canvas.message = None
         is_renewal = place.kind == Kind.PRIVATE and old and old.edition == message.edition
         store = messages.renew if is_renewal and not canvas.late_picture else messages.remember
@@ -160,21 +163,32 @@ class Routes:
                 return message
         return None
 
-    async def _confirm(self, plan: Plan, note: Message) -> Message | None:
-        """Looks for a response whose reply was lost. A post is found by being repeated."""
-        return await self._courier.confirm(note, plan.is_its_title)
+    async def _recover(
+        self, plan: Plan, place: Place, canvas: Canvas, note: Message, screen: Screen
+    ) -> Message | None:
+        """Takes up a message whose reply was lost. If it never arrived, notes the try to come."""
+        if not note.token and self._is_barred(plan, place, canvas):
+            return None
+        outcome, message = await self._find(plan, place, note)
+        if message:
+            await self.remember(plan, place, canvas, message)
+        elif outcome == Outcome.SENT and not note.token:
+            words = words_hash(payload(screen))
+            await self._runner.transact(messages.note_try, plan.subject, place, words)
+        return message
 
     async def _find(self, plan: Plan, place: Place, stored: Message) -> Sent:
         """The message itself. One that was noted and never confirmed has to be looked for."""
         if stored.is_confirmed:
             return Outcome.SENT, stored
-        if stored.token:
-            return Outcome.SENT, await self._confirm(plan, stored)
+        if stored.live_token(self._runner.clock()):
+            return Outcome.SENT, await self._courier.confirm(stored, plan.is_its_title)
         to = plan.people.get(place.member_id)
         channel_id = to.dm_channel_id if to else stored.channel_id
-        if not (place.is_replaced and channel_id):
-            return Outcome.GONE, None
-        return await self._courier.find_post(channel_id, _cause(plan, place, stored))
+        if not channel_id:
+            return Outcome.SENT, None
+        known = {each.message_id for each in plan.placed.values()}
+        return await self._courier.find_post(channel_id, stored, known)
 
     def _is_barred(self, plan: Plan, place: Place, canvas: Canvas) -> bool:
         """Whether to leave the channel alone for now. Discord counts its refusals against us."""

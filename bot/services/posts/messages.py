@@ -98,6 +98,9 @@ class Message:
     """When its channel began to refuse it."""
     retry_at: float | None = field(default=None, compare=False)
     """Its channel is left alone while this is set."""
+    tried_at: float | None = field(default=None, compare=False)
+    """When it was last sent. With its words, this finds an unconfirmed one in its channel."""
+    words_hash: int | None = field(default=None, compare=False)
 
     @property
     def is_confirmed(self) -> bool:
@@ -219,6 +222,12 @@ def renew(tx: Tx, subject: Subject, place: Place, message: Message) -> int:
     return revision
 
 
+def note_try(tx: Tx, subject: Subject, place: Place, words_hash: int) -> None:
+    """Notes that an unconfirmed post is about to be sent again, perhaps with other words."""
+    this = update(messages).filter_by(**subject.key, **place._asdict(), message_id=UNCONFIRMED)
+    tx.run(this.values(tried_at=tx.now, words_hash=words_hash))
+
+
 def _put(tx: Tx, subject: Subject, place: Place, message: Message) -> None:
     tx.rows(_OF[subject.source].put, subject.key | place._asdict() | vars(message))
 
@@ -264,8 +273,8 @@ def mark_shown(tx: Tx, subject: Subject, revision: int, final: Collection[Place]
 def original_of(tx: Tx, copy: Message) -> Subject | None:
     """Whose post a message is a stray copy of: it is not stored, and a later one has its title.
 
-    A copy is left if the bot dies just after a post, and Discord has forgotten the nonce by the
-    time that the post is repeated.
+    A copy is left if a post's reply is lost, its channel's history cannot be read, and Discord
+    has forgotten the nonce by the time that the post is repeated.
     """
     wanted = {"channel": copy.channel_id, "message": copy.message_id, "title": copy.title_hash}
     later = (row for row in tx.rows(_FROM_ON, wanted) if row.message_id != copy.message_id)

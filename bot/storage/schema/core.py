@@ -277,6 +277,8 @@ messages = Table(
     Column("title_hash", BigInteger),
     Column("refused_at", Double),
     Column("retry_at", Double),
+    Column("tried_at", Double),
+    Column("words_hash", BigInteger),
     UniqueConstraint("table_id", "member_id", "kind"),
     UniqueConstraint("bulletin_id", "member_id", "kind"),
     Index(None, "channel_id", "message_id"),

@@ -25,6 +25,7 @@ class Rest:
             ("POST", hook, self.follow_up),
             ("*", hook + "/messages/{message}", self.change_by_token),
             ("POST", messages, self.post),
+            ("GET", messages, self.history),
             ("*", messages + "/{message}", self.change_in_channel),
             ("POST", "/users/@me/channels", self.open_dm),
             ("GET", "/users/@me", self.me),
@@ -123,7 +124,7 @@ class Rest:
         body, now = await self._read(request), time.time()
         channel, nonce = int(request.match_info["channel"]), body.get("nonce")
         await self._admit_post(channel)
-        limits.forget_oldest(self._nonces, lambda sent: now > sent[0] + limits.NONCE_SECONDS)
+        limits.forget_oldest(self._nonces, lambda sent: now > sent[0] + self._discord.nonce_seconds)
         echo = {} if nonce is None else {"nonce": nonce}
         if body.get("enforce_nonce") and nonce in self._nonces:
             return reply(self._nonces[nonce][1] | echo)
@@ -132,6 +133,17 @@ class Rest:
             self._nonces.setdefault(nonce, (now, message))
         await self._discord.announce_post(message | echo)
         return reply(message | echo)
+
+    async def history(self, request):
+        """The oldest that come after an id, newest first."""
+        channel, after = int(request.match_info["channel"]), int(request.query["after"])
+        if not self._discord.reach(channel, to_write=False).bot_may(
+            "read_message_history", channel
+        ):
+            return reply([])
+        everything = self._discord.messages[channel].values()
+        later = [m for m in everything if int(m["id"]) > after and not m["flags"] & EPHEMERAL]
+        return reply(later[: int(request.query["limit"])][::-1])
 
     async def change_in_channel(self, request):
         body = await self._read(request)

@@ -18,7 +18,7 @@ def bits(*names):
 VIEW = bits("view_channel")
 EVERYONE = VIEW | bits(
     "send_messages", "embed_links", "attach_files",
-    "create_public_threads", "send_messages_in_threads",
+    "create_public_threads", "send_messages_in_threads", "read_message_history",
 )  # fmt: skip
 
 
