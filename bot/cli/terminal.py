@@ -32,7 +32,8 @@ from bot.services.play.moves import TurnId
 from bot.services.play.tables import Ending, Phase, Status
 from bot.services.play.terms import Terms
 from bot.services.views import snapshots
-from bot.services.views.snapshots import HandView, SeatView, TableView
+from bot.services.views.hand_views import HandView
+from bot.services.views.table_views import SeatView, TableView
 from engine.circuit.stages import STAGES
 from engine.family import Bot
 from engine.opponents.scripted import BotFault

@@ -5,7 +5,8 @@ from bot.screens.core.language import say
 from bot.screens.core.screen import Button, in_rows
 from bot.services.play.moves import TurnId
 from bot.services.play.tables import Status
-from bot.services.views.snapshots import HandView, Offer, TableView
+from bot.services.views.hand_views import HandView, Offer
+from bot.services.views.table_views import TableView
 from engine.moves import Move, written
 
 MOST_QUICK = 20  # Four rows, of the five that a message takes.

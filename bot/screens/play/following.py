@@ -4,7 +4,7 @@ from bot.screens.core import words
 from bot.screens.core.language import say
 from bot.screens.core.screen import Section
 from bot.screens.play import reveal
-from bot.services.views.snapshots import Glimpse
+from bot.services.views.hand_views import Glimpse
 from engine.game import AnyGame
 
 

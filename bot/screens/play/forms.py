@@ -9,7 +9,7 @@ from bot.screens.core.screen import Button, Field, Form, Screen
 from bot.screens.play import labels
 from bot.services.play.moves import TurnId
 from bot.services.play.seating import WouldLeave
-from bot.services.views.snapshots import SeatView, TableView
+from bot.services.views.table_views import SeatView, TableView
 from engine.game import Ask
 
 

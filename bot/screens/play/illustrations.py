@@ -14,7 +14,7 @@ from bot.screens.pictures.race import race_picture
 from bot.screens.pictures.reveal import Row, reveal_picture
 from bot.screens.pictures.scene import Heading, Scene
 from bot.services.play.hands import Player
-from bot.services.views.snapshots import TableView
+from bot.services.views.table_views import TableView
 from engine.drama import HandLook
 from engine.game import AnyGame
 

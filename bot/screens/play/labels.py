@@ -7,7 +7,7 @@ from bot.screens.core.characters import rival_text
 from bot.screens.core.language import say
 from bot.services.core.transaction import moment
 from bot.services.play.tables import Ending, Status
-from bot.services.views.snapshots import TableView
+from bot.services.views.table_views import TableView
 from engine.circuit.stages import STAGES
 from engine.phrases import phrase
 

@@ -13,7 +13,8 @@ from bot.screens.play.table import table_screen
 from bot.services.play import clock
 from bot.services.play.tables import Phase, Status
 from bot.services.posts.messages import PUBLIC, Kind, Place
-from bot.services.views.snapshots import SeatView, Snapshot, TableView
+from bot.services.views.snapshots import Snapshot
+from bot.services.views.table_views import SeatView, TableView
 
 IN_THE_ROOM_SECONDS, ONLOOKERS_SECONDS, PRICE_SECONDS = 2, 10, 30
 """How long a crowded bot may hold back who has moved; any step, or a price, that goes by DM."""

@@ -10,7 +10,7 @@ from bot.services.play import house_players
 from bot.services.play import terms as limits
 from bot.services.play.tables import Status, Table
 from bot.services.play.terms import Terms
-from bot.services.views.snapshots import TableView
+from bot.services.views.table_views import TableView
 from engine import options
 from engine.opponents import opponents_for
 from engine.phrases import listed, phrase

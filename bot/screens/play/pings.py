@@ -7,7 +7,7 @@ from bot.screens.core.language import say
 from bot.screens.core.screen import Button, Screen
 from bot.screens.play import buttons, labels
 from bot.services.play import clock
-from bot.services.views.snapshots import TableView
+from bot.services.views.table_views import TableView
 
 
 def call_screen(table: TableView, in_channel: bool) -> Screen:

@@ -7,7 +7,8 @@ from bot.screens.core import words
 from bot.screens.core.characters import character
 from bot.screens.core.language import SPOKEN, figure, say, say_as
 from bot.screens.core.screen import Section
-from bot.services.views.snapshots import HandView, TableView
+from bot.services.views.hand_views import HandView
+from bot.services.views.table_views import TableView
 from engine.drama import Story
 from engine.game import AnyGame
 

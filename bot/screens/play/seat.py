@@ -13,7 +13,8 @@ from bot.services.core.wording import restored
 from bot.services.play import clock
 from bot.services.play.dealer import MISSES_TO_SIT_OUT
 from bot.services.play.tables import Ending, Phase, Status
-from bot.services.views.snapshots import HandView, Offer, SeatView, TableView
+from bot.services.views.hand_views import HandView, Offer
+from bot.services.views.table_views import SeatView, TableView
 from engine.circuit.stages import STAGES
 from engine.game import AnyGame
 from engine.phrases import phrase

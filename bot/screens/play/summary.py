@@ -8,7 +8,7 @@ from bot.screens.core.screen import Button, Screen, Section, Tone
 from bot.screens.play import buttons, labels, reveal
 from bot.screens.play.illustrations import illustration
 from bot.services.play.terms import Terms
-from bot.services.views.snapshots import TableView
+from bot.services.views.table_views import TableView
 
 _MOST_SCORES = 12
 

@@ -7,7 +7,7 @@ from bot.screens.play import buttons, labels, lobby, reveal
 from bot.screens.play.illustrations import illustration
 from bot.screens.play.summary import summary_screen
 from bot.services.play.tables import Phase, Sitter, Status
-from bot.services.views.snapshots import SeatView, TableView
+from bot.services.views.table_views import SeatView, TableView
 
 
 def table_screen(table: TableView) -> Screen:

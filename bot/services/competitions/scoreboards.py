@@ -20,7 +20,7 @@ from bot.services.posts import outbox
 from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
-from bot.services.views.snapshots import Glimpse, glimpse_of
+from bot.services.views.hand_views import Glimpse, glimpse_of
 from bot.storage.schema import guilds, members
 from bot.storage.schema.contests import contests as contest_rows
 from bot.storage.schema.contests import night_players, placings

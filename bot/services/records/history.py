@@ -13,7 +13,7 @@ from bot.services.play import hands
 from bot.services.play.hands import Hand, HandStatus
 from bot.services.play.tables import Phase
 from bot.services.records import leaderboards
-from bot.services.views.snapshots import HandView, hand_views
+from bot.services.views.hand_views import HandView, hand_views
 from bot.storage import schema
 from engine.game import AnyGame, Move
 from engine.outside import stored_game

@@ -1,7 +1,4 @@
-"""What the public may know of a table, and what each seat may.
-
-Screens are drawn from these alone, so a secret can leave only through its owner's `SeatView`.
-"""
+"""Reads a table at one revision: its views, and where its messages are."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -13,134 +10,27 @@ from bot.services.core.transaction import Tx
 from bot.services.core.wording import restored
 from bot.services.party import moments, rivalries, sittings
 from bot.services.party.moments import Moment
-from bot.services.party.progress import Followed
 from bot.services.party.rivalries import Rivalry
 from bot.services.people import ledger, servers, wallets
 from bot.services.play import hands, highlights, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.hands import Hand, HandStatus, Player
-from bot.services.play.highlights import Summary
-from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
-from bot.services.play.terms import Terms
+from bot.services.play.tables import Phase, Status, Table
 from bot.services.posts import messages
 from bot.services.posts.messages import PUBLIC, Message, Place, Source, Subject
 from bot.services.views import contacts, dms
-from bot.services.views.rounds import Contest, contest_of
+from bot.services.views.hand_views import HandView, glimpse_of, hand_views
+from bot.services.views.rounds import contest_of
+from bot.services.views.table_views import SeatView, TableView
 from bot.storage import schema
 from bot.storage.prepared import Prepared
 from bot.storage.schema.servers import settings
 from engine import stories
 from engine.chance import commitment
 from engine.drama import Story
-from engine.game import AnyGame, Ask, Move, Result, Step, View
-from engine.outside import is_installed
 
 BREAK_SECONDS = 90  # Longer than a reveal's pause and the slowest delivery together.
 BACKDROP_SECONDS = 60  # A balance or a total can change without a new revision.
-
-
-class Offer(NamedTuple):
-    """As much of an ask as its buttons show."""
-
-    quick: tuple[tuple[str, Move], ...]
-    has_others: bool
-    spent: tuple[tuple[str, Move], ...]
-
-    @staticmethod
-    def of(ask: Ask) -> "Offer":
-        has_others = len(ask.moves) > len(ask.quick)
-        return Offer(tuple(ask.quick.items()), has_others, tuple(ask.spent.items()))
-
-
-class HandView(NamedTuple):
-    """A hand as one seat sees it, or as the public does."""
-
-    number: int
-    step: int
-    players: tuple[Player, ...]
-    view: View
-    result: Result | None = None
-    timed_out: frozenset[int] = frozenset()
-    """Of a finished hand: the seats that had a move made for them."""
-    moved: frozenset[int] = frozenset()
-    """For the public alone, so that one seat's move changes no other seat's message."""
-    waiting: frozenset[int] = frozenset()
-    """For the public: who has yet to move. For a seat that is not asked: the people who are."""
-    paced: bool = False
-    follows_a_reveal: bool = False
-    ask: Ask | None = None
-    move: Move | None = None
-    offer: Offer | None = None
-    """For the public, where the game says that its asks give nothing away."""
-    is_warm_up: bool = False
-    """Of a finished hand."""
-
-
-class Glimpse(NamedTuple):
-    """What the public may know of a table that is being followed from elsewhere."""
-
-    table_id: int
-    last: HandView | None
-    hand: HandView | None
-    """None until it is past its first step."""
-
-
-class TableView(NamedTuple):
-    id: int
-    guild_id: int
-    guild_name: str
-    channel_id: int | None
-    message_id: int | None
-    is_public: bool
-    """Whether it has a message in its channel."""
-    contest: Contest | None
-    glimpse: Glimpse | None
-    """Once it has closed, of another table in its round."""
-    warm_up: int
-    suspended: bool
-    terms: Terms
-    terms_version: int
-    practice: bool
-    phase: Phase
-    ending: Ending | None
-    missing_permissions: str | None
-    hand_number: int
-    due_at: float | None
-    step_seconds: float | None
-    time_is_short: bool
-    host_id: int
-    sitters: tuple[Sitter, ...]
-    without_dms: frozenset[int]
-    totals: dict[Player, int]
-    commitment: str
-    """Published once the table has closed, and any night that it is part of is over."""
-    hand: HandView | None
-    last: HandView | None
-    story: Story | None
-    """Of the last hand."""
-    is_drum_roll: bool
-    """Whether the last hand's result is being held back for a moment."""
-    moment: Moment | None
-    """An earlier story, if the last hand had none."""
-    summary: Summary | None
-    """Once it has closed."""
-    rivalry: Rivalry | None
-    """The first sitter's against the second, when just two meet and when they part."""
-    sitting: sittings.Score | None
-    """In the lobby and once it has closed, if it follows another table."""
-    guest: str | None
-    """The user who is challenged to this lobby."""
-    has_pictures: bool
-    language: str | None
-
-
-class SeatView(NamedTuple):
-    sitter: Sitter
-    balance: int
-    rebuy_would_cover: bool
-    hand: HandView | None
-    """None unless they are in it; likewise `last`."""
-    last: HandView | None
 
 
 class Backdrop(NamedTuple):
@@ -273,64 +163,6 @@ def _follows_a_break(table: Table, live: Hand | None, last_ended_at: float | Non
     if not (live and live.step == 0 and last_ended_at and table.stated_due_at):
         return False
     return table.stated_due_at - (table.step_seconds or 0) > last_ended_at + BREAK_SECONDS
-
-
-def glimpse_of(tx: Tx, followed: Followed | None) -> Glimpse | None:
-    if followed is None:
-        return None
-    table, revealed = tables.load(tx, followed.table_id), followed.revealed
-    game, last, live = table.terms.game, None, None
-    for hand in hands.numbered(tx, table.id, revealed, revealed + 1):
-        if hand.rules_version != game.rules_version or not is_installed(game):
-            return None
-        if hand.number == revealed and hand.status == HandStatus.SETTLED:
-            last = hand_views(game, hand, table.warm_up)[None]
-        elif hand.number > revealed and followed.step:
-            then = hand_views(game, replace(hand, step=followed.step))[None]
-            live = HandView(then.number, then.step, then.players, then.view)
-    return Glimpse(table.id, last, live) if last or live else None
-
-
-def hand_views(game: AnyGame, hand: Hand | None, warm_up: int = 0) -> dict[int | None, HandView]:
-    """A hand as each person sees it, by member id, and under None as the public does."""
-    if hand is None:
-        return {}
-    state = hand.state(game)
-    step = game.next_step(state)
-    players = tuple(hand.players)
-    seats: dict[int | None, int | None] = {
-        each.member_id: seat for seat, each in enumerate(players) if each.member_id
-    }
-    views = {who: hand.view(game, state, seat) for who, seat in (seats | {None: None}).items()}
-    if not isinstance(step, Step):
-        return {
-            who: HandView(
-                *(hand.number, hand.step, players, view, step),
-                timed_out=frozenset(
-                    at for at in range(len(players)) if game.is_by_default(view, at)
-                ),
-                is_warm_up=hand.number <= warm_up,
-            )
-            for who, view in views.items()
-        }
-    answers, public = hand.answers(hand.step, step), views.pop(None)
-    sealed = {} if step.pace else step.asks
-    common = HandView(hand.number, hand.step, players, public)._replace(
-        paced=bool(step.pace), follows_a_reveal=hand.follows_a_reveal
-    )
-    people_asked = frozenset(at for at in sealed if not players[at].bot)
-    seen = {
-        who: common._replace(view=view, ask=step.asks[seat], move=answers.get(seat))
-        if (seat := seats[who]) is not None and seat in step.asks
-        else common._replace(view=view, waiting=people_asked)
-        for who, view in views.items()
-    }
-    seen[None] = common._replace(
-        moved=frozenset(sealed.keys() & answers),
-        waiting=frozenset(sealed.keys() - answers),
-        offer=Offer.of(next(iter(step.asks.values()))) if game.asks_are_public else None,
-    )
-    return seen
 
 
 def _table_view(
