@@ -9,6 +9,7 @@ import sys
 import threading
 from contextlib import suppress
 from functools import partial
+from itertools import count
 
 import aiohttp
 import discord
@@ -37,13 +38,13 @@ log = logging.getLogger(__name__)
 
 SHARDING_REQUIRED = 4011
 STOP_SECONDS, RECONNECT_SECONDS = 4, 30
+YOUNG_GARBAGE_SECONDS, YOUNG_COLLECTIONS_TO_A_FULL = 2, 1_800
 
 
 async def serve(config: Config, shards: Shards) -> None:
     log_to_stderr(config.discord.token.get_secret_value())
     # A commit's thread needs Python's lock twice, and would wait 5 ms for it each time.
     sys.setswitchinterval(0.0005)
-    gc.set_threshold(50_000, 20, 100)  # Play makes few cycles, so frequent collections find little.
     use_addresses(config.discord)
     loop = asyncio.get_running_loop()
     stops: asyncio.Queue[BadInput | None] = asyncio.Queue()
@@ -60,6 +61,7 @@ async def serve(config: Config, shards: Shards) -> None:
         Upkeep(runner.database, config.privacy.retention_days).running(),
     ):
         connection = asyncio.create_task(_stay_connected(runner))
+        collecting = asyncio.create_task(_collect_garbage())
         stop = asyncio.create_task(stops.get())
         try:
             await asyncio.wait([connection, stop], return_when=asyncio.FIRST_COMPLETED)
@@ -67,6 +69,7 @@ async def serve(config: Config, shards: Shards) -> None:
             _exit_soon(0 if stop.done() and stop.result() is None else 1)
             if not connection.done():
                 log.info("Stopping")
+            collecting.cancel()
             connection.cancel()
             with suppress(asyncio.CancelledError):
                 await connection
@@ -79,6 +82,20 @@ def _exit_soon(code: int) -> None:
     timer = threading.Timer(STOP_SECONDS, os._exit, [code])
     timer.daemon = True
     timer.start()
+
+
+async def _collect_garbage() -> None:
+    """Collects by the clock, which keeps each pause short.
+
+    Python collects by the growth in objects. Play replaces them without growing, so hundreds of
+    thousands would gather in the young generation, and the loop would stop while all are walked.
+    """
+    gc.set_threshold(
+        50_000, 20, YOUNG_COLLECTIONS_TO_A_FULL
+    )  # Still needed for a long job, such as an export.
+    for nth in count(1):
+        await asyncio.sleep(YOUNG_GARBAGE_SECONDS)
+        gc.collect(1 if nth % YOUNG_COLLECTIONS_TO_A_FULL else 2)
 
 
 async def _stay_connected(runner: Runner) -> None:
