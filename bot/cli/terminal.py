@@ -182,7 +182,7 @@ class Terminal:
         grid = Table(box=box.SIMPLE, show_header=False)
         for justify in ("left", "left", "left", "right"):
             grid.add_column(justify=justify)
-        for won, *cells, _ in lines:  # A cell is not Markdown, so it loses its marks.
+        for _, won, *cells in lines:  # A cell is not Markdown, so it loses its marks.
             grid.add_row(
                 *(re.sub(r"\\(.)|`", r"\1", cell) for cell in cells),
                 style="bold green" if won else None,

@@ -65,9 +65,9 @@ class Prepared:
         self, connection: Connection, parameter_sets: Sequence[Mapping[str, Any]]
     ) -> list[Any]:
         text, constants = self._compile(tuple(parameter_sets[0]))
-        rows = []
-        for parameters in parameter_sets:
-            rows += directly(connection, text, {**constants, **parameters})
+        if constants:
+            parameter_sets = [{**constants, **each} for each in parameter_sets]
+        rows = directly(connection, text, *parameter_sets)
         return list(map(self._row, map(self._with_flags, rows) if self._flags else rows))
 
     def _compile(self, keys: tuple[str, ...]) -> _Compiled:
@@ -86,11 +86,13 @@ class Prepared:
         return values
 
 
-def directly(connection: Connection, text: str, parameters: Any = ()) -> list[Any]:
+def directly(connection: Connection, text: str, *parameter_sets: Any) -> list[Any]:
     """Runs SQL on SQLite's own driver. It fails with the errors that SQLAlchemy would raise."""
     driver: Any = connection.connection.dbapi_connection
+    cursor, rows = driver.cursor(), []
     try:
-        rows: list[Any] = driver.execute(text, parameters).fetchall()
+        for parameters in parameter_sets or [()]:
+            rows += cursor.execute(text, parameters)
     except sqlite3.Error as error:
         raise DBAPIError.instance(text, None, error, sqlite3.Error) from error
     return rows

@@ -112,9 +112,12 @@ class SQLite(Database):
         # In WAL mode a reader never waits, and this is over sooner than a thread could be woken.
         self._glancing = self._glancing or self._direct.connect()
         connection = self._writer.idle_connection or self._glancing
-        with connection.begin():
-            directly(connection, "BEGIN")
+        directly(connection, "BEGIN")
+        try:
             return work(connection)
+        finally:
+            connection.rollback()  # SQLAlchemy's own transaction, if the work began one.
+            connection.connection.rollback()
 
 
 def _prepare(connection: Any, _record: object) -> None:

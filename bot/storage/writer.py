@@ -111,7 +111,8 @@ class Writer:
         if self.gather_seconds and seconds > 0 and not self._has_gathered():
             self._gathered.clear()
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._gathered.wait(), seconds)
+                async with asyncio.timeout(seconds):
+                    await self._gathered.wait()
         self._began_at = time.monotonic()
 
     def _has_gathered(self) -> bool:

@@ -28,6 +28,7 @@ HOLD_SECONDS = 10  # Shedding lowers the lag, which must not end it at once.
 LATE_PRESS_SECONDS = 5
 FOLD_SECONDS_A_TABLE = 0.12
 GATHER_SECONDS_A_TABLE, LONGEST_GATHER = 0.001, 0.1
+SEARCH_SECONDS_A_TABLE, LONGEST_BETWEEN_SEARCHES = 0.004, 1
 OVERLOADED_FOLD_SECONDS = 30  # By then, most hands have been revealed.
 SLOW_UPLOADS, NO_UPLOADS_SECONDS = 5, 60  # So many in a row, and pictures rest for so long.
 _LARGEST_SAMPLE, _WEIGHT = 0.5, 0.1  # So that one stall is not taken for overload.
@@ -74,6 +75,11 @@ class Strain:
         """How long a write may wait for others to share its commit."""
         busy = self.tables.count()
         return min(LONGEST_GATHER, busy * GATHER_SECONDS_A_TABLE) if busy >= FEWEST_TABLES else 0
+
+    @property
+    def search_seconds(self) -> float:
+        """How long between searches for what lags, since each reads a row of every busy table."""
+        return min(LONGEST_BETWEEN_SEARCHES, self.tables.count() * SEARCH_SECONDS_A_TABLE)
 
     def sheds(self, what: Shed) -> bool:
         """Whether to do without one. If so, it is counted."""

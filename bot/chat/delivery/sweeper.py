@@ -1,7 +1,6 @@
 """The one loop: does the chores that are due, and finds the messages that are out of date."""
 
 from functools import partial
-from typing import NamedTuple
 
 from discord.ext import tasks as loops
 from discord.utils import utcnow
@@ -45,7 +44,7 @@ class Sweeper:
         self._lagged: set[Subject] = set()
         self._connected: set[int] = set()
         self._unannounced: set[int] = set()
-        self._last_heartbeat = 0.0
+        self._last_heartbeat = self._last_search = 0.0
         self._last_opened_for = 0
 
     def connected(self, shard: int) -> None:
@@ -73,11 +72,14 @@ class Sweeper:
     async def _sweep(self) -> None:
         now, shards = self._runner.clock(), self._runner.shards.only(self._connected)
         await self._beat(now, shards)
-        due, lagging, newcomers = await self._runner.glance(
-            _work_waiting, shards, self._strain.patience
-        )
-        for chore, subject in due:
+        for chore, subject in await self._runner.glance(chores.due, shards, self._strain.patience):
             self._tasks.start(f"{chore.name} {subject}", partial(self._do, chore, subject))
+        if abs(now - self._last_search) >= self._strain.search_seconds:
+            self._last_search = now
+            await self._catch_up(shards)
+
+    async def _catch_up(self, shards: Shards) -> None:
+        lagging, newcomers = await self._runner.glance(_undelivered, shards)
         for lagger, lag in lagging.items():
             # A table's change that has only just been committed is about to be shown by its maker.
             if lagger.source == Source.BULLETIN or lagger in self._lagged:
@@ -118,15 +120,5 @@ class Sweeper:
             await self._tables.set_aside(subject, error)
 
 
-class _Work(NamedTuple):
-    due: list[tuple[Chore, int]]
-    lagging: dict[Subject, Lag]
-    newcomers: dict[int, Recipient]
-
-
-def _work_waiting(tx: Tx, shards: Shards, patience: float) -> _Work:
-    return _Work(
-        chores.due(tx, shards, patience),
-        messages.lagging(tx, shards),
-        contacts.without_a_dm_channel(tx, shards),
-    )
+def _undelivered(tx: Tx, shards: Shards) -> tuple[dict[Subject, Lag], dict[int, Recipient]]:
+    return messages.lagging(tx, shards), contacts.without_a_dm_channel(tx, shards)

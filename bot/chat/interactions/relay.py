@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 1.2  # Of the 3 that Discord waits. It must cover the holder's own request.
 TABLE_COMMANDS = ("bet", "pick", "table")
-_UNREAD = {"content": "", "embeds": [], "components": [], "attachments": []}
+_UNREAD = {"content": "", "embeds": [], "attachments": []}
 
 
 class Role(Enum):
@@ -48,18 +48,20 @@ class Relay:
         self._tasks = tasks
         self._table_named_by = table_named_by
         self._awaited: dict[str, asyncio.TimerHandle] = {}
-        if not runner.shards.is_all:
-            self._dispatch = internals.intercept_interactions(client, self._arrive)
-            runner.on_signal = self._hear
+        self._dispatch = internals.intercept_interactions(client, self._arrive)
+        runner.on_signal = self._hear
 
     def answered(self, interaction_id: int) -> None:
         """For the holder to call."""
         self._tasks.start(object(), partial(self._report, interaction_id))
 
     def _arrive(self, payload: Any) -> None:
+        if "message" in payload:  # discord.py would make an object of each button.
+            payload["message"] = payload["message"] | {"components": []}
         data = payload.get("data", {})
         table_id = self._table_named_by(data.get("custom_id", ""))
-        if "guild_id" in payload or not (table_id or data.get("name") in TABLE_COMMANDS):
+        is_ours = self._runner.shards.is_all or "guild_id" in payload
+        if is_ours or not (table_id or data.get("name") in TABLE_COMMANDS):
             self._dispatch(payload)
         elif payload["id"] not in self._awaited:
             later = asyncio.get_running_loop().call_later

@@ -19,12 +19,12 @@ REMARK_EVERY = 3
 
 
 class SeatLine(NamedTuple):
+    seat: int
     won: bool
     name: str
     hand: str
     moves: str
     payoff: str
-    is_mine: bool
 
 
 def names(hand: HandView) -> list[str]:
@@ -39,12 +39,12 @@ def seat_lines(game: AnyGame, hand: HandView) -> list[SeatLine]:
         held = hand.view.hands[seat]
         lines.append(
             SeatLine(
+                seat=seat,
                 won=seat in hand.result.winners,
                 name=name,
                 hand="" if held is None else say(game.hand_text(held)),
                 moves=_moves(game, hand, seat),
                 payoff=words.signed(payoffs[seat]),
-                is_mine=seat == hand.view.seat,
             )
         )
     return lines
@@ -65,22 +65,35 @@ def reveal(
     game: AnyGame, hand: HandView, story: Story | None = None, is_pictured: bool = False
 ) -> Section:
     """Beside a picture, the seats share one line, for those who cannot see it."""
-    return _reveal(game, hand, story, is_pictured, SPOKEN.get().code)
+    own_seat = hand.view.seat
+    shared = hand._replace(view=hand.view._replace(seat=None, point=None))
+    heading, before, seats, after = _reveal(game, shared, story, is_pictured, SPOKEN.get().code)
+    if is_pictured:
+        return Section(heading, (*before, *run_on([*seats.values()]), *after))
+    rows = [words.own_row(line, seat == own_seat) for seat, line in seats.items()]
+    return Section(heading, (*before, *rows, *after))
+
+
+class _Reveal(NamedTuple):
+    heading: str
+    before: list[str]
+    seats: dict[int, str]
+    after: list[str]
 
 
 @lru_cache(maxsize=4_096)  # Every message of a table shows it again at each move of the next hand.
 def _reveal(
     game: AnyGame, hand: HandView, story: Story | None, is_pictured: bool, _language: str
-) -> Section:
-    seats = []
-    for won, name, held, moves, payoff, is_mine in seat_lines(game, hand):
+) -> _Reveal:
+    seats = {}
+    for seat, won, name, held, moves, payoff in seat_lines(game, hand):
         parts = name, held and f"`{held}`", moves, f"**{payoff}**"
         if is_pictured:
-            seats.append(words.spaced("🏆" if won else "", *parts))
+            seats[seat] = words.spaced("🏆" if won else "", *parts)
         else:
-            seats.append(words.own_row(f"{'🏆' if won else '▫️'} {words.dotted(*parts)}", is_mine))
-    lines = [*headline(story), verdict(game, hand), *(run_on(seats) if is_pictured else seats)]
-    return Section(_heading(hand), (*lines, *_remark(hand, story)))
+            seats[seat] = f"{'🏆' if won else '▫️'} {words.dotted(*parts)}"
+    told = [*headline(story), verdict(game, hand)]
+    return _Reveal(_heading(hand), told, seats, _remark(hand, story))
 
 
 def reminder(game: AnyGame, hand: HandView, story: Story | None) -> Section:

@@ -1,46 +1,45 @@
 """Builds a record from a row by its columns' names, so that their order never matters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from enum import Enum
 from functools import cache
 from inspect import signature
+from itertools import takewhile
+from operator import itemgetter
 from typing import Any, NamedTuple, TypeVar, get_args, get_type_hints
 
 T = TypeVar("T")
 
 
 class _Recipe(NamedTuple):
-    leading: list[int]
-    """Where the first fields' values are. Passing them by position takes half the time."""
+    leading: Callable[[Sequence[Any]], Sequence[Any]]
+    """Picks the first fields' values. Passing them by position takes half the time."""
     named: list[tuple[str, int]]
-    enums: list[tuple[int, Callable[[Any], Enum]]]
+    enums: list[tuple[int, Mapping[Any, Enum]]]
 
 
 def from_row(record: type[T], row: Any, **more: Any) -> T:
     """Builds the record. Other columns are left out, and a field typed as an enum gets one."""
     leading, named, enums = _recipe(record, row._fields, *more)  # type: ignore[arg-type]
     values = [*more.values(), *row]
-    for at, enum in enums:
-        values[at] = values[at] and enum(values[at])
+    for at, members in enums:
+        values[at] = values[at] and members[values[at]]
     if named:
-        return record(*map(values.__getitem__, leading), **{name: values[at] for name, at in named})
-    return record(*map(values.__getitem__, leading))
+        return record(*leading(values), **{name: values[at] for name, at in named})
+    return record(*leading(values))
 
 
 @cache
 def _recipe(record: type, columns: tuple[str, ...], *more: str) -> _Recipe:
-    given, hints, recipe = [*more, *columns], get_type_hints(record), _Recipe([], [], [])
-    for nth, name in enumerate(signature(record).parameters):
-        if name not in given:
-            continue
-        at = given.index(name)
-        if nth == len(recipe.leading):
-            recipe.leading.append(at)
-        else:
-            recipe.named.append((name, at))
-        if name not in more and (enum := _enum_in(hints[name])):
-            recipe.enums.append((at, enum))
-    return recipe
+    given, hints, fields = [*more, *columns], get_type_hints(record), signature(record).parameters
+    places = {name: given.index(name) for name in fields if name in given}
+    leading = [places[name] for name in takewhile(places.__contains__, fields)]
+    enums = {at: _enum_in(hints[name]) for name, at in places.items() if name not in more}
+    return _Recipe(
+        itemgetter(*leading) if leading[1:] else lambda values: [values[at] for at in leading],
+        list(places.items())[len(leading) :],
+        [(at, {each.value: each for each in enum}) for at, enum in enums.items() if enum],
+    )
 
 
 def _enum_in(hint: Any) -> type[Enum] | None:

@@ -135,7 +135,9 @@ class Hand:
 
     def view(self, game: AnyGame, state: Any, seat: int | None) -> View:
         """What the rules show a seat or the public, with any lapses and any bluff shown since."""
-        view = game.view(state, seat)._replace(lapses=self.lapses)
+        view = game.view(state, seat)
+        if self.step and (lapses := self.lapses):
+            view = view._replace(lapses=lapses)
         if not self.bluff_shown or self.hero is None:
             return view
         held = list(view.hands)

@@ -198,7 +198,7 @@ def locked(tx: Tx, table_id: int, caller: Caller | None = None) -> Iterator[Tabl
     before = dict(vars(table))
     sitters_before = {sitter.member_id: dict(vars(sitter)) for sitter in table.sitters}
     yield table
-    changes = {name: value for name, value in vars(table).items() if value != before[name]}
+    changes = {name: value for name, value in vars(table).items() if value is not before[name]}
     if "terms" in changes:
         changes |= terms_columns(changes.pop("terms"))
     if changes:

@@ -1,6 +1,7 @@
 """A hand as each seat may see it, and as the public may."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from bot.services.core.transaction import Tx
@@ -97,17 +98,21 @@ def hand_views(game: AnyGame, hand: Hand | None, warm_up: int = 0) -> dict[int |
         }
     answers, public = hand.answers(hand.step, step), views.pop(None)
     sealed = {} if step.pace else step.asks
-    common = HandView(hand.number, hand.step, players, public)._replace(
-        paced=bool(step.pace), follows_a_reveal=hand.follows_a_reveal
-    )
     people_asked = frozenset(at for at in sealed if not players[at].bot)
+    seen_as = partial(
+        HandView,
+        *(hand.number, hand.step, players),
+        paced=bool(step.pace),
+        follows_a_reveal=hand.follows_a_reveal,
+    )
     seen = {
-        who: common._replace(view=view, ask=step.asks[seat], move=answers.get(seat))
+        who: seen_as(view, ask=step.asks[seat], move=answers.get(seat))
         if (seat := seats[who]) is not None and seat in step.asks
-        else common._replace(view=view, waiting=people_asked)
+        else seen_as(view, waiting=people_asked)
         for who, view in views.items()
     }
-    seen[None] = common._replace(
+    seen[None] = seen_as(
+        public,
         moved=frozenset(sealed.keys() & answers),
         waiting=frozenset(sealed.keys() - answers),
         offer=Offer.of(next(iter(step.asks.values()))) if game.asks_are_public else None,
