@@ -3,11 +3,13 @@
 `python -m benchmarks.load [--beside COMMIT] [--pictures] [TABLES ...]`. The club grows to each
 number of tables in turn, and is watched there, until the bot no longer carries it. A move's
 requests and CPU, and the share of reveals with a picture, are judged at the first number.
+For the CPU, both commits play at once, since a processor's speed can change within minutes.
 """
 
 import argparse
 import asyncio
 import gc
+from contextlib import AsyncExitStack
 from math import nan
 from typing import NamedTuple
 
@@ -16,7 +18,7 @@ from benchmarks.support.report import Report
 from benchmarks.support.trees import ROOT, checked_out, running_from
 from tests.wire.process import nashville
 
-STAGES = [250, 445, 500, 560, 625, 700, 785, 875, 980, 1100]
+STAGES = [250, 445, 500, 560, 625, 700, 785, 875, 980, 1100, 1235, 1385]
 """From the second on, three steps make 1.4 times the tables."""
 STAGES_WITH_PICTURES = [100, 500, 700, 980]
 SETTLE_SECONDS, WATCH_SECONDS = 6, 30
@@ -26,6 +28,10 @@ P99_MS = 250
 class Climb(NamedTuple):
     readings: dict[int, Reading]
     carried: int
+
+    @property
+    def moves_a_second(self):
+        return self.readings[self.carried].moves_a_second if self.carried else nan
 
 
 async def climb(given, url, log):
@@ -46,6 +52,18 @@ async def climb(given, url, log):
         else:
             print("         it carried every size, so its limit was not found")
     return Climb(readings, carried)
+
+
+async def side_by_side(trees, given):
+    """A reading of each, at the first size."""
+    async with AsyncExitStack() as stack:
+        clubs = []
+        for tree in trees:
+            night = club_night(*stack.enter_context(running_from(tree)), pictures=given.pictures)
+            clubs.append(await stack.enter_async_context(night))
+        await asyncio.gather(*(club.grow(given.tables[0]) for club in clubs))
+        await asyncio.sleep(2 * SETTLE_SECONDS)
+        return await asyncio.gather(*(club.watch(2 * given.watch) for club in clubs))
 
 
 def measure(tree, given, report):
@@ -88,13 +106,15 @@ def main():
         print(f"     {given.beside}:")
         with checked_out(given.beside) as tree:
             theirs = measure(tree, given, report)
-        cost = first.cpu_ms / theirs.readings[size].cpu_ms
-        report.at_most(f"CPU a move, {there}", cost, 0.7, "times")
+            here, beside = asyncio.run(side_by_side([ROOT, tree], given))
+        print(f"     side by side: {here.cpu_ms:.2f} ms of CPU, and {beside.cpu_ms:.2f}")
+        report.at_most(f"CPU a move, {there}", here.cpu_ms / beside.cpu_ms, 0.7, "times")
         # If the other carried no size, there is no ratio to give.
         gain = ours.carried / theirs.carried if theirs.carried else nan
         report.at_least(
             f"tables carried, {ours.carried:,} against {theirs.carried:,}", gain, 1.4, "times"
         )
+        print(f"     moves carried: {ours.moves_a_second / theirs.moves_a_second:.2f} times")
     report.finish()
 
 
