@@ -1,5 +1,7 @@
 """Scenes of what a server does together: a night and the daily number."""
 
+from bot.services.schedule.undelivered import GIVE_UP_SECONDS
+from tests.chat.delivery.test_refused_posts import a_round_to_reveal, refuse_posts
 from tests.chat.server import text
 
 
@@ -86,4 +88,21 @@ async def mishaps(server, shoot):
     await shoot("log", mod, await mod.slash("admin log"))
 
 
-SCENES = [night, number, mishaps]
+async def refused_posts(server, shoot):
+    """The channel refuses one result for a moment, and the next for good."""
+    mod = await a_round_to_reveal(server)
+    refuse_posts(server, times=3)
+    await mod.press("Reveal now")
+    await server.wait(12)
+    await mod.slash("round", game="two-thirds")
+    await server.wait(1)
+    await mod.slash("pick", number="30")
+    refuse_posts(server, times=None)
+    await mod.press("Reveal now")
+    await server.wait(3)
+    await server.skip(GIVE_UP_SECONDS)
+    await server.wait(2)
+    await shoot("log", mod, await mod.slash("admin log"))
+
+
+SCENES = [night, number, mishaps, refused_posts]

@@ -242,6 +242,21 @@ async def test_without_the_history_a_post_is_found_by_its_nonce(discord):
     assert discord.requests["history"]
 
 
+async def test_table_show_posts_no_table_that_has_closed_while_it_waited(discord):
+    table = (await command(discord, "play", game="sealed-poker")).original
+    menu = (await command(discord, "balance")).original
+    discord.delay = 1, 1  # The press holds the table's message for that long.
+    await discord.press(ANN + 1, GUILD, table, "Join")
+    await asyncio.sleep(0.2)
+    show = await discord.slash(ANN, GUILD, CHANNEL, "table show")
+    await asyncio.sleep(0.2)
+    end = {"custom_id": actions.END_TABLE(1, 0), "component_type": 2}
+    await discord.interact(ANN, GUILD, CHANNEL, 3, end, menu)
+    await show.answered
+    await one_copy_is_left(discord, CHANNEL, "ended early")
+    assert discord.shown(CHANNEL) == [table]
+
+
 async def test_a_post_that_uses_up_its_channels_rate_limit_is_stored_before_a_stop(
     config, tmp_path
 ):

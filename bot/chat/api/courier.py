@@ -145,7 +145,7 @@ class Courier:
             for each in page:
                 is_ours = me and int(each["author"]["id"]) == me.id and int(each["id"]) not in known
                 if is_ours and words_hash(each) == note.words_hash:
-                    return outcome, Message(channel_id, int(each["id"]), attempt=note.attempt)
+                    return outcome, replace(note, channel_id=channel_id, message_id=int(each["id"]))
             if len(page) < internals.HISTORY_PAGE:
                 break
             last_seen = max(int(each["id"]) for each in page)

@@ -34,3 +34,6 @@ class Canvas:
     """Until when that channel is sent nothing more but a final screen."""
     removed: Message | None = None
     """The latest that Discord was asked to delete. Redraws overlap, and each would ask."""
+
+    def shows(self, message: Message, screen: Screen | None) -> bool:
+        return (message, screen) == (self.message, self.screen)

@@ -59,7 +59,7 @@ class Painter:
         if not (wanted and wanted.screen and message) or plan.is_outdated(place, message):
             return False
         is_settled = canvas.revision == plan.revision and not canvas.lock.locked()
-        if is_current := is_settled and (message, wanted.screen) == (canvas.message, canvas.screen):
+        if is_current := is_settled and canvas.shows(message, wanted.screen):
             canvas.gist, canvas.is_behind = wanted.gist, False
         return is_current
 
@@ -139,7 +139,7 @@ class Painter:
             return True
         if message is None or plan.is_outdated(place, message):
             return False
-        if place.is_ping or (message, wanted.screen) == (canvas.message, canvas.screen):
+        if place.is_ping or canvas.shows(message, wanted.screen):
             canvas.gist = wanted.gist
             return True
         is_known = canvas.screen is not None and message == canvas.message

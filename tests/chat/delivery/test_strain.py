@@ -2,6 +2,7 @@ import pytest
 
 from bot.chat.api.throttle import Throttle
 from bot.chat.delivery.strain import FEWEST_TABLES, HOLD_SECONDS, LATE_PRESS_SECONDS, Shed, Strain
+from bot.chat.delivery.sweeper import SWEEP_SECONDS
 from bot.services.core import rate_limits
 from tests.chat.server import private, text
 from tests.club import Clock
@@ -35,6 +36,13 @@ def test_things_are_shed_in_order_and_come_back_by_themselves(strain, clock):
     clock.now += HOLD_SECONDS
     lag(strain, 0)
     assert (strain.level, strain.patience) == (0, 0)
+
+
+def test_only_a_busy_bot_skips_searches_for_what_lags(strain):
+    lag(strain, 0, tables=FEWEST_TABLES)
+    assert strain.search_seconds < SWEEP_SECONDS
+    lag(strain, 0, tables=2_000)
+    assert strain.search_seconds == 1
 
 
 def test_one_stall_refuses_no_table(strain):
