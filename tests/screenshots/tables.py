@@ -145,4 +145,18 @@ async def refused_post(server, shoot):
     await shoot("log", mod, await mod.slash("admin log"))
 
 
-SCENES = [refused_post, newcomer, friends, absences, games, five, refusals]
+async def leaving(server, shoot):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob)
+    await bob.press("Leave", bob.dm)
+    await shoot("own", bob, bob.dm)
+    await shoot("table", ann, server.table)
+    cy, dee = server.people("Cy", "Dee")
+    await server.start(cy, dee, where="here")
+    await server.wait(1)
+    await dee.press("Leave", (await dee.press("Menu")).response.message)
+    await server.wait(1)
+    await shoot("in-the-room", dee, None)
+
+
+SCENES = [leaving, refused_post, newcomer, friends, absences, games, five, refusals]

@@ -241,6 +241,12 @@ async def rebuy_and_return(request: Request, table_id: int) -> None:
 
 @control(actions.LEAVE)
 async def leave(request: Request, table_id: int) -> None:
+    await request.transact(seating.leave_after_the_hand, request.caller, table_id)
+    await redraw(request, table_id)
+
+
+@control(actions.LEAVE_NOW)
+async def leave_now(request: Request, table_id: int) -> None:
     await request.transact(seating.leave, request.caller, table_id)
     await redraw(request, table_id)
 

@@ -6,7 +6,7 @@ from bot.screens.core.screen import Button, in_rows
 from bot.services.play.moves import TurnId
 from bot.services.play.tables import Status
 from bot.services.views.hand_views import HandView, Offer
-from bot.services.views.table_views import TableView
+from bot.services.views.table_views import SeatView, TableView
 from engine.moves import Move, written
 
 MOST_QUICK = 20  # Four rows, of the five that a message takes.
@@ -59,7 +59,9 @@ def join_if_room(table: TableView) -> list[Button]:
     return [join(table)] if not table.contest and table.terms.most_people > seated else []
 
 
-def leave(table: TableView) -> Button:
+def leave(table: TableView, seat: SeatView | None = None) -> Button:
+    if seat and seat.sitter.leaving:
+        return Button(say("Leave now"), actions.LEAVE_NOW(table.id))
     return Button(say("Leave"), actions.LEAVE(table.id))
 
 

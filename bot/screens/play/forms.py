@@ -17,7 +17,7 @@ def leave_question_screen(question: WouldLeave, action: str | None) -> Screen:
     """Asks before a seat is given up. `action` is what they were trying to do."""
     go = Button(say("Leave it and go on"), actions.LEAVE_AND_DO(question.table_id, action or ""))
     if not action or len(go.action) > actions.LONGEST_ID:
-        go = Button(say("Leave it"), actions.LEAVE(question.table_id))
+        go = Button(say("Leave it"), actions.LEAVE_NOW(question.table_id))
     stay = Button(say("Stay"), actions.MY_HAND(question.table_id), "primary")
     return Screen(
         note=words.spaced(say(question.reason), say("Leave it?")),

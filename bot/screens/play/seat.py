@@ -41,7 +41,7 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
         if _is_host(table, seat):
             rows[-1].append(buttons.host(table))
         elif seat.hand and seat.sitter.status != Status.LEFT and not table.contest:
-            rows[-1].append(buttons.leave(table))
+            rows[-1].append(buttons.leave(table, seat))
         if table.is_public:
             rows[-1].append(link(say("Table"), table.guild_id, table.channel_id, table.message_id))
         if last := seat.last or table.last:
@@ -213,8 +213,8 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     lines, rules = holding(game, hand), [buttons.rules(table)] * (not is_beside_the_table(table))
     if hand.number <= table.warm_up and hand.step == 0:
         lines = [*words.rules(game), "", *lines]
-    if (seat.sitter.kicked or table.ending) and hand.number % game.round_hands == 0:
-        lines.append(say("This is your last hand at this table."))
+    if seat.sitter.is_going or table.ending:
+        lines.append(_last_call(game, hand))
     deadline = labels.deadline(table)
     if ask is None:
         awaited = [name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting]
@@ -267,9 +267,15 @@ def _under_the_moves(table: TableView, seat: SeatView, hand: HandView) -> Part:
         if is_first and ask.verb == "pick" and not reveal.situation(game, hand):
             lines.append(say(ask.prompt))  # Otherwise the table says what may be played.
         lines.append(say("Choose on the table."))
-    if seat.sitter.kicked and hand.number % game.round_hands == 0:
-        lines.append(say("This is your last hand at this table."))
+    if seat.sitter.is_going:
+        lines.append(_last_call(game, hand))
     return [Section(labels.hand_heading(table), lines)], [row]
+
+
+def _last_call(game: AnyGame, hand: HandView) -> str:
+    if hand.number % game.round_hands:
+        return say("You play on until everyone has had each role.")
+    return say("This is your last hand at this table.")
 
 
 def _sitting_out(table: TableView, seat: SeatView) -> Part:

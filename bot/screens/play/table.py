@@ -40,7 +40,7 @@ def table_screen(table: TableView) -> Screen:
 def menu_screen(table: TableView, seat: SeatView | None) -> Screen:
     """What a table in the room has no space for. It offers only what its reader can use."""
     is_in = seat is not None and seat.sitter.status != Status.LEFT
-    own = [buttons.leave(table)] if is_in else buttons.join_if_room(table)
+    own = [buttons.leave(table, seat)] if is_in else buttons.join_if_room(table)
     if seat and seat.sitter.status == Status.AWAY:
         own.insert(0, buttons.back(table))
     return Screen(
@@ -177,6 +177,8 @@ def _roster(table: TableView) -> list[str]:
 def _remark(table: TableView, sitter: Sitter) -> str:
     if sitter.kicked:
         return say("removed")
+    if sitter.leaving and sitter.status == Status.SEATED:
+        return say("leaving")
     return say(labels.SITTING_OUT.get(sitter.status, "📵" * _lacks_dms(table, sitter.member_id)))
 
 

@@ -85,7 +85,7 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
             elif fresh:
                 clock.wait(tx, table, Phase.HAND, WATCH_SECONDS)
                 table.step_seconds = WATCH_SECONDS  # All that an outage then gives back.
-            if not step.pace and (table.ending or all(sitter.kicked for sitter in waiting)):
+            if not step.pace and (table.ending or all(sitter.is_going for sitter in waiting)):
                 clock.last_call(tx, table)
             return
         state = game.advance(state, hand.answers(hand.step, step))
@@ -144,7 +144,7 @@ def reconsider(tx: Tx, table: Table) -> None:
 
 
 def pass_the_host(tx: Tx, table: Table) -> None:
-    able = [sitter for sitter in table.seated or table.present if not sitter.kicked]
+    able = [sitter for sitter in table.seated or table.present if not sitter.is_going]
     if able and all(sitter.member_id != table.host_id for sitter in able):
         table.host_id, table.host_seen_at = able[0].member_id, tx.now
 
@@ -234,8 +234,9 @@ def _finish_hand(tx: Tx, table: Table, hand: Hand, result: Result) -> None:
     clock.wait(tx, table, Phase.PAUSE, DRUM_ROLL_SECONDS)
     if not _mid_round(table):
         for sitter in table.sitters:
-            if sitter.kicked:
-                sitter.status = Status.LEFT
+            if sitter.is_going:
+                sitter.forfeited |= sitter.leaving
+                sitter.status, sitter.leaving = Status.LEFT, False
         if _close_if_over(tx, table):
             if table.terms.lesson and table.ending == Ending.FINISHED:
                 lessons.conclude(tx, table)

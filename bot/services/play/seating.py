@@ -6,7 +6,7 @@ from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import ledger, moderator_log, standing, wallets
 from bot.services.people.members import TERMINAL_GUILD, Caller, Member, member_of
 from bot.services.people.moderator_log import Deed
-from bot.services.play import dealer, tables
+from bot.services.play import clock, dealer, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.tables import Ending, Phase, Sitter, Status, Table
 from bot.storage import schema
@@ -79,6 +79,9 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
         raise Refusal(
             phrase("You were removed from this table. You can open your own with `/play`.")
         )
+    if sitter and sitter.leaving and sitter.status == Status.SEATED:
+        sitter.leaving = False
+        return
     if sitter and sitter.status == Status.SEATED:
         raise Refusal(phrase("You already have a seat at this table."))
     if table.contest_id and (sitter is None or sitter.status == Status.LEFT):
@@ -103,7 +106,7 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
     if sitter is None:
         sitter = Sitter(member.id, member.person_id, len(table.sitters), user=caller.user)
         table.sitters.append(sitter)
-    sitter.status, sitter.misses = Status.SEATED, 0
+    sitter.status, sitter.misses, sitter.leaving = Status.SEATED, 0, False
     if table.phase == Phase.LOBBY:
         add_public_value(table, caller)
     keep_lobby_open(tx, table)
@@ -122,6 +125,28 @@ def leave(tx: Tx, caller: Caller, table_id: int | None = None) -> None:
         sitter.status, sitter.forfeited = Status.LEFT, True
         keep_lobby_open(tx, table)
         dealer.reconsider(tx, table)
+
+
+def leave_after_the_hand(tx: Tx, caller: Caller, table_id: int) -> None:
+    """Lets a player finish their hand first, since each reveal deals another.
+
+    They leave at once if they ask twice, or if waiting for them could hold the others up for long.
+    """
+    with tables.locked(tx, table_id, caller) as table:
+        sitter = table.sitter_for(caller.user)
+        is_casual = not (table.contest_id or table.terms.lesson)
+        if (
+            sitter
+            and sitter.status == Status.SEATED
+            and not sitter.is_going
+            and is_casual
+            and clock.is_live(table.terms.timer)
+            and dealer.holds_stake_of(tx, table, sitter.member_id)
+        ):
+            sitter.leaving = True
+            dealer.reconsider(tx, table)
+            return
+    leave(tx, caller, table_id)
 
 
 def to_host(tx: Tx, caller: Caller, table_id: int) -> Table:

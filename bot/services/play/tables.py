@@ -64,6 +64,8 @@ class Sitter:
     misses: int = 0
     remark: str | None = None
     """For their eyes only: what the shark has noticed, or a lesson's debrief, as stored."""
+    leaving: bool = False
+    """Has asked to leave once the hand in play is over."""
     # The rest is read from the member and the person.
     user: str | None = None
     name: str = ""
@@ -71,6 +73,11 @@ class Sitter:
     dm_channel_id: int | None = None
     dms_failed_at: float | None = None
     locale: str | None = None
+
+    @property
+    def is_going(self) -> bool:
+        """Whether they will be dealt no further round."""
+        return self.kicked or self.leaving
 
 
 @dataclass

@@ -156,6 +156,7 @@ sitters = Table(
     required("forfeited", Boolean),
     required("misses", Integer),
     Column("remark", Text),
+    flag("leaving"),
     Index("ix_sitters_one_seat", "person_id", unique=True, **where("status != 'left'")),
     Index(None, "member_id", "table_id"),
     Index(None, "person_id", "table_id"),

@@ -1,46 +1,66 @@
-"""Nobody loses a seat in a live hand without being asked."""
+"""Each reveal deals another hand, so **Leave** must not throw that one away."""
 
 import pytest
 
+from bot.services.play.clock import LAST_CALL_SECONDS
 from tests.chat.server import labels, private, text
 
 
-async def by_join(server, ann):
-    await server.people("Cat")[0].slash("play", game="duel")
-    return await ann.press("Join")
-
-
-async def by_play(server, ann):
-    return await ann.slash("play", game="duel", hands=3, timer=20, options="ante=5")
-
-
-async def by_learn(server, ann):
-    return await ann.slash("learn", lesson="feel-a-collusion")
-
-
-async def by_rematch(server, ann):
-    return await ann.press("Play again", ann.dms[0])
-
-
-@pytest.mark.parametrize(
-    ("ask", "then"),
-    [
-        (by_join, "You are in the lobby"),
-        (by_play, "3 hands · 20 seconds a move"),
-        (by_learn, "Rival 6: Wink"),
-        (by_rematch, "You are in the lobby"),
-    ],
-)
-async def test_the_question_names_the_cost_and_then_does_what_was_asked(server, ask, then):
+@pytest.fixture
+async def friends(server):
     ann, bob = server.people("Ann", "Bob")
-    await server.start(ann, hands=1)
-    await ann.press("40", ann.dm)
-    await server.start(bob, ann)
-    live = server.table
-    question = await ask(server, ann)
-    assert "default moves, with up to 100 chips at stake" in private(question)
-    assert "Your hand" in private(await ann.press("Stay", question.response.message))
-    assert "40" in labels(ann.dm)
-    answer = await ann.press("Leave it and go on", question.response.message)
-    assert then in text(answer.response or ann.ephemerals[-2])
-    assert "· left" in text(next(each for each in server.public if each.id == live.id))
+    await server.start(ann, bob)
+    return ann, bob
+
+
+async def test_a_leaver_plays_their_hand_and_is_dealt_no_other(server, friends):
+    ann, bob = friends
+    await bob.press("Leave", bob.dm)
+    assert "This is your last hand" in text(bob.dm)
+    assert "leaving" in text(server.table)
+    await bob.press("40", bob.dm)
+    await ann.press("20", ann.dm)
+    await server.wait(2)
+    assert "Hand 1 revealed" in text(bob.dm) and "by default" not in text(bob.dm)
+    assert "You have left" in text(bob.dm)
+    assert "in play" not in private(await bob.slash("balance"))
+
+
+async def test_a_leaver_who_walks_away_holds_the_table_only_briefly(server, friends):
+    ann, bob = friends
+    await bob.press("Leave", bob.dm)
+    await ann.press("20", ann.dm)
+    await server.wait(LAST_CALL_SECONDS + 2)
+    assert "by default" in text(server.table) and "Hand 2 of" in text(server.table)
+
+
+@pytest.mark.parametrize("label", ["Leave", "Leave now"])
+async def test_asking_twice_leaves_at_once(server, friends, label):
+    _, bob = friends
+    await bob.press("Leave")
+    await bob.press(label, bob.dm if label == "Leave now" else None)
+    assert "You have left" in text(bob.dm)
+
+
+async def test_join_takes_it_back(server, friends):
+    ann, bob = friends
+    await bob.press("Leave")
+    await bob.press("Join")
+    for person in (ann, bob):
+        await person.press("20", person.dm)
+    await server.wait(2)
+    assert "Hand 2 of" in text(bob.dm) and "Leave" in labels(bob.dm)
+
+
+async def test_a_leaver_stays_for_the_role_that_they_have_yet_to_play(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, game="blinds")
+    await bob.press("Leave")
+    assert "until everyone has had each role" in text(bob.dm)
+
+
+async def test_a_slow_table_does_not_wait_for_a_leaver(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, timer=86_400)
+    await bob.press("Leave")
+    assert "You have left" in text(bob.dm)

@@ -190,7 +190,7 @@ async def test_a_member_who_floods_is_slowed_and_nobody_else_is(server):
 async def test_someone_who_leaves_and_returns_gets_a_dm_that_is_no_repeat(server):
     ann, bob = server.people("Ann", "Bob")
     await server.start(ann, bob)
-    await bob.press("Leave")
+    await bob.slash("table leave")
     await ann.press("20", ann.dm)
     await server.wait(1)
     await bob.press("Join")
