@@ -223,7 +223,9 @@ class ClubMachine(RuleBasedStateMachine):
     @precondition(lambda self: self.tables)
     @rule(table=which, seat=which)
     def leave_table(self, table, seat):
-        self.ask(seating.leave, caller(self.sitter(table, seat)[0], None))
+        name, view = self.sitter(table, seat)
+        way = seating.leave_after_the_hand if seat % 2 else seating.leave
+        self.ask(way, caller(name, None), view.id)
 
     @precondition(lambda self: self.closed_tables)
     @rule(name=someone, table=which, guild=st.sampled_from([GUILD, None]), insist=st.booleans())
