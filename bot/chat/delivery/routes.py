@@ -45,6 +45,8 @@ class Routes:
 
     async def take_down(self, plan: Plan, place: Place, canvas: Canvas) -> Outcome:
         stored = plan.placed[place]
+        if place.kind == Kind.DM and not stored.is_confirmed:  # Refused, so not worth a search.
+            return Outcome.GONE
         outcome, message = await self._find(plan, place, stored)
         if message is None or _is_back_in_use(plan, place, message):
             return outcome
