@@ -229,7 +229,9 @@ async def test_a_post_is_found_by_the_words_of_the_try_that_arrived(discord):
 async def test_a_dm_is_found_once_its_nonce_is_forgotten(discord):
     discord.nonce_seconds = 0
     table = (await command(discord, "play", game="sealed-poker")).original
-    await discord.lose(POST, discord.press(ANN, GUILD, table, "Start"), then_fail=None)
+    await discord.lose(POST, discord.press(ANN, GUILD, table, "Start"), then_fail=POST)
+    await discord.until(lambda: discord.requests["history"])
+    discord.recover()
     await one_copy_is_left(discord, discord.dm_channels[ANN], "Hand 1 of")
 
 

@@ -121,7 +121,8 @@ async def test_a_crash_between_the_last_move_and_the_reveal(server):
     (ann,) = server.people("Ann")
     await server.start(ann, hands=1)
     server.env.bot.sweeper.stop()
-    runner = server.new_client().runner  # It tells no one of its changes, like a dying process.
+    runner = server.new_client().runner
+    runner.on_change = lambda change: None  # It tells no one, like a dying process.
     runner.clock = lambda: server.env.now().timestamp() + 45
     await runner.transact(deadlines.enforce, 1)
     assert "revealed" not in text(server.table)
