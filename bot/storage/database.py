@@ -43,7 +43,7 @@ class Database(ABC):
 
     @abstractmethod
     async def read(self, work: Callable[[Connection], T]) -> T:
-        """The work sees one moment of the database, and holds up no writer."""
+        """The work sees one moment of the database, holds up no writer, and cannot write."""
 
     async def glance(self, work: Callable[[Connection], T]) -> T:
         """A read of a few indexed rows, which can take a shorter way."""

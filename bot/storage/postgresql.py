@@ -63,7 +63,11 @@ class PostgreSQL(Database):
             "max_overflow": 0,
         }
         self._writers = create_async_engine(**options)
-        self._readers = create_async_engine(**options, isolation_level="REPEATABLE READ")
+        self._readers = create_async_engine(
+            **options,
+            isolation_level="REPEATABLE READ",
+            execution_options={"postgresql_readonly": True},
+        )
         event.listen(self._writers.sync_engine, "connect", _let_go_when_silent)
         for engine in (self._writers, self._readers):
             event.listen(engine.sync_engine, "connect", _notice_a_vanished_host)

@@ -45,6 +45,7 @@ class SQLite(Database):
         self._readers = create_async_engine(
             URL.create("sqlite+aiosqlite", database=str(path)), **_OPTIONS
         )
+        event.listen(self._readers.sync_engine, "connect", _forbid_writes)
         writing = create_engine(URL.create("sqlite", database=str(path)), **_OPTIONS)
         event.listen(writing, "connect", _prepare)
         self._direct, self._writer = writing, Writer(writing)
@@ -125,4 +126,11 @@ def _prepare(connection: Any, _record: object) -> None:
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         cursor.execute(f"PRAGMA {pragma}")
     cursor.execute("PRAGMA wal_autocheckpoint=0")  # See `Writer.allow_checkpoints`.
+    cursor.close()
+
+
+def _forbid_writes(connection: Any, _record: object) -> None:
+    """A read that wrote would pass its tests, and then fail whenever it met the writer."""
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA query_only=ON")
     cursor.close()

@@ -7,14 +7,16 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import create_engine
+from sqlalchemy.exc import DBAPIError
 
 from bot.cli import books
 from bot.services.core import notes
 from bot.services.core.runner import running
+from bot.services.people.members import member_of
 from bot.storage.schema import metadata
 from bot.storage.writer import ENOUGH_TO_GATHER
 from engine.reading import BadInput
-from tests.club import Club
+from tests.club import Club, person
 
 
 def definitions(path):
@@ -34,6 +36,11 @@ def test_the_migrations_build_exactly_the_schema(empty_database, tmp_path):
         assert compare_metadata(MigrationContext.configure(connection), metadata) == []
     metadata.create_all(create_engine(f"sqlite:///{tmp_path / 'direct.db'}"))
     assert definitions(empty_database) == definitions(tmp_path / "direct.db")
+
+
+async def test_a_read_cannot_write(club):
+    with pytest.raises(DBAPIError, match=r"read-?only"):
+        await club.read(member_of, person("ann"))
 
 
 async def test_sqlite_is_in_wal_mode_and_durable_at_commit(sqlite_config):

@@ -131,7 +131,7 @@ async def test_joint_winners_are_told_why_they_have_under_100_points(club):
 
 async def test_the_hosts_menu_says_what_cancelling_does_before_and_after_the_start(club):
     async def offer():
-        menu = await club.read(night_orders.open_to, person("a"), night)
+        menu = await club.do(night_orders.open_to, person("a"), night)
         return night_menu.menu_screen(*menu).lines[-1]
 
     night = await club.do(night_hosting.host, person("a"), 999)

@@ -118,7 +118,7 @@ async def _host(request: Request, plan: Plan, role: discord.Role | None = None) 
 
 @control(actions.NIGHT_MENU)
 async def open_menu(request: Request, night_id: int) -> None:
-    night, deeds = await request.read(night_orders.open_to, request.caller, night_id)
+    night, deeds = await request.transact(night_orders.open_to, request.caller, night_id)
     await request.tell(night_menu.menu_screen(night, deeds))
 
 
