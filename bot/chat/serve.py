@@ -90,9 +90,8 @@ async def _collect_garbage() -> None:
     Python collects by the growth in objects. Play replaces them without growing, so hundreds of
     thousands would gather in the young generation, and the loop would stop while all are walked.
     """
-    gc.set_threshold(
-        50_000, 20, YOUNG_COLLECTIONS_TO_A_FULL
-    )  # Still needed for a long job, such as an export.
+    # Python's own collections are still needed during a long job, such as an export.
+    gc.set_threshold(50_000, 20, YOUNG_COLLECTIONS_TO_A_FULL)
     for nth in count(1):
         await asyncio.sleep(YOUNG_GARBAGE_SECONDS)
         gc.collect(1 if nth % YOUNG_COLLECTIONS_TO_A_FULL else 2)

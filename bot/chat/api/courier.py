@@ -135,10 +135,12 @@ class Courier:
 
     async def find_post(self, channel_id: int, note: Message, known: Collection[int]) -> Sent:
         """Looks in a channel for a post whose reply was lost, among ours that are not `known`."""
+        if note.tried_at is None:
+            return Outcome.SENT, None
         channel, me = internals.Channel(self._client, channel_id), self._client.user
-        since = datetime.fromtimestamp((note.tried_at or 0) - CLOCK_ERROR_SECONDS, UTC)
+        since = datetime.fromtimestamp(note.tried_at - CLOCK_ERROR_SECONDS, UTC)
         last_seen = discord.utils.time_snowflake(since)
-        for _ in range(MOST_HISTORY_PAGES if note.tried_at else 0):
+        for _ in range(MOST_HISTORY_PAGES):
             outcome, page = await attempt(channel.after(last_seen))
             if page is None:
                 return outcome, None

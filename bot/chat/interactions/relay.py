@@ -58,10 +58,12 @@ class Relay:
     def _arrive(self, payload: Any) -> None:
         if "message" in payload:  # discord.py would make an object of each button.
             payload["message"] = payload["message"] | {"components": []}
+        if self._runner.shards.is_all or "guild_id" in payload:
+            self._dispatch(payload)
+            return
         data = payload.get("data", {})
         table_id = self._table_named_by(data.get("custom_id", ""))
-        is_ours = self._runner.shards.is_all or "guild_id" in payload
-        if is_ours or not (table_id or data.get("name") in TABLE_COMMANDS):
+        if not (table_id or data.get("name") in TABLE_COMMANDS):
             self._dispatch(payload)
         elif payload["id"] not in self._awaited:
             later = asyncio.get_running_loop().call_later
