@@ -24,6 +24,8 @@ GAMES = [
     *[("unique-bid", 4), ("clairvoyant", 2), ("sealed-poker", 4), ("duel", 4), ("clock", 2)],
 ]
 """With the people at each. Every release has them all."""
+WITH_A_PAUSE = ("duel", "clock")
+"""Their reveals do not follow the last move at once."""
 TERMS = {"timer": 45, "where": "dm"}
 """Given, as the seats and hands are, so that no release's defaults change the play."""
 THINKING = {4: (2, 18), 2: (1, 7)}
@@ -44,6 +46,7 @@ class Reading(NamedTuple):
     cpu_ms: float
     median_ms: float
     p99_ms: float
+    reveal_p99_ms: float
     missed: int
     peak_mebibytes: float
     requests: dict[str, float]
@@ -63,7 +66,7 @@ class Reading(NamedTuple):
         kinds = ", ".join(f"{kind} {each:.2f}" for kind, each in self.requests.items())
         lines = [
             "{:.0f} moves a second at {:.2f} ms of CPU; first response {:.0f} ms, p99 {:.0f} ms; "
-            "{} missed; peak {:.0f} MiB".format(*self),
+            "reveals, p99 {:.0f} ms; {} missed; peak {:.0f} MiB".format(*self),
             f"{self.requests_a_move:.2f} requests a move: {kinds}",
             f"{self.counted:.2f} of them count toward the global limit, which is "
             f"{self.counted * self.moves_a_second:.0f} a second; "
@@ -116,6 +119,7 @@ class Club:
             moves / seconds,
             1000 * cpu / moves,
             *np.percentile(took, [50, 99]),
+            1000 * np.percentile(discord.reveal_delays(start), 99),
             sum(each.took is None for each in self.answers),
             mebibytes(pid, "VmHWM"),
             {kind: discord.kinds[kind] / moves for kind in KINDS},
@@ -194,6 +198,9 @@ class Party:
 
     async def _move(self, user, screen):
         club, button = self.club, self._choices.choice(offered(screen, "move"))
+        _, table, hand, _, move = button["custom_id"].split(":", 4)
+        if self.game not in WITH_A_PAUSE:
+            club.discord.moved_at[int(table), hand] = time.time()
         if user % 4:
             sending = club.discord.press(user, None, screen, button["label"])
         else:  # Half of them type in the server, and half in their DM.
@@ -202,7 +209,6 @@ class Party:
             )
             picks = self.game in ("smallest-number", "unique-bid")
             verb, option = ("pick", "number") if picks else ("bet", "amount")
-            move = button["custom_id"].split(":", 4)[-1]
             sending = club.discord.slash(user, *where, verb, **{option: move})
         return await club.answered(sending, is_move=True)
 

@@ -1,4 +1,4 @@
-"""A stand-in that counts requests by kind, and the reveals whose picture reaches it."""
+"""A stand-in that counts requests by kind, and notes when reveals and their pictures reach it."""
 
 import re
 import time
@@ -17,7 +17,16 @@ class Meter(StandIn):
         self.kinds = Counter()
         self.revealed_at = {}  # By player, table and hand. The public table's player is None.
         self.pictured = set()  # Of the same keys.
+        self.moved_at = {}  # By table and hand: when its latest move was sent.
         self.dm_owners = {}  # By channel.
+
+    def reveal_delays(self, start):
+        """From a hand's last move to each of its reveals since `start`, with the network's delay."""
+        return [
+            at - self.moved_at[table, hand]
+            for (_, table, hand), at in self.revealed_at.items()
+            if at >= start and (table, hand) in self.moved_at
+        ]
 
     def picture_shares(self, start, end):
         """Of the reveals first shown between those times: on tables, to players, and in all."""
