@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, and_, case, exists, select
+from sqlalchemy import ColumnElement, case, exists, select
 
 from bot.services.competitions import champions
 from bot.services.competitions.champions import Title
@@ -63,8 +63,7 @@ def past(tx: Tx, guild_id: int, page: int = 0) -> Archive:
     found = calendar.listed(
         tx, calendar.closed(guild_id).offset(page * PAGE_SIZE).limit(PAGE_SIZE + 1)
     )
-    titles = [champions.title_of(tx, each) for each in found[:PAGE_SIZE]]
-    return Archive(page, len(found) > PAGE_SIZE, titles)
+    return Archive(page, len(found) > PAGE_SIZE, champions.titles_of(tx, found[:PAGE_SIZE]))
 
 
 def won_by(tx: Tx, member: Member) -> list[Season]:
@@ -76,13 +75,13 @@ def won_by(tx: Tx, member: Member) -> list[Season]:
     ahead = select(rival.c.member_id).where(
         rival.c.season_id == seasons.c.id,
         rival.c.merit > own.c.merit,
-        _may_win(member.guild_id, rival.c.member_id),
+        standing.may_win_season(member.guild_id, rival.c.member_id),
     )
     led = select(own.c.member_id).where(
         own.c.season_id == seasons.c.id,
         own.c.member_id == member.id,
         own.c.merit.is_not(None),
-        _may_win(member.guild_id, own.c.member_id),
+        standing.may_win_season(member.guild_id, own.c.member_id),
         ~ahead.correlate(seasons, own).exists(),
     )
     finals = select(night_players.c.night_id).filter_by(member_id=member.id)
@@ -98,15 +97,6 @@ def won_by(tx: Tx, member: Member) -> list[Season]:
     return sorted(won, key=lambda season: season.ends_at, reverse=True)
 
 
-def _may_win(guild_id: int, member_id: ColumnElement[int]) -> ColumnElement[bool]:
-    """`standing.cannot_win`, turned round, for the season of an outer query."""
-    return and_(
-        member_id.not_in(standing.cannot_win(guild_id)),
-        member_id.not_in(standing.struck_from_season(seasons.c.id).correlate(seasons)),
-        member_id.not_in(standing.absent_from(seasons.c.id).correlate(seasons)),
-    )
-
-
 def _plain_winner(guild_id: int) -> ColumnElement[int]:
     """Whoever stands alone in first place in the final of an outer query's season, and may win."""
     first, other = night_players.alias(), night_players.alias()
@@ -118,7 +108,11 @@ def _plain_winner(guild_id: int) -> ColumnElement[int]:
     query = select(first.c.member_id).join(nights, nights.c.id == first.c.night_id)
     query = query.where(nights.c.id == seasons.c.final_id, ~nights.c.is_uncounted)
     query = query.where(first.c.place == 1, ~first.c.is_struck, ~is_shared)
-    return query.where(_may_win(guild_id, first.c.member_id)).correlate(seasons).scalar_subquery()
+    return (
+        query.where(standing.may_win_season(guild_id, first.c.member_id))
+        .correlate(seasons)
+        .scalar_subquery()
+    )
 
 
 def export(tx: Tx, guild_id: int | None) -> list[dict[str, Any]]:

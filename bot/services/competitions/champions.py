@@ -1,6 +1,6 @@
 """Who won a season, its announcement and its role. Every page asks `title_of`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum, auto
@@ -17,7 +17,7 @@ from bot.services.posts import outbox
 from bot.services.posts.outbox import Topic
 from bot.services.seasons import calendar
 from bot.services.seasons.calendar import Season
-from bot.services.seasons.standings import Ranking, is_off_the_podium, leaders
+from bot.services.seasons.standings import Ranking, Standing, is_off_the_podium, leaders
 from bot.storage.schema import members, people
 from bot.storage.schema.contests import nights as night_rows
 from bot.storage.schema.seasons import champions, seasons, standings
@@ -58,6 +58,16 @@ class Handover(NamedTuple):
 
 def title_of(tx: Tx, season: Season) -> Title:
     """The final's winner, or the leader if there is no final or it could not be played."""
+    return titles_of(tx, [season])[0]
+
+
+def titles_of(tx: Tx, run: Sequence[Season]) -> list[Title]:
+    """For a run of one server's seasons, whose leaders are read together."""
+    top = leaders(tx, run) if any(season.closed_at for season in run) else {}
+    return [_title(tx, season, top.get(season.id, [])) for season in run]
+
+
+def _title(tx: Tx, season: Season, top: list[Standing]) -> Title:
     final_at = finals.starts_at(tx, season)
     final = nights.load(tx, season.final_id) if season.final_id else None
     if season.closed_at is None or (final and not final.is_over):
@@ -72,7 +82,7 @@ def title_of(tx: Tx, season: Season) -> Title:
     return Title(
         season,
         Decided.WITHOUT_THE_FINAL if final else Decided.BY_THE_TABLE,
-        [Champion(each.member_id, each.user, each.name) for each in leaders(tx, season)],
+        [Champion(each.member_id, each.user, each.name) for each in top],
         final_at,
     )
 

@@ -5,7 +5,7 @@
 
 from collections.abc import Callable
 
-from sqlalchemy import ColumnElement, CompoundSelect, Select, bindparam, select, union_all
+from sqlalchemy import ColumnElement, CompoundSelect, Select, and_, bindparam, select, union_all
 
 from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.core.when import DAY
@@ -16,7 +16,7 @@ from bot.storage.prepared import Prepared
 from bot.storage.schema import members
 from bot.storage.schema.contests import night_players, nights
 from bot.storage.schema.rounds import entries
-from bot.storage.schema.seasons import season_absences, strikes
+from bot.storage.schema.seasons import season_absences, seasons, strikes
 from bot.storage.schema.servers import bars
 from engine.phrases import phrase, plural, sentences
 
@@ -97,6 +97,17 @@ def cannot_win(
     if round_id:
         out.append(struck_from_round(round_id))
     return union_all(*out)
+
+
+def may_win_season(
+    guild_id: int | ColumnElement[int], member_id: ColumnElement[int]
+) -> ColumnElement[bool]:
+    """`cannot_win`, turned round, for each season of an outer query."""
+    return and_(
+        member_id.not_in(cannot_win(guild_id)),
+        member_id.not_in(struck_from_season(seasons.c.id).correlate(seasons)),
+        member_id.not_in(absent_from(seasons.c.id).correlate(seasons)),
+    )
 
 
 def barred(guild_id: int | ColumnElement[int]) -> Select[int]:

@@ -1,7 +1,7 @@
 """A season's standings, kept up to date so that a page never reads the results."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, union_all
@@ -13,7 +13,7 @@ from bot.services.seasons.calendar import Season
 from bot.storage.database import upsert
 from bot.storage.prepared import Prepared
 from bot.storage.schema import members, people
-from bot.storage.schema.seasons import standing_bands, standings
+from bot.storage.schema.seasons import seasons, standing_bands, standings
 
 _TIE_BREAKS = 2**20
 BAND = 1_000 * _TIE_BREAKS
@@ -25,17 +25,19 @@ _NAMED = (
     .add_columns(people.c.user, members.c.name, members.c.username)
     .select_from(standings.join(members).join(people))
 )
-_MAY_WIN = (standings.c.season_id == bindparam("season")) & standings.c.member_id.not_in(
-    standing.cannot_win(bindparam("guild"), season_id=bindparam("season"))
+_MAY_WIN = (standings.c.season_id == seasons.c.id) & standing.may_win_season(
+    bindparam("guild"), standings.c.member_id
 )
 _BEST = select(standings.c.merit).where(_MAY_WIN, standings.c.merit.is_not(None))
 _BEST = _BEST.order_by(standings.c.merit.desc())
 _LEADERS = Prepared(
-    _NAMED.where(
-        _MAY_WIN, standings.c.merit == _BEST.limit(1).correlate(None).scalar_subquery()
-    ).order_by(standings.c.member_id.desc())
+    _NAMED.add_columns(standings.c.season_id)
+    .where(seasons.c.guild_id == bindparam("guild"))
+    .where(seasons.c.number.between(bindparam("first"), bindparam("last")))
+    .where(_MAY_WIN, standings.c.merit == _BEST.limit(1).correlate(seasons).scalar_subquery())
+    .order_by(standings.c.member_id.desc())
 )
-_PODIUM = Prepared(_BEST.limit(3))
+_PODIUM = Prepared(_BEST.where(seasons.c.id == bindparam("season")).limit(3))
 _MERIT = Prepared(
     select(standings.c.merit).filter_by(
         season_id=bindparam("season"), member_id=bindparam("member")
@@ -87,10 +89,13 @@ def store(tx: Tx, season_id: int, member_ids: Collection[int], totals: Mapping[i
         tx.run(delete(standing_bands).filter_by(season_id=season_id, size=0))
 
 
-def leaders(tx: Tx, season: Season) -> list[Standing]:
-    """The best of those who may win. It places nobody else, so a list of seasons stays quick."""
-    rows = tx.rows(_LEADERS, {"guild": season.guild_id, "season": season.id})
-    return [from_row(Standing, row, place=1) for row in rows]
+def leaders(tx: Tx, run: Sequence[Season]) -> Mapping[int, list[Standing]]:
+    """By season, for a run of one server's: the best of those who may win."""
+    found, numbers = defaultdict(list), [season.number for season in run]
+    span = {"guild": run[0].guild_id, "first": min(numbers), "last": max(numbers)}
+    for row in tx.rows(_LEADERS, span):
+        found[row.season_id].append(from_row(Standing, row, place=1))
+    return found
 
 
 def is_off_the_podium(tx: Tx, season: Season, member_id: int) -> bool:
