@@ -14,12 +14,14 @@ from sqlalchemy import Boolean, Connection, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import DBAPIError
 
-_SQLITE = sqlite.dialect(paramstyle="named")
+_SQLITE = sqlite.dialect()
 
 
 class _Compiled(NamedTuple):
     text: str
     constants: dict[str, Any]
+    order: list[str]
+    """Of its parameters, which the driver takes sooner by position than by name."""
 
 
 class Prepared:
@@ -64,10 +66,12 @@ class Prepared:
     def _run_directly(
         self, connection: Connection, parameter_sets: Sequence[Mapping[str, Any]]
     ) -> list[Any]:
-        text, constants = self._compile(tuple(parameter_sets[0]))
+        text, constants, order = self._compile(tuple(parameter_sets[0]))
         if constants:
             parameter_sets = [{**constants, **each} for each in parameter_sets]
-        rows = directly(connection, text, *parameter_sets)
+        rows = directly(
+            connection, text, *[[*map(each.__getitem__, order)] for each in parameter_sets]
+        )
         return list(map(self._row, map(self._with_flags, rows) if self._flags else rows))
 
     def _compile(self, keys: tuple[str, ...]) -> _Compiled:
@@ -76,7 +80,7 @@ class Prepared:
             compiled = self._statement.compile(dialect=_SQLITE, column_keys=list(keys))
             names = compiled.bind_names.items()
             constants = {name: bind.effective_value for bind, name in names if not bind.required}
-            self._compiled[keys] = _Compiled(str(compiled), constants)
+            self._compiled[keys] = _Compiled(str(compiled), constants, compiled.positiontup)
         return self._compiled[keys]
 
     def _with_flags(self, row: tuple[Any, ...]) -> list[Any]:

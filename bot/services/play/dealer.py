@@ -69,9 +69,8 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
 
     `fresh`: the step has no deadline yet. `late`: its deadline has passed.
     """
-    game = table.terms.game
-    state, stored_step = hand.state(game), hand.step
-    while isinstance(step := game.next_step(state), Step):
+    game, stored_step = table.terms.game, hand.step
+    while isinstance(step := game.next_step(state := hand.state(game)), Step):
         waiting = _answer_for_others(tx, table, hand, state, step, late)
         watched = any(
             each.member_id == seat.member_id for each in table.seated for seat in hand.players
@@ -88,8 +87,7 @@ def play_on(tx: Tx, table: Table, hand: Hand, *, fresh: bool = False, late: bool
             if not step.pace and (table.ending or all(sitter.is_going for sitter in waiting)):
                 clock.last_call(tx, table)
             return
-        state = game.advance(state, hand.answers(hand.step, step))
-        hand.step += 1
+        hand.advance(game, step)
         fresh, late = True, False
     house_players.learn(tx, table, hand, state)
     shown = hand.view(game, state, None)

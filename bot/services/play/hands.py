@@ -78,6 +78,7 @@ class Hand:
         default_factory=lambda: defaultdict(dict), repr=False
     )
     """By step, then seat."""
+    _state: Any = field(default=None, init=False, repr=False, compare=False)
 
     def seat_of(self, member_id: int) -> int | None:
         seats = (seat for seat, each in enumerate(self.players) if each.member_id == member_id)
@@ -131,7 +132,15 @@ class Hand:
         return side._replace(end=side.end._replace(lapses=self.lapses))
 
     def state(self, game: AnyGame) -> Any:
-        return self.replay(game).states[-1]
+        """At its current step. It is replayed only once."""
+        if self._state is None:
+            self._state = self.replay(game).states[-1]
+        return self._state
+
+    def advance(self, game: AnyGame, step: Step) -> None:
+        """Goes on from the current step, which must have all its answers."""
+        self._state = game.advance(self.state(game), self.answers(self.step, step))
+        self.step += 1
 
     def view(self, game: AnyGame, state: Any, seat: int | None) -> View:
         """What the rules show a seat or the public, with any lapses and any bluff shown since."""
