@@ -18,11 +18,12 @@ from benchmarks.support.report import Report
 from benchmarks.support.trees import ROOT, checked_out, running_from
 from tests.wire.process import nashville
 
-STAGES = [250, 445, 500, 560, 625, 700, 785, 875, 980, 1100, 1235, 1385]
+STAGES = [250, 445, 500, 560, 625, 700, 785, 875, 980, 1100, 1235, 1385, 1550]
 """From the second on, three steps make 1.4 times the tables."""
 STAGES_WITH_PICTURES = [100, 500, 700, 980]
 SETTLE_SECONDS, WATCH_SECONDS = 6, 30
-P99_MS = 250
+P99_MS, REVEAL_P99_MS = 250, 1_000
+"""Reveals are judged too, or a bot could keep its answers quick by letting them wait."""
 
 
 class Climb(NamedTuple):
@@ -46,7 +47,8 @@ async def climb(given, url, log):
             print(f"     {tables:,} tables: {reading}", flush=True)
             if not has_started:
                 print("         some were not dealt in within a minute")
-            if not has_started or reading.missed or reading.p99_ms > P99_MS:
+            is_slow = reading.p99_ms > P99_MS or reading.reveal_p99_ms > REVEAL_P99_MS
+            if not has_started or reading.missed or is_slow:
                 break
             carried = tables
         else:

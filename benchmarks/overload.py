@@ -37,7 +37,7 @@ async def note_shedding(port, first_at, worst):
         for sample in found["nashville_shed"]:
             if sample.name.endswith("_total") and sample.value:
                 first_at.setdefault(sample.labels["what"], time.time())
-        for name in ("loop_lag_seconds", "writes_waiting", "tasks"):
+        for name in ("loop_lag_seconds", "redraw_wait_seconds", "writes_waiting", "tasks"):
             worst[name] = max(worst.get(name, 0), found[f"nashville_{name}"][0].value)
         await asyncio.sleep(0.5)
 

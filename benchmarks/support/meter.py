@@ -21,7 +21,7 @@ class Meter(StandIn):
         self.dm_owners = {}  # By channel.
 
     def reveal_delays(self, start):
-        """From a hand's last move to each of its reveals since `start`, with the network's delay."""
+        """From a hand's last move to each of its reveals since `start`, network included."""
         return [
             at - self.moved_at[table, hand]
             for (_, table, hand), at in self.revealed_at.items()

@@ -2,22 +2,22 @@
 
 import asyncio
 import logging
-from functools import cached_property, partial
+from functools import partial
 
-import aiohttp
 import discord
 
 from bot.chat.api import application, internals, permissions, sightings
 from bot.chat.api.courier import Courier
 from bot.chat.api.refusals import LostAnswers
 from bot.chat.api.throttle import before_counted_requests, global_throttle, wait_to_log_in
+from bot.chat.api.token_session import TokenSession
 from bot.chat.commands import COMMANDS
 from bot.chat.commands.tree import Tree
 from bot.chat.delivery import repairs
 from bot.chat.delivery.bulletins import Bulletins
 from bot.chat.delivery.illustrator import Illustrator
 from bot.chat.delivery.painter import Painter
-from bot.chat.delivery.redraw import Redraws
+from bot.chat.delivery.redraw import Planner, Redraws
 from bot.chat.delivery.strain import Strain
 from bot.chat.delivery.sweeper import Sweeper
 from bot.chat.delivery.tables import Tables
@@ -51,6 +51,7 @@ class Nashville(App):
             max_messages=None,
         )
         self.runner = runner
+        self.token_session = TokenSession(self.http.user_agent)
         self.flood_guard = FloodGuard()
         self._online: set[int] = set()
         self._invited_back: set[int] = set()
@@ -63,17 +64,16 @@ class Nashville(App):
         illustrator = Illustrator(self.courier.gallery, self.tasks, self.strain)
         painter = Painter(runner, self.courier, illustrator, self.strain)
         self.tables, bulletins = Tables(runner, painter), Bulletins(runner, self.courier)
-        planners = {Source.TABLE: self.tables.plan, Source.BULLETIN: bulletins.plan}
+        planners: dict[Source, Planner] = {
+            Source.TABLE: self.tables.plan,
+            Source.BULLETIN: bulletins.plan,
+        }
         redraws = Redraws(runner, self.tasks, painter, self.strain, planners)
         self.sweeper = Sweeper(runner, self.courier, redraws, self.tables, self.tasks, self.strain)
         runner.on_change, runner.roster.look_up = redraws.wake, self._look_up
         self.tree = Tree(self)
         for command in COMMANDS:
             self.tree.add_command(command)
-
-    @cached_property
-    def token_session(self) -> aiohttp.ClientSession:
-        return internals.token_session()
 
     async def setup_hook(self) -> None:
         if about := self.application:
@@ -192,5 +192,4 @@ class Nashville(App):
         # A post that is still on its way at the end could not be stored, so the last starts early.
         asyncio.get_running_loop().call_later(LAST_REQUEST_SECONDS, self.strain.throttle.shut)
         await self.tasks.finish(FINISH_SECONDS)
-        await self.token_session.close()
         await super().close()

@@ -88,6 +88,7 @@ class Probes:
             ("first_dms_paused", "Whether Discord has refused to open DMs.", is_paused),
             ("tasks", "Tasks on the event loop.", len(asyncio.all_tasks())),
             ("loop_lag_seconds", "How late the event loop runs its timers.", strain.lag),
+            ("redraw_wait_seconds", "How long prompts and reveals wait their turn.", strain.wait),
             (
                 "writes_waiting",
                 "Transactions asked for and not done.",

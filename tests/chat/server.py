@@ -175,7 +175,6 @@ class Server:
     async def restart(self, other_config=None):
         old = self.env.bot
         await self.env.restart_bot(self.new_client(other_config))
-        await old.token_session.close()
         await old.runner.database.close()
 
     def counted_requests(self):
@@ -206,7 +205,6 @@ async def simulated_server(config, locale="en-US"):
         env.raise_errors()
         assert await runners[-1].read(books_check.faults) == []
     finally:
-        await env.bot.token_session.close()  # simcord never calls the client's own `close`.
         await env.shutdown()
         for runner in runners:
             await runner.database.close()

@@ -147,7 +147,10 @@ def test_the_numbers_are_the_codes():
         f"SQLite {'.'.join(map(str, sqlite.OLDEST))} or later",
         f"a backup every {upkeep.DAY // upkeep.HOUR} hours",
         f"under {backups.SPARE_BYTES >> 20} MiB free",
-        *(f"| {level:d} | {lag * 1000:.0f} ms |" for level, lag in strain.LAG_SECONDS.items()),
+        *(
+            f"| {level:d} | {lag * 1000:.0f} ms | {strain.WAIT_SECONDS[level] * 1000:.0f} ms |"
+            for level, lag in strain.LAG_SECONDS.items()
+        ),
         f"allow {strain.LATE_PRESS_SECONDS} more seconds",
         f"{strain.FEWEST_TABLES} or more busy tables",
         f"over {strain.LONGEST_BACKLOG_SECONDS:.0f} seconds at Discord's rate limit",

@@ -24,6 +24,11 @@ ORIGINAL = "@original"
 HISTORY_PAGE = 100
 _COMMANDS = "/applications/{application_id}/commands"
 _MESSAGES = "/channels/{channel_id}/messages"
+_UNREAD: dict[bool, dict[str, Any]] = {
+    True: {"components": []},
+    False: {"components": [], "content": "", "embeds": [], "attachments": []},
+}
+"""What nothing reads of a pressed message, in a server and in a DM. discord.py would parse it."""
 _REPLY: ContextVar[asyncio.Future[Any] | None] = ContextVar("reply", default=None)
 Files = list[discord.File] | None
 """None leaves a message's files as they are."""
@@ -82,7 +87,13 @@ def intercept_interactions(
     client: discord.Client, receive: Callable[[Any], None]
 ) -> Callable[[Any], None]:
     """Gives `receive` each one as JSON, before discord.py reads it. Returns what then does."""
-    client._connection.parsers["INTERACTION_CREATE"] = receive
+
+    def trimmed(payload: Any) -> None:
+        if "message" in payload:
+            payload["message"] = payload["message"] | _UNREAD["guild_id" in payload]
+        receive(payload)
+
+    client._connection.parsers["INTERACTION_CREATE"] = trimmed
     return client._connection.parse_interaction_create
 
 
@@ -154,12 +165,6 @@ class Channel:
             request.cancel()
             raise
         return (reply if reply.done() else request).result()
-
-
-def token_session() -> aiohttp.ClientSession:
-    """For a client's `token_session`. Its own would trace each request, to throttle others."""
-    unlimited = aiohttp.TCPConnector(limit=0)
-    return aiohttp.ClientSession(connector=unlimited, cookie_jar=aiohttp.DummyCookieJar())
 
 
 class Token:

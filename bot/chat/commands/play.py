@@ -9,8 +9,8 @@ from bot.chat.commands import crowd_rounds, suggestions
 from bot.chat.commands.showing import (
     WHERE,
     Where,
-    confirm_move,
     is_in_room,
+    make_move,
     redraw,
     show_seat,
     show_table,
@@ -100,8 +100,7 @@ async def _move(request: Request, verb: str, text: str) -> None:
     if " " in text and SPOKEN.get() is not ENGLISH:  # It may be a label that was suggested.
         ask = await request.runner.glance(moves.open_ask_of, request.caller.user)
         text = as_move(text, ask, request.interaction.locale.value) if ask else text
-    table_id = await request.transact(moves.move_by_command, request.caller, verb, text)
-    await confirm_move(request, table_id)
+    await make_move(request, lambda tx: moves.move_by_command(tx, request.caller, verb, text))
 
 
 table_group = app_commands.Group(name="table", description="Show or leave a table")
@@ -299,8 +298,8 @@ async def seat_here(request: Request, table_id: int) -> None:
 
 @control(actions.MOVE)
 async def move(request: Request, table_id: int, hand: int, step: int, text: str) -> None:
-    await request.transact(moves.move, request.caller, TurnId(table_id, hand, step), text)
-    await confirm_move(request, table_id)
+    turn = TurnId(table_id, hand, step)
+    await make_move(request, lambda tx: moves.move(tx, request.caller, turn, text))
 
 
 @control(actions.OPEN_MOVE_FORM)

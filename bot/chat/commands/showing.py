@@ -1,6 +1,6 @@
 """Answers a request with a table's or a seat's screen, by choosing how the painter sends it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -11,8 +11,10 @@ from bot.chat.interactions.request import Request
 from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
 from bot.screens.play import buttons
+from bot.services.core.transaction import Tx
 from bot.services.people.servers import settings_of
 from bot.services.play import tables
+from bot.services.play.moves import Moved
 from bot.services.play.tables import Phase
 from bot.services.posts.messages import PUBLIC, UNCONFIRMED, Kind, Message, Place
 from bot.services.views import contacts
@@ -55,12 +57,16 @@ async def keep_in_touch(request: Request, in_room: bool = False) -> None:
         await request.transact(contacts.keep, request.caller, press, in_room)
 
 
-async def confirm_move(request: Request, table_id: int) -> None:
-    await show_seat(request, table_id, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
+async def make_move(request: Request, move: Callable[[Tx], Moved]) -> None:
+    snapshot = await request.app.tables.after(move, request.transact)
+    await _show_seat(request, snapshot, in_place=request.pressed in (Kind.DM, Kind.PRIVATE))
 
 
 async def show_seat(request: Request, table_id: int, *, in_place: bool = False) -> None:
-    snapshot = await request.app.tables.read(table_id)
+    await _show_seat(request, await request.app.tables.read(table_id), in_place)
+
+
+async def _show_seat(request: Request, snapshot: Snapshot, in_place: bool) -> None:
     seat = snapshot.seat_for(request.caller.user)
     if seat is None:
         told = say("You have no hand at this table. Press **Join** to be dealt in.")

@@ -46,7 +46,7 @@ class Bulletins:
         self._runner = runner
         self._context = Context(runner, courier)
 
-    async def plan(self, bulletin_id: int) -> Plan:
+    async def plan(self, bulletin_id: int, _snapshot: None) -> Plan:
         found, server = await self._runner.glance(_load, bulletin_id)
         people = {}
         if not found.member_id:

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 from math import inf
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.plan import Plan
@@ -27,8 +27,8 @@ from bot.services.views import contacts
 
 log = logging.getLogger(__name__)
 
-Planner = Callable[[int], Awaitable[Plan]]
-"""Takes a subject's id. Raises `SubjectGone` if there is nothing to draw."""
+Planner = Callable[[int, Any], Awaitable[Plan]]
+"""Takes a subject's id, and any snapshot of it. Raises `SubjectGone` if it is not to be drawn."""
 
 
 class _Calm(NamedTuple):
@@ -52,7 +52,7 @@ class Redraws:
         self._strain = strain
         self._planners = planners
         self._passes: Counter[Subject] = Counter()
-        self._unread: set[Subject] = set()
+        self._unread: dict[Subject, Change] = {}
         self._calm: dict[Subject, _Calm] = {}
         self._folded_until: dict[Subject, float] = {}
         self._shown: dict[Subject, int] = {}
@@ -61,7 +61,10 @@ class Redraws:
     def wake(self, change: Change) -> None:
         """Redraws a changed table. Redraws may overlap, so a slow message holds up no other."""
         subject = Subject(Source.TABLE, change.table_id)
-        if not self._runner.shards.include(change.guild_id) or subject in self._unread:
+        if not self._runner.shards.include(change.guild_id):
+            return
+        if waiting := self._unread.get(subject):
+            self._unread[subject] = change if change.revision > waiting.revision else waiting
             return
         self._strain.tables.note(subject)
         calm = self._calm.get(subject)
@@ -69,18 +72,18 @@ class Redraws:
         if is_minor and calm and calm.revision == change.revision - 1:
             self._fold(subject, _Calm(change.revision, calm.patience))
         else:
-            self._unread.add(subject)
-            self._tasks.start(object(), partial(self._redraw_once, subject))
+            self._unread[subject] = change
+            self._tasks.start(object(), partial(self._redraw_once, subject, change.guild_id))
 
     def catch_up(self, subject: Subject, lag: Lag) -> None:
         """Redraws what still lags, unless that is under way. Failures back off."""
         is_under_way = subject in self._passes or subject in self._unread
-        calm = self._calm.get(subject)
-        is_folded = calm and self._runner.clock() < self._folded_until.get(subject, 0)
-        if calm and is_folded and calm.revision >= lag.revision:
+        is_minor = subject in self._calm and self._calm[subject].revision >= lag.revision
+        if is_minor and self._runner.clock() < self._folded_until.get(subject, 0):
             return
         if not is_under_way and self._shown.get(subject, 0) < lag.revision:
-            asker = Asker(lag.guild_id, subject, bool(lag.topic and Topic(lag.topic).can_wait))
+            can_wait = is_minor or bool(lag.topic and Topic(lag.topic).can_wait)
+            asker = Asker(lag.guild_id, subject, can_wait)
             self._tasks.start(f"Redrawing {subject}", partial(self._redraw, subject, asker))
 
     async def store_shown(self) -> None:
@@ -98,18 +101,20 @@ class Redraws:
             seconds = self._strain.fold_seconds(calm.patience)
             self._folded_until[subject] = self._runner.clock() + seconds
 
-    async def _redraw_once(self, subject: Subject) -> None:
+    async def _redraw_once(self, subject: Subject, guild_id: int) -> None:
         try:
-            await self._redraw(subject, Asker())
+            await self._redraw(subject, Asker(guild_id, subject))
         except Exception as error:  # It still lags, so the sweep will come back to it.
             log.warning("The redraw of %s must wait: %s %s", subject, type(error), error)
 
     async def _redraw(self, subject: Subject, asker: Asker) -> None:
         ASKER.set(asker)
-        self._unread.discard(subject)
         self._passes[subject] += 1
         try:
-            await self._show(await self._planners[subject.source](subject.id))
+            await self._strain.give_way()
+            change = self._unread.pop(subject, None)
+            plan = self._planners[subject.source](subject.id, change and change.snapshot)
+            await self._show(await plan)
         except SubjectGone:
             self._painter.forget(subject, inf)
             self._calm.pop(subject, None)

@@ -1,11 +1,13 @@
 """How near the process is to its limit, and what it does without for now."""
 
+import asyncio
 import logging
 from collections import Counter
 from enum import IntEnum
 
 from bot.chat.api.throttle import Throttle
 from bot.chat.delivery.crowding import Crowding
+from bot.services.core.fair_queue import ASKER, FairQueue
 from bot.services.core.runner import Clock
 from bot.services.play.clock import LONGEST_DELIVERY_SECONDS
 
@@ -21,6 +23,7 @@ class Shed(IntEnum):
 
 
 LAG_SECONDS = {Shed.PICTURES: 0.01, Shed.WHO_MOVED: 0.03, Shed.NEW_TABLES: 0.07}
+WAIT_SECONDS = {Shed.PICTURES: 0.1, Shed.WHO_MOVED: 0.3, Shed.NEW_TABLES: 0.7}
 LONGEST_BACKLOG_SECONDS = LONGEST_DELIVERY_SECONDS / 2
 """At the rate limit. Much longer, and a timer would start before its prompt had arrived."""
 FEWEST_TABLES = 25  # With fewer in play, lag has some other cause, which shedding would not mend.
@@ -31,7 +34,7 @@ GATHER_SECONDS_A_TABLE, LONGEST_GATHER = 0.001, 0.1
 SEARCH_SECONDS_A_TABLE, LONGEST_BETWEEN_SEARCHES = 0.004, 1
 OVERLOADED_FOLD_SECONDS = 30  # By then, most hands have been revealed.
 SLOW_UPLOADS, NO_UPLOADS_SECONDS = 5, 60  # So many in a row, and pictures rest for so long.
-_LARGEST_SAMPLE, _WEIGHT = 0.5, 0.1  # So that one stall is not taken for overload.
+_LARGEST_LAG, _LARGEST_WAIT, _WEIGHT = 0.5, 5, 0.1  # So that one stall is not taken for overload.
 
 
 class Strain:
@@ -40,18 +43,36 @@ class Strain:
         self.tables = Crowding(clock)
         self.lag = 0.0
         """How late the event loop runs its timers, averaged over a few seconds."""
+        self.wait = 0.0
+        """How long prompts and reveals wait in `give_way`, averaged in the same way."""
         self.level = 0
         """The last `Shed` that is in force."""
         self.shed: Counter[Shed] = Counter()
         self._clock = clock
+        self._redraws, self._longest_wait = FairQueue(), 0.0
         self._slow_uploads = 0
         self._until = dict.fromkeys(Shed, 0.0)
 
+    async def give_way(self) -> None:
+        """Lets redraws start one at a time, each in its own round of the event loop.
+
+        An answer takes several rounds. If each of those ran every redraw that was due, a busy
+        bot would be slow to answer long before it ran out of CPU.
+        """
+        asked_at = self._clock()
+        async with self._redraws.turn():
+            await asyncio.sleep(0)
+        if not ASKER.get().can_wait:
+            self._longest_wait = max(self._longest_wait, self._clock() - asked_at)
+
     def sample(self, lag: float) -> None:
-        self.lag += _WEIGHT * (min(max(lag, 0), _LARGEST_SAMPLE) - self.lag)
+        self.lag += _WEIGHT * (min(max(lag, 0), _LARGEST_LAG) - self.lag)
+        self.wait += _WEIGHT * (min(self._longest_wait, _LARGEST_WAIT) - self.wait)
+        self._longest_wait = 0
         now, is_busy = self._clock(), self.tables.count() >= FEWEST_TABLES
-        for each, most in LAG_SECONDS.items():
-            if (is_busy and self.lag > most) or self.throttle.backlog > LONGEST_BACKLOG_SECONDS:
+        for each in Shed:
+            is_slow = self.lag > LAG_SECONDS[each] or self.wait > WAIT_SECONDS[each]
+            if (is_busy and is_slow) or self.throttle.backlog > LONGEST_BACKLOG_SECONDS:
                 self._until[each] = max(self._until[each], now + HOLD_SECONDS)
         level = max((each for each in Shed if now < self._until[each]), default=0)
         if level == Shed.NEW_TABLES != self.level:

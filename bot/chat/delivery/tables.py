@@ -15,8 +15,10 @@ from bot.screens.core.wanted import Wanted
 from bot.screens.play.labels import is_title_of
 from bot.screens.play.layout import wanted_at, wanted_messages
 from bot.services.core.runner import Runner
+from bot.services.core.transaction import Tx
 from bot.services.people.members import Recipient
 from bot.services.play import dealer
+from bot.services.play.moves import Moved
 from bot.services.play.tables import Phase
 from bot.services.posts.messages import Kind, Message, Place, Source, Subject, SubjectGone
 from bot.services.views import snapshots
@@ -27,6 +29,7 @@ log = logging.getLogger(__name__)
 
 Note = Callable[[Message], Awaitable[None]]
 """Stores a message that is about to be sent."""
+Transact = Callable[[Callable[[Tx], Snapshot]], Awaitable[Snapshot]]
 
 
 class Tables:
@@ -42,9 +45,18 @@ class Tables:
             self._next_read[table_id] = asyncio.create_task(self._read(table_id))
         return await asyncio.shield(self._next_read[table_id])
 
-    async def plan(self, table_id: int) -> Plan:
+    async def after(self, move: Callable[[Tx], Moved], transact: Transact) -> Snapshot:
+        """Makes a move, and reads its table in the same transaction."""
+
+        def move_and_read(tx: Tx) -> Snapshot:
+            moved = move(tx)
+            return snapshots.after(tx, moved, self._backdrops.get(moved.table.id))
+
+        return self._with_backdrop_kept(await transact(move_and_read))
+
+    async def plan(self, table_id: int, snapshot: Snapshot | None) -> Plan:
         try:
-            snapshot = await self.read(table_id)
+            snapshot = snapshot or await self.read(table_id)
             return _plan(snapshot, wanted_messages(snapshot, self._runner.clock()))
         except Exception as error:
             await self.set_aside(table_id, error)
@@ -81,8 +93,11 @@ class Tables:
         del self._next_read[table_id]  # Later callers need a new read, to see their own commits.
         earlier = self._backdrops.get(table_id)
         snapshot = await self._runner.glance(snapshots.snapshot, table_id, earlier)
-        if snapshot.backdrop is not earlier:
-            self._backdrops[table_id] = snapshot.backdrop
+        return self._with_backdrop_kept(snapshot)
+
+    def _with_backdrop_kept(self, snapshot: Snapshot) -> Snapshot:
+        if snapshot.backdrop is not self._backdrops.get(snapshot.table.id):
+            self._backdrops[snapshot.table.id] = snapshot.backdrop
         return snapshot
 
 

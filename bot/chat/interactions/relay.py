@@ -25,7 +25,6 @@ log = logging.getLogger(__name__)
 
 PATIENCE_SECONDS = 1.2  # Of the 3 that Discord waits. It must cover the holder's own request.
 TABLE_COMMANDS = ("bet", "pick", "table")
-_UNREAD = {"content": "", "embeds": [], "attachments": []}
 
 
 class Role(Enum):
@@ -56,8 +55,6 @@ class Relay:
         self._tasks.start(object(), partial(self._report, interaction_id))
 
     def _arrive(self, payload: Any) -> None:
-        if "message" in payload:  # discord.py would make an object of each button.
-            payload["message"] = payload["message"] | {"components": []}
         if self._runner.shards.is_all or "guild_id" in payload:
             self._dispatch(payload)
             return
@@ -71,8 +68,6 @@ class Relay:
             self._tasks.start(object(), partial(self._pass_on, payload, table_id))
 
     async def _pass_on(self, payload: Any, table_id: int | None) -> None:
-        if "message" in payload:  # The holder has no use for these.
-            payload["message"] |= _UNREAD
         user, key = payload["user"]["id"], relayed.key(_sent_at(payload), payload["id"])
         try:
             letter = orjson.dumps(payload).decode()

@@ -36,6 +36,8 @@ class Change(NamedTuple):
     revision: int
     is_minor: bool = False
     """Whether it is news only to its maker, who is answered, and to onlookers."""
+    snapshot: Any = None
+    """The table at that revision, if its maker has read it. The redraw need not read it again."""
 
 
 @dataclass

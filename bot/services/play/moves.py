@@ -32,7 +32,14 @@ class TurnId(NamedTuple):
     step: int
 
 
-def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> None:
+class Moved(NamedTuple):
+    """As a move has left them, and as they are now stored."""
+
+    table: Table
+    hand: Hand
+
+
+def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> Moved:
     with tables.locked(tx, turn.table_id, caller) as table:
         sitter, hand, seat, ask = _open_ask(tx, caller.user, table, turn)
         named, least = whole_number(text), ask.moves[0]
@@ -44,10 +51,11 @@ def move(tx: Tx, caller: Caller, turn: TurnId, text: str) -> None:
         ):
             text = str(least)  # An order that came too late is met as soon as it can be.
         _play(tx, table, sitter, hand, seat, ask.read(text), caller.sent_at)
+    return Moved(table, hand)
 
 
-def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
-    """A move at whichever table the caller sits. Returns that table's id."""
+def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> Moved:
+    """A move at whichever table the caller sits."""
     table_id = tables.table_of(tx, caller.user)
     if table_id is None:
         raise NotSeated(NOT_SEATED)
@@ -60,7 +68,7 @@ def move_by_command(tx: Tx, caller: Caller, verb: str, text: str) -> int:
         if caller.sent_at and _is_for_the_last_hand(tx, hand, sitter, caller.sent_at):
             raise Refusal(HAND_OVER)
         _play(tx, table, sitter, hand, seat, ask.read(text), caller.sent_at)
-    return table_id
+    return Moved(table, hand)
 
 
 def _is_for_the_last_hand(tx: Tx, hand: Hand, sitter: Sitter, sent_at: float) -> bool:

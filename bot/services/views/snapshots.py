@@ -15,6 +15,7 @@ from bot.services.people import ledger, servers, wallets
 from bot.services.play import hands, highlights, tables
 from bot.services.play.guests import guest_of
 from bot.services.play.hands import Hand, HandStatus, Player
+from bot.services.play.moves import Moved
 from bot.services.play.tables import Phase, Status, Table
 from bot.services.posts import messages
 from bot.services.posts.messages import PUBLIC, Message, Place, Source, Subject
@@ -95,9 +96,19 @@ _GUILD = Prepared(
 
 def snapshot(tx: Tx, table_id: int, earlier: Backdrop | None = None) -> Snapshot:
     """`earlier` is the backdrop of any earlier snapshot. It is used if it still holds."""
-    table = tables.load(tx, table_id)
+    return _of(tx, tables.load(tx, table_id), earlier)
+
+
+def after(tx: Tx, moved: Moved, earlier: Backdrop | None) -> Snapshot:
+    """A snapshot in a move's own transaction, which has read the table and the hand already."""
+    taken = _of(tx, moved.table, earlier, moved.hand)
+    tx.changed_tables[moved.table.id] = tx.changed_tables[moved.table.id]._replace(snapshot=taken)
+    return taken
+
+
+def _of(tx: Tx, table: Table, earlier: Backdrop | None, known: Hand | None = None) -> Snapshot:
     game = table.terms.game
-    backdrop, live = _backdrop(tx, table, earlier)
+    backdrop, live = _backdrop(tx, table, earlier, known)
     live_views, last_views, balances = (
         hand_views(game, live),
         backdrop.last_views,
@@ -125,14 +136,16 @@ def snapshot(tx: Tx, table_id: int, earlier: Backdrop | None = None) -> Snapshot
     )
 
 
-def _backdrop(tx: Tx, table: Table, earlier: Backdrop | None) -> tuple[Backdrop, Hand | None]:
+def _backdrop(
+    tx: Tx, table: Table, earlier: Backdrop | None, known: Hand | None
+) -> tuple[Backdrop, Hand | None]:
     """With the hand in play."""
     game, numbers = table.terms.game, (table.hand_number - 1, table.hand_number)
     rows = hands.outlines(tx, table.id, *numbers)
     basis = table.phase, table.sitters, [(row.id, row.status, row.bluff_shown) for row in rows]
     is_fresh = earlier and tx.now < earlier.read_at + BACKDROP_SECONDS
     if earlier and is_fresh and earlier.players and earlier.basis == basis:
-        return earlier, hands.in_play(tx, rows[-1], earlier.players)
+        return earlier, known or hands.in_play(tx, rows[-1], earlier.players)
     recent = hands.filled_in(tx, rows)
     by_status = {hand.status: hand for hand in recent if hand.rules_version == game.rules_version}
     live, last = by_status.get(HandStatus.OPEN), by_status.get(HandStatus.SETTLED)

@@ -1,9 +1,12 @@
+import asyncio
+
 import pytest
 
 from bot.chat.api.throttle import Throttle
 from bot.chat.delivery.strain import FEWEST_TABLES, HOLD_SECONDS, LATE_PRESS_SECONDS, Shed, Strain
 from bot.chat.delivery.sweeper import SWEEP_SECONDS
 from bot.services.core import rate_limits
+from bot.services.core.fair_queue import ASKER, Asker
 from tests.chat.server import private, text
 from tests.club import Clock
 
@@ -36,6 +39,43 @@ def test_things_are_shed_in_order_and_come_back_by_themselves(strain, clock):
     clock.now += HOLD_SECONDS
     lag(strain, 0)
     assert (strain.level, strain.patience) == (0, 0)
+
+
+async def redraws(strain, askers, on_start):
+    async def redraw(asker):
+        ASKER.set(asker)
+        await strain.give_way()
+        on_start(asker)
+
+    await asyncio.gather(*map(redraw, askers))
+
+
+async def test_an_answer_does_not_wait_for_all_the_redraws_that_are_due(strain):
+    started = []
+    due = asyncio.create_task(redraws(strain, [Asker(1, n) for n in range(100)], started.append))
+    for _ in range(12):  # An answer takes about as many rounds of the loop.
+        await asyncio.sleep(0)
+    assert 0 < len(started) <= 12
+    await due
+    assert len(started) == 100
+
+
+async def test_a_reveal_goes_before_minor_news_that_was_due_first(strain):
+    started, reveal = [], Asker(1, "reveal")
+    minor = [Asker(1, n, can_wait=True) for n in range(20)]
+    await redraws(strain, [*minor, reveal], started.append)
+    assert started[1] == reveal
+
+
+@pytest.mark.parametrize(("can_wait", "level"), [(False, Shed.NEW_TABLES), (True, 0)])
+async def test_a_long_wait_is_overload_only_if_play_has_it(strain, clock, can_wait, level):
+    def take_time(_):
+        clock.now += 0.1
+
+    for _ in range(20):
+        await redraws(strain, [Asker(1, n, can_wait) for n in range(12)], take_time)
+        lag(strain, 0, samples=1)
+    assert strain.level == level
 
 
 def test_only_a_busy_bot_skips_searches_for_what_lags(strain):
