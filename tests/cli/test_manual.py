@@ -151,6 +151,7 @@ def test_the_numbers_are_the_codes():
             f"| {level:d} | {lag * 1000:.0f} ms | {strain.WAIT_SECONDS[level] * 1000:.0f} ms |"
             for level, lag in strain.LAG_SECONDS.items()
         ),
+        f"over {strain.MOST_CPU_FOR_PICTURES:.0%} of a core",
         f"allow {strain.LATE_PRESS_SECONDS} more seconds",
         f"{strain.FEWEST_TABLES} or more busy tables",
         f"over {strain.LONGEST_BACKLOG_SECONDS:.0f} seconds at Discord's rate limit",

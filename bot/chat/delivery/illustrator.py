@@ -65,7 +65,7 @@ class Illustrator:
         if canvas.late_picture or canvas.refuses_pictures or canvas.picture_given_up == picture.key:
             return None
         is_swamped = self._gallery.unfinished > MOST_DRAWINGS and not ASKER.get().can_wait
-        if is_swamped or self._tasks.finishing or self._strain.level >= Shed.PICTURES:
+        if is_swamped or self._tasks.finishing or not self._strain.has_room_for_pictures:
             self._strain.shed[Shed.PICTURES] += 1
             canvas.picture_given_up = picture.key
             return None

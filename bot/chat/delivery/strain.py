@@ -2,7 +2,8 @@
 
 import asyncio
 import logging
-from collections import Counter
+import time
+from collections import Counter, deque
 from enum import IntEnum
 
 from bot.chat.api.throttle import Throttle
@@ -33,12 +34,16 @@ FOLD_SECONDS_A_TABLE = 0.12
 GATHER_SECONDS_A_TABLE, LONGEST_GATHER = 0.001, 0.1
 SEARCH_SECONDS_A_TABLE, LONGEST_BETWEEN_SEARCHES = 0.004, 1
 OVERLOADED_FOLD_SECONDS = 30  # By then, most hands have been revealed.
+MOST_CPU_FOR_PICTURES = 0.7
+"""Of a core. By lag alone, pictures would all come back after each hold, and swamp the loop."""
 SLOW_UPLOADS, NO_UPLOADS_SECONDS = 5, 60  # So many in a row, and pictures rest for so long.
 _LARGEST_LAG, _LARGEST_WAIT, _WEIGHT = 0.5, 5, 0.1  # So that one stall is not taken for overload.
 
 
 class Strain:
-    def __init__(self, clock: Clock, throttle: Throttle) -> None:
+    def __init__(
+        self, clock: Clock, throttle: Throttle, cpu_clock: Clock = time.process_time
+    ) -> None:
         self.throttle = throttle
         self.tables = Crowding(clock)
         self.lag = 0.0
@@ -48,8 +53,9 @@ class Strain:
         self.level = 0
         """The last `Shed` that is in force."""
         self.shed: Counter[Shed] = Counter()
-        self._clock = clock
+        self._clock, self._cpu_clock = clock, cpu_clock
         self._redraws, self._longest_wait = FairQueue(), 0.0
+        self._cpu_times: deque[tuple[float, float]] = deque(maxlen=5)  # The last second's.
         self._slow_uploads = 0
         self._until = dict.fromkeys(Shed, 0.0)
 
@@ -69,6 +75,7 @@ class Strain:
         self.lag += _WEIGHT * (min(max(lag, 0), _LARGEST_LAG) - self.lag)
         self.wait += _WEIGHT * (min(self._longest_wait, _LARGEST_WAIT) - self.wait)
         self._longest_wait = 0
+        self._cpu_times.append((self._clock(), self._cpu_clock()))
         now, is_busy = self._clock(), self.tables.count() >= FEWEST_TABLES
         for each in Shed:
             is_slow = self.lag > LAG_SECONDS[each] or self.wait > WAIT_SECONDS[each]
@@ -78,6 +85,15 @@ class Strain:
         if level == Shed.NEW_TABLES != self.level:
             log.warning("Overloaded: new tables are refused until those in play have room")
         self.level = level
+
+    @property
+    def has_room_for_pictures(self) -> bool:
+        if self.level >= Shed.PICTURES:
+            return False
+        if self.tables.count() < FEWEST_TABLES or not self._cpu_times:
+            return True
+        since, cpu = self._cpu_times[0]
+        return self._cpu_clock() - cpu <= MOST_CPU_FOR_PICTURES * (self._clock() - since)
 
     def note_upload(self, was_slow: bool) -> None:
         """Each slow one has held up a reveal."""

@@ -78,6 +78,26 @@ async def test_a_long_wait_is_overload_only_if_play_has_it(strain, clock, can_wa
     assert strain.level == level
 
 
+@pytest.mark.parametrize(
+    ("share", "tables", "has_room"),
+    [(0.6, FEWEST_TABLES, True), (0.8, FEWEST_TABLES, False), (1, FEWEST_TABLES - 1, True)],
+)
+def test_pictures_get_only_the_cpu_that_busy_tables_leave(clock, share, tables, has_room):
+    cpu = Clock()
+    strain = Strain(clock, Throttle(rate_limits.GLOBAL), cpu)
+
+    def work_for_a_second(share):
+        for _ in range(4):
+            clock.now += SWEEP_SECONDS
+            cpu.now += share * SWEEP_SECONDS
+            lag(strain, 0, samples=1, tables=tables)
+
+    work_for_a_second(share)
+    assert strain.has_room_for_pictures == has_room
+    work_for_a_second(0.3)
+    assert strain.has_room_for_pictures
+
+
 def test_only_a_busy_bot_skips_searches_for_what_lags(strain):
     lag(strain, 0, tables=FEWEST_TABLES)
     assert strain.search_seconds < SWEEP_SECONDS
