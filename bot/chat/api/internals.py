@@ -24,11 +24,7 @@ ORIGINAL = "@original"
 HISTORY_PAGE = 100
 _COMMANDS = "/applications/{application_id}/commands"
 _MESSAGES = "/channels/{channel_id}/messages"
-_UNREAD: dict[bool, dict[str, Any]] = {
-    True: {"components": []},
-    False: {"components": [], "content": "", "embeds": [], "attachments": []},
-}
-"""What nothing reads of a pressed message, in a server and in a DM. discord.py would parse it."""
+_NO_WORDS = {"content": "", "embeds": [], "attachments": []}
 _REPLY: ContextVar[asyncio.Future[Any] | None] = ContextVar("reply", default=None)
 Files = list[discord.File] | None
 """None leaves a message's files as they are."""
@@ -86,11 +82,16 @@ async def suggestions(interaction: discord.Interaction[Any]) -> list[Choice[Any]
 def intercept_interactions(
     client: discord.Client, receive: Callable[[Any], None]
 ) -> Callable[[Any], None]:
-    """Gives `receive` each one as JSON, before discord.py reads it. Returns what then does."""
+    """Gives `receive` each one as JSON, before discord.py reads it. Returns what then does.
+
+    A pressed message loses its buttons, and in a DM its words: we never read those, and discord.py
+    would make an object of each.
+    """
 
     def trimmed(payload: Any) -> None:
         if "message" in payload:
-            payload["message"] = payload["message"] | _UNREAD["guild_id" in payload]
+            words = {} if "guild_id" in payload else _NO_WORDS
+            payload["message"] = payload["message"] | words | {"components": []}
         receive(payload)
 
     client._connection.parsers["INTERACTION_CREATE"] = trimmed

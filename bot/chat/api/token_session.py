@@ -1,9 +1,10 @@
 """The HTTP session for requests by interaction token, which are nearly all that play makes.
 
-aiohttp spent a fifth of the event loop's time on them. pyreqwest works on a thread of its own,
-outside Python's lock. discord.py still makes each request, with its retries and rate limits.
+pyreqwest sends them from a thread of its own, outside Python's lock, which spares the event loop an
+eighth of its work. discord.py still makes each request, with its retries and rate limits.
 """
 
+import ssl
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from datetime import timedelta
@@ -42,6 +43,9 @@ class TokenSession:
     @cached_property
     def _client(self) -> Client:
         builder = ClientBuilder().user_agent(self._user_agent).no_proxy().follow_redirects(False)
+        # Also trusts what the login does, since some Pythons bring their own certificates.
+        for certificate in ssl.create_default_context().get_ca_certs(binary_form=True):
+            builder = builder.add_root_certificate_der(certificate)
         return builder.timeout(LONGEST_REQUEST).pool_idle_timeout(LONGEST_IDLE).build()
 
     @asynccontextmanager
