@@ -47,8 +47,8 @@ async def climb(given, url, log):
             print(f"     {tables:,} tables: {reading}", flush=True)
             if not has_started:
                 print("         some were not dealt in within a minute")
-            is_slow = reading.p99_ms > P99_MS or reading.reveal_p99_ms > REVEAL_P99_MS
-            if not has_started or reading.missed or is_slow:
+            is_quick = reading.p99_ms <= P99_MS and reading.reveal_p99_ms <= REVEAL_P99_MS
+            if not has_started or reading.missed or not is_quick:
                 break
             carried = tables
         else:

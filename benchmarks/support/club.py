@@ -47,6 +47,7 @@ class Reading(NamedTuple):
     median_ms: float
     p99_ms: float
     reveal_p99_ms: float
+    """Not a number unless the club speaks English."""
     missed: int
     peak_mebibytes: float
     requests: dict[str, float]
@@ -119,7 +120,7 @@ class Club:
             moves / seconds,
             1000 * cpu / moves,
             *np.percentile(took, [50, 99]),
-            1000 * np.percentile(discord.reveal_delays(start), 99),
+            1000 * np.percentile(discord.reveal_delays(start) or [np.nan], 99),
             sum(each.took is None for each in self.answers),
             mebibytes(pid, "VmHWM"),
             {kind: discord.kinds[kind] / moves for kind in KINDS},
