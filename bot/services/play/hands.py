@@ -78,7 +78,8 @@ class Hand:
         default_factory=lambda: defaultdict(dict), repr=False
     )
     """By step, then seat."""
-    _state: Any = field(default=None, init=False, repr=False, compare=False)
+    _states: dict[int, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """By step: those that have been worked out."""
 
     def seat_of(self, member_id: int) -> int | None:
         seats = (seat for seat, each in enumerate(self.players) if each.member_id == member_id)
@@ -132,14 +133,13 @@ class Hand:
         return side._replace(end=side.end._replace(lapses=self.lapses))
 
     def state(self, game: AnyGame) -> Any:
-        """At its current step. It is replayed only once."""
-        if self._state is None:
-            self._state = self.replay(game).states[-1]
-        return self._state
+        if self.step not in self._states:
+            self._states[self.step] = self.replay(game).states[-1]
+        return self._states[self.step]
 
     def advance(self, game: AnyGame, step: Step) -> None:
         """Goes on from the current step, which must have all its answers."""
-        self._state = game.advance(self.state(game), self.answers(self.step, step))
+        self._states[self.step + 1] = game.advance(self.state(game), self.answers(self.step, step))
         self.step += 1
 
     def view(self, game: AnyGame, state: Any, seat: int | None) -> View:
