@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 Outcome = tuple[Any, Exception | None]
 
-ENOUGH_TO_GATHER, LARGEST_BATCH = 20, 32
+ENOUGH_TO_GATHER, LARGEST_BATCH = 12, 32
 BUSY_SECONDS = 10
 CACHE_KIB = 8_192
 CHECKPOINT_PAGES = 1_000
