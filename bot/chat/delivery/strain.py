@@ -75,8 +75,8 @@ class Strain:
         self.lag += _WEIGHT * (min(max(lag, 0), _LARGEST_LAG) - self.lag)
         self.wait += _WEIGHT * (min(self._longest_wait, _LARGEST_WAIT) - self.wait)
         self._longest_wait = 0
-        self._cpu_times.append((self._clock(), self._cpu_clock()))
         now, is_busy = self._clock(), self.tables.count() >= FEWEST_TABLES
+        self._cpu_times.append((now, self._cpu_clock()))
         for each in Shed:
             is_slow = self.lag > LAG_SECONDS[each] or self.wait > WAIT_SECONDS[each]
             if (is_busy and is_slow) or self.throttle.backlog > LONGEST_BACKLOG_SECONDS:

@@ -69,9 +69,11 @@ def wanted_at(snapshot: Snapshot, place: Place) -> Wanted:
 def _last_drawn(table: TableView) -> _Drawn:
     table, drawn = _without_who_has_moved(table), _LAST_DRAWN.get(table.id)
     if drawn is None or drawn.table != table:
-        drawn = _LAST_DRAWN[table.id] = _Drawn(table, {})
-    if not table.hand:
-        del _LAST_DRAWN[table.id]
+        drawn = _Drawn(table, {})
+    if table.hand:
+        _LAST_DRAWN[table.id] = drawn
+    else:
+        _LAST_DRAWN.pop(table.id, None)
     return drawn
 
 
