@@ -130,8 +130,8 @@ async def _served(path):
     source = create_engine(f"sqlite:///{path}", poolclass=NullPool)
     with postgresql_database() as url, source.connect() as rows:
         config = Config(database={"url": url})
+        await plan_as_if_large(config)
         async with running(config) as runner:
             await runner.database.write(partial(copying.to_postgresql, rows))
             await Club(runner).sql("ANALYZE")
-        await plan_as_if_large(config)
         yield config

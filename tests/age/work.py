@@ -1,7 +1,7 @@
 """Counts the database's own work, so that a scan shows at any machine's speed.
 
-On SQLite the unit is an instruction of its virtual machine. On PostgreSQL it is a row or an
-index entry read, weighted to be about the same.
+On SQLite the unit is an instruction of its virtual machine. On PostgreSQL it is a live row
+read, weighted to be about the same.
 """
 
 import sys
@@ -14,13 +14,19 @@ import pytest
 
 from bot.services.core.runner import running
 from bot.services.core.transaction import Tx
+from bot.storage.schema.columns import metadata
 from tests.club import Club
 from tests.databases import POSTGRESQL
 
 _SERVICES = str(Path(sys.modules[Tx.__module__].__file__).parents[1])
 _STEPS_A_TICK, _STEPS_A_READ = 10, 2
-# Lower ids are PostgreSQL's own.
-_READS = "SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE oid >= 16384"
+# An index's own count of entries includes dead ones, which last as long as any transaction on the
+# server can see them. So it is asked for the rows that it led to. Lower ids are PostgreSQL's own.
+_READS = """
+    SELECT sum(pg_stat_get_xact_tuples_fetched(oid))
+        + sum(pg_stat_get_xact_tuples_returned(oid)) FILTER (WHERE relkind = 'r')
+    FROM pg_class WHERE oid >= 16384
+"""
 
 
 class Query(NamedTuple):
@@ -66,11 +72,17 @@ async def work_of(club, doing):
 
 
 async def plan_as_if_large(config):
-    """Turns off the plans that PostgreSQL prefers for a few rows, wherever it has another."""
+    """Turns off the plans that PostgreSQL prefers for a few rows, wherever it has another.
+
+    Autovacuum goes off too. It would change plans at a moment of its own choosing, and let an
+    index answer without reading the rows that are counted.
+    """
     name = config.database.url.rpartition("/")[2]
     async with running(config) as runner:
         for plan in ("seqscan", "hashjoin", "mergejoin", "bitmapscan"):
             await Club(runner).sql(f"ALTER DATABASE {name} SET enable_{plan} = off")
+        for table in metadata.tables:
+            await Club(runner).sql(f"ALTER TABLE {table} SET (autovacuum_enabled = off)")
 
 
 def _query():

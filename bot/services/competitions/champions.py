@@ -6,7 +6,7 @@ from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from sqlalchemy import delete, func, select
+from sqlalchemy import delete, select
 
 from bot.services.competitions import corrections, finals
 from bot.services.core.transaction import Refusal, Tx
@@ -141,7 +141,8 @@ def _watched(tx: Tx, guild_id: int) -> list[Season]:
         seasons.c.closed_at.is_not(None),
     )
     found += calendar.listed(tx, finals_to_come)
-    next_role, role_id = select(func.min(seasons.c.role_id)).filter_by(guild_id=guild_id), 0
+    roles = select(seasons.c.role_id).filter_by(guild_id=guild_id).order_by(seasons.c.role_id)
+    next_role, role_id = roles.limit(1), 0
     while role_id := tx.run(next_role.where(seasons.c.role_id > role_id)).scalar() or 0:
         found += [title.season for title in _back_to_holder(tx, guild_id, role_id)]
     return list(dict.fromkeys(found))
