@@ -14,6 +14,7 @@ import numpy as np
 from benchmarks.support.meter import KINDS, Meter
 from benchmarks.support.players import cpu_seconds, mebibytes
 from bot.screens.core.language import say, speaking
+from bot.services.play.moves import HAND_OVER
 from tests.wire.faults.reading import offered
 from tests.wire.limits import FIRST_RESPONSE_SECONDS
 from tests.wire.process import serving
@@ -82,7 +83,8 @@ class Club:
     def __init__(self, discord, process, tasks, locale):
         self.discord, self.process, self.tasks = discord, process, tasks
         with speaking(locale):
-            self.words = {each: say(each) for each in ("Join", "Start", "All hands are played.")}
+            needed = "Join", "Start", "All hands are played.", HAND_OVER
+            self.words = {each: say(each) for each in needed}
         self.parties, self.answers = [], []
         self.haste = 1  # How many times faster than usual people think.
         self.users, self._games = count(FIRST_USER), cycle(GAMES)
@@ -188,6 +190,8 @@ class Party:
             await asyncio.sleep(self._choices.uniform(*THINKING[len(self.users)]) / self.club.haste)
             if self._turn(screen) == turn:
                 sent = await self._move(user, screen)
+                if sent.original and sent.original["content"] == self.club.words[HAND_OVER]:
+                    continue  # A hurried player can type within a second of the deal.
                 played = turn if sent.took else played
                 if sent.original and sent.original is not screen:
                     screens = [dm, *screens[1:][-2:], sent.original]
