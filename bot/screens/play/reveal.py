@@ -81,7 +81,7 @@ class _Reveal(NamedTuple):
     after: list[str]
 
 
-@lru_cache(maxsize=4_096)  # Every message of a table shows it again at each move of the next hand.
+@lru_cache(maxsize=2_048)  # Every message of a table shows it again at each move of the next hand.
 def _reveal(
     game: AnyGame, hand: HandView, story: Story | None, is_pictured: bool, _language: str
 ) -> _Reveal:
