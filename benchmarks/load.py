@@ -111,8 +111,8 @@ def main():
             here, beside = asyncio.run(side_by_side([ROOT, tree], given))
         print(f"     side by side: {here.cpu_ms:.2f} ms of CPU, and {beside.cpu_ms:.2f}")
         report.at_most(f"CPU a move, {there}", here.cpu_ms / beside.cpu_ms, 0.7, "times")
-        # If the other carried no size, there is no ratio to give.
-        gain = ours.carried / theirs.carried if theirs.carried else nan
+        # The first size stands far below the rest, so it says nothing of the other's limit.
+        gain = ours.carried / theirs.carried if theirs.carried > size else nan
         report.at_least(
             f"tables carried, {ours.carried:,} against {theirs.carried:,}", gain, 1.4, "times"
         )
