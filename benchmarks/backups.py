@@ -11,8 +11,8 @@ import os
 import shutil
 import time
 
-from benchmarks import history
 from benchmarks.long_jobs import OTHER, TABLES, play
+from benchmarks.support import history
 from benchmarks.support.players import Four
 from benchmarks.support.report import Report, arguments
 from benchmarks.support.scratch import scratch_database

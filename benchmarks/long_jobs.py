@@ -12,7 +12,7 @@ from contextlib import closing
 from functools import partial
 from itertools import count
 
-from benchmarks import history
+from benchmarks.support import history
 from benchmarks.support.nights import insert_ranked_nights
 from benchmarks.support.players import Four
 from benchmarks.support.report import Report, arguments
