@@ -141,7 +141,9 @@ async def table_show(request: Request, table: int | None = None) -> None:
 @answered
 async def table_leave(request: Request) -> None:
     await request.transact(seating.leave, request.caller)
-    await request.tell(say("You have left. A hand already dealt is played out with default moves."))
+    await request.tell(
+        say("You have left. Your moves stand, and any others in your hand are made by default.")
+    )
 
 
 @control(actions.TABLE_MENU)

@@ -59,10 +59,15 @@ def join_if_room(table: TableView) -> list[Button]:
     return [join(table)] if not table.contest and table.terms.most_people > seated else []
 
 
-def leave(table: TableView, seat: SeatView | None = None) -> Button:
-    if seat and seat.sitter.leaving:
-        return Button(say("Leave now"), actions.LEAVE_NOW(table.id))
+def leave(table: TableView) -> Button:
     return Button(say("Leave"), actions.LEAVE(table.id))
+
+
+def leave_or_stay(table: TableView, seat: SeatView) -> list[Button]:
+    if not seat.sitter.leaving:
+        return [leave(table)]
+    stay = [] if table.ending else [join(table)._replace(label=say("Stay"))]
+    return [*stay, Button(say("Leave now"), actions.LEAVE_NOW(table.id))]
 
 
 def start(table: TableView) -> Button:

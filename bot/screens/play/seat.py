@@ -41,7 +41,7 @@ def seat_screen(table: TableView, seat: SeatView) -> Screen:
         if _is_host(table, seat):
             rows[-1].append(buttons.host(table))
         elif seat.hand and seat.sitter.status != Status.LEFT and not table.contest:
-            rows[-1].append(buttons.leave(table, seat))
+            rows[-1] += buttons.leave_or_stay(table, seat)
         if table.is_public:
             rows[-1].append(link(say("Table"), table.guild_id, table.channel_id, table.message_id))
         if last := seat.last or table.last:
@@ -214,7 +214,7 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     if hand.number <= table.warm_up and hand.step == 0:
         lines = [*words.rules(game), "", *lines]
     if seat.sitter.is_going or table.ending:
-        lines.append(_last_call(game, hand))
+        lines += _last_call(game, seat, hand)
     deadline = labels.deadline(table)
     if ask is None:
         awaited = [name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting]
@@ -268,14 +268,19 @@ def _under_the_moves(table: TableView, seat: SeatView, hand: HandView) -> Part:
             lines.append(say(ask.prompt))  # Otherwise the table says what may be played.
         lines.append(say("Choose on the table."))
     if seat.sitter.is_going:
-        lines.append(_last_call(game, hand))
+        lines += _last_call(game, seat, hand)
     return [Section(labels.hand_heading(table), lines)], [row]
 
 
-def _last_call(game: AnyGame, hand: HandView) -> str:
+def _last_call(game: AnyGame, seat: SeatView, hand: HandView) -> list[str]:
     if hand.number % game.round_hands:
-        return say("You play on until everyone has had each role.")
-    return say("This is your last hand at this table.")
+        lines = [say("You play on until everyone has had each role.")]
+    else:
+        lines = [say("This is your last hand at this table.")]
+    if seat.sitter.leaving and hand.ask and hand.move is None and not hand.paced:
+        length = words.duration(clock.LAST_CALL_SECONDS)
+        lines.append(say("Once the others have moved, you have {length} at most.", length=length))
+    return lines
 
 
 def _sitting_out(table: TableView, seat: SeatView) -> Part:
@@ -286,7 +291,7 @@ def _sitting_out(table: TableView, seat: SeatView) -> Part:
         ], [[]]
     if status == Status.LEFT:
         line = (
-            say("Your last hand is played out with default moves.")
+            say("Your moves stand, and any others in your hand are made by default.")
             if seat.hand
             else say("Come again!")
         )

@@ -40,7 +40,7 @@ def table_screen(table: TableView) -> Screen:
 def menu_screen(table: TableView, seat: SeatView | None) -> Screen:
     """What a table in the room has no space for. It offers only what its reader can use."""
     is_in = seat is not None and seat.sitter.status != Status.LEFT
-    own = [buttons.leave(table, seat)] if is_in else buttons.join_if_room(table)
+    own = buttons.leave_or_stay(table, seat) if seat and is_in else buttons.join_if_room(table)
     if seat and seat.sitter.status == Status.AWAY:
         own.insert(0, buttons.back(table))
     return Screen(

@@ -29,6 +29,7 @@ async def test_a_leaver_plays_their_hand_and_is_dealt_no_other(server, friends):
 async def test_a_leaver_who_walks_away_holds_the_table_only_briefly(server, friends):
     ann, bob = friends
     await bob.press("Leave", bob.dm)
+    assert "you have 10 seconds at most" in text(bob.dm)
     await ann.press("20", ann.dm)
     await server.wait(LAST_CALL_SECONDS + 2)
     assert "by default" in text(server.table) and "Hand 2 of" in text(server.table)
@@ -42,14 +43,34 @@ async def test_asking_twice_leaves_at_once(server, friends, label):
     assert "You have left" in text(bob.dm)
 
 
-async def test_join_takes_it_back(server, friends):
+@pytest.mark.parametrize("label", ["Join", "Stay"])
+async def test_it_can_be_taken_back(server, friends, label):
     ann, bob = friends
     await bob.press("Leave")
-    await bob.press("Join")
+    await bob.press(label, bob.dm if label == "Stay" else None)
     for person in (ann, bob):
         await person.press("20", person.dm)
     await server.wait(2)
     assert "Hand 2 of" in text(bob.dm) and "Leave" in labels(bob.dm)
+
+
+async def test_in_the_room_the_menu_takes_it_back(server):
+    ann, bob = server.people("Ann", "Bob")
+    await server.start(ann, bob, where="here")
+    for label, is_leaving in (("Leave", True), ("Stay", False)):
+        await server.wait(1)
+        await bob.press(label, (await bob.press("Menu")).response.message)
+        await server.wait(1)
+        assert ("leaving" in text(server.table)) == is_leaving
+
+
+async def test_a_leaver_is_told_that_their_bet_stands(server, friends):
+    ann, bob = friends
+    await bob.press("40", bob.dm)
+    assert "Your moves stand" in private(await bob.slash("table leave"))
+    await ann.press("20", ann.dm)
+    await server.wait(2)
+    assert "bet 40" in text(server.table) and "by default" not in text(server.table)
 
 
 async def test_a_leaver_stays_for_the_role_that_they_have_yet_to_play(server):
