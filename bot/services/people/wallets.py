@@ -4,18 +4,36 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from sqlalchemy import exists, func, select
+from sqlalchemy import bindparam, exists, func, literal, select
 
 from bot.services.core.transaction import Refusal, Tx, moment
 from bot.services.core.when import start_of
 from bot.services.people import ledger, standing
 from bot.services.people.members import TERMINAL_GUILD, Caller, Member, member_of
 from bot.services.people.servers import Settings, settings_of
+from bot.storage.prepared import Prepared
 from bot.storage.schema import hand_seats, hands, tables
 from bot.storage.schema.servers import claims, rebuys
 from engine.phrases import phrase, sentences
 
 PRACTISE = phrase("Practice is always free: try `/learn`, or `/play` with `bots`.")
+
+_CLAIMED_UNTIL = Prepared(select(claims.c.day_ends_at).filter_by(member_id=bindparam("member")))
+_CLAIM = Prepared.put(claims, "day_ends_at")
+_REBUYS = Prepared(select(rebuys).filter_by(member_id=bindparam("member")))
+_DEALT = (
+    select(tables.c.id)
+    .filter_by(guild_id=bindparam("guild"), book=bindparam("book"))
+    .where(tables.c.phase.in_([literal(phase) for phase in ("hand", "pause", "idle")]))
+)
+_IS_THEIRS = exists().where(
+    hand_seats.c.hand_id == hands.c.id, hand_seats.c.member_id == bindparam("member")
+)
+_IN_PLAY = Prepared(
+    select(func.sum(hands.c.stake).label("held")).where(
+        hands.c.table_id.in_(_DEALT), hands.c.status == "open", _IS_THEIRS
+    )
+)
 
 
 @dataclass(frozen=True)
@@ -46,7 +64,7 @@ def claim_daily(tx: Tx, caller: Caller) -> Wallet:
     if not settings.daily or _daily_due(tx, member, settings.timezone) > tx.now:
         return wallet_of(tx, member)
     day_ends_at = _midnight_after(tx.now, settings.timezone)
-    tx.put(claims, {"day_ends_at": day_ends_at}, member_id=member.id)
+    tx.rows(_CLAIM, {"member_id": member.id, "day_ends_at": day_ends_at})
     _grant(tx, member, f"daily:{member.id}:{day_ends_at:.0f}", settings.daily)
     return wallet_of(tx, member, just_added=settings.daily)
 
@@ -112,14 +130,8 @@ def wallet_of(tx: Tx, member: Member, just_added: int = 0) -> Wallet:
 
 def _in_play(tx: Tx, member: Member) -> int:
     """A member's chips in escrow. It counts whole stakes, so that it gives no bet away."""
-    dealt = select(tables.c.id).filter_by(guild_id=member.guild_id, book=member.book)
-    dealt = dealt.where(tables.c.phase.in_(["hand", "pause", "idle"]))
-    is_theirs = exists().where(
-        hand_seats.c.hand_id == hands.c.id, hand_seats.c.member_id == member.id
-    )
-    held = select(func.coalesce(func.sum(hands.c.stake), 0))
-    held = held.where(hands.c.table_id.in_(dealt), hands.c.status == "open", is_theirs)
-    return int(tx.run(held).scalar_one())
+    (row,) = tx.rows(_IN_PLAY, {"guild": member.guild_id, "book": member.book, "member": member.id})
+    return int(row.held or 0)
 
 
 def _grant(tx: Tx, member: Member, key: str, amount: int) -> bool:
@@ -129,13 +141,13 @@ def _grant(tx: Tx, member: Member, key: str, amount: int) -> bool:
 
 def _daily_due(tx: Tx, member: Member, zone: ZoneInfo) -> float:
     """When `/daily` is next ready: a midnight after the claimed day, so no new zone pays early."""
-    ends = tx.run(select(claims.c.day_ends_at).filter_by(member_id=member.id)).scalar()
-    return 0 if ends is None else _midnight_after(ends - 1, zone)
+    claimed = tx.rows(_CLAIMED_UNTIL, {"member": member.id})
+    return _midnight_after(claimed[0].day_ends_at - 1, zone) if claimed else 0
 
 
 def _rebuys_today(tx: Tx, member_id: int, settings: Settings) -> tuple[int, float]:
     """How many they have taken, and when that count starts afresh."""
-    last = tx.run(select(rebuys).filter_by(member_id=member_id)).first()
+    last = next(iter(tx.rows(_REBUYS, {"member": member_id})), None)
     if last and tx.now < (ends_at := _midnight_after(last.day_ends_at - 1, settings.timezone)):
         return last.taken, ends_at
     return 0, _midnight_after(tx.now, settings.timezone)

@@ -1,6 +1,6 @@
 """Where a round is posted: a crowd's in its channel, and a day's on its one card."""
 
-from sqlalchemy import exists, func, select, update
+from sqlalchemy import bindparam, exists, func, select, update
 
 from bot.services.core.transaction import Tx
 from bot.services.people import standing
@@ -9,8 +9,15 @@ from bot.services.posts import outbox
 from bot.services.posts.outbox import NEWS_SECONDS
 from bot.services.rounds import open_rounds
 from bot.services.rounds.open_rounds import OpenRound
+from bot.storage.prepared import Prepared
 from bot.storage.schema.rounds import entries
 from bot.storage.schema.rounds import open_rounds as rows
+
+_HASTEN = Prepared(
+    update(rows)
+    .where(rows.c.id == bindparam("round"), rows.c.due_at > bindparam("soon"))
+    .values(due_at=bindparam("soon"))
+)
 
 
 def announce(tx: Tx, found: OpenRound) -> None:
@@ -23,8 +30,7 @@ def announce(tx: Tx, found: OpenRound) -> None:
 
 def refresh_within(tx: Tx, locked: OpenRound, seconds: float) -> None:
     """Entries that come in that time share one edit."""
-    soon = tx.now + seconds
-    tx.run(update(rows).filter_by(id=locked.id).where(rows.c.due_at > soon).values(due_at=soon))
+    tx.rows(_HASTEN, {"round": locked.id, "soon": tx.now + seconds})
 
 
 def correct(tx: Tx, found: OpenRound) -> None:

@@ -5,17 +5,39 @@ from datetime import date, timedelta
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Row, Select, func, insert, select, update
+from sqlalchemy import Row, Select, bindparam, func, insert, select, update
 
 from bot.services.core import when
 from bot.services.core.rows import from_row
 from bot.services.core.transaction import Refusal, Tx
 from bot.services.people import standing
 from bot.services.people.servers import settings_of
+from bot.storage.prepared import Prepared
 from bot.storage.schema import guilds
 from bot.storage.schema.seasons import seasons
 from engine import scoring
 from engine.phrases import phrase
+
+_IS_THE_SERVERS = seasons.c.guild_id == bindparam("guild")
+_UNCLOSED = Prepared(
+    select(seasons)
+    .where(_IS_THE_SERVERS, seasons.c.closed_at.is_(None))
+    .order_by(seasons.c.first_day)
+)
+_TAKEN_TO = Prepared(
+    select(func.max(seasons.c.last_day)).where(
+        _IS_THE_SERVERS, seasons.c.last_day < bindparam("day")
+    )
+)
+_TAKEN_FROM = Prepared(
+    select(func.min(seasons.c.first_day)).where(
+        _IS_THE_SERVERS, seasons.c.first_day > bindparam("day")
+    )
+)
+_LAST_NUMBER = Prepared(select(func.max(seasons.c.number)).where(_IS_THE_SERVERS))
+_STRIKE = Prepared(
+    standing.struck_from_season(bindparam("season")).filter_by(member_id=bindparam("member"))
+)
 
 
 class Length(StrEnum):
@@ -115,7 +137,7 @@ def closed(guild_id: int) -> Select[Any]:
 
 def unclosed(tx: Tx, guild_id: int) -> list[Season]:
     """The one that is running, if it is stored, and then any that is planned."""
-    return listed(tx, _of_server(guild_id).filter_by(closed_at=None).order_by(seasons.c.first_day))
+    return [Season.of(row) for row in tx.rows(_UNCLOSED, {"guild": guild_id})]
 
 
 def running(tx: Tx, guild_id: int) -> Season:
@@ -131,16 +153,16 @@ def planned(tx: Tx, guild_id: int) -> Season | None:
 def around(tx: Tx, guild_id: int, terms: Terms, day: int) -> Season:
     """A season for the week or month of that day, less the days that others have. Not stored."""
     first, last = period(terms.length, day)
-    before = select(func.max(seasons.c.last_day)).filter_by(guild_id=guild_id)
-    after = select(func.min(seasons.c.first_day)).filter_by(guild_id=guild_id)
-    taken_to = tx.run(before.where(seasons.c.last_day < day)).scalar() or 0
-    taken_from = tx.run(after.where(seasons.c.first_day > day)).scalar() or last + 1
-    return draft(tx, guild_id, terms, max(first, taken_to + 1), min(last, taken_from - 1))
+    ((taken_to,),) = tx.rows(_TAKEN_TO, {"guild": guild_id, "day": day})
+    ((taken_from,),) = tx.rows(_TAKEN_FROM, {"guild": guild_id, "day": day})
+    first = max(first, taken_to + 1) if taken_to else first
+    last = min(last, taken_from - 1) if taken_from else last
+    return draft(tx, guild_id, terms, first, last)
 
 
 def draft(tx: Tx, guild_id: int, terms: Terms, first_day: int, last_day: int) -> Season:
     zone = settings_of(tx, guild_id).timezone
-    number = tx.run(select(func.max(seasons.c.number)).filter_by(guild_id=guild_id)).scalar() or 0
+    number = tx.rows(_LAST_NUMBER, {"guild": guild_id})[0][0] or 0
     times = when.end_of(first_day - 1, zone), when.end_of(last_day, zone)
     best_days = scoring.two_thirds(last_day - first_day + 1)
     return Season(0, guild_id, number + 1, terms, *times, first_day, last_day, best_days)
@@ -167,8 +189,7 @@ def follow_zone(tx: Tx, guild_id: int) -> None:
 
 
 def is_struck(tx: Tx, season: Season, member_id: int) -> bool:
-    struck = standing.struck_from_season(season.id).filter_by(member_id=member_id)
-    return tx.run(struck).first() is not None
+    return bool(tx.rows(_STRIKE, {"season": season.id, "member": member_id}))
 
 
 def check_not_struck(tx: Tx, season: Season, member_id: int) -> None:
