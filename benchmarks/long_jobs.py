@@ -27,7 +27,7 @@ LARGE, OTHER, CHANNEL = 1, 5, 99
 KEENEST = 1
 """The user and member who has played most. They are a moderator too."""
 TABLES, SEASONS, RIVALS = 10, 20, 200
-PATIENCE = 600
+PATIENCE, READING_SECONDS = 600, 4
 
 
 def fill(tx, hands, rounds):
@@ -54,6 +54,7 @@ async def play(four, delay):
     await asyncio.sleep(delay)
     for hand in count(1):
         await four.dealt(hand)
+        await asyncio.sleep(READING_SECONDS)
         for user in four.users:
             await four.bet(user, 0.125)
 
