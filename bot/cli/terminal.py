@@ -156,7 +156,7 @@ class Terminal:
                 raise  # Another terminal has taken the seat, or a bot from a file has failed.
             except BadInput as error:
                 print(error, file=sys.stderr)
-        self._say(["You leave the table. This hand is played out with default moves."])
+        self._say([f"You leave the table. {seating.MOVES_STAND}"])
         self._do(seating.leave, self._caller(), table.id)
 
     def _begin(self, table: TableView, hand: HandView) -> None:

@@ -157,6 +157,11 @@ async def leaving(server, shoot):
     await dee.press("Leave", (await dee.press("Menu")).response.message)
     await server.wait(1)
     await shoot("in-the-room", dee, None)
+    await shoot("menu", dee, (await dee.press("Menu")).response.message)
+    await shoot("asked-first", bob, (await bob.slash("play")).response.message)
+    await shoot("typed", bob, (await bob.slash("table leave")).response.message)
+    await server.wait(1)
+    await shoot("gone", bob, bob.dm)
 
 
 SCENES = [leaving, refused_post, newcomer, friends, absences, games, five, refusals]

@@ -1,16 +1,15 @@
-"""`/play`, `/bet`, `/pick` and `/table`, and the buttons of a table and a seat."""
+"""`/play` and `/table`, and the buttons that open, join, leave and host a table."""
 
 from dataclasses import replace
 
 from discord import app_commands
 from discord.app_commands import autocomplete, command, describe
 
-from bot.chat.commands import crowd_rounds, suggestions
+from bot.chat.commands import suggestions
 from bot.chat.commands.showing import (
     WHERE,
     Where,
     is_in_room,
-    make_move,
     redraw,
     show_seat,
     show_table,
@@ -18,30 +17,21 @@ from bot.chat.commands.showing import (
 from bot.chat.delivery.bulletins import Context, bulletin
 from bot.chat.interactions.controls import control, route
 from bot.chat.interactions.request import Request, answered
-from bot.chat.interactions.typed import as_move
-from bot.screens.core import actions
-from bot.screens.core.catalogues import ENGLISH
-from bot.screens.core.language import SPOKEN, say
-from bot.screens.core.list_editor import ListEditor
+from bot.screens.core import actions, words
+from bot.screens.core.language import say
 from bot.screens.core.screen import Screen
-from bot.screens.play.forms import move_editor, move_form
 from bot.screens.play.hosting import host_screen, kick_form
 from bot.screens.play.lobby import settings_form
 from bot.screens.play.table import bluff_screen, menu_screen
 from bot.services.core.transaction import Refusal
 from bot.services.party import bluffs
-from bot.services.play import lobbies, moves, seating, tables
+from bot.services.play import lobbies, seating, tables
 from bot.services.play import terms as limits
-from bot.services.play.moves import TurnId
 from bot.services.play.terms import Terms, read_terms
 from bot.services.posts.outbox import Bulletin, Topic
-from bot.services.rounds.crowd_rounds import open_in
 from bot.services.views import snapshots
-from engine.game import Ask
 from engine.games import FIRST_GAME
-from engine.moves import Lists
 from engine.options import as_text
-from engine.reading import BadInput
 
 
 @command(description="Open a table here. Friends can join, and bots fill the empty seats.")
@@ -72,35 +62,6 @@ async def play(
 ) -> None:
     terms = read_terms(game or FIRST_GAME, seats, hands, timer, bots, options)
     await open_table(request, terms, await is_in_room(request, where))
-
-
-@command(description="Make your bet or move. Only you see what you type.")
-@describe(amount="A number of chips, ante or all-in; or your move, such as call or drop")
-@autocomplete(amount=suggestions.legal_moves)
-@answered
-async def bet(request: Request, amount: str) -> None:
-    await _move(request, "bet", amount)
-
-
-@command(description="Make your secret pick. Only you see it.")
-@describe(number="A whole number, a word, or a list such as 1 3 4 5 7")
-@autocomplete(number=suggestions.legal_moves)
-@answered
-async def pick(request: Request, number: str) -> None:
-    try:
-        await _move(request, "pick", number)
-    except moves.NotSeated:
-        found = await request.read(open_in, request.caller.guild_id, request.channel_id)
-        if found is None:
-            raise
-        await crowd_rounds.enter(request, found.id, number)
-
-
-async def _move(request: Request, verb: str, text: str) -> None:
-    if " " in text and SPOKEN.get() is not ENGLISH:  # It may be a label that was suggested.
-        ask = await request.runner.glance(moves.open_ask_of, request.caller.user)
-        text = as_move(text, ask, request.interaction.locale.value) if ask else text
-    await make_move(request, lambda tx: moves.move_by_command(tx, request.caller, verb, text))
 
 
 table_group = app_commands.Group(name="table", description="Show or leave a table")
@@ -140,10 +101,9 @@ async def table_show(request: Request, table: int | None = None) -> None:
 @table_group.command(name="leave", description="Give up your seat. A dealt hand is played out.")
 @answered
 async def table_leave(request: Request) -> None:
-    await request.transact(seating.leave, request.caller)
-    await request.tell(
-        say("You have left. Your moves stand, and any others in your hand are made by default.")
-    )
+    was_in_a_hand = await request.transact(seating.leave, request.caller)
+    about_the_hand = say(seating.MOVES_STAND) if was_in_a_hand else ""
+    await request.tell(words.spaced(say("You have left the table."), about_the_hand))
 
 
 @control(actions.TABLE_MENU)
@@ -296,57 +256,3 @@ async def my_hand(request: Request, table_id: int) -> None:
 @control(actions.SEAT_HERE)
 async def seat_here(request: Request, table_id: int) -> None:
     await redraw(request, table_id)
-
-
-@control(actions.MOVE)
-async def move(request: Request, table_id: int, hand: int, step: int, text: str) -> None:
-    turn = TurnId(table_id, hand, step)
-    await make_move(request, lambda tx: moves.move(tx, request.caller, turn, text))
-
-
-@control(actions.OPEN_MOVE_FORM)
-async def open_move_form(request: Request, table_id: int, hand: int, step: int) -> None:
-    await type_draft(request, table_id, hand, step, "")
-
-
-@control(actions.TYPE_DRAFT)
-async def type_draft(request: Request, table_id: int, hand: int, step: int, draft: str) -> None:
-    turn = TurnId(table_id, hand, step)
-    ask = await request.read(moves.ask_for, request.caller, turn)
-    if editor := await _editor(request, turn, ask):
-        await request.ask(editor.form(editor.draft(draft), actions.TYPED_MOVE(*turn), "move"))
-    else:
-        await request.ask(move_form(turn, ask))
-
-
-@control(actions.TYPED_MOVE)
-async def typed_move(request: Request, table_id: int, hand: int, step: int) -> None:
-    turn, text = TurnId(table_id, hand, step), request.form_answers()["move"]
-    try:
-        await move(request, *turn, text)
-    except Refusal:
-        raise
-    except BadInput as error:
-        editor = await _editor(
-            request, turn, await request.read(moves.ask_for, request.caller, turn)
-        )
-        if not (editor and (draft := editor.typed_draft(text))):
-            raise
-        await request.tell(editor.screen(draft, say(error.reason)))
-
-
-@control(actions.EDIT_MOVE)
-async def edit_move(request: Request, table_id: int, hand: int, step: int, draft: str) -> None:
-    """With no draft, the press is on a message of the table's, which must stay as it is."""
-    turn = TurnId(table_id, hand, step)
-    editor = await _editor(request, turn, await request.read(moves.ask_for, request.caller, turn))
-    assert editor is not None
-    await (request.turn_page if draft else request.tell)(editor.screen(editor.draft(draft)))
-
-
-async def _editor(request: Request, turn: TurnId, ask: Ask) -> ListEditor | None:
-    """None unless the move is a list."""
-    if not isinstance(ask.space, Lists):
-        return None
-    snapshot = await request.app.tables.read(turn.table_id)
-    return move_editor(snapshot.table, snapshot.seat_for(request.caller.user), turn, ask)

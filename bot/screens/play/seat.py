@@ -12,6 +12,7 @@ from bot.screens.play.table import drum_roll_screen
 from bot.services.core.wording import restored
 from bot.services.play import clock
 from bot.services.play.dealer import MISSES_TO_SIT_OUT
+from bot.services.play.seating import MOVES_STAND
 from bot.services.play.tables import Ending, Phase, Status
 from bot.services.views.hand_views import HandView, Offer
 from bot.services.views.table_views import SeatView, TableView
@@ -290,11 +291,7 @@ def _sitting_out(table: TableView, seat: SeatView) -> Part:
             Section(say("You were removed from this table"), [say("Open your own with `/play`.")])
         ], [[]]
     if status == Status.LEFT:
-        line = (
-            say("Your moves stand, and any others in your hand are made by default.")
-            if seat.hand
-            else say("Come again!")
-        )
+        line = say(MOVES_STAND) if seat.hand else say("Come again!")
         return [Section(say("You have left"), [line])], [[]]
     back = buttons.back(table)
     if status == Status.AWAY:

@@ -39,10 +39,11 @@ def table_screen(table: TableView) -> Screen:
 
 def menu_screen(table: TableView, seat: SeatView | None) -> Screen:
     """What a table in the room has no space for. It offers only what its reader can use."""
-    is_in = seat is not None and seat.sitter.status != Status.LEFT
-    own = buttons.leave_or_stay(table, seat) if seat and is_in else buttons.join_if_room(table)
-    if seat and seat.sitter.status == Status.AWAY:
-        own.insert(0, buttons.back(table))
+    if seat is None or seat.sitter.status == Status.LEFT:
+        own = buttons.join_if_room(table)
+    else:
+        back = [buttons.back(table)] if seat.sitter.status == Status.AWAY else []
+        own = [*back, *buttons.leave_or_stay(table, seat)]
     return Screen(
         title=labels.title(table),
         lines=[say(table.terms.game.pitch), say(table.terms.game.options_text())],

@@ -7,7 +7,7 @@ from bot.services.core.transaction import Refusal, Tx
 from bot.services.people.members import Caller
 from bot.services.play import clock, dealer, hands, tables
 from bot.services.play.hands import Hand, Played
-from bot.services.play.seating import NOT_SEATED
+from bot.services.play.seating import MOVES_STAND, NOT_SEATED
 from bot.services.play.tables import Phase, Sitter, Status, Table
 from engine.game import Ask, Move, Step
 from engine.moves import written
@@ -112,9 +112,7 @@ def _open_ask(
             phrase("You are not in this hand. Press **My hand** on the table to see why.")
         )
     if sitter.status == Status.LEFT:
-        raise Refusal(
-            phrase("You left this table, so your hand is played out with the default moves.")
-        )
+        raise Refusal(sentences(phrase("You have left the table."), MOVES_STAND))
     step = table.terms.game.next_step(hand.state(table.terms.game))
     assert isinstance(step, Step)
     ask = step.asks.get(seat)

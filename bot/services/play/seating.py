@@ -13,6 +13,7 @@ from bot.storage import schema
 from bot.storage.schema.contests import contests, night_players
 from engine.phrases import phrase, sentences
 
+MOVES_STAND = phrase("Your moves stand, and any others in your hand are made by default.")
 NOT_SEATED = phrase("You are not at a table. Open one with `/play`, or press **Join** on one.")
 OWN_CONTEST = phrase("You play in that yourself, so another moderator must do this.")
 CLOSED = phrase("That table has closed. Open a new one with `/play`.")
@@ -113,8 +114,8 @@ def seat(tx: Tx, caller: Caller, table: Table) -> None:
     dealer.reconsider(tx, table)
 
 
-def leave(tx: Tx, caller: Caller, table_id: int | None = None) -> None:
-    """Gives up a seat. A hand already dealt is not refunded, but played out with default moves."""
+def leave(tx: Tx, caller: Caller, table_id: int | None = None) -> bool:
+    """Gives up a seat. Returns whether they were in a hand, which goes on and is not refunded."""
     table_id = table_id or tables.table_of(tx, caller.user)
     if table_id is None:
         raise Refusal(NOT_SEATED)
@@ -122,9 +123,11 @@ def leave(tx: Tx, caller: Caller, table_id: int | None = None) -> None:
         sitter = table.sitter_for(caller.user)
         if sitter is None or sitter.status == Status.LEFT:
             raise Refusal(phrase("You are not at this table."))
+        was_in_a_hand = dealer.holds_stake_of(tx, table, sitter.member_id)
         sitter.status, sitter.forfeited = Status.LEFT, True
         keep_lobby_open(tx, table)
         dealer.reconsider(tx, table)
+    return was_in_a_hand
 
 
 def leave_after_the_hand(tx: Tx, caller: Caller, table_id: int) -> None:
@@ -296,14 +299,8 @@ def _check_nothing_is_lost(tx: Tx, caller: Caller, table: Table) -> None:
             phrase("If you leave it, you come last in this round of the night, with no points."),
         )
     if dealer.holds_stake_of(tx, table, sitter.member_id):
-        stake = table.terms.game.round_stake()
-        raise WouldLeave(
-            table.id,
-            phrase(
-                "If you leave it, your hand is played out with default moves, with up to "
-                "{stake:,} chips at stake.",
-                stake=stake,
-            )
-            if table.book
-            else phrase("If you leave it, your hand is played out with default moves."),
-        )
+        cost = phrase("If you leave it, your moves stand, and any others are made by default.")
+        if table.book:
+            stake = table.terms.game.round_stake()
+            cost = sentences(cost, phrase("You have up to {stake:,} chips at stake.", stake=stake))
+        raise WouldLeave(table.id, cost)

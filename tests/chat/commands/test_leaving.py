@@ -85,3 +85,16 @@ async def test_a_slow_table_does_not_wait_for_a_leaver(server):
     await server.start(ann, bob, timer=86_400)
     await bob.press("Leave")
     assert "You have left" in text(bob.dm)
+
+
+async def test_nobody_is_offered_to_stay_at_a_table_that_is_ending(server, friends):
+    ann, bob = friends
+    await ann.press("End table", (await ann.press("Host", ann.dm)).response.message)
+    await bob.press("Leave", bob.dm)
+    assert "Leave now" in labels(bob.dm) and "Stay" not in labels(bob.dm)
+
+
+async def test_leaving_a_lobby_says_nothing_of_a_hand(server):
+    (ann,) = server.people("Ann")
+    await ann.slash("play")
+    assert private(await ann.slash("table leave")) == "You have left the table."
