@@ -193,7 +193,8 @@ async def simulated_server(config, locale="en-US"):
         runners.append(Runner(settings, lambda: env.now().timestamp()))
         return Nashville(runners[-1])
 
-    env = simcord.Env(new_client(), settle_timeout=30)
+    # This only catches a hang. It covers a whole `wait`, which may sweep thousands of times.
+    env = simcord.Env(new_client(), settle_timeout=180)
     await runners[0].database.open()
     await env.start()
     try:

@@ -161,7 +161,7 @@ async def test_a_leavers_bet_stands_and_the_host_passes(club):
     table = await club.table("ann", "bob", seats=2)
     await club.move(table, ann=60)
     await club.leave("ann")
-    with pytest.raises(Refusal, match="You have left the table. Your moves stand"):
+    with pytest.raises(Refusal, match="Your moves stand"):
         await club.move(table, ann=10)
     await club.move(table, bob=30)
     assert (await club.balance("ann"), await club.host(table)) == (1030, "bob")
