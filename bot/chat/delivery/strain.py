@@ -30,7 +30,7 @@ LONGEST_BACKLOG_SECONDS = LONGEST_DELIVERY_SECONDS / 2
 FEWEST_TABLES = 25  # With fewer in play, lag has some other cause, which shedding would not mend.
 HOLD_SECONDS = 10  # Shedding lowers the lag, which must not end it at once.
 LATE_PRESS_SECONDS = 5
-FOLD_SECONDS_A_TABLE = 0.12
+SHORTEST_FOLD_SECONDS, FOLD_SECONDS_A_TABLE, TABLES_WITH_ROOM = 1, 0.25, 40
 GATHER_SECONDS_A_TABLE, LONGEST_GATHER = 0.001, 0.1
 SEARCH_SECONDS_A_TABLE, LONGEST_BETWEEN_SEARCHES = 0.004, 1
 OVERLOADED_FOLD_SECONDS = 30  # By then, most hands have been revealed.
@@ -102,10 +102,11 @@ class Strain:
             self._until[Shed.PICTURES] = self._clock() + NO_UPLOADS_SECONDS
 
     def fold_seconds(self, patience: float) -> float:
-        """How long minor news waits to share an edit: longer, the more tables are busy."""
+        """How long minor news waits to share an edit: longer, once very many tables are busy."""
         if self.sheds(Shed.WHO_MOVED):
             return OVERLOADED_FOLD_SECONDS
-        return min(patience, self.tables.count() * FOLD_SECONDS_A_TABLE)
+        seconds = (self.tables.count() - TABLES_WITH_ROOM) * FOLD_SECONDS_A_TABLE
+        return min(patience, max(SHORTEST_FOLD_SECONDS, seconds))
 
     @property
     def gather_seconds(self) -> float:

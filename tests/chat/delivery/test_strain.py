@@ -41,6 +41,12 @@ def test_things_are_shed_in_order_and_come_back_by_themselves(strain, clock):
     assert (strain.level, strain.patience) == (0, 0)
 
 
+@pytest.mark.parametrize(("tables", "seconds"), [(9, 1), (40, 1), (60, 5), (500, 10)])
+def test_who_has_moved_waits_long_only_on_a_very_busy_bot(strain, tables, seconds):
+    lag(strain, 0, tables=tables)
+    assert strain.fold_seconds(patience=10) == seconds
+
+
 async def redraws(strain, askers, on_start):
     async def redraw(asker):
         ASKER.set(asker)
