@@ -1,8 +1,9 @@
 """The privacy policy in brief, a person's export, and erasing."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
+
+from pydantic_core import to_json
 
 from bot.config import PrivacyConfig
 from bot.screens.core import actions, words
@@ -100,7 +101,7 @@ def _as_json(found: Mapping[str, Rows], most: int) -> bytes:
         for kind, rows in found.items()
     }
     cut = [kind for kind, rows in found.items() if len(rows) > most]
-    return json.dumps({"cut_short": cut, **data}, ensure_ascii=False, indent=1).encode()
+    return to_json({"cut_short": cut, **data}, indent=1)
 
 
 def _exact(value: Any) -> Any:

@@ -3,6 +3,7 @@
 Discord's own permission only hides the commands, and a server can override it. The services check.
 """
 
+from functools import partial
 from typing import Literal
 
 import discord
@@ -212,9 +213,9 @@ async def log_page(request: Request, guild_id: int, page: int) -> None:
 @answered
 async def export(request: Request) -> None:
     guild_id = standing.check_moderator(request.caller)
-    async with request.runner.exports.turn():
-        rows = await request.read(archive.export, guild_id)
-        content = await request.runner.compute(spreadsheets.sheet, COLUMNS, rows)
+    content = await request.runner.export(
+        partial(spreadsheets.sheet, COLUMNS), archive.export, guild_id
+    )
     await request.tell(screens.export_screen(content))
 
 

@@ -112,9 +112,9 @@ async def reveal_now(request: Request, round_id: int) -> None:
 @control(actions.ROUND_DATA)
 async def download(request: Request, guild_id: int, round_id: int) -> None:
     member = await request.member(guild_id)
-    async with request.runner.exports.turn():
-        found, lines = await request.read(crowd_rounds.data, request.caller, member, round_id)
-        screen = await request.runner.compute(data_screen, found, lines)
+    screen = await request.runner.export(
+        lambda found: data_screen(*found), crowd_rounds.data, request.caller, member, round_id
+    )
     await request.tell(screen)
 
 

@@ -21,10 +21,9 @@ async def policy(request: Request) -> None:
 
 @control(actions.MY_DATA)
 async def export(request: Request) -> None:
-    async with request.runner.exports.turn():
-        found = await request.read(personal_data.collect, request.caller)
-        screen = await request.runner.compute(screens.export_screen, found)
-    del found  # It is far larger than its file, and the upload may take a while.
+    screen = await request.runner.export(
+        screens.export_screen, personal_data.collect, request.caller
+    )
     await request.tell(screen)
 
 

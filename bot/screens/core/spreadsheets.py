@@ -5,6 +5,7 @@ import io
 import re
 import zipfile
 from collections.abc import Iterable, Mapping
+from functools import cache
 from typing import Any
 
 from bot.screens.core import words
@@ -27,11 +28,11 @@ def as_text(name: str) -> str:
 
 def sheet(columns: str, rows: Iterable[Mapping[str, Any]]) -> bytes:
     """An apostrophe marks each name or id that would otherwise be run, rounded or converted."""
-    out = io.StringIO()
+    out, name_cell = io.StringIO(), cache(as_text)  # A name recurs in many rows.
     writer = csv.DictWriter(out, columns.split(), lineterminator="\r\n", extrasaction="ignore")
     writer.writeheader()
     for row in rows:
-        cells = {"name": row["name"] and as_text(row["name"])}
+        cells = {"name": row["name"] and name_cell(row["name"])}
         for column in ("guild", "player"):  # Spreadsheets shorten a number of over 11 digits.
             if re.fullmatch(r"\d{12,}", row.get(column) or ""):
                 cells[column] = f"'{row[column]}"

@@ -23,6 +23,7 @@ from engine.reading import BadInput
 
 P = ParamSpec("P")
 T = TypeVar("T")
+File = TypeVar("File")
 Service = Callable[Concatenate[Tx, P], T]
 Clock = Callable[[], float]
 READS_AT_ONCE = 4
@@ -43,8 +44,7 @@ class Runner:
         self._compute_thread = ThreadPoolExecutor(1, thread_name_prefix="compute")
         self._computing, self._lengthy_writes = FairQueue(), FairQueue()
         self._reads = FairQueue(READS_AT_ONCE)
-        self.exports = FairQueue()
-        """Held from an export's read to its file, so that only one is in memory."""
+        self._exports = FairQueue()
         self.on_change: Callable[[Change], None] = lambda change: None
         self.on_signal: Callable[[str], None] = lambda signal: None
         self.writes_waiting = 0
@@ -99,6 +99,20 @@ class Runner:
         loop, job = asyncio.get_running_loop(), partial(copy_context().run, work, *args, **kwargs)
         async with self._computing.turn():
             return await loop.run_in_executor(self._compute_thread, job)
+
+    async def export(
+        self,
+        to_file: Callable[[T], File],
+        service: Service[P, T],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> File:
+        """Reads, and makes a file of the result. Exports take turns, so only one is in memory.
+
+        The file has a thread of its own, or reveals would wait behind it for their pictures.
+        """
+        async with self._exports.turn():
+            return await asyncio.to_thread(to_file, await self.read(service, *args, **kwargs))
 
     def serving(self, on_lost: Callable[[BadInput], None]) -> AbstractAsyncContextManager[None]:
         """Claims our shards, and hears of the changes that other processes make."""

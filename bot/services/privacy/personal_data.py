@@ -1,10 +1,10 @@
 """All that is stored about one person, less anything that could give a hand away."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sqlalchemy import LargeBinary, RowMapping, Select, Table, literal_column, select, union
+from sqlalchemy import LargeBinary, Select, Table, literal_column, select, union
 
 from bot.services.core.transaction import Tx
 from bot.services.core.wording import restored
@@ -17,6 +17,7 @@ from bot.storage.schema import hand_seats, hands, members, metadata, moves, peop
 from bot.storage.schema.rounds import entries, open_rounds
 
 MOST_ROWS = 20_000
+BATCH = 500  # The event loop runs between batches of rows.
 # Credentials, what deals are made from, and which moderator did a thing.
 _WITHHELD = {"token", "secret", "seed", "public_values", "request_id", "host_id"}
 
@@ -30,10 +31,7 @@ def collect(tx: Tx, caller: Caller) -> dict[str, Rows]:
     if person_id is None:
         return {}
     mine = tx.run(select(members.c.id).filter_by(person_id=person_id)).scalars().all()
-    found = {
-        name: [_readable(row) for row in tx.run(query.limit(MOST_ROWS + 1)).mappings()]
-        for name, query in queries(person_id, mine)
-    }
+    found = {name: _newest(tx, query) for name, query in queries(person_id, mine)}
     _fold_moves(found["hands"], tx, mine)
     return {name: rows for name, rows in found.items() if rows}
 
@@ -71,10 +69,16 @@ def queries(person_id: int, mine: Sequence[int]) -> Iterator[tuple[str, Select[*
             yield f"{table.name}_by_you", hosted.order_by(table.c.id.desc())
 
 
-def _readable(row: RowMapping) -> dict[str, Any]:
+def _newest(tx: Tx, query: Select[*tuple[Any, ...]]) -> Rows:
+    result = tx.run(query.limit(MOST_ROWS + 1).execution_options(yield_per=BATCH))
+    names = list(map(str, result.keys()))  # SQLAlchemy's own kind of name is slow to write as JSON.
+    return [_readable(zip(names, row, strict=True)) for row in result]
+
+
+def _readable(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return {
         name: str(restored(value)) if value and name in ("remark", "detail", "title") else value
-        for name, value in row.items()
+        for name, value in cells
     }
 
 
@@ -109,7 +113,7 @@ def _fold_moves(finished: Rows, tx: Tx, mine: Sequence[int]) -> None:
         .order_by(moves.c.step)
     )
     made = defaultdict(list)
-    for hand_id, move in tx.run(query):
+    for hand_id, move in tx.run(query.execution_options(yield_per=BATCH)):
         made[hand_id].append(move)
     for hand in finished:
         hand["moves"] = made[hand["id"]]

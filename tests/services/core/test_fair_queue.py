@@ -1,4 +1,5 @@
 import asyncio
+import threading
 
 from bot.services.core import rate_limits
 from bot.services.core.fair_queue import ASKER, Asker, FairQueue
@@ -69,3 +70,16 @@ async def test_first_dms_keep_to_their_budget_and_opening_ahead_leaves_some(club
     assert await claims(True) == 0
     club.runner.clock.now += 1
     assert await claims(True) == 10
+
+
+async def test_a_picture_does_not_wait_for_an_exports_file(club):
+    has_begun, has_drawn = threading.Event(), threading.Event()
+
+    def to_file(rows):
+        has_begun.set()
+        return rows if has_drawn.wait(20) else None
+
+    export = asyncio.create_task(club.runner.export(to_file, lambda tx: "rows"))
+    await asyncio.to_thread(has_begun.wait)
+    await club.runner.compute(has_drawn.set)
+    assert await export == "rows"

@@ -1,6 +1,7 @@
 """`/night`: its commands and buttons."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Literal
 
 import discord
@@ -215,9 +216,9 @@ async def keep_repeating(request: Request, night_id: int) -> None:
 @control(actions.NIGHT_DATA)
 async def download(request: Request, guild_id: int, night_id: int) -> None:
     member = await request.member(guild_id)
-    async with request.runner.exports.turn():
-        hands = await request.read(exports.of_night, request.caller, member, night_id)
-        screen = await request.runner.compute(night_data_screen, night_id, hands)
+    screen = await request.runner.export(
+        partial(night_data_screen, night_id), exports.of_night, request.caller, member, night_id
+    )
     await request.tell(screen)
 
 
