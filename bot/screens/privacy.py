@@ -1,7 +1,6 @@
 """The privacy policy in brief, a person's export, and erasing."""
 
 from collections.abc import Mapping
-from typing import Any
 
 from pydantic_core import to_json
 
@@ -96,14 +95,6 @@ def export_screen(found: Mapping[str, Rows], largest: int = LARGEST_FILE) -> Scr
 
 
 def _as_json(found: Mapping[str, Rows], most: int) -> bytes:
-    data = {
-        kind: [{name: _exact(value) for name, value in row.items()} for row in rows[:most]]
-        for kind, rows in found.items()
-    }
+    data = {kind: rows[:most] for kind, rows in found.items()}
     cut = [kind for kind, rows in found.items() if len(rows) > most]
     return to_json({"cut_short": cut, **data}, indent=1)
-
-
-def _exact(value: Any) -> Any:
-    """Turns a Discord id into text, since many JSON readers would round it."""
-    return str(value) if isinstance(value, int) and abs(value) >= 2**53 else value

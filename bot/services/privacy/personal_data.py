@@ -1,7 +1,7 @@
 """All that is stored about one person, less anything that could give a hand away."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from sqlalchemy import LargeBinary, Select, Table, literal_column, select, union
@@ -72,14 +72,14 @@ def queries(person_id: int, mine: Sequence[int]) -> Iterator[tuple[str, Select[*
 def _newest(tx: Tx, query: Select[*tuple[Any, ...]]) -> Rows:
     result = tx.run(query.limit(MOST_ROWS + 1).execution_options(yield_per=BATCH))
     names = list(map(str, result.keys()))  # SQLAlchemy's own kind of name is slow to write as JSON.
-    return [_readable(zip(names, row, strict=True)) for row in result]
+    return [dict(zip(names, map(_readable, names, row), strict=True)) for row in result]
 
 
-def _readable(cells: Iterable[tuple[str, Any]]) -> dict[str, Any]:
-    return {
-        name: str(restored(value)) if value and name in ("remark", "detail", "title") else value
-        for name, value in cells
-    }
+def _readable(name: str, value: Any) -> Any:
+    """A stored phrase becomes words. A Discord id becomes text, or JSON readers would round it."""
+    if value and name in ("remark", "detail", "title"):
+        return str(restored(value))
+    return str(value) if isinstance(value, int) and abs(value) >= 2**53 else value
 
 
 def _shown(table: Table) -> Select[Any]:

@@ -78,10 +78,16 @@ async def test_an_export_has_my_past_and_nothing_live_or_of_others(club):
 
 
 def test_a_long_export_is_cut_to_fit_and_says_so():
-    screen = export_screen({"hands": [{"id": 2**60}] * 3000, "people": [{"id": 1}]}, 20_000)
+    screen = export_screen({"hands": [{"id": 7}] * 3000, "people": [{"id": 1}]}, 20_000)
     data = json.loads(screen.document.content)
     assert len(screen.document.content) <= 20_000 and "newest" in screen.note
-    assert (data["cut_short"], data["hands"][0]["id"]) == (["hands"], str(2**60))
+    assert (data["cut_short"], data["hands"][0]["id"]) == (["hands"], 7)
+
+
+async def test_an_export_gives_a_discord_id_as_text(club):
+    await club.member("ann", 2**60 + 1)
+    (member,) = (await exported(club, "ann"))["members"]
+    assert (member["guild_id"], member["id"]) == (str(2**60 + 1), 1)
 
 
 async def test_erasing_waits_for_the_hand(club):
