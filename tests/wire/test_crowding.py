@@ -38,7 +38,9 @@ async def test_on_a_crowded_bot_moves_share_the_edit_that_shows_them(sqlite_conf
         await asyncio.gather(*(bet(discord, each) for each in hosts))
         await discord.until(lambda: all("✅" in text(each) for each in tables), 20)
         await asyncio.gather(*(bet(discord, each + nth) for each in hosts for nth in (1, 2)))
-        await discord.until(lambda: all("Hand 2 of" in text(each) for each in tables), 20)
+        dms = [discord.messages[each].values() for each in discord.dm_channels.values()]
+        shown = [*tables, *(dm for (dm,) in dms)]
+        await discord.until(lambda: all("Hand 2 of" in text(each) for each in shown), 20)
         before = discord.requests["change_by_token"]
         await asyncio.gather(*(bet(discord, each + nth) for each in hosts for nth in (0, 1)))
         await discord.until(lambda: all(text(each).count("✅") == 2 for each in tables), 20)
