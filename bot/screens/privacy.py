@@ -95,6 +95,7 @@ def export_screen(found: Mapping[str, Rows], largest: int = LARGEST_FILE) -> Scr
 
 
 def _as_json(found: Mapping[str, Rows], most: int) -> bytes:
+    """The standard encoder is slow when it indents, and orjson's wider indent fits fewer rows."""
     data = {kind: rows[:most] for kind, rows in found.items()}
     cut = [kind for kind, rows in found.items() if len(rows) > most]
     return to_json({"cut_short": cut, **data}, indent=1)

@@ -3,9 +3,7 @@
 from discord.app_commands import autocomplete, command, describe
 
 from bot.chat.commands import crowd_rounds, suggestions
-from bot.chat.commands.showing import (
-    make_move,
-)
+from bot.chat.commands.showing import make_move
 from bot.chat.interactions.controls import control
 from bot.chat.interactions.request import Request, answered
 from bot.chat.interactions.typed import as_move
