@@ -1,108 +1,42 @@
 """A message that was sent exists, even if its reply is lost. None may be left out of date."""
 
 import asyncio
-import re
 
 import pytest
-from aiohttp import web
 
 from bot.screens.core import actions
 from tests.wire import limits, night_menu
 from tests.wire.faults.fleet import Database
+from tests.wire.lossy import (
+    ANN,
+    CHANNEL,
+    GUILD,
+    POST,
+    RESPONSE,
+    command,
+    end_table,
+    one_copy_is_left,
+    serving_lossy,
+)
 from tests.wire.parts.payloads import user_payload
-from tests.wire.parts.servers import APPLICATION, BOT_ROLE, bits
+from tests.wire.parts.servers import BOT_ROLE, bits
 from tests.wire.process import serving
-from tests.wire.stand_in import EPHEMERAL, StandIn, buttons, reply, text
+from tests.wire.stand_in import EPHEMERAL, StandIn, buttons
 
 pytestmark = pytest.mark.slow  # Each test starts a process.
 
-ANN, GUILD, CHANNEL = 11, 5, 50
-POST, RESPONSE = r"POST .*/channels/\d+/messages$", "POST .*/callback$"
 TOO_MANY_EDITS, MISSING_PERMISSIONS = 30046, 50013
-
-
-class Lossy(StandIn):
-    """Each fault is a pattern, for a request's method and path."""
-
-    def __init__(self):
-        super().__init__([GUILD])
-        self.refused, self._lose, self._then_fail, self._failing = {}, None, None, None
-        self.failures = 0
-
-    async def lose(self, pattern, action, then_fail):
-        """Loses the reply that follows an action, and fails the retries until `recover`."""
-        self._lose, self._then_fail = pattern, then_fail
-        sent = await action
-        await self.until(lambda: self._lose is None)
-        return sent
-
-    def fail(self, pattern):
-        self._failing = pattern
-
-    def recover(self):
-        self._failing = None
-
-    def shown(self, channel):
-        public = (each for each in self.messages[channel].values() if not each["flags"] & EPHEMERAL)
-        return [each for each in public if each["author"] == user_payload(APPLICATION)]
-
-    @web.middleware
-    async def guard(self, request, handler):
-        line = f"{request.method} {request.path}"
-        if self._failing and re.match(self._failing, line):
-            self.failures += 1
-            self.changed.set()
-            if "token" in request.match_info:  # discord.py would sleep on a 503, and try again.
-                request.transport.close()
-            return reply({"code": 0, "message": "Down"}, 503)
-        for pattern, code in self.refused.items():
-            if re.match(pattern, line):
-                self.failures += 1
-                self.changed.set()
-                return reply({"code": code, "message": "Refused"}, 400)
-        response = await super().guard(request, handler)
-        if self._lose and re.match(self._lose, line):
-            self._lose, self._failing = None, self._then_fail
-            request.transport.close()
-        return response
 
 
 @pytest.fixture
 async def discord(config, tmp_path):
-    async with Lossy() as lossy:
-        lossy.rate_limits, lossy.database = False, Database(config.database.url)
-        async with serving(lossy, config.database.url, tmp_path / "log"):
-            yield lossy
-
-
-async def command(discord, name, **options):
-    sent = await discord.slash(ANN, GUILD, CHANNEL, name, **options)
-    await sent.answered
-    return sent
+    async with serving_lossy(config.database.url, tmp_path / "log") as lossy:
+        yield lossy
 
 
 async def cancel_night(discord):
     scoreboard = (await discord.until(lambda: discord.shown(CHANNEL)))[-1]
     await (await night_menu.choose(discord, ANN, GUILD, scoreboard, "Cancel the night")).answered
-
-
-async def end_table(discord):
-    """Sends **End table** from a private message, so that no copy of the table is pressed."""
-    menu = (await command(discord, "balance")).original
-    end = {"custom_id": actions.END_TABLE(1, 0), "component_type": 2}
-    await (await discord.interact(ANN, GUILD, CHANNEL, 3, end, menu)).answered
-
-
-async def one_copy_is_left(discord, channel, words):
-    """Once the bot believes that it has shown everything."""
-    lagging = "SELECT id FROM {} WHERE shown_revision < revision"
-    held = "SELECT id FROM messages WHERE retry_at IS NOT NULL"
-    async with asyncio.timeout(20):
-        while await discord.database.rows(  # noqa: ASYNC110
-            f"{lagging.format('tables')} UNION {lagging.format('bulletins')} UNION {held}"
-        ):
-            await asyncio.sleep(0.05)
-    assert [words in text(each) for each in discord.shown(channel)] == [True]
 
 
 async def test_table_show_does_not_strand_a_repost_whose_reply_was_lost(discord):

@@ -32,8 +32,8 @@ class Canvas:
     """A channel, and the screen that it refused for good, which is not sent again."""
     quiet_until: float = 0
     """Until when that channel is sent nothing more but a final screen."""
-    removed: Message | None = None
-    """The latest that Discord was asked to delete. Redraws overlap, and each would ask."""
+    removed: set[int] = field(default_factory=set)
+    """The ids of its old messages that are deleted, or about to be. No press takes one back."""
 
     def shows(self, message: Message, screen: Screen | None) -> bool:
         return (message, screen) == (self.message, self.screen)

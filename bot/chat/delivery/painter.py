@@ -106,10 +106,13 @@ class Painter:
         """Draws a place as the answer to a request, with its canvas locked.
 
         `respond` updates the pressed message, or else sends a new one. That becomes the place's
-        message, and its token the way to keep it current.
+        message, and its token the way to keep it current, unless it is being removed.
         """
         wanted, old = plan.wanted[place], plan.placed.get(place)
         assert wanted.screen is not None
+        if pressed_id in canvas.removed:
+            await respond(wanted.screen)
+            return
         if not (old and old == canvas.message and old.message_id == pressed_id):
             canvas.picture = None
         canvas.screen, canvas.refused, canvas.is_behind = None, None, False
@@ -177,7 +180,8 @@ class Painter:
         if place.is_replaced and stored.retry_at:
             return
         canvas.screen = canvas.message = canvas.late_picture = None
-        outcome = await self.routes.take_down(plan, place, canvas)
+        home = self.canvas(plan.subject, plan.guild_id, place.home)
+        outcome = await self.routes.take_down(plan, place, home)
         is_barred = outcome == Outcome.BARRED and place.is_replaced and not place.member_id
         if not (is_barred and await self._report(plan, place, canvas, outcome)):
             await self._runner.transact(messages.forget, plan.subject, place, stored)

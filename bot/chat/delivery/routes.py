@@ -43,28 +43,39 @@ class Routes:
         canvas.picture = None
         return await self._post(plan, place, canvas, screen)
 
-    async def take_down(self, plan: Plan, place: Place, canvas: Canvas) -> Outcome:
+    async def take_down(self, plan: Plan, place: Place, home: Canvas) -> Outcome:
+        """Removes the place's message. `home` is the canvas of `place.home`."""
         stored = plan.placed[place]
         if place.kind == Kind.DM and not stored.is_confirmed:  # Refused, so not worth a search.
             return Outcome.GONE
         outcome, message = await self._find(plan, place, stored)
-        if message is None or _is_back_in_use(plan, place, message):
+        if message is None:
             return outcome
+        if place.is_replaced:
+            async with home.lock:  # A press may be making it the current message again.
+                current = (await self._runner.glance(messages.placed, plan.subject)).get(place.home)
+            if current and current.message_id == message.message_id:
+                return outcome
         may_be_shared = place.is_ping and not message.token
         sharing = messages.let_go_if_shared, plan.subject, place, message
         if may_be_shared and await self._runner.transact(*sharing):
             return outcome
-        return await self.remove(plan, place, canvas, message)
+        return await self.remove(plan, place, home, message)
 
-    async def remove(self, plan: Plan, place: Place, canvas: Canvas, message: Message) -> Outcome:
-        if not message.is_confirmed or message == canvas.removed:
+    async def remove(self, plan: Plan, place: Place, home: Canvas, message: Message) -> Outcome:
+        """Deletes a message. That is noted before any wait, so that no press can take it back."""
+        if not message.is_confirmed or message.message_id in home.removed:
             return Outcome.GONE
         ephemeral = place.kind == Kind.PRIVATE
         if place.is_ping and message.token:  # A follow-up, which is private unless it is in a DM.
             ephemeral = message.channel_id != plan.people[place.member_id].dm_channel_id
-        outcome = await self._courier.remove(message, ephemeral=ephemeral)
-        if outcome != Outcome.BARRED:
-            canvas.removed = message
+        home.removed.add(message.message_id)
+        outcome = None
+        try:
+            outcome = await self._courier.remove(message, ephemeral=ephemeral)
+        finally:
+            if outcome != Outcome.SENT:  # It may still be there to press.
+                home.removed.remove(message.message_id)
         return outcome
 
     async def remember(self, plan: Plan, place: Place, canvas: Canvas, message: Message) -> None:
@@ -211,9 +222,3 @@ def _cause(plan: Plan, place: Place, note: Message | None = None) -> object:
     """Names a new message. It is the same for a retry, even after a crash, and for no other."""
     occasion = (note.channel_id, note.attempt) if note else place.kind
     return plan.salt, plan.guild_id, str(plan.subject), place.member_id, occasion
-
-
-def _is_back_in_use(plan: Plan, place: Place, message: Message) -> bool:
-    """A press on a replaced message makes that one the table's, or the player's, again."""
-    current = plan.placed.get(Place(place.member_id, Kind.DM) if place.member_id else PUBLIC)
-    return place.is_replaced and current is not None and current.message_id == message.message_id

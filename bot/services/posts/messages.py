@@ -75,6 +75,13 @@ class Place(NamedTuple):
     def is_replaced(self) -> bool:
         return self.kind.startswith(Kind.REPLACED)
 
+    @property
+    def home(self) -> "Place":
+        """The place that a replaced message had. Any other place is its own home."""
+        if not self.is_replaced:
+            return self
+        return Place(self.member_id, Kind.DM if self.member_id else Kind.PUBLIC)
+
 
 PUBLIC = Place(0, Kind.PUBLIC)
 
