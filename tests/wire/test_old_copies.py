@@ -20,6 +20,7 @@ from tests.wire.stand_in import EPHEMERAL, text
 pytestmark = pytest.mark.slow  # Each test starts a process.
 
 BOB = ANN + 1
+EXPIRED_TOKEN = 50027
 
 
 @pytest.fixture
@@ -107,3 +108,16 @@ async def test_a_player_keeps_a_private_hand_if_they_press_one_that_is_being_rem
     await let_it_go(discord, removal, first.original)
     await discord.shows(new, text(first.original), seconds=20)
     assert [m for m in discord.messages[CHANNEL].values() if m["flags"] & EPHEMERAL] == [new]
+
+
+async def test_a_press_takes_back_a_private_hand_that_could_not_be_removed(discord):
+    await deal_to_two(discord)
+    first = await command(discord, "bet", amount="23")
+    del discord.interactions[first.token]
+    new = (await command(discord, "bet", amount="27")).original
+    await discord.until(lambda: discord.refusals[EXPIRED_TOKEN])
+    await asyncio.sleep(0.5)  # Time for the bot to read that refusal.
+    await (await discord.press(ANN, GUILD, first.original, "40")).answered
+    await discord.until(lambda: new["id"] not in discord.messages[CHANNEL])
+    await discord.slash(BOB, GUILD, CHANNEL, "bet", amount="23")
+    await discord.shows(first.original, "Hand 1 revealed", seconds=20)

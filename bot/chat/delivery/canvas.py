@@ -33,7 +33,8 @@ class Canvas:
     quiet_until: float = 0
     """Until when that channel is sent nothing more but a final screen."""
     removed: set[int] = field(default_factory=set)
-    """The ids of its old messages that are deleted, or about to be. No press takes one back."""
+    """Old messages that Discord was asked to delete. No redraw asks again, and no press takes
+    one back."""
 
     def shows(self, message: Message, screen: Screen | None) -> bool:
         return (message, screen) == (self.message, self.screen)

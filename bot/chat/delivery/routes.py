@@ -74,7 +74,8 @@ class Routes:
         try:
             outcome = await self._courier.remove(message, ephemeral=ephemeral)
         finally:
-            if outcome != Outcome.SENT:  # It may still be there to press.
+            is_out_of_reach = ephemeral and outcome == Outcome.GONE  # Its owner still sees it.
+            if is_out_of_reach or outcome in (None, Outcome.BARRED):
                 home.removed.remove(message.message_id)
         return outcome
 
