@@ -215,7 +215,7 @@ def _in_hand(table: TableView, seat: SeatView, hand: HandView) -> Part:
     if hand.number <= table.warm_up and hand.step == 0:
         lines = [*words.rules(game), "", *lines]
     if seat.sitter.is_going or table.ending:
-        lines += _last_call(game, seat, hand)
+        lines += _last_call(table, seat, hand)
     deadline = labels.deadline(table)
     if ask is None:
         awaited = [name for at, name in enumerate(reveal.names(hand)) if at in hand.waiting]
@@ -269,16 +269,17 @@ def _under_the_moves(table: TableView, seat: SeatView, hand: HandView) -> Part:
             lines.append(say(ask.prompt))  # Otherwise the table says what may be played.
         lines.append(say("Choose on the table."))
     if seat.sitter.is_going:
-        lines += _last_call(game, seat, hand)
+        lines += _last_call(table, seat, hand)
     return [Section(labels.hand_heading(table), lines)], [row]
 
 
-def _last_call(game: AnyGame, seat: SeatView, hand: HandView) -> list[str]:
-    if hand.number % game.round_hands:
+def _last_call(table: TableView, seat: SeatView, hand: HandView) -> list[str]:
+    if hand.number % table.terms.game.round_hands:
         lines = [say("You play on until everyone has had each role.")]
     else:
         lines = [say("This is your last hand at this table.")]
-    if seat.sitter.leaving and hand.ask and hand.move is None and not hand.paced:
+    is_to_move = hand.ask and hand.move is None and not hand.paced
+    if seat.sitter.leaving and is_to_move and not table.ending:  # Ending has cut the timer already.
         length = words.duration(clock.LAST_CALL_SECONDS)
         lines.append(say("Once the others have moved, you have {length} at most.", length=length))
     return lines

@@ -94,6 +94,17 @@ async def test_nobody_is_offered_to_stay_at_a_table_that_is_ending(server, frien
     assert "Leave now" in labels(bob.dm) and "Stay" not in labels(bob.dm)
 
 
+async def test_a_leaver_is_not_told_to_wait_for_the_others_at_a_table_that_is_ending(
+    server, friends
+):
+    ann, bob = friends
+    await bob.press("Leave", bob.dm)
+    await ann.press("End table", (await ann.press("Host", ann.dm)).response.message)
+    await server.wait(1)
+    assert "This is your last hand" in text(bob.dm) and "Time runs out" in text(bob.dm)
+    assert "Once the others" not in text(bob.dm)
+
+
 async def test_leaving_a_lobby_says_nothing_of_a_hand(server):
     (ann,) = server.people("Ann")
     await ann.slash("play")
