@@ -1,4 +1,4 @@
-"""A press may cross with the removal of the copy that it is on. One copy must be left."""
+"""However posts, presses and removals cross, a message has one copy: not two, and not none."""
 
 import asyncio
 
@@ -41,6 +41,14 @@ async def deal_to_two(discord):
     await discord.until(lambda: ANN in discord.dm_channels)
     (dm,) = await discord.until(lambda: discord.shown(discord.dm_channels[ANN]))
     return dm
+
+
+async def test_a_new_table_is_posted_only_by_the_answer_to_its_command(discord):
+    for each in range(40):  # On PostgreSQL, its redraw may read it before its command does.
+        sent = await discord.slash(ANN + each, GUILD, CHANNEL + each, "play")
+        await sent.answered
+        await one_copy_is_left(discord, CHANNEL + each, "Players: 1")
+    assert discord.requests["post"] == 0
 
 
 async def test_a_result_outlasts_the_slow_removal_of_a_copy_that_was_pressed(discord):

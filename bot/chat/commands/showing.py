@@ -35,11 +35,12 @@ async def redraw(request: Request, table_id: int) -> None:
 async def show_table(
     request: Request, table_id: int, *, in_place: bool = False, pings: Sequence[str] = ()
 ) -> None:
-    snapshot = await request.app.tables.read(table_id)
     if in_place:
+        snapshot = await request.app.tables.read(table_id)
         await _update(request, snapshot, PUBLIC)
     else:
-        await request.app.tables.answer(snapshot, PUBLIC, partial(_post_table, request, pings))
+        respond = partial(_post_table, request, pings)
+        snapshot = await request.app.tables.post(table_id, request.caller.guild_id or 0, respond)
     if snapshot.seat_for(request.caller.user):
         await keep_in_touch(request, snapshot.table.terms.in_room)
 

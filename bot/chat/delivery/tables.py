@@ -8,6 +8,7 @@ from math import inf
 
 from cachetools import TTLCache
 
+from bot.chat.delivery.canvas import Canvas
 from bot.chat.delivery.painter import Painter
 from bot.chat.delivery.plan import Plan
 from bot.screens.core.screen import Screen
@@ -20,7 +21,7 @@ from bot.services.people.members import Recipient
 from bot.services.play import dealer
 from bot.services.play.moves import Moved
 from bot.services.play.tables import Phase
-from bot.services.posts.messages import Kind, Message, Place, Source, Subject, SubjectGone
+from bot.services.posts.messages import PUBLIC, Kind, Message, Place, Source, Subject, SubjectGone
 from bot.services.views import snapshots
 from bot.services.views.snapshots import BACKDROP_SECONDS, Backdrop, Snapshot
 from bot.storage.database import is_outage
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 Note = Callable[[Message], Awaitable[None]]
 """Stores a message that is about to be sent."""
+Respond = Callable[[Snapshot, Note, Screen], Awaitable[Message | None]]
 Transact = Callable[[Callable[[Tx], Snapshot]], Awaitable[Snapshot]]
 
 
@@ -69,25 +71,42 @@ class Tables:
         log.error("Table %s is broken, so it is refunded and closed", table_id, exc_info=error)
         await self._runner.transact(dealer.set_aside, table_id)
 
+    async def post(self, table_id: int, guild_id: int, respond: Respond) -> Snapshot:
+        """Answers with a new post. It locks before it reads, or a redraw might post one first."""
+        canvas = self._painter.canvas(Subject(Source.TABLE, table_id), guild_id, PUBLIC)
+        async with canvas.lock:
+            snapshot = await self.read(table_id)
+            await self._draw(snapshot, PUBLIC, canvas, respond, None)
+        return snapshot
+
     async def answer(
-        self,
-        snapshot: Snapshot,
-        place: Place,
-        respond: Callable[[Snapshot, Note, Screen], Awaitable[Message | None]],
-        pressed_id: int | None = None,
+        self, snapshot: Snapshot, place: Place, respond: Respond, pressed_id: int | None = None
     ) -> None:
         """`respond` updates the message that was pressed, if one is named, or sends a new one."""
-        table, routes = snapshot.table, self._painter.routes
+        table = snapshot.table
         canvas = self._painter.canvas(Subject(Source.TABLE, table.id), table.guild_id, place)
         async with canvas.lock:
             if snapshot.revision < canvas.revision:
                 snapshot = await self._runner.glance(snapshots.snapshot, table.id)
-            plan = _plan(snapshot, {place: wanted_at(snapshot, place)})
-            send = partial(respond, snapshot, partial(routes.remember, plan, place, canvas))
-            await self._painter.answer(plan, place, canvas, send, pressed_id)
+            plan = await self._draw(snapshot, place, canvas, respond, pressed_id)
             old, new = plan.placed.get(place), canvas.message
         if place.kind == Kind.PRIVATE and old and new and old.message_id != new.message_id:
-            await routes.remove(plan, place, canvas, old)
+            await self._painter.routes.remove(plan, place, canvas, old)
+
+    async def _draw(
+        self,
+        snapshot: Snapshot,
+        place: Place,
+        canvas: Canvas,
+        respond: Respond,
+        pressed_id: int | None,
+    ) -> Plan:
+        plan = _plan(snapshot, {place: wanted_at(snapshot, place)})
+        note = partial(self._painter.routes.remember, plan, place, canvas)
+        await self._painter.answer(
+            plan, place, canvas, partial(respond, snapshot, note), pressed_id
+        )
+        return plan
 
     async def _read(self, table_id: int) -> Snapshot:
         del self._next_read[table_id]  # Later callers need a new read, to see their own commits.
