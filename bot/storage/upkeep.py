@@ -66,9 +66,8 @@ class Upkeep:
             self._try("make the daily backup", lambda: self._back_up(database))
 
     def _run(self) -> None:
-        while not self._stop.is_set():
+        while not self._stop.wait(LOOK_SECONDS):  # It waits first, so a refused start is quiet.
             self.tend()
-            self._stop.wait(LOOK_SECONDS)
         self.tend()  # For anyone who was erased in the last seconds.
 
     def _try(self, what: str, work: Callable[[], None]) -> None:

@@ -98,6 +98,7 @@ async def test_a_slow_database_gets_a_deferred_answer_that_stays_private(
 
 
 async def test_a_bad_token_gets_one_plain_message(discord):
+    discord.delay = 0.3, 0.3  # As long as a real login, which a first backup would beat.
     environment = discord.environment | {"DISCORD_TOKEN": "wrong"}
     result = await asyncio.to_thread(nashville, **environment)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
