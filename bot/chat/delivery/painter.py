@@ -102,17 +102,17 @@ class Painter:
 
     async def answer(
         self, plan: Plan, place: Place, canvas: Canvas, respond: Respond, pressed_id: int | None
-    ) -> None:
+    ) -> Message | None:
         """Draws a place as the answer to a request, with its canvas locked.
 
-        `respond` updates the pressed message, or else sends a new one. That becomes the place's
-        message, and its token the way to keep it current, unless it is being removed.
+        `respond` updates the pressed message, or else sends a new one. Unless it is being removed,
+        that becomes the place's message, and is returned. Its token keeps it current.
         """
         wanted, old = plan.wanted[place], plan.placed.get(place)
         assert wanted.screen is not None
         if pressed_id in canvas.removed:
             await respond(wanted.screen)
-            return
+            return None
         if not (old and old == canvas.message and old.message_id == pressed_id):
             canvas.picture = None
         canvas.screen, canvas.refused, canvas.is_behind = None, None, False
@@ -126,11 +126,12 @@ class Painter:
         elif (message := await respond(wanted.screen)) and is_ours:
             self._illustrator.follow(canvas, wanted.screen)
         if message is None:
-            return
+            return None
         canvas.screen, canvas.gist = wanted.screen, wanted.gist
         canvas.revision = max(canvas.revision, plan.revision)
         if old != canvas.message or plan.is_barred or canvas.late_picture or _renews(message, old):
             await self.routes.remember(plan, place, canvas, message)
+        return message
 
     def _can_stay(self, plan: Plan, place: Place, canvas: Canvas) -> bool:
         """Whether a message needs no edit just now."""

@@ -19,7 +19,7 @@ from bot.services.views import contacts
 
 
 class Routes:
-    """Each method is called with the place's canvas locked."""
+    """Each method but `remove` needs the place's canvas to be locked."""
 
     def __init__(self, runner: Runner, courier: Courier, illustrator: Illustrator) -> None:
         self._runner = runner

@@ -88,8 +88,8 @@ class Tables:
         async with canvas.lock:
             if snapshot.revision < canvas.revision:
                 snapshot = await self._runner.glance(snapshots.snapshot, table.id)
-            plan = await self._draw(snapshot, place, canvas, respond, pressed_id)
-            old, new = plan.placed.get(place), canvas.message
+            plan, new = await self._draw(snapshot, place, canvas, respond, pressed_id)
+        old = plan.placed.get(place)
         if place.kind == Kind.PRIVATE and old and new and old.message_id != new.message_id:
             await self._painter.routes.remove(plan, place, canvas, old)
 
@@ -100,13 +100,11 @@ class Tables:
         canvas: Canvas,
         respond: Respond,
         pressed_id: int | None,
-    ) -> Plan:
+    ) -> tuple[Plan, Message | None]:
         plan = _plan(snapshot, {place: wanted_at(snapshot, place)})
         note = partial(self._painter.routes.remember, plan, place, canvas)
-        await self._painter.answer(
-            plan, place, canvas, partial(respond, snapshot, note), pressed_id
-        )
-        return plan
+        send = partial(respond, snapshot, note)
+        return plan, await self._painter.answer(plan, place, canvas, send, pressed_id)
 
     async def _read(self, table_id: int) -> Snapshot:
         del self._next_read[table_id]  # Later callers need a new read, to see their own commits.
